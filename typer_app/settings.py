@@ -1,0 +1,74 @@
+"""The settings file, scorecard.toml: what it may hold, and errors that name the line."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from typer_app.errors import ScorecardError
+from typer_app.scoring.element_settings import ElementSettings
+from typer_app.text.settings import NormalizerSettings
+
+FILE_NAME = "scorecard.toml"
+MAX_BYTES = 1_000_000
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class SiteSettings(Section):
+    transcripts: Literal["none", "examples", "all"] = "examples"
+
+
+class ScoringSettings(Section):
+    normalizer: str = "standard"
+    slice_by: Literal["audio", "reference", "speaker"] = "audio"
+
+
+class LanguageSettings(Section):
+    name: str | None = None
+    primary_metric: Literal["wer", "cer"] | None = None
+
+
+class CompareSettings(Section):
+    same_period_days: int = Field(default=30, ge=0)
+
+
+class Rule(Section):
+    """Limits on one protected slice. With no language and no slice, on the whole sample."""
+
+    language: str | None = None
+    slice: dict[str, str] = Field(default_factory=dict, max_length=1, coerce_numbers_to_str=True)
+    element_type: str | None = None
+    max_rate: float | None = Field(default=None, ge=0, le=1, strict=True)
+    max_regression: float | None = Field(default=None, ge=0, lt=1, strict=True)
+    min_intact: float | None = Field(default=None, ge=0, le=1, strict=True)
+    min_speakers: int | None = Field(default=None, ge=1, strict=True)
+
+    @model_validator(mode="after")
+    def has_a_limit(self) -> Self:
+        limits = (self.max_rate, self.max_regression, self.min_intact, self.min_speakers)
+        if all(limit is None for limit in limits):
+            raise ValueError("a rule needs max_rate, max_regression, min_intact or min_speakers")
+        if self.element_type is not None and self.min_intact is None:
+            raise ValueError("element_type goes with min_intact")
+        return self
+
+
+class GateSettings(Section):
+    protect: list[Rule] = Field(default_factory=list)
+
+
+class Settings(Section):
+    site: SiteSettings = SiteSettings()
+    scoring: ScoringSettings = ScoringSettings()
+    languages: dict[str, LanguageSettings] = Field(default_factory=dict)
+    normalizers: dict[str, NormalizerSettings] = Field(default_factory=dict)
+    elements: ElementSettings = ElementSettings()
+    compare: CompareSettings = CompareSettings()
+    gate: GateSettings = GateSettings()
