@@ -1,6 +1,8 @@
 """What scoring returns: counts and alignments, never rates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import polars as pl
 
@@ -61,3 +63,23 @@ ELEMENT_RESULTS = pl.Schema(
 class Scored:
     counts: pl.DataFrame
     aligned: pl.DataFrame
+
+    @classmethod
+    def of(cls, rows: pl.DataFrame) -> Self:
+        """From one row per utterance, holding those columns of both tables that apply."""
+        zero = pl.lit(0).alias("inaudible")
+        return cls(_shaped(rows.with_columns(zero), COUNTS), _shaped(rows, ALIGNED))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            pl.concat([COUNTS.to_frame(), *(part.counts for part in parts)]),
+            pl.concat([ALIGNED.to_frame(), *(part.aligned for part in parts)]),
+        )
+
+
+def _shaped(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    return rows.select(
+        (pl.col(name) if name in rows.columns else pl.lit(None)).cast(dtype).alias(name)
+        for name, dtype in schema.items()
+    )
