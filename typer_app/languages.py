@@ -1,0 +1,122 @@
+"""One tag for each language, however it was labelled, and a name for each tag."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+
+from babel import Locale
+from babel.core import get_global
+from babel.localedata import locale_identifiers
+
+NOT_STATED = "und"
+
+# Where speech teams use another name than the Unicode CLDR does, or it has none.
+_DISPLAY_NAMES = {
+    NOT_STATED: "Not stated",
+    "aeb": "Tunisian Arabic",
+    "apc": "Levantine Arabic",
+    "ary": "Darija",
+    "bn": "Bengali",
+    "nqo": "N'Ko",
+}
+_OTHER_NAMES = {
+    "Bamanankan": "bm",
+    "Darija marocaine": "ary",
+    "Dioula": "dyu",
+    "Farsi": "fa",
+    "Mandarin": "zh",
+    "Mandarin Chinese": "zh",
+    "Moroccan Darija": "ary",
+    "الدارجة": "ary",
+}
+# CLDR folds these into Akan and Filipino, though each has a two-letter code of its own.
+_KEPT_APART = {"tw": "tw", "twi": "tw", "tgl": "tl"}
+_SCRIPT_NAMES = {"Nkoo": "N'Ko"}
+
+_TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?", re.I | re.A)
+
+
+@cache
+def canonical_language(label: str) -> str:
+    """`French`, `fra` and `FR` give `fr`; `fr+ary` gives `ary+fr`; an unknown label stays."""
+    tags = {_tag(part) or part for part in _parts(label)}
+    return "+".join(sorted(tags)) or NOT_STATED
+
+
+@cache
+def language_name(tag: str) -> str:
+    """`French`, `Darija + French`, `Bambara (N'Ko)`; an unknown label stays."""
+    return " + ".join(_name(part) for part in _parts(tag))
+
+
+def base_languages(tag: str) -> list[str]:
+    """The languages of a tag without script or region: `ary-Arab+fr` gives `ary` and `fr`."""
+    bases = (match[1] if (match := _TAG.fullmatch(part)) else part for part in _parts(tag))
+    return list(dict.fromkeys(bases))
+
+
+def _parts(label: str) -> list[str]:
+    return [part.strip() for part in label.split("+") if part.strip()]
+
+
+def _tag(label: str) -> str | None:
+    match = _TAG.fullmatch(label)
+    code = _known_code(match[1].lower()) if match else None
+    # `Ga` is the name of a language of Ghana, whereas `ga` is the code for Irish.
+    if not match or not code or label == "Ga":
+        key = _folded(label)
+        return _common_names().get(key) or _native_names().get(key)
+    return "-".join(filter(None, [code, (match[2] or "").title(), (match[3] or "").upper()]))
+
+
+def _known_code(code: str) -> str | None:
+    alias = _KEPT_APART.get(code) or get_global("language_aliases").get(code)
+    if alias and len(alias) == 2:
+        return str(alias)
+    known = alias or code in get_global("likely_subtags") or code in Locale("en").languages
+    return code if known else None
+
+
+def _name(tag: str) -> str:
+    match = _TAG.fullmatch(tag)
+    if not match:
+        return tag
+    code, script, region = match.groups()
+    english = Locale("en")
+    name = _DISPLAY_NAMES.get(code) or english.languages.get(code)
+    if not name:
+        return tag
+    details = [
+        _SCRIPT_NAMES.get(script) or english.scripts.get(script, script),
+        english.territories.get(region, region),
+    ]
+    detail = ", ".join(filter(None, details))
+    return f"{name} ({detail})" if detail else str(name)
+
+
+def _folded(name: str) -> str:
+    """A name without its case, accents, spaces and apostrophes."""
+    return "".join(
+        character
+        for character in unicodedata.normalize("NFKD", name.casefold())
+        if character.isalnum() and character != "ʼ"
+    )
+
+
+def _by_name(names: Mapping[str, str]) -> dict[str, str]:
+    return {_folded(name): code.replace("_", "-") for code, name in names.items()}
+
+
+@cache
+def _common_names() -> dict[str, str]:
+    others = {_folded(name): code for name, code in _OTHER_NAMES.items()}
+    french, english = Locale("fr").languages, Locale("en").languages
+    return _by_name(french) | _by_name(english) | _by_name(_DISPLAY_NAMES) | others
+
+
+@cache
+def _native_names() -> dict[str, str]:
+    """Slow, since it opens every locale: only for a label that nothing else explains."""
+    codes = sorted(code for code in locale_identifiers() if "_" not in code)
+    return _by_name({code: name for code in codes if (name := Locale(code).language_name)})
