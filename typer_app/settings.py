@@ -1,20 +1,17 @@
-"""The settings file, scorecard.toml: what it may hold, and errors that name the line."""
+"""The settings file, scorecard.toml: what it may hold."""
 
-import difflib
-import re
-import tomllib
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from typer_app.errors import ScorecardError
 from typer_app.scoring.element_settings import ElementSettings
+from typer_app.settings_file import Place, SettingsFile
+from typer_app.text.resolve import lineage, presets, unknown_normalizer
 from typer_app.text.settings import NormalizerSettings
 
 FILE_NAME = "scorecard.toml"
-MAX_BYTES = 1_000_000
 
 
 class Section(BaseModel):
@@ -72,3 +69,40 @@ class Settings(Section):
     elements: ElementSettings = ElementSettings()
     compare: CompareSettings = CompareSettings()
     gate: GateSettings = GateSettings()
+
+
+def load_settings(folder: Path) -> Settings:
+    """The workspace's settings, or the defaults where it has no settings file."""
+    path = folder / FILE_NAME
+    if not path.exists():
+        return Settings()
+    file = SettingsFile(path)
+    settings = file.validated(Settings)
+    _check_normalizer_names(settings, file)
+    return settings
+
+
+def _check_normalizer_names(settings: Settings, file: SettingsFile) -> None:
+    known = {**settings.normalizers, **presets()}
+    uses: dict[Place, str | None] = {("scoring", "normalizer"): settings.scoring.normalizer}
+    for name, normalizer in settings.normalizers.items():
+        if name in presets():
+            raise file.error(
+                ("normalizers", name),
+                f'"{name}" is the name of a preset, which cannot be changed.',
+                f'Choose another name, and write extends = "{name}" under it.',
+            )
+        uses["normalizers", name, "extends"] = normalizer.extends
+        for language, layer in normalizer.languages.items():
+            uses["normalizers", name, "languages", language, "extends"] = layer.extends
+    for place, used in uses.items():
+        if used is not None and used not in known:
+            problem = unknown_normalizer(used, known)
+            raise file.error(place, problem.cause, problem.remedy)
+    for name in settings.normalizers:
+        try:
+            lineage(name, known)
+        except ScorecardError as circle:
+            raise file.error(
+                ("normalizers", name, "extends"), circle.cause, circle.remedy
+            ) from None

@@ -1,6 +1,110 @@
-from pydantic import BaseModel, ConfigDict
+"""Every decision that a normalizer makes, as it is written in scorecard.toml."""
+
+import unicodedata
+from typing import Annotated, Any, Literal
+
+import regex
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
+
+_CODE_POINTS = regex.compile(r"U\+([0-9A-F]{4,5})(?:-U\+([0-9A-F]{4,5}))?", regex.IGNORECASE)
 
 
-class NormalizerSettings(BaseModel):
+def marks_in(entry: str) -> str:
+    """The combining marks that an entry names: U+0301, U+07EB-U+07F1, or a letter such as à."""
+    if named := _CODE_POINTS.fullmatch(entry):
+        first, last = int(named[1], 16), int(named[2] or named[1], 16)
+        entry = "".join(map(chr, range(first, last + 1)))
+    else:
+        entry = unicodedata.normalize("NFD", entry)
+    return "".join(regex.findall(r"\p{M}", entry))
+
+
+def _names_marks(entry: str) -> str:
+    if not marks_in(entry):
+        raise ValueError(f'"{entry}" holds no combining mark; write one as "U+0301" or "á"')
+    return entry
+
+
+def _phrase(text: str) -> str:
+    if not text.strip():
+        raise ValueError("an entry is empty")
+    return " ".join(text.split())
+
+
+def letters(text: str) -> str:
+    """What a map replaces, or a character class holds: some letters of one word."""
+    if text.split() != [text]:
+        raise ValueError(f'"{text}" must be one or more characters without a space')
+    return text
+
+
+def _tag(text: str) -> str:
+    if not text.strip("* "):
+        raise ValueError(f'"{text}" would match every word')
+    return _phrase(text)
+
+
+def _spellings(group: list[str]) -> list[str]:
+    if len(group) < 2:
+        raise ValueError('each group needs two spellings or more, as in [["ok", "okay"]]')
+    return group
+
+
+Phrase = Annotated[str, AfterValidator(_phrase)]
+Letters = Annotated[str, AfterValidator(letters)]
+Tag = Annotated[str, AfterValidator(_tag)]
+
+
+class Choices(BaseModel):
+    """The decisions for one language. The defaults change nothing: they are the preset `none`."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
-    extends: str = "standard"
+
+    external: Literal["none", "whisper-english"] = "none"
+    unicode_form: Literal["keep", "NFC", "NFD", "NFKC", "NFKD"] = "keep"
+    typography: Literal["keep", "remove"] = "keep"
+    tags: list[Tag] = []
+    extra_tags: list[Tag] = []
+    inaudible_tags: list[Tag] = []
+    digits: Literal["keep", "ascii", "spell"] = "keep"
+    case: Literal["keep", "lower", "lower-ascii"] = "keep"
+    diacritics: Literal["keep", "collapse", "separate"] = "keep"
+    marks: list[Annotated[str, AfterValidator(_names_marks)]] = [
+        "U+0300-U+036F",  # accents and tones of Latin, Greek and Cyrillic
+        "U+1DC4-U+1DC9",  # contour tones
+        "U+0591-U+05C7",  # Hebrew points
+        "U+064B-U+0652",  # Arabic short vowels
+        "U+0670",
+        "U+07EB-U+07F1",  # N'Ko tones
+    ]
+    character_map: dict[Letters, str] = {}
+    punctuation: Literal["keep", "remove"] = "keep"
+    apostrophes: Literal["keep", "elision", "split", "remove"] = "keep"
+    hyphens: Literal["keep", "split", "remove"] = "keep"
+    word_unit: Literal["word", "mixed"] = "word"
+    fillers: list[Phrase] = []
+    repetitions: Literal["keep", "collapse"] = "keep"
+    variants: list[Annotated[list[Phrase], AfterValidator(_spellings)]] = []
+    character_unit: Literal["code-point", "grapheme"] = "code-point"
+    character_classes: list[Letters] = []
+    count_spaces: StrictBool = True
+    phoneme_map: dict[Letters, str] = {}
+
+
+class Layer(Choices):
+    """Some decisions, laid over those of the normalizer that it extends."""
+
+    extends: str | None = None
+    character_map_file: str | None = None
+    variants_file: str | None = None
+    phoneme_map_file: str | None = None
+
+
+def _name_means_extends(value: Any) -> Any:
+    return {"extends": value} if isinstance(value, str) else value
+
+
+class NormalizerSettings(Layer):
+    languages: dict[str, Annotated[Layer, BeforeValidator(_name_means_extends)]] = Field(
+        default_factory=dict
+    )

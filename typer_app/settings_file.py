@@ -1,0 +1,126 @@
+"""A TOML file checked against a model, with errors that name the line and the nearest key."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from typer_app.errors import ScorecardError
+from typer_app.text.word_lists import read_text
+
+MAX_BYTES = 1_000_000
+
+Place = tuple[str | int, ...]
+Model = TypeVar("Model", bound=BaseModel)
+
+_EXPECTED = {
+    "dict_type": "a table",
+    "model_type": "a table",
+    "list_type": "a list in square brackets",
+    "string_type": "text in quotes",
+    "bool_type": "true or false, without quotes",
+    "int_type": "a whole number, without quotes",
+    "float_type": "a number, without quotes",
+}
+
+
+class SettingsFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.text = read_text(path, MAX_BYTES)
+
+    def validated(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate(tomllib.loads(self.text))
+        except RecursionError:
+            raise ScorecardError("The settings are nested too deeply.", path=self.path) from None
+        except ValidationError as invalid:
+            # A misspelt key is the cause of whatever else is then missing.
+            problem = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+            place = tuple(part for part in problem["loc"] if part != "[key]")
+            raise self.error(place, *_explained(problem, place, model)) from None
+        except ValueError as invalid:
+            raise self._syntax_error(str(invalid)) from None
+
+    def error(self, place: Place, cause: str, remedy: str) -> ScorecardError:
+        return ScorecardError(cause, remedy, path=self.path, line=self._line_of(place))
+
+    def _syntax_error(self, message: str) -> ScorecardError:
+        lines = self.text.rstrip().split("\n")
+        found = re.search(r"at line (\d+)", message)
+        line = min(int(found[1]), len(lines)) if found else len(lines)
+        remedy = "Text goes in straight quotes, and so does a key with + or non-ASCII letters."
+        if percentage := re.search(r"=\s*(\d+(?:[.,]\d+)?)\s*%", lines[line - 1]):
+            remedy = _as_fraction(float(percentage[1].replace(",", ".")))
+        elif re.search(r"=\s*\d+,\d", lines[line - 1]):
+            remedy = "Write numbers with a decimal point, as in 0.30."
+        elif "twice" in message or "overwrite" in message:
+            remedy = "Give each key and each [table] once. Gate rules are [[gate.protect]]."
+        cause = f"This is not valid TOML: {message.split(' (at ')[0]}."
+        return ScorecardError(cause, remedy, path=self.path, line=line)
+
+    def _line_of(self, place: Place) -> int | None:
+        """Where the statement starts that first defines this place, or as much of it as is there."""
+        deepest, line = 0, None
+        document: dict[str, Any] = {}
+        for number, document in self._growing():
+            if (depth := _depth(document, place)) > deepest:
+                deepest, line = depth, number
+        return line
+
+    def _growing(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        lines = self.text.split("\n")
+        start = 1
+        for end in range(1, len(lines) + 1):
+            try:
+                yield start, tomllib.loads("\n".join(lines[:end]))
+                start = end + 1
+            except tomllib.TOMLDecodeError:
+                continue
+
+
+def _depth(value: Any, place: Place) -> int:
+    for depth, part in enumerate(place):
+        try:
+            value = value[part]
+        except (LookupError, TypeError):
+            return depth
+    return len(place)
+
+
+def _explained(problem: ErrorDetails, place: Place, model: type[BaseModel]) -> tuple[str, str]:
+    name = ".".join(part for part in place if isinstance(part, str))
+    kind, value, context = problem["type"], problem["input"], problem.get("ctx", {})
+    if kind == "extra_forbidden":
+        keys = _keys_at(model, place[:-1])
+        nearest = difflib.get_close_matches(str(place[-1]).lower(), keys, n=1, cutoff=0.5)
+        guess = f'Did you mean "{nearest[0]}"? ' if nearest else ""
+        return f'Unknown setting "{name}".', f"{guess}The settings here are {', '.join(keys)}."
+    if kind == "literal_error":
+        return f'{name} cannot be "{value}".', f"Use {context['expected']}.".replace("'", '"')
+    if context.get("le", context.get("lt")) == 1:
+        return f"{name} is {value}, which is not a fraction below 1.", _as_fraction(value)
+    if kind == "float_type" and (typed := re.fullmatch(r"(\d+(?:\.\d+)?) *%", str(value))):
+        return f'{name} is "{value}", which is not a fraction.', _as_fraction(float(typed[1]))
+    if kind in _EXPECTED:
+        return f"{name} must be {_EXPECTED[kind]}.", ""
+    return f"{name}: {context.get('error', problem['msg'])}.", ""
+
+
+def _as_fraction(percentage: float) -> str:
+    return f"Rates are fractions: for {percentage:g}%, write {percentage / 100:g}."
+
+
+def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
+    schema = node = model.model_json_schema()
+    for part in place:
+        inner = node.get("items") or node.get("additionalProperties")
+        node = node.get("properties", {}).get(part, inner)
+        if "$ref" in node:
+            node = schema["$defs"][node["$ref"].rpartition("/")[2]]
+    return list(node["properties"])

@@ -1,0 +1,65 @@
+"""Steps that change characters: typography, case, diacritics and character maps."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+
+import regex
+
+Change = Callable[[str], str]
+
+# Scripts written without spaces between words, as the inside of a character class.
+UNSPACED = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Yi}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+    r"\p{Tibetan}\p{Tai_Tham}\p{New_Tai_Lue}\p{Javanese}\p{Balinese}\u30FC\u3006"
+)
+_INVISIBLE = re.compile(
+    "[\u0640\u07fa"  # tatweel and its N'Ko equivalent
+    "\u00ad\u034f\u200b\u2060-\u2064\ufeff"  # soft hyphen, joiners, zero-width space, BOM
+    "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # direction controls
+    "\ufe00-\ufe0f\U000e0100-\U000e01ef"  # variation selectors
+    "\x00-\x08\x0e-\x1b\x7f]"
+)
+# Ligatures, Arabic presentation forms, and small, full-width and half-width forms.
+_PRESENTATION_FORMS = re.compile("[\u0132\u0133\ufb00-\ufdcf\ufdf0-\ufdff\ufe50-\uffee]+")
+_LONE_JOINERS = re.compile(r"[\u200c\u200d](?<!\S.)[\u200c\u200d]*(?!\S)")
+
+
+def any_of(texts: Iterable[str]) -> str:
+    """A pattern for any of these texts, which prefers the longest."""
+    return "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
+
+
+def remove_typography(text: str) -> str:
+    text = _PRESENTATION_FORMS.sub(_plain_form, text)
+    return drop_lone_joiners(_INVISIBLE.sub("", text))
+
+
+def _plain_form(found: re.Match[str]) -> str:
+    # The isolated form of an Arabic vowel decomposes to a space and the vowel.
+    return regex.sub(r" (?=\p{M})", "", unicodedata.normalize("NFKC", found[0]))
+
+
+def drop_lone_joiners(text: str) -> str:
+    return _LONE_JOINERS.sub("", text) if "\u200c" in text or "\u200d" in text else text
+
+
+def lower_case(language: str) -> Change:
+    capital_i = "ı" if re.split("[-+]", language)[0] in {"tr", "az", "crh", "gag"} else "I"
+    return lambda text: text.replace("İ", "i").replace("I", capital_i).lower()
+
+
+def lower_ascii(text: str) -> str:
+    return text.encode().lower().decode()
+
+
+def without_marks(marks: str) -> Change:
+    pattern = re.compile(any_of(marks))
+    return lambda text: unicodedata.normalize(
+        "NFC", pattern.sub("", unicodedata.normalize("NFD", text))
+    )
+
+
+def mapped(replacements: Mapping[str, str]) -> Change:
+    pattern = re.compile(any_of(replacements))
+    return lambda text: pattern.sub(lambda found: replacements[found[0]], text)

@@ -1,0 +1,150 @@
+"""A normalizer with nothing left to look up: it can be stored, signed and run on whole columns."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
+
+import polars as pl
+
+from typer_app.text.letters import UNSPACED
+from typer_app.text.rules import Rules
+from typer_app.text.settings import Choices
+
+# What str.split takes for white space, other than the plain space.
+_OTHER_SPACE = r"[[\s\x1c-\x1f]&&[^ ]]"
+
+
+def matching_keys(keys: Iterable[str], language: str) -> list[str]:
+    """The per-language keys that cover a tag, from the most general to the most specific."""
+    parts = [part.split("-") for part in language.split("+")]
+
+    def covers(key_part: str) -> bool:
+        base, *subtags = key_part.split("-")
+        return any(base == part[0] and set(subtags) <= set(part) for part in parts)
+
+    found = [key for key in keys if all(map(covers, key.split("+")))]
+    return sorted(found, key=lambda key: (key.count("+"), key.count("-"), key))
+
+
+def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    """Maps, variants and extra tags add to those below; any other setting replaces."""
+    merged = {**below, **above}
+    for name in below.keys() & above.keys():
+        if isinstance(above[name], dict):
+            merged[name] = below[name] | above[name]
+        elif name in {"variants", "extra_tags"}:
+            merged[name] = below[name] + [item for item in above[name] if item not in below[name]]
+    return merged
+
+
+class Normalizer:
+    def __init__(
+        self,
+        name: str,
+        versions: Mapping[str, int | str],
+        choices: Choices,
+        languages: Mapping[str, Choices],
+    ) -> None:
+        self.name = name
+        self.versions = dict(versions)  # of the presets and packages that it rests on
+        self.choices = choices
+        self.languages = dict(languages)
+        self._rules: dict[str, Rules] = {}
+
+    def _behaviour(self) -> dict[str, Any]:
+        # Defaults are left out, so that a setting added later changes no signature.
+        return {
+            "versions": self.versions,
+            "settings": self.choices.model_dump(exclude_defaults=True),
+            "languages": {
+                key: choices.model_dump(exclude_defaults=True)
+                for key, choices in self.languages.items()
+            },
+        }
+
+    @property
+    def digest(self) -> str:
+        behaviour = json.dumps(self._behaviour(), sort_keys=True)
+        return hashlib.sha256(behaviour.encode()).hexdigest()[:8]
+
+    def to_json(self) -> str:
+        return json.dumps({"name": self.name, **self._behaviour()}, ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        stored = json.loads(text)
+        languages = {key: Choices(**choices) for key, choices in stored["languages"].items()}
+        return cls(stored["name"], stored["versions"], Choices(**stored["settings"]), languages)
+
+    def rules(self, language: str) -> Rules:
+        if language not in self._rules:
+            self._rules[language] = Rules(self._choices_for(language), language)
+        return self._rules[language]
+
+    def _choices_for(self, language: str) -> Choices:
+        """Code-switched text with no entry of its own takes the changes of each of its languages."""
+        keys = matching_keys(self.languages, language)
+        if not keys:
+            return self.choices
+        if "+" in keys[-1] or "+" not in language:
+            return self.languages[keys[-1]]
+        general = merged = self.choices.model_dump()
+        for part in reversed(language.split("+")):
+            own = self._choices_for(part).model_dump()
+            merged = overlaid(merged, {key: own[key] for key in own if own[key] != general[key]})
+        return Choices(**merged)
+
+    def normalize(self, texts: pl.Series, languages: pl.Series) -> pl.Series:
+        """Each text's tokens, joined by single spaces."""
+        return self._by_language(texts, languages, _normalized)
+
+    def character_strings(self, normalized: pl.Series, languages: pl.Series) -> pl.Series:
+        """What CER counts, one code point a unit. Null where the unit is something else."""
+        return self._by_language(normalized, languages, _character_strings)
+
+    def _by_language(
+        self,
+        texts: pl.Series,
+        languages: pl.Series,
+        convert: Callable[[pl.Series, Rules], pl.Series],
+    ) -> pl.Series:
+        if texts.is_empty():
+            return texts.cast(pl.String)
+        rows = pl.DataFrame({"text": texts.cast(pl.String), "language": languages}).with_row_index()
+        parts = [
+            part.select("index", text=convert(part["text"], self.rules(part["language"][0])))
+            for part in rows.partition_by("language")
+        ]
+        return pl.concat(parts).sort("index")["text"].alias(texts.name)
+
+
+def _normalized(texts: pl.Series, rules: Rules) -> pl.Series:
+    """Each distinct piece passes through the steps once: a word, or a text that needs context."""
+    text = pl.col("text")
+    contexts = "|".join({step.context for step in rules.steps if step.context})
+    pieces = text.str.split(" ")
+    if contexts:
+        pieces = pl.when(text.str.contains(contexts)).then(pl.concat_list(text)).otherwise(pieces)
+    split = texts.to_frame("text").select(pieces).to_series()
+    distinct = split.explode().drop_nulls().unique()
+    if distinct.is_empty():
+        return texts
+    lines = "\n".join(_single_spaced(distinct.str.replace_all(_OTHER_SPACE, " ")))
+    changed = _single_spaced(pl.Series(rules.run(lines).split("\n")))
+    tokens = pl.element().replace_strict(distinct, changed.replace("", None))
+    return split.list.eval(tokens).list.join(" ")
+
+
+def _single_spaced(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all("  +", " ").str.strip_chars(" ")
+
+
+def _character_strings(normalized: pl.Series, rules: Rules) -> pl.Series:
+    if not rules.counts_code_points:
+        return normalized.clear(len(normalized))
+    if not rules.choices.count_spaces:
+        return normalized.str.replace_all(" ", "", literal=True)
+    if rules.choices.word_unit == "mixed":
+        return normalized.str.replace_all(f" ?([{UNSPACED}]) ?", "${1}")
+    return normalized

@@ -1,0 +1,115 @@
+"""What a normalizer does to the text of one language."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import regex
+
+from typer_app.text.letters import UNSPACED, any_of
+from typer_app.text.settings import Choices, marks_in
+from typer_app.text.steps import run, steps_for
+from typer_app.text.words import GAP, INAUDIBLE
+
+Words = tuple[str, ...]
+
+_SPACE_BY_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
+
+
+class Phonemes(NamedTuple):
+    units: list[str]
+    mapped_chars: int
+    mappable_chars: int
+
+
+class Rules:
+    def __init__(self, choices: Choices, language: str) -> None:
+        self.choices = choices
+        self.language = language
+        self.steps = steps_for(choices, language)
+        self.forgives_inaudible = bool(choices.inaudible_tags)
+        self.scores_tones = choices.diacritics == "separate"
+        self.counts_code_points = (
+            choices.character_unit == "code-point" and not choices.character_classes
+        )
+
+    def tokens(self, text: str) -> list[str]:
+        return self.run(" ".join(text.split())).split()
+
+    def run(self, lines: str) -> str:
+        """Normalize each line. Its words must be parted by single spaces; the result's may not be."""
+        return run(self.steps, lines).replace(GAP, INAUDIBLE)
+
+    def characters(self, tokens: Sequence[str]) -> Sequence[str]:
+        """The units that CER counts."""
+        text = (" " if self.choices.count_spaces else "").join(tokens)
+        if self.choices.word_unit == "mixed":
+            text = _SPACE_BY_UNSPACED.sub("", text)
+        return text if self.counts_code_points else self._character.findall(text)
+
+    @cached_property
+    def _character(self) -> regex.Pattern[str]:
+        unit, marks = (r"\X", r"\p{M}*") if self.choices.character_unit == "grapheme" else (".", "")
+        if classes := [key for key, _ in self._normalized(self.choices.character_classes)]:
+            return regex.compile(f"(?:{any_of(classes)}){marks}|{unit}")
+        return regex.compile(unit)
+
+    def _normalized(self, entries: Iterable[str]) -> list[tuple[str, str]]:
+        """Each entry as it would stand in normalized text, and as typed."""
+        pairs = [("".join(self.tokens(entry)), entry) for entry in entries]
+        return [pair for pair in pairs if pair[0]]
+
+    @cached_property
+    def variants(self) -> Mapping[Words, tuple[Words, ...]]:
+        """For each normalized phrase of a reference, the other phrases accepted in its place."""
+        accepted: dict[Words, dict[Words, None]] = {}
+        for group in self.choices.variants:
+            phrases = [phrase for spelling in group if (phrase := tuple(self.tokens(spelling)))]
+            for phrase in phrases:
+                for other in phrases:
+                    if other != phrase:
+                        accepted.setdefault(phrase, {})[other] = None
+        return {phrase: tuple(others) for phrase, others in accepted.items()}
+
+    def toned_letters(self, text: str) -> list[tuple[str, str]]:
+        """Each letter of the normalized text with the tone marks that it carried."""
+        letters = []
+        for token in self._with_tones.tokens(text):
+            if token != INAUDIBLE:
+                for letter in regex.findall(r"\X", unicodedata.normalize("NFD", token)):
+                    base = "".join(point for point in letter if point not in self._marks)
+                    tone = "".join(point for point in letter if point in self._marks)
+                    letters.append((unicodedata.normalize("NFC", base), tone))
+        return letters
+
+    @cached_property
+    def _with_tones(self) -> "Rules":
+        return Rules(self.choices.model_copy(update={"diacritics": "keep"}), self.language)
+
+    @cached_property
+    def _marks(self) -> str:
+        return "".join(map(marks_in, self.choices.marks))
+
+    def phonemes(self, text: str) -> Phonemes | None:
+        """The text's phonemes by longest match. What the map lacks stands for itself."""
+        if not self.choices.phoneme_map:
+            return None
+        sounds, spelling = self._sounds
+        units: list[str] = []
+        mapped = mappable = 0
+        for token in self.tokens(text):
+            if token != INAUDIBLE:
+                for letters in spelling.findall(unicodedata.normalize("NFD", token)):
+                    units += sounds.get(letters, [letters])
+                    mappable += len(letters)
+                    mapped += len(letters) * (letters in sounds)
+        return Phonemes(units, mapped, mappable)
+
+    @cached_property
+    def _sounds(self) -> tuple[dict[str, list[str]], regex.Pattern[str]]:
+        entries = self.choices.phoneme_map
+        # An entry that is already normalized wins over one that only becomes so.
+        pairs = sorted(self._normalized(entries), key=lambda pair: pair[0] == pair[1])
+        sounds = {unicodedata.normalize("NFD", key): entries[typed].split() for key, typed in pairs}
+        return sounds, regex.compile(any_of(sounds) + "|." if sounds else ".")

@@ -1,0 +1,155 @@
+"""The named steps that a language's choices call for, in the order that they run.
+
+No step reads across a line break, so that many texts can pass through as the lines of one.
+"""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+import regex
+
+from typer_app.errors import ScorecardError
+from typer_app.text import letters, numbers, words
+from typer_app.text.letters import Change
+from typer_app.text.settings import Choices, marks_in
+
+EVERY_TEXT = "^"
+_ANY_NUMBER = r"[\d٪؉]|\u2212"
+_DIGIT = regex.compile(_ANY_NUMBER)
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    change: Change
+    # Matches every raw text in which the step may look past a space. Polars must accept it.
+    context: str | None = None
+
+
+def run(steps: Sequence[Step], text: str) -> str:
+    for step in steps:
+        text = step.change(text)
+    return text
+
+
+def steps_for(choices: Choices, language: str) -> list[Step]:
+    steps = [*_cleaning(choices), *_number_steps(choices, language)]
+    steps += _letter_steps(choices, language)
+    if choices.character_map:
+        steps.append(_character_map(choices, language))
+    steps += _word_steps(choices)
+    fillers = {" ".join(run(steps, filler).split()) for filler in choices.fillers} - {""}
+    if fillers:
+        spans_words = any(" " in filler for filler in fillers)
+        steps.append(
+            Step("fillers", words.without_phrases(fillers), EVERY_TEXT if spans_words else None)
+        )
+    if choices.repetitions == "collapse":
+        steps.append(Step("repetitions", words.collapse_repetitions, EVERY_TEXT))
+    if choices.punctuation == "remove":
+        steps.append(_number_step("number signs", numbers.attach_signs, language))
+        steps.append(_number_step("neighbouring numbers", numbers.keep_apart, language))
+    if choices.unicode_form != "keep":
+        steps.append(Step("Unicode form", partial(unicodedata.normalize, choices.unicode_form)))
+    return steps
+
+
+def _composing(choices: Choices, change: Change = str) -> Change:
+    """Steps compare composed letters, whichever form the text is given at the end."""
+    if choices.unicode_form == "keep":
+        return change
+    if choices.unicode_form in {"NFC", "NFD"}:
+        return lambda text: unicodedata.normalize("NFC", change(text))
+    return lambda text: unicodedata.normalize("NFKC", change(text))
+
+
+def _cleaning(choices: Choices) -> Iterator[Step]:
+    if choices.external == "whisper-english":
+        yield Step("Whisper's English normalizer", _whisper_english, EVERY_TEXT)
+    if choices.unicode_form != "keep":
+        # Compatibility forms turn symbols such as ㎡ into digits and brackets.
+        context = EVERY_TEXT if "K" in choices.unicode_form else None
+        yield Step("Unicode form", _composing(choices), context)
+    if choices.typography == "remove":
+        yield Step("typography", _composing(choices, letters.remove_typography))
+    if choices.inaudible_tags:
+        yield _tag_step("inaudible passages", [*choices.inaudible_tags, words.INAUDIBLE], words.GAP)
+    if tags := choices.tags + choices.extra_tags:
+        yield _tag_step("tags", tags, "")
+
+
+def _tag_step(name: str, tags: list[str], replacement: str) -> Step:
+    tags = [unicodedata.normalize("NFC", tag) for tag in tags]
+    bracketed = all(tag[0] in "[<" for tag in tags)
+    context = r"[\[<［＜﹤]" if bracketed else EVERY_TEXT
+    return Step(name, words.without_tags(tags, replacement), context)
+
+
+def _number_steps(choices: Choices, language: str) -> Iterator[Step]:
+    if choices.digits != "keep":
+        yield Step("digits", numbers.ascii_digits)
+    if choices.punctuation == "remove" or choices.digits == "spell":
+        yield _number_step("number grouping", numbers.ungroup, language)
+    if choices.digits == "spell":
+        yield _number_step("numbers spelled out", numbers.spell_out, language)
+
+
+def _number_step(name: str, change: Callable[[str, str], str], language: str) -> Step:
+    return Step(
+        name, lambda text: change(text, language) if _DIGIT.search(text) else text, _ANY_NUMBER
+    )
+
+
+def _letter_steps(choices: Choices, language: str) -> Iterator[Step]:
+    if choices.case == "lower":
+        yield Step("case", _composing(choices, letters.lower_case(language)))
+    if choices.case == "lower-ascii":
+        yield Step("case", letters.lower_ascii)
+    if choices.diacritics != "keep" and choices.marks:
+        yield Step("diacritics", letters.without_marks("".join(map(marks_in, choices.marks))))
+
+
+def _character_map(choices: Choices, language: str) -> Step:
+    """The map's entries are read as the text is by then, so a capital in one does no harm."""
+    settled = _composing(choices, letters.lower_case(language) if choices.case == "lower" else str)
+    # An entry that is already in that form wins over one that only becomes so.
+    entries = sorted(choices.character_map.items(), key=lambda entry: settled(entry[0]) == entry[0])
+    replacements = {settled(old): settled(new).replace("\n", " ") for old, new in entries}
+    writes_only_letters = regex.fullmatch(r"[\p{L}\p{M}ߴ]*", "".join(replacements.values()))
+    return Step(
+        "character map",
+        _composing(choices, letters.mapped(replacements)),
+        None if writes_only_letters else EVERY_TEXT,
+    )
+
+
+def _word_steps(choices: Choices) -> Iterator[Step]:
+    removes_punctuation = choices.punctuation == "remove"
+    if removes_punctuation or choices.apostrophes != "keep":
+        context = f"[{words.APOSTROPHES}＇｀ߴߵ]" if choices.apostrophes == "elision" else None
+        yield Step("apostrophes", words.settle_apostrophes(choices.apostrophes), context)
+    if removes_punctuation or choices.hyphens != "keep":
+        yield Step("hyphens", words.settle_hyphens(choices.hyphens))
+    if removes_punctuation:
+        yield Step("punctuation", words.without_punctuation(choices.hyphens == "keep"))
+    if choices.word_unit == "mixed":
+        yield Step("scripts without spaces", words.split_unspaced)
+
+
+def _whisper_english(text: str) -> str:
+    return "\n".join(map(whisper_normalizer(), text.split("\n")))
+
+
+@cache
+def whisper_normalizer() -> Change:
+    try:
+        from whisper_normalizer.english import EnglishTextNormalizer
+    except ImportError:
+        raise ScorecardError(
+            "The whisper-english normalizer needs a package that is not installed.",
+            'Install it with: pip install "asr-scorecard[whisper]"',
+        ) from None
+    normalizer: Change = EnglishTextNormalizer()
+    return normalizer

@@ -1,0 +1,74 @@
+"""The files that a normalizer can list: maps of two columns, and groups of spelling variants."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+
+from typer_app.errors import ScorecardError
+from typer_app.text.settings import letters
+
+MAX_BYTES = 10_000_000
+_SEPARATORS = "\t|;,"
+
+
+def read_map(path: Path) -> dict[str, str]:
+    entries: dict[str, str] = {}
+    for line, cells in _rows(path):
+        old, new, *rest = [*cells, ""]
+        try:
+            if len(cells) < 2 or any(rest):
+                raise ValueError(f"expected two columns, found {len(cells)}")
+            if entries.setdefault(letters(old), new) != new:
+                raise ValueError(f'"{old}" is already mapped to "{entries[old]}"')
+        except ValueError as problem:
+            raise ScorecardError(
+                f"{problem}.",
+                "Write each entry once: the letters, a tab, and what they become (maybe nothing).",
+                path=path,
+                line=line,
+            ) from None
+    return entries
+
+
+def read_variants(path: Path) -> list[list[str]]:
+    groups = []
+    for line, cells in _rows(path):
+        groups.append([cell for cell in cells if cell])
+        if len(groups[-1]) < 2:
+            raise ScorecardError(
+                f'"{groups[-1][0]}" has no other spelling.',
+                "Write the spellings of one word or phrase on one line, with tabs between them.",
+                path=path,
+                line=line,
+            )
+    return groups
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Numbered rows without blanks and comments. The separator is the one most lines hold."""
+    lines = {
+        number: line
+        for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), start=1)
+        if line.strip(_SEPARATORS + " ") and not line.lstrip('" ').startswith("# ")
+    }
+    separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in lines.values()))
+    for number, line in lines.items():
+        try:
+            cells = next(
+                csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
+            )
+        except csv.Error:  # a quotation mark that is the entry itself
+            cells = line.split(separator)
+        if any(cells := [cell.strip() for cell in cells]):
+            yield number, cells
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        if path.stat().st_size > max_bytes:
+            raise ScorecardError(f"The file is over {max_bytes // 1_000_000} MB.", path=path)
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ScorecardError("The file is not UTF-8.", "Save it as UTF-8.", path=path) from None
+    except OSError as problem:
+        raise ScorecardError(f"Cannot read the file: {problem.strerror}.", path=path) from None
