@@ -1,0 +1,59 @@
+"""Finding a table's header below any title, and naming its columns."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from typer_app.errors import ScorecardError
+from typer_app.readers.limits import check_columns
+from typer_app.readers.rows import header_key, listed, quoted
+
+HEADER_SEARCH_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The headers that a table is expected to have."""
+
+    names: Collection[str]
+    numbered: bool = False  # columns were chosen by number, so there may be no header
+
+    def count(self, cells: Sequence[str]) -> int:
+        keys = {header_key(name) for name in self.names}
+        return len(keys & {header_key(cell) for cell in cells if len(cell) < 200} - {""})
+
+
+def find_header(name: str, rows: Sequence[Sequence[str]], wanted: Wanted) -> int | None:
+    """The index of the first row with the most known names; None in a table without a header."""
+    counts = [wanted.count(row) for row in rows]
+    best = max(counts, default=0)
+    # A lone word such as `text` further down a table without a header is a transcript.
+    if wanted.numbered and best < 2 and not any(counts[:1]):
+        return None
+    if best:
+        return counts.index(best)
+    first = next((row for row in rows if any(cell.strip() for cell in row)), None)
+    if first is None:
+        raise ScorecardError("it is empty", path=name)
+    raise ScorecardError(
+        f"no header with a known column name was found; the first row is {listed(first)}",
+        "Name the columns with --column ROLE=HEADER or, if there is no header, by number, "
+        "as in --column reference=3.",
+        path=name,
+    )
+
+
+def column_names(name: str, cells: Sequence[str], line: int | None) -> list[str]:
+    """A column without a header goes by its number."""
+    check_columns(name, len(cells))
+    names = [cell.strip() or str(number) for number, cell in enumerate(cells, 1)]
+    folded = [header.casefold() for header in names]
+    for index, header in enumerate(folded):
+        if header in folded[:index]:
+            cause = f"two columns are called {quoted(names[index])}"
+            raise ScorecardError(cause, "Rename one of them.", path=name, line=line)
+    return names
+
+
+def title_notes(name: str, rows_above: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    count = sum(any(cell.strip() for cell in row) for row in rows_above)
+    return (f"{name}: skipped {count} row(s) above the header.",) if count else ()

@@ -1,0 +1,51 @@
+"""Matching the ids of two files that name the same utterances a little differently."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from typer_app.readers.rows import listed, quoted, row_error
+from typer_app.readers.shape import Source
+
+_EXTENSION = r"\.(?:wav|flac|mp3|mp4|m4a|ogg|opus|webm|sph|aac|wma|txt|json|nlp)$"
+_STEM = pl.col("id").str.to_lowercase().str.replace(_EXTENSION, "")
+_BASE_NAME = _STEM.str.replace(r"^.*[/\\]", "")
+
+
+def with_ids_of(source: Source, ids: pl.Series) -> Source:
+    """Respell each id that differs from just one of `ids` by case, extension or folder."""
+    frame, theirs = source.frame, ids.to_frame("id")
+    if frame["id"].equals(ids):
+        return source
+    changes: dict[str, str] = {}
+    for key in (_STEM, _BASE_NAME):
+        strays = frame.join(theirs, on="id", how="anti", maintain_order="left")
+        if strays.is_empty():
+            break
+        unclaimed = theirs.join(frame, on="id", how="anti").select(key=key, match="id")
+        pairs = strays.with_columns(key=key).join(unclaimed, on="key", maintain_order="left_right")
+        _refuse_ambiguity(pairs)
+        found = dict(pairs.select("id", "match").iter_rows())
+        frame = frame.with_columns(pl.col("id").replace(found))
+        changes |= found
+    if not changes:
+        return source
+    old, new = next(iter(changes.items()))
+    note = (
+        f"{source.name}: matched {len(changes):,} id(s) without regard to case, extension or "
+        f"folder, such as {quoted(old)} with {quoted(new)}."
+    )
+    return replace(source, frame=frame, notes=(*source.notes, note))
+
+
+def _refuse_ambiguity(pairs: pl.DataFrame) -> None:
+    doubtful = pairs.filter(pl.col("key").is_duplicated())
+    for row in doubtful.head(1).iter_rows(named=True):
+        alike = doubtful.filter(pl.col("key") == row["key"])
+        ids = pl.concat([alike["id"], alike["match"]]).unique(maintain_order=True).to_list()
+        raise row_error(
+            row,
+            f"the ids {listed(ids)} differ only by case, extension or folder, so they do not "
+            "match one to one",
+            "Write the ids the same way in both files.",
+        )

@@ -1,0 +1,163 @@
+"""JSON Lines and JSON files as tables of text."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from typer_app.readers.files import Block, File
+from typer_app.readers.headers import Wanted
+from typer_app.readers.limits import MAX_JSON_DEPTH, check_columns
+from typer_app.readers.rows import Table, text_columns
+
+# Fractions stay as written: 1.50 is a transcript or an id as often as it is a number.
+_DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None)
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+
+# The values that Polars gives back as text exactly as they were written.
+_STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u(?:[0-9a-cA-CefEF][0-9a-fA-F]|[dD][0-7])[0-9a-fA-F]{2})*"'
+_WHOLE_NUMBER = r"(?:0|[1-9][0-9]{0,14})"
+_PLAIN_VALUE = rf"(?:{_STRING}|{_WHOLE_NUMBER}|true|false|null)"
+_PLAIN_DURATION = rf"(?:{_PLAIN_VALUE}|{_WHOLE_NUMBER}\.[0-9]{{1,17}})"
+_MOST_PLAIN_KEYS = 30
+
+
+def parse_json(file: File, text: str, line: int | None = None) -> Any:
+    """One JSON value: a line of the file, or all of it."""
+    try:
+        value = _DECODER.decode(text)
+        too_deep = _depth(value) > MAX_JSON_DEPTH
+        if not too_deep and _SURROGATE.search(text):
+            json.dumps(value, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        cause = f"this is not valid JSON ({error.msg.lower()}, column {error.colno})"
+        raise file.error(cause, "Mend the line.", line or error.lineno) from None
+    except UnicodeEncodeError:
+        raise file.error("a \\u escape holds half a character", "Mend it.", line) from None
+    except ValueError:
+        raise file.error("a number has thousands of digits", "Put it in quotes.", line) from None
+    except RecursionError:
+        too_deep = True
+    if too_deep:
+        cause = f"the JSON is nested more than {MAX_JSON_DEPTH} levels deep"
+        raise file.error(cause, "Give one flat record per utterance.", line)
+    return value
+
+
+def json_lines(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
+    for block in file.blocks():
+        yield from _objects(file, block)
+
+
+def read_json_lines(file: File) -> Table:
+    parts = [_block_columns(file, block) for block in file.blocks()]
+    parts.append(text_columns(str(file.path), []))
+    check_columns(file.path, len({name for frame, _ in parts for name in frame.columns}))
+    frame = pl.concat([frame for frame, _ in parts], how="diagonal")
+    return Table(frame, pl.concat(lines for _, lines in parts), str(file.path), "jsonl", file.notes)
+
+
+def read_json(file: File, wanted: Wanted) -> Table:
+    text = file.text()
+    value = parse_json(file, text)
+    records = _records(value, wanted)
+    lines = _item_lines(text) if isinstance(value, list) else [None] * len(records)
+    numbered = (
+        (n, flat_record(_as_object(file, r, n))) for n, r in zip(lines, records, strict=True)
+    )
+    return Table(*text_columns(str(file.path), numbered), str(file.path), "json", file.notes)
+
+
+def flat_record(record: Mapping[str, Any], prefix: str = "") -> dict[str, str | None]:
+    """Every value as text. An object's fields become `object.field`; a list stays JSON."""
+    flat: dict[str, str | None] = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat |= flat_record(value, f"{prefix}{key}.")
+        elif value is None or isinstance(value, str):
+            flat[prefix + key] = value
+        else:
+            flat[prefix + key] = json.dumps(value, ensure_ascii=False)
+    return flat
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
+        level = [v for item in level for v in (item.values() if isinstance(item, dict) else item)]
+    return depth
+
+
+def _as_object(file: File, value: Any, line: int | None) -> dict[str, Any]:
+    if not isinstance(value, dict) or not value:
+        raise file.error(
+            "this is not a JSON object with fields",
+            'Write each utterance like {"id": "1", "reference": "…", "hypothesis": "…"}.',
+            line,
+        )
+    return value
+
+
+def _objects(file: File, block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(block.lines, block.first_line):
+        if line.strip():
+            value = parse_json(file, line.removeprefix("\ufeff"), number)
+            yield number, _as_object(file, value, number)
+
+
+def _block_columns(file: File, block: Block) -> tuple[pl.DataFrame, pl.Series]:
+    """Polars reads a block whose lines are all plain and alike; Python reads any other."""
+    _, first = next(_objects(file, block), (0, {}))
+    simple = len(first) <= _MOST_PLAIN_KEYS and all(re.fullmatch(r"[\w -]{1,99}", k) for k in first)
+    if first and simple and block.matches(_plain_line(first)):
+        frame = pl.read_ndjson(block.data, schema=dict.fromkeys(first, pl.String))
+        return frame, block.numbers().filter(block.lines != "")
+    records = ((number, flat_record(record)) for number, record in _objects(file, block))
+    return text_columns(str(file.path), records)
+
+
+def _plain_line(record: Mapping[str, Any]) -> str:
+    members = (
+        f'"{key}": ?{_PLAIN_DURATION if key == "duration" else _PLAIN_VALUE}' for key in record
+    )
+    return rf"(?:\{{{', ?'.join(members)}\}})?"
+
+
+def _records(value: Any, wanted: Wanted) -> list[Any]:
+    """The utterances of a list, or of an object: columns, one record, a wrapper or ids as keys."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    items = list(value.values())
+    known_keys = wanted.count(list(value))
+    if known_keys and all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
+        return [dict(zip(value, row, strict=True)) for row in zip(*items, strict=True)]
+    if known_keys and all(isinstance(item, dict) for item in items):
+        return [{name: value[name].get(index) for name in value} for index in items[0]]
+    wrapped = [
+        item
+        for key, item in value.items()
+        if isinstance(item, list) and item and isinstance(item[0], dict) and not wanted.count([key])
+    ]
+    if len(wrapped) == 1:
+        return wrapped[0]
+    if known_keys:
+        return [value]
+    return [
+        {"id": key} | (item if isinstance(item, dict) else {"text": item})
+        for key, item in value.items()
+    ]
+
+
+def _item_lines(text: str) -> list[int | None]:
+    """The line on which each item of a valid JSON array starts."""
+    lines: list[int | None] = []
+    line, counted, end = 1, 0, text.index("[") + 1
+    while (gap := _BETWEEN_ITEMS.match(text, end)) and text[start := gap.end()] != "]":
+        line += text.count("\n", counted, start)
+        lines.append(line)
+        counted, end = start, _DECODER.raw_decode(text, start)[1]
+    return lines

@@ -1,0 +1,36 @@
+"""How large an input may be. Every limit is well above real use."""
+
+from pathlib import Path
+
+from typer_app.errors import ScorecardError
+
+MB = 1024 * 1024
+
+MAX_LINE_BYTES = 64 * MB
+MAX_COLUMNS = 1_000
+MAX_CELLS = 20_000_000
+MAX_JSON_DEPTH = 50
+MAX_WORDS = 200_000
+MAX_UNPACKED_BYTES = 4096 * MB
+# Transcripts compress about fivefold. A small file may unpack to the allowance at any ratio.
+MAX_PACKING_RATIO = 100
+UNPACKED_ALLOWANCE = 32 * MB
+
+
+def check_unpacked(path: Path, size: int) -> None:
+    limit = min(MAX_UNPACKED_BYTES, UNPACKED_ALLOWANCE + MAX_PACKING_RATIO * path.stat().st_size)
+    if size > limit:
+        raise ScorecardError(
+            f"it unpacks to more than {limit // MB:,} MB, the limit for a file of its size",
+            "Unpack it yourself, or save it as CSV, and give that file.",
+            path=path,
+        )
+
+
+def check_columns(path: Path | str, count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise ScorecardError(
+            f"it has more than {MAX_COLUMNS:,} columns",
+            "Give one row per utterance, with the same fields in each.",
+            path=path,
+        )

@@ -1,0 +1,85 @@
+"""Any tabular file as columns of text."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from typer_app.readers.delimited import read_delimited
+from typer_app.readers.files import File
+from typer_app.readers.frames import read_parquet
+from typer_app.readers.headers import Wanted
+from typer_app.readers.json_records import read_json, read_json_lines
+from typer_app.readers.rows import Table, header_key
+from typer_app.readers.shape import ReadOptions
+from typer_app.readers.xlsx import read_xlsx
+
+TABLE_FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "xlsx")
+
+_JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
+
+
+def read_table(path: Path, spellings: Mapping[str, Collection[str]], options: ReadOptions) -> Table:
+    """The header is the row that has the most of these spellings and of `options.columns`."""
+    file = File(path, options.encoding)
+    return load_table(file, table_format(file) or "csv", wanted_headers(spellings, options))
+
+
+def wanted_headers(spellings: Mapping[str, Collection[str]], options: ReadOptions) -> Wanted:
+    chosen = [header for header in options.columns.values() if not header.isdecimal()]
+    names = [name for names in spellings.values() for name in names]
+    return Wanted(names + chosen, numbered=len(chosen) < len(options.columns))
+
+
+def table_format(file: File) -> str | None:
+    """The format of a file whose first bytes show it to be a table."""
+    if file.first_bytes.startswith(b"PAR1") and b"\0" in file.first_bytes:
+        return "parquet"
+    if file.first_bytes.startswith(b"PK\x03\x04"):
+        return "xlsx"
+    lines = [line.strip() for line in file.head if line.strip()]
+    if not _JSON_START.match("".join(lines[:2])):
+        return {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}.get(file.suffix)
+    one_a_line = len(lines) > 1 and lines[0][0] == lines[1][0] == "{"
+    return "jsonl" if one_a_line else "json"
+
+
+def load_table(file: File, format_name: str, wanted: Wanted) -> Table:
+    match format_name:
+        case "jsonl":
+            return read_json_lines(file)
+        case "json":
+            return read_json(file, wanted)
+        case "parquet":
+            return read_parquet(file)
+        case "xlsx":
+            return _without_padding(read_xlsx(file, wanted))
+        case _:
+            return _without_padding(read_delimited(file, wanted))
+
+
+def _without_padding(table: Table) -> Table:
+    """Drop a sheet's blank rows, its blank unnamed columns and any repeat of its header."""
+    frame, notes = table.frame, table.notes
+    if frame.is_empty():
+        return table
+    cells = {name: pl.nth(index) for index, name in enumerate(frame.columns)}
+    filled = {name: cell.str.contains(r"\S") for name, cell in cells.items()}
+    rows = frame.select(
+        filled=pl.any_horizontal(filled.values()),
+        header=pl.all_horizontal(
+            cell.str.strip_chars_start("\ufeff") == name for name, cell in cells.items()
+        ),
+    )
+    named = any(header_key(name) and not name.isdecimal() for name in cells)
+    repeats = rows["header"] & (named and frame.width > 1)
+    if repeats.any():
+        notes += (f"{table.name}: skipped {repeats.sum()} repeat(s) of the header.",)
+    blank = [
+        n for n in cells if named and n.isdecimal() and not frame.select(filled[n].any()).item()
+    ]
+    keep = rows["filled"] & ~repeats
+    frame = frame.drop(blank).filter(keep)
+    return replace(table, frame=frame, lines=table.lines.filter(keep), notes=notes)
