@@ -1,0 +1,127 @@
+"""Decisive elements as users mark them: inline, in a column, or in a side file."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.readers.element_rows import element_of, items_in, read_element_rows
+from typer_app.readers.ids import with_ids_of
+from typer_app.readers.rows import LINE, first_row, listed, placed, quoted, row_error
+from typer_app.readers.shape import ELEMENT, ReadOptions, Source
+
+ID_HEADERS = ("id", "utterance_id", "utt_id", "utterance", "audio_filepath", "path", "file", "call")
+MAX_NESTING = 50
+
+_BRACKET = re.compile(r"\[|\](?:\((?P<type>[^()\[\]]*)(?P<closed>\))?)?")
+_CELL_FORMS = (
+    "Write `name: Lina Amrani | Lina Amrany; order: 4821`, or a JSON list of objects like "
+    '{"type": "name", "text": "Lina Amrani", "variants": ["Lina Amrany"]}.'
+)
+
+
+def mark_elements(source: Source, side_files: Sequence[Path], options: ReadOptions) -> Source:
+    """Move inline markup out of the references, and add the elements of the side files."""
+    frame = source.frame
+    marked = frame["reference"].str.contains("](", literal=True)
+    if not (side_files or marked.any()):
+        return source
+    if "elements" not in frame.columns:
+        frame = frame.with_columns(elements=pl.lit(None, pl.List(ELEMENT)))
+    if marked.any():
+        changed = frame.select("id", "reference", "elements", pl.col("^turns$")).filter(marked)
+        stripped = [_strip_markup(row, source.name) for row in changed.iter_rows(named=True)]
+        frame = frame.update(pl.DataFrame(stripped, changed.schema), on="id")
+    for path in side_files:
+        side = _read_side_file(path, frame["id"], options)
+        frame = frame.join(side, on="id", how="left", maintain_order="left")
+        both = pl.concat_list(pl.col("elements", "listed").fill_null([]))
+        frame = frame.with_columns(elements=both).drop("listed")
+    return replace(source, frame=frame)
+
+
+def parse_elements(
+    column: pl.Series,
+    path: str | Path | None = None,
+    lines: Sequence[int] | pl.Series | None = None,
+) -> pl.Series:
+    """Read an `elements` column. `path` and the rows' `lines` are for messages."""
+    cells = []
+    for row, cell in enumerate(column.to_list()):
+        try:
+            cells.append([element_of(item) for item in items_in(cell)])
+        except (ValueError, RecursionError) as error:
+            line = None if lines is None else lines[row]
+            where = f" of row {row + 1}" if line is None else ""
+            cause = f"the elements{where} cannot be read: {error}"
+            raise ScorecardError(cause, _CELL_FORMS, path=path, line=line) from None
+    return pl.Series(column.name, cells, pl.List(ELEMENT))
+
+
+def _read_side_file(path: Path, ids: pl.Series, options: ReadOptions) -> pl.DataFrame:
+    """One row per utterance: its `id`, and the elements `listed` for it."""
+    rows = read_element_rows(path, options, "id", ID_HEADERS)
+    places = rows.select("id", pl.col("line").alias(LINE)).unique(
+        "id", keep="first", maintain_order=True
+    )
+    matched = with_ids_of(Source(placed(places, str(path)), str(path), "table"), ids).frame
+    if stray := first_row(matched, ~pl.col("id").is_in(ids.implode())):
+        remedy = f"Use the ids of the references, such as {listed(ids.head(3).to_list())}."
+        raise row_error(stray, f"there is no utterance {quoted(stray['id'])}", remedy)
+    offset = pl.lit(None, pl.Int64)
+    element = pl.struct("type", "text", "variants", start=offset, end=offset)
+    rows = rows.with_columns(pl.col("id").replace_strict(places["id"], matched["id"]))
+    return rows.group_by("id").agg(listed=element)
+
+
+def _strip_markup(row: dict[str, Any], source: str) -> dict[str, Any]:
+    """Delete the markup and nothing else, so that a word with markup inside stays one word."""
+    text = row["reference"]
+    marks = list(_marks(text, row["id"], source))
+    cuts = sorted(cut for start, end in marks for cut in ((start, start + 1), end.span()))
+    starts, stops = [start for start, _ in cuts], [stop for _, stop in cuts]
+    plain = "".join(text[a:b] for a, b in zip([0, *stops], [*starts, len(text)], strict=True))
+    removed = [0, *accumulate(stop - start for start, stop in cuts)]
+
+    def moved(item: dict[str, Any]) -> dict[str, Any]:
+        offsets = {key: item[key] for key in ("start", "end") if item.get(key) is not None}
+        return item | {key: at - removed[bisect_right(stops, at)] for key, at in offsets.items()}
+
+    inline = [
+        moved({"type": end["type"].strip(), "variants": [], "start": start, "end": end.start()})
+        for start, end in marks
+    ]
+    for element in inline:
+        element["text"] = " ".join(plain[element["start"] : element["end"]].split())
+    return row | {
+        "reference": plain,
+        "elements": inline + list(map(moved, row["elements"] or [])),
+        "turns": row.get("turns") and list(map(moved, row["turns"])),
+    }
+
+
+def _marks(text: str, utterance: str, source: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """The offset of each element's `[`, and its `](type)`."""
+    opened: list[int] = []
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] == "[":
+            opened.append(bracket.start())
+        elif bracket["type"] is None:  # the end of a tag such as [noise]
+            del opened[-1:]
+        elif not (opened and bracket["type"].strip() and bracket["closed"]):
+            near = text[max(bracket.start() - 30, 0) : bracket.start() + 20]
+            cause = (
+                f"utterance {quoted(utterance)} has incomplete element markup near {quoted(near)}"
+            )
+            raise ScorecardError(cause, "Mark an element as [Lina Amrani](name).", path=source)
+        elif len(opened) > MAX_NESTING:
+            cause = f"utterance {quoted(utterance)} nests brackets more than {MAX_NESTING} deep"
+            raise ScorecardError(cause, "Close each [ that it opens.", path=source)
+        else:
+            yield opened.pop(), bracket

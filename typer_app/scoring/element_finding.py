@@ -1,0 +1,213 @@
+"""Find the decisive elements of a reference: marked, listed as terms, by pattern, and numbers."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+from typing import Any
+
+import polars as pl
+import regex
+
+from typer_app.errors import ScorecardError
+from typer_app.readers.rows import quoted
+from typer_app.scoring.element_matching import Matcher, Phrase, apart, without_clitics
+from typer_app.scoring.element_reference import Span, WrittenText
+from typer_app.scoring.element_settings import ElementSettings
+from typer_app.text import INAUDIBLE
+from typer_app.text.letters import UNSPACED
+
+NUMBER_TYPE = "number"
+# A pattern may take this long, and as long again for each million characters that it searches.
+PATTERN_SECONDS = 2.0
+
+_DIGITS = regex.compile(r"(?<!\w)\d+(?:[ .,-]\d+)*(?!\w)")
+
+
+@dataclass(frozen=True)
+class Element:
+    kind: str
+    text: str
+    place: range  # among the written tokens
+    forms: tuple[Phrase, ...] = ()  # its own tokens, then its variants'
+
+
+class Patterns:
+    """The user's regular expressions, on a time budget."""
+
+    def __init__(self, patterns: Mapping[str, str]) -> None:
+        self._patterns = {kind: regex.compile(pattern) for kind, pattern in patterns.items()}
+        self._seconds = dict.fromkeys(patterns, PATTERN_SECONDS)
+
+    def may_match(self, references: pl.Series) -> Iterator[pl.Series]:
+        for kind, pattern in self._patterns.items():
+            try:
+                yield references.str.contains(pattern.pattern)
+            except pl.exceptions.ComputeError:  # look-around and the like
+                yield pl.Series(
+                    [bool(self._search(kind, text)) for text in references], dtype=pl.Boolean
+                )
+
+    def spans(self, text: str) -> list[tuple[str, Span]]:
+        return [(kind, span) for kind in self._patterns for span in self._search(kind, text)]
+
+    def _search(self, kind: str, text: str) -> list[Span]:
+        pattern = self._patterns[kind]
+        self._seconds[kind] += PATTERN_SECONDS * (len(text) + 50) / 1e6
+        started = time.thread_time()
+        try:
+            matches = list(pattern.finditer(text, timeout=max(self._seconds[kind], 0)))
+        except (TimeoutError, MemoryError):
+            raise ScorecardError(
+                f'the pattern for "{kind}" under [elements.patterns] takes too long',
+                "Look for a repeat inside a repeat, such as (a|aa)+, and simplify it.",
+            ) from None
+        self._seconds[kind] -= time.thread_time() - started
+        return [match.span() for match in matches if _is_whole(text, *match.span())]
+
+
+_WORD_RUNS_ON = regex.compile(
+    rf"(?V1)(?<=[\w--[{UNSPACED}]])[\w--[{UNSPACED}]]|(?<=\d)[.,]\d|(?<=\d[.,])\d"
+)
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    return start < end and not (_WORD_RUNS_ON.match(text, start) or _WORD_RUNS_ON.match(text, end))
+
+
+class Finder:
+    """Finds elements in one language."""
+
+    def __init__(self, matcher: Matcher, settings: ElementSettings) -> None:
+        self._matcher = matcher
+        self._numbers = settings.numbers
+        self._terms: dict[str, list[tuple[Phrase, Element]]] = defaultdict(list)
+        for kind, terms in settings.terms.items():
+            for term in terms:
+                spellings = [spelling.strip() for spelling in term.split("|")]
+                forms = tuple(filter(None, map(matcher.phrase, spellings)))
+                for form in forms:
+                    self._terms[form[0]].append(
+                        (form, Element(kind, spellings[0], range(0), forms))
+                    )
+
+    def may_hold_elements(self) -> pl.Expr:
+        """False for the rows that certainly have no number and no term."""
+        found = pl.lit(False)
+        if self._numbers:
+            found = pl.col("reference").str.contains(r"\d")
+            found |= self._matcher.numbers.may_hold_words(pl.col("ref_tokens"))
+        if self._terms:
+            phrases = [" ".join(form) for entries in self._terms.values() for form, _ in entries]
+            found |= pl.any_horizontal(pl.col("ref_tokens", "hyp_tokens").str.contains_any(phrases))
+        return found
+
+    def elements(
+        self,
+        written: WrittenText,
+        marked: Sequence[Mapping[str, Any]],
+        matched: Sequence[tuple[str, Span]],
+        turns: Sequence[int],
+    ) -> list[Element]:
+        """In the order spoken. One place under one type is one element, with all its variants."""
+        spans = [(mark["start"], mark["end"]) for mark in marked if mark["start"] is not None]
+        written.cut_at(chain(turns, *spans, *(span for _, span in matched)))
+        found = [
+            *self._marked(written, marked),
+            *self.terms(written.tokens),
+            *(self._at(written, kind, span) for kind, span in matched),
+        ]
+        if self._numbers:
+            found += self._unmarked_numbers(written, found, turns)
+        merged: dict[tuple[int, int, str], Element] = {}
+        for element in found:
+            # Nothing is scored where there is only a tag or punctuation.
+            if any(written.tokens[index] != INAUDIBLE for index in element.place):
+                key = (element.place.start, element.place.stop, element.kind.lower())
+                first = merged.get(key, element)
+                forms = tuple(dict.fromkeys(first.forms + element.forms))
+                merged[key] = Element(key[2], first.text, first.place, forms)
+        return [merged[key] for key in sorted(merged)]
+
+    def terms(self, tokens: Sequence[str]) -> list[Element]:
+        if not self._terms:
+            return []
+        found = {}
+        bare = list(map(without_clitics, tokens))
+        for start, token in enumerate(tokens):
+            for first in {token, bare[start]}:
+                for form, term in self._terms.get(first, ()):
+                    place = range(start, start + len(form))
+                    if place.stop <= len(tokens) and all(
+                        word in (tokens[at], bare[at]) for word, at in zip(form, place, strict=True)
+                    ):
+                        kind = term.kind.lower()
+                        element = Element(kind, term.text, place, (form, *term.forms))
+                        found[start, place.stop, kind] = element
+        return [found[key] for key in sorted(found)]
+
+    def _at(self, written: WrittenText, kind: str, span: Span) -> Element:
+        text = written.text[slice(*span)].strip() or written.raw[slice(*span)]
+        text = " ".join(text.split())
+        return Element(kind, text, written.covering(*span), (self._matcher.phrase(text),))
+
+    def _marked(
+        self, written: WrittenText, marked: Sequence[Mapping[str, Any]]
+    ) -> Iterator[Element]:
+        taken: Counter[tuple[str, Phrase]] = Counter()
+        for mark in marked:
+            variants = tuple(map(self._matcher.phrase, mark["variants"] or ()))
+            if mark["start"] is not None:
+                element = self._at(written, mark["type"], (mark["start"], mark["end"]))
+                yield replace(element, forms=element.forms + variants)
+                continue
+            form = self._matcher.phrase(mark["text"])
+            places = self._places(written, mark["text"], variants)
+            key = (mark["type"].lower(), form)
+            taken[key] += 1
+            if taken[key] > len(places):
+                how = "is listed more often than it occurs" if places else "is not"
+                raise ScorecardError(
+                    f"the element {quoted(mark['text'])} {how} in the reference",
+                    "Write it as the reference has it, in whole words, once for each occurrence.",
+                )
+            yield Element(mark["type"], mark["text"], places[taken[key] - 1], (form, *variants))
+
+    def _places(self, written: WrittenText, text: str, variants: Sequence[Phrase]) -> list[range]:
+        """Where an element without offsets stands, by the first of three searches that finds it."""
+        for forms in ([self._matcher.phrase(text)], variants):
+            if places := apart(self._matcher.find(forms, written.tokens, clitics=True)):
+                return places
+        # In a later reading, or beside punctuation that the normalizer keeps.
+        typed = regex.finditer(regex.escape(text), written.raw, regex.IGNORECASE)
+        spans = [match.span() for match in typed if _is_whole(written.raw, *match.span())]
+        return apart([place for span in spans if (place := written.covering(*span))])
+
+    def _unmarked_numbers(
+        self, written: WrittenText, others: Sequence[Element], turns: Sequence[int]
+    ) -> list[Element]:
+        tokens = written.tokens.copy()
+        for other in others:
+            tokens[other.place.start : other.place.stop] = [INAUDIBLE] * len(other.place)
+        new_turns = {written.covering(start, start + 1).start for start in turns}
+        places = []
+        for run in self._matcher.numbers.runs(tokens):
+            edges = [at for at in run[1:] if at in new_turns or written.pauses_before(at)]
+            if not edges:
+                places.append(run)
+                continue
+            for start, stop in pairwise([run.start, *edges, run.stop]):
+                parts = self._matcher.numbers.runs(tokens[start:stop])
+                places += [range(start + part.start, start + part.stop) for part in parts]
+        if self._matcher.rules.choices.digits == "spell":  # and perhaps in words we cannot parse
+            taken = {at for place in (*places, *(other.place for other in others)) for at in place}
+            spelled = (
+                written.covering(*digits.span()) for digits in _DIGITS.finditer(written.text)
+            )
+            places += [place for place in spelled if taken.isdisjoint(place)]
+        phrases = [tuple(tokens[place.start : place.stop]) for place in places]
+        return [
+            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,))
+            for phrase, place in zip(phrases, places, strict=True)
+        ]
