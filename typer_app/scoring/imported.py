@@ -48,4 +48,8 @@ def _joined(part: pl.Expr, separator: str) -> pl.Expr:
 
 
 def _storable(token: pl.Expr) -> pl.Expr:
-    return token.fill_null("").replace("", EMPTY_TOKEN).str.replace_all(r"\s", VISIBLE_SPACE)
+    return (
+        token.fill_null("")
+        .replace("", EMPTY_TOKEN)
+        .str.replace_all(r"[\s\x1c-\x1f]", VISIBLE_SPACE)
+    )

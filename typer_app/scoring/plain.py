@@ -1,32 +1,61 @@
-"""The fast path: many pairs of plain token strings, aligned at unit cost."""
+"""The fast path: many pairs of plain token strings, aligned by rapidfuzz."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
+ERRORS = {"S": "substitutions", "D": "deletions", "I": "insertions"}
 LETTERS = {"replace": "S", "delete": "D", "insert": "I"}
 # Telling rapidfuzz to expect a small distance makes it search a band and widen it as needed.
 BAND_HINT = 64
+SCLITE_WEIGHTS = (3, 3, 4)  # insertion, deletion, substitution
+# Each error costs sclite_operations a whole alignment. Beyond this length the search is quicker.
+MAX_SCLITE_WORDS = 100
 
 
-def align_words(references: pl.Series, hypotheses: pl.Series) -> pl.Series:
+def align_words(
+    references: pl.Series, hypotheses: pl.Series, align: Callable[[str, str], str]
+) -> pl.Series:
     """The operations of each pair. Together they must hold fewer distinct words than Unicode."""
     spelled = _one_letter_per_word(pl.concat([references, hypotheses]))
-    pairs = zip(spelled[: len(references)], spelled[len(references) :], strict=True)
-    return pl.Series("ops", [operations(*pair) for pair in pairs], pl.String)
+    ops = map(align, spelled[: len(references)], spelled[len(references) :])
+    return pl.Series("ops", list(ops), pl.String)
 
 
-def operations(reference: Sequence[Hashable], hypothesis: Sequence[Hashable]) -> str:
+def operations(reference: Sequence[Any], hypothesis: Sequence[Any], hint: int | None = None) -> str:
     ops = ""
     done = 0
-    for kind, at, _ in Levenshtein.editops(reference, hypothesis).as_list():
-        ops += "C" * (at - done) + LETTERS[kind]
-        done = at + (kind != "insert")
+    for edit in Levenshtein.editops(reference, hypothesis, score_hint=hint):
+        ops += "C" * (edit.src_pos - done) + LETTERS[edit.tag]
+        done = edit.src_pos + (edit.tag != "insert")
     return ops + "C" * (len(reference) - done)
+
+
+def sclite_operations(reference: str, hypothesis: str) -> str:
+    """Walk back from the end. Of equal moves take a pair, then an insertion, then a deletion."""
+
+    def cost(i: int, j: int) -> int:
+        return Levenshtein.distance(reference[:i], hypothesis[:j], weights=SCLITE_WEIGHTS)
+
+    insertion, _, substitution = SCLITE_WEIGHTS
+    i, j = len(reference), len(hypothesis)
+    ops = ""
+    while i and j:
+        if reference[i - 1] == hypothesis[j - 1]:
+            op = "C"
+        elif cost(i - 1, j - 1) + substitution == (here := cost(i, j)):
+            op = "S"
+        else:
+            op = "I" if cost(i, j - 1) + insertion == here else "D"
+        ops = op + ops
+        i -= op != "I"
+        j -= op != "D"
+    return "D" * i + "I" * j + ops
 
 
 def distances(
@@ -38,11 +67,9 @@ def distances(
 
 def word_counts() -> dict[str, pl.Expr]:
     """The counts that follow from the `ops` column."""
-    letters = {"substitutions": "S", "deletions": "D", "insertions": "I"}
     ops = pl.col("ops")
-    counts = {name: ops.str.count_matches(op, literal=True) for name, op in letters.items()}
-    forgiven = ops.str.count_matches("F", literal=True)
-    return {"words": ops.str.len_bytes() - counts["insertions"] - forgiven, **counts}
+    counts = {name: ops.str.count_matches(op, literal=True) for op, name in ERRORS.items()}
+    return {"words": ops.str.len_bytes() - counts["insertions"], **counts}
 
 
 def _one_letter_per_word(texts: pl.Series) -> list[str]:

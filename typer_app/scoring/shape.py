@@ -77,6 +77,10 @@ class Scored:
             pl.concat([ALIGNED.to_frame(), *(part.aligned for part in parts)]),
         )
 
+    def sorted(self) -> Self:
+        counts = self.counts.sort("position", maintain_order=True)
+        return type(self)(counts, self.aligned.sort("position"))
+
 
 def _shaped(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     return rows.select(

@@ -1,0 +1,85 @@
+"""Find the alternatives and optional words that are written into a transcript."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from typer_app.errors import ScorecardError
+
+MAX_NESTING = 20
+# Polars reads these two as well, to pick out the utterances that need parsing.
+MAY_HAVE_GROUP = r"(?s)\{.*\s/\s"
+OPTIONAL_WORD = r"\(([^\s()]+)\)"
+
+_MARK = re.compile(r"[{}]|(?<=\s)/(?=\s)")
+_NOTHING_OR_OPTIONAL = re.compile(rf"(?<!\S)@(?!\S)|(?<!\w){OPTIONAL_WORD}(?!\w)")
+
+
+class Piece(NamedTuple):
+    kind: Literal["text", "optional", "nothing", "{", "/", "}"]
+    offset: int
+    text: str = ""
+
+
+def pieces(text: str, optional_words: bool) -> Iterator[Piece]:
+    """The transcript from left to right. Braces come in pairs, with a slash between."""
+    depth = start = 0
+    for mark in _group_marks(text):
+        yield from _between_marks(text[start:mark], start, depth > 0, optional_words)
+        start = mark + 1
+        match text[mark]:
+            case "{":
+                depth += 1
+                yield Piece("{", mark)
+            case "}":
+                depth -= 1
+                yield Piece("}", mark)
+            case _:
+                yield Piece("/", mark)
+        if depth > MAX_NESTING:
+            raise ScorecardError(
+                f"alternatives are nested more than {MAX_NESTING} deep",
+                "List the readings side by side: { a / b / c }.",
+            )
+    yield from _between_marks(text[start:], start, False, optional_words)
+
+
+def _group_marks(text: str) -> list[int]:
+    """Where the braces and slashes of groups are. All others are text."""
+    marks = []
+    unclosed: list[list[int]] = []  # each an opening brace, then its slashes
+    for found in _MARK.finditer(text):
+        at = found.start()
+        # In a group that sets its braces apart, one that touches a word is a Buckwalter letter.
+        spaced = bool(unclosed) and _is_space(text, unclosed[-1][0] + 1)
+        if found[0] == "{" and (_is_space(text, at + 1) or not spaced):
+            unclosed.append([at])
+        elif found[0] == "/" and unclosed:
+            unclosed[-1].append(at)
+        elif found[0] == "}" and unclosed and (_is_space(text, at - 1) or not spaced):
+            group = unclosed.pop()
+            if len(group) > 1:
+                marks += [*group, at]
+    for brace, *slashes in unclosed:
+        if slashes:
+            raise ScorecardError(
+                f"the alternatives that open at character {brace + 1} are never closed",
+                "Write them as { a / b }, with spaces around the braces and the slash.",
+            )
+    return sorted(marks)
+
+
+def _is_space(text: str, at: int) -> bool:
+    return text[at : at + 1].isspace()
+
+
+def _between_marks(text: str, offset: int, in_group: bool, optional_words: bool) -> Iterator[Piece]:
+    start = 0
+    for found in _NOTHING_OR_OPTIONAL.finditer(text):
+        if optional_words if found[1] else in_group:
+            yield Piece("text", offset + start, text[start : found.start()])
+            yield Piece(
+                "optional" if found[1] else "nothing", offset + found.start(), found[1] or ""
+            )
+            start = found.end()
+    yield Piece("text", offset + start, text[start:])
