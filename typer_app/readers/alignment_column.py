@@ -21,22 +21,14 @@ def parse_alignments(table: Table, header: str) -> pl.Series:
     ref, hyp = (pl.element().struct[side].replace("", None) for side in ("ref", "hyp"))
     well_formed = (
         op.is_in(["C", "S", "D", "I"])
-        & ((op == "I") | ref.str.contains(r"^[^ ]+$"))
-        & ((op == "D") | hyp.str.contains(r"^[^ ]+$") | ((op == "C") & hyp.is_null()))
+        & ((op == "I") | ref.is_not_null())
+        & (op.is_in(["C", "D"]) | hyp.is_not_null())
     )
     for row in (~lists.list.eval(well_formed.fill_null(False)).list.all()).arg_true():
         raise table.error(row, "a pair of the alignment is not well formed", _REMEDY)
     # Whatever marks the gap, such as `***` or `<eps>`, is not a word.
     pair = pl.struct(op=op, ref=pl.when(op != "I").then(ref), hyp=pl.when(op != "D").then(hyp))
     return lists.list.eval(pair)
-
-
-def with_aligned_texts(frame: pl.DataFrame) -> pl.DataFrame:
-    """Fill the reference and the hypothesis from the alignment, where they are absent."""
-    for role, side in (("reference", "ref"), ("hypothesis", "hyp")):
-        text = pl.col("alignment").list.eval(pl.element().struct[side]).list.join(" ")
-        frame = frame.with_columns((pl.coalesce(role, text) if role in frame else text).alias(role))
-    return frame
 
 
 def _decoded(cells: pl.Series) -> pl.Series | None:

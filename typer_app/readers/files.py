@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from typer_app.readers.limits import MAX_LINE_BYTES, MB, check_unpacked
 _CODE_PAGES = ("cp1252", "cp1251", "cp1256")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_CODE_PAGES)
 _HEAD_BYTES = 200_000
+_SAMPLE_LINES = 200
 _BLOCK_BYTES = 8 * MB
 _GZIP_MAGIC = b"\x1f\x8b"
 # Speech toolkits cut words at ASCII white space only, so a no-break space stays in its word.
@@ -62,6 +64,10 @@ class File:
     @property
     def stem(self) -> str:
         return Path(self.name).stem
+
+    @property
+    def is_folder(self) -> bool:
+        return os.path.isdir(self.path)  # noqa: PTH112 (Path.is_dir raises on a path it may not see)
 
     @cached_property
     def first_bytes(self) -> bytes:
@@ -174,6 +180,19 @@ class File:
                 "Write one utterance a line, as JSON Lines or CSV.",
                 first_line + index,
             )
+
+
+def has_line(file: File, pattern: str) -> bool:
+    """Whether any of the file's first lines starts with the pattern."""
+    starts = re.compile(pattern).match
+    return any(starts(line) for line in file.head[:_SAMPLE_LINES])
+
+
+def most(file: File, pattern: str, share: float = 0.5) -> bool:
+    """Whether the pattern is in more than this share of the first lines, comments aside."""
+    lines = [line for line in file.head if line.strip() and not line.startswith(";;")]
+    found = [bool(re.search(pattern, line)) for line in lines[:_SAMPLE_LINES]]
+    return sum(found) > share * len(found)
 
 
 def _plain_line_ends(data: bytes) -> bytes:

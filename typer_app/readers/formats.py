@@ -1,17 +1,91 @@
-"""Which format a file is in, and which reader reads it."""
+"""The formats by name, and the reading of a file or folder in one of them."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
+
+from typer_app.readers import common_voice, kaldi, nemo
+from typer_app.readers.ctm import read_ctm
 from typer_app.readers.files import File
+from typer_app.readers.folders import files_in
+from typer_app.readers.fstalign import read_fstalign
+from typer_app.readers.icefall import read_icefall
+from typer_app.readers.lhotse import read_lhotse
+from typer_app.readers.nlp import read_nlp
+from typer_app.readers.per_utt import read_per_utt
+from typer_app.readers.plain_text import read_lines, read_text
+from typer_app.readers.pra import read_pra
+from typer_app.readers.recognition import evident_format, likely_format
 from typer_app.readers.roles import SPELLINGS, source_from_table
+from typer_app.readers.rows import text_role
+from typer_app.readers.sgml import read_sgml
 from typer_app.readers.shape import ReadOptions, Side, Source
-from typer_app.readers.tables import TABLE_FORMATS, load_table, table_format, wanted_headers
+from typer_app.readers.speechbrain import read_speechbrain
+from typer_app.readers.stm import read_stm
+from typer_app.readers.tables import TABLE_FORMATS, load_table, wanted_headers
+from typer_app.readers.trn import read_trn
+from typer_app.readers.whisper import read_whisper
 
-FORMATS = TABLE_FORMATS
+_READERS: dict[str, Callable[[File, Side], Source]] = {
+    "lines": read_lines,
+    "text": read_text,
+    "kaldi": kaldi.read_kaldi,
+    "trn": read_trn,
+    "stm": read_stm,
+    "ctm": read_ctm,
+    "icefall": read_icefall,
+    "whisper": read_whisper,
+    "nlp": read_nlp,
+    "sgml": read_sgml,
+    "pra": read_pra,
+    "per-utt": read_per_utt,
+    "speechbrain": read_speechbrain,
+    "fstalign": read_fstalign,
+}
+FORMATS = (*TABLE_FORMATS, "nemo", "common-voice", "lhotse", *_READERS)
+
+# Content cannot always tell these apart, so a reference follows what its run was said to be.
+_UNMARKED = ("lines", "text", "kaldi")
 
 
-def read_path(path: Path, side: Side, options: ReadOptions) -> list[Source]:
+def read_path(path: Path, side: Side, told: str, options: ReadOptions) -> list[Source]:
+    """`told` is the format that the user named for the run's sources, if any."""
     file = File(path, options.encoding)
-    name = (side == "run" and options.format) or table_format(file) or "csv"
-    table = load_table(file, name, wanted_headers(SPELLINGS, options))
-    return [source_from_table(table, side, options.columns)]
+    if not file.is_folder:
+        return [_read_file(file, side, told, options, in_folder=False)]
+    if kaldi.is_kaldi_folder(path) and (side != "run" or told in ("", "kaldi")):
+        return [kaldi.read_kaldi_folder(file, side)]
+    members, notes = files_in(file, told if side == "run" else "")
+    sources = []
+    for member in members:
+        source = _read_file(member, side, told, options, in_folder=True)
+        frame, subfolder = source.frame, member.path.parent.relative_to(path)
+        if source.format in ("text", "whisper") and subfolder.parts:
+            frame = frame.with_columns(id=f"{subfolder.as_posix()}/" + pl.col("id"))
+        sources.append(replace(source, frame=frame, name=str(path), notes=notes + source.notes))
+    return sources
+
+
+def _read_file(file: File, side: Side, told: str, options: ReadOptions, in_folder: bool) -> Source:
+    wanted = wanted_headers(SPELLINGS, options)
+    is_told = bool(told) and side == "run"
+    name = told if is_told else evident_format(file, wanted)
+    if name is None and told in _UNMARKED and side == "reference":
+        name = told
+    if name is None and in_folder and file.suffix == ".txt":
+        name = "text"
+    if name is None:
+        by_number = options.columns.get(text_role(side), "").isdecimal()
+        name = likely_format(file, by_number or (side == "metadata" and wanted.numbered))
+    if name in _READERS:
+        return _READERS[name](file, side)
+    if name == "lhotse":
+        return read_lhotse(file, side, options.columns)
+    table = load_table(file, {"nemo": "jsonl", "common-voice": "tsv"}.get(name, name), wanted)
+    if name == "nemo" or (not is_told and nemo.is_nemo(table)):
+        table = nemo.as_nemo(table)
+    elif name == "common-voice" or (not is_told and common_voice.is_common_voice(table)):
+        table = common_voice.as_common_voice(table, file)
+    return source_from_table(table, side, options.columns)

@@ -18,7 +18,8 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 # The values that Polars gives back as text exactly as they were written.
-_STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u(?:[0-9a-cA-CefEF][0-9a-fA-F]|[dD][0-7])[0-9a-fA-F]{2})*"'
+_ESCAPE = r'\\(?:["\\/bfnrt]|u(?:[0-9a-cA-CefEF][[:xdigit:]]|[dD][0-7])[[:xdigit:]]{2})'
+_STRING = rf'"(?:[^"\\\x00-\x1f]|{_ESCAPE})*"'
 _WHOLE_NUMBER = r"(?:0|[1-9][0-9]{0,14})"
 _PLAIN_VALUE = rf"(?:{_STRING}|{_WHOLE_NUMBER}|true|false|null)"
 _PLAIN_DURATION = rf"(?:{_PLAIN_VALUE}|{_WHOLE_NUMBER}\.[0-9]{{1,17}})"

@@ -6,10 +6,20 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.readers.ctm import in_segments
 from typer_app.readers.ids import with_ids_of
-from typer_app.readers.rows import FILE, LINE, PRIVATE_PREFIX, first_row, listed, quoted, row_error
+from typer_app.readers.rows import (
+    FILE,
+    LINE,
+    PRIVATE_PREFIX,
+    check_unique,
+    first_row,
+    listed,
+    quoted,
+    row_error,
+)
 from typer_app.readers.shape import ReadOptions, Source
-from typer_app.readers.sources import Input, check_chosen_columns, check_unique, finished, gather
+from typer_app.readers.sources import Input, check_chosen_columns, finished, gather
 
 _OTHER = "@other:"
 
@@ -30,7 +40,7 @@ def read_run(
     known: Source | None = None,
 ) -> Paired:
     """Read a run and join its parts. `known` is the stored test set, if there is one."""
-    run = gather(sources, "run", options)
+    run = gather(sources, "run", _for_run(options) if reference else options)
     references = [gather(reference, "reference", options)] if reference else []
     side_tables = [gather([item], "metadata", options) for item in metadata]
     inputs = [run, *references, *side_tables]
@@ -38,7 +48,7 @@ def read_run(
 
     extra: list[str] = []
     if references:
-        paired, extra = _with_references(run, references[0])
+        paired, extra = _with_references(in_segments(run, references[0]), references[0])
     elif "reference" in run.frame:
         paired = run
     elif known:
@@ -57,6 +67,14 @@ def read_run(
     notes = [note for source in (*inputs, paired) for note in source.notes] + _doubts(paired)
     paired = replace(paired, notes=tuple(dict.fromkeys(notes)))
     return Paired(paired, extra, [finished(source) for source in inputs], has_ids)
+
+
+def _for_run(options: ReadOptions) -> ReadOptions:
+    """One header chosen for both texts means the hypothesis here and the reference in its file."""
+    columns = dict(options.columns)
+    if columns.get("reference") == columns.get("hypothesis"):
+        columns.pop("reference", None)
+    return replace(options, columns=columns)
 
 
 def _with_references(run: Source, references: Source) -> tuple[Source, list[str]]:

@@ -7,6 +7,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.alignment_column import parse_alignments
 from typer_app.readers.durations import seconds
+from typer_app.readers.elements import parse_elements
 from typer_app.readers.rows import LINE, Table, header_key, listed, placed, quoted
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, Side, Source
 
@@ -62,8 +63,8 @@ def _mapping(table: Table, side: Side, chosen: Mapping[str, str]) -> dict[str, s
         for role, header in chosen.items()
         if (found := header if header in table.frame.columns else table.find([header]))
     }
-    if side == "reference" and _is_either_text(mapping.get("hypothesis")):
-        del mapping["hypothesis"]
+    if side != "run":
+        mapping.pop("hypothesis", None)
     for role, spellings in SPELLINGS.items():
         taken = {header_key(header) for header in mapping.values()}
         free = [name for name in spellings if header_key(name) not in taken]
@@ -79,10 +80,6 @@ def _mapping(table: Table, side: Side, chosen: Mapping[str, str]) -> dict[str, s
     return {role: mapping[role] for role in ROLES if role in mapping}
 
 
-def _is_either_text(header: str | None) -> bool:
-    return header is not None and header_key(header) in map(header_key, SPELLINGS["text"])
-
-
 def _named_system(table: Table) -> dict[str, str]:
     headers = [header for header in table.frame.columns if header.startswith(_NAMED_SYSTEM)]
     if len(headers) > 1:
@@ -91,7 +88,7 @@ def _named_system(table: Table) -> dict[str, str]:
             "Choose one with --column hypothesis=HEADER.",
             path=table.name,
         )
-    return {"hypothesis": header for header in headers}
+    return {"hypothesis": headers[0]} if headers else {}
 
 
 def _check_texts(table: Table, side: Side, mapping: Mapping[str, str]) -> None:
@@ -116,6 +113,8 @@ def _column(table: Table, role: str, header: str) -> pl.Series:
             return seconds(table, header)
         case "alignment":
             return parse_alignments(table, header)
+        case "elements":
+            return parse_elements(cells, table.name, table.lines.to_list())
         case _:
             return _label(cells)
 

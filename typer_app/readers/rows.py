@@ -10,7 +10,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.files import File
 from typer_app.readers.limits import check_columns
-from typer_app.readers.shape import SCHEMA, Source
+from typer_app.readers.shape import SCHEMA, Side, Source
 
 # Columns that start with this are the readers' own, and are dropped before a Source leaves them.
 PRIVATE_PREFIX = "@"
@@ -59,6 +59,17 @@ def text_columns(
     return pl.concat(frames, how="diagonal"), pl.concat(lines)
 
 
+def numbered_lines(file: File) -> pl.DataFrame:
+    """The columns `text` and LINE."""
+    frames = [pl.DataFrame({"text": block.lines, LINE: block.numbers()}) for block in file.blocks()]
+    return pl.concat([pl.DataFrame(schema={"text": pl.String, LINE: pl.Int64}), *frames])
+
+
+def text_role(side: Side) -> str:
+    """What the only text of a file is."""
+    return "hypothesis" if side == "run" else "reference"
+
+
 def placed(frame: pl.DataFrame, name: str) -> pl.DataFrame:
     return frame.with_columns(pl.lit(name, dtype=pl.Categorical).alias(FILE))
 
@@ -68,7 +79,7 @@ def source_of(
 ) -> Source:
     """A Source from rows keyed by column, LINE among them. A column with no value is left out."""
     names = dict.fromkeys(name for row in rows for name, value in row.items() if value is not None)
-    types = {**SCHEMA, LINE: pl.Int64}
+    types = {**SCHEMA, LINE: pl.Int64()}
     columns = [pl.Series(name, [row.get(name) for row in rows], types.get(name)) for name in names]
     if not columns:
         raise file.error(f"it holds no utterances in the {format_name} format", "Check --format.")
@@ -80,6 +91,19 @@ def source_of(
 def first_row(frame: pl.DataFrame, condition: pl.Expr) -> dict[str, Any] | None:
     found = frame.select(condition.arg_true().first()).item()
     return None if found is None else frame.row(found, named=True)
+
+
+def check_unique(frame: pl.DataFrame, key: str) -> None:
+    if row := first_row(frame, pl.col(key).is_null()):
+        raise row_error(row, f"the row has no {key}", "Give it one, or remove the row.")
+    if frame[key].n_unique() < frame.height:
+        repeated = frame.filter(~pl.col(key).is_first_distinct()).row(0, named=True)
+        earlier = frame.filter(pl.col(key) == repeated[key]).row(0, named=True)
+        raise row_error(
+            repeated,
+            f"the {key} {quoted(repeated[key])} was already used ({place_of(earlier)})",
+            f"Give each row its own {key}, or name another column with --column {key}=HEADER.",
+        )
 
 
 def row_error(row: Mapping[str, Any], cause: str, remedy: str = "") -> ScorecardError:

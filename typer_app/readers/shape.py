@@ -6,7 +6,7 @@ from typing import Literal
 
 import polars as pl
 
-# `start` and `end` are offsets into the reference in code points, null where only the text is known.
+# `start` and `end` are offsets into the reference in code points, or null if they are not known.
 ELEMENT = pl.Struct(
     {
         "type": pl.String,
@@ -21,23 +21,22 @@ TURN = pl.Struct({"speaker": pl.String, "start": pl.Int64})
 # The absent side of a D or an I is null, as is the hypothesis of an optional word left out (a C).
 ALIGNED_PAIR = pl.Struct({"op": pl.String, "ref": pl.String, "hyp": pl.String})
 
-SCHEMA = pl.Schema(
-    {
-        "id": pl.String,
-        "reference": pl.String,
-        "hypothesis": pl.String,
-        "language": pl.String,
-        "speaker": pl.String,
-        "recording": pl.String,
-        "duration": pl.Float64,
-        "detected_language": pl.String,
-        "reference_language": pl.String,
-        "speaker_language": pl.String,
-        "elements": pl.List(ELEMENT),
-        "turns": pl.List(TURN),
-        "alignment": pl.List(ALIGNED_PAIR),
-    }
-)
+_TYPES: dict[str, pl.DataType | type[pl.DataType]] = {
+    "id": pl.String,
+    "reference": pl.String,
+    "hypothesis": pl.String,
+    "language": pl.String,
+    "speaker": pl.String,
+    "recording": pl.String,
+    "duration": pl.Float64,
+    "detected_language": pl.String,
+    "reference_language": pl.String,
+    "speaker_language": pl.String,
+    "elements": pl.List(ELEMENT),
+    "turns": pl.List(TURN),
+    "alignment": pl.List(ALIGNED_PAIR),
+}
+SCHEMA = pl.Schema(_TYPES)
 # Any other column is text to slice by. The prefix keeps its name apart from the roles.
 ATTRIBUTE_PREFIX = "attribute:"
 

@@ -8,20 +8,21 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
-from typer_app.readers.alignment_column import with_aligned_texts
 from typer_app.readers.formats import FORMATS, read_path
 from typer_app.readers.frames import read_frame
 from typer_app.readers.limits import MAX_WORDS
 from typer_app.readers.roles import ROLES, source_from_table
 from typer_app.readers.rows import (
     PRIVATE_PREFIX,
+    check_unique,
     first_row,
     header_key,
     listed,
-    place_of,
     quoted,
     row_error,
+    text_role,
 )
+from typer_app.readers.scored import UNITS, with_unit
 from typer_app.readers.shape import SCHEMA, ReadOptions, Side, Source
 
 Input = Path | pl.DataFrame
@@ -45,12 +46,15 @@ def read(inputs: Sequence[Input], side: Side, options: ReadOptions) -> Source:
 def gather(inputs: Sequence[Input], side: Side, options: ReadOptions) -> Source:
     """As `read`, but the rows still know their file and line."""
     _check_options(options)
-    parts = [part for item in inputs for part in _read_input(item, side, options)]
+    told, _, unit = (options.format or "").partition(":")
+    parts = [part for item in inputs for part in _read_input(item, side, told, options)]
     if not parts:
         raise ScorecardError("there is nothing to read", "Give at least one file.")
-    source = _combined(parts)
-    frame = with_aligned_texts(source.frame) if "alignment" in source.frame else source.frame
-    frame = _with_canonical_languages(frame.drop(_NOT_TAKEN[side], strict=False))
+    source = _combined([with_unit(p, unit) if "alignment" in p.frame else p for p in parts])
+    if side != "metadata" and text_role(side) not in source.frame:
+        cause = f"it holds no {text_role(side)}"
+        raise ScorecardError(cause, "Give it with --metadata.", path=source.name)
+    frame = _with_canonical_languages(source.frame.drop(_NOT_TAKEN[side], strict=False))
     if "id" in frame:
         check_unique(frame, "id")
     _check_lengths(frame)
@@ -84,33 +88,23 @@ def check_chosen_columns(sources: Iterable[Source], options: ReadOptions) -> Non
             )
 
 
-def check_unique(frame: pl.DataFrame, key: str) -> None:
-    if row := first_row(frame, pl.col(key).is_null()):
-        raise row_error(row, f"the row has no {key}", "Give it one, or remove the row.")
-    if frame[key].n_unique() < frame.height:
-        repeated = frame.filter(~pl.col(key).is_first_distinct()).row(0, named=True)
-        earlier = frame.filter(pl.col(key) == repeated[key]).row(0, named=True)
-        raise row_error(
-            repeated,
-            f"the {key} {quoted(repeated[key])} was already used ({place_of(earlier)})",
-            f"Give each row its own {key}, or name another column with --column {key}=HEADER.",
-        )
-
-
 def _check_options(options: ReadOptions) -> None:
-    if options.format is not None and options.format not in FORMATS:
-        cause = f"there is no format called {quoted(options.format)}"
-        raise ScorecardError(cause, f"The formats are {', '.join(FORMATS)}.")
+    name, _, unit = (options.format or "").partition(":")
+    if options.format and (name not in FORMATS or unit not in ("", *UNITS)):
+        raise ScorecardError(
+            f"there is no format called {quoted(options.format)}",
+            f"The formats are {', '.join(FORMATS)}. A scored one may end in :words or :characters.",
+        )
     for role in options.columns:
         if role not in ROLES:
             cause = f"--column: there is no role called {quoted(role)}"
             raise ScorecardError(cause, f"The roles are {', '.join(ROLES)}.")
 
 
-def _read_input(item: Input, side: Side, options: ReadOptions) -> list[Source]:
+def _read_input(item: Input, side: Side, told: str, options: ReadOptions) -> list[Source]:
     if isinstance(item, pl.DataFrame):
         return [source_from_table(read_frame(item), side, options.columns)]
-    return read_path(item, side, options)
+    return read_path(item, side, told, options)
 
 
 def _combined(parts: Sequence[Source]) -> Source:
