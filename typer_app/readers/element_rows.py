@@ -79,7 +79,7 @@ def read_element_rows(
 ) -> pl.DataFrame:
     """A table with one element a row, as line, key, type, text, variants and the optional columns.
 
-    A blank key repeats the one above. A row with nothing but a key holds no element.
+    A blank key repeats the one above. The text is null on a row that only names its key.
     """
     headers = {key: key_headers, **ELEMENT_HEADERS, **optional}
     table = read_table(path, headers, ReadOptions(encoding=options.encoding))
@@ -90,16 +90,16 @@ def read_element_rows(
     rows = pl.DataFrame(cells).cast(pl.String).with_columns(pl.col(key).forward_fill())
     elements = []
     for index, row in enumerate(rows.iter_rows(named=True)):
-        if not any(row[name] for name in ELEMENT_HEADERS):
-            continue
-        if row[key] is None:
+        is_element = any(row[name] for name in ELEMENT_HEADERS)
+        if is_element and row[key] is None:
             raise table.error(index, f"the row has no {key}", f"Give the {key} in its first row.")
         try:
-            elements.append(row | element_of(row) | {"line": table.lines[index]})
+            element = element_of(row) if is_element else {}
         except ValueError as error:
             remedy = "Give each row a type and a text, and part its variants with |."
             raise table.error(index, str(error), remedy) from None
-    if not elements:
+        elements.append(row | element | {"line": table.lines[index]})
+    if not any(element["text"] for element in elements):
         raise ScorecardError("it lists no elements", "Write one element a row.", path=path)
     return pl.DataFrame(elements, {**rows.schema, "variants": pl.List(pl.String), "line": pl.Int64})
 

@@ -19,7 +19,7 @@ from typer_app.readers.shape import ELEMENT, ReadOptions, Source
 ID_HEADERS = ("id", "utterance_id", "utt_id", "utterance", "audio_filepath", "path", "file", "call")
 MAX_NESTING = 50
 
-_BRACKET = re.compile(r"\[|\](?:\((?P<type>[^()\[\]]*)(?P<closed>\))?)?")
+_BRACKET = re.compile(r"\[|\](?P<begun>\((?:\s*(?P<type>[^\s()\[\]][^()\[\]]*)\))?)?")
 _CELL_FORMS = (
     "Write `name: Lina Amrani | Lina Amrany; order: 4821`, or a JSON list of objects like "
     '{"type": "name", "text": "Lina Amrani", "variants": ["Lina Amrany"]}.'
@@ -66,7 +66,7 @@ def parse_elements(
 
 def _read_side_file(path: Path, ids: pl.Series, options: ReadOptions) -> pl.DataFrame:
     """One row per utterance: its `id`, and the elements `listed` for it."""
-    rows = read_element_rows(path, options, "id", ID_HEADERS)
+    rows = read_element_rows(path, options, "id", ID_HEADERS).drop_nulls("text")
     places = rows.select("id", pl.col("line").alias(LINE)).unique(
         "id", keep="first", maintain_order=True
     )
@@ -112,9 +112,9 @@ def _marks(text: str, utterance: str, source: str) -> Iterator[tuple[int, re.Mat
     for bracket in _BRACKET.finditer(text):
         if bracket[0] == "[":
             opened.append(bracket.start())
-        elif bracket["type"] is None:  # the end of a tag such as [noise]
+        elif not bracket["begun"]:  # the end of a tag such as [noise]
             del opened[-1:]
-        elif not (opened and bracket["type"].strip() and bracket["closed"]):
+        elif not (opened and opened[-1] + 1 < bracket.start() and bracket["type"]):
             near = text[max(bracket.start() - 30, 0) : bracket.start() + 20]
             cause = (
                 f"utterance {quoted(utterance)} has incomplete element markup near {quoted(near)}"

@@ -50,7 +50,7 @@ def read_sheet(path: Path, options: ReadOptions) -> pl.DataFrame:
         "variants",
         pl.col("language").replace(languages).forward_fill().over("call"),
         typed.replace_strict(_VERDICTS, return_dtype=pl.Boolean),
-    )
+    ).drop_nulls("text")
 
 
 def write_empty_sheet(path: Path, calls: Iterable[str]) -> None:

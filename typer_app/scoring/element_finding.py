@@ -92,16 +92,10 @@ class Finder:
                         (form, Element(kind, spellings[0], range(0), forms))
                     )
 
-    def may_hold_elements(self) -> pl.Expr:
-        """False for the rows that certainly have no number and no term."""
-        found = pl.lit(False)
-        if self._numbers:
-            found = pl.col("reference").str.contains(r"\d")
-            found |= self._matcher.numbers.may_hold_words(pl.col("ref_tokens"))
-        if self._terms:
-            phrases = [" ".join(form) for entries in self._terms.values() for form, _ in entries]
-            found |= pl.any_horizontal(pl.col("ref_tokens", "hyp_tokens").str.contains_any(phrases))
-        return found
+    def may_hold_terms(self, normalized: pl.Expr) -> pl.Expr:
+        """False where a text certainly has no term."""
+        phrases = [" ".join(form) for entries in self._terms.values() for form, _ in entries]
+        return normalized.str.contains_any(phrases) if phrases else pl.lit(False)
 
     def elements(
         self,

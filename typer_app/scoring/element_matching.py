@@ -49,11 +49,13 @@ class Matcher:
         readings = [tokens]
         if clitics and (bare := list(map(without_clitics, tokens))) != tokens:
             readings.append(bare)
+        numeric = list(filter(self._may_hold_number, forms))
         places: set[range] = set()
         for reading in readings:
-            units = self.numbers.units(reading)
+            units = self.numbers.units(reading) if numeric else []
             for form in filter(None, forms):
                 places.update(_literal_places(form, reading))
+            for form in numeric:
                 for values in self._values_to_try(form, units):
                     places.update(self._places(values, units))
         return sorted(places, key=lambda place: (place.start, -place.stop))
@@ -76,14 +78,14 @@ class Matcher:
         for run in self.numbers.runs(around):
             if run.start < stop and run.stop > start:
                 start, stop = min(start, run.start), max(stop, run.stop)
-        if not any(map(is_figure, around[start:stop])):
-            words = self._speller.vocabulary
-            if words.issuperset(around[start:stop]):
-                while start > 0 and around[start - 1] in words:
-                    start -= 1
-                while stop < len(around) and around[stop] in words:
-                    stop += 1
+        inside = around[start:stop]
+        if not any(map(is_figure, inside)) and self._speller.vocabulary.issuperset(inside):
+            start, stop = self._speller.whole_number(around, start, stop)
         return range(first + start, first + stop)
+
+    def _may_hold_number(self, form: Phrase) -> bool:
+        in_digits = any(map(str.isdecimal, "".join(self.values(form))))
+        return in_digits or not self._speller.vocabulary.isdisjoint(form)
 
     def _values_to_try(self, form: Phrase, units: Sequence[Unit]) -> Iterator[Phrase]:
         yield self.values(form)
@@ -118,24 +120,24 @@ class Matcher:
 
     def _places(self, values: Phrase, units: Sequence[Unit]) -> Iterator[range]:
         for first in range(len(units)):
-            index: int | None = first
+            index = first
             for value in values:
-                if index is not None:
-                    index = self._after(value, units, index)
-            if index is not None:
+                if not (index := self._after(value, units, index)):
+                    break
+            else:
                 yield range(units[first].start, units[index - 1].stop)
 
-    def _after(self, value: str, units: Sequence[Unit], first: int) -> int | None:
-        """The index past the units that make up the value, if they start at `first`."""
+    def _after(self, value: str, units: Sequence[Unit], first: int) -> int:
+        """The index past the units that make up the value from `first` on, or 0 if they do not."""
         if first >= len(units):
-            return None
+            return 0
         if units[first].value == value:
             return first + 1
         if not is_figure(value):
-            return None
+            return 0
         in_digits = is_figure(units[first].value)
         if not in_digits and units[first].value not in self._speller.vocabulary:
-            return None
+            return 0
         accepted = {value} if in_digits else self._speller.spellings(value)
         joined = ""
         for index in range(first, len(units)):
@@ -146,7 +148,7 @@ class Matcher:
                 return index + 1
             if not any(whole.startswith(joined) for whole in accepted):
                 break
-        return None
+        return 0
 
 
 def _literal_places(form: Phrase, tokens: Sequence[str]) -> Iterator[range]:

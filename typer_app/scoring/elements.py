@@ -10,10 +10,11 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.rows import quoted
 from typer_app.scoring.element_alignment import Alignment
-from typer_app.scoring.element_finding import Finder, Patterns
+from typer_app.scoring.element_finding import NUMBER_TYPE, Finder, Patterns
 from typer_app.scoring.element_matching import Matcher
 from typer_app.scoring.element_reference import WrittenText
 from typer_app.scoring.element_settings import ElementSettings
+from typer_app.scoring.numbers import FIGURE
 from typer_app.scoring.scorer import score
 from typer_app.scoring.shape import ELEMENT_RESULTS
 from typer_app.text import Normalizer
@@ -25,6 +26,8 @@ MATCHING_RULE = (
     "12 is not 120, 3.5 is not 35, and a digit added beside a number spoils it. Anything else, "
     "such as “percent” for %, needs a listed variant."
 )
+
+_ONE_FIGURE = rf"^((?:\D* )?)({FIGURE})(?: \D*)?$"
 
 Row = Mapping[str, Any]
 Verdict = tuple[str | None, str, str, str, str]  # speaker, type, text, outcome, heard
@@ -43,26 +46,60 @@ def judge_elements(
     if aligned is None:
         aligned = score(frame, normalizer).aligned
     rows = frame.select("position", "id", "reference", "language", pl.col("^(elements|turns)$"))
-    rows = rows.join(aligned, on="position", maintain_order="left")
+    rows = rows.sort("position").hstack(aligned.sort("position").drop("position"))
     patterns = Patterns(settings.patterns)
     marked = pl.col("^elements$").list.len().fill_null(0) > 0
     has_readings = pl.col("ref_offsets").is_not_null()
     rows = rows.with_columns(
         wanted=pl.any_horizontal(marked, has_readings, *patterns.may_match(rows["reference"]))
     )
-    results = []
-    for (language,), part in rows.group_by("language", maintain_order=True):
+    results = [ELEMENT_RESULTS.to_frame()]
+    ref, hyp = pl.col("ref_tokens"), pl.col("hyp_tokens")
+    for (language,), part in rows.group_by("language"):
         matcher = Matcher(normalizer, language)
         finder = Finder(matcher, settings)
-        for row in part.filter(pl.col("wanted") | finder.may_hold_elements()).iter_rows(named=True):
-            seen: Counter[tuple[str, str]] = Counter()
-            for speaker, kind, text, outcome, heard in _verdicts(row, matcher, finder, patterns):
-                results.append(
-                    (row["position"], seen[kind, text], speaker, kind, text, outcome, heard)
-                )
-                seen[kind, text] += 1
-    judged = pl.DataFrame(results, ELEMENT_RESULTS, orient="row")
-    return judged.sort("position", maintain_order=True)
+        wanted = pl.col("wanted") | finder.may_hold_terms(ref) | finder.may_hold_terms(hyp)
+        if settings.numbers:
+            part = part.with_columns(wanted=wanted | matcher.numbers.may_hold_words(ref))
+            part = part.filter(pl.col("wanted") | pl.col("reference").str.contains(r"\d"))
+            results.append(_plainly_intact(part.filter(~pl.col("wanted")), matcher))
+            part = part.join(results[-1], on="position", how="anti", maintain_order="left")
+        else:
+            part = part.filter(wanted)
+        results.append(_row_by_row(part, matcher, finder, patterns))
+    return pl.concat(results).sort("position", maintain_order=True)
+
+
+def _plainly_intact(rows: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
+    """The commonest case, all at once: one number in digits, aligned correct, and no other."""
+    ref, hyp = pl.col("ref_tokens"), pl.col("hyp_tokens")
+    before, figure = (ref.str.extract(_ONE_FIGURE, group) for group in (1, 2))
+    op = pl.col("ops").str.replace_all("[IF]", "").str.slice(before.str.count_matches(" "), 1)
+    return rows.filter(
+        op == "C",
+        hyp.str.contains(_ONE_FIGURE) & ~matcher.numbers.may_hold_words(hyp),
+        pl.all_horizontal(True, pl.col("^turns$").list.len().fill_null(0) == 0),
+    ).select(
+        "position",
+        occurrence=pl.lit(0, pl.Int32),
+        speaker=pl.lit(None, pl.String),
+        element_type=pl.lit(NUMBER_TYPE),
+        text=figure,
+        outcome=pl.lit("intact"),
+        heard=figure,
+    )
+
+
+def _row_by_row(
+    rows: pl.DataFrame, matcher: Matcher, finder: Finder, patterns: Patterns
+) -> pl.DataFrame:
+    results = []
+    for row in rows.iter_rows(named=True):
+        seen: Counter[tuple[str, str]] = Counter()
+        for verdict in _verdicts(row, matcher, finder, patterns):
+            results.append((row["position"], seen[verdict[1:3]], *verdict))
+            seen[verdict[1:3]] += 1
+    return pl.DataFrame(results, ELEMENT_RESULTS, orient="row")
 
 
 def _verdicts(row: Row, matcher: Matcher, finder: Finder, patterns: Patterns) -> Iterator[Verdict]:

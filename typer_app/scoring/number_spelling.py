@@ -1,6 +1,7 @@
 """Numbers spelled out by the CLDR's rules, for languages whose number words we cannot parse."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import regex
@@ -14,7 +15,17 @@ if TYPE_CHECKING:
 
 _PLAIN_NUMBER = regex.compile(rf"(?:0|[1-9][0-9]{{0,{MAX_DIGITS}}})(?:\.[0-9]{{1,6}})?")
 # Between them, these use nearly every number word of a language.
-_SAMPLE = (*range(22), *range(30, 100, 10), *range(100, 1000, 100), 1000, 2000, 5000, 10**4, 10**6)
+_SAMPLE = (
+    *range(21),
+    *range(30, 100, 10),
+    *range(21, 100, 11),
+    *range(100, 1000, 100),
+    *(101, 1000, 2000, 5000, 10**4, 10**6),
+)
+_WORD = regex.compile(r"\p{Han}|[^\s\u200b\p{Han}-]+")
+_LONGEST_WORD = 6  # in tokens, which in Thai are letters
+
+Word = tuple[str, ...]
 
 
 class NumberSpeller:
@@ -26,14 +37,39 @@ class NumberSpeller:
     def spellings(self, value: str) -> frozenset[str]:
         """In each gender and case, normalized and without spaces."""
         if value not in self._spellings:
-            self._spellings[value] = frozenset(map("".join, self._spell(value)))
+            spelled = ("".join(self._rules.tokens(text)) for text in self._spell(value))
+            self._spellings[value] = frozenset(filter(None, spelled))
         return self._spellings[value]
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         """The tokens that numbers are made of."""
-        spelled = (tokens for number in _SAMPLE for tokens in self._spell(str(number)))
-        return frozenset(token for tokens in spelled for token in tokens)
+        return frozenset(token for number in self._sample for word in number for token in word)
+
+    def whole_number(self, tokens: Sequence[str], start: int, stop: int) -> tuple[int, int]:
+        """The bounds, widened over the number words on either side."""
+        lengths = range(1, _LONGEST_WORD + 1)
+        while more := [
+            n for n in lengths if tuple(tokens[max(start - n, 0) : start]) in self._words
+        ]:
+            start = max(start - more[-1], 0)
+        while more := [n for n in lengths if tuple(tokens[stop : stop + n]) in self._words]:
+            stop = min(stop + more[-1], len(tokens))
+        return start, stop
+
+    @cached_property
+    def _words(self) -> set[Word]:
+        """A word such as `and`, which no number starts or ends with, counts only beside another."""
+        outer = {word for number in self._sample for word in (number[0], number[-1])}
+        inner = {word for number in self._sample for word in number} - outer
+        return outer | {pair for a in outer for b in inner for pair in (a + b, b + a)}
+
+    @cached_property
+    def _sample(self) -> list[list[Word]]:
+        texts = {text for number in _SAMPLE for text in self._spell(str(number))}
+        word_tokens = cache(lambda word: tuple(self._rules.tokens(word)))
+        numbers = (list(filter(None, map(word_tokens, _WORD.findall(text)))) for text in texts)
+        return list(filter(None, numbers))
 
     @cached_property
     def _engines(self) -> list["RbnfEngine"]:
@@ -44,13 +80,13 @@ class NumberSpeller:
         covered = RbnfEngine.get_supported_languages()
         return [RbnfEngine.for_language(base) for base in self._languages if base in covered]
 
-    def _spell(self, value: str) -> list[list[str]]:
+    def _spell(self, value: str) -> set[str]:
         if not _PLAIN_NUMBER.fullmatch(value):
-            return []
+            return set()
         texts: set[str] = set()
         for engine in self._engines:
             try:
                 texts.update(engine.format_number(value).text_by_ruleset.values())
             except Exception:  # the library has no one error for a number beyond its rules
                 continue
-        return [tokens for text in texts if (tokens := self._rules.tokens(text))]
+        return texts

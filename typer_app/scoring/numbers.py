@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import polars as pl
@@ -17,12 +17,12 @@ from typer_app.text.numbers import ascii_digits
 # In each language that text2num reads, a regular expression for how number words begin, articles
 # aside. It only spares the parser the references that have none, so it may match too much.
 NUMBER_WORDS = {
-    "en": "zero|two|three|four|five|six|seven|eight|nine|ten |eleven|twelve|twenty|thirt|forty"
+    "en": "zero|oh |two|three|four|five|six|seven|eight|nine|ten |eleven|twelve|twenty|thirt|forty"
     "|fift|hundred|thousand|(?:m|b|tr)illion",
     "fr": "z[ée]ro|deux|trois|quat|cinq|six|sept|huit|dix|onze|douze|treize|quinze|seize|vingt"
-    "|trente|quarante|soixante|octante|nonante|cents? |mil[ l]",
+    "|trente|quarante|soixante|octante|nonante|cents? |mil |mill",
     "es": "cero|dos|tres|cuatro|cinc|seis|se[st]e|siete|och[eo]|nueve|nove[cn]|die[cz]|once|doce"
-    "|trece|catorce|quin[ci]|veint|treinta|cuarenta|cien|mil[ l]",
+    "|trece|catorce|quin[ci]|veint|treinta|cuarenta|cien|mil |mill",
     "pt": "zero|dois|du[az]|tr[êe][sz]|quatr|[cq]u?atorze|cin[cq]|seis|sessen|sete|oit|nove|dez"
     "|onze|doze|quin[hz]|vinte|trinta|quarenta|cem |cento|mil |[mb]ilh",
     "it": "zero|due|tre|quat|cinqu|se[di]|sessan|sett|ott|nov[ae]|dieci|dici|undici|dodici|quindici"
@@ -46,8 +46,9 @@ HOMOGRAPHS = {
     "da": {"millioner", "milliarder"},
 }
 MAX_DIGITS = 24  # beyond which a number is neither multiplied nor spelled out
+FIGURE = r"[^\p{L}\d ]*\d[^\p{L} ]*"
 
-_FIGURE = regex.compile(r"[^\p{L}\d]*\d\P{L}*")
+_FIGURE = regex.compile(FIGURE)
 _DECIMAL = regex.compile(r"(\D*\d+)[.,٫](\d+)(\D*)")
 _AMOUNT = regex.compile(rf"(\D*)(\d{{1,{MAX_DIGITS}}}(?:\.\d\d?)?)")
 _BEFORE_OH = regex.compile(rf"one|ten|(?:{NUMBER_WORDS['en']})(?:t?een|t?y)?")  # four oh five
@@ -86,6 +87,7 @@ def is_figure(token: str) -> bool:
     return _FIGURE.fullmatch(token) is not None
 
 
+@lru_cache(maxsize=200_000)
 def _value(token: str) -> str:
     if not is_figure(token):
         return token
@@ -102,13 +104,13 @@ class NumberReader:
 
     def __init__(self, language: str) -> None:
         self.languages = [base for base in base_languages(language) if base in NUMBER_WORDS]
+        words = "|".join(NUMBER_WORDS[base] for base in self.languages).replace(" ", "(?: |$)")
+        self._word_pattern = f"(?i)(?:^| )(?:{words})"
+        self._may_be_word = lru_cache(maxsize=200_000)(regex.compile(self._word_pattern).match)
 
     def may_hold_words(self, normalized: pl.Expr) -> pl.Expr:
         """False where a text certainly has no number in words."""
-        if not self.languages:
-            return pl.lit(False)
-        words = "|".join(NUMBER_WORDS[base] for base in self.languages)
-        return normalized.str.contains(f"(?i)(?:^| )(?:{words.replace(' ', '(?: |$)')})")
+        return normalized.str.contains(self._word_pattern) if self.languages else pl.lit(False)
 
     def units(self, tokens: Sequence[str]) -> list[Unit]:
         """All the tokens in order, the words of each number gathered into one unit."""
@@ -126,10 +128,13 @@ class NumberReader:
 
     def runs(self, tokens: Sequence[str]) -> list[range]:
         """Where the tokens are safely a number. Neighbours make one, as in `48 21`."""
+        if self.languages and any(map(self._may_be_word, tokens)):
+            numbers = [unit for unit in self.units(tokens) if is_figure(unit.value)]
+        else:
+            figures = compress(range(len(tokens)), map(is_figure, tokens))
+            numbers = [Unit(tokens[index], index, index + 1) for index in figures]
         groups: list[list[Unit]] = []
-        for unit in self.units(tokens):
-            if not is_figure(unit.value):
-                continue
+        for unit in numbers:
             if groups and _continues(groups[-1][-1], unit):
                 groups[-1].append(unit)
             else:

@@ -96,24 +96,30 @@ class _Transcript:
         """For each element, whether it is there, and the passage that shows it."""
         forms = [list(map(self._matcher.phrase, [row["text"], *row["variants"]])) for row in rows]
         places = [self._matcher.find(each, self._tokens, clitics=True) for each in forms]
-        listed_tokens = {at for each in places for place in each for at in place}
+        everywhere = {place for each in places for place in each}
         used: dict[Phrase, set[int]] = defaultdict(set)  # what is listed twice must occur twice
         for (form, *_), candidates in zip(forms, places, strict=True):
             taken = used[self._matcher.values(form)]
             for place in candidates:
-                # A digit beside a number spoils it, unless it is another listed element.
-                if taken.isdisjoint(place) and listed_tokens.issuperset(self._whole_number(place)):
+                if taken.isdisjoint(place) and not self._runs_on(place, everywhere):
                     taken.update(place)
                     yield True, self._passage(place)
                     break
             else:
                 yield False, self._nearest(form, taken)
 
-    def _whole_number(self, place: range) -> range:
+    def _runs_on(self, place: range, listed_places: set[range]) -> bool:
+        """Whether a digit stands beside a number, with no pause and no other element to own it."""
         whole = self._matcher.whole_number(self._tokens, place)
-        pauses = [at for at in whole[1:] if self._written.pauses_before(at)]
-        start = max((at for at in pauses if at <= place.start), default=whole.start)
-        return range(start, min((at for at in pauses if at >= place.stop), default=whole.stop))
+        before = whole.start < place.start and not (
+            self._written.pauses_before(place.start)
+            or any(other.stop == place.start for other in listed_places)
+        )
+        after = whole.stop > place.stop and not (
+            self._written.pauses_before(place.stop)
+            or any(other.start == place.stop for other in listed_places)
+        )
+        return before or after
 
     def _nearest(self, form: Phrase, taken: set[int]) -> str:
         wanted = self._matcher.values(form)
