@@ -1,17 +1,21 @@
 """The settings file, scorecard.toml: what it may hold."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from typer_app.errors import ScorecardError
+from typer_app.languages import canonical_language
 from typer_app.scoring.element_settings import ElementSettings
 from typer_app.settings_file import Place, SettingsFile
 from typer_app.text.resolve import lineage, presets, unknown_normalizer
 from typer_app.text.settings import NormalizerSettings
 
 FILE_NAME = "scorecard.toml"
+
+Language = Annotated[str, AfterValidator(canonical_language)]
+SliceValue = Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
 class Section(BaseModel):
@@ -33,14 +37,14 @@ class LanguageSettings(Section):
 
 
 class CompareSettings(Section):
-    same_period_days: int = Field(default=30, ge=0)
+    same_period_days: int = Field(default=30, ge=0, strict=True)
 
 
 class Rule(Section):
     """Limits on one protected slice. With no language and no slice, on the whole sample."""
 
-    language: str | None = None
-    slice: dict[str, str] = Field(default_factory=dict, max_length=1, coerce_numbers_to_str=True)
+    language: Language | None = None
+    slice: dict[str, SliceValue] = Field(default_factory=dict, max_length=1)
     element_type: str | None = None
     max_rate: float | None = Field(default=None, ge=0, le=1, strict=True)
     max_regression: float | None = Field(default=None, ge=0, lt=1, strict=True)
@@ -64,7 +68,7 @@ class GateSettings(Section):
 class Settings(Section):
     site: SiteSettings = SiteSettings()
     scoring: ScoringSettings = ScoringSettings()
-    languages: dict[str, LanguageSettings] = Field(default_factory=dict)
+    languages: dict[Language, LanguageSettings] = Field(default_factory=dict)
     normalizers: dict[str, NormalizerSettings] = Field(default_factory=dict)
     elements: ElementSettings = ElementSettings()
     compare: CompareSettings = CompareSettings()

@@ -1,9 +1,9 @@
 """A TOML file checked against a model, with errors that name the line and the nearest key."""
 
+import bisect
 import difflib
 import re
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +18,8 @@ MAX_BYTES = 1_000_000
 Place = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
+_KEY = r"""(?:[\w. \t-]|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')++"""
+_STATEMENT = re.compile(rf"^(?:[ \t]*\[\[?{_KEY}\]\]?[ \t]*(?:#.*)?$|{_KEY}=)", re.MULTILINE)
 _EXPECTED = {
     "dict_type": "a table",
     "model_type": "a table",
@@ -64,24 +66,22 @@ class SettingsFile:
         cause = f"This is not valid TOML: {message.split(' (at ')[0]}."
         return ScorecardError(cause, remedy, path=self.path, line=line)
 
-    def _line_of(self, place: Place) -> int | None:
-        """Where the statement starts that first defines this place, or as much of it as is there."""
-        deepest, line = 0, None
-        document: dict[str, Any] = {}
-        for number, document in self._growing():
-            if (depth := _depth(document, place)) > deepest:
-                deepest, line = depth, number
-        return line
+    def _line_of(self, place: Place) -> int:
+        """The line of the statement that defines this place, or as much of it as is there.
 
-    def _growing(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        lines = self.text.split("\n")
-        start = 1
-        for end in range(1, len(lines) + 1):
+        tomllib keeps no positions, so this seeks the shortest start of the file that holds it.
+        """
+        starts = [found.start() for found in _STATEMENT.finditer(self.text)]
+
+        def depth_before(end: int) -> int:
             try:
-                yield start, tomllib.loads("\n".join(lines[:end]))
-                start = end + 1
+                return _depth(tomllib.loads(self.text[:end]), place)
             except tomllib.TOMLDecodeError:
-                continue
+                return 0
+
+        ends = [*starts[1:], len(self.text)]
+        index = bisect.bisect_left(ends, depth_before(ends[-1]), key=depth_before)
+        return self.text.count("\n", 0, starts[index]) + 1
 
 
 def _depth(value: Any, place: Place) -> int:
@@ -103,13 +103,21 @@ def _explained(problem: ErrorDetails, place: Place, model: type[BaseModel]) -> t
         return f'Unknown setting "{name}".', f"{guess}The settings here are {', '.join(keys)}."
     if kind == "literal_error":
         return f'{name} cannot be "{value}".', f"Use {context['expected']}.".replace("'", '"')
-    if context.get("le", context.get("lt")) == 1:
-        return f"{name} is {value}, which is not a fraction below 1.", _as_fraction(value)
+    if context.get("le", context.get("lt")) == 1 and 1 <= value <= 100:
+        return f"{name} is {value}, which looks like a percentage.", _as_fraction(value)
     if kind == "float_type" and (typed := re.fullmatch(r"(\d+(?:\.\d+)?) *%", str(value))):
         return f'{name} is "{value}", which is not a fraction.', _as_fraction(float(typed[1]))
     if kind in _EXPECTED:
-        return f"{name} must be {_EXPECTED[kind]}.", ""
+        return f"{name} must be {_EXPECTED[kind]}.", _likely_intent(value, place, model)
     return f"{name}: {context.get('error', problem['msg'])}.", ""
+
+
+def _likely_intent(value: Any, place: Place, model: type[BaseModel]) -> str:
+    if isinstance(value, str) and f"{place[-1]}_file" in _keys_at(model, place[:-1]):
+        return f'To name a file, write {place[-1]}_file = "{value}".'
+    if place == ("gate", "protect"):
+        return "Start each rule with [[gate.protect]], in double brackets."
+    return ""
 
 
 def _as_fraction(percentage: float) -> str:
@@ -119,8 +127,8 @@ def _as_fraction(percentage: float) -> str:
 def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
     schema = node = model.model_json_schema()
     for part in place:
-        inner = node.get("items") or node.get("additionalProperties")
+        inner = node.get("items") or node.get("additionalProperties") or {}
         node = node.get("properties", {}).get(part, inner)
         if "$ref" in node:
             node = schema["$defs"][node["$ref"].rpartition("/")[2]]
-    return list(node["properties"])
+    return list(node.get("properties", {}))

@@ -1,6 +1,7 @@
 """Steps that change characters: typography, case, diacritics and character maps."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 
@@ -8,20 +9,23 @@ import regex
 
 Change = Callable[[str], str]
 
-# Scripts written without spaces between words, as the inside of a character class.
-UNSPACED = (
-    r"\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Yi}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-    r"\p{Tibetan}\p{Tai_Tham}\p{New_Tai_Lue}\p{Javanese}\p{Balinese}\u30FC\u3006"
+# Scripts written without spaces between words, and the same as the inside of a character class.
+UNSPACED_SCRIPTS = (
+    *("Hani", "Hira", "Kana", "Bopo", "Yiii", "Thai", "Laoo"),
+    *("Khmr", "Mymr", "Tibt", "Lana", "Talu", "Java", "Bali"),
 )
+UNSPACED = "".join(rf"\p{{Script={script}}}" for script in UNSPACED_SCRIPTS) + "ー〆"
 _INVISIBLE = re.compile(
     "[\u0640\u07fa"  # tatweel and its N'Ko equivalent
     "\u00ad\u034f\u200b\u2060-\u2064\ufeff"  # soft hyphen, joiners, zero-width space, BOM
     "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # direction controls
     "\ufe00-\ufe0f\U000e0100-\U000e01ef"  # variation selectors
+    "\u055b\u055c\u055e"  # Armenian marks of intonation, which stand inside a word
     "\x00-\x08\x0e-\x1b\x7f]"
 )
 # Ligatures, Arabic presentation forms, and small, full-width and half-width forms.
 _PRESENTATION_FORMS = re.compile("[\u0132\u0133\ufb00-\ufdcf\ufdf0-\ufdff\ufe50-\uffee]+")
+_SMALL_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _LONE_JOINERS = re.compile(r"[\u200c\u200d](?<!\S.)[\u200c\u200d]*(?!\S)")
 
 
@@ -31,8 +35,7 @@ def any_of(texts: Iterable[str]) -> str:
 
 
 def remove_typography(text: str) -> str:
-    text = _PRESENTATION_FORMS.sub(_plain_form, text)
-    return drop_lone_joiners(_INVISIBLE.sub("", text))
+    return _INVISIBLE.sub("", _PRESENTATION_FORMS.sub(_plain_form, text))
 
 
 def _plain_form(found: re.Match[str]) -> str:
@@ -50,7 +53,7 @@ def lower_case(language: str) -> Change:
 
 
 def lower_ascii(text: str) -> str:
-    return text.encode().lower().decode()
+    return text.translate(_SMALL_ASCII)
 
 
 def without_marks(marks: str) -> Change:

@@ -7,12 +7,9 @@ from typing import Any, Self
 
 import polars as pl
 
-from typer_app.text.letters import UNSPACED
+from typer_app.text import columns
 from typer_app.text.rules import Rules
 from typer_app.text.settings import Choices
-
-# What str.split takes for white space, other than the plain space.
-_OTHER_SPACE = r"[[\s\x1c-\x1f]&&[^ ]]"
 
 
 def matching_keys(keys: Iterable[str], language: str) -> list[str]:
@@ -83,7 +80,7 @@ class Normalizer:
         return self._rules[language]
 
     def _choices_for(self, language: str) -> Choices:
-        """Code-switched text with no entry of its own takes the changes of each of its languages."""
+        """Code-switched text with no entry of its own takes the changes of each language."""
         keys = matching_keys(self.languages, language)
         if not keys:
             return self.choices
@@ -97,11 +94,11 @@ class Normalizer:
 
     def normalize(self, texts: pl.Series, languages: pl.Series) -> pl.Series:
         """Each text's tokens, joined by single spaces."""
-        return self._by_language(texts, languages, _normalized)
+        return self._by_language(texts, languages, columns.normalized)
 
     def character_strings(self, normalized: pl.Series, languages: pl.Series) -> pl.Series:
         """What CER counts, one code point a unit. Null where the unit is something else."""
-        return self._by_language(normalized, languages, _character_strings)
+        return self._by_language(normalized, languages, columns.character_strings)
 
     def _by_language(
         self,
@@ -117,34 +114,3 @@ class Normalizer:
             for part in rows.partition_by("language")
         ]
         return pl.concat(parts).sort("index")["text"].alias(texts.name)
-
-
-def _normalized(texts: pl.Series, rules: Rules) -> pl.Series:
-    """Each distinct piece passes through the steps once: a word, or a text that needs context."""
-    text = pl.col("text")
-    contexts = "|".join({step.context for step in rules.steps if step.context})
-    pieces = text.str.split(" ")
-    if contexts:
-        pieces = pl.when(text.str.contains(contexts)).then(pl.concat_list(text)).otherwise(pieces)
-    split = texts.to_frame("text").select(pieces).to_series()
-    distinct = split.explode().drop_nulls().unique()
-    if distinct.is_empty():
-        return texts
-    lines = "\n".join(_single_spaced(distinct.str.replace_all(_OTHER_SPACE, " ")))
-    changed = _single_spaced(pl.Series(rules.run(lines).split("\n")))
-    tokens = pl.element().replace_strict(distinct, changed.replace("", None))
-    return split.list.eval(tokens).list.join(" ")
-
-
-def _single_spaced(texts: pl.Series) -> pl.Series:
-    return texts.str.replace_all("  +", " ").str.strip_chars(" ")
-
-
-def _character_strings(normalized: pl.Series, rules: Rules) -> pl.Series:
-    if not rules.counts_code_points:
-        return normalized.clear(len(normalized))
-    if not rules.choices.count_spaces:
-        return normalized.str.replace_all(" ", "", literal=True)
-    if rules.choices.word_unit == "mixed":
-        return normalized.str.replace_all(f" ?([{UNSPACED}]) ?", "${1}")
-    return normalized

@@ -4,26 +4,38 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from typing import TYPE_CHECKING
 
 import regex
+from babel import Locale, localedata
 
 from typer_app.errors import ScorecardError
-from typer_app.text.letters import UNSPACED
+from typer_app.text.letters import UNSPACED, remove_typography
+
+if TYPE_CHECKING:
+    from unicode_rbnf import RbnfEngine
 
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
-_DIGITS_AND_MARKS = regex.compile(r"\d+(?:[.,'’٫٬]\d+)+")
+_DIGITS_AND_MARKS = regex.compile(r"\d+(?:[.,'’]\d+)+")
+_ARABIC_GROUP = regex.compile(r"(?<=\d)٬(?=\d{3}(?!\d))")
+_ARABIC_DECIMAL = regex.compile(r"(?<=\d)٫(?=\d)")
 _SPACE_GROUPED = regex.compile(r"(?<![\d\p{Latin}]|\d[.,])[1-9]\d{0,2}(?: +\d{3})+(?!\d)")
 _SIGN_AFTER = regex.compile(r"(?<=\d) +(?=[%‰°]|\p{Sc}(?![-.]?\d))(?![%‰]\d)")
-_SIGN_BEFORE = regex.compile(r"(?<=(?<!\S)-?\p{Sc}) +(?=[-.]?\d)")
+_SIGN_BEFORE = regex.compile(r"(?<=(?<!\S)-?\p{Sc}|(?<!\S|\d +)%) +(?=[-.]?\d)")
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 _NUMBER = regex.compile(
-    rf"(?<!{_LETTER}|\d[.,]?)(?P<minus>(?<!\S)-)?(?P<currency>\p{{Sc}})?"
+    rf"(?<!{_LETTER}|\d[.,]?)(?P<minus>(?<![^\s(])-)?(?P<currency>\p{{Sc}})?"
     rf"(?P<whole>\d++)(?:[.,](?P<fraction>\d++))?(?!{_LETTER}|[.,]\d)",
     regex.V1,
 )
-_LATIN = regex.compile(r"\p{Latin}*")
+_LATIN_BEFORE = regex.compile(r"(?<=\p{Latin})")
+_WORD_AFTER = regex.compile(r"\p{Latin}{3}")  # a unit, such as kg, is shorter
 # Languages that are also typed in Latin letters, with digits for consonants.
 _ARABIZI = {"ar", "ary", "arq", "aeb", "arz", "apc", "ajp", "acm", "afb", "ayl", "apd", "mey"}
+# Spaces also group large numbers here, by the national standard or by French habit.
+_ALSO_SPACES = {"de", "es", "pt", "ary", "bm", "dyu", "nqo"}
+# A comma between digits may end a clause here, since no space follows one.
+_NO_SPACE_AFTER_COMMA = {"ja", "yue", "zh"}
 _MAX_SPELLED_DIGITS = 15
 
 
@@ -31,25 +43,38 @@ _MAX_SPELLED_DIGITS = 15
 class Convention:
     """How a language writes large and fractional numbers."""
 
-    decimal: str = "."
-    group: str = ","
-
-    @property
-    def groups_with_spaces(self) -> bool:
-        return self.decimal == "," or self.group.isspace()
+    decimal: str
+    group: str
+    groups_with_spaces: bool
+    digits_are_letters: bool
+    lacks_space_after_comma: bool
 
 
 @cache
 def convention_of(language: str) -> Convention:
-    """From the Unicode CLDR, for the first language of the tag that it knows; else as English."""
-    from babel import Locale, localedata
+    names = _locale_names(language)
+    decimal, group = _separators(names)
+    return Convention(
+        decimal,
+        group,
+        groups_with_spaces=group.isspace() or not _ALSO_SPACES.isdisjoint(names),
+        digits_are_letters=not _ARABIZI.isdisjoint(names),
+        lacks_space_after_comma=not _NO_SPACE_AFTER_COMMA.isdisjoint(names),
+    )
 
-    for part in language.split("+"):
-        for name in (part.replace("-", "_"), part.split("-")[0]):
-            if name.isidentifier() and localedata.exists(name):
-                symbols = Locale.parse(name).number_symbols["latn"]
-                return Convention(symbols["decimal"], symbols["group"].replace("’", "'"))
-    return Convention()
+
+def _separators(names: list[str]) -> tuple[str, str]:
+    """From the Unicode CLDR, for the first language that it knows; otherwise as in English."""
+    for name in names:
+        if name.isidentifier() and localedata.exists(name):
+            symbols = Locale.parse(name).number_symbols["latn"]
+            return symbols["decimal"], symbols["group"].replace("’", "'")
+    return ".", ","
+
+
+def _locale_names(language: str) -> list[str]:
+    parts = language.replace("-", "_").split("+")
+    return [name for part in parts for name in (part, part.split("_")[0])]
 
 
 def ascii_digits(text: str) -> str:
@@ -60,39 +85,39 @@ def ungroup(text: str, language: str) -> str:
     """Drop well-formed grouping, and part the digits that a comma only happens to touch."""
     convention = convention_of(language)
     text = text.replace("−", "-").replace("٪", "%").replace("؉", "‰")
-    text = _DIGITS_AND_MARKS.sub(lambda found: _ungrouped(found, language, convention), text)
+    text = _ARABIC_DECIMAL.sub(convention.decimal, _ARABIC_GROUP.sub("", text))
+    text = _DIGITS_AND_MARKS.sub(lambda found: _ungrouped(found, convention), text)
     if convention.groups_with_spaces:
         text = _SPACE_GROUPED.sub(lambda found: found[0].replace(" ", ""), text)
     return text
 
 
-def _ungrouped(found: regex.Match[str], language: str, convention: Convention) -> str:
-    number = found[0].replace("٬", convention.group).replace("٫", convention.decimal)
-    number = number.replace("’", "'")
+def _ungrouped(found: regex.Match[str], convention: Convention) -> str:
+    number = found[0].replace("’", "'")
+    if _joins_two_words(found, convention):
+        return regex.sub("[.,]", " ", number)
     if _well_formed(convention).fullmatch(number):
         return number.replace(convention.group, "")
     is_list = number.count(",") > 1 and not regex.search(r",\d{3}", number)
-    if is_list or _joins_two_words(found, language):
-        return number.replace(",", ", ") if "," in number else number.replace(".", ". ")
-    return number
+    return number.replace(",", " ") if is_list or convention.lacks_space_after_comma else number
 
 
 @cache
 def _well_formed(convention: Convention) -> regex.Pattern[str]:
     group, decimal = regex.escape(convention.group), regex.escape(convention.decimal)
-    thousands = rf"(?!0)\d{{1,3}}(?:{group}\d{{3}})+"
-    lakhs = rf"(?!0)\d{{1,2}}(?:{group}\d\d)+{group}\d{{3}}"
-    return regex.compile(rf"(?:{thousands}|{lakhs})(?:{decimal}\d+)?")
+    wholes = [rf"\d{{1,3}}(?:{group}\d{{3}})+"]
+    if group == ",":
+        wholes.append(r"\d{1,2}(?:,\d\d)+,\d{3}")  # lakhs and crores
+    return regex.compile(rf"(?!0)(?:{'|'.join(wholes)})(?:{decimal}\d+)?")
 
 
-def _joins_two_words(found: regex.Match[str], language: str) -> bool:
-    """True of sba7,3afak, but not of RM3.50 or 3.5kg."""
-    text, start, end = found.string, found.start(), found.end()
-    before = len(_LATIN.findall(text[max(start - 3, 0) : start][::-1])[0])
-    after = len(_LATIN.findall(text[end : end + 3])[0])
-    if _ARABIZI.intersection(regex.split("[-+]", language)):
-        return before > 0 or after > 2
-    return before + after > 3 and min(before, after) > 0
+def _joins_two_words(found: regex.Match[str], convention: Convention) -> bool:
+    """True of sba7,3afak, but not of RM3.50, 3.5kg or USD1.5bn."""
+    ends_a_word = _LATIN_BEFORE.match(found.string, found.start()) is not None
+    starts_a_word = _WORD_AFTER.match(found.string, found.end()) is not None
+    if convention.digits_are_letters:
+        return ends_a_word or starts_a_word
+    return ends_a_word and starts_a_word
 
 
 def attach_signs(text: str, language: str) -> str:
@@ -115,24 +140,38 @@ def spell_out(text: str, language: str) -> str:
 
 
 def _spelled(found: regex.Match[str], language: str) -> str:
-    minus, whole, fraction = found["minus"] or "", found["whole"], found["fraction"]
-    if len(whole) > _MAX_SPELLED_DIGITS or (whole != "0" and whole.startswith("0")):
-        if minus or fraction:
-            return found[0]
-        words = " ".join(_number_words(digit, language) for digit in whole)
-    else:
-        words = _number_words(minus + whole + (f".{fraction}" if fraction else ""), language)
+    words = _unsigned_words(found["whole"], found["fraction"], language)
+    if words is None:
+        return found[0]
+    if found["minus"]:  # the library drops the fraction of a negative number
+        words = _number_words("-1", language).replace(_number_words("1", language), words)
     return f" {words} {found['currency'] or ''} "
+
+
+def _unsigned_words(whole: str, fraction: str | None, language: str) -> str | None:
+    if fraction is None:
+        is_code = len(whole) > _MAX_SPELLED_DIGITS or whole.startswith("0")
+        return " ".join(_number_words(part, language) for part in (whole if is_code else [whole]))
+    if len(whole + fraction) > _MAX_SPELLED_DIGITS:
+        return None
+    words = _number_words(f"{whole}.{fraction}", language)
+    # The library loses the fraction's digits in Russian, and has no word for ・ in Japanese.
+    digits = "".join(_number_words(digit, language) for digit in fraction).replace(" ", "")
+    return words if words.replace(" ", "").endswith(digits) and "・" not in words else None
 
 
 @cache
 def _number_words(number: str, language: str) -> str:
+    return remove_typography(_speller(language).format_number(Decimal(number)).text)
+
+
+@cache
+def _speller(language: str) -> "RbnfEngine":
     from unicode_rbnf import RbnfEngine
 
-    known = RbnfEngine.get_supported_languages()
-    for part in language.split("+"):
-        if (base := part.split("-")[0]) in known:
-            return RbnfEngine.for_language(base).format_number(Decimal(number)).text
+    for name in _locale_names(language):
+        if name in RbnfEngine.get_supported_languages():
+            return RbnfEngine.for_language(name)
     raise ScorecardError(
         f'digits = "spell" has no number words for the language "{language}".',
         'Give that language digits = "ascii", or state the language with --language.',

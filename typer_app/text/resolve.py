@@ -15,6 +15,7 @@ from typer_app.text.settings import Choices, Layer, NormalizerSettings
 from typer_app.text.steps import whisper_normalizer
 from typer_app.text.word_lists import read_map, read_variants
 
+MAX_DEPTH = 50
 _FILE_READERS = {"character_map": read_map, "phoneme_map": read_map, "variants": read_variants}
 
 
@@ -64,6 +65,8 @@ def lineage(name: str, known: Mapping[str, NormalizerSettings]) -> list[str]:
                 f"Normalizers extend each other in a circle: {' > '.join([*heirs, name])}.",
                 "Let one of them extend a preset.",
             )
+        if len(heirs) > MAX_DEPTH:
+            raise ScorecardError(f"Normalizers extend each other more than {MAX_DEPTH} deep.")
         if name not in known:
             raise unknown_normalizer(name, known)
         if name not in found:

@@ -1,11 +1,13 @@
 """What a normalizer does to the text of one language."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import Indel
 
 from typer_app.text.letters import UNSPACED, any_of
 from typer_app.text.settings import Choices, marks_in
@@ -28,6 +30,9 @@ class Rules:
         self.choices = choices
         self.language = language
         self.steps = steps_for(choices, language)
+        # Matches every raw text that cannot be normalized one word at a time.
+        self.context = "|".join(step.context for step in self.steps if step.context) or r"[^\s\S]"
+        self.marks = "".join(map(marks_in, choices.marks))
         self.forgives_inaudible = bool(choices.inaudible_tags)
         self.scores_tones = choices.diacritics == "separate"
         self.counts_code_points = (
@@ -38,15 +43,41 @@ class Rules:
         return self.run(" ".join(text.split())).split()
 
     def run(self, lines: str) -> str:
-        """Normalize each line. Its words must be parted by single spaces; the result's may not be."""
-        return run(self.steps, lines).replace(GAP, INAUDIBLE)
+        """Normalize each line, whose words are parted by single spaces. It may gain spaces."""
+        lines = run(self.steps, lines)
+        return lines.replace(GAP, INAUDIBLE) if self.forgives_inaudible else lines
+
+    def located_tokens(self, text: str) -> list[tuple[int, str]]:
+        """The tokens, each with the offset of the stretch between spaces where it starts."""
+        stretches = list(re.finditer(r"\S+", text))
+        lines = self.run("\n".join(stretch[0] for stretch in stretches)).split("\n")
+        apart = [
+            (stretch.start(), token)
+            for stretch, line in zip(stretches, lines, strict=False)
+            for token in line.split()
+        ]
+        # A few rules read across spaces, so the true tokens can differ here and there.
+        tokens = self.tokens(text)
+        located: list[tuple[int, str]] = []
+        done = 0
+        for same in Indel.editops([token for _, token in apart], tokens).as_matching_blocks():
+            for token in tokens[len(located) : same.b]:
+                located.append((apart[min(done, len(apart) - 1)][0] if apart else 0, token))
+                while done < same.a and apart[done][1] in token:
+                    done += 1
+            done = same.a + same.size
+            located += apart[same.a : done]
+        return located
 
     def characters(self, tokens: Sequence[str]) -> Sequence[str]:
         """The units that CER counts."""
-        text = (" " if self.choices.count_spaces else "").join(tokens)
+        text = " ".join(tokens)
         if self.choices.word_unit == "mixed":
             text = _SPACE_BY_UNSPACED.sub("", text)
-        return text if self.counts_code_points else self._character.findall(text)
+        if self.counts_code_points:
+            return text if self.choices.count_spaces else text.replace(" ", "")
+        units = self._character.findall(text)
+        return units if self.choices.count_spaces else [unit for unit in units if unit != " "]
 
     @cached_property
     def _character(self) -> regex.Pattern[str]:
@@ -78,18 +109,14 @@ class Rules:
         for token in self._with_tones.tokens(text):
             if token != INAUDIBLE:
                 for letter in regex.findall(r"\X", unicodedata.normalize("NFD", token)):
-                    base = "".join(point for point in letter if point not in self._marks)
-                    tone = "".join(point for point in letter if point in self._marks)
+                    base = "".join(point for point in letter if point not in self.marks)
+                    tone = "".join(point for point in letter if point in self.marks)
                     letters.append((unicodedata.normalize("NFC", base), tone))
         return letters
 
     @cached_property
     def _with_tones(self) -> "Rules":
         return Rules(self.choices.model_copy(update={"diacritics": "keep"}), self.language)
-
-    @cached_property
-    def _marks(self) -> str:
-        return "".join(map(marks_in, self.choices.marks))
 
     def phonemes(self, text: str) -> Phonemes | None:
         """The text's phonemes by longest match. What the map lacks stands for itself."""

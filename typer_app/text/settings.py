@@ -1,10 +1,20 @@
 """Every decision that a normalizer makes, as it is written in scorecard.toml."""
 
 import unicodedata
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import regex
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    model_validator,
+)
+
+from typer_app.languages import canonical_language
 
 _CODE_POINTS = regex.compile(r"U\+([0-9A-F]{4,5})(?:-U\+([0-9A-F]{4,5}))?", regex.IGNORECASE)
 
@@ -38,12 +48,6 @@ def letters(text: str) -> str:
     return text
 
 
-def _tag(text: str) -> str:
-    if not text.strip("* "):
-        raise ValueError(f'"{text}" would match every word')
-    return _phrase(text)
-
-
 def _spellings(group: list[str]) -> list[str]:
     if len(group) < 2:
         raise ValueError('each group needs two spellings or more, as in [["ok", "okay"]]')
@@ -51,8 +55,8 @@ def _spellings(group: list[str]) -> list[str]:
 
 
 Phrase = Annotated[str, AfterValidator(_phrase)]
+FileName = Annotated[str, Field(pattern=r"^[^\x00]+$")]
 Letters = Annotated[str, AfterValidator(letters)]
-Tag = Annotated[str, AfterValidator(_tag)]
 
 
 class Choices(BaseModel):
@@ -63,9 +67,9 @@ class Choices(BaseModel):
     external: Literal["none", "whisper-english"] = "none"
     unicode_form: Literal["keep", "NFC", "NFD", "NFKC", "NFKD"] = "keep"
     typography: Literal["keep", "remove"] = "keep"
-    tags: list[Tag] = []
-    extra_tags: list[Tag] = []
-    inaudible_tags: list[Tag] = []
+    tags: list[Phrase] = []
+    extra_tags: list[Phrase] = []
+    inaudible_tags: list[Phrase] = []
     digits: Literal["keep", "ascii", "spell"] = "keep"
     case: Literal["keep", "lower", "lower-ascii"] = "keep"
     diacritics: Literal["keep", "collapse", "separate"] = "keep"
@@ -95,9 +99,9 @@ class Layer(Choices):
     """Some decisions, laid over those of the normalizer that it extends."""
 
     extends: str | None = None
-    character_map_file: str | None = None
-    variants_file: str | None = None
-    phoneme_map_file: str | None = None
+    character_map_file: FileName | None = None
+    variants_file: FileName | None = None
+    phoneme_map_file: FileName | None = None
 
 
 def _name_means_extends(value: Any) -> Any:
@@ -108,3 +112,11 @@ class NormalizerSettings(Layer):
     languages: dict[str, Annotated[Layer, BeforeValidator(_name_means_extends)]] = Field(
         default_factory=dict
     )
+
+    @model_validator(mode="after")
+    def has_each_language_once(self) -> Self:
+        labels: dict[str, str] = {}
+        for label in self.languages:
+            if (first := labels.setdefault(canonical_language(label), label)) != label:
+                raise ValueError(f'"{first}" and "{label}" are one language; keep one of them')
+        return self

@@ -16,7 +16,7 @@ from typer_app.text.letters import Change
 from typer_app.text.settings import Choices, marks_in
 
 EVERY_TEXT = "^"
-_ANY_NUMBER = r"[\d٪؉]|\u2212"
+_ANY_NUMBER = r"[\d٪؉−]"
 _DIGIT = regex.compile(_ANY_NUMBER)
 
 
@@ -26,6 +26,8 @@ class Step:
     change: Change
     # Matches every raw text in which the step may look past a space. Polars must accept it.
     context: str | None = None
+    # Whether the step looks for sequences of ordinary letters.
+    reads_words: bool = False
 
 
 def run(steps: Sequence[Step], text: str) -> str:
@@ -35,24 +37,24 @@ def run(steps: Sequence[Step], text: str) -> str:
 
 
 def steps_for(choices: Choices, language: str) -> list[Step]:
-    steps = [*_cleaning(choices), *_number_steps(choices, language)]
-    steps += _letter_steps(choices, language)
-    if choices.character_map:
-        steps.append(_character_map(choices, language))
-    steps += _word_steps(choices)
+    steps = [
+        *_cleaning(choices),
+        *_number_steps(choices, language),
+        *_letter_steps(choices, language),
+        *_word_steps(choices),
+    ]
     fillers = {" ".join(run(steps, filler).split()) for filler in choices.fillers} - {""}
     if fillers:
-        spans_words = any(" " in filler for filler in fillers)
-        steps.append(
-            Step("fillers", words.without_phrases(fillers), EVERY_TEXT if spans_words else None)
-        )
+        context = EVERY_TEXT if any(" " in filler for filler in fillers) else None
+        steps.append(Step("fillers", words.without_phrases(fillers), context, reads_words=True))
     if choices.repetitions == "collapse":
         steps.append(Step("repetitions", words.collapse_repetitions, EVERY_TEXT))
     if choices.punctuation == "remove":
         steps.append(_number_step("number signs", numbers.attach_signs, language))
         steps.append(_number_step("neighbouring numbers", numbers.keep_apart, language))
     if choices.unicode_form != "keep":
-        steps.append(Step("Unicode form", partial(unicodedata.normalize, choices.unicode_form)))
+        in_form = partial(unicodedata.normalize, choices.unicode_form)
+        steps.append(Step("final Unicode form", in_form))
     return steps
 
 
@@ -107,6 +109,8 @@ def _letter_steps(choices: Choices, language: str) -> Iterator[Step]:
         yield Step("case", _composing(choices, letters.lower_case(language)))
     if choices.case == "lower-ascii":
         yield Step("case", letters.lower_ascii)
+    if choices.character_map:
+        yield _character_map(choices, language)
     if choices.diacritics != "keep" and choices.marks:
         yield Step("diacritics", letters.without_marks("".join(map(marks_in, choices.marks))))
 
@@ -117,11 +121,12 @@ def _character_map(choices: Choices, language: str) -> Step:
     # An entry that is already in that form wins over one that only becomes so.
     entries = sorted(choices.character_map.items(), key=lambda entry: settled(entry[0]) == entry[0])
     replacements = {settled(old): settled(new).replace("\n", " ") for old, new in entries}
-    writes_only_letters = regex.fullmatch(r"[\p{L}\p{M}ߴ]*", "".join(replacements.values()))
+    writes_only_letters = regex.fullmatch(r"[\p{L}\p{M}]*", "".join(replacements.values()))
     return Step(
         "character map",
         _composing(choices, letters.mapped(replacements)),
         None if writes_only_letters else EVERY_TEXT,
+        reads_words=any(len(old) > 1 for old in replacements),
     )
 
 
@@ -136,6 +141,8 @@ def _word_steps(choices: Choices) -> Iterator[Step]:
         yield Step("punctuation", words.without_punctuation(choices.hyphens == "keep"))
     if choices.word_unit == "mixed":
         yield Step("scripts without spaces", words.split_unspaced)
+    if choices.typography == "remove":
+        yield Step("lone joiners", letters.drop_lone_joiners)
 
 
 def _whisper_english(text: str) -> str:
@@ -145,7 +152,7 @@ def _whisper_english(text: str) -> str:
 @cache
 def whisper_normalizer() -> Change:
     try:
-        from whisper_normalizer.english import EnglishTextNormalizer
+        from whisper_normalizer.english import EnglishTextNormalizer  # type: ignore[import-untyped]
     except ImportError:
         raise ScorecardError(
             "The whisper-english normalizer needs a package that is not installed.",

@@ -1,7 +1,7 @@
 """The files that a normalizer can list: maps of two columns, and groups of spelling variants."""
 
 import csv
-from collections.abc import Iterator
+import re
 from pathlib import Path
 
 from typer_app.errors import ScorecardError
@@ -9,6 +9,11 @@ from typer_app.text.settings import letters
 
 MAX_BYTES = 10_000_000
 _SEPARATORS = "\t|;,"
+_HEADER = re.compile(
+    r"(from|to|old|new|source|target|replacement|canonical|word|spelling|variant|alternative"
+    r"|letter|character|grapheme|phoneme|ipa)s?[ _]?\d*",
+    re.IGNORECASE,
+)
 
 
 def read_map(path: Path) -> dict[str, str]:
@@ -18,8 +23,8 @@ def read_map(path: Path) -> dict[str, str]:
         try:
             if len(cells) < 2 or any(rest):
                 raise ValueError(f"expected two columns, found {len(cells)}")
-            if entries.setdefault(letters(old), new) != new:
-                raise ValueError(f'"{old}" is already mapped to "{entries[old]}"')
+            if entries.setdefault(letters(old.strip()), new) != new:
+                raise ValueError(f'"{old}" is already mapped to "{entries[old.strip()]}"')
         except ValueError as problem:
             raise ScorecardError(
                 f"{problem}.",
@@ -33,7 +38,7 @@ def read_map(path: Path) -> dict[str, str]:
 def read_variants(path: Path) -> list[list[str]]:
     groups = []
     for line, cells in _rows(path):
-        groups.append([cell for cell in cells if cell])
+        groups.append([cell for cell in cells if cell.strip()])
         if len(groups[-1]) < 2:
             raise ScorecardError(
                 f'"{groups[-1][0]}" has no other spelling.',
@@ -44,23 +49,29 @@ def read_variants(path: Path) -> list[list[str]]:
     return groups
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Numbered rows without blanks and comments. The separator is the one most lines hold."""
+def _rows(path: Path) -> list[tuple[int, list[str]]]:
+    """Numbered rows without blanks, comments or a header. The separator is the commonest."""
     lines = {
         number: line
         for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), start=1)
-        if line.strip(_SEPARATORS + " ") and not line.lstrip('" ').startswith("# ")
+        if not line.lstrip('" ').startswith("# ")
     }
     separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in lines.values()))
-    for number, line in lines.items():
-        try:
-            cells = next(
-                csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
-            )
-        except csv.Error:  # a quotation mark that is the entry itself
-            cells = line.split(separator)
-        if any(cells := [cell.strip() for cell in cells]):
-            yield number, cells
+    rows = [(number, _cells(line, separator)) for number, line in lines.items()]
+    rows = [(number, cells) for number, cells in rows if "".join(cells).strip()]
+    if rows and all(_HEADER.fullmatch(cell) for cell in rows[0][1] if cell):
+        del rows[0]
+    if not rows:
+        raise ScorecardError("The file has no entries.", path=path)
+    return rows
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:  # a quotation mark that is the entry itself
+        cells = line.split(separator)
+    return [cell if f'"{cell}"' in line else cell.strip() for cell in cells]
 
 
 def read_text(path: Path, max_bytes: int) -> str:

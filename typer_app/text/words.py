@@ -6,35 +6,45 @@ from collections.abc import Iterable
 
 import regex
 
-from typer_app.text.letters import UNSPACED, Change, any_of, drop_lone_joiners
+from typer_app.text.letters import UNSPACED, Change, any_of
 
 INAUDIBLE = "[inaudible]"
 # Stands for INAUDIBLE between steps. As a noncharacter, no step takes it for punctuation.
 GAP = "\ufdd0"
 
-APOSTROPHES = "'’‘‛ʼ`´′׳"
+APOSTROPHES = "'’‘‛ʼ`´′׳ʻ"
 _HYPHENS = r"\-‐‑"
-_IN_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{UNSPACED}]]"
-_VOWELS = "aeiouɛɔàáâǎèéêěìíîǐòóôǒùúûǔ"
-_APOSTROPHE_SHAPE = re.compile(f"[{APOSTROPHES[1:]}]")
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
+_LETTER_WITH_MARKS = rf"{_LETTER}[[\p{{M}}\u200c\u200d]--[{UNSPACED}]]*"
+_APOSTROPHE_SHAPE = re.compile(rf"[{APOSTROPHES}](?<!(?<!\w)ʻ)")  # ʻ can be a first letter
+_PICTURES = r"©®™\u2600-\u27BF\U0001F300-\U0001FAFF"  # music notes and emoji are not speech
+_PUNCTUATION = rf"[[\p{{P}}<>|~^{_PICTURES}]--[%‰]]"
+_CONSONANT = "[b-df-hj-np-tv-zɲŋ]"
+# The space in k' a, k 'a and a' ye, or after N'Ko's apostrophe. No Manding word ends in a
+# consonant other than n, so these apostrophes do not close a quotation.
 _ELISION = regex.compile(
-    rf"(?<=[\p{{Latin}}--[{_VOWELS}]])(?:' +| +'(?=\w+(?![\w'])))(?=[{_VOWELS}])|(?<=[ߴߵ]) +(?=[ߊ-ߐ])",
+    rf" +(?=\w)(?<=(?:{_CONSONANT}(?<!n)|(?<![\w'])\p{{Latin}})' +)"
+    r"| +(?=[aeiouɛɔ])(?<=n' +)"
+    rf"| +(?='\w)(?<=(?<![\w']){_CONSONANT} +)"
+    rf"|(?<=[ߴߵ])[ {_PUNCTUATION}]+(?=[ߊ-ߐ])",
     regex.V1 | regex.IGNORECASE,
 )
-_PUNCTUATION = r"[[\p{P}\p{Extended_Pictographic}\p{Emoji_Modifier}<>|~^♩-♯]--[%‰\p{L}]]"
 # What may stand before a minus sign. After anything else it is a dash, as in 10-12 or 3年-5年.
 _BEFORE_SIGN = (
     rf"(?:(?<!\S)|(?<=[\p{{Ps}}\p{{Pi}}\"=:;,、]|(?<!\d)\p{{Sc}})"
     rf"|(?<=[{UNSPACED}])(?<!\d[{UNSPACED}]{{1,2}}))"
 )
 _DASH_BEFORE_NUMBER = regex.compile(r"–(?=\p{Sc}?\.?\d)")
+_NOT_ARABIZI = r"\d++(?!\p{Latin}{3})"
 _IN_NUMBER = (
     r"(?<=\d)[.,](?=\d)"
-    r"|(?<=(?<!\S)[-+\p{Sc}\p{Ps}]*)\.(?=\d++(?!\p{Latin}{3}))"
-    rf"|{_BEFORE_SIGN}-(?=\p{{Sc}}?\.?\d++(?!\p{{Latin}}{{3}}))"
+    rf"|{_BEFORE_SIGN}-(?=[%\p{{Sc}}]?\.?{_NOT_ARABIZI})"
+    rf"|(?<=(?<!\S)|[+\p{{Sc}}\p{{Ps}}]|{_BEFORE_SIGN}-)\.(?={_NOT_ARABIZI})"
 )
 _UNSPACED_GRAPHEME = regex.compile(rf"(?=[{UNSPACED}])(?!\d)\X")
-_ANY_UNSPACED = regex.compile(rf"[{UNSPACED}]")
+_MAYBE_UNSPACED = re.compile(
+    "[\u02ea\u02eb\u0e00-\u1bff\u2e80-\U0003ffff]"
+)  # far quicker to rule out
 
 
 def without_tags(tags: Iterable[str], replacement: str) -> Change:
@@ -45,15 +55,12 @@ def without_tags(tags: Iterable[str], replacement: str) -> Change:
 
 
 def _tag_pattern(tag: str) -> str:
-    """A * inside a tag stands for anything up to its end; a tag is never part of a word."""
-    spaces = "" if tag[0] in "[<({" else " "
-    anything = rf"[^\n{spaces}\[\]<>(){{}}]{{0,80}}"
-    body = anything.join(regex.escape(part, literal_spaces=True) for part in tag[1:].split("*"))
-    if tag.endswith("*") and tag.startswith("*"):
-        body = body.removesuffix(anything) + r"\*" * (len(tag) > 1)
-    start = r"(?<!\w)" if tag[0].isalnum() else ""
-    end = r"(?!\w)" if tag[-1].isalnum() else ""
-    return start + regex.escape(tag[0]) + body + end
+    """Between brackets, a * stands for anything. A tag without them is never part of a word."""
+    if len(tag) > 2 and tag[0] + tag[-1] in {"[]", "<>", "()", "{}"}:
+        opening, closing = re.escape(tag[0]), re.escape(tag[-1])
+        inside = rf"[^\n{opening}{closing}]{{0,80}}".join(map(re.escape, tag[1:-1].split("*")))
+        return f"{opening} *{inside} *{closing}"
+    return r"(?<!\w)" * tag[0].isalnum() + re.escape(tag) + r"(?!\w)" * tag[-1].isalnum()
 
 
 def settle_apostrophes(choice: str) -> Change:
@@ -61,23 +68,15 @@ def settle_apostrophes(choice: str) -> Change:
 
     def change(text: str) -> str:
         text = _APOSTROPHE_SHAPE.sub("'", text)
-        return (
-            _ELISION.sub(_closed_up, text)
-            if choice == "elision"
-            else text.replace("'", replacement)
-        )
+        return _ELISION.sub("", text) if choice == "elision" else text.replace("'", replacement)
 
     return change
-
-
-def _closed_up(found: regex.Match[str]) -> str:
-    return found[0].strip()
 
 
 def settle_hyphens(choice: str) -> Change:
     """Hyphens between letters. Between digits they mark a range, which is punctuation's affair."""
     pattern = regex.compile(
-        rf"[{_HYPHENS}](?<={_IN_WORD}.)(?={_IN_WORD})(?:(?<!\d.)|(?!\d))", regex.V1
+        rf"[{_HYPHENS}](?<={_LETTER_WITH_MARKS}.)(?={_LETTER})(?:(?<!\d.)|(?!\d))", regex.V1
     )
     replacement = {"split": " ", "remove": "", "keep": "-"}[choice]
     return lambda text: pattern.sub(replacement, text)
@@ -85,13 +84,13 @@ def settle_hyphens(choice: str) -> Change:
 
 def without_punctuation(keep_hyphens: bool) -> Change:
     inner = "['-]" if keep_hyphens else "'"
-    kept = rf"(?<={_IN_WORD}){inner}(?={_IN_WORD})|{_IN_NUMBER}"
-    pattern = regex.compile(rf"{_PUNCTUATION}(?<!(?={kept}).)", regex.V1)
-    return lambda text: drop_lone_joiners(pattern.sub(" ", _DASH_BEFORE_NUMBER.sub("-", text)))
+    kept = rf"(?<={_LETTER_WITH_MARKS}){inner}(?={_LETTER})|{_IN_NUMBER}"
+    pattern = regex.compile(rf"[^\p{{L}}\s](?<={_PUNCTUATION})(?<!(?={kept}).)", regex.V1)
+    return lambda text: pattern.sub(" ", _DASH_BEFORE_NUMBER.sub("-", text))
 
 
 def split_unspaced(text: str) -> str:
-    return _UNSPACED_GRAPHEME.sub(r" \g<0> ", text) if _ANY_UNSPACED.search(text) else text
+    return _UNSPACED_GRAPHEME.sub(r" \g<0> ", text) if _MAYBE_UNSPACED.search(text) else text
 
 
 def without_phrases(phrases: Iterable[str]) -> Change:

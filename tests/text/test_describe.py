@@ -1,0 +1,49 @@
+from typer_app.text.describe import seven_answers, trace
+
+SAMPLES = [
+    ("en", "Okay, pay 12,500 now"),
+    ("ary", "أَنَا هنا"),
+    ("zh", "我明天去"),
+]
+
+
+def by_topic(*arguments):
+    return {answer.topic: answer for answer in seven_answers(*arguments)}
+
+
+def test_trace_shows_what_each_step_changed(normalizer):
+    rules = normalizer().rules("en")
+    stages = trace(rules, " Pay  [noise] ١٢,500 <inaudible>!")
+    assert dict(stages)["tags"] == "Pay ١٢,500 [inaudible] !"
+    assert dict(stages)["number grouping"] == "Pay 12500 [inaudible] !"
+    assert stages[-1][1] == "pay 12500 [inaudible]"
+
+
+def test_each_answer_has_an_example_from_the_samples(normalizer):
+    house = normalizer(languages={"ary": "darija"}, variants=[["ok", "okay"]])
+    answers = by_topic(house, ["en", "ary", "zh"], SAMPLES)
+    paid = ("Okay, pay 12,500 now", "okay pay 12500 now")
+    assert {topic: (answer.before, answer.after) for topic, answer in answers.items()} == {
+        "Unicode form": paid,
+        "Scoring unit": ("Okay, pay", "o k a y ␣ p a y"),
+        "Tones and diacritics": ("أَنَا هنا", "انا هنا"),
+        "Punctuation": paid,
+        "Whitespace": ("我明天去", "我 明 天 去"),
+        "Digits and symbols": paid,
+        "Accepted variants": ("okay", "okay / ok"),
+    }
+
+
+def test_answers_name_the_languages_that_differ(normalizer):
+    answers = by_topic(normalizer(languages={"ary": "darija"}), ["en", "fr", "ary"], [])
+    tones = answers["Tones and diacritics"].answer
+    assert tones.startswith("English, French: They are kept")
+    assert "Darija: The declared marks are removed" in tones
+    assert "Darija" not in answers["Punctuation"].answer
+
+
+def test_without_samples_there_are_answers_but_no_examples(normalizer):
+    answers = seven_answers(normalizer("none"), [], [])
+    assert [(answer.before, answer.after) for answer in answers] == [(None, None)] * 7
+    assert "CER is a stand-in" in answers[1].answer
+    assert "Punctuation is kept" in answers[3].answer

@@ -1,0 +1,87 @@
+import unicodedata
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from typer_app.text import INAUDIBLE
+
+# Pieces on which some rule turns, so that random texts put them side by side.
+PIECES = [
+    *"aIİıkné ΣßJǰɛεأةهߊߞߴߵ߲߫我ーเก้한ᅡक़्",
+    *"   \n\t\u00a0\u202f\u200b\u200c\u200d\u00ad\u200fـ\u0301\u0300\u030c\u0323\u064e\u0651\0",
+    *".,.,-–−'’`\"()[]<>:/%$€°+=٫٬٪½²ﬁ１［。♪",
+    *["0", "1", "12", "500", "000", "٤", "afak", "uh", "you know"],
+    *["[noise]", "[background noise]", "<inaudible>", "[inaudible 0:12]"],
+]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+LANGUAGES = st.sampled_from(["en", "fr", "de", "tr", "ary", "bm", "zh"])
+PRESETS = ["standard", "none", "sclite", "darija", "bambara", "nko", "nko-toneless"]
+CUSTOM = [
+    {"unicode_form": "NFD", "hyphens": "keep", "apostrophes": "split", "count_spaces": False},
+    {"unicode_form": "NFKC", "hyphens": "remove", "apostrophes": "remove"},
+    {"fillers": ["uh"], "character_map": {"kn": "n", "ß": "ss"}, "diacritics": "separate"},
+    {"fillers": ["you know"], "repetitions": "collapse", "character_unit": "grapheme"},
+    {"punctuation": "keep", "digits": "keep", "character_map": {"a": "1"}},
+]
+
+
+@pytest.fixture(scope="module")
+def presets(normalizer):
+    return st.sampled_from([normalizer(preset) for preset in PRESETS])
+
+
+@pytest.fixture(scope="module")
+def normalizers(normalizer, presets):
+    return presets | st.sampled_from([normalizer(**custom) for custom in CUSTOM])
+
+
+@settings(max_examples=800)
+@given(data=st.data(), text=TEXTS, language=LANGUAGES)
+def test_normalizing_twice_changes_nothing(presets, data, text, language):
+    rules = data.draw(presets).rules(language)
+    once = rules.tokens(text)
+    assert rules.tokens(" ".join(once)) == once
+
+
+@settings(max_examples=300)
+@given(data=st.data(), text=TEXTS | st.text(), language=LANGUAGES)
+def test_canonically_equivalent_texts_give_equal_tokens(normalizers, data, text, language):
+    rules = data.draw(normalizers).rules(language)
+    if rules.choices.unicode_form != "keep":
+        for form in ("NFC", "NFD"):
+            assert rules.tokens(unicodedata.normalize(form, text)) == rules.tokens(text)
+
+
+@settings(max_examples=150)
+@given(data=st.data(), rows=st.lists(st.tuples(st.none() | TEXTS | st.text(), LANGUAGES)))
+def test_columns_equal_texts_taken_one_by_one(normalizers, data, rows):
+    normalizer = data.draw(normalizers)
+    frame = pl.DataFrame(rows, {"text": pl.String, "language": pl.String}, orient="row")
+    normalized = normalizer.normalize(frame["text"], frame["language"])
+    characters = normalizer.character_strings(normalized, frame["language"])
+    for (text, language), joined, units in zip(rows, normalized, characters, strict=True):
+        rules = normalizer.rules(language)
+        if text is None:
+            assert joined is None
+        else:
+            assert joined == " ".join(rules.tokens(text))
+            assert units == (
+                rules.characters(rules.tokens(text)) if rules.counts_code_points else None
+            )
+
+
+@settings(max_examples=200)
+@given(data=st.data(), text=TEXTS, language=LANGUAGES)
+def test_located_tokens_are_the_tokens_in_order(normalizers, data, text, language):
+    rules = data.draw(normalizers).rules(language)
+    located = rules.located_tokens(text)
+    offsets = [offset for offset, _ in located]
+    assert [token for _, token in located] == rules.tokens(text)
+    assert offsets == sorted(offsets)
+
+
+def test_a_token_made_of_several_stretches_is_located_at_the_first(normalizer):
+    located = normalizer().rules("fr").located_tokens("Soit 12 500 € [inaudible 0:12] peut-être")
+    assert located == [(0, "soit"), (5, "12500€"), (14, INAUDIBLE), (31, "peut"), (31, "être")]

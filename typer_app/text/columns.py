@@ -1,0 +1,97 @@
+"""A language's rules applied to a whole column at once, with the same result as one by one."""
+
+import numpy as np
+import polars as pl
+import regex
+
+from typer_app.text.letters import UNSPACED
+from typer_app.text.rules import Rules
+
+# What str.split takes for white space, other than the plain space.
+_OTHER_SPACE = r"[[\s\x1c-\x1f]&&[^ ]]"
+# Characters that Unicode normalization may move, or merge with a neighbour.
+_COMBINES = regex.compile(r"[\P{ccc=0}\P{NFC_QC=Y}]")
+_NO_IMAGE = "\0"
+_BLOCK_BYTES = 500_000  # small enough for the processor's cache
+
+
+def normalized(texts: pl.Series, rules: Rules) -> pl.Series:
+    if any(step.reads_words for step in rules.steps):
+        return _by_piece(texts, rules)
+    result = _by_character(texts, rules)
+    rest = (result.str.contains(_NO_IMAGE, literal=True) | texts.is_null()).arg_true()
+    return result.scatter(rest, _by_piece(texts.gather(rest), rules)) if len(rest) else result
+
+
+def _by_character(texts: pl.Series, rules: Rules) -> pl.Series:
+    """Most texts hold only characters that always become the same thing: a table is enough."""
+    lines = texts.fill_null("").str.replace_all("\n", " ", literal=True)
+    rows = max(1, _BLOCK_BYTES * len(lines) // (int(lines.str.len_bytes().sum()) + 1))
+    unseen = np.uint32(0xFFFFFFFF)
+    table = np.full(0x110000, unseen, dtype="<u4")
+    table[ord("\n")] = ord("\n")
+    blocks = []
+    for start in range(0, len(lines), rows):
+        block = "\n" + lines.slice(start, rows).str.join("\n").item()
+        points = np.frombuffer(block.encode("utf-32-le"), "<u4")
+        images = table.take(points)
+        if images.max() == unseen:
+            new = np.flatnonzero(np.bincount(points[images == unseen]))
+            table[new] = [ord(image) for image in _images(list(map(chr, new)), rules)]
+            images = table.take(points)
+        spaces = images == ord(" ")
+        repeated = spaces[1:] & spaces[:-1]
+        blocks.append(images[1:][~repeated].tobytes().decode("utf-32-le"))
+    return pl.Series(blocks).str.split("\n").explode().str.strip_chars(" ")
+
+
+def _images(characters: list[str], rules: Rules) -> list[str]:
+    """What each character becomes, if that is one character and the same wherever it stands."""
+    characters = [" " if character.isspace() else character for character in characters]
+    places = "{0} x{0}x x{0} {0}x"
+    probes = rules.run("\n".join(map(places.format, characters))).split("\n")
+    context = regex.compile(rules.context)
+    return [
+        probe[0]
+        if probe == places.format(probe[:1])
+        and not _COMBINES.search(character + probe[0])
+        and not context.search(character)
+        else _NO_IMAGE
+        for character, probe in zip(characters, probes, strict=True)
+    ]
+
+
+def _by_piece(texts: pl.Series, rules: Rules) -> pl.Series:
+    """Each distinct piece passes through the steps once: a word, or a text that needs context."""
+    text = pl.col("text")
+    pieces = pl.when(text.str.contains(rules.context)).then(pl.concat_list(text))
+    split = texts.to_frame("text").select(pieces.otherwise(text.str.split(" "))).to_series()
+    distinct = split.explode().drop_nulls().unique()
+    if distinct.is_empty():
+        return texts
+    lines = "\n".join(_single_spaced(distinct.str.replace_all(_OTHER_SPACE, " ")))
+    changed = _single_spaced(pl.Series(rules.run(lines).split("\n")))
+    tokens = pl.element().replace_strict(distinct, changed.replace("", None))
+    return split.list.eval(tokens).list.join(" ")
+
+
+def _single_spaced(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all("  +", " ").str.strip_chars(" ")
+
+
+def character_strings(texts: pl.Series, rules: Rules) -> pl.Series:
+    if not rules.counts_code_points:
+        return texts.clear(len(texts))
+    if not rules.choices.count_spaces:
+        return texts.str.replace_all(" ", "", literal=True)
+    if (
+        rules.choices.word_unit == "mixed"
+        and beyond_ascii(texts).str.contains(f"[{UNSPACED}]").any()
+    ):
+        return texts.str.replace_all(f" ?([{UNSPACED}]) ?", "${1}")
+    return texts
+
+
+def beyond_ascii(texts: pl.Series) -> pl.Series:
+    """Null in place of each ASCII text, which spares a search for other characters."""
+    return texts.set(texts.str.len_bytes() == texts.str.len_chars(), None)

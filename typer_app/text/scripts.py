@@ -1,0 +1,86 @@
+"""Which script a language's text is written in, and what follows for its scores."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import polars as pl
+import regex
+from babel.core import get_global
+
+from typer_app.text.letters import UNSPACED_SCRIPTS
+from typer_app.text.rules import Rules
+from typer_app.text.words import INAUDIBLE
+
+UNKNOWN = "Zzzz"
+_RIGHT_TO_LEFT = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
+_OTHERS = (
+    "Latn Cyrl Grek Armn Geor Ethi Tfng Vaii Bamu Hang Mong Cans Cher Deva Beng Guru Gujr Orya "
+    "Taml Telu Knda Mlym Sinh Olck Mtei"
+)
+_SCRIPTS = [*_OTHERS.split(), *_RIGHT_TO_LEFT, *UNSPACED_SCRIPTS]
+_SCRIPT = regex.compile("|".join(rf"(?P<{script}>\p{{Script={script}}})" for script in _SCRIPTS))
+_KANA = {"Hira", "Kana"}
+_SAMPLE_ROWS = 500
+_SAMPLE_CHARACTERS = 2000
+_MIXED_FROM = 0.02  # a Chinese name quoted in English text does not change the row's unit
+
+
+@dataclass(frozen=True)
+class Writing:
+    script: str  # ISO 15924
+    word_unit: Literal["word", "mixed"]
+    primary_metric: Literal["wer", "cer"]
+    right_to_left: bool
+
+
+def writing_of(references: pl.Series, language: str, rules: Rules) -> Writing:
+    """Judged from the normalized references, or from the language's tag if they hold no letters."""
+    texts = sample(references).str.replace_all(INAUDIBLE, "", literal=True)
+    letters = letters_by_script(texts) or Counter([_usual_script(language)])
+    script = letters.most_common(1)[0][0]
+    unspaced = {*UNSPACED_SCRIPTS, "Jpan"}
+    unspaced_share = sum(letters[name] for name in unspaced) / letters.total()
+    is_mixed = rules.choices.word_unit == "mixed" and unspaced_share >= _MIXED_FROM
+    return Writing(
+        script=script,
+        word_unit="mixed" if is_mixed else "word",
+        primary_metric="cer" if script in {*unspaced, "Nkoo"} else "wer",
+        right_to_left=script in _RIGHT_TO_LEFT,
+    )
+
+
+def sample(texts: pl.Series) -> pl.Series:
+    """Evenly spread texts, enough to tell how all are written."""
+    return texts.gather_every(len(texts) // _SAMPLE_ROWS + 1).str.head(_SAMPLE_CHARACTERS)
+
+
+def letters_by_script(texts: pl.Series) -> Counter[str]:
+    """A Chinese character or kana weighs three letters, being a syllable."""
+    letters: Counter[str] = Counter()
+    for character, count in Counter(texts.str.join("").item()).items():
+        if character.isalpha() and (script := _script_of(character)):
+            letters[script] += count * (3 if script in {"Hani", *_KANA} else 1)
+    if kana := sum(letters.pop(script, 0) for script in _KANA):
+        letters["Jpan" if kana * 10 > letters["Hani"] else "Hani"] = kana + letters.pop("Hani", 0)
+    return +letters
+
+
+def letter_of(script: str) -> str:
+    """A pattern for one letter of this script. Chinese and Japanese share theirs."""
+    scripts = ["Hani", *_KANA] if script in {"Hani", "Jpan"} else [script]
+    return "[" + "".join(rf"\p{{Script={name}}}" for name in scripts) + "]"
+
+
+@cache
+def _script_of(letter: str) -> str | None:
+    found = _SCRIPT.match(letter)
+    return found.lastgroup if found else None
+
+
+def _usual_script(language: str) -> str:
+    base, *subtags = language.split("+")[0].split("-")
+    likely = get_global("likely_subtags").get(base, "").split("_") if base != "und" else []
+    script = next((tag for tag in subtags + likely if len(tag) == 4), UNKNOWN)
+    return {"Hans": "Hani", "Hant": "Hani", "Kore": "Hang"}.get(script, script)

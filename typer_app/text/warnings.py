@@ -1,0 +1,198 @@
+"""Text that would make a score mislead, found before anyone trusts the score."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import polars as pl
+import regex
+
+from typer_app.languages import base_languages
+from typer_app.text.columns import beyond_ascii, normalized
+from typer_app.text.normalizer import Normalizer
+from typer_app.text.rules import Rules
+from typer_app.text.scripts import letter_of, letters_by_script, sample
+
+SIDES = ("reference", "hypothesis")
+_EXCERPT = 60
+
+# Greek, Cyrillic and other letters that pass for Latin ones, ɛ, ɔ and ŋ among them.
+_LATIN_LOOK = "[εϵͻηοινΑΒΕΗΙΚΜΝΟΡΤΧаеорсухіјѕєԑАВЕКМНОРСТХЄ]"
+_LOOK_ALIKE = rf"\p{{Latin}}\p{{M}}*{_LATIN_LOOK}|{_LATIN_LOOK}\p{{M}}*\p{{Latin}}|[ↄᴐ]"
+# Arabic and Persian keyboards type different letters for the same yeh and kaf.
+_OTHER_KEYBOARD = {"ar": "[یک]", "ary": "[یک]", "arz": "[یک]", "fa": "[يك]", "ur": "[يك]"}
+# The bytes that continue a UTF-8 character, as Windows-1252 or Latin-1 shows them.
+_TAIL = r"[\x80-\xBF€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_GARBLED = rf"\uFFFD|â€|(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}){{2}}|[a-z][ÂÃÅÉ]{_TAIL}|[ÃÅ]{_TAIL}[a-z]"
+_LOST_LETTERS = "??? ??"
+_BUCKWALTER_WORD = regex.compile(r"[a-z][AHSTZEY]|[A-Z][AHSTZEY][a-z]|[>|$*}][a-zA-Z]")
+
+
+@dataclass(frozen=True)
+class TextWarning:
+    kind: str
+    count: int  # of utterances
+    message: str  # holds no transcript text
+    example_id: str
+    example: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class _Check:
+    kind: str
+    # Given one language's rows, those affected, each with the `example` to show.
+    find: Callable[[pl.DataFrame, Rules], Iterator[pl.DataFrame]]
+    problem: str
+    remedy: str
+
+
+def text_warnings(frame: pl.DataFrame, normalizer: Normalizer) -> list[TextWarning]:
+    """Warnings on a frame of id, reference, hypothesis and language, under this normalizer."""
+    frame = frame.select("id", "language", pl.col(SIDES).cast(pl.String).fill_null(""))
+    parts = [_with_suspects(part) for part in frame.partition_by("language")]
+    warnings = []
+    for check in _CHECKS:
+        found = [
+            rows.select("id", "language", "example")
+            for part in parts
+            for rows in check.find(part, normalizer.rules(part["language"][0]))
+            if rows.height
+        ]
+        if found:
+            warnings.append(_warning(check, pl.concat(found)))
+    return warnings
+
+
+def _with_suspects(rows: pl.DataFrame) -> pl.DataFrame:
+    """One search of every text serves the two checks that look for rare characters."""
+    pattern = f"{_look_alike(rows['language'][0])}|{_GARBLED}"
+    reference, hypothesis = (
+        beyond_ascii(rows[side]).str.contains(pattern)
+        | rows[side].str.contains(_LOST_LETTERS, literal=True)
+        for side in SIDES
+    )
+    return rows.with_columns(suspect=reference | hypothesis)
+
+
+def _warning(check: _Check, rows: pl.DataFrame) -> TextWarning:
+    count = rows["id"].n_unique()
+    languages = ", ".join(rows["language"].unique().sort())
+    message = f"In {count:,} utterance{'s' * (count > 1)} ({languages}), {check.problem}."
+    return TextWarning(check.kind, count, message, rows["id"][0], rows["example"][0], check.remedy)
+
+
+def _side_by_side(rows: pl.DataFrame) -> pl.DataFrame:
+    reference, hypothesis = (pl.col(side).str.head(_EXCERPT) for side in SIDES)
+    return rows.with_columns(example=pl.concat_str(reference, hypothesis, separator=" → "))
+
+
+def _other_script(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    """Hypotheses that have letters, but none of any script that their reference uses."""
+    scripts = [letter_of(script) for script in letters_by_script(sample(rows["reference"]))]
+    for letter in scripts:
+        shared = pl.col("reference").str.contains(letter) & pl.col("hypothesis").str.contains(
+            letter
+        )
+        rows = rows.filter(~shared)
+    if scripts and rows.height:
+        reference, hypothesis = (_spoken(rows[side], rules) for side in SIDES)
+        both_spoke = reference.str.contains("|".join(scripts)) & hypothesis.str.contains(r"\p{L}")
+        yield _side_by_side(rows.filter(both_spoke))
+
+
+def _spoken(texts: pl.Series, rules: Rules) -> pl.Series:
+    return normalized(texts, rules).str.replace_all(r"\[.*?\]|<.*?>", "")
+
+
+def _marks_on_one_side(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    if rules.choices.diacritics != "keep" or not rules.marks:
+        return
+    rows = rows.filter(pl.col("reference") != "", pl.col("hypothesis") != "")
+
+    def marks(texts: pl.Series) -> pl.Series:
+        return texts.str.normalize("NFD").str.count_matches(f"[{rules.marks}]")
+
+    counts = {side: marks(sample(rows[side])) for side in SIDES}
+    bare, marked = sorted(SIDES, key=lambda side: counts[side].sum())
+    is_habit = counts[marked].sum() >= 3 and (counts[marked] > 0).sum() * 5 >= len(counts[marked])
+    if is_habit and counts[marked].sum() > 10 * counts[bare].sum():
+        yield _side_by_side(rows.filter(marks(rows[marked]) > marks(rows[bare])))
+
+
+def _look_alike(language: str) -> str:
+    keyboards = [_OTHER_KEYBOARD.get(base) for base in base_languages(language)]
+    return "|".join([_LOOK_ALIKE, *filter(None, keyboards)])
+
+
+def _look_alikes(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    if (suspects := rows.filter(pl.col("suspect"))).is_empty():
+        return
+    pattern = _look_alike(rules.language)
+    for side in SIDES:
+        words = suspects[side].str.extract_all(rf"\w{{0,20}}(?:{pattern})\w{{0,20}}").to_list()
+        examples = [next(_unmended(found, pattern, rules), None) for found in words]
+        yield suspects.with_columns(example=pl.Series(examples, dtype=pl.String)).drop_nulls(
+            "example"
+        )
+
+
+def _unmended(words: list[str], pattern: str, rules: Rules) -> Iterator[str]:
+    for word in words:
+        for found in regex.findall(pattern, word):
+            letter = regex.findall(r"[^\p{Latin}\p{M}]|[ↄᴐ]", found)[0]
+            if not {letter, letter.lower()} & rules.choices.character_map.keys():
+                yield f"{word} ({letter} is U+{ord(letter):04X} {unicodedata.name(letter)})"
+
+
+def _garbled(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    if (suspects := rows.filter(pl.col("suspect"))).is_empty():
+        return
+    damage = rf"\S{{0,20}}(?:{_GARBLED}|{pl.escape_regex(_LOST_LETTERS)})\S{{0,20}}"
+    for side in SIDES:
+        yield suspects.with_columns(example=pl.col(side).str.extract(damage, 0)).drop_nulls(
+            "example"
+        )
+
+
+def _buckwalter(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    words = sample(rows["reference"]).str.join(" ").item().split()[:2000]
+    telling = [word for word in words if word.isascii() and _BUCKWALTER_WORD.search(word)]
+    is_buckwalter = len(telling) >= 3 and len(telling) * 4 > len(words)
+    if is_buckwalter and rules.tokens("HD$*") != ["HD$*"]:
+        affected = rows.filter(pl.col("reference").str.contains(_BUCKWALTER_WORD.pattern))
+        yield affected.with_columns(example=pl.col("reference").str.head(_EXCERPT))
+
+
+_CHECKS = (
+    _Check(
+        "other_script",
+        _other_script,
+        "the hypothesis is in another script than the reference, so every word counts as wrong",
+        "Have the system write the references' script, or convert letters with character_map.",
+    ),
+    _Check(
+        "marks_on_one_side",
+        _marks_on_one_side,
+        "one side writes tones or diacritics that the other all but never does",
+        'To leave them out, or count them apart, set diacritics = "collapse" or "separate".',
+    ),
+    _Check(
+        "look_alike_letters",
+        _look_alikes,
+        "a word holds a letter that only looks like the right one, such as Greek ε for ɛ",
+        "Map it with character_map. The bambara, arabic and darija presets map the usual ones.",
+    ),
+    _Check(
+        "garbled_encoding",
+        _garbled,
+        "the text looks garbled, as when a file is read or saved in the wrong encoding",
+        "Export the file again as UTF-8. Failing that, character_map can mend a few sequences.",
+    ),
+    _Check(
+        "buckwalter",
+        _buckwalter,
+        "the text looks like Buckwalter, whose capitals and symbols this normalizer would destroy",
+        "Use --normalizer none, or a normalizer that extends it.",
+    ),
+)
