@@ -30,9 +30,10 @@ def align_words(
 def operations(reference: Sequence[Any], hypothesis: Sequence[Any], hint: int | None = None) -> str:
     ops = ""
     done = 0
-    for edit in Levenshtein.editops(reference, hypothesis, score_hint=hint):
-        ops += "C" * (edit.src_pos - done) + LETTERS[edit.tag]
-        done = edit.src_pos + (edit.tag != "insert")
+    edits: list[Any] = Levenshtein.editops(reference, hypothesis, score_hint=hint).as_list()
+    for kind, at, _ in edits:
+        ops += "C" * (at - done) + LETTERS[kind]
+        done = at + (kind != "insert")
     return ops + "C" * (len(reference) - done)
 
 

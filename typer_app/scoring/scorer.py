@@ -59,7 +59,8 @@ def _with_tokens(batch: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
         pl.concat([batch["reference"], batch["hypothesis"]]), pl.concat([batch["language"]] * 2)
     )
     batch = batch.with_columns(ref_tokens=both[: len(batch)], hyp_tokens=both[len(batch) :])
-    if too_long := batch.filter(_longer_than(MAX_WORDS))["id"].to_list():
+    large = pl.any_horizontal(pl.col("ref_tokens", "hyp_tokens").str.len_bytes() > MAX_WORDS)
+    if too_long := batch.filter(large).filter(_longer_than(MAX_WORDS))["id"].to_list():
         raise ScorecardError(
             f"Utterance {quoted(too_long[0])} has more than {MAX_WORDS:,} tokens.",
             "Split the recording into segments.",
