@@ -42,6 +42,7 @@ def test_setting(normalize, settings, text, expected):
         ("ary+fr", "3afak 20", "3afak vingt"),
         ("de", "21", "einundzwanzig"),
         ("zh", "有21人", "有 二 十 一 人"),
+        ("zu", "3.5", "3.5"),
         ("ru", "2 и 3,5", "два и 3,5"),
     ],
 )

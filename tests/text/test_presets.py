@@ -75,6 +75,11 @@ def test_preset(normalize, preset, text, expected):
     assert normalize(text, "und", preset) == expected
 
 
+def test_a_number_that_whisper_cannot_read_is_refused(normalize):
+    with pytest.raises(ScorecardError, match="cannot read a number"):
+        normalize("9" * 5000, "en", "whisper-english")
+
+
 def test_whisper_without_its_package_says_what_to_install(monkeypatch):
     whisper_normalizer.cache_clear()
     monkeypatch.setitem(sys.modules, "whisper_normalizer.english", None)

@@ -53,6 +53,7 @@ def test_variants_as_people_save_them(saved, text):
         (read_map, "a\tb\na\tc\n", '"a" is already mapped to "b"'),
         (read_map, "a\tb\n\tc\n", "one or more characters"),
         (read_map, "a\tb\nc d\te\n", "without a space"),
+        (read_map, "\nto\tfrom\nɲ\tny\n", 'first column is "to"'),
         (read_variants, "a\tb\nok okay\n", '"ok okay" has no other spelling'),
     ],
 )

@@ -91,7 +91,8 @@ def _excerpts(normalizer: Normalizer, samples: Sequence[tuple[str, str]]) -> lis
             stages = trace(rules, excerpt)
             changed = {name for (_, old), (name, new) in pairwise(stages) if old != new}
             excerpts.append(_Excerpt(rules, excerpt, changed))
-    return excerpts
+    # Text cut into characters would hide the change that an example is meant to show.
+    return sorted(excerpts, key=lambda excerpt: "scripts without spaces" in excerpt.changed_by)
 
 
 def _examples(topic: _Topic, excerpts: list[_Excerpt]) -> Iterator[Example]:
@@ -133,7 +134,7 @@ _TOPICS = (
         "Unicode form",
         "When are two letters the same letter?",
         wording.unicode_form,
-        ("Unicode form", "typography", "case"),
+        ("Unicode form", "case", "typography"),
         r"\p{L}",
     ),
     _Topic("Scoring unit", "What is counted?", wording.unit, (), r"\S"),

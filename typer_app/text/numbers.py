@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
 
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
-_DIGITS_AND_MARKS = regex.compile(r"\d+(?:[.,'’]\d+)+")
+_DIGITS_AND_MARKS = regex.compile(r"(?<!\d)\d++(?:[.,'’]\d++)+")
 _ARABIC_GROUP = regex.compile(r"(?<=\d)٬(?=\d{3}(?!\d))")
 _ARABIC_DECIMAL = regex.compile(r"(?<=\d)٫(?=\d)")
 _SPACE_GROUPED = regex.compile(r"(?<![\d\p{Latin}]|\d[.,])[1-9]\d{0,2}(?: +\d{3})+(?!\d)")
 _SIGN_AFTER = regex.compile(r"(?<=\d) +(?=[%‰°]|\p{Sc}(?![-.]?\d))(?![%‰]\d)")
-_SIGN_BEFORE = regex.compile(r"(?<=(?<!\S)-?\p{Sc}|(?<!\S|\d +)%) +(?=[-.]?\d)")
+_SIGN_BEFORE = regex.compile(r"(?<=(?<!\S)-?\p{Sc}) +(?=[-.]?\d)|(?<=(?<!\S|\d +)%) +(?=\d)")
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 _NUMBER = regex.compile(
     rf"(?<!{_LETTER}|\d[.,]?)(?P<minus>(?<![^\s(])-)?(?P<currency>\p{{Sc}})?"
@@ -140,11 +140,16 @@ def spell_out(text: str, language: str) -> str:
 
 
 def _spelled(found: regex.Match[str], language: str) -> str:
-    words = _unsigned_words(found["whole"], found["fraction"], language)
+    from unicode_rbnf.engine import NoRuleForNumberError
+
+    try:
+        words = _unsigned_words(found["whole"], found["fraction"], language)
+        if words and found["minus"]:  # the library drops the fraction of a negative number
+            words = _number_words("-1", language).replace(_number_words("1", language), words)
+    except NoRuleForNumberError:
+        words = None
     if words is None:
         return found[0]
-    if found["minus"]:  # the library drops the fraction of a negative number
-        words = _number_words("-1", language).replace(_number_words("1", language), words)
     return f" {words} {found['currency'] or ''} "
 
 

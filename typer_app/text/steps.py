@@ -146,7 +146,13 @@ def _word_steps(choices: Choices) -> Iterator[Step]:
 
 
 def _whisper_english(text: str) -> str:
-    return "\n".join(map(whisper_normalizer(), text.split("\n")))
+    try:
+        return "\n".join(map(whisper_normalizer(), text.split("\n")))
+    except AssertionError:  # how the package meets a number of thousands of digits
+        raise ScorecardError(
+            "Whisper's English normalizer cannot read a number in this text.",
+            "Use another normalizer, such as standard.",
+        ) from None
 
 
 @cache

@@ -9,9 +9,10 @@ from typer_app.text.settings import letters
 
 MAX_BYTES = 10_000_000
 _SEPARATORS = "\t|;,"
+_SECOND_COLUMN = re.compile(r"to|new|target|replacement|phonemes?|ipa", re.IGNORECASE)
 _HEADER = re.compile(
-    r"(from|to|old|new|source|target|replacement|canonical|word|spelling|variant|alternative"
-    r"|letter|character|grapheme|phoneme|ipa)s?[ _]?\d*",
+    r"(from|old|source|letter|character|grapheme|canonical|word|spelling|variant|alternative)s?"
+    rf"[ _]?\d*|{_SECOND_COLUMN.pattern}",
     re.IGNORECASE,
 )
 
@@ -60,7 +61,14 @@ def _rows(path: Path) -> list[tuple[int, list[str]]]:
     rows = [(number, _cells(line, separator)) for number, line in lines.items()]
     rows = [(number, cells) for number, cells in rows if "".join(cells).strip()]
     if rows and all(_HEADER.fullmatch(cell) for cell in rows[0][1] if cell):
-        del rows[0]
+        line, header = rows.pop(0)
+        if _SECOND_COLUMN.fullmatch(header[0]):
+            raise ScorecardError(
+                f'The first column is "{header[0]}".',
+                "Put the letters to be replaced first, and what they become second.",
+                path=path,
+                line=line,
+            )
     if not rows:
         raise ScorecardError("The file has no entries.", path=path)
     return rows
