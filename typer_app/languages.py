@@ -34,6 +34,7 @@ _OTHER_NAMES = {
 _KEPT_APART = {"tw": "tw", "twi": "tw", "tgl": "tl"}
 _SCRIPT_NAMES = {"Nkoo": "N'Ko"}
 
+_NOT_TELLING = re.compile(r"[\u0300-\u036f\s'’ʼ_.,()-]")
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?", re.I | re.A)
 
 
@@ -52,7 +53,7 @@ def language_name(tag: str) -> str:
 
 def base_languages(tag: str) -> list[str]:
     """The languages of a tag without script or region: `ary-Arab+fr` gives `ary` and `fr`."""
-    bases = (match[1] if (match := _TAG.fullmatch(part)) else part for part in _parts(tag))
+    bases = (subtags[0] if (subtags := _subtags(part)) else part for part in _parts(tag))
     return list(dict.fromkeys(bases))
 
 
@@ -61,47 +62,49 @@ def _parts(label: str) -> list[str]:
 
 
 def _tag(label: str) -> str | None:
-    match = _TAG.fullmatch(label)
-    code = _known_code(match[1].lower()) if match else None
     # `Ga` is the name of a language of Ghana, whereas `ga` is the code for Irish.
-    if not match or not code or label == "Ga":
-        key = _folded(label)
-        return _common_names().get(key) or _native_names().get(key)
-    return "-".join(filter(None, [code, (match[2] or "").title(), (match[3] or "").upper()]))
+    subtags = _subtags(unicodedata.normalize("NFKC", label).rstrip("."))
+    if subtags and not (label.istitle() and _folded(label) in _common_names()):
+        return "-".join(filter(None, subtags))
+    if tag := _common_names().get(_folded(label)):
+        return tag
+    name, _, detail = label.partition("(")
+    code = _common_names().get(_folded(name)) or _native_names().get(_folded(name))
+    if not (code and detail):
+        return code
+    subtags = _subtags(f"{code}-{_details().get(_folded(detail)) or detail.rstrip(')')}")
+    return "-".join(filter(None, subtags)) if subtags else None
 
 
-def _known_code(code: str) -> str | None:
+def _subtags(label: str) -> tuple[str, str, str] | None:
+    """Language, script and region, if each that is given is a known code."""
+    if not (match := _TAG.fullmatch(label)):
+        return None
+    english = Locale("en")
+    code, script, region = match[1].lower(), (match[2] or "").title(), (match[3] or "").upper()
     alias = _KEPT_APART.get(code) or get_global("language_aliases").get(code)
-    if alias and len(alias) == 2:
-        return str(alias)
-    known = alias or code in get_global("likely_subtags") or code in Locale("en").languages
-    return code if known else None
+    known = (
+        (alias or code in english.languages or code in get_global("likely_subtags"))
+        and (not script or script in english.scripts)
+        and (not region or region in english.territories)
+    )
+    return (alias if alias and len(alias) == 2 else code, script, region) if known else None
 
 
 def _name(tag: str) -> str:
-    match = _TAG.fullmatch(tag)
-    if not match:
-        return tag
-    code, script, region = match.groups()
+    code, script, region = _subtags(tag) or ("", "", "")
     english = Locale("en")
     name = _DISPLAY_NAMES.get(code) or english.languages.get(code)
     if not name:
         return tag
-    details = [
-        _SCRIPT_NAMES.get(script) or english.scripts.get(script, script),
-        english.territories.get(region, region),
-    ]
-    detail = ", ".join(filter(None, details))
+    script_name = _SCRIPT_NAMES.get(script) or english.scripts.get(script)
+    detail = ", ".join(filter(None, [script_name, english.territories.get(region)]))
     return f"{name} ({detail})" if detail else str(name)
 
 
 def _folded(name: str) -> str:
     """A name without its case, accents, spaces and apostrophes."""
-    return "".join(
-        character
-        for character in unicodedata.normalize("NFKD", name.casefold())
-        if character.isalnum() and character != "ʼ"
-    )
+    return _NOT_TELLING.sub("", unicodedata.normalize("NFKD", name.casefold()))
 
 
 def _by_name(names: Mapping[str, str]) -> dict[str, str]:
@@ -113,6 +116,11 @@ def _common_names() -> dict[str, str]:
     others = {_folded(name): code for name, code in _OTHER_NAMES.items()}
     french, english = Locale("fr").languages, Locale("en").languages
     return _by_name(french) | _by_name(english) | _by_name(_DISPLAY_NAMES) | others
+
+
+@cache
+def _details() -> dict[str, str]:
+    return _by_name({**Locale("en").territories, **Locale("en").scripts})
 
 
 @cache

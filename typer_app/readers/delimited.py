@@ -79,12 +79,14 @@ def _read_body(file: File, layout: _Layout, unquoted: bool) -> tuple[pl.DataFram
     cell = r"[^\t\r]*" if unquoted else rf'(?:{_QUOTED}|[^"\r {mark}][^"\r{mark}]*|)'
     row = rf"(?:{cell}(?:{mark}{cell}){{{len(layout.names) - 1}}})?"
     schema = dict.fromkeys(layout.names, pl.String)
+    # A first row of our own keeps Polars from judging the file by a blank one.
+    padding = layout.separator.join("-" * len(schema)).encode() + b"\n"
     frames, lines = [pl.DataFrame(schema=schema)], [pl.Series(dtype=pl.Int64)]
     for block in layout.body(file):
         if not block.matches(row):
             return text_columns(str(file.path), _records(file, layout))
         cells = pl.read_csv(
-            layout.separator.join(["x"] * len(schema)).encode() + b"\n" + block.data,
+            padding + block.data,
             has_header=False,
             separator=layout.separator,
             quote_char=None if unquoted else '"',
@@ -135,7 +137,9 @@ def _records(file: File, layout: _Layout) -> Iterator[tuple[int, dict[str, str]]
             if len(taken) > 1 and all(t.count(layout.separator) >= width - 1 > 0 for t in taken):
                 cause = f"a quote opens here and takes in {len(taken) - 1} more row(s)"
                 raise file.error(cause, _QUOTING_REMEDY, number)
-            if "".join(cells).strip():
+            if width == 1 and not cells:
+                cells = [""]
+            if width == 1 or "".join(cells).strip():
                 if len(cells) < width or "".join(cells[width:]).strip():
                     raise file.error(
                         f"the row has {len(cells)} cells where {width} were expected",

@@ -6,11 +6,14 @@ import io
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import chardet
 import polars as pl
@@ -18,11 +21,14 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.limits import MAX_LINE_BYTES, MB, check_unpacked
 
+T = TypeVar("T")
+
 _CODE_PAGES = ("cp1252", "cp1251", "cp1256")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_CODE_PAGES)
-_HEAD_BYTES = 200_000
-_SAMPLE_LINES = 200
-_BLOCK_BYTES = 8 * MB
+_SAMPLE_BYTES = 200_000
+_HEAD_LINES = 300
+_BLOCK_BYTES = 4 * MB
+_WORKERS = 3
 _GZIP_MAGIC = b"\x1f\x8b"
 # Speech toolkits cut words at ASCII white space only, so a no-break space stays in its word.
 _FIELD = re.compile(r"\S+", re.ASCII)
@@ -43,8 +49,7 @@ class Block:
 
     def matches(self, pattern: str) -> bool:
         """Whether every line is just what the pattern describes."""
-        check = pl.first().str.contains(f"^(?:{pattern})$").all()
-        return bool(self.lines.to_frame().lazy().select(check).collect(engine="streaming").item())
+        return bool(self.lines.str.contains(f"^(?:{pattern})$").all())
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ class File:
     @cached_property
     def first_bytes(self) -> bytes:
         with self._opened() as stream:
-            return stream.read(_HEAD_BYTES)
+            return stream.read(_SAMPLE_BYTES)
 
     @cached_property
     def encoding(self) -> str:
@@ -101,10 +106,8 @@ class File:
     @cached_property
     def head(self) -> list[str]:
         """The first lines, enough to recognise the format by."""
-        text = self.first_bytes.decode(self.encoding, errors="replace")
-        lines = _plain_line_ends(text.encode(errors="replace")).decode().split("\n")
-        cut_short = len(self.first_bytes) == _HEAD_BYTES and len(lines) > 1
-        return [line.removeprefix("\ufeff") for line in (lines[:-1] if cut_short else lines)]
+        block = next(self.blocks(), None)
+        return block.lines.head(_HEAD_LINES).to_list() if block else []
 
     def error(self, cause: str, remedy: str = "", line: int | None = None) -> ScorecardError:
         return ScorecardError(cause, remedy, path=self.path, line=line)
@@ -115,9 +118,10 @@ class File:
             data = _plain_line_ends(chunk.removeprefix(codecs.BOM_UTF8))
             if not data:
                 continue
+            # Polars takes text that starts `x^` for a zlib archive, unless a line comes before it.
+            padding = b"\n" * data.startswith(b"x")
             try:
-                # The blank line in front keeps Polars from taking the text for an archive.
-                lines = pl.read_lines(b"\n" + data).to_series()[1:]
+                lines = pl.read_lines(padding + data).to_series()[len(padding) :]
             except pl.exceptions.ComputeError:
                 self._decoded(data, "utf-8", first_line)
                 raise
@@ -141,11 +145,15 @@ class File:
         try:
             if self.path.exists() and not self.path.is_file():
                 raise self.error("it is not an ordinary file", "Save it as a file and give that.")
+            str(self.path).encode()
             with self.path.open("rb") as stream:
                 packed = stream.peek(2).startswith(_GZIP_MAGIC)
                 yield gzip.GzipFile(fileobj=stream) if packed else stream
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise self.error("its gzip data is damaged or cut short", "Copy it again.") from None
+        except UnicodeEncodeError:
+            cause = f"the name {str(self.path)!r} is not valid UTF-8"
+            raise ScorecardError(cause, "Rename the file.") from None
         except OSError as error:
             raise self.error(f"it cannot be read: {error.strerror}", "Check the path.") from None
 
@@ -182,16 +190,27 @@ class File:
             )
 
 
+def in_parallel(work: Callable[[Block], T], blocks: Iterable[Block]) -> Iterator[T]:
+    """The results in order, with only a few blocks in memory at a time."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        pending: deque[Future[T]] = deque()
+        for block in blocks:
+            pending.append(pool.submit(work, block))
+            if len(pending) > _WORKERS:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
+
 def has_line(file: File, pattern: str) -> bool:
     """Whether any of the file's first lines starts with the pattern."""
     starts = re.compile(pattern).match
-    return any(starts(line) for line in file.head[:_SAMPLE_LINES])
+    return any(starts(line) for line in file.head)
 
 
 def most(file: File, pattern: str, share: float = 0.5) -> bool:
     """Whether the pattern is in more than this share of the first lines, comments aside."""
     lines = [line for line in file.head if line.strip() and not line.startswith(";;")]
-    found = [bool(re.search(pattern, line)) for line in lines[:_SAMPLE_LINES]]
+    found = [bool(re.search(pattern, line)) for line in lines]
     return sum(found) > share * len(found)
 
 

@@ -46,8 +46,7 @@ _READERS: dict[str, Callable[[File, Side], Source]] = {
 }
 FORMATS = (*TABLE_FORMATS, "nemo", "common-voice", "lhotse", *_READERS)
 
-# Content cannot always tell these apart, so a reference follows what its run was said to be.
-_UNMARKED = ("lines", "text", "kaldi")
+_FEWEST_TELLING_LINES = 3
 
 
 def read_path(path: Path, side: Side, told: str, options: ReadOptions) -> list[Source]:
@@ -68,21 +67,32 @@ def read_path(path: Path, side: Side, told: str, options: ReadOptions) -> list[S
     return sources
 
 
+def _format_of(file: File, side: Side, told: str, options: ReadOptions, in_folder: bool) -> str:
+    if told and side == "run":
+        return told
+    one_of_many = in_folder and file.suffix == ".txt"
+    if one_of_many and sum(map(bool, file.head)) < _FEWEST_TELLING_LINES:
+        return "text"
+    if name := evident_format(file, wanted_headers(SPELLINGS, options)):
+        return name
+    numbered = {role for role, header in options.columns.items() if header.isdecimal()}
+    name = likely_format(
+        file, bool(numbered) if side == "metadata" else text_role(side) in numbered
+    )
+    # Content cannot always tell these apart, so a reference follows what its run was said to be.
+    if told in ("lines", "kaldi") and side == "reference" and name != "csv":
+        return told
+    return "text" if name == "lines" and (one_of_many or told == "text") else name
+
+
 def _read_file(file: File, side: Side, told: str, options: ReadOptions, in_folder: bool) -> Source:
-    wanted = wanted_headers(SPELLINGS, options)
-    is_told = bool(told) and side == "run"
-    name = told if is_told else evident_format(file, wanted)
-    if name is None and told in _UNMARKED and side == "reference":
-        name = told
-    if name is None and in_folder and file.suffix == ".txt":
-        name = "text"
-    if name is None:
-        by_number = options.columns.get(text_role(side), "").isdecimal()
-        name = likely_format(file, by_number or (side == "metadata" and wanted.numbered))
+    name = _format_of(file, side, told, options, in_folder)
     if name in _READERS:
         return _READERS[name](file, side)
     if name == "lhotse":
         return read_lhotse(file, side, options.columns)
+    is_told = bool(told) and side == "run"
+    wanted = wanted_headers(SPELLINGS, options)
     table = load_table(file, {"nemo": "jsonl", "common-voice": "tsv"}.get(name, name), wanted)
     if name == "nemo" or (not is_told and nemo.is_nemo(table)):
         table = nemo.as_nemo(table)

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.limits import check_columns
 from typer_app.readers.rows import header_key, listed, quoted
 
 HEADER_SEARCH_ROWS = 30
+_LONGEST_HEADER = 200
 
 
 @dataclass(frozen=True)
@@ -18,8 +20,11 @@ class Wanted:
     numbered: bool = False  # columns were chosen by number, so there may be no header
 
     def count(self, cells: Sequence[str]) -> int:
-        keys = {header_key(name) for name in self.names}
-        return len(keys & {header_key(cell) for cell in cells if len(cell) < 200} - {""})
+        return len(self._keys & {header_key(cell) for cell in cells if len(cell) < _LONGEST_HEADER})
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return {header_key(name) for name in self.names} - {""}
 
 
 def find_header(name: str, rows: Sequence[Sequence[str]], wanted: Wanted) -> int | None:

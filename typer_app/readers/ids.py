@@ -1,5 +1,6 @@
 """Matching the ids of two files that name the same utterances a little differently."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -36,6 +37,18 @@ def with_ids_of(source: Source, ids: pl.Series) -> Source:
         f"folder, such as {quoted(old)} with {quoted(new)}."
     )
     return replace(source, frame=frame, notes=(*source.notes, note))
+
+
+def without_speaker_prefixes(run: Source, others: Sequence[Source]) -> Source:
+    """ESPnet reports `speaker-utterance` where its data folder has just `utterance`."""
+    for other in others:
+        if run.scored_by == "sclite" and "id" in other.frame and "speaker" in other.frame:
+            prefixed = (other.frame["speaker"] + "-" + other.frame["id"]).str.to_lowercase()
+            plain = dict(zip(prefixed, other.frame["id"], strict=True))
+            ids = run.frame["id"].str.to_lowercase().replace_strict(plain, default=None)
+            if ids.null_count() == 0:
+                return replace(run, frame=run.frame.with_columns(ids))
+    return run
 
 
 def _refuse_ambiguity(pairs: pl.DataFrame) -> None:

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import polars as pl
 
-from typer_app.readers.files import Block, File
+from typer_app.readers.files import Block, File, in_parallel
 from typer_app.readers.headers import Wanted
 from typer_app.readers.limits import MAX_JSON_DEPTH, check_columns
 from typer_app.readers.rows import Table, text_columns
@@ -21,16 +22,19 @@ _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _ESCAPE = r'\\(?:["\\/bfnrt]|u(?:[0-9a-cA-CefEF][[:xdigit:]]|[dD][0-7])[[:xdigit:]]{2})'
 _STRING = rf'"(?:[^"\\\x00-\x1f]|{_ESCAPE})*"'
 _WHOLE_NUMBER = r"(?:0|[1-9][0-9]{0,14})"
-_PLAIN_VALUE = rf"(?:{_STRING}|{_WHOLE_NUMBER}|true|false|null)"
-_PLAIN_DURATION = rf"(?:{_PLAIN_VALUE}|{_WHOLE_NUMBER}\.[0-9]{{1,17}})"
-_MOST_PLAIN_KEYS = 30
+_EXACT_VALUE = rf"(?:{_STRING}|{_WHOLE_NUMBER}|true|false|null)"
+_EXACT_DURATION = rf"(?:{_EXACT_VALUE}|{_WHOLE_NUMBER}\.[0-9]{{1,17}})"
+_NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
+_ANY_VALUE = rf"(?:{_STRING}|{_NUMBER}|true|false|null)"
+_PLAIN_KEY = re.compile(r"[\w -]{1,99}")
+_MOST_PLAIN_KEYS = 40
 
 
 def parse_json(file: File, text: str, line: int | None = None) -> Any:
     """One JSON value: a line of the file, or all of it."""
     try:
         value = _DECODER.decode(text)
-        too_deep = _depth(value) > MAX_JSON_DEPTH
+        too_deep = text.count("[") + text.count("{") > MAX_JSON_DEPTH and _too_deep(value)
         if not too_deep and _SURROGATE.search(text):
             json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
@@ -54,7 +58,7 @@ def json_lines(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def read_json_lines(file: File) -> Table:
-    parts = [_block_columns(file, block) for block in file.blocks()]
+    parts = list(in_parallel(partial(_block_columns, file), file.blocks()))
     parts.append(text_columns(str(file.path), []))
     check_columns(file.path, len({name for frame, _ in parts for name in frame.columns}))
     frame = pl.concat([frame for frame, _ in parts], how="diagonal")
@@ -85,12 +89,12 @@ def flat_record(record: Mapping[str, Any], prefix: str = "") -> dict[str, str | 
     return flat
 
 
-def _depth(value: Any) -> int:
-    depth, level = 0, [value]
-    while level := [item for item in level if isinstance(item, dict | list)]:
-        depth += 1
-        level = [v for item in level for v in (item.values() if isinstance(item, dict) else item)]
-    return depth
+def _too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH):
+        nested = (item for item in level if isinstance(item, dict | list))
+        level = [v for item in nested for v in (item.values() if isinstance(item, dict) else item)]
+    return any(isinstance(item, dict | list) for item in level)
 
 
 def _as_object(file: File, value: Any, line: int | None) -> dict[str, Any]:
@@ -111,21 +115,31 @@ def _objects(file: File, block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def _block_columns(file: File, block: Block) -> tuple[pl.DataFrame, pl.Series]:
-    """Polars reads a block whose lines are all plain and alike; Python reads any other."""
+    """Polars reads a block whose lines are all flat and alike; Python reads any other."""
     _, first = next(_objects(file, block), (0, {}))
-    simple = len(first) <= _MOST_PLAIN_KEYS and all(re.fullmatch(r"[\w -]{1,99}", k) for k in first)
-    if first and simple and block.matches(_plain_line(first)):
-        frame = pl.read_ndjson(block.data, schema=dict.fromkeys(first, pl.String))
+    if data := _for_polars(block, list(first)):
+        frame = pl.read_ndjson(data, schema=dict.fromkeys(first, pl.String))
         return frame, block.numbers().filter(block.lines != "")
     records = ((number, flat_record(record)) for number, record in _objects(file, block))
     return text_columns(str(file.path), records)
 
 
-def _plain_line(record: Mapping[str, Any]) -> str:
-    members = (
-        f'"{key}": ?{_PLAIN_DURATION if key == "duration" else _PLAIN_VALUE}' for key in record
-    )
-    return rf"(?:\{{{', ?'.join(members)}\}})?"
+def _for_polars(block: Block, keys: list[str]) -> bytes | None:
+    """The block, if every line has just these keys, with numbers quoted if Polars would alter any."""
+    if not 0 < len(keys) <= _MOST_PLAIN_KEYS or not all(map(_PLAIN_KEY.fullmatch, keys)):
+        return None
+    exact = {key: _EXACT_DURATION if key == "duration" else _EXACT_VALUE for key in keys}
+    if block.matches(_line_pattern(exact)):
+        return block.data
+    if not block.matches(_line_pattern(dict.fromkeys(keys, _ANY_VALUE))):
+        return None
+    numbers = rf'("(?:{"|".join(keys)})": ?)({_NUMBER})'
+    return block.lines.str.replace_all(numbers, '${1}"${2}"').str.join("\n").item().encode()
+
+
+def _line_pattern(values: Mapping[str, str]) -> str:
+    members = ", ?".join(f'"{key}": ?{value}' for key, value in values.items())
+    return rf"(?:\{{{members}\}})?"
 
 
 def _records(value: Any, wanted: Wanted) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from typer_app.readers.files import File
-from typer_app.readers.json_records import flat_record, json_lines
+from typer_app.readers.json_records import flat_record, json_lines, parse_json
 from typer_app.readers.roles import source_from_table
 from typer_app.readers.rows import Table, text_columns
 from typer_app.readers.shape import SCHEMA, Side, Source
@@ -20,7 +20,10 @@ _SUPERVISION_KEYS = {*_KEPT, "start", "channel", "custom", "alignment"}
 
 
 def is_lhotse(file: File) -> bool:
-    _, first = next(json_lines(file), (0, {}))
+    lines = ((number, line) for number, line in enumerate(file.head, 1) if line.strip())
+    number, line = next(lines, (1, "{}"))
+    if not isinstance(first := parse_json(file, line, number), dict):
+        return False
     return _is_cut(first) or _REQUIRED <= first.keys() <= _SUPERVISION_KEYS
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.ctm import in_segments
-from typer_app.readers.ids import with_ids_of
+from typer_app.readers.ids import with_ids_of, without_speaker_prefixes
 from typer_app.readers.rows import (
     FILE,
     LINE,
@@ -21,7 +21,8 @@ from typer_app.readers.rows import (
 from typer_app.readers.shape import ReadOptions, Source
 from typer_app.readers.sources import Input, check_chosen_columns, finished, gather
 
-_OTHER = "@other:"
+_OTHER_REFERENCE = "@other reference"
+_WHOLE_RECORDINGS = ("text", "whisper", "nlp", "ctm", "fstalign")
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,10 @@ def read_run(
     inputs = [run, *references, *side_tables]
     check_chosen_columns(inputs, options)
 
+    run = without_speaker_prefixes(run, inputs[1:])
     extra: list[str] = []
     if references:
-        paired, extra = _with_references(in_segments(run, references[0]), references[0])
+        paired, extra = _with_references(*_in_like_units(run, references[0]))
     elif "reference" in run.frame:
         paired = run
     elif known:
@@ -75,6 +77,19 @@ def _for_run(options: ReadOptions) -> ReadOptions:
     if columns.get("reference") == columns.get("hypothesis"):
         columns.pop("reference", None)
     return replace(options, columns=columns)
+
+
+def _in_like_units(run: Source, references: Source) -> tuple[Source, Source]:
+    """Cut timed words into segments. One recording goes with one reference, whatever its name."""
+    run = in_segments(run, references)
+    if run.format not in _WHOLE_RECORDINGS or run.frame.height > 1:
+        return run, references
+    if references.format == "lines":
+        whole = references.frame.select(pl.col("reference").str.join(" "), pl.first(FILE))
+        return run, replace(references, frame=whole)
+    if references.format in _WHOLE_RECORDINGS and references.frame.height == 1:
+        return replace(run, frame=run.frame.with_columns(references.frame["id"])), references
+    return run, references
 
 
 def _with_references(run: Source, references: Source) -> tuple[Source, list[str]]:
@@ -132,10 +147,11 @@ def _unmatched(source: Source, base: Source, key: str) -> list[str]:
     keys = source.frame[key]
     strays = keys.filter(~keys.is_in(base.frame[key].implode())).to_list()
     if len(strays) == len(keys):
+        remedy = f"Check that the files belong together, or use --column {key}=HEADER."
         raise ScorecardError(
             f"none of its {key}s, such as {listed(strays, 2)}, is in {base.name}, which has "
             f"{listed(base.frame[key].drop_nulls().head(3).to_list(), 2)}",
-            f"Check that the files belong together, or use --column {key}=HEADER.",
+            "Give its stm file with --reference." if source.format == "ctm" else remedy,
             path=source.name,
         )
     return strays
@@ -173,13 +189,13 @@ def _overlaid(frame: pl.DataFrame, top: Source) -> tuple[pl.DataFrame, list[str]
 
 
 def _check_same_references(outputs: pl.DataFrame, references: Source) -> None:
-    both = outputs.with_columns(references.frame["reference"].alias(_OTHER))
-    differs = pl.col("reference").str.strip_chars() != pl.col(_OTHER).str.strip_chars()
+    both = outputs.with_columns(references.frame["reference"].alias(_OTHER_REFERENCE))
+    differs = pl.col("reference").str.strip_chars() != pl.col(_OTHER_REFERENCE).str.strip_chars()
     if row := first_row(both, differs):
         raise row_error(
             row,
             f"the reference is {quoted(row['reference'])}, but {references.name} has "
-            f"{quoted(row[_OTHER])}",
+            f"{quoted(row[_OTHER_REFERENCE])}",
             "Check that the files belong together, or give the references in only one of them.",
         )
 

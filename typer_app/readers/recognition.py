@@ -43,8 +43,7 @@ def evident_format(file: File, wanted: Wanted) -> str | None:
     if name := table_format(file):
         if name == "json" and whisper.is_whisper(file):
             return "whisper"
-        one_a_line = name == "jsonl" or (name == "json" and file.suffix == ".jsonl")
-        return "lhotse" if one_a_line and lhotse.is_lhotse(file) else name
+        return "lhotse" if name == "jsonl" and lhotse.is_lhotse(file) else name
     for pattern, (cause, remedy) in _NOT_READ.items():
         if has_line(file, pattern):
             raise file.error(cause, remedy)

@@ -36,6 +36,8 @@ _SPELLINGS = {
 SPELLINGS = {role: tuple(names.split()) for role, names in _SPELLINGS.items()}
 ROLES = tuple(role for role in SPELLINGS if role != "text")
 
+NO_COLUMN = "-"  # chosen for a role that no column is to play
+
 _NAMED_SYSTEM = "pred_text_"
 _WORD_LIST = r"""^\[\s*(?:["'].*["']\s*)?\]$"""
 
@@ -68,7 +70,7 @@ def _mapping(table: Table, side: Side, chosen: Mapping[str, str]) -> dict[str, s
     for role, spellings in SPELLINGS.items():
         taken = {header_key(header) for header in mapping.values()}
         free = [name for name in spellings if header_key(name) not in taken]
-        if role not in mapping and (found := table.find(free)):
+        if role not in mapping and chosen.get(role) != NO_COLUMN and (found := table.find(free)):
             mapping[role] = found
     if side == "run" and "hypothesis" not in mapping:
         mapping |= _named_system(table)
@@ -114,7 +116,7 @@ def _column(table: Table, role: str, header: str) -> pl.Series:
         case "alignment":
             return parse_alignments(table, header)
         case "elements":
-            return parse_elements(cells, table.name, table.lines.to_list())
+            return parse_elements(cells, table.name, table.lines)
         case _:
             return _label(cells)
 

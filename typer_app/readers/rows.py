@@ -36,7 +36,8 @@ class Table:
     def find(self, spellings: Collection[str]) -> str | None:
         """The header that has the earliest of these spellings, whatever its case and spacing."""
         headers = {header_key(header): header for header in reversed(self.frame.columns)}
-        return next((headers[key] for key in map(header_key, spellings) if key in headers), None)
+        keys = filter(None, map(header_key, spellings))
+        return next((headers[key] for key in keys if key in headers), None)
 
 
 def header_key(header: str) -> str:

@@ -11,7 +11,7 @@ from typer_app.languages import canonical_language
 from typer_app.readers.formats import FORMATS, read_path
 from typer_app.readers.frames import read_frame
 from typer_app.readers.limits import MAX_WORDS
-from typer_app.readers.roles import ROLES, source_from_table
+from typer_app.readers.roles import NO_COLUMN, ROLES, source_from_table
 from typer_app.readers.rows import (
     PRIVATE_PREFIX,
     check_unique,
@@ -75,7 +75,7 @@ def finished(source: Source) -> Source:
 def check_chosen_columns(sources: Iterable[Source], options: ReadOptions) -> None:
     found = {(role, header_key(h)) for source in sources for role, h in source.mapping.items()}
     for role, header in options.columns.items():
-        if (role, header_key(header)) not in found:
+        if header != NO_COLUMN and (role, header_key(header)) not in found:
             headers = [
                 name.partition(":")[2] or source.mapping[name]
                 for source in sources

@@ -18,6 +18,9 @@ from typer_app.readers.xlsx import read_xlsx
 
 TABLE_FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "xlsx")
 
+_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}
+_TOTALS = ("total", "totals", "grandtotal", "sum", "average", "mean")
+_FIGURE = re.compile(r"[-+\d\s.,:%]*")
 _JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
 
 
@@ -41,9 +44,12 @@ def table_format(file: File) -> str | None:
         return "xlsx"
     lines = [line.strip() for line in file.head if line.strip()]
     if not _JSON_START.match("".join(lines[:2])):
-        return {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}.get(file.suffix)
-    one_a_line = len(lines) > 1 and lines[0][0] == lines[1][0] == "{"
-    return "jsonl" if one_a_line else "json"
+        return _SUFFIXES.get(file.suffix)
+    if lines[0].startswith("["):
+        return "json"
+    if len(lines) == 1:
+        return _SUFFIXES.get(file.suffix, "json")
+    return "jsonl" if lines[0].endswith("}") or lines[1].startswith("{") else "json"
 
 
 def load_table(file: File, format_name: str, wanted: Wanted) -> Table:
@@ -55,15 +61,16 @@ def load_table(file: File, format_name: str, wanted: Wanted) -> Table:
         case "parquet":
             return read_parquet(file)
         case "xlsx":
-            return _without_padding(read_xlsx(file, wanted))
+            return _without_totals(_without_padding(read_xlsx(file, wanted)))
         case _:
-            return _without_padding(read_delimited(file, wanted))
+            return _without_totals(_without_padding(read_delimited(file, wanted)))
 
 
 def _without_padding(table: Table) -> Table:
     """Drop a sheet's blank rows, its blank unnamed columns and any repeat of its header."""
     frame, notes = table.frame, table.notes
-    if frame.is_empty():
+    # With one column, a blank row is an utterance with no words, and dropping it shifts the rest.
+    if frame.is_empty() or frame.width == 1:
         return table
     cells = {name: pl.nth(index) for index, name in enumerate(frame.columns)}
     filled = {name: cell.str.contains(r"\S") for name, cell in cells.items()}
@@ -74,7 +81,7 @@ def _without_padding(table: Table) -> Table:
         ),
     )
     named = any(header_key(name) and not name.isdecimal() for name in cells)
-    repeats = rows["header"] & (named and frame.width > 1)
+    repeats = rows["header"] & named
     if repeats.any():
         notes += (f"{table.name}: skipped {repeats.sum()} repeat(s) of the header.",)
     blank = [
@@ -83,3 +90,14 @@ def _without_padding(table: Table) -> Table:
     keep = rows["filled"] & ~repeats
     frame = frame.drop(blank).filter(keep)
     return replace(table, frame=frame, lines=table.lines.filter(keep), notes=notes)
+
+
+def _without_totals(table: Table) -> Table:
+    """Drop a last row that is the word Total followed by figures."""
+    label, *cells = table.frame.row(-1) if table.frame.height > 1 else ("",)
+    if header_key(label) not in _TOTALS or not any(cells) or not all(map(_FIGURE.fullmatch, cells)):
+        return table
+    note = f"{table.name}: skipped the row of totals on line {table.lines[-1]}."
+    return replace(
+        table, frame=table.frame[:-1], lines=table.lines[:-1], notes=(*table.notes, note)
+    )

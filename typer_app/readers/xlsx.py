@@ -17,7 +17,7 @@ from typer_app.readers.headers import (
 from typer_app.readers.limits import MAX_CELLS, check_unpacked
 from typer_app.readers.rows import Table, listed, quoted
 
-_CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d{1,18})["'][^>/]*>""")
+_CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,18})["'][^<>/]*>""")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 

@@ -1,0 +1,43 @@
+"""Short ways to write a file and read it back."""
+
+import pytest
+
+from typer_app.errors import ScorecardError
+from typer_app.readers import read, read_run
+from typer_app.readers.shape import ReadOptions
+
+
+def write(folder, name, content):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def read_one(path, side="run", **options):
+    return read([path], side, ReadOptions(**options))
+
+
+def pair(run, reference=None, metadata=(), known=None, **options):
+    references = [] if reference is None else [reference]
+    return read_run([run], references, metadata, ReadOptions(**options), known)
+
+
+def column(source, name):
+    return source.frame[name].to_list()
+
+
+def steps(source, row=0):
+    return [tuple(step.values()) for step in source.frame["alignment"][row]]
+
+
+def totals(source):
+    """Correct, substituted, deleted and inserted."""
+    ops = [step["op"] for steps in column(source, "alignment") for step in steps]
+    return tuple(map(ops.count, "CSDI"))
+
+
+def refusal(function, *arguments, **options):
+    with pytest.raises(ScorecardError) as caught:
+        function(*arguments, **options)
+    return caught.value
