@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from typer_app.errors import ScorecardError
+from typer_app.readers import read_run
 from typer_app.readers.elements import mark_elements, parse_elements
 from typer_app.readers.shape import TURN, ReadOptions, Source
-from typer_app.scoring import element_finding, score
+from typer_app.scoring import element_patterns, score
 from typer_app.scoring.element_settings import ElementSettings
 from typer_app.scoring.elements import judge_elements
 from typer_app.scoring.shape import ELEMENT_RESULTS
@@ -157,6 +158,9 @@ def test_other_values_are_lost_in_either_direction(language, one, other):
         ("en", "2, 22", "two twenty two", "intact intact"),
         ("en", "4821 one moment", "four eight two one one moment", "intact"),
         ("en", "4821 for you", "4821 4 you", "lost"),
+        ("en", "june 28th 2019", "june 28 2019", "intact"),
+        ("en", "in 2019 for $5", "in 2019 $5", "intact intact"),
+        ("en", "[250](n) [million](n)", "250,000,000", "intact intact"),
         ("fr", "le 21 mars", "un 21 mars", "intact"),
         ("en", "4821 [inaudible] thanks", "4821 5 thanks", "intact"),
     ],
@@ -204,6 +208,12 @@ def test_a_span_counts_once_per_type_and_hides_its_numbers():
         ("ary", "ساكن ف[الرباط](place) دابا", "ساكن في الرباط دابا", "intact"),
         ("ary", "ساكن ف[الرباط](place) دابا", "ساكن فالرياض دابا", "lost"),
         ("zh", "我叫[王小明](name)住在[北京](place)", "他叫王小明住在南京", "intact lost"),
+        (
+            "zh",
+            "[inaudible]我叫[王小明](name)住在[北京](place)",
+            "嗯他叫王小明住在南京",
+            "intact lost",
+        ),
         ("th", "ไป[เชียงใหม่](place)ครับ", "มาเชียงใหม่ค่ะ", "intact"),
     ],
 )
@@ -248,6 +258,17 @@ def test_a_listed_element_is_found_by_value_or_behind_a_clitic():
     ]
 
 
+def test_listed_elements_take_separate_occurrences_where_there_are_enough():
+    assert (
+        outcomes("12 at house 12", "12 at house 13", listed="count: 12; house: 12") == "intact lost"
+    )
+    assert outcomes("house 12", "house 12", listed="count: 12; house: 12") == "intact intact"
+
+
+def test_a_term_with_a_shorter_spelling_counts_once():
+    assert found("ask El Amrani", terms={"name": ["El Amrani | Amrani"]}) == ["name:El Amrani"]
+
+
 def test_terms_that_nobody_said():
     results = judged(
         "Orange Money or a range of money",
@@ -275,7 +296,7 @@ def test_a_bad_pattern_is_refused(pattern):
 
 
 def test_a_runaway_pattern_is_stopped(monkeypatch):
-    monkeypatch.setattr(element_finding, "PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr(element_patterns, "PATTERN_SECONDS", 0.05)
     with pytest.raises(ScorecardError, match=r'"order".*too long'):
         judged("a" * 90 + "b", "a", patterns={"order": "(?=a)(a|aa)+$"})
 
@@ -364,3 +385,19 @@ def test_the_fast_path_agrees_with_the_slow_one(reference, hypothesis, figure):
     texts = [f"{text[:7]} {figure} {text[-4:]}" for text in (reference, hypothesis)]
     # A pattern that matches everywhere, yet finds no element, sends the row down the slow path.
     assert judged(*texts).equals(judged(*texts, patterns={"x": "^"}))
+
+
+def test_whole_calls_give_every_system_the_same_elements(public_data):
+    folder = public_data / "earnings21"
+    results = []
+    for system in ("google", "microsoft"):
+        run, reference = ([folder / side / "4387332.nlp"] for side in (system, "references"))
+        frame = read_run(run, reference, [], ReadOptions()).source.frame
+        frame = frame.with_columns(position=pl.lit(0, pl.Int32), language=pl.lit("en"))
+        aligned = score(frame, NORMALIZERS["standard"]).aligned
+        chosen = ElementSettings(numbers=False)
+        results.append(judge_elements(frame, aligned, NORMALIZERS["standard"], chosen))
+    google, microsoft = results
+    assert google.height == frame["elements"].list.len().item()
+    assert google.drop("outcome", "heard").equals(microsoft.drop("outcome", "heard"))
+    assert not google["outcome"].equals(microsoft["outcome"])

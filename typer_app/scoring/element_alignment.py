@@ -1,12 +1,13 @@
 """Decide from one utterance's alignment whether an element arrived."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.scoring.element_matching import REACH, Matcher, Phrase
+from typer_app.scoring.element_matching import REACH, Matcher, Phrase, Search
+from typer_app.scoring.numbers import Unit
 
 
 class Alignment:
@@ -32,7 +33,7 @@ class Alignment:
             return None
         return self._claim(said, range(self._hyp_at[first], self._hyp_at[stop]))
 
-    def otherwise(self, said: range, forms: Sequence[Phrase], *, clitics: bool) -> range | None:
+    def otherwise(self, said: range, forms: Iterable[Phrase], *, clitics: bool) -> range | None:
         """Where it is heard in another form, or on another path than the aligner happened to take.
 
         A form is in place if, had the reference been written that way, one of the cheapest
@@ -44,7 +45,7 @@ class Alignment:
         after = self.ref[said.stop : self._ref_at[stop]]
         offset = self._hyp_at[first]
         near = self.hyp[offset : self._hyp_at[stop]]
-        for place in self._matcher.find(forms, near, clitics=clitics):
+        for place in Search(near, self._matcher, clitics=clitics).find(forms):
             heard = range(offset + place.start, offset + place.stop)
             cost = Levenshtein.distance(before, near[: place.start])
             cost += Levenshtein.distance(after, near[place.stop :])
@@ -56,13 +57,24 @@ class Alignment:
                 return heard
         return None
 
-    def instead(self, said: range) -> str:
+    def within_number(self, said: range) -> range | None:
+        """Where it is heard as part of a whole, as `250` of `250 million` is in `250000000`."""
+        first = max(said.start - REACH, 0)
+        for unit in self._matcher.numbers.units(self.ref[first : said.stop + REACH]):
+            whole = range(first + unit.start, first + unit.stop)
+            if whole.start <= said.start < said.stop <= whole.stop and whole != said:
+                return self.otherwise(
+                    whole, [tuple(self.ref[whole.start : whole.stop])], clitics=False
+                )
+        return None
+
+    def instead(self, said: range) -> range:
         """What the hypothesis has where the element should be."""
         first, stop = self._with_adjacent("I", *self._steps(said))
         heard = range(self._hyp_at[first], self._hyp_at[stop])
         if self._matcher.numbers.runs(self.ref[said.start : said.stop]):
             heard = self._matcher.whole_number(self.hyp, heard)
-        return " ".join(self.hyp[heard.start : heard.stop])
+        return heard
 
     def opposite(self, heard: range) -> range | None:
         """What the reference has opposite these tokens, or None if it accounts for them all."""
@@ -117,12 +129,25 @@ class Alignment:
         hyp_before, hyp_after = self._overhang(self.hyp, heard)
         if not (hyp_before or hyp_after):
             return False
+        # The reference's `28th` or `$5` may come out as a plain number.
+        before, after = self._beside(said)
         ref_before, ref_after = self._overhang(self.ref, said)
+        ref_before = max(ref_before, _digit_count(before[-1:]))
+        ref_after = max(ref_after, _digit_count(after[:1]))
         return (hyp_before > ref_before and not same_before) or (
             hyp_after > ref_after and not same_after
         )
+
+    def _beside(self, said: range) -> tuple[list[Unit], list[Unit]]:
+        units = self._matcher.numbers.units
+        before = self.ref[max(said.start - REACH, 0) : said.start]
+        return units(before), units(self.ref[said.stop : said.stop + REACH])
 
     def _overhang(self, tokens: Sequence[str], place: range) -> list[int]:
         whole = self._matcher.whole_number(tokens, place)
         sides = (tokens[whole.start : place.start], tokens[place.stop : whole.stop])
         return [len("".join(self._matcher.values(side))) for side in sides]
+
+
+def _digit_count(units: Sequence[Unit]) -> int:
+    return sum(char.isdecimal() for unit in units for char in unit.value)

@@ -1,11 +1,10 @@
 """Find the decisive elements of a reference: marked, listed as terms, by pattern, and numbers."""
 
-import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 import regex
@@ -13,16 +12,20 @@ import regex
 from typer_app.errors import ScorecardError
 from typer_app.readers.rows import quoted
 from typer_app.scoring.element_matching import Matcher, Phrase, apart, without_clitics
+from typer_app.scoring.element_patterns import is_whole
 from typer_app.scoring.element_reference import Span, WrittenText
 from typer_app.scoring.element_settings import ElementSettings
 from typer_app.text import INAUDIBLE
-from typer_app.text.letters import UNSPACED
 
 NUMBER_TYPE = "number"
-# A pattern may take this long, and as long again for each million characters that it searches.
-PATTERN_SECONDS = 2.0
 
 _DIGITS = regex.compile(r"(?<!\w)\d+(?:[ .,-]\d+)*(?!\w)")
+
+
+class Term(NamedTuple):
+    kind: str
+    text: str
+    forms: tuple[Phrase, ...]
 
 
 @dataclass(frozen=True)
@@ -30,50 +33,7 @@ class Element:
     kind: str
     text: str
     place: range  # among the written tokens
-    forms: tuple[Phrase, ...] = ()  # its own tokens, then its variants'
-
-
-class Patterns:
-    """The user's regular expressions, on a time budget."""
-
-    def __init__(self, patterns: Mapping[str, str]) -> None:
-        self._patterns = {kind: regex.compile(pattern) for kind, pattern in patterns.items()}
-        self._seconds = dict.fromkeys(patterns, PATTERN_SECONDS)
-
-    def may_match(self, references: pl.Series) -> Iterator[pl.Series]:
-        for kind, pattern in self._patterns.items():
-            try:
-                yield references.str.contains(pattern.pattern)
-            except pl.exceptions.ComputeError:  # look-around and the like
-                yield pl.Series(
-                    [bool(self._search(kind, text)) for text in references], dtype=pl.Boolean
-                )
-
-    def spans(self, text: str) -> list[tuple[str, Span]]:
-        return [(kind, span) for kind in self._patterns for span in self._search(kind, text)]
-
-    def _search(self, kind: str, text: str) -> list[Span]:
-        pattern = self._patterns[kind]
-        self._seconds[kind] += PATTERN_SECONDS * (len(text) + 50) / 1e6
-        started = time.thread_time()
-        try:
-            matches = list(pattern.finditer(text, timeout=max(self._seconds[kind], 0)))
-        except (TimeoutError, MemoryError):
-            raise ScorecardError(
-                f'the pattern for "{kind}" under [elements.patterns] takes too long',
-                "Look for a repeat inside a repeat, such as (a|aa)+, and simplify it.",
-            ) from None
-        self._seconds[kind] -= time.thread_time() - started
-        return [match.span() for match in matches if _is_whole(text, *match.span())]
-
-
-_WORD_RUNS_ON = regex.compile(
-    rf"(?V1)(?<=[\w--[{UNSPACED}]])[\w--[{UNSPACED}]]|(?<=\d)[.,]\d|(?<=\d[.,])\d"
-)
-
-
-def _is_whole(text: str, start: int, end: int) -> bool:
-    return start < end and not (_WORD_RUNS_ON.match(text, start) or _WORD_RUNS_ON.match(text, end))
+    forms: tuple[Phrase, ...]  # its own tokens, then its variants'
 
 
 class Finder:
@@ -82,15 +42,13 @@ class Finder:
     def __init__(self, matcher: Matcher, settings: ElementSettings) -> None:
         self._matcher = matcher
         self._numbers = settings.numbers
-        self._terms: dict[str, list[tuple[Phrase, Element]]] = defaultdict(list)
-        for kind, terms in settings.terms.items():
-            for term in terms:
-                spellings = [spelling.strip() for spelling in term.split("|")]
-                forms = tuple(filter(None, map(matcher.phrase, spellings)))
-                for form in forms:
-                    self._terms[form[0]].append(
-                        (form, Element(kind, spellings[0], range(0), forms))
-                    )
+        self._terms: dict[str, list[tuple[Phrase, Term]]] = defaultdict(list)  # by first token
+        for kind, typed_terms in settings.terms.items():
+            for typed in typed_terms:
+                spellings = [spelling.strip() for spelling in typed.split("|")]
+                term = Term(kind.lower(), spellings[0], tuple(map(matcher.phrase, spellings)))
+                for form in filter(None, term.forms):
+                    self._terms[form[0]].append((form, term))
 
     def may_hold_terms(self, normalized: pl.Expr) -> pl.Expr:
         """False where a text certainly has no term."""
@@ -127,18 +85,21 @@ class Finder:
     def terms(self, tokens: Sequence[str]) -> list[Element]:
         if not self._terms:
             return []
-        found = {}
+        places: dict[Term, list[range]] = defaultdict(list)
         bare = list(map(without_clitics, tokens))
         for start, token in enumerate(tokens):
-            for first in {token, bare[start]}:
+            for first in dict.fromkeys((token, bare[start])):
                 for form, term in self._terms.get(first, ()):
                     place = range(start, start + len(form))
                     if place.stop <= len(tokens) and all(
                         word in (tokens[at], bare[at]) for word, at in zip(form, place, strict=True)
                     ):
-                        kind = term.kind.lower()
-                        element = Element(kind, term.text, place, (form, *term.forms))
-                        found[start, place.stop, kind] = element
+                        places[term].append(place)
+        found = {
+            (place.start, place.stop, term.kind): Element(term.kind, term.text, place, term.forms)
+            for term in places
+            for place in apart(places[term])
+        }
         return [found[key] for key in sorted(found)]
 
     def _at(self, written: WrittenText, kind: str, span: Span) -> Element:
@@ -149,7 +110,8 @@ class Finder:
     def _marked(
         self, written: WrittenText, marked: Sequence[Mapping[str, Any]]
     ) -> Iterator[Element]:
-        taken: Counter[tuple[str, Phrase]] = Counter()
+        taken: dict[tuple[str, Phrase], set[range]] = defaultdict(set)
+        occupied: set[int] = set()
         for mark in marked:
             variants = tuple(map(self._matcher.phrase, mark["variants"] or ()))
             if mark["start"] is not None:
@@ -158,24 +120,28 @@ class Finder:
                 continue
             form = self._matcher.phrase(mark["text"])
             places = self._places(written, mark["text"], variants)
-            key = (mark["type"].lower(), form)
-            taken[key] += 1
-            if taken[key] > len(places):
+            used = taken[mark["type"].lower(), self._matcher.values(form)]
+            free = [place for place in places if place not in used]
+            if not free:
                 how = "is listed more often than it occurs" if places else "is not"
                 raise ScorecardError(
                     f"the element {quoted(mark['text'])} {how} in the reference",
                     "Write it as the reference has it, in whole words, once for each occurrence.",
                 )
-            yield Element(mark["type"], mark["text"], places[taken[key] - 1], (form, *variants))
+            # Listed elements may overlap, but an occurrence that no other has is likelier meant.
+            place = next(filter(occupied.isdisjoint, free), free[0])
+            used.add(place)
+            occupied.update(place)
+            yield Element(mark["type"], mark["text"], place, (form, *variants))
 
     def _places(self, written: WrittenText, text: str, variants: Sequence[Phrase]) -> list[range]:
         """Where an element without offsets stands, by the first of three searches that finds it."""
         for forms in ([self._matcher.phrase(text)], variants):
-            if places := apart(self._matcher.find(forms, written.tokens, clitics=True)):
+            if places := apart(written.search.find(forms)):
                 return places
         # In a later reading, or beside punctuation that the normalizer keeps.
         typed = regex.finditer(regex.escape(text), written.raw, regex.IGNORECASE)
-        spans = [match.span() for match in typed if _is_whole(written.raw, *match.span())]
+        spans = [match.span() for match in typed if is_whole(written.raw, *match.span())]
         return apart([place for span in spans if (place := written.covering(*span))])
 
     def _unmarked_numbers(

@@ -1,7 +1,7 @@
 """When a stretch of tokens says the same thing as an element."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import regex
@@ -13,6 +13,7 @@ from typer_app.text import Normalizer
 Phrase = tuple[str, ...]
 
 REACH = 24  # tokens; more than the longest number has in words
+MAX_NUMBER_LENGTH = 100  # characters; a longer run of digits matches only as written
 
 # Elided words (l'hôtel, dell'arte), Arabic particles before the article, the English possessive.
 _CLITICS = regex.compile(r"^(?:[dkl]|qu|jusqu|\w*ll)['’]|^[وفبك]{1,2}(?=ال)|['’]s$")
@@ -23,42 +24,30 @@ def without_clitics(token: str) -> str:
     return _CLITICS.sub("", token)
 
 
-def apart(places: Sequence[range]) -> list[range]:
-    """Of places in order, those that do not overlap an earlier one."""
+def _in_order(places: Iterable[range]) -> list[range]:
+    return sorted(places, key=lambda place: (place.start, -place.stop))
+
+
+def apart(places: Iterable[range]) -> list[range]:
+    """The places in order, without those that overlap an earlier or a longer one."""
     kept: list[range] = []
-    for place in places:
+    for place in _in_order(places):
         if not kept or place.start >= kept[-1].stop:
             kept.append(place)
     return kept
 
 
 class Matcher:
-    """Finds phrases among the tokens of one language: whole tokens only, numbers by value."""
+    """How the tokens and numbers of one language are read."""
 
     def __init__(self, normalizer: Normalizer, language: str) -> None:
         self.rules = normalizer.rules(language)
         self.numbers = NumberReader(language)
-        self._speller = NumberSpeller(language, self.rules)
+        self.speller = NumberSpeller(language, self.rules)
         self.phrase = lru_cache(maxsize=200_000)(self._phrase)
 
     def _phrase(self, text: str) -> Phrase:
         return tuple(self.rules.tokens(text))
-
-    def find(self, forms: Sequence[Phrase], tokens: Sequence[str], *, clitics: bool) -> list[range]:
-        """Each place where one of the forms stands, in order, perhaps with a clitic attached."""
-        readings = [tokens]
-        if clitics and (bare := list(map(without_clitics, tokens))) != tokens:
-            readings.append(bare)
-        numeric = list(filter(self._may_hold_number, forms))
-        places: set[range] = set()
-        for reading in readings:
-            units = self.numbers.units(reading) if numeric else []
-            for form in filter(None, forms):
-                places.update(_literal_places(form, reading))
-            for form in numeric:
-                for values in self._values_to_try(form, units):
-                    places.update(self._places(values, units))
-        return sorted(places, key=lambda place: (place.start, -place.stop))
 
     def values(self, form: Sequence[str]) -> Phrase:
         """The same for all ways to write a phrase's numbers: `48 21` gives `4821`."""
@@ -79,37 +68,77 @@ class Matcher:
             if run.start < stop and run.stop > start:
                 start, stop = min(start, run.start), max(stop, run.stop)
         inside = around[start:stop]
-        if not any(map(is_figure, inside)) and self._speller.vocabulary.issuperset(inside):
-            start, stop = self._speller.whole_number(around, start, stop)
+        if not any(map(is_figure, inside)) and self.speller.vocabulary.issuperset(inside):
+            start, stop = self.speller.whole_number(around, start, stop)
         return range(first + start, first + stop)
 
-    def _may_hold_number(self, form: Phrase) -> bool:
-        in_digits = any(map(str.isdecimal, "".join(self.values(form))))
-        return in_digits or not self._speller.vocabulary.isdisjoint(form)
 
-    def _values_to_try(self, form: Phrase, units: Sequence[Unit]) -> Iterator[Phrase]:
-        yield self.values(form)
-        if not self._speller.vocabulary:
+class Search:
+    """Finds phrases among some tokens: whole tokens only, and numbers by value."""
+
+    def __init__(self, tokens: Sequence[str], matcher: Matcher, *, clitics: bool = False) -> None:
+        """With `clitics`, a phrase is also found with a clitic attached."""
+        self._tokens = tuple(tokens)
+        self._matcher = matcher
+        self._speller = matcher.speller
+        self._token_starts = _index(tokens)
+        bare = tuple(map(without_clitics, tokens)) if clitics else self._tokens
+        self._bare = Search(bare, matcher) if bare != self._tokens else None
+
+    def find(self, forms: Iterable[Phrase]) -> list[range]:
+        """Each place where one of the forms stands: in order, the longest first."""
+        places: set[range] = set()
+        for form in filter(None, forms):
+            for start in self._token_starts.get(form[0], ()):
+                if self._tokens[start : start + len(form)] == form:
+                    places.add(range(start, start + len(form)))
+            for values in self._values_to_try(form):
+                places.update(self._by_value(values))
+            if self._bare:
+                places.update(self._bare.find([form]))
+        return _in_order(places)
+
+    @cached_property
+    def _units(self) -> list[Unit]:
+        return self._matcher.numbers.units(self._tokens)
+
+    @cached_property
+    def _unit_starts(self) -> dict[str, list[int]]:
+        return _index(unit.value for unit in self._units)
+
+    @cached_property
+    def _figures(self) -> set[str]:
+        """Every figure here, as grouped, whole, and digit by digit."""
+        figures = set(filter(is_figure, [*self._tokens, *self._matcher.values(self._tokens)]))
+        return figures | {digit for figure in figures for digit in _digits(figure)}
+
+    @cached_property
+    def _has_spelled_numbers(self) -> bool:
+        return not self._speller.vocabulary.isdisjoint(self._tokens)
+
+    def _values_to_try(self, form: Phrase) -> Iterator[Phrase]:
+        values = self._matcher.values(form)
+        if max(map(len, values)) > MAX_NUMBER_LENGTH:
             return
-        if any(map(is_figure, form)):  # perhaps read out digit by digit, or group by group
+        if any(map(str.isdecimal, "".join(values))):
+            yield values
+        if any(map(is_figure, form)) and self._has_spelled_numbers:
+            # It may have been read out digit by digit, or group by group.
             yield tuple(part for token in form for part in _digits(token))
             if _groups_stay_apart(form):
                 yield form
         if not self._speller.vocabulary.isdisjoint(form):
-            in_digits = self._in_digits(form, units)
+            in_digits = self._in_digits(form)
             if _groups_stay_apart(in_digits):
-                yield self.values(in_digits)
+                yield self._matcher.values(in_digits)
 
-    def _in_digits(self, form: Phrase, units: Sequence[Unit]) -> Phrase:
-        """The form, with words that spell a figure among the units replaced by that figure."""
-        written = [unit.value for unit in units]
-        figures = set(filter(is_figure, [*written, *self.values(written)]))
-        figures |= {digit for figure in figures for digit in _digits(figure)}
-        words = self.numbers.units(form)
+    def _in_digits(self, form: Phrase) -> Phrase:
+        """The form, with any words that spell a figure found here replaced by that figure."""
+        words = Search(form, self._matcher)
         spelled = sorted(
             (place.start, place.stop, figure)
-            for figure in figures
-            for place in self._places((figure,), words)
+            for figure in self._figures
+            for place in words._by_value((figure,))
         )
         longest = {start: (stop, figure) for start, stop, figure in spelled}
         tokens, index = [], 0
@@ -118,43 +147,41 @@ class Matcher:
             tokens.append(token)
         return tuple(tokens)
 
-    def _places(self, values: Phrase, units: Sequence[Unit]) -> Iterator[range]:
-        for first in range(len(units)):
+    def _by_value(self, values: Phrase) -> Iterator[range]:
+        openings = {way[: n + 1] for way in self._ways(values[0]) for n in range(len(way))}
+        for first in (at for opening in openings for at in self._unit_starts.get(opening, ())):
             index = first
             for value in values:
-                if not (index := self._after(value, units, index)):
+                if not (index := self._after(value, index)):
                     break
             else:
-                yield range(units[first].start, units[index - 1].stop)
+                yield range(self._units[first].start, self._units[index - 1].stop)
 
-    def _after(self, value: str, units: Sequence[Unit], first: int) -> int:
+    def _ways(self, value: str) -> frozenset[str]:
+        """How a value may be written here, without spaces."""
+        spelled = is_figure(value) and self._has_spelled_numbers
+        return self._speller.spellings(value) | {value} if spelled else frozenset([value])
+
+    def _after(self, value: str, first: int) -> int:
         """The index past the units that make up the value from `first` on, or 0 if they do not."""
-        if first >= len(units):
-            return 0
-        if units[first].value == value:
-            return first + 1
-        if not is_figure(value):
-            return 0
-        in_digits = is_figure(units[first].value)
-        if not in_digits and units[first].value not in self._speller.vocabulary:
-            return 0
-        accepted = {value} if in_digits else self._speller.spellings(value)
-        joined = ""
-        for index in range(first, len(units)):
-            if in_digits and joined and not _joins(joined, units[index].value):
+        ways, joined = self._ways(value), ""
+        for index in range(first, len(self._units)):
+            part = self._units[index].value
+            if joined and value.startswith(joined) and not _joins(joined, part):
                 break
-            joined += units[index].value
-            if joined in accepted:
+            joined += part
+            if joined in ways:
                 return index + 1
-            if not any(whole.startswith(joined) for whole in accepted):
+            if not any(way.startswith(joined) for way in ways):
                 break
         return 0
 
 
-def _literal_places(form: Phrase, tokens: Sequence[str]) -> Iterator[range]:
-    for start, token in enumerate(tokens):
-        if token == form[0] and tuple(tokens[start : start + len(form)]) == form:
-            yield range(start, start + len(form))
+def _index(items: Iterable[str]) -> dict[str, list[int]]:
+    positions: dict[str, list[int]] = {}
+    for position, item in enumerate(items):
+        positions.setdefault(item, []).append(position)
+    return positions
 
 
 def _digits(token: str) -> Sequence[str]:

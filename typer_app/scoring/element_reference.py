@@ -3,19 +3,19 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import regex
-from rapidfuzz.distance import LCSseq, Postfix, Prefix
+from rapidfuzz.distance import LCSseq
 
-from typer_app.scoring.element_matching import Matcher
+from typer_app.scoring.element_matching import Matcher, Search
 from typer_app.scoring.markup import pieces
 
-Span = tuple[int, int]  # offsets into the raw text
+Span = tuple[int, int]
 
 _PIECE = regex.compile(r"[^\s/，、。；]+[/，、。；]*")
 # What parts two numbers. A comma parts digits only: `four, eight, two` is being dictated.
-_PAUSE = regex.compile(r"\d\s*[,،，、]|[.;!?/…؛؟。；！？%\p{Sc}\n]")
+_PAUSE = regex.compile(r"\d\s*[,،，、]|[.;!?/…؛؟。；！？\n]")
 
 
 def first_reading(text: str) -> tuple[str, list[Span]]:
@@ -55,6 +55,10 @@ class WrittenText:
         """Announce offsets that may fall inside a word, before asking about any of them."""
         self._cuts.update(offsets)
 
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.tokens, self._matcher, clitics=True)
+
     def covering(self, start: int, end: int) -> range:
         """The tokens that a span touches; for one in a later reading, those of the first."""
         if not self.text[start:end].strip():
@@ -62,8 +66,9 @@ class WrittenText:
         starts, ends = self._extents
         return range(bisect_right(ends, start), bisect_left(starts, end))
 
-    def offset_of(self, index: int) -> int:
-        return self._extents[0][index]
+    @property
+    def starts(self) -> list[int]:
+        return self._extents[0]
 
     def passage(self, place: range) -> str:
         """These tokens as they were written."""
@@ -78,23 +83,19 @@ class WrittenText:
         between = self.text[max(ends[index - 1] - 2, starts[index - 1]) : starts[index] + 1]
         return _PAUSE.search(between) is not None
 
-    def in_reading(self, place: range, chosen: Sequence[str], offsets: Sequence[int]) -> range:
-        """The same place among the tokens of the reading that the aligner chose."""
-        starts, ends = self._extents
-        start, end = self._with_groups(starts[place.start], ends[place.stop - 1])
-        # The aligner knows a token's place only to the stretch between spaces.
-        while start > 0 and not self.text[start - 1].isspace():
-            start -= 1
-        while end < len(self.text) and not self.text[end].isspace():
-            end += 1
-        around = self.covering(start, end)
-        before, after = (
-            self.tokens[around.start : place.start],
-            self.tokens[place.stop : around.stop],
-        )
-        first, stop = bisect_left(offsets, start), bisect_left(offsets, end)
-        first += Prefix.similarity(before, chosen[first:stop])
-        return range(first, stop - Postfix.similarity(after, chosen[first:stop]))
+    def in_reading(self, chosen: list[str], offsets: Sequence[int]) -> list[Span]:
+        """For each token, the first and the stop of those that stand for it in a chosen reading."""
+        edges = [0, *chain(*self._groups), len(self.raw)]
+        places: list[Span] = []
+        for number, region in enumerate(pairwise(edges)):
+            first, stop = (bisect_left(offsets, edge) for edge in region)
+            written = self.tokens[len(places) : bisect_left(self.starts, region[1])]
+            if number % 2 and written != chosen[first:stop]:  # a group, read another way
+                places += [(first, stop)] * len(written)
+            else:
+                each = [(index, index + 1) for index in range(first, stop)] or [(first, first)]
+                places += _carried_over(each, chosen[first:stop], written)
+        return places
 
     def _with_groups(self, start: int, end: int) -> Span:
         first = bisect_right(self._groups, start, key=lambda group: group[1])
@@ -120,7 +121,7 @@ class WrittenText:
                 tokens.append(token)
                 spans.append(span)
         if tokens != self.tokens:
-            spans = list(_carried_over(spans, tokens, self.tokens))
+            spans = list(_carried_over(spans or [(0, 0)], tokens, self.tokens))
         return [start for start, _ in spans], [end for _, end in spans]
 
     def _pieces(self) -> Iterator[Span]:
@@ -132,7 +133,7 @@ def _carried_over(spans: list[Span], source: list[str], target: list[str]) -> It
     """Given a span for each source token, one for each target token."""
     done = filled = 0
     for block in LCSseq.editops(source, target).as_matching_blocks():
-        before = spans[done - 1][1] if done else 0
+        before = spans[done - 1][1] if done else spans[0][0]
         gap = (spans[done][0], spans[block.a - 1][1]) if block.a > done else (before, before)
         yield from [gap] * (block.b - filled)
         done, filled = block.a + block.size, block.b + block.size

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -10,14 +10,16 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.rows import quoted
 from typer_app.scoring.element_alignment import Alignment
-from typer_app.scoring.element_finding import NUMBER_TYPE, Finder, Patterns
+from typer_app.scoring.element_finding import NUMBER_TYPE, Finder
 from typer_app.scoring.element_matching import Matcher
+from typer_app.scoring.element_patterns import Patterns
 from typer_app.scoring.element_reference import WrittenText
 from typer_app.scoring.element_settings import ElementSettings
 from typer_app.scoring.numbers import FIGURE
 from typer_app.scoring.scorer import score
 from typer_app.scoring.shape import ELEMENT_RESULTS
 from typer_app.text import Normalizer
+from typer_app.text.letters import UNSPACED
 
 MATCHING_RULE = (
     "An element is intact when all its words are correct, in place and with nothing inserted "
@@ -55,7 +57,7 @@ def judge_elements(
     )
     results = [ELEMENT_RESULTS.to_frame()]
     ref, hyp = pl.col("ref_tokens"), pl.col("hyp_tokens")
-    for (language,), part in rows.group_by("language"):
+    for (language,), part in rows.group_by("language", maintain_order=True):
         matcher = Matcher(normalizer, language)
         finder = Finder(matcher, settings)
         wanted = pl.col("wanted") | finder.may_hold_terms(ref) | finder.may_hold_terms(hyp)
@@ -67,7 +69,8 @@ def judge_elements(
         else:
             part = part.filter(wanted)
         results.append(_row_by_row(part, matcher, finder, patterns))
-    return pl.concat(results).sort("position", maintain_order=True)
+    heard = pl.col("heard").str.replace_all(f" ?([{UNSPACED}]) ?", "${1}")
+    return pl.concat(results).with_columns(heard).sort("position", maintain_order=True)
 
 
 def _plainly_intact(rows: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
@@ -103,47 +106,46 @@ def _row_by_row(
 
 
 def _verdicts(row: Row, matcher: Matcher, finder: Finder, patterns: Patterns) -> Iterator[Verdict]:
-    ref, hyp, offsets = row["ref_tokens"].split(), row["hyp_tokens"].split(), row["ref_offsets"]
-    marked, turns = row.get("elements") or [], row.get("turns") or []
-    turn_starts = [turn["start"] for turn in turns]
+    ref, offsets, turns = row["ref_tokens"].split(), row["ref_offsets"], row.get("turns") or []
     written = WrittenText(row["reference"], matcher, ref if offsets is None else None)
+    matched = patterns.spans(written.text)
     try:
-        elements = finder.elements(written, marked, patterns.spans(written.text), turn_starts)
+        turn_starts = [turn["start"] for turn in turns]
+        elements = finder.elements(written, row.get("elements") or [], matched, turn_starts)
     except ScorecardError as error:
-        raise ScorecardError(
-            f"{error.cause} of utterance {quoted(row['id'])}", error.remedy
-        ) from None
-    terms = finder.terms(hyp)
-    if not (elements or terms):
-        return
+        cause = f"{error.cause} of utterance {quoted(row['id'])}"
+        raise ScorecardError(cause, error.remedy) from None
 
-    def speaker_at(offset: int) -> str | None:
-        return str(turns[max(bisect_right(turn_starts, offset) - 1, 0)]["speaker"])
-
-    alignment = Alignment(ref, hyp, row["ops"], matcher)
-    places = [
-        element.place if offsets is None else written.in_reading(element.place, ref, offsets)
-        for element in elements
-    ]
+    alignment = Alignment(ref, row["hyp_tokens"].split(), row["ops"], matcher)
+    places = [element.place for element in elements]
+    if offsets is not None and elements:
+        chosen = written.in_reading(ref, offsets)
+        places = [range(chosen[place[0]][0], chosen[place[-1]][1]) for place in places]
     # Those that are correct as aligned go first, so that no other takes their tokens.
     arrivals = [alignment.as_aligned(said) for said in places]
     for element, said, heard in zip(elements, places, arrivals, strict=True):
         if heard is None:
             as_written = tuple(written.tokens[element.place.start : element.place.stop])
             forms = {as_written, tuple(ref[said.start : said.stop]), *element.forms}
-            heard = alignment.otherwise(said, list(forms), clitics=as_written != element.forms[0])
-        speaker = speaker_at(written.offset_of(element.place.start)) if turns else None
-        if heard is None:
-            yield speaker, element.kind, element.text, "lost", alignment.instead(said)
-        else:
-            words = " ".join(alignment.hyp[heard.start : heard.stop])
-            yield speaker, element.kind, element.text, "intact", words
+            heard = alignment.otherwise(said, forms, clitics=as_written not in element.forms)
+            heard = heard or alignment.within_number(said)
+        speaker = _speaker(turns, written.starts, element.place.start) if turns else None
+        outcome, heard = ("lost", alignment.instead(said)) if heard is None else ("intact", heard)
+        yield speaker, element.kind, element.text, outcome, _words(alignment.hyp, heard)
+
     for term in finder.terms(alignment.hyp):
         if (there := alignment.opposite(term.place)) is not None:
-            at = min(there.start, len(ref) - 1)
-            speaker = None
-            if turns:
-                speaker = speaker_at(
-                    0 if at < 0 else offsets[at] if offsets else written.offset_of(at)
-                )
-            yield speaker, term.kind, term.text, "unspoken", " ".join(ref[there.start : there.stop])
+            speaker = _speaker(turns, offsets or written.starts, there.start) if turns else None
+            yield speaker, term.kind, term.text, "unspoken", _words(ref, there)
+
+
+def _speaker(turns: Sequence[Row], token_starts: Sequence[int], token: int) -> str | None:
+    """Who speaks a token of the reference; past its end, who spoke last."""
+    offset = token_starts[min(token, len(token_starts) - 1)] if token_starts else 0
+    turn = max(bisect_right(turns, offset, key=lambda turn: turn["start"]) - 1, 0)
+    speaker: str | None = turns[turn]["speaker"]
+    return speaker
+
+
+def _words(tokens: Sequence[str], place: range) -> str:
+    return " ".join(tokens[place.start : place.stop])

@@ -164,7 +164,7 @@ class NumberReader:
 
 def _continues(before: Unit, unit: Unit) -> bool:
     """A doubtful word counts among other words (`four one two`), not beside digits (`un 21`)."""
-    if before.stop != unit.start:
+    if before.stop != unit.start or not (before.value[-1] + unit.value[0]).isdecimal():
         return False
     return (before.in_words and unit.in_words) or not (before.doubtful or unit.doubtful)
 

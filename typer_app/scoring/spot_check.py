@@ -95,7 +95,7 @@ class _Transcript:
     def check(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[tuple[bool, str]]:
         """For each element, whether it is there, and the passage that shows it."""
         forms = [list(map(self._matcher.phrase, [row["text"], *row["variants"]])) for row in rows]
-        places = [self._matcher.find(each, self._tokens, clitics=True) for each in forms]
+        places = list(map(self._written.search.find, forms))
         everywhere = {place for each in places for place in each}
         used: dict[Phrase, set[int]] = defaultdict(set)  # what is listed twice must occur twice
         for (form, *_), candidates in zip(forms, places, strict=True):
