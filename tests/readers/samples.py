@@ -79,6 +79,12 @@ SCORED = {
     "fstalign": FSTALIGN,
 }
 
+TRN = """\
+;; notes
+the (uh) kite;noun (ann-001)
+we {ok/okay/@} @ and/or left* (bo_x-4)
+ (cy_a_5)
+"""
 STM = """\
 ;; LABEL "F" "Female" "female talkers"
 call7 A ann 1.00 2.00 <O,F> red kite
@@ -115,7 +121,7 @@ LHOTSE = """\
 "language": "en"}]}}]}
 """
 TRANSCRIPTS = {
-    "trn": ";; notes\nthe (uh) kite;noun (ann-001)\nwe {ok/okay/@} @ and/or left* (bo_x-4)\n (cy_a_5)\n",
+    "trn": TRN,
     "stm": STM,
     "ctm": CTM,
     "nlp": NLP,

@@ -45,7 +45,7 @@ def head_rows(file: File, wanted: Wanted) -> tuple[str, list[list[str]]]:
     def merit(separator: str) -> tuple[int, int]:
         rows = split[separator]
         fewest_cells = min((len(row) for row in rows if row), default=0)
-        return max(map(wanted.count, rows)), min(fewest_cells, 2)
+        return max(map(wanted.count, rows), default=0), min(fewest_cells, 2)
 
     lines = [line.replace("\r", " ") for line in file.head[:HEADER_SEARCH_ROWS]]
     preferred = _SEPARATORS if file.suffix != ".csv" else ",;\t|"

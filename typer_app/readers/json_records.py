@@ -125,7 +125,7 @@ def _block_columns(file: File, block: Block) -> tuple[pl.DataFrame, pl.Series]:
 
 
 def _for_polars(block: Block, keys: list[str]) -> bytes | None:
-    """The block, if every line has just these keys, with numbers quoted if Polars would alter any."""
+    """The block, if each line has just these keys, with its numbers quoted if need be."""
     if not 0 < len(keys) <= _MOST_PLAIN_KEYS or not all(map(_PLAIN_KEY.fullmatch, keys)):
         return None
     exact = {key: _EXACT_DURATION if key == "duration" else _EXACT_VALUE for key in keys}
@@ -134,7 +134,7 @@ def _for_polars(block: Block, keys: list[str]) -> bytes | None:
     if not block.matches(_line_pattern(dict.fromkeys(keys, _ANY_VALUE))):
         return None
     numbers = rf'("(?:{"|".join(keys)})": ?)({_NUMBER})'
-    return block.lines.str.replace_all(numbers, '${1}"${2}"').str.join("\n").item().encode()
+    return "\n".join(block.lines.str.replace_all(numbers, '${1}"${2}"').to_list()).encode()
 
 
 def _line_pattern(values: Mapping[str, str]) -> str:
