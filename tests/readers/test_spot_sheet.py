@@ -64,7 +64,7 @@ def test_a_sheet_as_typed_and_saved_as_xlsx(tmp_path):
         ("call,type,element\na,,\n", "lists no elements"),
         ("call,type,element\n", "lists no elements"),
         ("type,element\nname,Lina\n", "no call column"),
-        ("a,name,Lina\n", "no header"),
+        ("a,name,Lina\n", "The header needs call, type and element"),
     ],
 )
 def test_a_bad_sheet_names_the_cause(tmp_path, content, message):

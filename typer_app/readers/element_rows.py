@@ -82,10 +82,16 @@ def read_element_rows(
     A blank key repeats the one above. The text is null on a row that only names its key.
     """
     headers = {key: key_headers, **ELEMENT_HEADERS, **optional}
-    table = read_table(path, headers, ReadOptions(encoding=options.encoding))
+    remedy = f"The header needs {key}, type and element."
+    try:
+        table = read_table(path, headers, ReadOptions(encoding=options.encoding))
+    except ScorecardError as error:
+        if "--column" not in error.remedy:  # which names the transcripts' columns, not these
+            raise
+        raise ScorecardError(error.cause, remedy, path=path) from None
     cells = {
         name: table.frame[header].str.strip_chars().replace("", None) if header else None
-        for name, header in _columns(table, headers, required=(key, "type", "text")).items()
+        for name, header in _columns(table, headers, (key, "type", "text"), remedy).items()
     }
     rows = pl.DataFrame(cells).cast(pl.String).with_columns(pl.col(key).forward_fill())
     elements = []
@@ -96,22 +102,24 @@ def read_element_rows(
         try:
             element = element_of(row) if is_element else {}
         except ValueError as error:
-            remedy = "Give each row a type and a text, and part its variants with |."
-            raise table.error(index, str(error), remedy) from None
+            advice = "Give each row a type and a text, and part its variants with |."
+            raise table.error(index, str(error), advice) from None
         elements.append(row | element | {"line": table.lines[index]})
     if not any(element["text"] for element in elements):
         raise ScorecardError("it lists no elements", "Write one element a row.", path=path)
     return pl.DataFrame(elements, {**rows.schema, "variants": pl.List(pl.String), "line": pl.Int64})
 
 
-def _columns(table: Table, headers: Headers, required: Sequence[str]) -> dict[str, str | None]:
+def _columns(
+    table: Table, headers: Headers, required: Sequence[str], remedy: str
+) -> dict[str, str | None]:
     found = {name: table.find(spellings) for name, spellings in headers.items()}
     others = {header_key(name): name for name in table.frame.columns if name not in found.values()}
     for name in (name for name, header in found.items() if header is None):
         if name in required:
             raise ScorecardError(
                 f"it has no {name} column; its columns are {listed(table.frame.columns)}",
-                f"The header needs {', '.join(required)}.",
+                remedy,
                 path=table.name,
             )
         for spelling in headers[name]:
