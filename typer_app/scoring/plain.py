@@ -22,9 +22,12 @@ def align_words(
     references: pl.Series, hypotheses: pl.Series, align: Callable[[str, str], str]
 ) -> pl.Series:
     """The operations of each pair. Together they must hold fewer distinct words than Unicode."""
-    spelled = _one_letter_per_word(pl.concat([references, hypotheses]))
-    ops = map(align, spelled[: len(references)], spelled[len(references) :])
-    return pl.Series("ops", list(ops), pl.String)
+    differ = (references != hypotheses).arg_true()
+    spelled = _one_letter_per_word(pl.concat([references[differ], hypotheses[differ]]))
+    found = list(map(align, spelled[: len(differ)], spelled[len(differ) :]))
+    words = references.str.count_matches(" ", literal=True) + (references != "")
+    all_correct = pl.select(pl.repeat("", len(words)).str.pad_end(pl.lit(words), "C")).to_series()
+    return all_correct.scatter(differ, pl.Series(found, dtype=pl.String))
 
 
 def operations(reference: Sequence[Any], hypothesis: Sequence[Any], hint: int | None = None) -> str:

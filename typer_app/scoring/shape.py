@@ -35,10 +35,10 @@ COUNTS = pl.Schema(
 # F is a hypothesis word opposite an inaudible passage, which counts as nothing.
 ALIGNED = pl.Schema(
     {
-        "position": pl.Int32,
-        "ref_tokens": pl.String,  # of the reading that was chosen
-        "hyp_tokens": pl.String,
-        "ops": pl.String,
+        "position": pl.Int32(),
+        "ref_tokens": pl.String(),  # of the reading that was chosen
+        "hyp_tokens": pl.String(),
+        "ops": pl.String(),
         # Null on the plain path. Else, for each reference token, the offset into the raw reference
         # of the stretch between spaces that it came from. Not stored.
         "ref_offsets": pl.List(pl.Int32),
