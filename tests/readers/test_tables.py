@@ -130,6 +130,13 @@ def test_a_blank_row_of_a_single_column_is_an_empty_text(tmp_path):
     assert column(read_one(path), "hypothesis") == ["a", "", "", "b"]
 
 
+def test_a_header_is_never_a_pattern(tmp_path):
+    source = read_one(write(tmp_path, "run.tsv", 'hyp\t*\t^a$\nx\t"y"\tz\n'))
+    assert source.frame.to_dicts() == [
+        {"hypothesis": "x", "attribute:*": '"y"', "attribute:^a$": "z"}
+    ]
+
+
 def test_columns_by_number_without_a_header(tmp_path):
     path = write(tmp_path, "run.tsv", "10\ti ni ce\tmerci\n20\ttext\tnon\n")
     source = read_one(path, "reference", columns={"reference": "2"})

@@ -80,6 +80,12 @@ def test_blank_lines_of_parallel_files_are_utterances(tmp_path):
     assert (paired.source.frame.rows(), paired.has_ids) == (expected, False)
 
 
+def test_a_first_word_is_not_taken_for_an_id_on_one_side_only(tmp_path):
+    run, truth = write(tmp_path, "run", "2 kites\n"), write(tmp_path, "truth", "two kites\n")
+    assert "--format lines" in refusal(pair, run, truth).remedy
+    assert column(pair(run, truth, format="lines").source, "hypothesis") == ["2 kites"]
+
+
 def test_trn_follows_sclites_conventions(tmp_path):
     assert sample(tmp_path, "trn", "reference").frame.rows() == [
         ("ann-001", "the (uh) kite", "ann"),

@@ -19,7 +19,7 @@ _THOUSANDS = r"^[1-9][0-9]{0,2},[0-9]{3}$"
 
 def seconds(table: Table, header: str) -> pl.Series:
     """Seconds, unless the header or the cell says milliseconds; `mm:ss` and `h:mm:ss` too."""
-    cells = table.frame[header]
+    cells = table.cells(header)
     in_milliseconds = bool(_MILLISECONDS.search(header_key(header)))
     scale = 1000 if in_milliseconds else 1
     values = cells.cast(pl.Float64, strict=False) / scale

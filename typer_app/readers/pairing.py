@@ -81,6 +81,11 @@ def _for_run(options: ReadOptions) -> ReadOptions:
 
 def _in_like_units(run: Source, references: Source) -> tuple[Source, Source]:
     """Cut timed words into segments. One recording goes with one reference, whatever its name."""
+    if {run.format, references.format} == {"kaldi", "lines"}:
+        raise ScorecardError(
+            f"the lines of only one of {run.name} and {references.name} seem to start with ids",
+            "Add --format kaldi if those of both do, or --format lines if neither's do.",
+        )
     run = in_segments(run, references)
     if run.format not in _WHOLE_RECORDINGS or run.frame.height > 1:
         return run, references

@@ -53,7 +53,7 @@ def source_from_table(table: Table, side: Side, chosen: Mapping[str, str]) -> So
             if ATTRIBUTE_PREFIX + name in columns:
                 cause = f"two columns are called {quoted(name)}"
                 raise ScorecardError(cause, "Rename one of them.", path=table.name)
-            columns[ATTRIBUTE_PREFIX + name] = _label(table.frame[header])
+            columns[ATTRIBUTE_PREFIX + name] = _label(table.cells(header))
     frame = placed(pl.DataFrame({**columns, LINE: table.lines}), table.name)
     scored_by = "another tool" if "alignment" in mapping and side == "run" else None
     return Source(frame, table.name, table.format, mapping, table.notes, scored_by)
@@ -104,7 +104,7 @@ def _check_texts(table: Table, side: Side, mapping: Mapping[str, str]) -> None:
 
 
 def _column(table: Table, role: str, header: str) -> pl.Series:
-    cells = table.frame[header]
+    cells = table.cells(header)
     match role:
         case "reference" | "hypothesis":
             for row in cells.str.contains(_WORD_LIST).arg_true():

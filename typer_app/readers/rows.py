@@ -30,6 +30,10 @@ class Table:
     format: str
     notes: tuple[str, ...] = ()
 
+    def cells(self, header: str) -> pl.Series:
+        """Renamed, because Polars takes a name such as `^a$` for a pattern."""
+        return self.frame[header].alias("cells")
+
     def error(self, row: int, cause: str, remedy: str = "") -> ScorecardError:
         return ScorecardError(cause, remedy, path=self.name, line=self.lines[row])
 
