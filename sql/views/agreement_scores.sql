@@ -1,0 +1,26 @@
+-- One row per test set, second transcriber, normalizer and language: how far two people disagree.
+with latest as (
+    select *
+    from _scorings()
+    where is_human
+    qualify scoring_id = max(scoring_id) over (partition by run_id, signature, slice_by)
+)
+
+select
+    latest.test_set,
+    test_sets.revision,
+    latest.system as transcriber,
+    latest.date,
+    latest.normalizer,
+    latest.signature,
+    latest.scoring_id,
+    languages.language,
+    languages.language_name,
+    languages.primary_metric,
+    measures.* exclude (scoring_id, kind, language, dimension, value)
+from latest
+inner join base.test_sets as test_sets on latest.test_set_id = test_sets.test_set_id
+inner join _measures() as measures on latest.scoring_id = measures.scoring_id
+inner join base.scoring_languages as languages
+    on measures.scoring_id = languages.scoring_id and measures.language = languages.language
+where measures.kind = 'language'

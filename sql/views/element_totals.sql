@@ -1,0 +1,5 @@
+-- The totals of element_scores: one row per scoring, per language and per type. NULL stands for all.
+select heads.*, measures.* exclude (scoring_id)
+from _heads() as heads
+inner join _element_measures() as measures on heads.scoring_id = measures.scoring_id
+where measures.language is null or measures.element_type is null

@@ -1,0 +1,27 @@
+-- One row per scoring and language that has a human floor: the disagreement of all second
+-- transcribers with the reference, scored the same way, in the language's primary metric.
+with disagreements as (
+    select
+        {'scoring_id': humans.scoring_id, 'language': counts.language, 'metric': unnest(['wer', 'cer'])} as slice,
+        (counts.cluster_kind, counts.cluster) as speaker,
+        unnest([substitutions + deletions + insertions, char_errors]) as errors,
+        unnest([words, chars]) as words
+    from _human_scorings() as humans
+    inner join base.counts as counts on humans.human_id = counts.scoring_id
+),
+
+measured as (select unnest(slice), rate, low, high from speaker_intervals('disagreements'))
+
+select
+    heads.*,
+    languages.language,
+    languages.primary_metric,
+    max(rate) filter (metric = primary_metric) as floor,
+    max(low) filter (metric = primary_metric) as floor_low,
+    max(high) filter (metric = primary_metric) as floor_high,
+    max(rate) filter (metric = 'wer') as wer,
+    max(rate) filter (metric = 'cer') as cer
+from _heads() as heads
+inner join base.scoring_languages as languages on heads.scoring_id = languages.scoring_id
+inner join measured on languages.scoring_id = measured.scoring_id and languages.language = measured.language
+group by all

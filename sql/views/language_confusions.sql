@@ -1,0 +1,27 @@
+-- One row per scoring, language of the audio and language that the system reported.
+with reported as (
+    select
+        scorings.scoring_id,
+        utterances.language,
+        hypotheses.detected_language,
+        count(*) as utterances,
+        count(*) filter (utterances.duration < 2) as short_utterances
+    from _scorings() as scorings
+    inner join base.hypotheses as hypotheses on scorings.run_id = hypotheses.run_id
+    inner join base.utterances as utterances
+        on scorings.test_set_id = utterances.test_set_id and hypotheses.position = utterances.position
+    where hypotheses.detected_language is not null
+    group by all
+)
+
+select
+    heads.*,
+    reported.* exclude (scoring_id),
+    _ratio(utterances, sum(utterances) over (partition by heads.scoring_id, language)) as utterance_share,
+    -- Script and region do not count, and either language of a mixed utterance is right.
+    not list_has_any(
+        string_split(regexp_replace(language, '-[^+]*', '', 'g'), '+'),
+        string_split(regexp_replace(detected_language, '-[^+]*', '', 'g'), '+')
+    ) and language != 'und' as mistaken
+from _heads() as heads
+inner join reported on heads.scoring_id = reported.scoring_id

@@ -1,0 +1,22 @@
+-- One row per scoring and language. An utterance that switches language has a row such as ary+fr.
+with measures as (
+    select
+        * exclude (kind, dimension, value),
+        _ratio(words, sum(words) over whole) as word_share,
+        _ratio(wer, sum(wer) over whole) as macro_share
+    from _measures()
+    where kind = 'language'
+    window whole as (partition by scoring_id)
+)
+
+select
+    heads.*,
+    languages.* exclude (scoring_id),
+    case when primary_metric = 'cer' then cer else wer end as rate,
+    case when primary_metric = 'cer' then cer_low else wer_low end as rate_low,
+    case when primary_metric = 'cer' then cer_high else wer_high end as rate_high,
+    measures.* exclude (scoring_id, language)
+from _heads() as heads
+inner join measures on heads.scoring_id = measures.scoring_id
+inner join base.scoring_languages as languages
+    on measures.scoring_id = languages.scoring_id and measures.language = languages.language

@@ -1,0 +1,29 @@
+-- One row per scoring of a run: what was measured, on what and how. It holds no rates.
+select
+    heads.*,
+    runs.run_id,
+    test_sets.revision,
+    test_sets.fingerprint,
+    test_sets.description,
+    test_sets.transcribed_by,
+    test_sets.instructions,
+    test_sets.notice,
+    test_sets.withdrawn_utterances,
+    test_sets.amended_on,
+    runs.conditions,
+    runs.source_format,
+    runs.skips_missing,
+    scorings.missing,
+    scorings.empty,
+    runs.extra,
+    scorings.aligner,
+    scorings.optional_words,
+    scorings.signature,
+    scorings.settings,
+    scorings.scored_by,
+    scorings.slice_by,
+    scorings.warnings as text_warnings
+from _heads() as heads
+inner join base.scorings as scorings on heads.scoring_id = scorings.scoring_id
+inner join base.runs as runs on scorings.run_id = runs.run_id
+inner join base.test_sets as test_sets on runs.test_set_id = test_sets.test_set_id

@@ -1,0 +1,46 @@
+-- One row per scoring and language whose normalizer scores tones separately or has a phoneme map.
+with tones as (
+    select scoring_id as owner_id, language as slice, cluster, cluster_kind,
+        unnest(range(tone_letters)) >= tone_errors as hit
+    from base.counts
+    where tone_letters > 0
+),
+
+phonemes as (
+    select {'scoring_id': scoring_id, 'language': language} as slice, (cluster_kind, cluster) as speaker,
+        phoneme_errors as errors, phonemes as words
+    from base.counts
+    where phonemes is not null
+),
+
+languages as (
+    select
+        scoring_id,
+        language,
+        sum(tone_letters)::bigint as tone_letters,
+        sum(tone_errors)::bigint as tone_errors,
+        _ratio(sum(mapped_chars), sum(mappable_chars)) as phoneme_coverage
+    from base.counts
+    where tone_letters is not null or phonemes is not null
+    group by scoring_id, language
+)
+
+select
+    heads.*,
+    languages.language,
+    languages.tone_letters,
+    languages.tone_errors,
+    tone.share as tone_accuracy,
+    tone.low as tone_accuracy_low,
+    tone.high as tone_accuracy_high,
+    sound.words as phonemes,
+    sound.errors as phoneme_errors,
+    sound.rate as per,
+    sound.low as per_low,
+    sound.high as per_high,
+    languages.phoneme_coverage
+from _heads() as heads
+inner join languages on heads.scoring_id = languages.scoring_id
+left join _shares('tones') as tone on languages.scoring_id = tone.owner_id and languages.language = tone.slice
+left join speaker_intervals('phonemes') as sound
+    on {'scoring_id': languages.scoring_id, 'language': languages.language} = sound.slice

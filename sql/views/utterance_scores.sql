@@ -1,0 +1,43 @@
+-- One row per scoring and utterance, with its raw and its normalized text.
+with counts as (
+    select
+        scoring_id,
+        position,
+        language,
+        sum(words)::bigint as words,
+        sum(substitutions + deletions + insertions)::bigint as errors,
+        sum(substitutions)::bigint as substitutions,
+        sum(deletions)::bigint as deletions,
+        sum(insertions)::bigint as insertions,
+        sum(chars)::bigint as chars,
+        sum(char_errors)::bigint as char_errors
+    from base.counts
+    group by scoring_id, position, language
+)
+
+select
+    scorings.* exclude (run_id, test_set_id, is_human, signature, slice_by),
+    utterances.id as utterance_id,
+    counts.position,
+    counts.language,
+    hypotheses.detected_language,
+    utterances.speaker,
+    utterances.recording,
+    utterances.duration,
+    utterances.reference,
+    hypotheses.hypothesis,
+    counts.* exclude (scoring_id, position, language),
+    _ratio(errors, words) as wer,
+    _ratio(char_errors, chars) as cer,
+    aligned.ref_tokens,
+    aligned.hyp_tokens,
+    aligned.ops
+from _scorings() as scorings
+inner join counts on scorings.scoring_id = counts.scoring_id
+inner join base.utterances as utterances
+    on scorings.test_set_id = utterances.test_set_id and counts.position = utterances.position
+inner join base.hypotheses as hypotheses
+    on scorings.run_id = hypotheses.run_id and counts.position = hypotheses.position
+inner join base.aligned as aligned
+    on counts.scoring_id = aligned.scoring_id and counts.position = aligned.position
+where not scorings.is_human

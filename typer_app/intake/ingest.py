@@ -1,0 +1,255 @@
+"""Read a run, settle its test set, score it, and store all of it or nothing."""
+
+import datetime
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.intake import rescoring, samples
+from typer_app.intake.recipe import Imported, Recipe, short_digest
+from typer_app.intake.request import Request
+from typer_app.intake.tables import Progress, score_run
+from typer_app.languages import canonical_language
+from typer_app.readers import Paired, read_run
+from typer_app.readers.elements import mark_elements
+from typer_app.readers.rows import listed
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, ReadOptions
+from typer_app.settings import Settings
+from typer_app.store import Database, Row, Store, removal, runs
+from typer_app.store.runs import TestSet
+
+PREVIEW_ROWS = 5
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What was read, and what became of it."""
+
+    status: str  # stored, replaced, rescored, unchanged or dry_run
+    inputs: list[Row]
+    attributes: list[str]
+    utterances: int
+    missing: int
+    empty: int
+    extra: int
+    notes: list[str]
+    warnings: list[Row]
+    preview: list[Row]
+    scoring_id: int | None = None
+
+
+@dataclass(frozen=True)
+class _Known:
+    """What the store already has that bears on this run."""
+
+    run: Row | None = None
+    test_set: TestSet | None = None
+    forgotten: list[Row] = field(default_factory=list)
+    recipes: list[Recipe] = field(default_factory=list)
+
+
+def ingest(
+    database: Database, request: Request, settings: Settings, folder: Path, progress: Progress
+) -> Receipt:
+    """The caller holds the database's lock, unless this is a dry run."""
+    identity = _identity(request)
+    known = _look_up(database, request, identity)
+    progress("Reading", 0, None)
+    paired = _read(request, known)
+    source = paired.source
+    test_set, overruled = samples.settle(
+        source.frame, request.test_set, known.test_set, revise=request.revise, source=source.name
+    )
+    rows = _run_rows(paired, test_set, request)
+    hypotheses = rows.select("position", "hypothesis", pl.col("^detected_language$"))
+    attributes = samples.own_attributes(rows, test_set)
+    header = identity | _content(request, paired, hypotheses, attributes)
+    earlier = known.run
+    is_repeat = earlier is not None and _is_repeat(earlier, header, test_set)
+    if earlier and not (is_repeat or request.replace):
+        raise _clash(request, earlier)
+
+    recipe, imported = _method(request, paired, known, settings, folder)
+    scoring = score_run(
+        rows, recipe, skips_missing=header["skips_missing"], progress=progress, imported=imported
+    )
+    notes = [*source.notes, *overruled, *_assumptions(request, header, test_set)]
+    receipt = _receipt(paired, rows, scoring.header, notes)
+    if request.dry_run:
+        return receipt
+
+    progress("Storing", 0, None)
+    with database.writing() as store:
+        test_set_id = test_set.test_set_id or runs.add_test_set(
+            store, test_set, samples.fingerprint(test_set.utterances.select("id", "reference"))
+        )
+        runs.describe_test_set(store, test_set_id, dict(request.about_test_set))
+        same = earlier and rescoring.stored_scoring_id(store, earlier["run_id"], scoring.header)
+        if earlier and is_repeat and (same or not request.replace):
+            status = "unchanged" if same else "rescored"
+            scoring_id = same or runs.add_scoring(store, earlier["run_id"], scoring)
+        else:
+            status = "replaced" if earlier else "stored"
+            run_id = runs.add_run(store, test_set_id, header, hypotheses, attributes)
+            scoring_id = runs.add_scoring(store, run_id, scoring)
+            if earlier:
+                removal.remove_run(store, earlier["run_id"])
+        rescoring.score_transcribers(store, progress)
+    return replace(receipt, status=status, scoring_id=scoring_id)
+
+
+def _identity(request: Request) -> Row:
+    return {
+        "is_human": request.is_human,
+        "system": request.system,
+        "version": request.version,
+        "date": request.date or datetime.date.today(),
+        "language_mode": request.language_mode or "forced",
+        "custom_vocabulary": request.custom_vocabulary,
+    }
+
+
+def _look_up(database: Database, request: Request, identity: Row) -> _Known:
+    if not database.path.exists():
+        return _Known()
+    with database.reading() as store:
+        test_set_id = runs.latest_test_set_id(store, request.test_set)
+        run = _same_run(store, request, identity, test_set_id)
+        if run and not (request.replace or request.revise):
+            test_set_id = run["test_set_id"]
+        forgotten = store.rows("from base.forgotten where test_set = ?", [request.test_set])
+        if test_set_id is None:
+            return _Known(forgotten=forgotten)
+        recipes = rescoring.recipes_in_use(store, test_set_id) if request.is_human else []
+        return _Known(run, runs.load_test_set(store, test_set_id), forgotten, recipes)
+
+
+def _same_run(store: Store, request: Request, identity: Row, latest_id: int | None) -> Row | None:
+    keys = identity | {"name": request.test_set}
+    if request.is_human:
+        # A person transcribes each revision once, on whatever day.
+        del keys["date"]
+        keys["test_set_id"] = latest_id
+    matches = " and ".join(f"{key} is not distinct from ?" for key in keys)
+    tables = "base.runs as runs inner join base.test_sets using (test_set_id)"
+    return store.row(f"select runs.* from {tables} where {matches}", list(keys.values()))
+
+
+def _read(request: Request, known: _Known) -> Paired:
+    options = ReadOptions(request.format, request.columns, request.encoding)
+    stored = samples.as_source(known.test_set) if known.test_set else None
+    paired = read_run(request.sources, request.reference, request.metadata, options, stored)
+    source = mark_elements(paired.source, request.elements, options)
+    frame = samples.without_forgotten(source.frame, known.forgotten)
+    notes = source.notes
+    if dropped := source.frame.height - frame.height:
+        notes += (f"{dropped:,} utterance(s) of a forgotten speaker were left out.",)
+    if request.language:
+        stated = pl.col("language").replace("und", None) if "language" in frame else pl.lit(None)
+        frame = frame.with_columns(
+            language=pl.coalesce(stated, pl.lit(canonical_language(request.language)))
+        )
+    return replace(paired, source=replace(source, frame=frame, notes=notes))
+
+
+def _run_rows(paired: Paired, test_set: TestSet, request: Request) -> pl.DataFrame:
+    """Every utterance of the test set, with what this run says about it."""
+    outputs = paired.source.frame.select(
+        "id", pl.col(f"^(hypothesis|detected_language|alignment|{ATTRIBUTE_PREFIX}(?s:.*))$")
+    )
+    rows = test_set.utterances.join(outputs, on="id", how="left", maintain_order="left")
+    absent = rows.filter(pl.col("hypothesis").is_null())["id"]
+    if request.missing == "error" and len(absent):
+        raise ScorecardError(
+            f"{len(absent):,} utterance(s) have no hypothesis: {listed(absent.to_list(), 3)}",
+            "Add them, or use --missing empty to score them as deleted, or --missing skip.",
+            path=paired.source.name,
+        )
+    return rows
+
+
+def _content(
+    request: Request, paired: Paired, hypotheses: pl.DataFrame, attributes: pl.DataFrame
+) -> Row:
+    conditions = json.dumps(dict(request.conditions), sort_keys=True, ensure_ascii=False)
+    skips = request.missing == "skip"
+    texts = [samples.fingerprint(frame) for frame in (hypotheses, attributes)]
+    return {
+        "conditions": conditions,
+        "skips_missing": skips,
+        "extra": len(paired.extra),
+        "source_format": paired.source.format,
+        "fingerprint": short_digest(texts, conditions, skips),
+    }
+
+
+def _is_repeat(earlier: Row, header: Row, test_set: TestSet) -> bool:
+    return bool(
+        earlier["test_set_id"] == test_set.test_set_id
+        and earlier["fingerprint"] == header["fingerprint"]
+    )
+
+
+def _clash(request: Request, earlier: Row) -> ScorecardError:
+    if request.is_human:
+        cause = f"Another transcription by {request.system} is stored for {request.test_set}."
+        return ScorecardError(cause, "Add --replace to overwrite it.")
+    return ScorecardError(
+        f"{request.system}@{request.version} is already stored for {request.test_set} on "
+        f"{earlier['date']}, with other content.",
+        "Give this run its own --version or --date, or add --replace to overwrite that one.",
+    )
+
+
+def _method(
+    request: Request, paired: Paired, known: _Known, settings: Settings, folder: Path
+) -> tuple[Recipe, Imported | None]:
+    source, imported, name = paired.source, None, request.normalizer
+    if source.scored_by and not request.is_human:
+        imported = Imported(source.scored_by, name or "imported", source.scored_unit == "character")
+        name = "standard"  # for finding decisive elements only
+    elif known.recipes and name is None:
+        return known.recipes[0], None
+    return Recipe.named(name, request.aligner, request.optional_words, settings, folder), imported
+
+
+def _assumptions(request: Request, header: Row, test_set: TestSet) -> list[str]:
+    notes = []
+    if request.date is None and not request.is_human:
+        notes.append(f"No --date was given, so the run is dated today, {header['date']}.")
+    if request.language_mode is None and not request.is_human:
+        notes.append(
+            "The language is taken as forced. If the system chose it, add --language-mode detected."
+        )
+    if test_set.test_set_id is None and (count := (test_set.utterances["language"] == "und").sum()):
+        notes.append(f"{count:,} utterance(s) have no language. Give one with --language.")
+    return notes
+
+
+def _receipt(paired: Paired, rows: pl.DataFrame, scoring: Row, notes: list[str]) -> Receipt:
+    if paired.extra:
+        notes = [*notes, f"Not scored, for want of a reference: {listed(paired.extra, 3)}."]
+    return Receipt(
+        status="dry_run",
+        inputs=[
+            {"name": each.name, "format": each.format, "columns": dict(each.mapping)}
+            for each in paired.inputs
+        ],
+        attributes=[
+            name.removeprefix(ATTRIBUTE_PREFIX)
+            for name in rows.columns
+            if name.startswith(ATTRIBUTE_PREFIX)
+        ],
+        utterances=rows.height,
+        missing=scoring["missing"],
+        empty=scoring["empty"],
+        extra=len(paired.extra),
+        notes=notes,
+        warnings=json.loads(scoring["warnings"]),
+        preview=rows.select("id", "language", "speaker", "reference", "hypothesis")
+        .head(PREVIEW_ROWS)
+        .to_dicts(),
+    )

@@ -1,0 +1,132 @@
+"""A store as a folder of Parquet files, and back."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import duckdb
+
+from typer_app.errors import ScorecardError
+from typer_app.store import schema
+from typer_app.store.connection import Store, identifier, literal
+from typer_app.store.database import Database, check_format
+
+MANIFEST = "scorecard-export.json"
+# One row per token would dwarf the rest; utterance_scores holds the same in three columns.
+_NOT_EXPORTED = {"alignments"}
+_MINE = "database_name = current_database() and not internal"
+
+
+def export(store: Store, folder: Path) -> None:
+    """Written aside and renamed, so the folder is complete or absent."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ScorecardError("it is not empty", "Name a new or an empty folder.", path=folder)
+    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.absolute().parent, prefix=".export-") as aside:
+        draft = Path(aside) / "export"
+        for part in ("tables", "views", "analyst"):
+            (draft / part).mkdir(parents=True)
+        for table in _base_tables(store):
+            _write(store, f"base.{table}", draft / "tables" / f"{table}.parquet")
+        for view in _our_views() - _NOT_EXPORTED:
+            _write(store, view, draft / "views" / f"{view}.parquet")
+        manifest = {
+            "format_version": schema.current_format(),
+            "analyst_objects": _export_analysts_work(store, draft / "analyst"),
+        }
+        (draft / MANIFEST).write_text(json.dumps(manifest, indent=2), "utf-8")
+        if folder.exists():
+            folder.rmdir()
+        shutil.move(draft, folder)
+
+
+def restore(database: Database, folder: Path) -> list[str]:
+    """Returns the analyst's objects that could not be rebuilt."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        found, objects = int(manifest["format_version"]), manifest["analyst_objects"]
+    except (OSError, ValueError, KeyError, TypeError):
+        remedy = "Name a folder that `scorecard export` wrote."
+        raise ScorecardError(f"it holds no readable {MANIFEST}", remedy, path=folder) from None
+    check_format(found, folder)
+    with database.exclusive():
+        if database.path.exists():
+            remedy = "Restore into another workspace with -C, or move this file aside."
+            raise ScorecardError("a store is already here", remedy, path=database.path)
+        with database.replacing() as store:
+            schema.migrate(store, 0, found)
+            store.execute("delete from base.store")
+            for table in _base_tables(store):
+                _read(store, f"insert into base.{table} by name", folder / "tables" / f"{table}.parquet")
+            schema.upgrade(store, found)
+            return _restore_analysts_work(store, folder / "analyst", objects)
+
+
+def _our_views() -> set[str]:
+    return {view.name.removesuffix(".sql") for view in schema.scripts("views")}
+
+
+def _base_tables(store: Store) -> list[str]:
+    return store.values(f"select table_name from duckdb_tables() where {_MINE} and schema_name = 'base'")
+
+
+def _write(store: Store, source: str, path: Path) -> None:
+    store.execute(f"copy (from {source}) to {literal(path)} (format parquet, compression zstd)")
+
+
+def _read(store: Store, statement: str, path: Path) -> None:
+    # DuckDB reads these characters in a path as a pattern.
+    exact = "".join(f"[{char}]" if char in "[*?" else char for char in str(path.absolute()))
+    try:
+        store.execute(f"{statement} from read_parquet(?, hive_partitioning = false)", [exact])
+    except duckdb.Error as error:
+        cause = f"it is missing or damaged ({str(error).splitlines()[0]})"
+        raise ScorecardError(cause, "Use a complete export. Nothing was written.", path=path) from None
+
+
+def _export_analysts_work(store: Store, folder: Path) -> list[dict[str, str]]:
+    objects = store.rows(
+        f"""
+        select 'table' as kind, schema_name as schema, table_name as name, '' as sql, table_oid as made
+        from duckdb_tables() where {_MINE} and schema_name != 'base'
+        union all
+        select 'view', schema_name, view_name, sql, view_oid
+        from duckdb_views() where {_MINE} and not (schema_name = 'main' and list_contains(?, view_name))
+        order by kind, made
+        """,
+        [list(_our_views())],
+    )
+    for number, item in enumerate(objects):
+        del item["made"]
+        if item["kind"] == "table":
+            _write(store, _qualified(item), folder / f"{number}.parquet")
+    return objects
+
+
+def _restore_analysts_work(store: Store, folder: Path, objects: list[dict[str, str]]) -> list[str]:
+    for number, item in enumerate(objects):
+        store.execute(f"create schema if not exists {identifier(item['schema'])}")
+        if item["kind"] == "table":
+            _read(store, f"create table {_qualified(item)} as", folder / f"{number}.parquet")
+    # The manifest is only text, so its SQL gets no access to files.
+    store.execute("set enable_external_access = false")
+    waiting = [item for item in objects if item["kind"] == "view"]
+    while len(failed := [view for view in waiting if not _creates(store, view["sql"])]) < len(waiting):
+        waiting = failed
+    return [view["name"] for view in failed]
+
+
+def _creates(store: Store, sql: str) -> bool:
+    try:
+        (statement,) = store.connection.extract_statements(sql)
+        if statement.type != duckdb.StatementType.CREATE:
+            return False
+        store.execute(sql)
+    except (duckdb.Error, ValueError):
+        return False
+    return True
+
+
+def _qualified(item: dict[str, str]) -> str:
+    return f"{identifier(item['schema'])}.{identifier(item['name'])}"

@@ -1,0 +1,69 @@
+"""An open store: rows and frames out, rows and frames in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Row = dict[str, Any]
+Parameters = Sequence[object]
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    """For the few statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+class _ArrowStream:
+    """Shows DuckDB only a frame's stream; given the frame itself, it would want pyarrow."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self.__arrow_c_stream__ = frame.__arrow_c_stream__
+
+
+class Store:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> None:
+        self.connection.execute(sql, parameters)
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        result = self.connection.execute(sql, parameters)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
+
+    def row(self, sql: str, parameters: Parameters = ()) -> Row | None:
+        return next(iter(self.rows(sql, parameters)), None)
+
+    def values(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        """The first column."""
+        return [values[0] for values in self.connection.execute(sql, parameters).fetchall()]
+
+    def frame(self, sql: str, parameters: Parameters = ()) -> pl.DataFrame:
+        import polars as pl
+
+        return pl.DataFrame(self.connection.sql(sql, params=parameters))
+
+    def next_id(self) -> int:
+        return int(self.values("update base.store set last_id = last_id + 1 returning last_id")[0])
+
+    def insert(self, table: str, **row: object) -> None:
+        names, marks = ", ".join(map(identifier, row)), ", ".join("?" * len(row))
+        self.execute(f"insert into base.{table} ({names}) values ({marks})", list(row.values()))
+
+    def append(self, table: str, frame: pl.DataFrame, **ids: int) -> None:
+        """Add the frame's rows by column name, each with these ids."""
+        constants = "".join(f", {value:d} as {name}" for name, value in ids.items())
+        self.connection.register("incoming", _ArrowStream(frame))
+        self.execute(f"insert into base.{table} by name select *{constants} from incoming")
+        self.connection.unregister("incoming")

@@ -1,0 +1,75 @@
+"""Whether two scorings may be ranked, and what else differs between them."""
+
+import shlex
+
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts.selection import arguments
+
+
+def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:
+    """A custom vocabulary is set only against the same version without it."""
+    has_only_one = baseline.custom_vocabulary is None and candidate.custom_vocabulary is not None
+    return baseline.run == candidate.run and has_only_one
+
+
+def reasons_against(baseline: Scoring, candidate: Scoring, same_period_days: int) -> list[str]:
+    """Each reason ends with what would mend it."""
+    reasons = []
+    again = f"scorecard ingest FILE --system {shlex.quote(baseline.system)} --version "
+    again += f"{shlex.quote(baseline.version)} --test-set {shlex.quote(candidate.test_set)}"
+    samples = [f"{each.test_set} revision {each.revision}" for each in (baseline, candidate)]
+    if samples[0] != samples[1]:
+        reasons.append(
+            f"The test sets differ: {samples[0]} and {samples[1]}. Measure both on one: {again}"
+        )
+    if (baseline.signature, baseline.slice_by) != (candidate.signature, candidate.slice_by):
+        methods = [
+            f"{each.normalizer} ({each.signature}, {each.aligner}, by {each.slice_by} language)"
+            for each in (baseline, candidate)
+        ]
+        reasons.append(
+            f"The normalizer signatures differ: {methods[0]} and {methods[1]}. "
+            f"Score both one way: {_rescore_command(baseline, candidate)}"
+        )
+    if baseline.language_mode != candidate.language_mode:
+        reasons.append(
+            f"The language modes differ: {baseline.language_mode} and {candidate.language_mode}. "
+            f"Measure both one way: {again} --language-mode {candidate.language_mode}"
+        )
+    vocabularies = [each.custom_vocabulary or "none" for each in (baseline, candidate)]
+    differs = baseline.custom_vocabulary != candidate.custom_vocabulary
+    if differs and not is_vocabulary_effect(baseline, candidate):
+        tuned = candidate if candidate.custom_vocabulary else baseline
+        run, name = shlex.quote(tuned.run), shlex.quote(tuned.custom_vocabulary or "")
+        reasons.append(
+            f"The custom vocabularies differ: {vocabularies[0]} and {vocabularies[1]}. Set one "
+            f"against its own raw system: scorecard compare {run} {run} --custom-vocabulary {name}"
+        )
+    days = abs((candidate.date - baseline.date).days)
+    if baseline.system != candidate.system and days > same_period_days:
+        older = min(baseline, candidate, key=lambda each: each.date)
+        reasons.append(
+            f"The systems were measured {days} days apart, more than the {same_period_days} that "
+            f"count as one period. Run {older.run} again and add it with: scorecard ingest"
+        )
+    return reasons
+
+
+def _rescore_command(baseline: Scoring, candidate: Scoring) -> str:
+    if candidate.scored_by:
+        return "scorecard rescore --normalizer standard --primary"
+    command = f"scorecard rescore {arguments(baseline)} --normalizer "
+    command += f"{shlex.quote(candidate.normalizer)} --aligner {candidate.aligner}"
+    return command + " --optional-words" * candidate.optional_words
+
+
+def confounders(baseline: Scoring, candidate: Scoring) -> list[str]:
+    before, after = baseline.conditions, candidate.conditions
+    found = [
+        f"{key}: {before.get(key, 'not declared')} → {after.get(key, 'not declared')}"
+        for key in sorted(before | after)
+        if before.get(key) != after.get(key)
+    ]
+    if any(each.skips_missing and each.missing for each in (baseline, candidate)):
+        found.append("missing hypotheses were skipped, so only utterances in both runs are compared")
+    return found

@@ -1,0 +1,103 @@
+"""May it ship? Each rule passes, fails or is undecided, and the release takes the worst."""
+
+import datetime
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from typer_app.errors import ScorecardError
+from typer_app.settings import Rule
+from typer_app.store import Row, Store
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts import comparability
+from typer_app.verdicts.gate_rules import Baseline, Finding, Outcome, findings_of
+
+_WORST_FIRST: list[Outcome] = ["fail", "undecided", "pass"]
+
+
+@dataclass(frozen=True)
+class Decision:
+    outcome: Outcome
+    sentence: str
+    run: str
+    date: str
+    test_set: str
+    signature: str
+    baseline: str | None
+    decided_on: str
+    findings: list[Finding]  # the worst first
+    policy: list[Row]
+
+
+def decide(
+    store: Store,
+    candidate: Scoring,
+    baseline: Scoring | None,
+    rules: Sequence[Rule],
+    same_period_days: int,
+) -> Decision:
+    if not rules:
+        raise ScorecardError(
+            "The gate has no rules, so it cannot pass anything.",
+            "Name the slices to protect in scorecard.toml, for example:\n"
+            '  [[gate.protect]]\n  language = "ary"\n  max_rate = 0.30',
+        )
+    against = Baseline(None, "there is no earlier version; name a baseline with --baseline")
+    if baseline:
+        reasons = comparability.reasons_against(baseline, candidate, same_period_days)
+        why_not = f"{baseline.run} is not comparable. {reasons[0]}" if reasons else None
+        against = Baseline(None if reasons else baseline, why_not)
+    findings = [found for rule in rules for found in findings_of(store, candidate, against, rule)]
+    findings.sort(key=lambda found: (_WORST_FIRST.index(found.outcome), -found.excess))
+    return Decision(
+        outcome=findings[0].outcome,
+        sentence=_sentence(candidate, findings),
+        run=candidate.run,
+        date=str(candidate.date),
+        test_set=candidate.test_set,
+        signature=candidate.signature,
+        baseline=baseline and baseline.run,
+        decided_on=str(datetime.date.today()),
+        findings=findings,
+        policy=[rule.model_dump(exclude_defaults=True) for rule in rules],
+    )
+
+
+def _sentence(candidate: Scoring, findings: list[Finding]) -> str:
+    subject, worst = f"{candidate.system} {candidate.version}", findings[0]
+    if worst.outcome == "pass":
+        return f"{subject} passes the release gate: every protected slice is inside its limits."
+    opening = "fails the release gate" if worst.outcome == "fail" else "is undecided at the release gate"
+    return f"{subject} {opening}. {worst.slice}: {worst.reason}"
+
+
+def decisions(store: Store, run_id: int) -> list[Decision]:
+    """As they were made, oldest first."""
+    sql = "select decision from gate_decisions where run_id = ? order by decision_id"
+    stored = map(json.loads, store.values(sql, [run_id]))
+    return [
+        Decision(**each | {"findings": [Finding(**found) for found in each["findings"]]})
+        for each in stored
+    ]
+
+
+def is_news(store: Store, run_id: int, decision: Decision) -> bool:
+    """Running the gate again with the same result adds nothing to the record."""
+    return not any(_gist(last) == _gist(decision) for last in decisions(store, run_id)[-1:])
+
+
+def _gist(decision: Decision) -> object:
+    findings = [(found.slice, found.outcome, found.reason) for found in decision.findings]
+    return decision.policy, decision.baseline, decision.signature, findings
+
+
+def record(store: Store, run_id: int, decision: Decision) -> None:
+    store.insert(
+        "gate_decisions",
+        decision_id=store.next_id(),
+        run_id=run_id,
+        decided_on=decision.decided_on,
+        outcome=decision.outcome,
+        policy=json.dumps(decision.policy, ensure_ascii=False),
+        decision=json.dumps(asdict(decision), ensure_ascii=False),
+    )

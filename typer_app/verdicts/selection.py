@@ -1,0 +1,151 @@
+"""Find the run that a user means, and the runs that it is measured against."""
+
+import datetime
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from typer_app.errors import ScorecardError
+from typer_app.store.catalog import Scoring
+
+_NUMBERED = re.compile(r"[vV]?(\d{1,6}(?:\.\d{1,9})*)(?![0-9A-Za-z])")
+_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Selector:
+    run: str
+    test_set: str | None = None
+    date: datetime.date | None = None
+    language_mode: str | None = None
+    custom_vocabulary: str | None = None
+    normalizer: str | None = None
+
+
+def arguments(scoring: Scoring) -> str:
+    """What to type to name exactly this run."""
+    words = [scoring.run, "--test-set", scoring.test_set, "--date", str(scoring.date)]
+    words += ["--language-mode", scoring.language_mode]
+    if scoring.custom_vocabulary:
+        words += ["--custom-vocabulary", scoring.custom_vocabulary]
+    return shlex.join(words)
+
+
+def shortest_arguments(scorings: Sequence[Scoring], scoring: Scoring) -> str:
+    found = matching(scorings, Selector(scoring.run))
+    is_clear = [each.run_id for each in _latest(found)] == [scoring.run_id]
+    return shlex.quote(scoring.run) if is_clear else arguments(scoring)
+
+
+def matching(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
+    """Primary scorings, on any date. A custom vocabulary is meant only if named or alone."""
+    found = [
+        each
+        for each in scorings
+        if each.is_primary
+        and each.run == selector.run
+        and selector.test_set in (None, each.test_set)
+        and selector.date in (None, each.date)
+        and selector.language_mode in (None, each.language_mode)
+        and selector.custom_vocabulary in (None, each.custom_vocabulary)
+    ]
+    return _preferring(found, lambda each: each.custom_vocabulary is None)
+
+
+def select(scorings: Sequence[Scoring], selector: Selector, like: Scoring | None = None) -> Scoring:
+    """The latest run that fits; among several, the one measured most as `like` was."""
+    found = matching(scorings, selector)
+    if like:
+        found = most_like(found, like)
+    if not found:
+        primaries = [each for each in scorings if each.is_primary]
+        near = _preferring(primaries, lambda each: each.run == selector.run)
+        near = _preferring(near, lambda each: selector.run.startswith(each.system))
+        raise ScorecardError(f"No stored run fits {selector.run!r}.", _candidates(near))
+    scoring = only(_latest(found), selector)
+    return under(scorings, scoring, selector.normalizer) if selector.normalizer else scoring
+
+
+def only(found: Sequence[Scoring], selector: Selector) -> Scoring:
+    if len(found) > 1:
+        raise ScorecardError(f"{len(found)} runs fit {selector.run!r}.", _candidates(found))
+    return found[0]
+
+
+def select_pair(
+    scorings: Sequence[Scoring], baseline: Selector, candidate: Selector
+) -> tuple[Scoring, Scoring]:
+    """Where one side is ambiguous alone, the other settles it."""
+    plain = _latest(matching(scorings, baseline))
+    is_ambiguous = len(_latest(matching(scorings, candidate))) > 1
+    after = select(scorings, candidate, plain[0] if is_ambiguous and len(plain) == 1 else None)
+    twins = [each for each in scorings if each.custom_vocabulary == after.custom_vocabulary]
+    if baseline.run != candidate.run and matching(twins, baseline):
+        return select(twins, baseline, after), after
+    return select(scorings, baseline, after), after
+
+
+def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Scoring:
+    named = [s for s in scorings if s.run_id == scoring.run_id and s.normalizer == normalizer]
+    if not named:
+        raise ScorecardError(
+            f"{scoring.run} has no scoring under the normalizer {normalizer!r}.",
+            f"Make one: scorecard rescore {arguments(scoring)} --normalizer {shlex.quote(normalizer)}",
+        )
+    return _preferring(named, lambda each: each.is_primary)[-1]
+
+
+def scored_like(scorings: Sequence[Scoring], scoring: Scoring, like: Scoring) -> Scoring:
+    """This run's scoring that was made the same way as `like`, if it has one."""
+    same = [
+        each
+        for each in scorings
+        if each.run_id == scoring.run_id
+        and (each.signature, each.slice_by) == (like.signature, like.slice_by)
+    ]
+    return scoring if scoring in same or not same else same[-1]
+
+
+def most_like(found: Sequence[Scoring], like: Scoring) -> list[Scoring]:
+    found = _preferring(found, lambda each: each.test_set == like.test_set)
+    found = _preferring(found, lambda each: each.language_mode == like.language_mode)
+    found = _preferring(found, lambda each: each.custom_vocabulary == like.custom_vocabulary)
+    return _preferring(found, lambda each: each.revision == like.revision)
+
+
+def versions(scorings: Sequence[Scoring], system: str) -> list[str]:
+    """Oldest first: by number if all are numbered, else as first measured."""
+    measured = list(dict.fromkeys(each.version for each in scorings if each.system == system))
+    numbers = {version: found[1] for version in measured if (found := _NUMBERED.match(version))}
+    if len(numbers) < len(measured):
+        return measured
+    return sorted(measured, key=lambda version: [int(part) for part in numbers[version].split(".")])
+
+
+def previous_version(scorings: Sequence[Scoring], scoring: Scoring) -> Scoring | None:
+    order = versions(scorings, scoring.system)
+    if not (earlier := order[: order.index(scoring.version)]):
+        return None
+    found = [
+        each
+        for each in scorings
+        if each.is_primary and (each.system, each.version) == (scoring.system, earlier[-1])
+    ]
+    return scored_like(scorings, most_like(found, scoring)[-1], scoring)
+
+
+def _preferring(found: Sequence[Scoring], test: Callable[[Scoring], bool]) -> list[Scoring]:
+    return [each for each in found if test(each)] or list(found)
+
+
+def _latest(found: Sequence[Scoring]) -> list[Scoring]:
+    return [each for each in found if each.date == max(other.date for other in found)]
+
+
+def _candidates(found: Sequence[Scoring]) -> str:
+    if not found:
+        return "The store has no runs. Add one with `scorecard ingest`."
+    lines = [f"  {arguments(each)}" for each in found[-_LISTED:]]
+    more = ["  … `scorecard list` shows them all."] * (len(found) > _LISTED)
+    return "\n".join(["Name one of these:", *lines, *more])

@@ -1,0 +1,99 @@
+"""A comparison in words that claim no more than was measured."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from typer_app.verdicts.comparability import is_vocabulary_effect
+from typer_app.verdicts.wording import METRIC_NAMES, joined, percent, points, signed_interval
+
+if TYPE_CHECKING:
+    from typer_app.verdicts.compare import Comparison, Difference
+
+_RELATIONS = {
+    "better": "is better than",
+    "worse": "is worse than",
+    "within_noise": "cannot be told apart from",
+    "within_floor": "differs by less than human transcribers do from",
+}
+
+
+def method(bootstrap_seed: int | None) -> str:
+    if bootstrap_seed is None:
+        how = "Paired jackknife over speakers"
+    else:
+        from typer_app.verdicts.bootstrap import RESAMPLES
+
+        how = f"Paired percentile bootstrap of speakers ({RESAMPLES:,} resamples, seed {bootstrap_seed})"
+    return (
+        f"{how}, 95% intervals. Verdicts are Holm-adjusted across the table's rows, so an "
+        "interval that just excludes zero can still be within noise."
+    )
+
+
+def names(comparison: Comparison) -> tuple[str, str]:
+    """What to call the baseline and the candidate."""
+    before, after = comparison.baseline, comparison.candidate
+    old, new = (f"{each.system} {each.version}" for each in (before, after))
+    if is_vocabulary_effect(before, after):
+        return "the same system without it", f"{new} with the vocabulary {after.custom_vocabulary}"
+    if old == new and before.date != after.date:
+        return f"{old} on {before.date}", f"{new} on {after.date}"
+    return old, new
+
+
+def bounded(comparison: Comparison) -> str:
+    old, new = names(comparison)
+    if not comparison.comparable:
+        first = comparison.reasons[0].split(": ")[0].split(". ")[0].removesuffix(".")
+        return f"{new} and {old} are not comparable: {first[0].lower()}{first[1:]}."
+    after, overall = comparison.candidate, comparison.overall
+    dates = " and ".join(sorted({str(comparison.baseline.date), str(after.date)}))
+    return (
+        f"On {after.test_set}, with the language {after.language_mode} and the {after.normalizer} "
+        f"normalizer, measured on {dates}, {new} {_RELATIONS[overall.verdict]} {old}: a "
+        f"{METRIC_NAMES[overall.metric or 'wer']} of {percent(overall.candidate)} against "
+        f"{percent(overall.baseline)}, {_gap(overall)}; {_against_floor(overall)}."
+    )
+
+
+def exceptions(comparison: Comparison) -> str | None:
+    worse = [row for row in comparison.languages if row.verdict == "worse"]
+    if not worse or len(comparison.languages) == 1:
+        return None
+    worse.sort(key=lambda row: -(row.difference or 0))
+    listed = [f"{r.label} ({percent(r.baseline)} to {percent(r.candidate)})" for r in worse]
+    opening = "It is worse in" if comparison.overall.verdict == "worse" else "But it is worse in"
+    return f"{opening} {joined(listed)}."
+
+
+def on_elements(comparison: Comparison) -> str | None:
+    if not comparison.elements:
+        return None
+    old, new = names(comparison)
+    lost = comparison.elements[0]
+    more_or_fewer = "fewer" if (lost.difference or 0) < 0 else "more"
+    finding = f"loses {more_or_fewer} decisive elements than"
+    if lost.verdict == "within_noise":
+        finding = "loses about as many decisive elements as"
+    return (
+        f"{new} {finding} {old}: {percent(lost.candidate)} against {percent(lost.baseline)}, "
+        f"{_gap(lost)}; {_against_floor(lost)}."
+    )
+
+
+def _gap(row: Difference) -> str:
+    gap = "no difference"
+    if row.difference:
+        gap = f"{points(row.difference)} {'lower' if row.difference < 0 else 'higher'}"
+    if row.low is None:
+        return f"{gap} (too few {row.interval_unit}s to tell)"
+    narrow = ", likely too narrow without speaker labels" * (row.interval_unit != "speaker")
+    return f"{gap} (95% interval {signed_interval(row.low, row.high)}{narrow})"
+
+
+def _against_floor(row: Difference) -> str:
+    if row.floor is None:
+        return "no human floor was measured for this"
+    size = "smaller" if abs(row.difference or 0) < row.floor else "larger"
+    return f"that gap is {size} than the {percent(row.floor)} by which human transcribers disagree"

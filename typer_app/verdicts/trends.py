@@ -1,0 +1,82 @@
+"""A system over its versions, and one version over time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from typer_app.store import Store
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts import selection
+from typer_app.verdicts.compare import Comparison, compare
+from typer_app.verdicts.wording import joined, percent
+
+
+@dataclass(frozen=True)
+class TrendPoint:
+    scoring: Scoring
+    break_before: str | None  # why the line must not join it to the point before
+
+
+@dataclass(frozen=True)
+class Drift:
+    comparison: Comparison
+    drifted: bool
+    sentence: str
+
+
+def trend(scorings: Sequence[Scoring], system: str, test_set: str | None = None) -> list[TrendPoint]:
+    """One run per version, oldest first: raw and forced if there is one, else the nearest."""
+    own = [
+        each
+        for each in scorings
+        if each.is_primary and each.system == system and test_set in (None, each.test_set)
+    ]
+    chosen: list[Scoring] = []
+    for version in reversed(selection.versions(own, system)):
+        runs = [each for each in own if each.version == version]
+        runs = selection.most_like(runs, chosen[0]) if chosen else runs
+        chosen.insert(0, max(runs, key=_leading))
+    return [
+        TrendPoint(after, before and _change(before, after))
+        for before, after in zip([None, *chosen], chosen, strict=False)
+    ]
+
+
+def _leading(each: Scoring) -> tuple[object, ...]:
+    return each.custom_vocabulary is None, each.language_mode == "forced", each.date, each.run_id
+
+
+def _change(before: Scoring, after: Scoring) -> str | None:
+    changes = {
+        "test set": (before.test_set, before.revision) != (after.test_set, after.revision),
+        "normalizer": (before.signature, before.slice_by) != (after.signature, after.slice_by),
+        "language mode": before.language_mode != after.language_mode,
+        "custom vocabulary": before.custom_vocabulary != after.custom_vocabulary,
+    }
+    changed = [name for name, differs in changes.items() if differs]
+    return f"{joined(changed)} changed" if changed else None
+
+
+def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift | None:
+    """Against the last time that the same version was measured in the same way."""
+    earlier = [
+        selection.scored_like(scorings, each, scoring)
+        for each in scorings
+        if each.is_primary and each.run == scoring.run and each.date < scoring.date
+    ]
+    same = [each for each in earlier if _change(each, scoring) is None]
+    if not same:
+        return None
+    result = compare(store, same[-1], scoring, same_period_days=0, with_utterances=False)
+    if not result.comparable:
+        return None
+    # The floor is beside the point here: a fixed version should not move at all.
+    rows = result.languages if len(result.languages) > 1 else []
+    moved = [row for row in (result.overall, *rows) if row.verdict != "within_noise"]
+    shown = [
+        f"{row.label} went from {percent(row.baseline)} to {percent(row.candidate)}"
+        for row in moved or [result.overall]
+    ]
+    finding = "It has drifted" if moved else "No drift was found"
+    opening = f"This version was also measured on {same[-1].date}."
+    ending = "" if moved else ", which is within noise"
+    return Drift(result, bool(moved), f"{opening} {finding}: {joined(shown)}{ending}.")
