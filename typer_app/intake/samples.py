@@ -60,8 +60,10 @@ def settle(
     both = frame.select("id", *given).join(
         stored.utterances, on="id", how="left", suffix="@stored", maintain_order="left"
     )
-    changed = pl.col("reference").str.strip_chars().ne_missing(
-        pl.col("reference@stored").str.strip_chars()
+    changed = (
+        pl.col("reference")
+        .str.strip_chars()
+        .ne_missing(pl.col("reference@stored").str.strip_chars())
     )
     differing = both.filter(changed)
     relabelled = {column: count for column in given[1:] if (count := _relabelled(both, column))}
@@ -107,7 +109,9 @@ def _inherited(frame: pl.DataFrame, both: pl.DataFrame, stored: TestSet) -> pl.D
 
 def _new(frame: pl.DataFrame, name: str, revision: int) -> TestSet:
     columns = ("id", "reference", *_LABELS, *_SPANS)
-    absent = [pl.lit(None, SCHEMA[column]).alias(column) for column in columns if column not in frame]
+    absent = [
+        pl.lit(None, SCHEMA[column]).alias(column) for column in columns if column not in frame
+    ]
     rows = frame.with_columns(*absent, position=pl.int_range(pl.len(), dtype=pl.Int32))
     utterances = rows.select("position", *columns).with_columns(pl.col("language").fill_null("und"))
     return TestSet(None, name, revision, utterances, _attributes(rows))
@@ -117,7 +121,8 @@ def _attributes(rows: pl.DataFrame) -> pl.DataFrame:
     names = {
         column: column.removeprefix(ATTRIBUTE_PREFIX)
         for column in rows.columns
-        if column.startswith(ATTRIBUTE_PREFIX) or column in ("reference_language", "speaker_language")
+        if column.startswith(ATTRIBUTE_PREFIX)
+        or column in ("reference_language", "speaker_language")
     }
     parts = [
         rows.select("position", name=pl.lit(name), value=rows[column])
@@ -133,10 +138,14 @@ def _refusal(differing: pl.DataFrame, name: str, source: str) -> ScorecardError:
     if stored is None:
         shown = " is not in it."
     else:
-        same = next((at for at, (a, b) in enumerate(zip(here, stored, strict=False)) if a != b), None)
+        same = next(
+            (at for at, (a, b) in enumerate(zip(here, stored, strict=False)) if a != b), None
+        )
         start = max(0, (min(len(here), len(stored)) if same is None else same) - 25)
         dots = "…" * (start > 0)
-        shown = f":\n  stored: {quoted(dots + stored[start:])}\n  here:   {quoted(dots + here[start:])}"
+        shown = (
+            f":\n  stored: {quoted(dots + stored[start:])}\n  here:   {quoted(dots + here[start:])}"
+        )
     return ScorecardError(
         f"{differing.height:,} reference(s) differ from the test set {quoted(name)}. "
         f"The first is utterance {quoted(first['id'])}{shown}",

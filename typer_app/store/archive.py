@@ -58,7 +58,11 @@ def restore(database: Database, folder: Path) -> list[str]:
             schema.migrate(store, 0, found)
             store.execute("delete from base.store")
             for table in _base_tables(store):
-                _read(store, f"insert into base.{table} by name", folder / "tables" / f"{table}.parquet")
+                _read(
+                    store,
+                    f"insert into base.{table} by name",
+                    folder / "tables" / f"{table}.parquet",
+                )
             schema.upgrade(store, found)
             return _restore_analysts_work(store, folder / "analyst", objects)
 
@@ -68,7 +72,9 @@ def _our_views() -> set[str]:
 
 
 def _base_tables(store: Store) -> list[str]:
-    return store.values(f"select table_name from duckdb_tables() where {_MINE} and schema_name = 'base'")
+    return store.values(
+        f"select table_name from duckdb_tables() where {_MINE} and schema_name = 'base'"
+    )
 
 
 def _write(store: Store, source: str, path: Path) -> None:
@@ -82,7 +88,9 @@ def _read(store: Store, statement: str, path: Path) -> None:
         store.execute(f"{statement} from read_parquet(?, hive_partitioning = false)", [exact])
     except duckdb.Error as error:
         cause = f"it is missing or damaged ({str(error).splitlines()[0]})"
-        raise ScorecardError(cause, "Use a complete export. Nothing was written.", path=path) from None
+        raise ScorecardError(
+            cause, "Use a complete export. Nothing was written.", path=path
+        ) from None
 
 
 def _export_analysts_work(store: Store, folder: Path) -> list[dict[str, str]]:
@@ -112,7 +120,9 @@ def _restore_analysts_work(store: Store, folder: Path, objects: list[dict[str, s
     # The manifest is only text, so its SQL gets no access to files.
     store.execute("set enable_external_access = false")
     waiting = [item for item in objects if item["kind"] == "view"]
-    while len(failed := [view for view in waiting if not _creates(store, view["sql"])]) < len(waiting):
+    while len(failed := [view for view in waiting if not _creates(store, view["sql"])]) < len(
+        waiting
+    ):
         waiting = failed
     return [view["name"] for view in failed]
 

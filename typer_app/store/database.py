@@ -196,7 +196,9 @@ class Database:
         except _FILE_ERRORS as error:
             detail = str(error).splitlines()[0]
             if any(sign in detail for sign in _WRITE_SIGNS):
-                raise ScorecardError(f"cannot write ({detail})", _MAKE_ROOM, path=self.path) from None
+                raise ScorecardError(
+                    f"cannot write ({detail})", _MAKE_ROOM, path=self.path
+                ) from None
             cause = f"the file is damaged ({detail})"
             raise ScorecardError(cause, _RECOVER, path=self.path) from None
 

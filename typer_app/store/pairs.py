@@ -86,7 +86,9 @@ def slice_measures(store: Store, scoring_id: int, part: Slice) -> Row | None:
     )
 
 
-def slice_intact(store: Store, scoring_id: int, part: Slice, element_type: str | None) -> Row | None:
+def slice_intact(
+    store: Store, scoring_id: int, part: Slice, element_type: str | None
+) -> Row | None:
     return store.row(
         f"""
         with chosen as (

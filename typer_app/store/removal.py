@@ -35,7 +35,9 @@ def digest(label: str) -> str:
 
 def remove_run(store: Store, run_id: int) -> None:
     """Its test set revision goes too, once nothing is measured on it."""
-    for scoring_id in store.values("select scoring_id from base.scorings where run_id = ?", [run_id]):
+    for scoring_id in store.values(
+        "select scoring_id from base.scorings where run_id = ?", [run_id]
+    ):
         for table in (*_PER_UTTERANCE, "scoring_languages"):
             store.execute(f"delete from base.{table} where scoring_id = ?", [scoring_id])
     for table in ("scorings", "hypotheses", "attributes", "gate_decisions", "runs"):

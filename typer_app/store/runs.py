@@ -47,7 +47,9 @@ def load_test_set(store: Store, test_set_id: int) -> TestSet:
 
 
 def load_hypotheses(store: Store, run_id: int) -> pl.DataFrame:
-    return store.frame("select position, hypothesis from base.hypotheses where run_id = ?", [run_id])
+    return store.frame(
+        "select position, hypothesis from base.hypotheses where run_id = ?", [run_id]
+    )
 
 
 def add_test_set(store: Store, test_set: TestSet, fingerprint: str) -> int:

@@ -27,7 +27,9 @@ class Scorecard:
     scoring: Scoring
     headline: str
     total: Row  # of run_scores
-    languages: list[Row]  # of language_scores, largest first, with `notes`, and `floor` and its ends
+    languages: list[
+        Row
+    ]  # of language_scores, largest first, with `notes`, and `floor` and its ends
     weakest: list[str]  # tags of the languages furthest above the pooled rate
     attention: str | None  # about the first of them
     averages: str  # why micro and macro differ here
@@ -65,7 +67,9 @@ def scorecard(store: Store, scoring: Scoring) -> Scorecard:
 
 
 def _languages(store: Store, scoring: Scoring) -> list[Row]:
-    rows = view_rows(store, "language_scores", scoring.scoring_id, "words desc, chars desc, language")
+    rows = view_rows(
+        store, "language_scores", scoring.scoring_id, "words desc, chars desc, language"
+    )
     floors = {row["language"]: row for row in view_rows(store, "floors", scoring.scoring_id)}
     for row in rows:
         floor = floors.get(row["language"], {})

@@ -18,7 +18,9 @@ _ROW_WARNINGS = {
 
 def of_row(row: Row) -> list[str]:
     """For a row of language_scores, slice_scores or run_scores."""
-    facts = {name: percent(row[name], 0) for name in row if name.startswith("top_") and "share" in name}
+    facts = {
+        name: percent(row[name], 0) for name in row if name.startswith("top_") and "share" in name
+    }
     facts["speakers"] = counted(row["speakers"] or 0, "speaker")
     notes = [_ROW_WARNINGS[code].format(**facts) for code in row["warnings"] or ()]
     if row["clusters"] is not None and row["clusters"] < 3:

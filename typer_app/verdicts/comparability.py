@@ -71,5 +71,7 @@ def confounders(baseline: Scoring, candidate: Scoring) -> list[str]:
         if before.get(key) != after.get(key)
     ]
     if any(each.skips_missing and each.missing for each in (baseline, candidate)):
-        found.append("missing hypotheses were skipped, so only utterances in both runs are compared")
+        found.append(
+            "missing hypotheses were skipped, so only utterances in both runs are compared"
+        )
     return found

@@ -67,7 +67,9 @@ def _sentence(candidate: Scoring, findings: list[Finding]) -> str:
     subject, worst = f"{candidate.system} {candidate.version}", findings[0]
     if worst.outcome == "pass":
         return f"{subject} passes the release gate: every protected slice is inside its limits."
-    opening = "fails the release gate" if worst.outcome == "fail" else "is undecided at the release gate"
+    opening = (
+        "fails the release gate" if worst.outcome == "fail" else "is undecided at the release gate"
+    )
     return f"{subject} {opening}. {worst.slice}: {worst.reason}"
 
 

@@ -46,7 +46,9 @@ class Finding:
         return (self.estimate - self.limit) * (-1 if self.check == "min_intact" else 1)
 
 
-def findings_of(store: Store, scoring: Scoring, baseline: Baseline, rule: Rule) -> Iterator[Finding]:
+def findings_of(
+    store: Store, scoring: Scoring, baseline: Baseline, rule: Rule
+) -> Iterator[Finding]:
     dimension, value = next(iter(rule.slice.items()), (None, None))
     part = Slice(rule.language, dimension and dimension.lower(), value)
     names = [language_name(rule.language)] if rule.language else []
@@ -78,7 +80,9 @@ def _metric(store: Store, scoring: Scoring, language: str | None) -> str:
 
 def _absent(store: Store, scoring: Scoring, part: Slice) -> str:
     if part.dimension:
-        return "the sample has no words with this value; `scorecard show --by NAME` lists the values."
+        return (
+            "the sample has no words with this value; `scorecard show --by NAME` lists the values."
+        )
     sql = "select language from base.scoring_languages where scoring_id = ? order by all"
     present = ", ".join(store.values(sql, [scoring.scoring_id]))
     return f"the sample has no words in this slice. Its languages are {present}."
@@ -87,7 +91,9 @@ def _absent(store: Store, scoring: Scoring, part: Slice) -> str:
 def _rate(finding: Finding, row: Row, metric: str) -> Finding:
     rate, low, high = row[metric], row[f"{metric}_low"], row[f"{metric}_high"]
     what = f"the {wording.METRIC_NAMES[metric]} is {wording.rate_with_interval(rate, low, high)}"
-    return _judged(replace(finding, estimate=rate, low=low, high=high), row, what, percent(finding.limit))
+    return _judged(
+        replace(finding, estimate=rate, low=low, high=high), row, what, percent(finding.limit)
+    )
 
 
 def _regression(
@@ -96,7 +102,9 @@ def _regression(
     if baseline.scoring is None:
         return replace(finding, reason=f"no regression can be measured: {baseline.why_not}")
     metric = finding.metric or "wer"
-    row = pairs.slice_difference(store, baseline.scoring.scoring_id, scoring.scoring_id, part, metric)
+    row = pairs.slice_difference(
+        store, baseline.scoring.scoring_id, scoring.scoring_id, part, metric
+    )
     if row is None:
         return replace(finding, reason=f"{baseline.scoring.run} has no words in this slice.")
     what = (
@@ -119,13 +127,17 @@ def _intact(finding: Finding, row: Row | None, element_type: str | None) -> Find
 
 def _speakers(finding: Finding, speakers: int | None) -> Finding:
     if speakers is None:
-        return replace(finding, reason="the sample has no speaker labels, so they cannot be counted.")
+        return replace(
+            finding, reason="the sample has no speaker labels, so they cannot be counted."
+        )
     finding = replace(finding, estimate=speakers)
     has = f"it has {counted(speakers, 'speaker')} and needs {finding.limit:.0f}"
     if speakers >= finding.limit:
         return replace(finding, outcome="pass", reason=f"{has}.")
     more = int(finding.limit) - speakers
-    return replace(finding, reason=f"{has}; add {counted(more, 'more speaker')}.", more_speakers=more)
+    return replace(
+        finding, reason=f"{has}; add {counted(more, 'more speaker')}.", more_speakers=more
+    )
 
 
 def _judged(finding: Finding, row: Row, what: str, limit: str) -> Finding:
@@ -137,7 +149,9 @@ def _judged(finding: Finding, row: Row, what: str, limit: str) -> Finding:
     unit = row["interval_unit"]
     if bound is not None and replace(finding, estimate=bound).excess <= 0:
         narrow = " Without speaker labels the interval is likely too narrow." * (unit != "speaker")
-        return replace(finding, outcome="pass", reason=f"{what}, inside the limit of {limit}.{narrow}")
+        return replace(
+            finding, outcome="pass", reason=f"{what}, inside the limit of {limit}.{narrow}"
+        )
     more = _more_clusters(finding, bound, row["clusters"])
     if bound is None:
         why = f"but an interval needs at least {counted(more or 1, f'more {unit}')}"

@@ -34,7 +34,12 @@ def language_id(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> 
     detected = scoring if scoring.language_mode == "detected" else _twin(scorings, scoring)
     if detected is None:
         return LanguageId(None, _HIDDEN["forced"], None, [], [])
-    confusions = view_rows(store, "language_confusions", detected.scoring_id, "utterances desc, language, detected_language")
+    confusions = view_rows(
+        store,
+        "language_confusions",
+        detected.scoring_id,
+        "utterances desc, language, detected_language",
+    )
     mistakes = [row for row in confusions if row["mistaken"]]
     costs = view_rows(store, "language_id_costs", detected.scoring_id, "language nulls first")
     if not costs:
@@ -86,7 +91,9 @@ def _diagnosis(store: Store, costs: list[Row]) -> str:
         f"{percent(short['detected_rate'])} when it is detected."
     )
     if (short["cost_low"] or 0) <= 0:
-        blame = " They are harder even when forced, which is the recognizer's doing." * is_hard_anyway
+        blame = (
+            " They are harder even when forced, which is the recognizer's doing." * is_hard_anyway
+        )
         return f"{facts} Detection has no clear cost on them.{blame}"
     if is_hard_anyway:
         return (

@@ -62,7 +62,9 @@ def _lost(store: Store, scoring: Scoring) -> list[Row]:
 
 def _slices(store: Store, scoring: Scoring, dimension: str) -> list[Row]:
     sql = "from slice_scores where scoring_id = ? and language is null"
-    rows = store.rows(f"{sql} and dimension = ? order by words desc, value", [scoring.scoring_id, dimension])
+    rows = store.rows(
+        f"{sql} and dimension = ? order by words desc, value", [scoring.scoring_id, dimension]
+    )
     if not rows:
         known = store.values(f"select distinct dimension {sql} order by all", [scoring.scoring_id])
         remedy = f"It has: {', '.join(known)}." if known else "Add attributes with --metadata."

@@ -23,7 +23,9 @@ class Drift:
     sentence: str
 
 
-def trend(scorings: Sequence[Scoring], system: str, test_set: str | None = None) -> list[TrendPoint]:
+def trend(
+    scorings: Sequence[Scoring], system: str, test_set: str | None = None
+) -> list[TrendPoint]:
     """One run per version, oldest first: raw and forced if there is one, else the nearest."""
     own = [
         each
