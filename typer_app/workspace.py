@@ -1,32 +1,441 @@
-"""A workspace, with one method for each command. Heavy libraries load in the methods that need them."""
+"""A workspace, with one method for each command. Heavy libraries load where they are needed."""
 
 from __future__ import annotations
 
 import datetime
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import replace as with_changes
+from importlib.resources import files
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
 
 from typer_app.errors import ScorecardError
 from typer_app.intake.request import Request, as_date, check_choice, check_name
-from typer_app.store import Database, Row, catalog, removal
-from typer_app.verdicts import selection
+from typer_app.results import Agreement, Ingested, Listing, Normalized
+from typer_app.store import Database, Row, archive, catalog, removal
+from typer_app.verdicts import selection, spot_checks
+from typer_app.verdicts.card import scorecard
+from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.selection import Selector
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from typer_app.intake.ingest import Receipt
+    from typer_app.intake.receipt import Receipt
+    from typer_app.intake.tables import Progress
     from typer_app.publish import Built
     from typer_app.settings import Settings
-    from typer_app.verdicts.compare import Comparison
     from typer_app.verdicts.gate import Decision
     from typer_app.verdicts.report import Report
-    from typer_app.verdicts.spot_checks import SpotCheck
 
 Location: TypeAlias = "str | PathLike[str]"
 Inputs: TypeAlias = "Location | pl.DataFrame | Sequence[Location | pl.DataFrame]"
 Day: TypeAlias = "datetime.date | str | None"
+Rows: TypeAlias = list[Row]
+Paths: TypeAlias = list[Path]
+Names: TypeAlias = list[str]
+
+
+class Narrowing(TypedDict, total=False):
+    """What tells apart the runs of one `system@version`."""
+
+    test_set: str | None
+    date: Day
+    language_mode: str | None
+    custom_vocabulary: str | None
+
+
+class Workspace:
+    """A folder with scorecard.toml, mkdocs.yml, data/results.duckdb and site/."""
+
+    def __init__(self, folder: Location = ".", *, progress: Progress | None = None) -> None:
+        self.folder = Path(folder)
+        self._progress: Progress = progress or (lambda stage, done, total: None)
+        self._database = Database(
+            self.folder / "data" / "results.duckdb",
+            on_wait=lambda: self._progress("Waiting for another scorecard command", 0, None),
+        )
+
+    def init(self) -> Paths:
+        """Write the starter files that are not there yet, and return them."""
+        starter = files("typer_app.templates") / "starter"
+        names = {"scorecard.toml": "scorecard.toml", "mkdocs.yml": "mkdocs.yml", ".gitignore": "gitignore"}
+        return [
+            self.folder / name
+            for name, source in names.items()
+            if self._write_new(name, (starter / source).read_text("utf-8"))
+        ]
+
+    def demo(self) -> Built:
+        """Ingest the bundled evaluations and build their site."""
+        from typer_app.demo import load_demo
+
+        load_demo(self.folder, self._progress)
+        return self.build()
+
+    def ingest(
+        self,
+        sources: Inputs,
+        *,
+        system: str,
+        version: str,
+        test_set: str,
+        date: Day = None,
+        reference: Inputs = (),
+        metadata: Inputs = (),
+        elements: Location | Sequence[Location] = (),
+        format: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        language: str | None = None,
+        language_mode: str | None = None,
+        normalizer: str | None = None,
+        aligner: str = "levenshtein",
+        optional_words: bool = False,
+        custom_vocabulary: str | None = None,
+        conditions: Mapping[str, str] | None = None,
+        missing: str = "empty",
+        description: str | None = None,
+        transcribed_by: str | None = None,
+        instructions: str | None = None,
+        notice: str | None = None,
+        replace: bool = False,
+        revise: bool = False,
+        dry_run: bool = False,
+    ) -> Ingested:
+        """Score one run and store it, whole or not at all."""
+        about = {
+            "description": description,
+            "transcribed_by": transcribed_by,
+            "instructions": instructions,
+            "notice": notice,
+        }
+        request = Request(
+            sources=_inputs(sources),
+            system=system,
+            version=version,
+            test_set=test_set,
+            date=as_date(date),
+            reference=_inputs(reference),
+            metadata=_inputs(metadata),
+            elements=[item for item in _inputs(elements) if isinstance(item, Path)],
+            format=format,
+            columns=columns or {},
+            encoding=encoding,
+            language=language,
+            language_mode=language_mode,
+            normalizer=normalizer,
+            aligner=aligner,
+            optional_words=optional_words,
+            custom_vocabulary=custom_vocabulary,
+            conditions={key: str(value) for key, value in (conditions or {}).items()},
+            missing=missing,
+            about_test_set={key: value for key, value in about.items() if value is not None},
+            replace=replace,
+            revise=revise,
+            dry_run=dry_run,
+        )
+        with nullcontext() if dry_run else self._database.exclusive():
+            receipt = self._take(request)
+            if receipt.scoring_id is None:
+                return Ingested(**vars(receipt))
+            with self._database.reading() as store:
+                scorings = catalog.scorings(store)
+                (stored,) = (each for each in scorings if each.scoring_id == receipt.scoring_id)
+                card = scorecard(store, stored)
+        commands = ["build"]
+        if earlier := selection.previous_version(scorings, stored):
+            named = selection.shortest_arguments(scorings, stored)
+            commands.insert(0, f"compare {shlex.quote(earlier.run)} {named}")
+        return Ingested(**vars(receipt), scorecard=card, next_commands=tuple(commands))
+
+    def agreement(
+        self,
+        sources: Inputs,
+        *,
+        test_set: str,
+        transcriber: str,
+        date: Day = None,
+        format: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        replace: bool = False,
+    ) -> Agreement:
+        """Store a second human transcription of part of a test set, which gives the floor."""
+        request = Request(
+            sources=_inputs(sources),
+            system=transcriber,
+            version="human",
+            test_set=test_set,
+            date=as_date(date),
+            is_human=True,
+            format=format,
+            columns=columns or {},
+            encoding=encoding,
+            missing="skip",
+            replace=replace,
+        )
+        with self._database.reading() as store:
+            selection.check_test_set(catalog.scorings(store), test_set)
+        with self._database.exclusive():
+            receipt = self._take(request)
+            with self._database.reading() as store:
+                floors = catalog.agreement_rows(store, test_set, transcriber)
+        return Agreement(**vars(receipt), floors=tuple(floors))
+
+    def spot_check(
+        self,
+        elements: Location,
+        transcripts: Inputs,
+        *,
+        system: str,
+        version: str,
+        date: Day = None,
+        language: str | None = None,
+        normalizer: str | None = None,
+        format: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        notice: str | None = None,
+        replace: bool = False,
+    ) -> spot_checks.SpotCheck:
+        """Look for the elements that a listener wrote down in the system's transcripts."""
+        from typer_app.intake import spot
+        from typer_app.readers.shape import ReadOptions
+        from typer_app.text import resolve_normalizer
+
+        check_name("system", system)
+        check_name("version", version)
+        header = {"system": system, "version": version, "date": as_date(date), "notice": notice}
+        settings = self._settings()
+        name = normalizer or settings.scoring.normalizer
+        items = spot.match_sheet(
+            Path(elements),
+            _inputs(transcripts),
+            ReadOptions(format, columns or {}, encoding),
+            resolve_normalizer(name, settings.normalizers, self.folder),
+            language,
+        )
+        with self._database.writing() as store:
+            stored_id = spot.store_spot_check(store, header, items, replace=replace)
+            return spot_checks.spot_checks(store, stored_id)[0]
+
+    def spot_check_template(self, sheet: Location, transcripts: Inputs = ()) -> None:
+        """Write the empty sheet, with a row for each call that has a transcript."""
+        from typer_app.intake import spot
+
+        spot.write_template(Path(sheet), _inputs(transcripts))
+
+    def rescore(
+        self,
+        run: str | None = None,
+        *,
+        normalizer: str,
+        aligner: str = "levenshtein",
+        optional_words: bool = False,
+        primary: bool = False,
+        **narrowing: Unpack[Narrowing],
+    ) -> Rows:
+        """Score one run's stored text, or every run's, again. Returns all their scorings."""
+        from typer_app.intake import rescoring
+        from typer_app.intake.recipe import Recipe
+
+        recipe = Recipe.named(normalizer, aligner, optional_words, self._settings(), self.folder)
+        selector = _selector(run, narrowing)
+        self._database.check_exists()
+        with self._database.writing() as store:
+            chosen = selection.one_or_all(catalog.scorings(store), selector)
+            run_ids = [each.run_id for each in chosen]
+            rescoring.rescore(store, run_ids, recipe, self._progress, primary=primary)
+            ids = [each.scoring_id for each in catalog.scorings(store) if each.run_id in run_ids]
+            return catalog.run_summaries(store, ids)
+
+    def list(self) -> Listing:
+        with self._database.reading() as store:
+            ids = [each.scoring_id for each in catalog.scorings(store) if each.is_primary]
+            return Listing(
+                catalog.run_summaries(store, ids),
+                catalog.spot_check_totals(store),
+                catalog.transcribers(store),
+            )
+
+    def show(
+        self,
+        run: str,
+        *,
+        normalizer: str | None = None,
+        by: str | Sequence[str] = (),
+        **narrowing: Unpack[Narrowing],
+    ) -> Report:
+        """One run's scorecard, broken down by the attributes named in `by`."""
+        from typer_app.verdicts.report import report
+
+        with self._database.reading() as store:
+            scorings = catalog.scorings(store)
+            chosen = selection.select(scorings, _selector(run, narrowing, normalizer))
+            return report(store, scorings, chosen, [by] if isinstance(by, str) else by)
+
+    def compare(
+        self,
+        baseline: str,
+        candidate: str,
+        *,
+        baseline_date: Day = None,
+        normalizer: str | None = None,
+        bootstrap: bool = False,
+        seed: int = 0,
+        **narrowing: Unpack[Narrowing],
+    ) -> Comparison:
+        """The candidate minus the baseline, paired by speaker."""
+        if seed < 0:
+            raise ScorecardError("The seed is negative.", "Give a whole number from 0 up.")
+        days = self._settings().compare.same_period_days
+        selector = _selector(candidate, narrowing, normalizer)
+        with self._database.reading() as store:
+            pair = selection.select_pair(
+                catalog.scorings(store), baseline, as_date(baseline_date), selector
+            )
+            return compare(store, *pair, days, bootstrap_seed=seed if bootstrap else None)
+
+    def gate(
+        self,
+        run: str,
+        *,
+        baseline: str | None = None,
+        baseline_date: Day = None,
+        **narrowing: Unpack[Narrowing],
+    ) -> Decision:
+        """Apply the rules in scorecard.toml, and store the outcome with them."""
+        from typer_app.verdicts import gate
+
+        settings, selector = self._settings(), _selector(run, narrowing)
+        self._database.check_exists()
+        with self._database.exclusive():
+            with self._database.reading() as store:
+                scorings = catalog.scorings(store)
+                if baseline is None:
+                    after = selection.select(scorings, selector)
+                    before = selection.previous_version(scorings, after)
+                else:
+                    day = as_date(baseline_date)
+                    before, after = selection.select_pair(scorings, baseline, day, selector)
+                days = settings.compare.same_period_days
+                decision = gate.decide(store, after, before, settings.gate.protect, days)
+                is_news = gate.is_news(store, after.run_id, decision)
+            if is_news:
+                with self._database.writing() as store:
+                    gate.record(store, after.run_id, decision)
+        return decision
+
+    def build(self) -> Built:
+        from typer_app.publish import build_site
+
+        settings = self._settings()
+        self._progress("Building the site", 0, None)
+        with self._database.reading() as store:
+            return build_site(self.folder, store, settings, datetime.date.today())
+
+    def serve(self, port: int = 8000, ready: Callable[[str], None] = print) -> None:
+        """Build the site and serve it on the loopback address until interrupted."""
+        from typer_app.publish.server import serve
+
+        serve(self.build().path, port, ready)
+
+    def sql(self, query: str) -> pl.DataFrame:
+        from typer_app.store.query import run_query
+
+        with self._database.reading() as store:
+            return run_query(store, query)
+
+    def export(self, folder: Location) -> None:
+        with self._database.reading() as store:
+            archive.export(store, Path(folder))
+
+    def restore(self, folder: Location) -> Names:
+        """Rebuild the store from an export. Returns any analyst's views that no longer bind."""
+        return archive.restore(self._database, Path(folder))
+
+    def remove(
+        self,
+        run: str | None = None,
+        *,
+        spot_check: bool = False,
+        transcriber: str | None = None,
+        **narrowing: Unpack[Narrowing],
+    ) -> Row:
+        """Delete one run, spot check or second transcription, and return what named it."""
+        if (run is None) == (transcriber is None):
+            raise ScorecardError("Name one thing to remove.", "Give a RUN or --transcriber NAME.")
+        selector = _selector(run or transcriber, narrowing)
+        self._database.check_exists()
+        with self._database.writing() as store:
+            if spot_check:
+                found = selection.only_row(catalog.spot_check_totals(store), selector, "spot check")
+                removal.remove_spot_check(store, found["spot_check_id"])
+                return found
+            if transcriber:
+                found = selection.only_row(catalog.transcribers(store), selector, "transcription")
+            else:
+                found = vars(selection.exactly(catalog.scorings(store), selector))
+            removal.remove_run(store, found["run_id"])
+            return found
+
+    def forget(self, speaker: str, *, test_set: str | None = None) -> removal.Forgotten:
+        """Take a person's words out of the store's bytes."""
+        self._database.check_exists()
+        return removal.forget(self._database, speaker, test_set, datetime.date.today())
+
+    def normalize(
+        self, text: str, *, normalizer: str | None = None, language: str | None = None
+    ) -> Normalized:
+        """Each step's effect on a text."""
+        from typer_app.languages import canonical_language
+        from typer_app.text import resolve_normalizer
+        from typer_app.text.describe import trace
+
+        settings, tag = self._settings(), canonical_language(language or "und")
+        name = normalizer or settings.scoring.normalizer
+        stages = trace(resolve_normalizer(name, settings.normalizers, self.folder).rules(tag), text)
+        before = [text, *(after for _, after in stages)]
+        steps: Rows = [
+            {"step": step, "text": after, "changed": after != earlier}
+            for (step, after), earlier in zip(stages, before, strict=False)
+        ]
+        return Normalized(name, tag, steps, before[-1].split())
+
+    def _settings(self) -> Settings:
+        from typer_app.settings import load_settings
+
+        return load_settings(self.folder)
+
+    def _take(self, request: Request) -> Receipt:
+        from typer_app.intake.ingest import ingest
+
+        return ingest(self._database, request, self._settings(), self.folder, self._progress)
+
+    def _write_new(self, name: str, text: str) -> bool:
+        path = self.folder / name
+        if path.exists():
+            return False
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, "utf-8")
+        except OSError as error:
+            raise ScorecardError(f"it cannot be written: {error.strerror}", path=path) from None
+        return True
+
+
+def _inputs(given: Inputs) -> list[Path | pl.DataFrame]:
+    import polars as pl
+
+    items = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+    return [Path(item) if isinstance(item, str | PathLike) else pl.DataFrame(item) for item in items]
+
+
+def _selector(run: str | None, narrowing: Narrowing, normalizer: str | None = None) -> Selector:
+    selector = Selector(run, normalizer=normalizer, **narrowing)  # type: ignore[arg-type]
+    check_choice("language mode", selector.language_mode or "forced", ("forced", "detected"))
+    return with_changes(selector, date=as_date(narrowing.get("date")))

@@ -9,6 +9,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.intake import rescoring, samples
+from typer_app.intake.receipt import Receipt
 from typer_app.intake.recipe import Imported, Recipe, short_digest
 from typer_app.intake.request import Request
 from typer_app.intake.tables import Progress, score_run
@@ -22,23 +23,6 @@ from typer_app.store import Database, Row, Store, removal, runs
 from typer_app.store.runs import TestSet
 
 PREVIEW_ROWS = 5
-
-
-@dataclass(frozen=True)
-class Receipt:
-    """What was read, and what became of it."""
-
-    status: str  # stored, replaced, rescored, unchanged or dry_run
-    inputs: list[Row]
-    attributes: list[str]
-    utterances: int
-    missing: int
-    empty: int
-    extra: int
-    notes: list[str]
-    warnings: list[Row]
-    preview: list[Row]
-    scoring_id: int | None = None
 
 
 @dataclass(frozen=True)

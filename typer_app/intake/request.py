@@ -65,3 +65,18 @@ class Request:
             check_name("custom vocabulary", self.custom_vocabulary)
         check_choice("language mode", self.language_mode or "forced", ("forced", "detected"))
         check_choice("choice for missing hypotheses", self.missing, ("empty", "skip", "error"))
+
+
+def as_date(given: datetime.date | str | None) -> datetime.date | None:
+    """Only year-first dates, since 03/04/2026 names two different days."""
+    if isinstance(given, datetime.datetime):
+        return given.date()
+    if not isinstance(given, str):
+        return given
+    try:
+        parts = re.fullmatch(r"(\d{4})[-/.]?(\d\d|(?<=\D)\d(?=\D))[-/.]?(\d\d|(?<=\D)\d)", given.strip())
+        if parts:
+            return datetime.date(*map(int, parts.groups()))
+    except ValueError:
+        pass
+    raise ScorecardError(f"{given!r} is not a date.", "Write it year first, as in 2026-03-31.")

@@ -24,6 +24,16 @@ def ensure_scoring(store: Store, run_id: int, recipe: Recipe, progress: Progress
     return runs.add_scoring(store, run_id, scoring)
 
 
+def rescore(
+    store: Store, run_ids: list[int], recipe: Recipe, progress: Progress, *, primary: bool
+) -> None:
+    for run_id in run_ids:
+        scoring_id = ensure_scoring(store, run_id, recipe, progress)
+        if primary:
+            runs.make_primary(store, run_id, scoring_id)
+    score_transcribers(store, progress)
+
+
 def recipes_in_use(store: Store, test_set_id: int) -> list[Recipe]:
     """Those of primary scorings first."""
     rows = store.rows(

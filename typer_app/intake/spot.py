@@ -16,20 +16,20 @@ from typer_app.store import Row, Store, removal
 from typer_app.text import Normalizer
 
 
-def write_template(sheet: Path, transcripts: Path | None, options: ReadOptions) -> None:
-    frame = read([transcripts], "run", options).frame if transcripts else None
+def write_template(sheet: Path, transcripts: list[Path | pl.DataFrame]) -> None:
+    frame = read(transcripts, "run", ReadOptions()).frame if transcripts else None
     write_empty_sheet(sheet, [] if frame is None else transcripts_by_call(frame)["id"])
 
 
 def match_sheet(
     sheet: Path,
-    transcripts: Path | pl.DataFrame,
+    transcripts: list[Path | pl.DataFrame],
     options: ReadOptions,
     normalizer: Normalizer,
     language: str | None,
 ) -> pl.DataFrame:
     listed = read_sheet(sheet, ReadOptions(encoding=options.encoding))
-    heard = read([transcripts], "run", options).frame
+    heard = read(transcripts, "run", options).frame
     return check_spots(listed, heard, normalizer, canonical_language(language or "und"))
 
 

@@ -71,3 +71,47 @@ def view_rows(store: Store, view: str, scoring_id: int, order: str = "all") -> l
         f" custom_vocabulary, scoring_id) from {view} where scoring_id = ? order by {order}",
         [scoring_id],
     )
+
+
+def run_summaries(store: Store, scoring_ids: list[int]) -> list[Row]:
+    """The headline figures of these scorings, with the gate's last word on each run."""
+    return store.rows(
+        """
+        select scores.system, scores.version, scores.date, scores.test_set, revision,
+            scores.language_mode, scores.custom_vocabulary, scores.normalizer, scores.is_primary,
+            scores.signature, utterances, languages, primary_metric, micro_wer, macro_wer,
+            micro_cer, macro_cer, gate
+        from run_scores as scores
+        inner join scorings using (scoring_id)
+        left join (
+            select run_id, arg_max(outcome, decision_id) as gate from gate_decisions group by run_id
+        ) using (run_id)
+        where list_contains(?::integer[], scoring_id)
+        order by scores.system, scores.date, run_id, scoring_id
+        """,
+        [scoring_ids],
+    )
+
+
+def transcribers(store: Store) -> list[Row]:
+    """Second human transcriptions, oldest first."""
+    return store.rows(
+        "select run_id, system as transcriber, name as test_set, revision, date"
+        " from base.runs inner join base.test_sets using (test_set_id)"
+        " where is_human order by run_id"
+    )
+
+
+def agreement_rows(store: Store, test_set: str, transcriber: str) -> list[Row]:
+    return store.rows(
+        "from agreement_scores where test_set = ? and transcriber = ?"
+        " qualify revision = max(revision) over () order by scoring_id, words desc, language",
+        [test_set, transcriber],
+    )
+
+
+def spot_check_totals(store: Store) -> list[Row]:
+    return store.rows(
+        "select * exclude (element_type) from spot_check_scores where element_type is null"
+        " order by date, spot_check_id"
+    )

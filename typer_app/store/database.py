@@ -30,6 +30,11 @@ class Database:
     def beside(self, suffix: str) -> Path:
         return self.path.with_name(f"{self.path.name}.{suffix}")
 
+    def check_exists(self) -> None:
+        if not self.path.exists():
+            remedy = "Add a run with `scorecard ingest`, or try `scorecard demo`."
+            raise ScorecardError("nothing is stored here yet", remedy, path=self.path)
+
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """Keep other scorecard commands from writing, so that what was read still holds."""
@@ -137,9 +142,7 @@ class Database:
             self._discard_draft()
 
     def _open_checked(self) -> Store:
-        if not self.path.exists():
-            remedy = "Add a run with `scorecard ingest`, or try `scorecard demo`."
-            raise ScorecardError("nothing is stored here yet", remedy, path=self.path)
+        self.check_exists()
         with self.path.open("rb") as file:
             if file.read(12)[8:] != b"DUCK":
                 raise ScorecardError("this is not a DuckDB file", _RECOVER, path=self.path)

@@ -4,9 +4,10 @@ import datetime
 import re
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from typer_app.errors import ScorecardError
+from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 
 _NUMBERED = re.compile(r"[vV]?(\d{1,6}(?:\.\d{1,9})*)(?![0-9A-Za-z])")
@@ -15,7 +16,7 @@ _LISTED = 20
 
 @dataclass(frozen=True)
 class Selector:
-    run: str
+    run: str | None  # None stands for every run
     test_set: str | None = None
     date: datetime.date | None = None
     language_mode: str | None = None
@@ -44,46 +45,95 @@ def matching(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
         each
         for each in scorings
         if each.is_primary
-        and each.run == selector.run
+        and selector.run in (None, each.run)
         and selector.test_set in (None, each.test_set)
         and selector.date in (None, each.date)
         and selector.language_mode in (None, each.language_mode)
         and selector.custom_vocabulary in (None, each.custom_vocabulary)
     ]
-    return _preferring(found, lambda each: each.custom_vocabulary is None)
+    return _preferring(found, lambda each: not (selector.run and each.custom_vocabulary))
 
 
 def select(scorings: Sequence[Scoring], selector: Selector, like: Scoring | None = None) -> Scoring:
     """The latest run that fits; among several, the one measured most as `like` was."""
-    found = matching(scorings, selector)
-    if like:
-        found = most_like(found, like)
-    if not found:
-        primaries = [each for each in scorings if each.is_primary]
-        near = _preferring(primaries, lambda each: each.run == selector.run)
-        near = _preferring(near, lambda each: selector.run.startswith(each.system))
-        raise ScorecardError(f"No stored run fits {selector.run!r}.", _candidates(near))
-    scoring = only(_latest(found), selector)
+    found = _fitting(scorings, selector)
+    scoring = _only(_latest(most_like(found, like) if like else found), selector)
     return under(scorings, scoring, selector.normalizer) if selector.normalizer else scoring
 
 
-def only(found: Sequence[Scoring], selector: Selector) -> Scoring:
-    if len(found) > 1:
-        raise ScorecardError(f"{len(found)} runs fit {selector.run!r}.", _candidates(found))
+def exactly(scorings: Sequence[Scoring], selector: Selector) -> Scoring:
+    """For deleting, where the latest of several must not be taken for granted."""
+    return _only(_fitting(scorings, selector), selector)
+
+
+def one_or_all(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
+    return [select(scorings, selector)] if selector.run else _fitting(scorings, selector)
+
+
+def only_row(rows: Sequence[Row], selector: Selector, kind: str) -> Row:
+    """The one spot check or second transcription that fits."""
+
+    def name(row: Row) -> str:
+        return row.get("transcriber") or f"{row['system']}@{row['version']}"
+
+    found = [
+        row
+        for row in rows
+        if name(row) == selector.run
+        and selector.date in (None, row["date"])
+        and selector.test_set in (None, row.get("test_set"))
+    ]
+    if len(found) != 1:
+        raise ScorecardError(
+            f"{len(found) or 'No'} stored {kind}s fit {selector.run!r}.",
+            "`scorecard list` shows them. Narrow with --date or --test-set.",
+        )
     return found[0]
 
 
+def check_test_set(scorings: Sequence[Scoring], name: str) -> None:
+    names = sorted({each.test_set for each in scorings})
+    if name not in names:
+        raise ScorecardError(
+            f"No test set is named {name!r}.",
+            f"Ingest a run on it first. The stored ones are: {', '.join(names) or 'none'}.",
+        )
+
+
 def select_pair(
-    scorings: Sequence[Scoring], baseline: Selector, candidate: Selector
+    scorings: Sequence[Scoring],
+    baseline_run: str,
+    baseline_date: datetime.date | None,
+    candidate: Selector,
 ) -> tuple[Scoring, Scoring]:
     """Where one side is ambiguous alone, the other settles it."""
+    baseline = Selector(baseline_run, date=baseline_date, normalizer=candidate.normalizer)
     plain = _latest(matching(scorings, baseline))
     is_ambiguous = len(_latest(matching(scorings, candidate))) > 1
     after = select(scorings, candidate, plain[0] if is_ambiguous and len(plain) == 1 else None)
-    twins = [each for each in scorings if each.custom_vocabulary == after.custom_vocabulary]
-    if baseline.run != candidate.run and matching(twins, baseline):
-        return select(twins, baseline, after), after
-    return select(scorings, baseline, after), after
+    if baseline.run != candidate.run:
+        # What narrows the candidate narrows the baseline too, where it has such a run.
+        for shared in ({"custom_vocabulary": after.custom_vocabulary}, {"date": candidate.date}):
+            narrower = replace(baseline, **shared)
+            if any(shared.values()) and not baseline_date and matching(scorings, narrower):
+                baseline = narrower
+    return scored_like(scorings, select(scorings, baseline, after), after), after
+
+
+def _fitting(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
+    if found := matching(scorings, selector):
+        return found
+    primaries = [each for each in scorings if each.is_primary]
+    near = _preferring(primaries, lambda each: each.run == selector.run)
+    near = _preferring(near, lambda each: (selector.run or "").startswith(each.system))
+    wanted = repr(selector.run) if selector.run else "these options"
+    raise ScorecardError(f"No stored run fits {wanted}.", _candidates(near))
+
+
+def _only(found: Sequence[Scoring], selector: Selector) -> Scoring:
+    if len(found) > 1:
+        raise ScorecardError(f"{len(found)} runs fit {selector.run!r}.", _candidates(found))
+    return found[0]
 
 
 def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Scoring:
