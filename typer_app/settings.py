@@ -9,7 +9,7 @@ from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.scoring.element_settings import ElementSettings
 from typer_app.settings_file import Place, SettingsFile
-from typer_app.text.resolve import lineage, presets, unknown_normalizer
+from typer_app.text.presets import lineage, presets, unknown_normalizer
 from typer_app.text.settings import NormalizerSettings
 
 FILE_NAME = "scorecard.toml"

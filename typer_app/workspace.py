@@ -205,7 +205,7 @@ class Workspace:
         """Look for the elements that a listener wrote down in the system's transcripts."""
         from typer_app.intake import spot
         from typer_app.readers.shape import ReadOptions
-        from typer_app.text import resolve_normalizer
+        from typer_app.text.resolve import resolve_normalizer
 
         check_name("system", system)
         check_name("version", version)
@@ -393,8 +393,8 @@ class Workspace:
     ) -> Normalized:
         """Each step's effect on a text."""
         from typer_app.languages import canonical_language
-        from typer_app.text import resolve_normalizer
         from typer_app.text.describe import trace
+        from typer_app.text.resolve import resolve_normalizer
 
         settings, tag = self._settings(), canonical_language(language or "und")
         name = normalizer or settings.scoring.normalizer

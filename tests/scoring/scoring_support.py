@@ -5,8 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.readers.shape import SCHEMA
-from typer_app.scoring import score
-from typer_app.text import resolve_normalizer
+from typer_app.scoring.scorer import score
+from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
 
 

@@ -10,11 +10,12 @@ from typer_app.errors import ScorecardError
 from typer_app.readers import read_run
 from typer_app.readers.elements import mark_elements, parse_elements
 from typer_app.readers.shape import TURN, ReadOptions, Source
-from typer_app.scoring import element_patterns, score
+from typer_app.scoring import element_patterns
 from typer_app.scoring.element_settings import ElementSettings
 from typer_app.scoring.elements import judge_elements
+from typer_app.scoring.scorer import score
 from typer_app.scoring.shape import ELEMENT_RESULTS
-from typer_app.text import resolve_normalizer
+from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
 
 DECLARED = {

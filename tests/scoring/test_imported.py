@@ -1,7 +1,7 @@
 import polars as pl
 
 from typer_app.readers.shape import SCHEMA
-from typer_app.scoring import keep_alignment
+from typer_app.scoring.imported import keep_alignment
 from typer_app.scoring.shape import ALIGNED, COUNTS
 
 

@@ -7,7 +7,8 @@ import pytest
 from scoring.scoring_support import errors, frame_of, normalizer, one, rows, words
 
 from typer_app.errors import ScorecardError
-from typer_app.scoring import score, scorer
+from typer_app.scoring import scorer
+from typer_app.scoring.scorer import score
 from typer_app.scoring.shape import ALIGNED, COUNTS
 
 CASES = Path(__file__).parents[1] / "text" / "cases.jsonl"

@@ -6,7 +6,7 @@ from scoring.scoring_support import normalizer
 
 from typer_app.readers import read_run
 from typer_app.readers.shape import ReadOptions
-from typer_app.scoring import score
+from typer_app.scoring.scorer import score
 
 
 def totals(hypotheses, references, preset, **options):

@@ -7,7 +7,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.shape import ReadOptions
 from typer_app.readers.spot_sheet import read_sheet
 from typer_app.scoring.spot_check import SPOTS, check_spots
-from typer_app.text import resolve_normalizer
+from typer_app.text.resolve import resolve_normalizer
 
 STANDARD = resolve_normalizer("standard", {}, Path())
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from typer_app.text import resolve_normalizer
+from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from typer_app.settings import load_settings
-from typer_app.text import resolve_normalizer
-from typer_app.text.resolve import presets
+from typer_app.text.presets import presets
+from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import Layer
 
 PAGE = (Path(__file__).parents[2] / "docs" / "normalizers.md").read_text(encoding="utf-8")

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from typer_app.errors import ScorecardError
-from typer_app.text import resolve_normalizer
-from typer_app.text.resolve import presets
+from typer_app.text.presets import presets
+from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.steps import whisper_normalizer
 
 # What each version of each preset does. Add entries; never change one that was released.

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from typer_app.text import INAUDIBLE
+from typer_app.text.words import INAUDIBLE
 
 # Pieces on which some rule turns, so that random texts put them side by side.
 PIECES = [

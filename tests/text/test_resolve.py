@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from typer_app.errors import ScorecardError
-from typer_app.text import Normalizer, resolve_normalizer
+from typer_app.text.normalizer import Normalizer
+from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
 
 BY_LANGUAGE = {

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.text import INAUDIBLE
+from typer_app.text.words import INAUDIBLE
 
 # Model-written pairs, with the counts that the standard preset must give.
 CASES_FILE = Path(__file__).with_name("cases.jsonl")

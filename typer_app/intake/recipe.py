@@ -9,7 +9,8 @@ from typing import Self
 from typer_app.scoring import SCORER_VERSION
 from typer_app.settings import Settings
 from typer_app.store import Row
-from typer_app.text import Normalizer, resolve_normalizer
+from typer_app.text.normalizer import Normalizer
+from typer_app.text.resolve import resolve_normalizer
 
 
 def short_digest(*parts: object) -> str:

@@ -13,7 +13,7 @@ from typer_app.readers.shape import ReadOptions
 from typer_app.readers.spot_sheet import read_sheet, write_empty_sheet
 from typer_app.scoring.spot_check import check_spots, transcripts_by_call
 from typer_app.store import Row, Store, removal
-from typer_app.text import Normalizer
+from typer_app.text.normalizer import Normalizer
 
 
 def write_template(sheet: Path, transcripts: list[Path | pl.DataFrame]) -> None:

@@ -10,8 +10,9 @@ from typer_app.errors import ScorecardError
 from typer_app.intake.recipe import Imported, Recipe
 from typer_app.languages import language_name
 from typer_app.readers.shape import ALIGNED_PAIR
-from typer_app.scoring import keep_alignment, score
 from typer_app.scoring.elements import judge_elements
+from typer_app.scoring.imported import keep_alignment
+from typer_app.scoring.scorer import score
 from typer_app.scoring.shape import Scored
 from typer_app.settings import LanguageSettings
 from typer_app.store.runs import NewScoring

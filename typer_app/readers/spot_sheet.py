@@ -12,6 +12,7 @@ from typer_app.languages import canonical_language
 from typer_app.readers.element_rows import read_element_rows
 from typer_app.readers.rows import first_row, quoted
 from typer_app.readers.shape import ReadOptions
+from typer_app.spreadsheet import FORMULA
 
 EMPTY_HEADER = ("call", "type", "element", "variants", "language", "intact")
 
@@ -19,8 +20,6 @@ _CALL_HEADERS = ("call", "call_id", "id", "recording", "recording_id", "file", "
 _YES = ("yes", "y", "x", "true", "1", "intact", "ok", "✓", "✔", "oui", "vrai", "نعم")
 _NO = ("no", "n", "false", "0", "lost", "miss", "non", "faux", "لا")
 _VERDICTS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
-# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
-_FORMULA = r"'*\s*[=+\-@]"
 
 
 def read_sheet(path: Path, options: ReadOptions) -> pl.DataFrame:
@@ -44,7 +43,7 @@ def read_sheet(path: Path, options: ReadOptions) -> pl.DataFrame:
     languages = {label: canonical_language(label) for label in rows["language"].drop_nulls()}
     return rows.select(
         "line",
-        pl.col("call").str.replace(f"^'({_FORMULA})", "$1"),
+        pl.col("call").str.replace(f"^'({FORMULA})", "$1"),
         pl.col("type").str.to_lowercase().alias("element_type"),
         "text",
         "variants",
@@ -58,7 +57,7 @@ def write_empty_sheet(path: Path, calls: Iterable[str]) -> None:
     if path.suffix.lower() != ".csv":
         remedy = "Give it a name that ends in .csv. Once filled in, it may be saved as xlsx."
         raise ScorecardError("the empty sheet is written as CSV", remedy, path=path)
-    cells = ["'" + call if re.match(_FORMULA, call) else call for call in calls]
+    cells = ["'" + call if re.match(FORMULA, call) else call for call in calls]
     try:
         # The byte-order mark tells a spreadsheet that this is UTF-8.
         with path.open("x", encoding="utf-8-sig", newline="") as file:

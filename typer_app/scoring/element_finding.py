@@ -15,7 +15,7 @@ from typer_app.scoring.element_matching import Matcher, Phrase, apart, without_c
 from typer_app.scoring.element_patterns import is_whole
 from typer_app.scoring.element_reference import Span, WrittenText
 from typer_app.scoring.element_settings import ElementSettings
-from typer_app.text import INAUDIBLE
+from typer_app.text.words import INAUDIBLE
 
 NUMBER_TYPE = "number"
 

@@ -8,7 +8,7 @@ import regex
 
 from typer_app.scoring.number_spelling import NumberSpeller
 from typer_app.scoring.numbers import NumberReader, Unit, is_figure
-from typer_app.text import Normalizer
+from typer_app.text.normalizer import Normalizer
 
 Phrase = tuple[str, ...]
 

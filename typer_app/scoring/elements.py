@@ -18,8 +18,8 @@ from typer_app.scoring.element_settings import ElementSettings
 from typer_app.scoring.numbers import FIGURE
 from typer_app.scoring.scorer import score
 from typer_app.scoring.shape import ELEMENT_RESULTS
-from typer_app.text import Normalizer
 from typer_app.text.letters import UNSPACED
+from typer_app.text.normalizer import Normalizer
 
 MATCHING_RULE = (
     "An element is intact when all its words are correct, in place and with nothing inserted "

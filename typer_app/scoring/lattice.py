@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from typer_app.scoring.markup import Piece, pieces
-from typer_app.text import INAUDIBLE, Rules
+from typer_app.text.rules import Rules
+from typer_app.text.words import INAUDIBLE
 
 
 class Kind(Enum):

@@ -8,7 +8,7 @@ import regex
 
 from typer_app.languages import base_languages
 from typer_app.scoring.numbers import MAX_DIGITS, NUMBER_WORDS
-from typer_app.text import Rules
+from typer_app.text.rules import Rules
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine

@@ -11,7 +11,9 @@ from typer_app.scoring import markup, plain
 from typer_app.scoring.shape import ALIGNED, COUNTS, Scored
 from typer_app.scoring.tally import tally
 from typer_app.scoring.utterance import align_utterance
-from typer_app.text import INAUDIBLE, Normalizer, Rules
+from typer_app.text.normalizer import Normalizer
+from typer_app.text.rules import Rules
+from typer_app.text.words import INAUDIBLE
 
 ALIGNERS = ("levenshtein", "sclite")
 # Small enough that a batch has fewer distinct words than there are code points.

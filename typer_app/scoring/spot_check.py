@@ -14,7 +14,7 @@ from typer_app.readers.rows import listed
 from typer_app.readers.shape import Source
 from typer_app.scoring.element_matching import Matcher, Phrase
 from typer_app.scoring.element_reference import WrittenText
-from typer_app.text import Normalizer
+from typer_app.text.normalizer import Normalizer
 
 SPOTS = pl.Schema(
     {

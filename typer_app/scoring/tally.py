@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from typer_app.scoring.lattice import Node
 from typer_app.scoring.plain import BAND_HINT, ERRORS, operations
 from typer_app.scoring.search import Step
-from typer_app.text import Rules
+from typer_app.text.rules import Rules
 
 Unit = TypeVar("Unit")
 Speaker = str | None

@@ -10,7 +10,7 @@ from typer_app.readers.rows import quoted
 from typer_app.scoring.lattice import Kind, Node, lattice
 from typer_app.scoring.plain import operations
 from typer_app.scoring.search import Step, as_sclite, fewest_errors
-from typer_app.text import Rules
+from typer_app.text.rules import Rules
 
 
 def align_utterance(

@@ -1,32 +1,18 @@
 """From a name to a normalizer: presets, `extends`, per-language overrides and listed files."""
 
-import difflib
-import tomllib
 from collections.abc import Iterator, Mapping
-from functools import cache
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.text.normalizer import Normalizer, matching_keys, overlaid
+from typer_app.text.presets import Preset, lineage, parent_of, presets
 from typer_app.text.settings import Choices, Layer, NormalizerSettings
 from typer_app.text.steps import whisper_normalizer
 from typer_app.text.word_lists import read_map, read_variants
 
-MAX_DEPTH = 50
 _FILE_READERS = {"character_map": read_map, "phoneme_map": read_map, "variants": read_variants}
-
-
-class Preset(NormalizerSettings):
-    version: int
-
-
-@cache
-def presets() -> dict[str, Preset]:
-    text = resources.files("typer_app.text").joinpath("presets.toml").read_text(encoding="utf-8")
-    return {name: Preset(**table) for name, table in tomllib.loads(text).items()}
 
 
 def resolve_normalizer(
@@ -55,43 +41,6 @@ def resolve_normalizer(
     return Normalizer(name, versions, general, languages)
 
 
-def lineage(name: str, known: Mapping[str, NormalizerSettings]) -> list[str]:
-    """A normalizer and all that it extends, in any language. Refuses unknown names and circles."""
-    found: dict[str, None] = {}
-
-    def visit(name: str, heirs: tuple[str, ...]) -> None:
-        if name in heirs:
-            raise ScorecardError(
-                f"Normalizers extend each other in a circle: {' > '.join([*heirs, name])}.",
-                "Let one of them extend a preset.",
-            )
-        if len(heirs) > MAX_DEPTH:
-            raise ScorecardError(f"Normalizers extend each other more than {MAX_DEPTH} deep.")
-        if name not in known:
-            raise unknown_normalizer(name, known)
-        if name not in found:
-            found[name] = None
-            parents = [layer.extends for layer in known[name].languages.values()]
-            for parent in filter(None, [_parent(name, known[name]), *parents]):
-                visit(parent, (*heirs, name))
-
-    visit(name, ())
-    return list(found)
-
-
-def unknown_normalizer(name: str, known: Mapping[str, NormalizerSettings]) -> ScorecardError:
-    nearest = difflib.get_close_matches(name.lower(), known, n=1)
-    guess = f'Did you mean "{nearest[0]}"? ' if nearest else ""
-    return ScorecardError(
-        f'There is no normalizer or preset named "{name}".',
-        f"{guess}The choices are {', '.join(sorted(known))}.",
-    )
-
-
-def _parent(name: str, settings: NormalizerSettings) -> str | None:
-    return None if name == "none" else settings.extends or "standard"
-
-
 def _overrides(settings: NormalizerSettings) -> dict[str, Layer]:
     return {canonical_language(label): layer for label, layer in settings.languages.items()}
 
@@ -101,7 +50,7 @@ def _layers(name: str, language: str, known: Mapping[str, NormalizerSettings]) -
     settings = known[name]
     overrides = _overrides(settings)
     matching = [overrides[key] for key in matching_keys(overrides, language)]
-    parents = [_parent(name, settings), *(layer.extends for layer in matching if layer.extends)]
+    parents = [parent_of(name, settings), *(layer.extends for layer in matching if layer.extends)]
     if parents[-1]:
         yield from _layers(parents[-1], language, known)
     yield settings
