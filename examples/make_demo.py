@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
@@ -231,18 +230,9 @@ def write_evaluation(folder: Path) -> None:
         folder / "references.csv",
         "id,language,speaker,recording,duration,channel,region,reference",
         (
-            (
-                u.id,
-                call.language,
-                call.speaker,
-                call.id,
-                u.duration,
-                call.channel,
-                call.region,
-                u.reference,
-            )
+            (u.id, c.language, c.speaker, c.id, u.duration, c.channel, c.region, u.reference)
             for u in utterances
-            for call in [u.call]
+            for c in [u.call]
         ),
     )
     for name, system in RUNS.items():
@@ -267,14 +257,6 @@ def write_spot_check(folder: Path) -> None:
     write_csv(folder / "spot-check-transcripts.csv", "id,hypothesis", transcripts)
 
 
-def write_terms(folder: Path) -> None:
-    lines = ["[elements.terms]"]
-    for kind in TERM_TYPES:
-        terms = sorted({term for language in LANGUAGES.values() for term in language[kind]})
-        lines.append(f"{kind} = {json.dumps(terms, ensure_ascii=False, indent=4)}")
-    (folder / "terms.toml").write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -282,7 +264,6 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_evaluation(folder)
     write_spot_check(folder)
-    write_terms(folder)
 
 
 if __name__ == "__main__":
