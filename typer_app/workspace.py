@@ -62,7 +62,11 @@ class Workspace:
     def init(self) -> Paths:
         """Write the starter files that are not there yet, and return them."""
         starter = files("typer_app.templates") / "starter"
-        names = {"scorecard.toml": "scorecard.toml", "mkdocs.yml": "mkdocs.yml", ".gitignore": "gitignore"}
+        names = {
+            "scorecard.toml": "scorecard.toml",
+            "mkdocs.yml": "mkdocs.yml",
+            ".gitignore": "gitignore",
+        }
         return [
             self.folder / name
             for name, source in names.items()
@@ -398,13 +402,14 @@ class Workspace:
 
         settings, tag = self._settings(), canonical_language(language or "und")
         name = normalizer or settings.scoring.normalizer
-        stages = trace(resolve_normalizer(name, settings.normalizers, self.folder).rules(tag), text)
+        rules = resolve_normalizer(name, settings.normalizers, self.folder).rules(tag)
+        stages = trace(rules, text)
         before = [text, *(after for _, after in stages)]
         steps: Rows = [
             {"step": step, "text": after, "changed": after != earlier}
             for (step, after), earlier in zip(stages, before, strict=False)
         ]
-        return Normalized(name, tag, steps, before[-1].split())
+        return Normalized(name, tag, steps, rules.tokens(text))
 
     def _settings(self) -> Settings:
         from typer_app.settings import load_settings
@@ -432,7 +437,9 @@ def _inputs(given: Inputs) -> list[Path | pl.DataFrame]:
     import polars as pl
 
     items = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
-    return [Path(item) if isinstance(item, str | PathLike) else pl.DataFrame(item) for item in items]
+    return [
+        Path(item) if isinstance(item, str | PathLike) else pl.DataFrame(item) for item in items
+    ]
 
 
 def _selector(run: str | None, narrowing: Narrowing, normalizer: str | None = None) -> Selector:

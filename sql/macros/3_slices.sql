@@ -64,7 +64,8 @@ with clusters as (
         sum(char_errors)::bigint as k_char_errors,
         sum(inaudible) as k_inaudible,
         max(words) as k_most_words,
-        max(substitutions + deletions + insertions) as k_most_errors
+        max(substitutions + deletions + insertions) as k_most_errors,
+        max(char_errors) as k_most_char_errors
     from _sliced()
     group by scoring_id, kind, slice_language, dimension, value, cluster_kind, cluster
 ),
@@ -106,7 +107,8 @@ pooled as (
         _ratio(max(k_words) filter (cluster_kind = 'speaker'), sum(k_words)) as top_speaker_word_share,
         _ratio(max(k_errors) filter (cluster_kind = 'speaker'), sum(k_errors)) as top_speaker_error_share,
         _ratio(max(k_most_words), sum(k_words)) as top_utterance_word_share,
-        _ratio(max(k_most_errors), sum(k_errors)) as top_utterance_error_share
+        _ratio(max(k_most_errors), sum(k_errors)) as top_utterance_error_share,
+        _ratio(max(k_most_char_errors), sum(k_char_errors)) as top_utterance_char_error_share
     from shifted
     group by scoring_id, kind, slice_language, dimension, value
 )
@@ -142,6 +144,7 @@ select
     top_speaker_error_share,
     top_utterance_word_share,
     top_utterance_error_share,
+    top_utterance_char_error_share,
     -- Shares of a handful of errors say nothing, hence the ten.
     list_filter(
         [
@@ -149,7 +152,10 @@ select
             case when _dominates(top_speaker_word_share, clusters) then 'speaker_dominates_words' end,
             case when errors >= 10 and _dominates(top_speaker_error_share, clusters) then 'speaker_dominates_errors' end,
             case when _dominates(top_utterance_word_share, utterances) then 'utterance_dominates_words' end,
-            case when errors >= 10 and _dominates(top_utterance_error_share, utterances) then 'utterance_dominates_errors' end,
+            case
+                when errors >= 10 and _dominates(greatest(top_utterance_error_share, top_utterance_char_error_share), utterances)
+                    then 'utterance_dominates_errors'
+            end,
             case when errors >= 10 and deletions > errors / 2 then 'deletions_dominate' end,
             case when errors >= 10 and insertions > errors / 2 then 'insertions_dominate' end
         ],

@@ -74,7 +74,9 @@ def as_date(given: datetime.date | str | None) -> datetime.date | None:
     if not isinstance(given, str):
         return given
     try:
-        parts = re.fullmatch(r"(\d{4})[-/.]?(\d\d|(?<=\D)\d(?=\D))[-/.]?(\d\d|(?<=\D)\d)", given.strip())
+        parts = re.fullmatch(
+            r"(\d{4})[-/.]?(\d\d|(?<=\D)\d(?=\D))[-/.]?(\d\d|(?<=\D)\d)", given.strip()
+        )
         if parts:
             return datetime.date(*map(int, parts.groups()))
     except ValueError:

@@ -80,7 +80,7 @@ def run_summaries(store: Store, scoring_ids: list[int]) -> list[Row]:
         select scores.system, scores.version, scores.date, scores.test_set, revision,
             scores.language_mode, scores.custom_vocabulary, scores.normalizer, scores.is_primary,
             scores.signature, utterances, languages, primary_metric, micro_wer, macro_wer,
-            micro_cer, macro_cer, gate
+            micro_cer, macro_cer, notice, gate
         from run_scores as scores
         inner join scorings using (scoring_id)
         left join (

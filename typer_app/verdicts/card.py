@@ -27,9 +27,7 @@ class Scorecard:
     scoring: Scoring
     headline: str
     total: Row  # of run_scores
-    languages: list[
-        Row
-    ]  # of language_scores, largest first, with `notes`, and `floor` and its ends
+    languages: list[Row]  # of language_scores, largest first, with `notes` and the `floor`
     weakest: list[str]  # tags of the languages furthest above the pooled rate
     attention: str | None  # about the first of them
     averages: str  # why micro and macro differ here
@@ -76,9 +74,10 @@ def _languages(store: Store, scoring: Scoring) -> list[Row]:
         row |= {name: floor.get(name) for name in ("floor", "floor_low", "floor_high")}
         row["top_utterance"] = None
         if "utterance_dominates_errors" in row["warnings"]:
+            errors = "char_errors" if cautions.top_utterance(row)[0] == "cer" else "errors"
             sql = (
                 "select utterance_id from utterance_scores where scoring_id = ? and language = ?"
-                " order by errors desc, position limit 1"
+                f" order by {errors} desc, position limit 1"
             )
             (row["top_utterance"],) = store.values(sql, [scoring.scoring_id, row["language"]])
         row["notes"] = cautions.of_row(row)
@@ -120,8 +119,9 @@ def _attention(row: Row) -> str:
     rate = rate_with_interval(row["rate"], row["rate_low"], row["rate_high"])
     sentence = f"{row['language_name']} needs most attention, with a "
     sentence += f"{METRIC_NAMES[row['primary_metric']]} of {rate}."
-    if row["top_utterance"] is not None:
-        sentence += f" One utterance causes {percent(row['top_utterance_error_share'], 0)} of it."
+    metric, share = cautions.top_utterance(row)
+    if row["top_utterance"] is not None and metric == row["primary_metric"]:
+        sentence += f" One utterance causes {percent(share, 0)} of it."
     return sentence
 
 
@@ -163,8 +163,11 @@ def _element_alert(total: Row, elements: list[Row]) -> str | None:
         return None
     kinds = [row for row in elements[1:] if row["intact"] < row["elements"]]
     kinds.sort(key=lambda row: row["intact"] - row["elements"])
+    which = f", most often of type {joined([row['element_type'] for row in kinds[:2]])}"
+    if len(elements) == 2:
+        which = f", all of type {elements[1]['element_type']}"
+    count = f"{overall['elements'] - overall['intact']:,} of {overall['elements']:,}"
     return (
-        f"The error rate flatters this system: {percent(lost, 0)} of the decisive elements were lost "
-        f"({overall['elements'] - overall['intact']:,} of {overall['elements']:,}), most often "
-        f"of type {joined([row['element_type'] for row in kinds[:2]])}."
+        f"The error rate flatters this system: {percent(lost, 0)} of the decisive elements were "
+        f"lost ({count}){which}."
     )

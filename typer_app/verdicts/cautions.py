@@ -10,10 +10,16 @@ _ROW_WARNINGS = {
     "speaker_dominates_words": "One speaker says {top_speaker_word_share} of the words.",
     "speaker_dominates_errors": "One speaker has {top_speaker_error_share} of the errors.",
     "utterance_dominates_words": "One utterance holds {top_utterance_word_share} of the words.",
-    "utterance_dominates_errors": "One utterance causes {top_utterance_error_share} of the errors.",
+    "utterance_dominates_errors": "One utterance causes {dominance}.",
     "deletions_dominate": "Most errors are dropped words: the system gives up or is cut off.",
     "insertions_dominate": "Most errors are added words: the system invents.",
 }
+
+
+def top_utterance(row: Row) -> tuple[str, float]:
+    """The metric in which one utterance causes the largest share of the errors, and that share."""
+    shares = {"wer": row["top_utterance_error_share"], "cer": row["top_utterance_char_error_share"]}
+    return max(((metric, share or 0) for metric, share in shares.items()), key=lambda p: p[1])
 
 
 def of_row(row: Row) -> list[str]:
@@ -21,6 +27,8 @@ def of_row(row: Row) -> list[str]:
     facts = {
         name: percent(row[name], 0) for name in row if name.startswith("top_") and "share" in name
     }
+    metric, share = top_utterance(row)
+    facts["dominance"] = f"{percent(share, 0)} of the {'character ' * (metric == 'cer')}errors"
     facts["speakers"] = counted(row["speakers"] or 0, "speaker")
     notes = [_ROW_WARNINGS[code].format(**facts) for code in row["warnings"] or ()]
     if row["clusters"] is not None and row["clusters"] < 3:

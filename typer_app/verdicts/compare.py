@@ -73,7 +73,9 @@ def compare(
         comparable=not reasons,
         reasons=reasons,
         confounders=comparability.confounders(baseline, candidate),
-        method=sentences.method(bootstrap_seed),
+        method=sentences.method(
+            bootstrap_seed, rows.get(POOLED, {}).get("interval_unit", "speaker")
+        ),
         overall=Difference(_AVERAGES[POOLED]),
         macro=Difference(_AVERAGES[MACRO]),
     )

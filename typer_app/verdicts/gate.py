@@ -27,6 +27,7 @@ class Decision:
     decided_on: str
     findings: list[Finding]  # the worst first
     policy: list[Row]
+    notice: str | None
 
 
 def decide(
@@ -60,6 +61,7 @@ def decide(
         decided_on=str(datetime.date.today()),
         findings=findings,
         policy=[rule.model_dump(exclude_defaults=True) for rule in rules],
+        notice=candidate.notice,
     )
 
 

@@ -18,13 +18,14 @@ _RELATIONS = {
 }
 
 
-def method(bootstrap_seed: int | None) -> str:
+def method(bootstrap_seed: int | None, unit: str) -> str:
     if bootstrap_seed is None:
-        how = "Paired jackknife over speakers"
+        how = f"Paired jackknife over {unit}s"
     else:
         from typer_app.verdicts.bootstrap import RESAMPLES
 
-        how = f"Paired percentile bootstrap of speakers ({RESAMPLES:,} resamples, seed {bootstrap_seed})"
+        how = f"Paired percentile bootstrap of {unit}s"
+        how += f" ({RESAMPLES:,} resamples, seed {bootstrap_seed})"
     return (
         f"{how}, 95% intervals. Verdicts are Holm-adjusted across the table's rows, so an "
         "interval that just excludes zero can still be within noise."

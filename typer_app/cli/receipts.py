@@ -1,0 +1,173 @@
+"""What was read and stored, as blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from typer_app.cli import cards
+from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
+from typer_app.verdicts.wording import NOTHING, counted, joined, percent
+
+if TYPE_CHECKING:
+    from typer_app.intake.receipt import Receipt
+    from typer_app.results import Agreement, Ingested, Listing, Normalized
+    from typer_app.store import Row
+    from typer_app.verdicts.spot_checks import SpotCheck
+
+_STATUS = {
+    "stored": "Stored {}.",
+    "replaced": "Replaced the earlier content with {}.",
+    "rescored": "The run was stored already. Added this scoring of its {}.",
+    "unchanged": "Nothing changed: these {} were stored already.",
+    "dry_run": "Dry run: nothing was stored. It would store {}.",
+}
+_INPUTS_SHOWN = 8
+_PREVIEW = 60
+
+
+def warnings(receipt: Receipt) -> Iterator[str]:
+    for warning in receipt.warnings:
+        yield (
+            f"\nWarning: {warning['message']}\n"
+            f"  For example, {warning['example_id']}: {warning['example']}\n  {warning['remedy']}"
+        )
+
+
+def ingested(result: Ingested) -> Blocks:
+    counts = f"{result.missing:,} missing, {result.empty:,} empty, {result.extra:,} extra"
+    yield _read(result, f"{counted(result.utterances, 'utterance')} (hypotheses: {counts})")
+    if result.scorecard:
+        yield from cards.brief(result.scorecard)
+        yield from cards.footer(result.scorecard)
+        return
+    yield Heading("The first rows")
+    yield Table(
+        list(result.preview[0]),
+        [[_cut(value) for value in row.values()] for row in result.preview],
+        "lllll",
+    )
+
+
+def agreement(result: Agreement) -> Blocks:
+    done = result.utterances - result.missing
+    yield _read(result, f"{done:,} of the test set's {counted(result.utterances, 'utterance')}")
+    for _, group in groupby(result.floors, lambda row: row["scoring_id"]):
+        rows = list(group)
+        yield Heading(f"Disagreement with the reference under {rows[0]['normalizer']}")
+        yield Table(
+            ["Language", "Utterances", *cards.MEASURES],
+            [[r["language_name"], f"{r['utterances']:,}", *cards.measures(r)] for r in rows],
+            "l",
+        )
+    yield Paragraph("This is the floor: a smaller gap between two systems is not called better.")
+
+
+def spot_check(check: SpotCheck) -> Blocks:
+    yield Paragraph(check.notice or "", "yellow")
+    yield Paragraph(check.sentence, "bold")
+    yield Table(
+        ["Type", "Elements", "Intact", "Share (95%)"],
+        [
+            [
+                r["element_type"],
+                f"{r['elements']:,}",
+                f"{r['intact']:,}",
+                cards.rate(r, "intact_rate"),
+            ]
+            for r in check.types
+        ],
+        "l",
+    )
+    if check.misses:
+        yield Heading("Misses")
+        yield Table(
+            ["Call", "Type", "You heard", "Nearest passage"],
+            [
+                [miss["call"], miss["element_type"], miss["text"], miss["nearest"] or NOTHING]
+                for miss in check.misses
+            ],
+            "llll",
+        )
+        yield Paragraph(f"Calls worth a full measurement: {joined(check.calls_to_measure)}.")
+    if check.overruled:
+        yield Paragraph(f"You overruled {counted(check.overruled, 'match', 'matches')}.")
+    yield Paragraph(f"Stored as a spot check of {check.date}. {check.caveat}", "dim")
+
+
+def runs(rows: list[Row]) -> Table:
+    def how(row: Row) -> str:
+        vocabulary = f", vocabulary {row['custom_vocabulary']}" * bool(row["custom_vocabulary"])
+        return f"{row['language_mode']}{vocabulary}"
+
+    def rate(row: Row, average: str) -> str:
+        metric = row["primary_metric"] or "wer"
+        return percent(row[f"{average}_{metric}"]) + " CER" * (metric == "cer")
+
+    has_others = not all(row["is_primary"] for row in rows)
+    return Table(
+        ["Run", "Date", "Test set", "Language", "Normalizer", "Micro WER", "Macro WER", "Gate"],
+        [
+            [
+                f"{row['system']}@{row['version']}",
+                str(row["date"]),
+                row["test_set"] + f" (revision {row['revision']})" * (row["revision"] > 1),
+                how(row),
+                row["normalizer"] + " (primary)" * (has_others and row["is_primary"]),
+                rate(row, "micro"),
+                rate(row, "macro"),
+                row["gate"] or NOTHING,
+            ]
+            for row in rows
+        ],
+        "lllllrrl",
+    )
+
+
+def listing(stored: Listing) -> Blocks:
+    yield runs(stored.runs) if stored.runs else Paragraph("No run is stored.")
+    notices = {row["test_set"]: row["notice"] for row in stored.runs if row["notice"]}
+    yield Bullets([f"{test_set}: {notice}" for test_set, notice in notices.items()])
+    if stored.spot_checks:
+        yield Heading("Spot checks (not error rates)")
+        yield Bullets(
+            [
+                f"{row['system']}@{row['version']}, {row['date']}: {row['intact']:,} of "
+                f"{counted(row['elements'], 'element')} intact. {row['notice'] or ''}".strip()
+                for row in stored.spot_checks
+            ]
+        )
+    if stored.transcribers:
+        yield Heading("Second transcriptions")
+        yield Bullets([f"{r['transcriber']}, on {r['test_set']}" for r in stored.transcribers])
+
+
+def normalized(text: str, result: Normalized) -> Blocks:
+    steps = [[s["step"], s["text"] if s["changed"] else "(no change)"] for s in result.steps]
+    yield Table(["Step", "Text"], [["as given", text], *steps], "ll")
+    yield Paragraph(
+        f"{counted(len(result.tokens), 'token')} under {result.normalizer} for the language "
+        f"{result.language}: {' | '.join(result.tokens)}"
+    )
+
+
+def _read(receipt: Receipt, what: str) -> Bullets:
+    lines = []
+    for each in receipt.inputs[:_INPUTS_SHOWN]:
+        columns = ", ".join(
+            role if role == header else f"{role} = {header}"
+            for role, header in each["columns"].items()
+        )
+        lines.append(f"Read {each['name']} as {each['format']}{': ' * bool(columns)}{columns}.")
+    if len(receipt.inputs) > _INPUTS_SHOWN:
+        lines.append(f"Read {counted(len(receipt.inputs) - _INPUTS_SHOWN, 'more file')}.")
+    if receipt.attributes:
+        lines.append(f"Attributes to slice by: {', '.join(receipt.attributes)}.")
+    return Bullets([*lines, *receipt.notes, _STATUS[receipt.status].format(what)])
+
+
+def _cut(value: str | None) -> str:
+    if value is None:
+        return NOTHING
+    return value[:_PREVIEW] + "…" * (len(value) > _PREVIEW)

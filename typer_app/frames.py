@@ -1,0 +1,53 @@
+"""A query's result as CSV, JSON or Parquet."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import polars as pl
+import polars.selectors as cs
+
+from typer_app.errors import ScorecardError
+from typer_app.spreadsheet import FORMULA
+
+
+def as_csv(frame: pl.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    flat = frame.with_columns(
+        pl.Series(column.name, map(_as_text, column.to_list()), pl.String)
+        for column in frame
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration)
+    )
+    texts = cs.string(include_categorical=True) | cs.enum()
+    guarded = flat.with_columns(texts.cast(pl.String).str.replace(f"^({FORMULA})", "'$1"))
+    guarded.columns = pl.Series(frame.columns).str.replace(f"^({FORMULA})", "'$1").to_list()
+    return guarded.write_csv()
+
+
+def as_json(frame: pl.DataFrame) -> str:
+    rows = frame.with_columns(cs.decimal().cast(pl.Float64)).with_columns(
+        pl.when(cs.float().is_finite()).then(cs.float())
+    )
+    return json.dumps(rows.to_dicts(), default=str, ensure_ascii=False, indent=2) + "\n"
+
+
+def save(frame: pl.DataFrame, path: Path) -> None:
+    """Written aside and renamed, so the file is complete or as it was."""
+    kind = path.suffix.lower()
+    if kind not in (".csv", ".json", ".parquet"):
+        raise ScorecardError("its type is unknown", "End it in .csv, .json or .parquet.", path=path)
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent) as aside:
+            draft = Path(aside) / "result"
+            if kind == ".parquet":
+                frame.write_parquet(draft)
+            else:
+                draft.write_bytes((as_csv(frame) if kind == ".csv" else as_json(frame)).encode())
+            draft.replace(path)
+    except OSError as error:
+        cause = f"it cannot be written: {error.strerror or error}"
+        raise ScorecardError(cause, "Check the folder and the free space.", path=path) from None
+
+
+def _as_text(value: object) -> str | None:
+    return None if value is None else json.dumps(value, default=str, ensure_ascii=False)
