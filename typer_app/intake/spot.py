@@ -44,8 +44,8 @@ def store_spot_check(store: Store, header: Row, items: pl.DataFrame, *, replace:
         if earlier["fingerprint"] == header["fingerprint"]:
             return int(earlier["spot_check_id"])
         raise ScorecardError(
-            f"A spot check of {header['system']}@{header['version']} on {header['date']} is already "
-            "stored, with other content.",
+            f"A spot check of {header['system']}@{header['version']} on {header['date']} is "
+            "already stored, with other content.",
             "Add --replace to overwrite it, or give this one its own --date.",
         )
     if earlier:

@@ -96,11 +96,13 @@ def _read(store: Store, statement: str, path: Path) -> None:
 def _export_analysts_work(store: Store, folder: Path) -> list[dict[str, str]]:
     objects = store.rows(
         f"""
-        select 'table' as kind, schema_name as schema, table_name as name, '' as sql, table_oid as made
+        select 'table' as kind, schema_name as schema, table_name as name, '' as sql,
+            table_oid as made
         from duckdb_tables() where {_MINE} and schema_name != 'base'
         union all
         select 'view', schema_name, view_name, sql, view_oid
-        from duckdb_views() where {_MINE} and not (schema_name = 'main' and list_contains(?, view_name))
+        from duckdb_views()
+        where {_MINE} and not (schema_name = 'main' and list_contains(?, view_name))
         order by kind, made
         """,
         [list(_our_views())],

@@ -10,10 +10,12 @@ POOLED, MACRO = "\x01micro", "\x01macro"
 _BY_LANGUAGE = f"""
     {_PAIR},
     spread as (
-        select *, unnest([language, '{POOLED}', '{MACRO}']) as slice, unnest(['', '', language]) as stratum
+        select *, unnest([language, '{POOLED}', '{MACRO}']) as slice,
+            unnest(['', '', language]) as stratum
         from _paired_counts('pairs') as counts
         semi join (
-            select language, primary_metric as metric from base.scoring_languages where scoring_id = $2
+            select language, primary_metric as metric
+            from base.scoring_languages where scoring_id = $2
             union select language, $3 from base.scoring_languages where scoring_id = $2
         ) using (language, metric)
     )
@@ -50,7 +52,8 @@ def cluster_sums(store: Store, baseline: int, candidate: int, metric: str) -> li
         f"""
         with {_BY_LANGUAGE}, cells as (
             select slice, metric, stratum, cluster_kind, cluster,
-                [sum(baseline_errors), sum(baseline_size), sum(candidate_errors), sum(candidate_size)] as sums
+                [sum(baseline_errors), sum(baseline_size),
+                    sum(candidate_errors), sum(candidate_size)] as sums
             from spread group by all
         )
         select slice, metric,
@@ -69,7 +72,8 @@ def slice_difference(
     return store.row(
         f"""
         with {_PAIR}, chosen as (
-            select *, 1 as slice, 1 as stratum from _paired_counts('pairs') where metric = $6 and {_IN_SLICE}
+            select *, 1 as slice, 1 as stratum
+            from _paired_counts('pairs') where metric = $6 and {_IN_SLICE}
         )
         from _differences('chosen')
         """,
@@ -94,8 +98,8 @@ def slice_intact(
         with chosen as (
             select 1 as owner_id, 1 as slice, cluster, cluster_kind, outcome = 'intact' as hit
             from base.element_results
-            where scoring_id = $2 and outcome != 'unspoken' and coalesce(element_type = lower($1), true)
-                and {_IN_SLICE}
+            where scoring_id = $2 and outcome != 'unspoken'
+                and coalesce(element_type = lower($1), true) and {_IN_SLICE}
         )
         from _shares('chosen')
         """,
@@ -108,15 +112,20 @@ def element_differences(store: Store, baseline: int, candidate: int) -> list[Row
     return store.rows(
         f"""
         with {_PAIR}, spread as (
-            select *, unnest(['{POOLED}', element_type]) as slice, 1 as stratum from _paired_elements('pairs')
+            select *, unnest(['{POOLED}', element_type]) as slice, 1 as stratum
+            from _paired_elements('pairs')
         ), floors as (
             select slice, avg((human.outcome = 'lost')::integer) as floor
-            from spread inner join base.element_results as human using (position, element_type, text, occurrence)
+            from spread inner join base.element_results as human
+                using (position, element_type, text, occurrence)
             where human.outcome != 'unspoken'
-                and human.scoring_id in (select human_id from _human_scorings() where scoring_id = $2)
+                and human.scoring_id in (
+                    select human_id from _human_scorings() where scoring_id = $2
+                )
             group by slice
         )
-        from _differences('spread') left join floors using (slice) order by slice != '{POOLED}', size desc, slice
+        from _differences('spread') left join floors using (slice)
+        order by slice != '{POOLED}', size desc, slice
         """,
         [baseline, candidate],
     )
@@ -128,9 +137,11 @@ def average_floors(store: Store, scoring_id: int, metric: str) -> Row:
     (row,) = store.rows(
         f"""
         select
-            case when count({floor}) = count(*) then sum({floor} * size) / sum(size) end as "{POOLED}",
+            case when count({floor}) = count(*) then sum({floor} * size) / sum(size) end
+                as "{POOLED}",
             case when count({floor}) = count(*) then avg({floor}) end as "{MACRO}"
-        from (select language, sum({size}) as size from base.counts where scoring_id = $1 group by all)
+        from (select language, sum({size}) as size from base.counts
+            where scoring_id = $1 group by all)
         left join (from floors where scoring_id = $1) using (language)
         where size > 0
         """,

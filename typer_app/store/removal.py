@@ -65,7 +65,7 @@ def forget(database: Database, speaker: str, test_set: str | None, day: datetime
             if not (found or is_retry):
                 raise ScorecardError(
                     f"No speaker is labelled {speaker!r}.",
-                    'See the labels with: scorecard sql "select distinct speaker from speaker_scores"',
+                    'List them: scorecard sql "select distinct speaker from speaker_scores"',
                 )
             spot_check_items = _withdraw(store, speaker, day)
         with database.replacing() as fresh:
@@ -81,13 +81,14 @@ def forget(database: Database, speaker: str, test_set: str | None, day: datetime
 
 def _withdraw(store: Store, speaker: str, day: datetime.date) -> int:
     store.execute(
-        "insert into base.forgotten select distinct test_set, 'utterance', sha256(id) from withdrawn"
-        " union select test_set, 'speaker', ? from withdrawn",
+        "insert into base.forgotten select distinct test_set, 'utterance', sha256(id)"
+        " from withdrawn union select test_set, 'speaker', ? from withdrawn",
         [digest(speaker)],
     )
     store.execute(
         "update base.test_sets as sets set amended_on = ?, withdrawn_utterances ="
-        " withdrawn_utterances + (select count(*) from withdrawn where test_set_id = sets.test_set_id)"
+        " withdrawn_utterances"
+        " + (select count(*) from withdrawn where test_set_id = sets.test_set_id)"
         " where test_set_id in (select test_set_id from withdrawn)",
         [day],
     )
@@ -106,13 +107,16 @@ def _withdraw(store: Store, speaker: str, day: datetime.date) -> int:
         f"""
         update base.scorings as scorings set
             warnings = to_json(list_transform(
-                warnings::json[], lambda warning: json_merge_patch(warning, '{{"example": "", "example_id": ""}}')
+                warnings::json[],
+                lambda warning: json_merge_patch(warning, '{{"example": "", "example_id": ""}}')
             )),
-            missing = (select count(*) from base.hypotheses where run_id = scorings.run_id and hypothesis is null),
-            empty = (select count(*) from base.hypotheses where run_id = scorings.run_id and trim(hypothesis) = '')
+            missing = (select count(*) from base.hypotheses
+                where run_id = scorings.run_id and hypothesis is null),
+            empty = (select count(*) from base.hypotheses
+                where run_id = scorings.run_id and trim(hypothesis) = '')
         where scoring_id in (select scoring_id {scored});
         delete from base.scoring_languages
-        where (scoring_id, language) not in (select distinct (scoring_id, language) from base.counts)
+        where (scoring_id, language) not in (select (scoring_id, language) from base.counts)
         """
     )
     calls = "select id from withdrawn union select recording from withdrawn"

@@ -1,4 +1,4 @@
-"""What a reader must know before trusting a figure. No sentence here quotes a transcript or an id."""
+"""What a reader must know before trusting a figure. No sentence quotes a transcript or an id."""
 
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
@@ -52,14 +52,14 @@ def _of_provenance(scoring: Scoring) -> list[str]:
     if scoring.scored_by:
         declared = f" ({scoring.normalizer})" * (scoring.normalizer != "imported")
         notes.append(
-            f"The alignment was imported from {scoring.scored_by}. Its operations are kept, and the "
-            f"normalizer was the other tool's{declared}."
+            f"The alignment was imported from {scoring.scored_by}. Its operations are kept, "
+            f"and the normalizer was the other tool's{declared}."
         )
     if scoring.withdrawn_utterances:
         notes.append(
             f"This sample was amended on {scoring.amended_on}: a speaker's "
-            f"{counted(scoring.withdrawn_utterances, 'utterance was', 'utterances were')} withdrawn, "
-            "and the figures no longer count them."
+            f"{counted(scoring.withdrawn_utterances, 'utterance was', 'utterances were')} "
+            "withdrawn, and the figures no longer count them."
         )
     return notes
 
@@ -83,9 +83,8 @@ def _of_coverage(scoring: Scoring, total: Row) -> list[str]:
             "independent, so they are likely too narrow."
         )
     if total["macro_wer_low"] is None and total["micro_wer_low"] is not None:
-        notes.append(
-            f"The language average has no interval: a language has only one {total['interval_unit']}."
-        )
+        unit = total["interval_unit"]
+        notes.append(f"The language average has no interval: a language has only one {unit}.")
     return notes
 
 

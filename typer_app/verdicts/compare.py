@@ -153,9 +153,10 @@ def _rows(store: Store, baseline: int, candidate: int, seed: int | None) -> dict
 def _judged(rows: list[Row], *, is_one_test: bool) -> list[Difference]:
     p_values = [row["p_value"] for row in rows]
     return [
-        Difference(
-            **{name: row[name] for name in Difference.__dataclass_fields__ if name in row}
-            | {"p_value": p_value, "verdict": _verdict(row, p_value)}
+        replace(
+            Difference(**{key: row[key] for key in Difference.__dataclass_fields__ if key in row}),
+            p_value=p_value,
+            verdict=_verdict(row, p_value),
         )
         for row, p_value in zip(rows, p_values if is_one_test else holm(p_values), strict=True)
     ]

@@ -57,7 +57,7 @@ def decide(
         date=str(candidate.date),
         test_set=candidate.test_set,
         signature=candidate.signature,
-        baseline=baseline and baseline.run,
+        baseline=baseline.run if baseline else None,
         decided_on=str(datetime.date.today()),
         findings=findings,
         policy=[rule.model_dump(exclude_defaults=True) for rule in rules],

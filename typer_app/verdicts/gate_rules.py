@@ -120,7 +120,8 @@ def _intact(finding: Finding, row: Row | None, element_type: str | None) -> Find
     kind = f"{element_type} elements" if element_type else "decisive elements"
     if row is None:
         return replace(finding, reason=f"this slice has no {kind}.")
-    what = f"{wording.rate_with_interval(row['share'], row['low'], row['high'])} of the {kind} are intact"
+    share = wording.rate_with_interval(row["share"], row["low"], row["high"])
+    what = f"{share} of the {kind} are intact"
     finding = replace(finding, estimate=row["share"], low=row["low"], high=row["high"])
     return _judged(finding, row, what, percent(finding.limit))
 

@@ -100,4 +100,7 @@ def _diagnosis(store: Store, costs: list[Row]) -> str:
             f"{facts} Both are at fault: the recognizer finds them harder, and the language "
             f"identifier adds {points(short['cost'])}."
         )
-    return f"{facts} They degrade only when detected: the language identifier is at fault, not the recognizer."
+    return (
+        f"{facts} They degrade only when detected: the language identifier is at fault, not the "
+        "recognizer."
+    )

@@ -141,7 +141,8 @@ def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Sco
     if not named:
         raise ScorecardError(
             f"{scoring.run} has no scoring under the normalizer {normalizer!r}.",
-            f"Make one: scorecard rescore {arguments(scoring)} --normalizer {shlex.quote(normalizer)}",
+            f"Make one: scorecard rescore {arguments(scoring)} "
+            f"--normalizer {shlex.quote(normalizer)}",
         )
     return _preferring(named, lambda each: each.is_primary)[-1]
 

@@ -38,7 +38,7 @@ def trend(
         runs = selection.most_like(runs, chosen[0]) if chosen else runs
         chosen.insert(0, max(runs, key=_leading))
     return [
-        TrendPoint(after, before and _change(before, after))
+        TrendPoint(after, _change(before, after) if before else None)
         for before, after in zip([None, *chosen], chosen, strict=False)
     ]
 
