@@ -15,7 +15,7 @@ def test_trace_shows_what_each_step_changed(normalizer):
     rules = normalizer().rules("en")
     stages = trace(rules, " Pay  [noise] ١٢,500 <inaudible>!")
     assert dict(stages)["tags"] == "Pay ١٢,500 [inaudible] !"
-    assert dict(stages)["number grouping"] == "Pay 12500 [inaudible] !"
+    assert dict(stages)["number grouping"] == "pay 12500 [inaudible] !"
     assert stages[-1][1] == "pay 12500 [inaudible]"
 
 

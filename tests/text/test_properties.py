@@ -42,7 +42,7 @@ def normalizers(normalizer, presets):
 def test_normalizing_twice_changes_nothing(presets, data, text, language):
     rules = data.draw(presets).rules(language)
     once = rules.tokens(text)
-    assert rules.tokens(" ".join(once)) == once
+    assert rules.tokens(rules.written(once)) == once
 
 
 @settings(max_examples=300)
@@ -85,3 +85,18 @@ def test_located_tokens_are_the_tokens_in_order(normalizers, data, text, languag
 def test_a_token_made_of_several_stretches_is_located_at_the_first(normalizer):
     located = normalizer().rules("fr").located_tokens("Soit 12 500 € [inaudible 0:12] peut-être")
     assert located == [(0, "soit"), (5, "12500€"), (14, INAUDIBLE), (31, "peut"), (31, "être")]
+
+
+@pytest.mark.parametrize(
+    ("preset", "language", "text"),
+    [
+        ("standard", "fr", "100-200"),
+        ("standard", "en", "\u094d\u0e49\u0915"),
+        ("standard", "en", "-%.0"),
+        ("bambara", "en", "5,\u0301000"),
+        ("bambara", "ary", "ε1.1"),
+    ],
+)
+def test_rare_texts_are_settled_in_one_pass(normalizer, preset, language, text):
+    rules = normalizer(preset).rules(language)
+    assert rules.tokens(rules.written(rules.tokens(text))) == rules.tokens(text)

@@ -21,6 +21,7 @@ def saved(tmp_path):
         "\ufeff# Old spellings\r\nny\tɲ\r\n\r\nh\t\r\n",
         "From,To\nny, ɲ \nh,\n,\n",
         '"ny";"ɲ";\n"h";"";',
+        "Spellings,,\nfrom,to,Notes\nny,ɲ,since 1982\nh,,silent\n",
         "ny | ɲ\nh |\nny | ɲ",
     ],
 )
@@ -38,6 +39,7 @@ def test_a_map_of_separators_and_quotes(saved):
     [
         "ok\tokay\tO K\n1,000\tone thousand\n",
         'word,variant 1,variant 2\nok,okay,O K\n"1,000",one thousand,\n',
+        "Ours;;;\nmot;remarque;variante;variante\nok;informal;okay;O K\n1,000;;one thousand;",
         "ok | okay | O K\n\n1,000 | one thousand",
     ],
 )
@@ -54,6 +56,8 @@ def test_variants_as_people_save_them(saved, text):
         (read_map, "a\tb\n\tc\n", "one or more characters"),
         (read_map, "a\tb\nc d\te\n", "without a space"),
         (read_map, "\nto\tfrom\nɲ\tny\n", 'first column is "to"'),
+        (read_map, "\nSpellings,\nny,ɲ\n", "a title or an entry"),
+        (read_variants, "\nword,variant,added by\nok,okay,Awa\n", 'the column "added by"'),
         (read_variants, "a\tb\nok okay\n", '"ok okay" has no other spelling'),
     ],
 )

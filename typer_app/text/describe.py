@@ -31,12 +31,14 @@ class Answer:
 
 
 def trace(rules: Rules, text: str) -> list[tuple[str, str]]:
-    """Each step's name and the text after it. The last text is the tokens."""
+    """Each step's name and the text after it."""
     text = " ".join(text.split())
     stages = [("white space", text)]
     for step in rules.steps:
         text = step.change(text)
         stages.append((step.name, " ".join(text.replace(GAP, INAUDIBLE).split())))
+    if (written := rules.written(stages[-1][1].split())) != stages[-1][1]:
+        stages.append(("numbers kept apart (unscored comma)", written))
     return stages
 
 

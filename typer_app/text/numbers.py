@@ -132,7 +132,7 @@ def keep_apart(text: str, language: str) -> str:
     """Leave a comma between numbers that would otherwise read as one, as 100 200 does in French."""
     if not convention_of(language).groups_with_spaces:
         return text
-    return _SPACE_GROUPED.sub(lambda found: " , ".join(found[0].split()), text)
+    return _SPACE_GROUPED.sub(lambda found: ", ".join(found[0].split()), text)
 
 
 def spell_out(text: str, language: str) -> str:

@@ -10,6 +10,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from typer_app.text.letters import UNSPACED, any_of
+from typer_app.text.numbers import keep_apart
 from typer_app.text.settings import Choices, marks_in
 from typer_app.text.steps import run, steps_for
 from typer_app.text.words import GAP, INAUDIBLE
@@ -41,6 +42,11 @@ class Rules:
 
     def tokens(self, text: str) -> list[str]:
         return self.run(" ".join(text.split())).split()
+
+    def written(self, tokens: Sequence[str]) -> str:
+        """The tokens as a text that gives the same tokens again."""
+        text = " ".join(tokens)
+        return keep_apart(text, self.language) if self.choices.punctuation == "remove" else text
 
     def run(self, lines: str) -> str:
         """Normalize each line, whose words are parted by single spaces. It may gain spaces."""

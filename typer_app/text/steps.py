@@ -41,7 +41,7 @@ def steps_for(choices: Choices, language: str) -> list[Step]:
         *_cleaning(choices),
         *_number_steps(choices, language),
         *_letter_steps(choices, language),
-        *_word_steps(choices),
+        *_word_steps(choices, language),
     ]
     fillers = {" ".join(run(steps, filler).split()) for filler in choices.fillers} - {""}
     if fillers:
@@ -51,7 +51,6 @@ def steps_for(choices: Choices, language: str) -> list[Step]:
         steps.append(Step("repetitions", words.collapse_repetitions, EVERY_TEXT))
     if choices.punctuation == "remove":
         steps.append(_number_step("number signs", numbers.attach_signs, language))
-        steps.append(_number_step("neighbouring numbers", numbers.keep_apart, language))
     if choices.unicode_form != "keep":
         in_form = partial(unicodedata.normalize, choices.unicode_form)
         steps.append(Step("final Unicode form", in_form))
@@ -92,9 +91,8 @@ def _tag_step(name: str, tags: list[str], replacement: str) -> Step:
 def _number_steps(choices: Choices, language: str) -> Iterator[Step]:
     if choices.digits != "keep":
         yield Step("digits", numbers.ascii_digits)
-    if choices.punctuation == "remove" or choices.digits == "spell":
-        yield _number_step("number grouping", numbers.ungroup, language)
     if choices.digits == "spell":
+        yield _number_step("number grouping", numbers.ungroup, language)
         yield _number_step("numbers spelled out", numbers.spell_out, language)
 
 
@@ -130,8 +128,11 @@ def _character_map(choices: Choices, language: str) -> Step:
     )
 
 
-def _word_steps(choices: Choices) -> Iterator[Step]:
+def _word_steps(choices: Choices, language: str) -> Iterator[Step]:
     removes_punctuation = choices.punctuation == "remove"
+    if removes_punctuation and choices.digits != "spell":
+        # After the letter steps, which can change what a number stands next to.
+        yield _number_step("number grouping", numbers.ungroup, language)
     if removes_punctuation or choices.apostrophes != "keep":
         context = f"[{words.APOSTROPHES}＇｀ߴߵ]" if choices.apostrophes == "elision" else None
         yield Step("apostrophes", words.settle_apostrophes(choices.apostrophes), context)

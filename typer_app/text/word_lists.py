@@ -9,12 +9,19 @@ from typer_app.text.settings import letters
 
 MAX_BYTES = 10_000_000
 _SEPARATORS = "\t|;,"
-_SECOND_COLUMN = re.compile(r"to|new|target|replacement|phonemes?|ipa", re.IGNORECASE)
-_HEADER = re.compile(
-    r"(from|old|source|letter|character|grapheme|canonical|word|spelling|variant|alternative)s?"
-    rf"[ _]?\d*|{_SECOND_COLUMN.pattern}",
+_SECOND_COLUMN = re.compile(r"to|new|target|replacement|vers|phon[eè]mes?|ipa", re.IGNORECASE)
+_ENTRIES = re.compile(
+    r"(\w+[ _])?(from|old|source|letter|character|grapheme|canonical|standard|word|phrase|spelling"
+    rf"|variante?|alternative|lettre|mot)s?[ _]?\d*|{_SECOND_COLUMN.pattern}",
     re.IGNORECASE,
 )
+_NOTES = re.compile(
+    r"(note|comment|remark|example|meaning|description|commentaire|remarque|exemple)s?",
+    re.IGNORECASE,
+)
+_TITLE_WORD = re.compile(r"[^\W\d]{5,}")  # longer than the letters of any one sound
+
+Rows = list[tuple[int, list[str]]]
 
 
 def read_map(path: Path) -> dict[str, str]:
@@ -50,7 +57,7 @@ def read_variants(path: Path) -> list[list[str]]:
     return groups
 
 
-def _rows(path: Path) -> list[tuple[int, list[str]]]:
+def _rows(path: Path) -> Rows:
     """Numbered rows without blanks, comments or a header. The separator is the commonest."""
     lines = {
         number: line
@@ -59,19 +66,55 @@ def _rows(path: Path) -> list[tuple[int, list[str]]]:
     }
     separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in lines.values()))
     rows = [(number, _cells(line, separator)) for number, line in lines.items()]
-    rows = [(number, cells) for number, cells in rows if "".join(cells).strip()]
-    if rows and all(_HEADER.fullmatch(cell) for cell in rows[0][1] if cell):
-        line, header = rows.pop(0)
-        if _SECOND_COLUMN.fullmatch(header[0]):
-            raise ScorecardError(
-                f'The first column is "{header[0]}".',
-                "Put the letters to be replaced first, and what they become second.",
-                path=path,
-                line=line,
-            )
+    rows = _filled(_below_header(_filled(rows), path))
     if not rows:
         raise ScorecardError("The file has no entries.", path=path)
     return rows
+
+
+def _filled(rows: Rows) -> Rows:
+    return [(number, cells) for number, cells in rows if "".join(cells).strip()]
+
+
+def _below_header(rows: Rows, path: Path) -> Rows:
+    """Without the header, any title above it, and the columns that it calls notes."""
+    start = next((at for at, (_, cells) in enumerate(rows) if any(cells[1:])), None)
+    if start is None or not _is_header(rows[start][1]):
+        if rows and start != 0 and _TITLE_WORD.search(rows[0][1][0]) and len(rows[0][1]) > 1:
+            raise ScorecardError(
+                f'"{rows[0][1][0]}" may be a title or an entry.',
+                'Start a title with "# ", or put a header such as from,to above the entries.',
+                path=path,
+                line=rows[0][0],
+            )
+        return rows
+    line, header = rows[start]
+    notes = {at for at, cell in enumerate(header) if _NOTES.fullmatch(cell)}
+    names = [cell for at, cell in enumerate(header) if cell and at not in notes]
+    if unknown := [name for name in names if not _ENTRIES.fullmatch(name)]:
+        raise ScorecardError(
+            f'It is not clear what the column "{unknown[0]}" holds.',
+            'Call it "notes" to have it ignored, or else "word", "variant", "from" or "to".',
+            path=path,
+            line=line,
+        )
+    if names and _SECOND_COLUMN.fullmatch(names[0]):
+        raise ScorecardError(
+            f'The first column is "{names[0]}".',
+            "Put the letters to be replaced first, and what they become second.",
+            path=path,
+            line=line,
+        )
+    return [
+        (number, [cell for at, cell in enumerate(cells) if at not in notes])
+        for number, cells in rows[start + 1 :]
+    ]
+
+
+def _is_header(cells: list[str]) -> bool:
+    """One name of a column is not enough, since `to, too, two` are spellings."""
+    names = [cell for cell in cells if _ENTRIES.fullmatch(cell) or _NOTES.fullmatch(cell)]
+    return len(names) > 1
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -88,6 +131,8 @@ def read_text(path: Path, max_bytes: int) -> str:
             raise ScorecardError(f"The file is over {max_bytes // 1_000_000} MB.", path=path)
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise ScorecardError("The file is not UTF-8.", "Save it as UTF-8.", path=path) from None
+        raise ScorecardError(
+            "The file is not UTF-8 text.", "Save it as UTF-8.", path=path
+        ) from None
     except OSError as problem:
         raise ScorecardError(f"Cannot read the file: {problem.strerror}.", path=path) from None

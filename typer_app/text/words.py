@@ -26,7 +26,7 @@ _ELISION = regex.compile(
     rf" +(?=\w)(?<=(?:{_CONSONANT}(?<!n)|(?<![\w'])\p{{Latin}})' +)"
     r"| +(?=[aeiouɛɔ])(?<=n' +)"
     rf"| +(?='\w)(?<=(?<![\w']){_CONSONANT} +)"
-    rf"|(?<=[ߴߵ])[ {_PUNCTUATION}]+(?=[ߊ-ߐ])",
+    rf"|(?<=[ߴߵ])[ \u200c\u200d{_PUNCTUATION}]+(?=[ߊ-ߐ])",
     regex.V1 | regex.IGNORECASE,
 )
 # What may stand before a minus sign. After anything else it is a dash, as in 10-12 or 3年-5年.
@@ -38,10 +38,10 @@ _DASH_BEFORE_NUMBER = regex.compile(r"–(?=\p{Sc}?\.?\d)")
 _NOT_ARABIZI = r"\d++(?!\p{Latin}{3})"
 _IN_NUMBER = (
     r"(?<=\d)[.,](?=\d)"
-    rf"|{_BEFORE_SIGN}-(?=[%\p{{Sc}}]?\.?{_NOT_ARABIZI})"
+    rf"|{_BEFORE_SIGN}-(?=(?:%|\p{{Sc}}?\.?){_NOT_ARABIZI})"
     rf"|(?<=(?<!\S)|[+\p{{Sc}}\p{{Ps}}]|{_BEFORE_SIGN}-)\.(?={_NOT_ARABIZI})"
 )
-_UNSPACED_GRAPHEME = regex.compile(rf"(?=[{UNSPACED}])(?!\d)\X")
+_UNSPACED_GRAPHEME = regex.compile(rf"(?=[{UNSPACED}])(?![\d\p{{Grapheme_Extend}}])\X")
 _MAYBE_UNSPACED = re.compile(
     "[\u02ea\u02eb\u0e00-\u1bff\u2e80-\U0003ffff]"
 )  # far quicker to rule out
