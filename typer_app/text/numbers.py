@@ -20,7 +20,7 @@ _DIGITS_AND_MARKS = regex.compile(r"(?<!\d)\d++(?:[.,'’]\d++)+")
 _ARABIC_GROUP = regex.compile(r"(?<=\d)٬(?=\d{3}(?!\d))")
 _ARABIC_DECIMAL = regex.compile(r"(?<=\d)٫(?=\d)")
 _SPACE_GROUPED = regex.compile(r"(?<![\d\p{Latin}]|\d[.,])[1-9]\d{0,2}(?: +\d{3})+(?!\d)")
-_SIGN_AFTER = regex.compile(r"(?<=\d) +(?=[%‰°]|\p{Sc}(?![-.]?\d))(?![%‰]\d)")
+_SIGN_AFTER = regex.compile(r"(?<=\d) +(?=[%‰°]|\p{Sc}(?!-?[.%]?\d))(?![%‰]\d)")
 _SIGN_BEFORE = regex.compile(r"(?<=(?<!\S)-?\p{Sc}) +(?=[-.]?\d)|(?<=(?<!\S|\d +)%) +(?=\d)")
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 _NUMBER = regex.compile(
