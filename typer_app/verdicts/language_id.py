@@ -31,7 +31,7 @@ class LanguageId:
 
 def language_id(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> LanguageId:
     """For either run of a pair."""
-    detected = scoring if scoring.language_mode == "detected" else _twin(scorings, scoring)
+    detected = scoring if scoring.language_mode == "detected" else detected_twin(scorings, scoring)
     if detected is None:
         return LanguageId(None, _HIDDEN["forced"], None, [], [])
     confusions = view_rows(
@@ -51,7 +51,7 @@ def language_id(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> 
     return LanguageId(_release_note(costs), None, _diagnosis(store, costs), costs, mistakes)
 
 
-def _twin(scorings: Sequence[Scoring], forced: Scoring) -> Scoring | None:
+def detected_twin(scorings: Sequence[Scoring], forced: Scoring) -> Scoring | None:
     def key(each: Scoring) -> object:
         return each.run, each.test_set, each.revision, each.custom_vocabulary
 
