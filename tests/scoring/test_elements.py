@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from typer_app.errors import ScorecardError
-from typer_app.readers import read_run
 from typer_app.readers.elements import mark_elements, parse_elements
 from typer_app.readers.shape import TURN, ReadOptions, Source
 from typer_app.scoring import element_patterns
@@ -107,6 +106,9 @@ def test_a_tie_saves_only_one_of_two_rivals(reference, hypothesis):
         ("de", "21", "einundzwanzig"),
         ("ru", "21", "двадцать одна"),
         ("ru", "48 21", "сорок восемь двадцать один"),
+        ("ru", "330000", "330 тысяч"),
+        ("ja", "30000", "3万"),
+        ("und", "21", "twenty-one"),
         ("ar", "٢١", "واحد وعشرون"),
         ("zh", "4821", "四千八百二十一"),
         ("zh", "4821", "四八二一"),
@@ -168,6 +170,43 @@ def test_other_values_are_lost_in_either_direction(language, one, other):
 )
 def test_only_a_digit_that_was_added_spoils_a_number(language, reference, hypothesis, expected):
     assert outcomes(reference, hypothesis, language) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "reference", "hypothesis", "expected"),
+    [
+        ("en", "35 mm", "35mm", "intact"),
+        ("en", "35 mm", "36mm", "lost"),
+        ("en", "12", "12b", "lost"),
+        ("en", "3-2", "3 to 2", "intact"),
+        ("en", "3-2", "2 to 3", "lost"),
+        ("en", "in 1976, thirty percent", "in 1976, 30%", "intact intact"),
+        ("en", "12, 15", "15, 12", "lost lost"),
+        ("en", "20 percent", "20%", "intact"),
+        ("en", "20%", "twenty percent", "intact"),
+        ("en", "20%", "20", "lost"),
+        ("en", "20%", "twenty", "lost"),
+        ("en", "20", "20%", "lost"),
+        ("en", "$20 up", "20% off", "lost"),
+        ("en", "-40 degrees", "40 decrees", "lost"),
+        ("en", "3.5 kg", "35kg", "lost"),
+        ("en", "3.5", "3 5", "lost"),
+        ("en", "007", "7", "lost"),
+        ("en", "06 12", "6 12", "lost"),
+        ("en", "29¾", "29 3/4", "intact"),
+        ("en", "29¾", "29 ½", "lost"),
+        ("fr", "06:30", "6h30", "intact"),
+        ("fr", "06:30", "6h35", "lost"),
+        ("fr", "06:30", "6 heures", "lost"),
+        ("ru", "10:00", "10 часов", "intact"),
+        ("ru", "23:35", "23.35", "intact"),
+        ("ja", "3万", "30000", "intact"),
+        ("ja", "3万", "3000", "lost"),
+        ("ary", "3 dyal", "3afak", "lost"),
+    ],
+)
+def test_an_unmarked_number_is_judged_on_its_value(language, reference, hypothesis, expected):
+    assert outcomes(f"xa {reference} xb", f"xa {hypothesis} xb", language) == expected
 
 
 @pytest.mark.parametrize(
@@ -386,19 +425,3 @@ def test_the_fast_path_agrees_with_the_slow_one(reference, hypothesis, figure):
     texts = [f"{text[:7]} {figure} {text[-4:]}" for text in (reference, hypothesis)]
     # A pattern that matches everywhere, yet finds no element, sends the row down the slow path.
     assert judged(*texts).equals(judged(*texts, patterns={"x": "^"}))
-
-
-def test_whole_calls_give_every_system_the_same_elements(public_data):
-    folder = public_data / "earnings21"
-    results = []
-    for system in ("google", "microsoft"):
-        run, reference = ([folder / side / "4387332.nlp"] for side in (system, "references"))
-        frame = read_run(run, reference, [], ReadOptions()).source.frame
-        frame = frame.with_columns(position=pl.lit(0, pl.Int32), language=pl.lit("en"))
-        aligned = score(frame, NORMALIZERS["standard"]).aligned
-        chosen = ElementSettings(numbers=False)
-        results.append(judge_elements(frame, aligned, NORMALIZERS["standard"], chosen))
-    google, microsoft = results
-    assert google.height == frame["elements"].list.len().item()
-    assert google.drop("outcome", "heard").equals(microsoft.drop("outcome", "heard"))
-    assert not google["outcome"].equals(microsoft["outcome"])

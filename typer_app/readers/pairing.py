@@ -57,8 +57,9 @@ def read_run(
         paired, extra = _with_references(run, known)
     else:
         raise ScorecardError(
-            "it holds hypotheses but no references",
-            "Give them with --reference PATH, or name their column with --column reference=HEADER.",
+            "it holds one text for each utterance, taken as the hypothesis, and no references",
+            "Give the system's output as SOURCE and the references with --reference PATH, or name "
+            "their column with --column reference=HEADER.",
             path=run.name,
         )
     _check_complete(paired)

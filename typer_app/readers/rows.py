@@ -104,10 +104,13 @@ def check_unique(frame: pl.DataFrame, key: str) -> None:
     if frame[key].n_unique() < frame.height:
         repeated = frame.filter(~pl.col(key).is_first_distinct()).row(0, named=True)
         earlier = frame.filter(pl.col(key) == repeated[key]).row(0, named=True)
+        remedy = f"Give each row its own {key}, or name another column with --column {key}=HEADER."
+        if earlier[FILE] != repeated[FILE]:
+            remedy += " If the files are different runs, ingest each by itself."
         raise row_error(
             repeated,
             f"the {key} {quoted(repeated[key])} was already used ({place_of(earlier)})",
-            f"Give each row its own {key}, or name another column with --column {key}=HEADER.",
+            remedy,
         )
 
 

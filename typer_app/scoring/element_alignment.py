@@ -7,6 +7,7 @@ from itertools import accumulate
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.scoring.element_matching import REACH, Matcher, Phrase, Search
+from typer_app.scoring.element_values import same_value
 from typer_app.scoring.numbers import Unit
 
 
@@ -68,6 +69,18 @@ class Alignment:
                 )
         return None
 
+    def by_value(self, said: range, written: str) -> range | None:
+        """Where a bare number is heard with its unit attached, or with its parts set otherwise."""
+        first, stop = self._with_adjacent("SDI", *self._steps(said))
+        start = self._ref_at[first]
+        ref, own = (
+            self.ref[start : self._ref_at[stop]],
+            range(said.start - start, said.stop - start),
+        )
+        heard = range(self._hyp_at[first], self._hyp_at[stop])
+        hyp = self.hyp[heard.start : heard.stop]
+        return heard if said and same_value(ref, own, written, hyp, self._matcher) else None
+
     def instead(self, said: range) -> range:
         """What the hypothesis has where the element should be."""
         first, stop = self._with_adjacent("I", *self._steps(said))
@@ -91,7 +104,7 @@ class Alignment:
         return first, max(bisect_left(self._ref_at, said.stop), first)
 
     def _with_adjacent(self, op: str, first: int, stop: int) -> tuple[int, int]:
-        """Widened over neighbouring steps of one kind, but not over a whole invented passage."""
+        """Widened over neighbouring steps of these kinds, but not over a whole invented passage."""
         before = self._ops[max(first - REACH // 2, 0) : first]
         after = self._ops[stop : stop + REACH // 2]
         return first - len(before) + len(before.rstrip(op)), stop + len(after) - len(

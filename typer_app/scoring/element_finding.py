@@ -34,6 +34,7 @@ class Element:
     text: str
     place: range  # among the written tokens
     forms: tuple[Phrase, ...]  # its own tokens, then its variants'
+    is_unmarked: bool = False  # a number found without set-up
 
 
 class Finder:
@@ -79,7 +80,7 @@ class Finder:
                 key = (element.place.start, element.place.stop, element.kind.lower())
                 first = merged.get(key, element)
                 forms = tuple(dict.fromkeys(first.forms + element.forms))
-                merged[key] = Element(key[2], first.text, first.place, forms)
+                merged[key] = replace(first, kind=key[2], forms=forms)
         return [merged[key] for key in sorted(merged)]
 
     def terms(self, tokens: Sequence[str]) -> list[Element]:
@@ -168,6 +169,6 @@ class Finder:
             places += [place for place in spelled if taken.isdisjoint(place)]
         phrases = [tuple(tokens[place.start : place.stop]) for place in places]
         return [
-            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,))
+            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,), is_unmarked=True)
             for phrase, place in zip(phrases, places, strict=True)
         ]

@@ -167,7 +167,7 @@ class Search:
         ways, joined = self._ways(value), ""
         for index in range(first, len(self._units)):
             part = self._units[index].value
-            if joined and value.startswith(joined) and not _joins(joined, part):
+            if joined and value.startswith(joined + part) and not _joins(joined, part):
                 break
             joined += part
             if joined in ways:

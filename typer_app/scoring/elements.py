@@ -25,8 +25,9 @@ MATCHING_RULE = (
     "An element is intact when all its words are correct, in place and with nothing inserted "
     "between them, or when a listed variant stands there. Numbers match by value: 4821, 48 21 and "
     "٤٨٢١ are one number, as are 21 and twenty-one where the language's number words are known. "
-    "12 is not 120, 3.5 is not 35, and a digit added beside a number spoils it. Anything else, "
-    "such as “percent” for %, needs a listed variant."
+    "12 is not 120, 3.5 is not 35, and a digit added beside a number spoils it. A number that "
+    "nobody marked is judged on its value alone, so 35 mm is 35mm and 6:30 is 6h30. Anything else "
+    "needs a listed variant."
 )
 
 _ONE_FIGURE = rf"^((?:\D* )?)({FIGURE})(?: \D*)?$"
@@ -129,6 +130,8 @@ def _verdicts(row: Row, matcher: Matcher, finder: Finder, patterns: Patterns) ->
             forms = {as_written, tuple(ref[said.start : said.stop]), *element.forms}
             heard = alignment.otherwise(said, forms, clitics=as_written not in element.forms)
             heard = heard or alignment.within_number(said)
+            if element.is_unmarked and not heard:
+                heard = alignment.by_value(said, written.passage(element.place))
         speaker = _speaker(turns, written.starts, element.place.start) if turns else None
         outcome, heard = ("lost", alignment.instead(said)) if heard is None else ("intact", heard)
         yield speaker, element.kind, element.text, outcome, _words(alignment.hyp, heard)

@@ -23,6 +23,7 @@ _SAMPLE = (
     *(101, 1000, 2000, 5000, 10**4, 10**6),
 )
 _WORD = regex.compile(r"\p{Han}|[^\s\u200b\p{Han}-]+")
+_SCALES = (3, 4, 6, 8, 9)  # the zeros that one word can stand for
 _LONGEST_WORD = 6  # in tokens, which in Thai are letters
 
 Word = tuple[str, ...]
@@ -37,9 +38,19 @@ class NumberSpeller:
     def spellings(self, value: str) -> frozenset[str]:
         """In each gender and case, normalized and without spaces."""
         if value not in self._spellings:
-            spelled = ("".join(self._rules.tokens(text)) for text in self._spell(value))
-            self._spellings[value] = frozenset(filter(None, spelled))
+            spelled = self._in_words(value)
+            amounts = [value[:-zeros] for zeros in _SCALES if value.endswith("0" * zeros)]
+            self._spellings[value] = frozenset(spelled) | {
+                amount + whole.removeprefix(words)  # 330 тысяч, 3万
+                for amount in amounts
+                for words in self._in_words(amount)
+                for whole in spelled
+                if whole.startswith(words)
+            }
         return self._spellings[value]
+
+    def _in_words(self, value: str) -> set[str]:
+        return {"".join(self._rules.tokens(text)) for text in self._spell(value)} - {""}
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

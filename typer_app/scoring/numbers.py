@@ -11,7 +11,7 @@ import polars as pl
 import regex
 from text_to_num import find_numbers  # type: ignore[import-untyped]
 
-from typer_app.languages import base_languages
+from typer_app.languages import NOT_STATED, base_languages
 from typer_app.text.numbers import ascii_digits
 
 # In each language that text2num reads, a regular expression for how number words begin, articles
@@ -103,7 +103,8 @@ class NumberReader:
     """Reads the numbers of one language, or of each language of a code-switched tag."""
 
     def __init__(self, language: str) -> None:
-        self.languages = [base for base in base_languages(language) if base in NUMBER_WORDS]
+        bases = ["en"] if language == NOT_STATED else base_languages(language)
+        self.languages = [base for base in bases if base in NUMBER_WORDS]
         words = "|".join(NUMBER_WORDS[base] for base in self.languages).replace(" ", "(?: |$)")
         self._word_pattern = f"(?i)(?:^| )(?:{words})"
         self._may_be_word = lru_cache(maxsize=200_000)(regex.compile(self._word_pattern).match)
