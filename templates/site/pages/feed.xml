@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+<id>{{ urn("feed.xml#" ~ site_name) }}</id>
+<title>{{ site_name }}</title>
+<author><name>{{ site_name }}</name></author>
+<updated>{{ updated }}T00:00:00Z</updated>
+<link rel="self" href="{{ base }}feed.xml"/>
+<link href="{{ base }}index.html"/>
+{% for entry in entries %}
+<entry>
+<id>{{ urn(entry.get("run_address", entry.address)) }}</id>
+{% if "test_set" in entry %}
+<title>{{ entry.system }} {{ entry.version }} on {{ entry.test_set }}, {{ entry.language_mode }} language{{ ", vocabulary " ~ entry.custom_vocabulary if entry.custom_vocabulary }}</title>
+{% else %}
+<title>Spot check of {{ entry.system }} {{ entry.version }}</title>
+{% endif %}
+<updated>{{ entry.date }}T00:00:00Z</updated>
+<link href="{{ base }}{{ entry.address }}/index.html"/>
+<summary>{{ entry.notice ~ " " if entry.notice }}{{ entry.headline }}{{ " Release gate: " ~ entry.gate ~ "." if entry.get("gate") }}</summary>
+</entry>
+{% endfor %}
+</feed>

@@ -1,0 +1,62 @@
+"""Where things live on the site. An address depends only on what it names, so it never changes."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts.spot_checks import SpotCheck
+
+HOME, ARCHIVE, GUIDE = "", "archive", "guide"
+_PLAIN = re.compile(r"(?=.{1,40}$)[a-z0-9]+([.-][a-z0-9]+)*")
+# Windows' device names, and folders that would pass for the files beside them.
+_TAKEN = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.(md|html|svg|csv)")
+
+
+def slug(name: str) -> str:
+    """A plain name stays. Any other gets a digest after `--`, which no plain name holds."""
+    if _PLAIN.fullmatch(name) and not _TAKEN.fullmatch(name):
+        return name
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    readable = re.sub(r"[^a-z0-9]+", "-", letters)[:30].strip("-") or "x"
+    return f"{readable}--{hashlib.sha256(name.encode()).hexdigest()[:10]}"
+
+
+def of_system(system: str) -> str:
+    return f"systems/{slug(system)}"
+
+
+def of_version(system: str, version: str) -> str:
+    return f"{of_system(system)}/{slug(version)}"
+
+
+def of_test_set(name: str) -> str:
+    return f"test-sets/{slug(name)}"
+
+
+def of_language(scorecard: str, tag: str) -> str:
+    return f"{scorecard}/{slug(tag)}"
+
+
+def of_spot_check(check: SpotCheck) -> str:
+    return f"{of_version(check.system, check.version)}/spot-check_{check.date}"
+
+
+def of_run(scoring: Scoring) -> str:
+    """No slug holds an underscore, so the parts cannot run together."""
+    parts = [str(scoring.date), slug(scoring.test_set)]
+    parts += [f"r{scoring.revision}"] * (scoring.revision > 1)
+    parts += ["detected"] * (scoring.language_mode == "detected")
+    if scoring.custom_vocabulary:
+        parts.append(f"vocabulary-{slug(scoring.custom_vocabulary)}")
+    return f"{of_version(scoring.system, scoring.version)}/{'_'.join(parts)}"
+
+
+def of_scorings(scorings: Sequence[Scoring]) -> dict[int, str]:
+    """A run's address stays with its first scoring, so rescoring alters no published page."""
+    found, counts = {}, dict.fromkeys((each.run_id for each in scorings), 0)
+    for each in sorted(scorings, key=lambda each: each.scoring_id):
+        counts[each.run_id] = number = counts[each.run_id] + 1
+        found[each.scoring_id] = of_run(each) + f"_scoring-{number}" * (number > 1)
+    return found

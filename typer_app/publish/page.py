@@ -1,0 +1,122 @@
+"""One page: a Jinja template rendered into a Markdown file that holds a single block of HTML."""
+
+import json
+import posixpath
+import re
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+
+from typer_app.errors import ScorecardError
+from typer_app.languages import language_name
+from typer_app.publish import addresses
+from typer_app.publish.tables import Table
+from typer_app.scoring.elements import MATCHING_RULE
+from typer_app.store import Row
+from typer_app.verdicts import wording
+
+TEMPLATES = Path(str(files("typer_app.templates") / "site"))
+OPENING = '<div class="sc">'
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# An override left open would turn round the rest of the sentence.
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return _DIRECTION_CONTROLS.sub("", _CONTROLS.sub("\ufffd", text))
+
+
+def language_label(row: Row) -> str:
+    return f"{row['language_name']}{' (CER)' * (row['primary_metric'] == 'cer')}"
+
+
+@cache
+def glossary() -> dict[str, dict[str, str]]:
+    return tomllib.loads((TEMPLATES / "glossary.toml").read_text("utf-8"))
+
+
+def environment(overrides: Path) -> jinja2.Environment:
+    """A user's template hides ours of the same name, and can extend it as default/NAME."""
+    ours = jinja2.FileSystemLoader(TEMPLATES / "pages")
+    loaders = [jinja2.FileSystemLoader(overrides), ours, jinja2.PrefixLoader({"default": ours})]
+    made = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_finalized,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.globals |= {"wording": wording, "addresses": addresses, "glossary": glossary()}
+    made.globals["matching_rule"] = MATCHING_RULE
+    made.filters |= {
+        "percent": wording.percent,
+        "signed": wording.signed,
+        "counted": wording.counted,
+        "language_name": language_name,
+        "language_label": language_label,
+        "numeric": "#{}".format,  # a table heading over numbers
+        "thousands": lambda number: wording.NOTHING if number is None else f"{number:,}",
+        "sort_key": lambda number: "" if number is None else f"{round(number, 6) + 0:.12g}",
+        "sentence": lambda text: text[:1].upper() + text[1:],
+    }
+    return made
+
+
+def _finalized(value: object) -> object:
+    """No text may start a line, where a Markdown extension could take it for its own syntax."""
+    if not isinstance(value, str) or isinstance(value, Markup) or value.isprintable():
+        return value
+    return Markup(str(escape(printable(value))).replace("\n", "&#10;").replace("\r", "&#13;"))
+
+
+@dataclass
+class Page:
+    """What a template knows as `page`."""
+
+    address: str
+    title: str
+    notice: str | None = None
+    is_searched: bool = False
+    files: dict[str, str] = field(default_factory=dict)  # by their paths in the site
+    terms: set[str] = field(default_factory=set)  # those of the glossary that it uses
+
+    def href(self, address: str, file: str = "index.html") -> str:
+        """Relative and naming the file, so that it works from a folder and under a sub-path."""
+        return posixpath.relpath(posixpath.join("/", address, file), f"/{self.address}")
+
+    def download(self, table: Table, suffix: str = "") -> str:
+        name = f"{table.name}{suffix and '-' + addresses.slug(suffix)}.csv"
+        self.files[posixpath.join(self.address, name)] = table.csv(self.notice)
+        return name
+
+    def explain(self, term: str) -> str:
+        self.terms.add(term)
+        return f"term-{term}"
+
+    def render(self, templates: jinja2.Environment, name: str, **values: object) -> dict[str, str]:
+        """The page and its downloads."""
+        # The theme writes the title unescaped, so every mark in it is a character reference.
+        title = re.sub(r"[^\w .,()-]", lambda mark: f"&#{ord(mark[0])};", printable(self.title))
+        front = [f"title: {json.dumps(title, ensure_ascii=False)}", "hide: [navigation, toc]"]
+        front += ["search: {exclude: true}"] * (not self.is_searched)
+        body = rendered(templates, name, page=self, **values)
+        text = "\n".join(["---", *front, "---", OPENING, body, "</div>", ""])
+        return self.files | {posixpath.join(self.address, "index.md"): text}
+
+
+def rendered(templates: jinja2.Environment, name: str, **values: object) -> str:
+    try:
+        text = templates.get_template(name).render(values)
+    except jinja2.TemplateSyntaxError as error:
+        remedy = "Mend the template, or remove it to use the built-in one."
+        raise ScorecardError(
+            str(error.message), remedy, path=error.filename, line=error.lineno
+        ) from None
+    return re.sub(r"\n\s+", "\n", printable(text))

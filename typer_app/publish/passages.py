@@ -1,0 +1,131 @@
+"""An alignment as it is shown: the words around each error, in runs of one direction."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby
+
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from typer_app.store import Row
+from typer_app.text.letters import UNSPACED
+
+WHOLE_UP_TO = 60  # steps; a longer utterance shows only the passages around its errors
+CONTEXT = 6
+MOST_SHOWN = 400
+_LONGEST_RUN = 40
+_LONGEST_TOKEN = 80
+_ERRORS = "SDI"
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
+
+
+@dataclass
+class Piece:
+    op: str  # C, S, D, I, F (forgiven), or G for a gap
+    direction: str
+    ref: list[str] = field(default_factory=list)
+    hyp: list[str] = field(default_factory=list)
+    steps: int = 0
+
+    @property
+    def said(self) -> str:
+        return _joined(self.ref)
+
+    @property
+    def written(self) -> str:
+        return _joined(self.hyp)
+
+    @property
+    def letters(self) -> list[tuple[str, bool]]:
+        """What was written, with the wrong letters flagged where most are right."""
+        said, written = (regex.findall(r"\X", text) for text in (self.said, self.written))
+        if Levenshtein.normalized_similarity(said, written) < 0.6:
+            return [(self.written, False)]
+        return [
+            ("".join(written[block.dest_start : block.dest_end]), block.tag != "equal")
+            for block in Levenshtein.opcodes(said, written)
+            if block.tag != "delete"
+        ]
+
+
+@dataclass(frozen=True)
+class Passages:
+    direction: str
+    runs: list[tuple[str, list[Piece]]]
+    kinds: str  # of errors
+    is_cut: bool  # errors were left out
+
+
+def passages(utterance: Row, direction: str | None = None) -> Passages:
+    """For a row of utterance_scores."""
+    ops, ref, hyp = utterance["ops"], utterance["ref_tokens"], utterance["hyp_tokens"]
+    direction = direction or direction_of(ref or hyp)
+    pieces = _pieces(ops, iter(ref.split(" ")), iter(hyp.split(" ")), direction)
+    runs = [(way, list(run)) for way, run in groupby(pieces, lambda piece: piece.direction)]
+    shown = sum(piece.steps for piece in pieces if piece.op in _ERRORS)
+    kinds = "".join(op for op in _ERRORS if op in ops)
+    return Passages(direction, runs, kinds, shown < sum(map(ops.count, _ERRORS)))
+
+
+def direction_of(text: str) -> str:
+    """Right to left if it starts so, or if half its words are."""
+    found = list(filter(None, map(_direction, text[:2000].split())))
+    is_rtl = found and (found[0] == "rtl" or found.count("rtl") * 2 >= len(found))
+    return "rtl" if is_rtl else "ltr"
+
+
+@lru_cache(maxsize=1 << 16)
+def _direction(token: str) -> str | None:
+    kinds = map(unicodedata.bidirectional, token)
+    return next((_DIRECTIONS[kind] for kind in kinds if kind in _DIRECTIONS), None)
+
+
+def _shown_steps(ops: str) -> set[int]:
+    if len(ops) <= WHOLE_UP_TO or not ops.strip("CFO"):
+        return set(range(WHOLE_UP_TO))
+    shown: set[int] = set()
+    # A system that loops writes hundreds of words in a row; the start tells the story.
+    for errors in regex.finditer(r"S+|D+|I+", ops):
+        start, end = errors.span()
+        if end - start > _LONGEST_RUN:
+            shown.update(range(max(0, start - CONTEXT), start + _LONGEST_RUN))
+        else:
+            shown.update(range(max(0, start - CONTEXT), end + CONTEXT))
+        if len(shown) >= MOST_SHOWN:
+            break
+    return shown
+
+
+def _pieces(ops: str, refs: Iterator[str], hyps: Iterator[str], base: str) -> list[Piece]:
+    shown, direction = _shown_steps(ops), base
+    pieces: list[Piece] = []
+    for step, op in enumerate(ops):
+        ref = "" if op in "IF" else next(refs)
+        hyp = "" if op in "DO" else next(hyps)
+        if step not in shown:
+            op, direction, ref, hyp = "G", base, "", ""
+        # A number has no direction of its own, and goes with the word before it.
+        direction = _direction(ref or hyp) or direction
+        op = op.replace("O", "C")
+        is_word_for_word = op == "S" and not _UNSPACED.match(ref)
+        if (
+            is_word_for_word
+            or not pieces
+            or (pieces[-1].op, pieces[-1].direction) != (op, direction)
+        ):
+            pieces.append(Piece(op, direction))
+        pieces[-1].steps += 1
+        pieces[-1].ref += [_shortened(ref)] * bool(ref)
+        pieces[-1].hyp += [_shortened(hyp)] * bool(hyp)
+    return pieces
+
+
+def _shortened(token: str) -> str:
+    return token if len(token) <= _LONGEST_TOKEN else token[:_LONGEST_TOKEN] + "…"
+
+
+def _joined(tokens: list[str]) -> str:
+    return regex.sub(rf"(?<=[{UNSPACED}]\p{{M}}*) (?=[{UNSPACED}])", "", " ".join(tokens))

@@ -1,0 +1,175 @@
+"""The query behind each table. Readers see these, so they are plain and name only what is shown."""
+
+from typer_app.publish.tables import Query
+
+_OWN = "\nwhere scoring_id = {scoring}"
+_COUNTS = "utterances, speakers, words, errors, substitutions, deletions, insertions"
+_RATES = "wer, wer_low, wer_high, chars, char_errors, cer, cer_low, cer_high"
+_INTACT = "elements, intact, intact_rate, intact_rate_low, intact_rate_high"
+_RUN = "system, version, date, test_set, language_mode, custom_vocabulary"
+_PAIR = "(select {baseline} as baseline_id, {candidate} as candidate_id)"
+_DIFFERENCE = "baseline, candidate, difference, low, high"
+
+AVERAGES = Query(
+    "averages",
+    "micro_wer, micro_wer_low, micro_wer_high, macro_wer, macro_wer_low, macro_wer_high,\n"
+    "  micro_cer, micro_cer_low, micro_cer_high, macro_cer, macro_cer_low, macro_cer_high,\n"
+    f"  {_COUNTS}, chars, char_errors",
+    f"run_scores{_OWN}",
+    "all",
+)
+LANGUAGES = Query(
+    "languages",
+    f"language, language_name, primary_metric, word_share, macro_share,\n  {_COUNTS},\n"
+    f"  substitution_share, deletion_share, insertion_share,\n  {_RATES}, warnings",
+    f"language_scores{_OWN}",
+    "words desc, chars desc, language",
+)
+FLOORS = Query(
+    "floors", "language, primary_metric, floor, floor_low, floor_high", f"floors{_OWN}", "language"
+)
+SOUNDS = Query(
+    "sounds",
+    "language, tone_letters, tone_accuracy, tone_accuracy_low, tone_accuracy_high,\n"
+    "  phonemes, per, per_low, per_high, phoneme_coverage",
+    f"sound_scores{_OWN}",
+    "language",
+)
+ELEMENT_TYPES = Query(
+    "element-types",
+    f"element_type, {_INTACT}, unspoken",
+    f"element_totals{_OWN} and language is null",
+    "element_type is not null, elements desc, element_type",
+)
+ELEMENT_LANGUAGES = Query(
+    "element-languages",
+    f"language, {_INTACT}, unspoken",
+    f"element_totals{_OWN} and language is not null",
+    "elements desc, language",
+)
+SURVIVAL = Query(
+    "element-survival",
+    "unit, units, survived, survival_rate, survival_rate_low, survival_rate_high",
+    f"element_survival{_OWN}",
+    "unit",
+)
+COSTS = Query(
+    "language-detection",
+    "language, duration_bucket, primary_metric, forced_rate, detected_rate,\n"
+    "  cost, cost_low, cost_high",
+    f"language_id_costs{_OWN}",
+    "language nulls first, duration_bucket nulls first",
+)
+MISTAKES = Query(
+    "mistaken-languages",
+    "language, detected_language, utterances, short_utterances, utterance_share",
+    f"language_confusions{_OWN} and mistaken",
+    "utterances desc, language, detected_language",
+    limit=50,
+)
+NORMALIZERS = Query(
+    "normalizers",
+    "scoring_id, normalizer, language, wer, wer_low, wer_high, cer, cer_low, cer_high",
+    "language_scores\nwhere scoring_id in {scorings}",
+    "scoring_id, language",
+)
+FINDINGS = Query(
+    "gate",
+    "finding ->> 'slice' as slice, finding ->> 'check' as rule,\n"
+    "  finding ->> 'outcome' as outcome, finding ->> 'reason' as reason",
+    "(\n  select unnest((decision -> 'findings')::json[]) as finding from gate_decisions\n"
+    "  where run_id = {run} and decision_id = (\n"
+    "    select max(decision_id) from gate_decisions where run_id = {run})\n)",
+    "all",
+)
+LANGUAGE_CHANGES = Query(
+    "change",
+    f"language, metric, {_DIFFERENCE}",
+    f"(\n  with pairs as {_PAIR},\n"
+    "  counts as (select *, language as slice, 1 as stratum from _paired_counts('pairs'))\n"
+    "  select slice as language, * from _differences('counts')\n)\n"
+    "where (language, metric) in (\n"
+    "  select (language, primary_metric) from language_scores where scoring_id = {candidate})",
+    "language",
+)
+ELEMENT_CHANGES = Query(
+    "element-change",
+    f"element_type, {_DIFFERENCE}",
+    f"(\n  with pairs as {_PAIR},\n"
+    "  lost as (select *, element_type as slice, 1 as stratum from _paired_elements('pairs'))\n"
+    "  select slice as element_type, * from _differences('lost')\n)",
+    "element_type",
+)
+
+RUNS = Query(
+    "scorecards",
+    f"{_RUN}, normalizer,\n  utterances, micro_wer, macro_wer, micro_cer, macro_cer",
+    "run_scores\nwhere scoring_id in {scorings}",
+    "date desc, scoring_id desc",
+)
+RATES = Query(
+    "rates",
+    f"{_RUN},\n  language, primary_metric, rate, rate_low, rate_high",
+    "language_scores\nwhere scoring_id in {scorings}",
+    "date, scoring_id, language",
+)
+SPOT_TYPES = Query(
+    "spot-check",
+    f"element_type, calls, {_INTACT}",
+    "spot_check_scores\nwhere spot_check_id = {check} and element_type is not null",
+    "elements desc, element_type",
+)
+SPOT_MISSES = Query(
+    "misses",
+    "call, element_type, text, nearest, overruled",
+    "spot_check_items\nwhere spot_check_id = {check} and outcome = 'lost'",
+    "position",
+    limit=200,
+)
+SPOT_CHECKS = Query(
+    "spot-checks",
+    f"system, version, date, calls, {_INTACT}",
+    "spot_check_scores\nwhere spot_check_id in {checks} and element_type is null",
+    "date desc, spot_check_id desc",
+)
+
+# The tables of a language's page. Each source ends with its filter, which is then narrowed.
+SLICES = Query(
+    "breakdown",
+    f"dimension, value, word_share, {_COUNTS},\n  {_RATES}",
+    f"slice_scores{_OWN} and dimension in {{dimensions}} and clusters >= {{fewest}}",
+    "dimension, words desc, value",
+)
+SPEAKERS = Query(
+    "speakers",
+    "speaker, utterances, words, errors, substitutions, deletions, insertions, wer, cer",
+    f"speaker_scores{_OWN}",
+    "errors desc, words desc, speaker",
+    limit=50,
+)
+CONFUSIONS = Query(
+    "confusions",
+    "op, ref, hyp, occurrences, utterances",
+    f"confusions{_OWN}",
+    "occurrences desc, op, ref, hyp",
+    limit=25,
+)
+ELEMENTS = Query(
+    "elements",
+    f"element_type, {_INTACT}, unspoken",
+    f"element_scores{_OWN}",
+    "elements desc, element_type",
+)
+LOST_ELEMENTS = Query(
+    "lost-elements",
+    "utterance_id, element_type, text, outcome, heard",
+    f"elements{_OWN} and outcome != 'intact'",
+    "position, element_type, text, outcome, heard",
+    limit=100,
+)
+UTTERANCES = Query(
+    "utterances",
+    "position, utterance_id, speaker, duration, words, errors, wer, cer, reference, hypothesis",
+    f"utterance_scores{_OWN} and position in {{positions}}",
+    "errors desc, position",
+)

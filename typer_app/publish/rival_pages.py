@@ -1,0 +1,85 @@
+"""The systems measured on one test set, side by side per language."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from typer_app.publish import addresses, charts
+from typer_app.publish.charts import SERIES, SHAPES, Estimate
+from typer_app.publish.overview_pages import Overview
+from typer_app.publish.page import Page, language_label
+from typer_app.publish.scorecard_pages import change_tables
+from typer_app.publish.source import Part, Source
+from typer_app.store import Row
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts import comparability, selection, trends
+from typer_app.verdicts.compare import compare
+from typer_app.verdicts.wording import rate_with_interval
+
+
+def entrants(source: Source, test_set: str) -> list[Scoring]:
+    """Each system's latest version, with a custom vocabulary only if it has no raw run."""
+    own = [each for each in source.scorings if each.test_set == test_set]
+    found = []
+    for system in sorted({each.system for each in own}):
+        raw = [each for each in own if each.system == system and not each.custom_vocabulary]
+        found.append(trends.trend(raw or own, system)[-1].scoring)
+    newest = max(found, key=lambda each: (each.date, each.run_id))
+    return [selection.scored_like(own, each, newest) for each in found]
+
+
+def rivals_part(overview: Overview, scorings: Sequence[Scoring]) -> Part:
+    source, days = overview.source, overview.source.settings.compare.same_period_days
+    totals = {each.scoring_id: overview.summaries[each.scoring_id]["total"] for each in scorings}
+
+    def peers(one: Scoring) -> list[Scoring]:
+        return [each for each in scorings if not comparability.reasons_against(one, each, days)]
+
+    def standing(one: Scoring) -> tuple[int, float]:
+        total = totals[one.scoring_id]
+        return -len(peers(one)), total[f"micro_{total['primary_metric'] or 'wer'}"] or 0
+
+    anchor = min(scorings, key=standing)
+    shown = peers(anchor)
+    comparisons = [
+        compare(source.store, anchor, each, days, with_utterances=False)
+        for each in scorings
+        if each is not anchor
+    ]
+    table, grid, languages = overview.rates(shown)
+    page = Page(addresses.of_test_set(anchor.test_set), anchor.test_set, anchor.notice, True)
+    files = page.render(
+        source.templates,
+        "test_set.html",
+        site=source,
+        anchor=anchor,
+        shown=shown,
+        totals=totals,
+        table=table,
+        grid=grid,
+        languages=languages,
+        charts=_charts(shown, grid, list(languages.values())),
+        comparisons=[(each, change_tables(each)) for each in comparisons],
+    )
+    return Part(files)
+
+
+def _charts(shown: Sequence[Scoring], grid: dict[int, Row], languages: list[Row]) -> list[Markup]:
+    """Up to three columns on one scale."""
+    if not 1 < len(shown) <= len(SERIES):
+        return []
+    rows = []
+    for language in languages[: charts.MOST_ROWS]:
+        group = []
+        for scoring, color, shape in zip(shown, SERIES, SHAPES, strict=False):
+            row = grid[scoring.scoring_id].get(language["language"], {})
+            rate, low, high = (row.get(name) for name in ("rate", "rate_low", "rate_high"))
+            label = f"{language['language_name']}, {scoring.system} {scoring.version}"
+            text = rate_with_interval(rate, low, high)
+            group.append(Estimate(label, rate, low, high, row.get("floor"), text, color, shape))
+        rows.append((language_label(language), "", group))
+    end, size = charts.reach([each for *_, group in rows for each in group]), -(-len(rows) // 3)
+    return [
+        charts.intervals("Error rate by language and system", rows[start : start + size], end=end)
+        for start in range(0, len(rows), size or 1)
+    ]

@@ -1,0 +1,67 @@
+"""What every page is made from, and what making one yields."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import jinja2
+
+from typer_app.publish import addresses
+from typer_app.settings import Settings
+from typer_app.store import Row, Store
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts import selection
+from typer_app.verdicts.spot_checks import SpotCheck
+
+
+@dataclass
+class Part:
+    """A share of the site that is made, and cached, as a whole."""
+
+    files: dict[str, str] = field(default_factory=dict)
+    quoted: list[tuple[int, int]] = field(default_factory=list)  # runs and positions
+    summary: Row = field(default_factory=dict)  # what the overview pages show of a scoring
+
+
+@dataclass(frozen=True)
+class Source:
+    store: Store
+    settings: Settings
+    templates: jinja2.Environment
+    scorings: list[Scoring]
+    spot_checks: list[SpotCheck]
+    gates: dict[int, str]  # the last outcome, by run
+
+    @property
+    def is_private(self) -> bool:
+        return self.settings.site.transcripts == "none"
+
+    @cached_property
+    def places(self) -> dict[int, str]:
+        return addresses.of_scorings(self.scorings)
+
+    @cached_property
+    def primaries(self) -> list[Scoring]:
+        return [each for each in self.scorings if each.is_primary]
+
+    def baseline(self, scoring: Scoring) -> Scoring | None:
+        return _baseline(self.scorings, scoring)
+
+    def dated_baseline(self, scoring: Scoring) -> Scoring | None:
+        """Chosen among what was stored at the time, so that later ingests do not change it."""
+        known = [each for each in self.scorings if each.scoring_id <= scoring.scoring_id]
+        firsts = {each.run_id: each.scoring_id for each in reversed(known)}
+        then = [replace(each, is_primary=firsts[each.run_id] == each.scoring_id) for each in known]
+        found = _baseline(then, scoring)
+        return found and next(each for each in known if each.scoring_id == found.scoring_id)
+
+
+def _baseline(scorings: list[Scoring], scoring: Scoring) -> Scoring | None:
+    """A custom vocabulary is set against its own raw system, anything else against its past."""
+    raw = [
+        each
+        for each in scorings
+        if each.is_primary and each.run == scoring.run and not each.custom_vocabulary
+    ]
+    if scoring.custom_vocabulary and raw:
+        return selection.scored_like(scorings, selection.most_like(raw, scoring)[-1], scoring)
+    return selection.previous_version(scorings, scoring)
