@@ -85,3 +85,12 @@ def test_whisper_without_its_package_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "whisper_normalizer.english", None)
     with pytest.raises(ScorecardError, match=r"asr-scorecard\[whisper\]"):
         resolve_normalizer("whisper-english", {}, Path())
+
+
+def test_real_bambara_keeps_its_letters_and_elisions(normalizer, public_data):
+    rules = normalizer("bambara").rules("bm")
+    for line in (public_data / "bambara" / "griots_r1.tsv").read_text("utf-8").splitlines():
+        text = line.split("\t")[2]
+        tokens = rules.tokens(text)
+        assert list(filter(str.isalpha, "".join(tokens))) == list(filter(str.isalpha, text.lower()))
+        assert rules.tokens(text.replace("k'a", "k' a").replace("b'i", "b’ i")) == tokens
