@@ -52,6 +52,10 @@ RUNS = (
     _Run("calls", "atlas-3.0-detected.csv", "atlas@3.0", "2026-09-11", "detected"),
     _Run("calls", "atlas-3.0.csv", "atlas@3.0", "2026-09-14"),
     _Run("calls", "atlas-3.0-vocabulary.csv", "atlas@3.0", "2026-09-14", "forced", "catalogue"),
+    _Run("synthetic", "whisper-tiny-forced.jsonl", "whisper@tiny", "2026-12-26"),
+    _Run("synthetic", "whisper-tiny-detected.jsonl", "whisper@tiny", "2026-12-26", "detected"),
+    _Run("synthetic", "whisper-base-forced.jsonl", "whisper@base", "2026-12-26"),
+    _Run("synthetic", "whisper-base-detected.jsonl", "whisper@base", "2026-12-26", "detected"),
 )
 
 
