@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from typer_app import Workspace
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -14,3 +16,8 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("the public evaluation files are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path)

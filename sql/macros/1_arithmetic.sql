@@ -2,6 +2,10 @@
 
 create or replace macro _ratio(part, whole) as part::double / nullif(whole, 0);
 
+-- A sum of doubles depends on the order in which threads finish. A sum of decimals does not.
+create or replace macro _exact(x) as x::decimal(38, 24);
+create or replace macro _sum(x) as sum(_exact(x))::double;
+
 -- The 97.5% point of Student's t for any df of at least 1. Its logarithm is fitted as a
 -- polynomial in 1/df, with a relative error under 2e-8.
 create or replace macro _t975(df) as exp(list_dot_product(
@@ -32,11 +36,12 @@ _ratio(all_errors - errors, all_size - size) - _ratio(all_errors, all_size);
 -- Aggregates over one row per cluster. Fewer than three clusters give no interval.
 create or replace macro _jackknife(shift, size, smallest) as case
     when count(*) filter (size > 0) >= 3 and count(shift) = count(*)
-        then greatest(sqrt((count(*) - 1) / count(*) * sum(shift * shift)), smallest)
+        then greatest(sqrt((count(*) - 1) / count(*) * _sum(shift * shift)), smallest)
 end;
 create or replace macro _rate_se(errors, size, shift) as
 _jackknife(shift, size, _ratio(sqrt(sum(errors)), sum(size)));
-create or replace macro _df(size) as greatest(_ratio(pow(sum(size), 2), sum(pow(size, 2))) - 1, 1);
+create or replace macro _df(size) as greatest(_ratio(pow(sum(size), 2), sum(size::hugeint * size)) - 1, 1);
+create or replace macro _weighted_df(weight) as greatest(pow(_sum(weight), 2) / _sum(weight * weight) - 1, 1);
 
 create or replace macro _rate_low(rate, se, df) as case
     when se is null then null

@@ -189,11 +189,11 @@ clusters as (
     select
         scoring_id,
         metric,
-        sum(errors / all_size) as rates,
-        sum(size / all_size) as weight,
-        sum(errors / pow(all_size, 2)) as variance,
+        _sum(errors / all_size) as rates,
+        _sum(size / all_size) as weight,
+        _sum(errors / pow(all_size, 2)) as variance,
         min(all_size) as smallest,
-        case when bool_and(size < all_size) then sum(_shift(errors, size, all_errors, all_size)) end as shift
+        case when bool_and(size < all_size) then _sum(_shift(errors, size, all_errors, all_size)) end as shift
     from totalled
     where all_size > 0
     group by scoring_id, metric, cluster_kind, cluster
@@ -204,9 +204,9 @@ pooled as (
     select
         scoring_id,
         metric,
-        sum(rates) / round(sum(weight)) as rate,
-        _jackknife(shift, weight, sqrt(sum(variance))) / round(sum(weight)) as se,
-        _df(weight) as df,
+        _sum(rates) / round(sum(weight)) as rate,
+        _jackknife(shift, weight, sqrt(_sum(variance))) / round(sum(weight)) as se,
+        _weighted_df(weight) as df,
         min(smallest) * round(sum(weight)) as size
     from clusters
     group by scoring_id, metric

@@ -40,12 +40,12 @@ clusters as (
         metric,
         cluster_kind,
         sum(b_size) as size,
-        sum(b_errors / all_b_size) as b_rates,
-        sum(c_errors / all_c_size) as c_rates,
-        sum(c_errors / all_c_size - b_errors / all_b_size) as gap,
-        sum(b_size / all_b_size) as weight,
-        sum(changes / pow(all_b_size, 2)) as variance,
-        case when bool_and(b_size < all_b_size and c_size < all_c_size) then sum(
+        _sum(b_errors / all_b_size) as b_rates,
+        _sum(c_errors / all_c_size) as c_rates,
+        _sum(c_errors / all_c_size - b_errors / all_b_size) as gap,
+        _sum(b_size / all_b_size) as weight,
+        _sum(changes / pow(all_b_size, 2)) as variance,
+        case when bool_and(b_size < all_b_size and c_size < all_c_size) then _sum(
             _shift(c_errors, c_size, all_c_errors, all_c_size) - _shift(b_errors, b_size, all_b_errors, all_b_size)
         ) end as shift
     from totalled
@@ -53,7 +53,7 @@ clusters as (
     group by baseline_id, candidate_id, slice, metric, cluster_kind, cluster
 ),
 
--- Rounding at the 15th place removes only the dust that summing in any order leaves.
+-- Rounding at the 15th place removes only the dust that dividing before summing leaves.
 pooled as (
     select
         baseline_id,
@@ -63,11 +63,11 @@ pooled as (
         count(*) as clusters,
         _interval_unit(cluster_kind) as interval_unit,
         sum(size)::bigint as all_size,
-        sum(b_rates) / round(sum(weight)) as baseline,
-        sum(c_rates) / round(sum(weight)) as candidate,
-        round(sum(gap) / round(sum(weight)), 15) + 0 as difference,
-        _jackknife(shift, weight, sqrt(sum(variance))) / round(sum(weight)) as se,
-        _df(weight) as df
+        _sum(b_rates) / round(sum(weight)) as baseline,
+        _sum(c_rates) / round(sum(weight)) as candidate,
+        round(_sum(gap) / round(sum(weight)), 15) + 0 as difference,
+        _jackknife(shift, weight, sqrt(_sum(variance))) / round(sum(weight)) as se,
+        _weighted_df(weight) as df
     from clusters
     group by baseline_id, candidate_id, slice, metric
 )

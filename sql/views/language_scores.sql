@@ -3,7 +3,7 @@ with measures as (
     select
         * exclude (kind, dimension, value),
         _ratio(words, sum(words) over whole) as word_share,
-        _ratio(wer, sum(wer) over whole) as macro_share
+        _ratio(wer, sum(_exact(wer)) over whole) as macro_share
     from _measures()
     where kind = 'language'
     window whole as (partition by scoring_id)

@@ -137,9 +137,9 @@ def average_floors(store: Store, scoring_id: int, metric: str) -> Row:
     (row,) = store.rows(
         f"""
         select
-            case when count({floor}) = count(*) then sum({floor} * size) / sum(size) end
+            case when count({floor}) = count(*) then _sum({floor} * size) / sum(size) end
                 as "{POOLED}",
-            case when count({floor}) = count(*) then avg({floor}) end as "{MACRO}"
+            case when count({floor}) = count(*) then _sum({floor}) / count(*) end as "{MACRO}"
         from (select language, sum({size}) as size from base.counts
             where scoring_id = $1 group by all)
         left join (from floors where scoring_id = $1) using (language)

@@ -6,11 +6,14 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.store.connection import Store
 
+# A PIVOT counts as MULTI, because it first looks up its own columns.
+_QUERIES = ("SELECT", "MULTI")
+
 
 def run_query(store: Store, sql: str) -> pl.DataFrame:
     try:
         statements = store.connection.extract_statements(sql)
-        if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
+        if len(statements) != 1 or statements[0].type.name not in _QUERIES:
             raise ScorecardError(
                 "`scorecard sql` runs one query, and only reads.",
                 "To keep a result use --output; to add your own tables open the file in DuckDB.",

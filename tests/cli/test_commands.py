@@ -1,0 +1,147 @@
+import json
+import os
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+from support import COMMAND, add, ingest_arguments, scorecard, settings, speakers, table
+
+from typer_app import Workspace
+from typer_app.cli import main
+
+HOSTILE = "\x1b[31m[bold]<b>a|b</b> [x](http://e) \u202e"
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("workspace"))
+    add(workspace, speakers([10, 12, 11, 9], accent=HOSTILE), "1")
+    add(workspace, speakers([30, 33, 29, 31], accent=HOSTILE), "2")
+    return workspace
+
+
+@pytest.fixture
+def run(stored, monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(
+            sys, "argv", ["scorecard", "-C", str(stored.folder), *map(str, arguments)]
+        )
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_ingest_in_an_empty_folder_prints_the_scorecard_and_the_next_command(tmp_path):
+    table(speakers([10, 20, 30], language="Bambara")).rename({"hypothesis": "pred_text"}).write_csv(
+        tmp_path / "run.csv"
+    )
+    done = scorecard(tmp_path, *ingest_arguments("run.csv"))
+    assert done.returncode == 0
+    for part in ("hypothesis = pred_text", "about 20 errors per 100 words", "Bambara", "20.0%"):
+        assert part in done.stdout
+    assert "Next: scorecard build" in done.stderr
+
+
+def test_bad_input_is_a_message_and_status_2(tmp_path):
+    (tmp_path / "run.csv").write_text("id,reference,hypothesis\na,x,x\na,y,y\n")
+    done = scorecard(tmp_path, *ingest_arguments("run.csv"))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith("Error: run.csv, line 3")
+
+
+def test_help_loads_no_heavy_library():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
+    )
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"duckdb", "polars", "pydantic", "altair", "numpy", "mkdocs"}
+
+
+def test_a_closed_pipe_is_no_error(stored):
+    query = ["-C", stored.folder, "sql", "from range(200000)", "--csv"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, *query], **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_any_script_prints_in_an_ascii_locale(tmp_path):
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "ߒߞߏ | ɛ" in scorecard(tmp_path, "normalize", "ߒߞߏ, Ɛ!", env=environment).stdout
+
+
+def test_compare_json_has_the_documented_shape(run):
+    status, printed, _ = run("compare", "asr@1", "asr@2", "--json")
+    result = json.loads(printed)
+    assert (status, result["comparable"], result["reasons"]) == (0, True, [])
+    for row in (result["overall"], *result["languages"]):
+        assert row["low"] < row["difference"] == pytest.approx(0.2025)
+        assert (row["floor"], row["verdict"]) == (None, "worse")
+
+
+@pytest.mark.parametrize(
+    ("rule", "status"),
+    [("", 2), ("max_rate = 0.9", 0), ("max_rate = 0.2", 1), ("min_speakers = 9", 3)],
+)
+def test_the_gates_exit_status(stored, run, rule, status):
+    settings(stored, rule and f"[[gate.protect]]\n{rule}")
+    assert run("gate", "asr@2", "--markdown")[0] == status
+
+
+@pytest.mark.parametrize("command", [["list"], ["show", "asr@2"], ["compare", "asr@1", "asr@2"]])
+def test_reports_agree_in_every_form(run, command):
+    assert "30.8%" in run(*command)[1]
+    assert "| 30.8%" in run(*command, "--markdown")[1]
+    assert "0.3075" in json.dumps(json.loads(run(*command, "--json")[1]))
+    assert run(*command, "--json", "--markdown")[0] == 2
+
+
+def test_users_text_stays_text(run):
+    from markdown import markdown
+
+    printed = run("show", "asr@1", "--by", "accent")[1]
+    assert r"\x1b[31m[bold]<b>a|b</b> [x](http://e) \u202e" in printed
+    html = markdown(run("show", "asr@1", "--by", "accent", "--markdown")[1], extensions=["tables"])
+    assert "a|b" in html
+    assert not any(live in html for live in ("<b>", "<a ", "\x1b"))
+
+
+def test_sql_writes_every_format(run, tmp_path):
+    query = (
+        "select '=1+1' as text, -2 as number, [1] as list, sum(errors) as errors from run_scores"
+    )
+    assert run("sql", query, "--csv")[1] == "text,number,list,errors\n'=1+1,-2,[1],165\n"
+    expected = [{"text": "=1+1", "number": -2, "list": [1], "errors": 165}]
+    assert json.loads(run("sql", query, "--json")[1]) == expected
+    assert run("sql", query, "-o", tmp_path / "out.parquet")[0] == 0
+    assert pl.read_parquet(tmp_path / "out.parquet").to_dicts() == expected
+    pivot = "pivot (select version, errors from run_scores) on version using sum(errors)"
+    assert run("sql", pivot, "--csv")[1] == "1,2\n42,123\n"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "drop view run_scores",
+        "select 1; delete from base.counts",
+        "copy (select 1) to '{out}'",
+        "copy (pivot (select 1 as a, 2 as b) on a using sum(b)) to '{out}'",
+        "attach '{out}' as other (read_write)",
+        "select nothing",
+        "",
+    ],
+)
+def test_sql_only_reads(run, tmp_path, query):
+    status, _, message = run("sql", query.format(out=tmp_path / "out"))
+    assert (status, message[:6]) == (2, "Error:")
+    assert not list(tmp_path.iterdir())
+
+
+def test_init_keeps_what_is_there(workspace):
+    settings(workspace, "# mine")
+    assert {path.name for path in workspace.init()} == {"mkdocs.yml", ".gitignore"}
+    assert (workspace.folder / "scorecard.toml").read_text() == "# mine"

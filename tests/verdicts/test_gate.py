@@ -1,0 +1,107 @@
+import pytest
+from support import add, settings, speakers
+
+from typer_app import ScorecardError
+
+ERRORS = [14, 26, 20, 17, 23, 20]
+
+
+def protect(workspace, *rules):
+    settings(workspace, "".join(f"[[gate.protect]]\n{rule}\n" for rule in rules))
+
+
+@pytest.mark.parametrize(
+    ("rule", "outcome"),
+    [
+        ("max_rate = 0.30", "pass"),
+        ("max_rate = 0.22", "undecided"),
+        ("max_rate = 0.20", "undecided"),
+        ("max_rate = 0.19", "fail"),
+        ("max_rate = 0.30\nmin_speakers = 7", "undecided"),
+        ("max_rate = 0.19\nmin_speakers = 7", "fail"),
+        ("max_regression = 0.5", "undecided"),
+        ("min_intact = 0.5", "undecided"),
+        ("language = 'English'\nmax_rate = 0.3", "pass"),
+        ("language = 'bm'\nmax_rate = 0.9", "undecided"),
+        ("slice = { accent = 'north' }\nmax_rate = 0.1", "fail"),
+        ("slice = { accent = 'south' }\nmax_rate = 0.9", "undecided"),
+    ],
+)
+def test_outcomes(workspace, rule, outcome):
+    add(workspace, speakers(ERRORS, accent="north"))
+    protect(workspace, rule)
+    assert workspace.gate("asr@1").outcome == outcome
+
+
+def test_no_rules_is_never_a_pass(workspace):
+    add(workspace, speakers(ERRORS))
+    with pytest.raises(ScorecardError, match="no rules"):
+        workspace.gate("asr@1")
+
+
+def test_the_advised_number_of_speakers_settles_an_undecided_rule(workspace):
+    add(workspace, speakers(ERRORS))
+    protect(workspace, "max_rate = 0.22")
+    more = workspace.gate("asr@1").findings[0].more_speakers
+    add(workspace, speakers((ERRORS * 50)[: len(ERRORS) + more]), "2", test_set="more")
+    add(workspace, speakers((ERRORS * 50)[: len(ERRORS) + more // 3]), "3", test_set="fewer")
+    assert [workspace.gate(run).outcome for run in ("asr@2", "asr@3")] == ["pass", "undecided"]
+
+
+def test_the_baseline_is_the_previous_version_and_the_worst_slice_comes_first(workspace):
+    def run(version, bambara, darija):
+        rows = speakers([bambara] * 6, language="bm") + speakers([darija] * 6, language="ary")
+        add(workspace, rows, version)
+
+    run("1.10", 30, 45)
+    run("1.2", 60, 60)
+    run("1.9", 25, 20)
+    protect(workspace, *(f"language = '{tag}'\nmax_regression = 0.01" for tag in ("bm", "ary")))
+    decision = workspace.gate("asr@1.10")
+    assert (decision.outcome, decision.baseline) == ("fail", "asr@1.9")
+    assert [found.slice for found in decision.findings] == ["Darija", "Bambara"]
+    assert workspace.gate("asr@1.10", baseline="asr@1.2").outcome == "pass"
+
+
+def test_a_regression_is_measured_inside_its_slice(workspace):
+    def run(version, north, south):
+        rows = speakers([north] * 6, accent="north") + speakers(
+            [south] * 6, 300, "fr", accent="south"
+        )
+        add(workspace, rows, version)
+
+    run("1", 10, 90)
+    run("2", 20, 9)
+    protect(workspace, "slice = { accent = 'north' }\nmax_regression = 0.02")
+    (finding,) = workspace.gate("asr@2").findings
+    assert (finding.outcome, finding.estimate) == ("fail", pytest.approx(0.1))
+
+
+def test_an_incomparable_baseline_decides_nothing(workspace):
+    add(workspace, speakers([50] * 6), "1", normalizer="none")
+    add(workspace, speakers(ERRORS), "2")
+    protect(workspace, "max_regression = 0.01")
+    decision = workspace.gate("asr@2")
+    assert decision.outcome == "undecided"
+    assert "not comparable" in decision.sentence
+
+
+def test_a_lowest_intact_rate(workspace):
+    row = {"reference": "[Amina](name) owes 40", "hypothesis": "Anima owes 40"}
+    add(workspace, [row | {"speaker": f"s{at}", "language": "en"} for at in range(40)])
+    for kind, outcome in (("name", "fail"), ("number", "pass")):
+        protect(workspace, f"element_type = '{kind}'\nmin_intact = 0.8")
+        assert workspace.gate("asr@1").outcome == outcome
+
+
+def test_a_later_policy_cannot_rewrite_a_decision(workspace):
+    add(workspace, speakers(ERRORS))
+    for limit in (0.1, 0.1, 0.5):
+        protect(workspace, f"max_rate = {limit}")
+        workspace.gate("asr@1")
+    assert workspace.sql(
+        "select outcome, policy from gate_decisions order by decision_id"
+    ).rows() == [
+        ("fail", '[{"max_rate": 0.1}]'),
+        ("pass", '[{"max_rate": 0.5}]'),
+    ]

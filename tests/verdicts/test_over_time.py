@@ -1,0 +1,63 @@
+"""Runs that pair up by themselves: forced with detected, and a version with its own past."""
+
+import pytest
+from pytest import approx
+from support import add, speakers
+
+from typer_app import ScorecardError
+from typer_app.store import catalog
+from typer_app.verdicts.trends import trend
+
+
+def by_duration(short, long, taken_for="en"):
+    rows = speakers([short] * 8, duration=1.0, detected_language=taken_for)
+    return rows + speakers([long] * 8, duration=8.0, detected_language="en")
+
+
+def test_the_identifier_is_blamed_when_short_utterances_degrade_only_when_detected(workspace):
+    add(workspace, by_duration(10, 10))
+    assert "hides" in workspace.show("asr@1").language_id.hidden
+    add(workspace, by_duration(40, 8, "cy"), language_mode="detected")
+    found = workspace.show("asr@1", language_mode="detected").language_id
+    costs = {row["duration_bucket"]: row["cost"] for row in found.costs if row["language"]}
+    assert costs == approx({None: 0.14, "under 2 s": 0.3, "5-15 s": -0.02})
+    assert "the language identifier is at fault" in found.diagnosis
+    assert "from 10.0% to 24.0%" in found.release_note
+    assert [(row["detected_language"], row["utterances"]) for row in found.mistakes] == [("cy", 8)]
+    assert workspace.show("asr@1", language_mode="forced").language_id == found
+
+
+def test_the_recognizer_is_blamed_when_they_are_hard_either_way(workspace):
+    add(workspace, by_duration(40, 10))
+    add(workspace, by_duration(40, 10), language_mode="detected")
+    diagnosis = workspace.show("asr@1", language_mode="forced").language_id.diagnosis
+    assert "the recognizer's doing" in diagnosis
+
+
+@pytest.mark.parametrize(("later", "drifted"), [(10, False), (25, True)])
+def test_the_same_version_is_checked_for_drift(workspace, later, drifted):
+    add(workspace, speakers([10] * 8))
+    add(workspace, speakers([later] * 8), date="2026-08-01")
+    assert workspace.show("asr@1").drift.drifted is drifted
+    assert workspace.show("asr@1", date="2026-03-01").drift is None
+
+
+def test_a_trend_breaks_where_the_measurement_changed(workspace):
+    rows = speakers([10] * 3)
+    add(workspace, rows, "1")
+    add(workspace, rows, "2")
+    add(workspace, rows, "3", normalizer="none")
+    add(workspace, rows[:2], "4", normalizer="none", revise=True)
+    with workspace._database.reading() as store:
+        points = trend(catalog.scorings(store), "asr")
+    breaks = [point.break_before for point in points]
+    assert breaks == [None, None, "normalizer changed", "test set changed"]
+
+
+def test_an_unknown_or_ambiguous_run_lists_the_candidates(workspace):
+    add(workspace, speakers([1]), test_set="calls")
+    add(workspace, speakers([1]), test_set="radio")
+    for run in ("asr@1", "asr@2", "asr"):
+        with pytest.raises(ScorecardError, match=r"(?s)--test-set calls.*--test-set radio"):
+            workspace.show(run)
+    assert workspace.show("asr@1", test_set="radio").scoring.test_set == "radio"
