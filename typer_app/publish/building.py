@@ -1,7 +1,9 @@
 """A build from start to finish: write the pages, run MkDocs aside, swap the result in."""
 
 import datetime
+import posixpath
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 import markdown
@@ -9,13 +11,12 @@ from filelock import FileLock
 from markupsafe import Markup
 
 from typer_app.errors import ScorecardError
-from typer_app.publish import GENERATED, Built, content, engine, swap
+from typer_app.publish import GENERATED, Built, content, engine, overview_pages, swap
 from typer_app.publish.cache import Cache
 from typer_app.publish.page import TEMPLATES, environment
-from typer_app.publish.source import Source
+from typer_app.publish.source import Part, Source
 from typer_app.settings import Settings
-from typer_app.store import Store, catalog
-from typer_app.verdicts.spot_checks import spot_checks
+from typer_app.store import Row, Store
 
 CUSTOM = "site-custom"
 
@@ -25,52 +26,34 @@ def build(folder: Path, store: Store, settings: Settings, today: datetime.date) 
     with engine.warnings() as remarks:
         look = engine.read_settings(config, work / "docs", remarks)
         site = folder / str(look["site_dir"])
-        if folder.resolve().is_relative_to(site.resolve()) or site.resolve().is_relative_to(
-            work.resolve()
-        ):
-            raise ScorecardError(
-                "site_dir must name a folder of its own", "Use `site`.", path=config
-            )
+        real_site, real_work = site.resolve(), work.resolve()
+        if real_work.is_relative_to(real_site) or real_site.is_relative_to(real_work):
+            raise ScorecardError("site_dir must be a folder of its own", "Use `site`.", path=config)
         work.mkdir(exist_ok=True)
-        with FileLock(work / "lock"), swap.replacing(site.resolve()) as output:
+        with FileLock(work / "lock"), swap.replacing(real_site) as output:
             (work / ".gitignore").write_text("*\n")
-            source = _source(folder, store, settings)
-            notes = _notes(folder / CUSTOM / "notes", source, remarks)
-            cache = Cache(work / "cache", source, folder / CUSTOM / "templates")
-            name = str(look["site_name"]), look.get("site_url") and str(look["site_url"])
-            quoted, pages = set[tuple[int, ...]](), 0
-            draft = _start_draft(work / "draft")
-            for part in content.parts(source, cache, notes, name, today):
-                quoted.update(map(tuple, part.quoted))
-                pages += sum(path.endswith(".md") for path in part.files)
-                _write(draft, part.files)
-            cache.drop_unused()
-            if (folder / CUSTOM / "files").is_dir():
-                shutil.copytree(folder / CUSTOM / "files", draft, dirs_exist_ok=True)
-            # Plain mkdocs must never find half the pages.
-            shutil.rmtree(work / "docs", ignore_errors=True)
-            draft.rename(work / "docs")
+            source = Source.read(store, settings, environment(folder / CUSTOM / "templates"))
+            pages, transcripts = _write_docs(folder, _parts(folder, source, look, today, remarks))
             if not config.exists():
                 config.write_text(engine.STARTER, "utf-8")
             engine.run(config, look, work / "docs", output)
-    return Built(site, pages, len(quoted), remarks)
+    return Built(site, pages, transcripts, remarks)
 
 
-def _source(folder: Path, store: Store, settings: Settings) -> Source:
-    outcomes = store.rows("select run_id, outcome from gate_decisions order by decision_id")
-    return Source(
-        store,
-        settings,
-        environment(folder / CUSTOM / "templates"),
-        catalog.scorings(store),
-        spot_checks(store),
-        {row["run_id"]: row["outcome"] for row in outcomes},
-    )
+def _parts(
+    folder: Path, source: Source, look: Row, today: datetime.date, remarks: list[str]
+) -> Iterator[Part]:
+    cache = Cache(folder / GENERATED / "cache", source, folder / CUSTOM / "templates")
+    yield from content.parts(source, cache, _notes(folder / CUSTOM / "notes", source, remarks))
+    cache.drop_unused()
+    url = look.get("site_url") and str(look["site_url"])
+    yield overview_pages.site_wide(source, str(look["site_name"]), url, today)
 
 
 def _notes(folder: Path, source: Source, remarks: list[str]) -> dict[str, Markup]:
     """The publisher's own Markdown, from files named system@version.md."""
-    known = {f"{each.system}@{each.version}" for each in (*source.scorings, *source.spot_checks)}
+    known = {each.run for each in source.scorings}
+    known |= {f"{check.system}@{check.version}" for check in source.spot_checks}
     notes = {}
     for file in sorted(folder.rglob("*.md")):
         run = file.relative_to(folder).as_posix().removesuffix(".md")
@@ -86,17 +69,29 @@ def _notes(folder: Path, source: Source, remarks: list[str]) -> dict[str, Markup
     return notes
 
 
-def _start_draft(draft: Path) -> Path:
+def _write_docs(folder: Path, parts: Iterator[Part]) -> tuple[int, int]:
+    """Returns the number of pages and of quoted transcripts."""
+    draft, docs = folder / GENERATED / "draft", folder / GENERATED / "docs"
     shutil.rmtree(draft, ignore_errors=True)
-    assets = draft / "assets" / "scorecard"
-    assets.mkdir(parents=True)
-    for file in (TEMPLATES / "assets").iterdir():
-        shutil.copyfile(file, assets / file.name)
-    return draft
+    _copy(TEMPLATES / "assets", draft / "assets" / "scorecard")
+    pages, quoted = 0, set[tuple[int, ...]]()
+    for part in parts:
+        quoted.update(map(tuple, part.quoted))
+        pages += sum(name.endswith(".md") for name in part.files)
+        for parent in {posixpath.dirname(name) for name in part.files}:
+            (draft / parent).mkdir(parents=True, exist_ok=True)
+        for name, text in part.files.items():
+            (draft / name).write_bytes(text.encode())
+    _copy(folder / CUSTOM / "files", draft)
+    # Plain mkdocs must never find half the pages.
+    shutil.rmtree(docs, ignore_errors=True)
+    draft.rename(docs)
+    return pages, len(quoted)
 
 
-def _write(folder: Path, files: dict[str, str]) -> None:
-    for name, text in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
+def _copy(source: Path, target: Path) -> None:
+    """Without permissions: an installed package may be read-only."""
+    for file in filter(Path.is_file, source.rglob("*")):
+        copy = target / file.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)

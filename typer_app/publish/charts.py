@@ -88,12 +88,16 @@ def intervals(
         labels += _labels(label, figure, top)
         for y, each in zip(range(top + 25, 10**6, 12), group, strict=False):
             mark = {"y": y, "y2": y, "color": each.color, "tip": each.tip, "size": 70}
+            if each.value is not None and len(group) == 1:
+                bar = {"x": 0, "x2": _within(each.value, start, end), "width": 10}
+                rules.append(mark | bar | {"color": "var(--sc-bar)"})
             if each.low is not None and each.high is not None:
                 ends = {"x": _within(each.low, start, end), "x2": _within(each.high, start, end)}
                 rules.append(mark | ends | {"width": 2})
-            for x, shape in ((each.high, "triangle-right"), (each.low, "triangle-left")):
-                if x is not None and (x > end if x is each.high else x < start):
-                    points.append(mark | {"x": _within(x, start, end), "shape": shape})
+            if (each.high or 0) > end:
+                points.append(mark | {"x": end, "shape": "triangle-right"})
+            if (each.low or 0) < start:
+                points.append(mark | {"x": start, "shape": "triangle-left"})
             if each.value is not None:
                 beyond = "triangle-right" if each.value > end else "triangle-left"
                 shape = each.shape if start <= each.value <= end else beyond
@@ -123,7 +127,8 @@ def error_kinds(languages: Sequence[Row]) -> Markup:
 
 def _bars(title: str, languages: Sequence[Row], parts: Row, *, is_stacked: bool) -> Markup:
     languages = languages[:MOST_ROWS]
-    rules, labels, said = [], [], []
+    rules: list[Row] = []
+    labels, said = [], []
     for at, row in enumerate(languages):
         name, top, sizes = row["language_name"], at * _ROW, [row[part] or 0 for part in parts]
         labels += _labels(name, " / ".join(percent(row[part], 0) for part in parts), top)
@@ -140,9 +145,11 @@ def _bars(title: str, languages: Sequence[Row], parts: Row, *, is_stacked: bool)
 
 
 def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -> Markup:
-    """Oldest first. No line crosses a break."""
+    """Two or more, oldest first. No line crosses a break."""
     end, height = reach(versions), 44 if is_small else 120
-    placed = [((at + 0.5) * WIDTH / len(versions), each) for at, each in enumerate(versions)]
+    margin = 6 if is_small else 24
+    step = (WIDTH - 2 * margin) / (len(versions) - 1)
+    placed = [(margin + at * step, each) for at, each in enumerate(versions)]
     rules, points, breaks = [], [], []
     for x, each in placed:
         mark = {"x": x, "x2": x, "color": SERIES[0], "tip": each.tip}
@@ -153,7 +160,7 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
             size = 50 if len(versions) < 25 else 14
             points.append(mark | {"y": min(each.value, end), "shape": shape, "size": size})
         if each.floor is not None:
-            half, y = min(12, WIDTH / len(versions) / 2), min(each.floor, end)
+            half, y = min(12, step / 2), min(each.floor, end)
             tick = {"x": x - half, "x2": x + half, "y": y, "y2": y, "width": 2}
             rules.append(tick | {"color": INK, "tip": f"Human floor: {percent(each.floor)}"})
     for (left, before), (right, after) in pairwise(placed):
@@ -176,7 +183,7 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
     said = [f"({each.break_before}) " * bool(each.break_before) + each.tip for each in versions]
     summary = f"{title}. {'; '.join(said[-12:])}."
     signals = {"low": 0, "high": end, "unit": "%"}
-    layers = {"rules": rules, "points": points, "breaks": breaks, "labels": labels}
+    layers: Row = {"rules": rules, "points": points, "breaks": breaks, "labels": labels}
     return draw("spark" if is_small else "trend", summary, height, signals, **layers)
 
 

@@ -1,93 +1,88 @@
 """Every generated file of a site."""
 
-import datetime
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from markupsafe import Markup
 
-from typer_app.publish import addresses, queries, rival_pages
+from typer_app.publish import addresses, listing, overview_pages, queries, rival_pages
 from typer_app.publish.cache import Cache
-from typer_app.publish.overview_pages import Overview
 from typer_app.publish.page import Page
-from typer_app.publish.scorecard_pages import Version, scorecard_part, version_part
+from typer_app.publish.scorecard_pages import ScorecardPages
 from typer_app.publish.source import Part, Source
+from typer_app.store import Store
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.spot_checks import SpotCheck
+from typer_app.verdicts.trends import trend
+
+# One thread renders templates while the others wait for DuckDB and the chart renderer.
+_THREADS = 3
 
 
-def parts(
-    source: Source,
-    cache: Cache,
-    notes: dict[str, Markup],
-    site: tuple[str, str | None],
-    today: datetime.date,
-) -> Iterator[Part]:
-    """`notes` are by system@version; `site` is its name and its address on the web."""
-    summaries = {}
-    for scoring in source.scorings:
-        read = [scoring, source.dated_baseline(scoring), *_same_version(source, scoring)]
-        part = cache.part(partial(scorecard_part, source, scoring), read, "dated")
-        summaries[scoring.scoring_id] = part.summary
-        yield part
-    overview = Overview(source, summaries)
-    yield from _versions(overview, cache, notes)
+def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[Part]:
+    """All but the site-wide pages. `notes` are by system@version."""
+    versions: dict[tuple[str, str], Scoring | None] = {
+        (check.system, check.version): None for check in source.spot_checks
+    }
+    for system in source.systems:
+        versions |= {(system, p.scoring.version): p.scoring for p in trend(source.scorings, system)}
+
+    def of_version(name: tuple[str, str]) -> list[Part]:
+        with closing(source.store.connection.cursor()) as cursor:
+            cursor.execute("set enable_progress_bar = false")
+            own = replace(source, store=Store(cursor))
+            return list(_version(own, kept, name, versions[name], notes.get("@".join(name))))
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        try:
+            for made in pool.map(of_version, versions):
+                yield from made
+        finally:
+            pool.shutdown(cancel_futures=True)
     for test_set in sorted({each.test_set for each in source.scorings}):
         entrants = rival_pages.entrants(source, test_set)
-        yield cache.part(partial(rival_pages.rivals_part, overview, entrants), entrants, "rivals")
-    for name in overview.systems:
-        own = [each for each in source.scorings if each.system == name]
-        checks = [row for row in overview.spot_checks if row["system"] == name]
-        yield cache.part(partial(_system, overview, name), own, checks, "system")
-    for check in source.spot_checks:
-        yield _spot_check(source, check)
-    guide = Page(addresses.GUIDE, "How to read a scorecard", is_searched=True)
-    yield Part(guide.render(source.templates, "guide.html"))
-    yield Part(overview.home(today) | overview.archive() | overview.feed(*site, today))
+        yield kept.part(partial(rival_pages.rivals_part, source, entrants), entrants, "rivals")
+    for system in source.systems:
+        own = [each for each in source.scorings if each.system == system]
+        checks = [each for each in source.spot_checks if each.system == system]
+        yield kept.part(partial(overview_pages.system_part, source, system), own, checks, "system")
 
 
-def _system(overview: Overview, name: str) -> Part:
-    return Part(overview.system(name))
+def _version(
+    source: Source, kept: Cache, name: tuple[str, str], leading: Scoring | None, note: Markup | None
+) -> Iterator[Part]:
+    # Other normalizers, the other language mode and earlier dates all show on a scorecard.
+    own = [each for each in source.scorings if (each.system, each.version) == name]
+    checks = [each for each in source.spot_checks if (each.system, each.version) == name]
 
+    @cache
+    def pages(at: int) -> ScorecardPages:
+        return ScorecardPages(source, own[at])
 
-def _same_version(source: Source, scoring: Scoring) -> list[Scoring]:
-    """Other normalizers, the other language mode and earlier dates all show on a scorecard."""
-    return [each for each in source.scorings if each.run == scoring.run]
+    def dated(at: int) -> Part:
+        return pages(at).dated()
 
-
-def _versions(overview: Overview, cache: Cache, notes: dict[str, Markup]) -> Iterator[Part]:
-    source = overview.source
-    leading: dict[tuple[str, str], Scoring | None] = {
-        (name, point.scoring.version): point.scoring
-        for name, points in overview.systems.items()
-        for point in points
-    }
-    for row in overview.spot_checks:
-        leading.setdefault((row["system"], row["version"]), None)
-    for (system, version), scoring in leading.items():
-        runs, checks = (
-            [row for row in rows if (row["system"], row["version"]) == (system, version)]
-            for rows in (overview.runs, overview.spot_checks)
-        )
-        note = notes.get(f"{system}@{version}")
-        if scoring is None:
-            address = addresses.of_version(system, version)
-            page = Page(address, f"{system} {version}", is_searched=True)
-            table = queries.SPOT_CHECKS.holding(checks, checks=[r["spot_check_id"] for r in checks])
-            yield Part(
-                page.render(source.templates, "unmeasured.html", spot_checks=table, note=note)
-            )
-            continue
-        own = Version(source.baseline(scoring), runs, checks, note)
-        read = [scoring, own.baseline, *_same_version(source, scoring)]
-        yield cache.part(partial(version_part, source, scoring, own), read, checks, note, "version")
+    for at, scoring in enumerate(own):
+        part = kept.part(partial(dated, at), [source.dated_baseline(scoring), *own], at)
+        source.summaries[scoring.scoring_id] = part.summary
+        yield part
+    more = {"note": note, **listing.lists(source, own, checks)}
+    if leading is None:
+        page = Page(addresses.of_version(*name), " ".join(name), is_searched=True)
+        yield Part(page.render(source.templates, "unmeasured.html", **more))
+    else:
+        read, at = [leading, source.baseline(leading), *own], own.index(leading)
+        yield kept.part(lambda: pages(at).version(**more), read, checks, note, "version")
+    yield from (_spot_check(source, check) for check in checks)
 
 
 def _spot_check(source: Source, check: SpotCheck) -> Part:
-    misses = [] if source.is_private else check.misses[: queries.SPOT_MISSES.limit]
     if source.is_private:
         check = replace(check, misses=[], calls_to_measure=[])
+    misses = check.misses[: queries.SPOT_MISSES.limit]
     title = f"Spot check of {check.system} {check.version}, {check.date}"
     files = Page(addresses.of_spot_check(check), title, check.notice).render(
         source.templates,

@@ -25,8 +25,9 @@ def draw(kind: str, summary: str, height: int, signals: Row, **layers: list[Row]
 
 def _tidied(row: Row) -> Row:
     # A control character aborts the renderer, and a sum's last digits differ between builds.
-    tidy = {str: printable, float: lambda number: round(number, 6)}
-    return {name: tidy.get(type(each), lambda same: same)(each) for name, each in row.items()}
+    texts = {name: printable(each) for name, each in row.items() if isinstance(each, str)}
+    numbers = {name: round(each, 6) for name, each in row.items() if isinstance(each, float)}
+    return row | texts | numbers
 
 
 @lru_cache(maxsize=64)

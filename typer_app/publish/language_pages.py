@@ -43,7 +43,8 @@ def examples(source: Source, scoring: Scoring) -> dict[str, list[Row]]:
 
 
 def utterances_at(store: Store, scoring: Scoring, positions: Sequence[int]) -> dict[int, Row]:
-    return {row["position"]: row for row in _utterances(store, scoring, _among(positions))}
+    rows = _utterances(store, scoring, _among(positions)) if positions else []
+    return {row["position"]: row for row in rows}
 
 
 def _among(positions: Sequence[int]) -> str:
@@ -108,7 +109,7 @@ def language_pages(
     positions = [row["position"] for rows in quoted.values() for row in rows]
     part.quoted += [(scoring.run_id, position) for position in positions]
     before = {}
-    if comparison and comparison.comparable and positions:
+    if comparison and comparison.comparable:
         before = utterances_at(source.store, comparison.baseline, positions)
         part.quoted += [(comparison.baseline.run_id, position) for position in before]
     for row in card.languages:

@@ -32,7 +32,7 @@ def printable(text: str) -> str:
 
 
 def language_label(row: Row) -> str:
-    return f"{row['language_name']}{' (CER)' * (row['primary_metric'] == 'cer')}"
+    return f"{row['language_name']}{', CER' * (row['primary_metric'] == 'cer')}"
 
 
 @cache

@@ -19,6 +19,8 @@ _LONGEST_RUN = 40
 _LONGEST_TOKEN = 80
 _ERRORS = "SDI"
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_NEEDLESS_SPACE = regex.compile(rf" (?=[{UNSPACED}])(?<=[{UNSPACED}]\p{{M}}* )")
+_GRAPHEME = regex.compile(r"\X")
 _DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 
 
@@ -41,7 +43,7 @@ class Piece:
     @property
     def letters(self) -> list[tuple[str, bool]]:
         """What was written, with the wrong letters flagged where most are right."""
-        said, written = (regex.findall(r"\X", text) for text in (self.said, self.written))
+        said, written = _GRAPHEME.findall(self.said), _GRAPHEME.findall(self.written)
         if Levenshtein.normalized_similarity(said, written) < 0.6:
             return [(self.written, False)]
         return [
@@ -128,4 +130,4 @@ def _shortened(token: str) -> str:
 
 
 def _joined(tokens: list[str]) -> str:
-    return regex.sub(rf"(?<=[{UNSPACED}]\p{{M}}*) (?=[{UNSPACED}])", "", " ".join(tokens))
+    return _NEEDLESS_SPACE.sub("", " ".join(tokens))

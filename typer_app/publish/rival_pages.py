@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from typer_app.publish import addresses, charts
+from typer_app.publish import addresses, charts, listing
 from typer_app.publish.charts import SERIES, SHAPES, Estimate
-from typer_app.publish.overview_pages import Overview
 from typer_app.publish.page import Page, language_label
 from typer_app.publish.scorecard_pages import change_tables
 from typer_app.publish.source import Part, Source
@@ -28,9 +27,9 @@ def entrants(source: Source, test_set: str) -> list[Scoring]:
     return [selection.scored_like(own, each, newest) for each in found]
 
 
-def rivals_part(overview: Overview, scorings: Sequence[Scoring]) -> Part:
-    source, days = overview.source, overview.source.settings.compare.same_period_days
-    totals = {each.scoring_id: overview.summaries[each.scoring_id]["total"] for each in scorings}
+def rivals_part(source: Source, scorings: Sequence[Scoring]) -> Part:
+    days = source.settings.compare.same_period_days
+    totals = {each.scoring_id: source.summaries[each.scoring_id]["total"] for each in scorings}
 
     def peers(one: Scoring) -> list[Scoring]:
         return [each for each in scorings if not comparability.reasons_against(one, each, days)]
@@ -46,8 +45,10 @@ def rivals_part(overview: Overview, scorings: Sequence[Scoring]) -> Part:
         for each in scorings
         if each is not anchor
     ]
-    table, grid, languages = overview.rates(shown)
-    page = Page(addresses.of_test_set(anchor.test_set), anchor.test_set, anchor.notice, True)
+    rates = listing.rates(source, shown)
+    page = Page(
+        addresses.of_test_set(anchor.test_set), anchor.test_set, anchor.notice, is_searched=True
+    )
     files = page.render(
         source.templates,
         "test_set.html",
@@ -55,11 +56,9 @@ def rivals_part(overview: Overview, scorings: Sequence[Scoring]) -> Part:
         anchor=anchor,
         shown=shown,
         totals=totals,
-        table=table,
-        grid=grid,
-        languages=languages,
-        charts=_charts(shown, grid, list(languages.values())),
+        charts=_charts(shown, rates["grid"], list(rates["languages"].values())),
         comparisons=[(each, change_tables(each)) for each in comparisons],
+        **rates,
     )
     return Part(files)
 

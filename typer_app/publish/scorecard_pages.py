@@ -1,9 +1,7 @@
 """A scoring's dated scorecard, and the page of the version that it leads."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-
-from markupsafe import Markup
+from dataclasses import asdict, replace
+from functools import cached_property
 
 from typer_app.publish import addresses, charts, language_pages, method, queries
 from typer_app.publish.page import Page
@@ -13,66 +11,10 @@ from typer_app.publish.tables import Table
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import gate, sentences
-from typer_app.verdicts.card import Scorecard, scorecard
+from typer_app.verdicts.card import scorecard
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.language_id import LanguageId, detected_twin, language_id
 from typer_app.verdicts.trends import drift
-
-
-@dataclass(frozen=True)
-class Version:
-    """What a version's page adds to its leading scorecard."""
-
-    baseline: Scoring | None
-    runs: list[Row]  # as the archive lists them
-    spot_checks: list[Row]
-    note: Markup | None
-
-
-def scorecard_part(source: Source, scoring: Scoring) -> Part:
-    card = scorecard(source.store, scoring)
-    comparison = _comparison(source, source.dated_baseline(scoring), scoring)
-    shared = _Shared(source, card)
-    part = language_pages.language_pages(
-        source, card, comparison, shared.quoted, shared.slices, shared.breakdowns
-    )
-    title = f"{scoring.system} {scoring.version} on {scoring.test_set}, {scoring.date}"
-    page = Page(source.places[scoring.scoring_id], title, scoring.notice)
-    shared.render(part, page, "scorecard.html", comparison)
-    names = {row["language"]: row["language_name"] for row in card.languages}
-    brief = {"headline": card.headline, "weakest": card.weakest and names[card.weakest[0]]}
-    part.summary = {"total": card.total | brief, "languages": card.languages}
-    return part
-
-
-def version_part(source: Source, scoring: Scoring, version: Version) -> Part:
-    part = Part()
-    title = f"{scoring.system} {scoring.version}"
-    page = Page(
-        addresses.of_version(scoring.system, scoring.version),
-        title,
-        scoring.notice,
-        is_searched=True,
-    )
-    _Shared(source, scorecard(source.store, scoring)).render(
-        part,
-        page,
-        "version.html",
-        _comparison(source, version.baseline, scoring),
-        note=version.note,
-        runs=queries.RUNS.holding(version.runs, scorings=[r["scoring_id"] for r in version.runs]),
-        spot_checks=queries.SPOT_CHECKS.holding(
-            version.spot_checks, checks=[row["spot_check_id"] for row in version.spot_checks]
-        ),
-    )
-    return part
-
-
-def _comparison(source: Source, baseline: Scoring | None, scoring: Scoring) -> Comparison | None:
-    days = source.settings.compare.same_period_days
-    return baseline and compare(
-        source.store, baseline, scoring, days, with_utterances=not source.is_private
-    )
 
 
 def change_tables(comparison: Comparison) -> dict[str, Table]:
@@ -84,77 +26,115 @@ def change_tables(comparison: Comparison) -> dict[str, Table]:
     }
 
 
-class _Shared:
-    """What the dated page and the version's page both show."""
+class ScorecardPages:
+    """Reads a scoring's figures once, for all the pages that show them."""
 
-    def __init__(self, source: Source, card: Scorecard) -> None:
-        self.source, self.card = source, card
-        store, scoring = source.store, card.scoring
-        self.quoted = language_pages.examples(source, scoring)
-        self.breakdowns = breakdowns(store, scoring.scoring_id, is_private=source.is_private)
-        self.gaps = {"scoring": scoring.scoring_id, "fewest": self.breakdowns.fewest}
+    def __init__(self, source: Source, scoring: Scoring) -> None:
+        self._source, self._store, self._scoring = source, source.store, scoring
+        self._card = scorecard(source.store, scoring)
+        self._labels = {row["language"]: row["language_name"] for row in self._card.languages}
+        self._quoted = language_pages.examples(source, scoring)
+        self._breakdowns = breakdowns(
+            source.store, scoring.scoring_id, is_private=source.is_private
+        )
+        self._gaps = {"scoring": scoring.scoring_id, "fewest": self._breakdowns.fewest}
         crossed = replace(queries.SLICES, columns=f"language, {queries.SLICES.columns}")
-        self.slices = crossed.run(store, **self.gaps, dimensions=self.breakdowns.shown).rows
+        self._slices = crossed.run(
+            self._store, **self._gaps, dimensions=self._breakdowns.shown
+        ).rows
+        self._changes: dict[int, tuple[Comparison, dict[str, Table]]] = {}
 
-    def render(
-        self, part: Part, page: Page, name: str, comparison: Comparison | None, **more: object
-    ) -> None:
-        source, card = self.source, self.card
-        store, scoring, is_private = source.store, card.scoring, source.is_private
-        detection = language_id(store, source.scorings, scoring)
-        decisions = gate.decisions(store, scoring.run_id) if scoring.run_id in source.gates else []
+    def dated(self) -> Part:
+        source, scoring, card = self._source, self._scoring, self._card
+        baseline = source.dated_baseline(scoring)
+        title = f"{scoring.system} {scoring.version} on {scoring.test_set}, {scoring.date}"
+        page = Page(source.places[scoring.scoring_id], title, scoring.notice)
+        part = self._rendered(page, "scorecard.html", baseline)
+        comparison = self._against(baseline)[0] if baseline else None
+        below = language_pages.language_pages(
+            source, card, comparison, self._quoted, self._slices, self._breakdowns
+        )
+        brief = {
+            "headline": card.headline,
+            "weakest": card.weakest and self._labels[card.weakest[0]],
+        }
+        summary = {"total": card.total | brief, "languages": card.languages}
+        return Part(part.files | below.files, part.quoted + below.quoted, summary)
+
+    def version(self, **more: object) -> Part:
+        """Unlike the dated page, it is set against the previous version as that now stands."""
+        scoring = self._scoring
+        address = addresses.of_version(scoring.system, scoring.version)
+        page = Page(
+            address, f"{scoring.system} {scoring.version}", scoring.notice, is_searched=True
+        )
+        return self._rendered(page, "version.html", self._source.baseline(scoring), **more)
+
+    def _rendered(self, page: Page, name: str, baseline: Scoring | None, **more: object) -> Part:
+        comparison, tables = self._against(baseline) if baseline else (None, {})
+        values = self._values | more | {"tables": self._values["tables"] | tables}
+        files = page.render(
+            self._source.templates,
+            name,
+            comparison=comparison,
+            names=comparison and sentences.names(comparison),
+            **values,
+        )
+        changed = [row["position"] for row in comparison.changed] if comparison else []
+        runs = [each.run_id for each in (baseline, self._scoring) if each]
+        return Part(files, [(run, position) for run in runs for position in changed])
+
+    @cached_property
+    def _values(self) -> Row:
+        source, scoring, card = self._source, self._scoring, self._card
+        detection = language_id(self._store, source.scorings, scoring)
+        decisions = gate.decisions(self._store, scoring.run_id)
         siblings = [each for each in source.scorings if each.run_id == scoring.run_id]
         tables = self._own_tables(siblings) | self._detection_tables(detection)
         if decisions:
             findings = [asdict(each) | {"rule": each.check} for each in decisions[-1].findings]
             tables["findings"] = queries.FINDINGS.holding(findings, run=scoring.run_id)
-        if comparison:
-            tables |= change_tables(comparison) | {"changed": self._changed(part, comparison)}
-        pooled = queries.SLICES.where("language is null")
-        slices = [row for row in self.slices if row["language"] is None]
-        part.files |= page.render(
-            source.templates,
-            name,
-            site=source,
-            card=card,
-            charts=charts,
-            tables=tables,
-            comparison=comparison,
-            names=comparison and sentences.names(comparison),
-            decisions=decisions,
-            detection=detection,
-            drift=drift(store, source.scorings, scoring),
-            siblings=siblings,
-            slices=language_pages.by_dimension(slices, pooled, **self.gaps),
-            breakdowns=self.breakdowns,
-            answers=method.answers(card, self.quoted, is_private=is_private),
-            declared=method.declared(card, is_private=is_private),
-            labels={row["language"]: row["language_name"] for row in card.languages},
-            **more,
-        )
+        pooled = [row for row in self._slices if row["language"] is None]
+        return {
+            "site": source,
+            "card": card,
+            "labels": self._labels,
+            "charts": charts,
+            "tables": tables,
+            "decisions": decisions,
+            "detection": detection,
+            "drift": drift(self._store, source.scorings, scoring),
+            "siblings": siblings,
+            "slices": language_pages.by_dimension(
+                pooled, queries.SLICES.where("language is null"), **self._gaps
+            ),
+            "breakdowns": self._breakdowns,
+            "answers": method.answers(card, self._quoted, is_private=source.is_private),
+            "declared": method.declared(card, is_private=source.is_private),
+        }
 
-    def _own_tables(self, siblings: Sequence[Scoring]) -> dict[str, Table]:
-        card, store = self.card, self.source.store
+    def _own_tables(self, siblings: list[Scoring]) -> dict[str, Table]:
+        card, own = self._card, {"scoring": self._scoring.scoring_id}
         floors = [row for row in card.languages if row["floor"] is not None]
         tables = {
-            "averages": queries.AVERAGES.holding([card.total], **self.gaps),
-            "languages": queries.LANGUAGES.holding(card.languages, **self.gaps),
-            "floors": queries.FLOORS.holding(floors, **self.gaps),
-            "sounds": queries.SOUNDS.holding(card.sounds, **self.gaps),
-            "element_types": queries.ELEMENT_TYPES.holding(card.elements, **self.gaps),
+            "averages": queries.AVERAGES.holding([card.total], **own),
+            "languages": queries.LANGUAGES.holding(card.languages, **own),
+            "floors": queries.FLOORS.holding(floors, **own),
+            "sounds": queries.SOUNDS.holding(card.sounds, **own),
+            "element_types": queries.ELEMENT_TYPES.holding(card.elements, **own),
         }
         if card.elements:
-            tables["element_languages"] = queries.ELEMENT_LANGUAGES.run(store, **self.gaps)
-            tables["survival"] = queries.SURVIVAL.run(store, **self.gaps)
+            tables["element_languages"] = queries.ELEMENT_LANGUAGES.run(self._store, **own)
+            tables["survival"] = queries.SURVIVAL.run(self._store, **own)
         if len(siblings) > 1:
             ids = [each.scoring_id for each in siblings]
-            tables["normalizers"] = queries.NORMALIZERS.run(store, scorings=ids)
+            tables["normalizers"] = queries.NORMALIZERS.run(self._store, scorings=ids)
         return tables
 
     def _detection_tables(self, detection: LanguageId) -> dict[str, Table]:
-        detected: Scoring | None = self.card.scoring
-        if self.card.scoring.language_mode == "forced":
-            detected = detected_twin(self.source.scorings, self.card.scoring)
+        detected: Scoring | None = self._scoring
+        if self._scoring.language_mode == "forced":
+            detected = detected_twin(self._source.scorings, self._scoring)
         if detected is None:
             return {}
         costs, mistakes = queries.COSTS, detection.mistakes[: queries.MISTAKES.limit]
@@ -165,12 +145,14 @@ class _Shared:
             "mistakes": queries.MISTAKES.holding(mistakes, scoring=detected.scoring_id),
         }
 
-    def _changed(self, part: Part, comparison: Comparison) -> Table:
-        positions = [row["position"] for row in comparison.changed]
-        pair = comparison.baseline, comparison.candidate
-        before, after = (
-            language_pages.utterances_at(self.source.store, each, positions) if positions else {}
-            for each in pair
-        )
-        part.quoted += [(each.run_id, position) for each in pair for position in positions]
-        return language_pages.aligned(pair[1], [after[position] for position in positions], before)
+    def _against(self, baseline: Scoring) -> tuple[Comparison, dict[str, Table]]:
+        if baseline.scoring_id not in self._changes:
+            source, pair = self._source, (baseline, self._scoring)
+            days = source.settings.compare.same_period_days
+            comparison = compare(self._store, *pair, days, with_utterances=not source.is_private)
+            positions = [row["position"] for row in comparison.changed]
+            before, now = (language_pages.utterances_at(self._store, s, positions) for s in pair)
+            changed = language_pages.aligned(self._scoring, [now[at] for at in positions], before)
+            tables = change_tables(comparison) | {"changed": changed}
+            self._changes[baseline.scoring_id] = comparison, tables
+        return self._changes[baseline.scoring_id]

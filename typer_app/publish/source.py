@@ -1,16 +1,16 @@
 """What every page is made from, and what making one yields."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from typing import Self
 
 import jinja2
 
 from typer_app.publish import addresses
 from typer_app.settings import Settings
-from typer_app.store import Row, Store
+from typer_app.store import Row, Store, catalog
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
-from typer_app.verdicts.spot_checks import SpotCheck
+from typer_app.verdicts.spot_checks import SpotCheck, spot_checks
 
 
 @dataclass
@@ -30,25 +30,36 @@ class Source:
     scorings: list[Scoring]
     spot_checks: list[SpotCheck]
     gates: dict[int, str]  # the last outcome, by run
+    places: dict[int, str]  # each scoring's address
+    summaries: dict[int, Row] = field(default_factory=dict)  # filled as scorecards are made
+
+    @classmethod
+    def read(cls, store: Store, settings: Settings, templates: jinja2.Environment) -> Self:
+        scorings = catalog.scorings(store)
+        outcomes = store.rows("select run_id, outcome from gate_decisions order by decision_id")
+        gates = {row["run_id"]: row["outcome"] for row in outcomes}
+        places = addresses.of_scorings(scorings)
+        return cls(store, settings, templates, scorings, spot_checks(store), gates, places)
 
     @property
     def is_private(self) -> bool:
         return self.settings.site.transcripts == "none"
 
-    @cached_property
-    def places(self) -> dict[int, str]:
-        return addresses.of_scorings(self.scorings)
-
-    @cached_property
-    def primaries(self) -> list[Scoring]:
-        return [each for each in self.scorings if each.is_primary]
+    @property
+    def systems(self) -> list[str]:
+        names = {each.system for each in self.scorings} | {c.system for c in self.spot_checks}
+        return sorted(names, key=lambda name: (name.casefold(), name))
 
     def baseline(self, scoring: Scoring) -> Scoring | None:
         return _baseline(self.scorings, scoring)
 
     def dated_baseline(self, scoring: Scoring) -> Scoring | None:
         """Chosen among what was stored at the time, so that later ingests do not change it."""
-        known = [each for each in self.scorings if each.scoring_id <= scoring.scoring_id]
+        known = [
+            each
+            for each in self.scorings
+            if each.system == scoring.system and each.scoring_id <= scoring.scoring_id
+        ]
         firsts = {each.run_id: each.scoring_id for each in reversed(known)}
         then = [replace(each, is_primary=firsts[each.run_id] == each.scoring_id) for each in known]
         found = _baseline(then, scoring)
