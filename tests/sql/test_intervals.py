@@ -128,9 +128,12 @@ def test_equal_systems_are_seldom_called_different(store, count):
         )
     tables = store.values(
         f"""
-        with pairs as (select 2 * range as baseline_id, 2 * range + 1 as candidate_id from range({trials})),
+        with pairs as (
+            select 2 * range as baseline_id, 2 * range + 1 as candidate_id from range({trials})
+        ),
         spread as (
-            select *, unnest([language, 'micro', 'macro']) as slice, unnest(['', '', language]) as stratum
+            select *, unnest([language, 'micro', 'macro']) as slice,
+                unnest(['', '', language]) as stratum
             from _paired_counts('pairs') where metric = 'wer'
         )
         select list(p_value) from _differences('spread') group by baseline_id

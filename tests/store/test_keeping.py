@@ -46,7 +46,8 @@ def filled(workspace):
     as_analyst(
         workspace,
         """create table costs as select '1' as version, 40 as euros;
-        create view value_for_money as select version, euros, micro_wer from run_scores join costs using (version)""",
+        create view value_for_money as
+        select version, euros, micro_wer from run_scores join costs using (version)""",
     )
     return workspace
 

@@ -15,7 +15,7 @@ import duckdb, sys
 connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "read")
 print("open", flush=True)
 for query in sys.stdin:
-    print(connection.sql(query).fetchone()[0], flush=True)
+    print(connection.execute(query).fetchall()[0][0], flush=True)
 """
 
 

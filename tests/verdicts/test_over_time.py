@@ -34,6 +34,16 @@ def test_the_recognizer_is_blamed_when_they_are_hard_either_way(workspace):
     assert "the recognizer's doing" in diagnosis
 
 
+def test_the_recognizer_is_not_cleared_on_a_noisy_sample(workspace):
+    forced = [2, 50, 3, 45, 4, 40]
+    long = speakers([10] * 6, duration=8.0)
+    add(workspace, speakers(forced, duration=1.0) + long)
+    add(
+        workspace, speakers([n + 15 for n in forced], duration=1.0) + long, language_mode="detected"
+    )
+    assert "cannot tell" in workspace.show("asr@1", language_mode="forced").language_id.diagnosis
+
+
 @pytest.mark.parametrize(("later", "drifted"), [(10, False), (25, True)])
 def test_the_same_version_is_checked_for_drift(workspace, later, drifted):
     add(workspace, speakers([10] * 8))

@@ -14,16 +14,22 @@ BAD_INPUT, OUR_FAULT, INTERRUPTED = 2, 70, 130
 def main() -> None:
     try:
         app(prog_name="scorecard")
-    except ScorecardError as error:
-        print(printable(f"Error: {error}", keep="\n"), file=sys.stderr)
-        sys.exit(BAD_INPUT)
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough; Python must not flush to it on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
-        # DuckDB reports Ctrl-C as an error of its own.
-        if "interrupted" in str(error).lower():
+        if _is_interrupt(error):
             sys.exit(INTERRUPTED)
+        if isinstance(error, ScorecardError):
+            print(printable(f"Error: {error}", keep="\n"), file=sys.stderr)
+            sys.exit(BAD_INPUT)
         # Python's own status, 1, would read as a failed gate.
         traceback.print_exc()
         sys.exit(OUR_FAULT)
+
+
+def _is_interrupt(error: BaseException) -> bool:
+    """DuckDB and Polars wrap Ctrl-C in errors of their own, sometimes as text alone."""
+    words = "" if isinstance(error, ScorecardError) else f"{type(error).__name__} {error}"
+    cause = error.__context__
+    return "interrupt" in words.lower() or (cause is not None and _is_interrupt(cause))

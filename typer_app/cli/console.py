@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from typer_app.cli.document import Blocks, as_markdown, print_for_terminal, printable
+from typer_app.cli.document import Blocks, as_markdown, printable
 from typer_app.errors import ScorecardError
 
 if TYPE_CHECKING:
@@ -41,7 +41,9 @@ def report(result: object, blocks: Blocks, as_json: bool, markdown: bool) -> Non
     elif markdown:
         print(as_markdown(blocks))
     else:
-        print_for_terminal(blocks)
+        from typer_app.cli.terminal import print_blocks
+
+        print_blocks(blocks)
 
 
 def print_json(result: object) -> None:

@@ -1,14 +1,12 @@
 """What a command prints, as blocks that suit a terminal and Markdown alike."""
 
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 # Control characters drive a terminal, and direction overrides reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#]|:(?=//)|^[-+=]|(?<=^\d)[.)](?= )")
-_UNWRAPPED = 10_000
 
 
 @dataclass(frozen=True)
@@ -49,42 +47,10 @@ def printable(text: str, keep: str = "") -> str:
 
 
 def as_markdown(blocks: Blocks) -> str:
-    return "\n\n".join(map(_markdown, filter(_has_content, blocks)))
+    return "\n\n".join(map(_markdown, filter(has_content, blocks)))
 
 
-def print_for_terminal(blocks: Blocks) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table as Grid
-    from rich.text import Text
-
-    # Piped output keeps each sentence and row on one line, for grep.
-    console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED)
-    follows_heading = True
-    for block in filter(_has_content, blocks):
-        if not follows_heading:
-            console.print()
-        follows_heading = isinstance(block, Heading)
-        if isinstance(block, Table):
-            grid = Grid(box=box.SIMPLE, show_edge=False, pad_edge=False, collapse_padding=True)
-            for at, header in enumerate(block.headers):
-                justify = "left" if block.is_left(at) else "right"
-                grid.add_column(Text(printable(header)), justify=justify, overflow="fold")  # type: ignore[arg-type]
-            for row in block.rows:
-                style = "bold" if block.has_total and row is block.rows[-1] else ""
-                grid.add_row(*(Text(printable(cell)) for cell in row), style=style)
-            console.print(grid)
-        elif isinstance(block, Bullets):
-            for item in block.items:
-                lines = Text(printable(item, keep="\n")).wrap(console, console.width - 2)
-                for at, line in enumerate(lines):
-                    console.print(Text("  " if at else "- ") + line, soft_wrap=True)
-        else:
-            style = "bold underline" if isinstance(block, Heading) else block.style
-            console.print(Text(printable(block.text), style))
-
-
-def _has_content(block: Block) -> bool:
+def has_content(block: Block) -> bool:
     if isinstance(block, Table):
         return bool(block.rows)
     return bool(block.items if isinstance(block, Bullets) else block.text)

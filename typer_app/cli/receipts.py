@@ -99,7 +99,8 @@ def spot_check(check: SpotCheck) -> Blocks:
 def runs(rows: list[Row]) -> Table:
     def how(row: Row) -> str:
         vocabulary = f", vocabulary {row['custom_vocabulary']}" * bool(row["custom_vocabulary"])
-        return f"{row['language_mode']}{vocabulary}"
+        primary = " (primary)" * (has_others and row["is_primary"])
+        return f"{row['language_mode']}, {row['normalizer']}{primary}{vocabulary}"
 
     def rate(row: Row, average: str) -> str:
         metric = row["primary_metric"] or "wer"
@@ -107,21 +108,20 @@ def runs(rows: list[Row]) -> Table:
 
     has_others = not all(row["is_primary"] for row in rows)
     return Table(
-        ["Run", "Date", "Test set", "Language", "Normalizer", "Micro WER", "Macro WER", "Gate"],
+        ["Run", "Date", "Test set", "Conditions", "Micro WER", "Macro WER", "Gate"],
         [
             [
                 f"{row['system']}@{row['version']}",
                 str(row["date"]),
                 row["test_set"] + f" (revision {row['revision']})" * (row["revision"] > 1),
                 how(row),
-                row["normalizer"] + " (primary)" * (has_others and row["is_primary"]),
                 rate(row, "micro"),
                 rate(row, "macro"),
                 row["gate"] or NOTHING,
             ]
             for row in rows
         ],
-        "lllllrrl",
+        "llllrrl",
     )
 
 

@@ -35,7 +35,7 @@ def show(
     """Print one run's scorecard.
 
     \b
-    scorecard show atlas@3.0 --by accent
+    scorecard show atlas@3.0 --by region
     """
     with console.opened(context) as workspace:
         result = workspace.show(
@@ -69,7 +69,7 @@ def compare(
 
     \b
     scorecard compare atlas@2.0 atlas@3.0
-    scorecard compare atlas@3.0 atlas@3.0 --custom-vocabulary products
+    scorecard compare atlas@3.0 atlas@3.0 --custom-vocabulary catalogue
     """
     with console.opened(context) as workspace:
         result = workspace.compare(

@@ -196,8 +196,10 @@ class Database:
         except OSError as error:
             path = error.filename or self.path
             raise ScorecardError(error.strerror or str(error), _MAKE_ROOM, path=path) from None
-        except _FILE_ERRORS as error:
+        except duckdb.Error as error:
             detail = str(error).splitlines()[0]
+            if not (isinstance(error, _FILE_ERRORS) or "Corrupt" in detail):
+                raise
             if any(sign in detail for sign in _WRITE_SIGNS):
                 raise ScorecardError(
                     f"cannot write ({detail})", _MAKE_ROOM, path=self.path

@@ -19,7 +19,9 @@ def run_query(store: Store, sql: str) -> pl.DataFrame:
                 "To keep a result use --output; to add your own tables open the file in DuckDB.",
             )
         store.execute("set autoload_known_extensions = false")
-        frame = store.frame(sql)
+        # As a subquery, the statement cannot be a COPY of a PIVOT.
+        is_pivot = statements[0].type.name == "MULTI"
+        frame = store.frame(f"from ({sql.rstrip().removesuffix(';')}\n)" if is_pivot else sql)
     except (duckdb.Error, pl.exceptions.PolarsError) as error:
         remedy = 'List the views with: scorecard sql "show tables"'
         raise ScorecardError(str(error), remedy) from None

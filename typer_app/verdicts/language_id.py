@@ -100,6 +100,11 @@ def _diagnosis(store: Store, costs: list[Row]) -> str:
             f"{facts} Both are at fault: the recognizer finds them harder, and the language "
             f"identifier adds {points(short['cost'])}."
         )
+    if short["forced_rate"] - costs[0]["forced_rate"] > short["cost"] / 4:
+        return (
+            f"{facts} The language identifier adds {points(short['cost'])}. The recognizer may "
+            "find them harder too, but this sample cannot tell."
+        )
     return (
         f"{facts} They degrade only when detected: the language identifier is at fault, not the "
         "recognizer."

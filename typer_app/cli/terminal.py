@@ -1,0 +1,73 @@
+"""Blocks laid out for a terminal."""
+
+import sys
+from typing import Literal
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
+
+from typer_app.cli.document import Blocks, Bullets, Heading, Table, has_content, printable
+
+_UNWRAPPED = 10_000
+_GAP = 2
+_LONGEST_WHOLE_WORD = 24
+
+
+def print_blocks(blocks: Blocks) -> None:
+    # Piped output keeps each sentence and row on one line, for grep.
+    console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED)
+    follows_heading = True
+    for block in filter(has_content, blocks):
+        if not follows_heading:
+            console.print()
+        follows_heading = isinstance(block, Heading)
+        if isinstance(block, Table):
+            _print_table(console, block)
+        elif isinstance(block, Bullets):
+            for item in block.items:
+                lines = Text(printable(item, keep="\n")).wrap(console, console.width - 2)
+                for at, line in enumerate(lines):
+                    console.print(Text("  " if at else "- ") + line, soft_wrap=True)
+        else:
+            style = "bold underline" if isinstance(block, Heading) else block.style
+            console.print(Text(printable(block.text), style))
+
+
+def _print_table(console: Console, table: Table) -> None:
+    headers, *rows = ([printable(cell) for cell in row] for row in (table.headers, *table.rows))
+    widths = _widths(headers, rows, console.width)
+    if widths is None:
+        # Too many columns for the screen: a field to a line.
+        for row in rows:
+            fields = (f"{header}: {cell}\n" for header, cell in zip(headers, row, strict=True))
+            console.print(Text("".join(fields)))
+        return
+    grid = Grid(box=box.SIMPLE, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+    for at, (header, width) in enumerate(zip(headers, widths, strict=True)):
+        side: Literal["left", "right"] = "left" if table.is_left(at) else "right"
+        grid.add_column(Text(header), justify=side, overflow="fold", width=width)
+    for row in rows:
+        grid.add_row(*map(Text, row), style="bold" if table.has_total and row is rows[-1] else "")
+    console.print(grid)
+
+
+def _widths(headers: list[str], rows: list[list[str]], room: int) -> list[int] | None:
+    """Rich would cut dates and numbers in two; this wraps only between words, headers first."""
+    columns = list(zip(headers, *rows, strict=True))
+    widths = [max(1, *map(cell_len, column)) for column in columns]
+    words = [
+        min(_LONGEST_WHOLE_WORD, max(map(cell_len, " ".join(column).split()), default=1))
+        for column in columns
+    ]
+    cells = [max(word, *map(cell_len, col[1:])) for word, col in zip(words, columns, strict=True)]
+    room -= _GAP * (len(columns) - 1)
+    for least in (cells, words):
+        while sum(widths) > room:
+            slack, at = max((widths[at] - least[at], at) for at in range(len(widths)))
+            if slack <= 0:
+                break
+            widths[at] -= 1
+    return widths if sum(widths) <= room else None
