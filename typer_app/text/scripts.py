@@ -14,12 +14,12 @@ from typer_app.text.rules import Rules
 from typer_app.text.words import INAUDIBLE
 
 UNKNOWN = "Zzzz"
-_RIGHT_TO_LEFT = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
+RIGHT_TO_LEFT = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
 _OTHERS = (
     "Latn Cyrl Grek Armn Geor Ethi Tfng Vaii Bamu Hang Mong Cans Cher Deva Beng Guru Gujr Orya "
     "Taml Telu Knda Mlym Sinh Olck Mtei"
 )
-_SCRIPTS = [*_OTHERS.split(), *_RIGHT_TO_LEFT, *UNSPACED_SCRIPTS]
+_SCRIPTS = [*_OTHERS.split(), *RIGHT_TO_LEFT, *UNSPACED_SCRIPTS]
 _SCRIPT = regex.compile("|".join(rf"(?P<{script}>\p{{Script={script}}})" for script in _SCRIPTS))
 _KANA = {"Hira", "Kana"}
 _SAMPLE_ROWS = 500
@@ -47,7 +47,7 @@ def writing_of(references: pl.Series, language: str, rules: Rules) -> Writing:
         script=script,
         word_unit="mixed" if is_mixed else "word",
         primary_metric="cer" if script in {*unspaced, "Nkoo"} else "wer",
-        right_to_left=script in _RIGHT_TO_LEFT,
+        right_to_left=script in RIGHT_TO_LEFT,
     )
 
 
