@@ -389,8 +389,12 @@ class Workspace:
 
     def forget(self, speaker: str, *, test_set: str | None = None) -> removal.Forgotten:
         """Take a person's words out of the store's bytes."""
+        from typer_app.publish import discard_generated
+
         self._database.check_exists()
-        return removal.forget(self._database, speaker, test_set, datetime.date.today())
+        forgotten = removal.forget(self._database, speaker, test_set, datetime.date.today())
+        discard_generated(self.folder)
+        return forgotten
 
     def normalize(
         self, text: str, *, normalizer: str | None = None, language: str | None = None

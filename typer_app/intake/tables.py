@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 import polars as pl
@@ -51,14 +52,12 @@ def score_run(
         # Spelling rules follow the language that the reference is written in.
         language=pl.coalesce("reference_language", "language"),
     )
-    if imported:
-        scored = _kept(rows, imported)
-        warnings = []
-    else:
-        scored = _scored(rows, recipe, progress)
-        warnings = text_warnings(rows, recipe.normalizer)
-    aligned = None if imported else scored.aligned
-    elements = judge_elements(rows, aligned, recipe.normalizer, recipe.settings.elements)
+    scored = _kept(rows, imported) if imported else _scored(rows, recipe, progress)
+    with ThreadPoolExecutor(1) as meanwhile:
+        checked = None if imported else meanwhile.submit(text_warnings, rows, recipe.normalizer)
+        aligned = None if imported else scored.aligned
+        elements = judge_elements(rows, aligned, recipe.normalizer, recipe.settings.elements)
+    warnings = checked.result() if checked else []
     header = recipe.header | (imported.header if imported else {}) | totals
     header["warnings"] = json.dumps([asdict(warning) for warning in warnings], ensure_ascii=False)
     return NewScoring(

@@ -6,14 +6,11 @@ import io
 import os
 import re
 import zlib
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 import chardet
 import polars as pl
@@ -21,14 +18,11 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.limits import MAX_LINE_BYTES, MB, check_unpacked
 
-T = TypeVar("T")
-
-_CODE_PAGES = ("cp1252", "cp1251", "cp1256")
+_CODE_PAGES = ("cp1252", "cp1251", "cp1256", "cp874", "cp932", "cp949", "gb18030", "mac-roman")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_CODE_PAGES)
 _SAMPLE_BYTES = 200_000
 _HEAD_LINES = 300
 _BLOCK_BYTES = 4 * MB
-_WORKERS = 3
 _GZIP_MAGIC = b"\x1f\x8b"
 # Speech toolkits cut words at ASCII white space only, so a no-break space stays in its word.
 _FIELD = re.compile(r"\S+", re.ASCII)
@@ -86,7 +80,9 @@ class File:
             or chardet.detect(self.first_bytes, include_encodings=_ENCODINGS)["encoding"]
         )
         if name is None:
-            raise self.error("it is not text", "Give transcripts, in a format that is supported.")
+            raise self.error(
+                "it is not text", "Give transcripts as text, CSV, JSON, xlsx or Parquet."
+            )
         try:
             "".encode(name)
         except (LookupError, ValueError):
@@ -101,7 +97,9 @@ class File:
     def notes(self) -> tuple[str, ...]:
         if self.given_encoding or self.encoding == "utf-8":
             return ()
-        return (f"{self.path} is not UTF-8 and was read as {self.encoding}; see --encoding.",)
+        word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", "\n".join(self.head))
+        check = f" If {word[0]!r} is not what it says, give --encoding." if word else ""
+        return (f"{self.path} is not UTF-8 and was read as {self.encoding}.{check}",)
 
     @cached_property
     def head(self) -> list[str]:
@@ -188,17 +186,6 @@ class File:
                 "Write one utterance a line, as JSON Lines or CSV.",
                 first_line + index,
             )
-
-
-def in_parallel(work: Callable[[Block], T], blocks: Iterable[Block]) -> Iterator[T]:
-    """The results in order, with only a few blocks in memory at a time."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        pending: deque[Future[T]] = deque()
-        for block in blocks:
-            pending.append(pool.submit(work, block))
-            if len(pending) > _WORKERS:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
 
 
 def has_line(file: File, pattern: str) -> bool:

@@ -8,7 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from typer_app.readers.files import Block, File, in_parallel
+from typer_app.parallel import in_parallel
+from typer_app.readers.files import Block, File
 from typer_app.readers.headers import Wanted
 from typer_app.readers.limits import MAX_JSON_DEPTH, check_columns
 from typer_app.readers.rows import Table, text_columns

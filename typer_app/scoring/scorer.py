@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.parallel import in_parallel
 from typer_app.readers.limits import MAX_WORDS
 from typer_app.readers.rows import quoted
 from typer_app.scoring import markup, plain
@@ -33,14 +34,17 @@ def score(
         raise ScorecardError(
             f"There is no aligner called {quoted(aligner)}.", f"Use {' or '.join(ALIGNERS)}."
         )
-    parts = []
-    for batch in _batches(frame):
+
+    def fast_path(batch: pl.DataFrame) -> tuple[Scored, pl.DataFrame]:
         batch = _with_tokens(batch, normalizer)
         apart = batch.select(_needs_care(batch, normalizer, aligner, optional_words)).to_series()
-        scored = _score_plain(batch.filter(~apart), normalizer, aligner)
+        return _score_plain(batch.filter(~apart), normalizer, aligner), batch.filter(apart)
+
+    parts = []
+    for scored, left in in_parallel(fast_path, _batches(frame)):
         advance(len(scored.aligned))
-        if apart.any():
-            rest = _score_each(batch.filter(apart), normalizer, aligner, optional_words, advance)
+        if left.height:
+            rest = _score_each(left, normalizer, aligner, optional_words, advance)
             scored = Scored.joined([scored, rest]).sorted()
         parts.append(scored)
     return Scored.joined(parts)

@@ -1,10 +1,10 @@
 """Bring a store's tables, macros and views up to this release's format."""
 
 import tomllib
+from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from itertools import takewhile
-from typing import Any
 
 from typer_app.store.connection import Store, identifier, literal
 
@@ -32,18 +32,24 @@ def upgrade(store: Store, from_format: int) -> None:
     migrate(store, from_format, current_format())
     for macros in scripts("macros"):
         store.execute(macros.read_text("utf-8"))
-    comments = tomllib.loads((files("typer_app.sql") / "columns.toml").read_text("utf-8"))
-    for view in scripts("views"):
-        _install_view(store, view.name.removesuffix(".sql"), view.read_text("utf-8"), comments)
+    views = {view.name.removesuffix(".sql"): view.read_text("utf-8") for view in scripts("views")}
+    for name, sql in views.items():
+        store.execute(f"create or replace view {name} as {sql}")
+    store.execute(";".join(_comments(store, views)))
 
 
-def _install_view(store: Store, name: str, sql: str, comments: dict[str, Any]) -> None:
-    heading = takewhile(lambda line: line.startswith("-- "), sql.splitlines())
-    comments = comments | comments["views"].get(name, {})
-    store.execute(f"create or replace view {name} as {sql}")
-    statements = [f"comment on view {name} is {literal(' '.join(line[3:] for line in heading))}"]
-    for column in store.values(f"describe {name}"):
+def _comments(store: Store, views: dict[str, str]) -> Iterator[str]:
+    for name, sql in views.items():
+        heading = takewhile(lambda line: line.startswith("-- "), sql.splitlines())
+        yield f"comment on view {name} is {literal(' '.join(line[3:] for line in heading))}"
+    shared = tomllib.loads((files("typer_app.sql") / "columns.toml").read_text("utf-8"))
+    for row in store.rows(
+        "select table_name as view, column_name as name from duckdb_columns() where database_name"
+        " = current_database() and schema_name = 'main' and list_contains(?, table_name)",
+        [list(views)],
+    ):
+        view, column = row["view"], row["name"]
         figure, _, bound = column.rpartition("_")
-        comment = comments.get(column) or f"{_BOUNDS[bound]} end of {figure}'s 95% interval."
-        statements.append(f"comment on column {name}.{identifier(column)} is {literal(comment)}")
-    store.execute(";".join(statements))
+        comment = shared["views"].get(view, {}).get(column) or shared.get(column)
+        comment = comment or f"{_BOUNDS[bound]} end of {figure}'s 95% interval."
+        yield f"comment on column {view}.{identifier(column)} is {literal(comment)}"

@@ -1,0 +1,21 @@
+"""Threads for work that Polars, NumPy and rapidfuzz do outside Python's lock."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+_WORKERS = 3
+
+
+def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
+    """The results in order, with only a few parts in memory at a time."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        pending: deque[Future[Result]] = deque()
+        for part in parts:
+            pending.append(pool.submit(work, part))
+            if len(pending) > _WORKERS:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
