@@ -61,6 +61,8 @@ class SettingsFile:
             remedy = _as_fraction(float(percentage[1].replace(",", ".")))
         elif re.search(r"=\s*\d+,\d", lines[line - 1]):
             remedy = "Write numbers with a decimal point, as in 0.30."
+        elif "\xa0" in lines[line - 1]:
+            remedy = "The line holds a no-break space. Type an ordinary one."
         elif "twice" in message or "overwrite" in message:
             remedy = "Give each key and each [table] once. Gate rules are [[gate.protect]]."
         cause = f"This is not valid TOML: {message.split(' (at ')[0]}."

@@ -206,3 +206,51 @@ def test_a_bad_alignment_is_refused_at_its_row(bad):
 def test_the_elements_column_is_parsed():
     source = read_one(table(ref=["for Lina"], hyp=[""], elements=["name: Lina"]))
     assert [(e["type"], e["text"]) for e in column(source, "elements")[0]] == [("name", "Lina")]
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("7", "007"), ("7.0", "7"), ("e\u0301.wav", "é")])
+def test_ids_that_another_program_respelled(ours, theirs):
+    paired = pair(table(id=[ours, "70"], hyp=["x", "y"]), table(id=["70", theirs], ref=["b", "a"]))
+    assert column(paired.source, "hypothesis") == ["y", "x"]
+
+
+def test_rows_in_another_order_are_not_paired_by_position():
+    run = table(name=["b", "a", "c"], hyp=["y", "x", "z"])
+    assert "--column id=name" in refusal(pair, run, REFERENCES).remedy
+    assert "--column id=name" in refusal(pair, run, REFERENCES.rename({"id": "name"})).remedy
+    paired = pair(run, REFERENCES, columns={"id": "name"})
+    assert column(paired.source, "hypothesis") == ["x", "y", "z"]
+
+
+def test_only_blank_lines_past_the_other_file_are_dropped(tmp_path):
+    short, long = write(tmp_path, "a.txt", "one\n\n"), write(tmp_path, "b.txt", "won\n\n\n \n")
+    assert column(pair(long, short).source, "hypothesis") == ["won", ""]
+    assert column(pair(short, long).source, "reference") == ["won", ""]
+    assert "row(s)" in refusal(pair, write(tmp_path, "c.txt", "a\n\nb\n"), short).cause
+
+
+def test_a_label_is_one_however_its_accents_are_stored():
+    paired = pair(table(ref=["a", "b"], hyp=["x", "y"], city=["Fès", "Fe\u0300s"]))
+    assert column(paired.source, "attribute:city") == ["Fès", "Fès"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "note"),
+    [
+        ({"ref": ["", "b"]}, "1 reference(s) are empty"),
+        ({"duration": [2500, 1800]}, "milliseconds"),
+        ({"speaker": ["ann", ""]}, "1 utterance(s) have no speaker"),
+        ({"speaker": ["agent", "agent"], "call": ["c1", "c2"]}, "one person in every recording"),
+        ({"accent": ["North", "north"]}, "differ only by case"),
+    ],
+)
+def test_what_may_not_be_meant_is_pointed_out(columns, note):
+    clean = {"ref": ["a", "b"], "hyp": ["x", "y"], "duration": [2.5, 9], "speaker": ["ann", "bo"]}
+    assert not pair(table(**clean)).source.notes
+    assert said(pair(table(**clean | columns)), note)
+
+
+def test_ids_that_are_plain_words_are_pointed_out(tmp_path):
+    lines = "ann {0}\nbo {0}\ncy {0}\ndi {0}\ned {0}\n"
+    files = [write(tmp_path, f"{word}.txt", lines.format(word)) for word in ("won", "one")]
+    assert said(pair(*files), "--format kaldi")

@@ -41,6 +41,7 @@ AS_SAVED = {
     .replace("61", "61000"),
     "units": CLEAN.replace("2.5", "2500 ms").replace("61", "61s"),
     "a clock": CLEAN.replace("2.5", "0:02.5").replace("61", "0:01:01"),
+    "Markdown": CLEAN.replace(",", "|").replace("\n", "\n---|---|:--|--:\n", 1),
     "a byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
     "Windows-1252": CLEAN.encode("cp1252"),
@@ -56,7 +57,7 @@ def test_a_table_as_people_save_it_reads_like_the_clean_one(tmp_path, how):
 @pytest.mark.parametrize(
     ("how", "said"),
     [
-        ("Windows-1252", "cp1252"),
+        ("Windows-1252", "cp1252. If 'où' is not"),
         ("UTF-16", "utf-16"),
         ("a title", "1 row(s) above"),
         ("a repeated header", "repeat"),
@@ -88,6 +89,8 @@ def test_an_encoding_can_be_named(tmp_path):
         ('Title\nid,ref,hyp\n1,"a\nb",c\n2,a,b,c\n', 5, "4 cells"),
         ('id,ref,hyp\n1,"Wait,b\n2,c,d\n', 2, "unpaired quote"),
         ('id,ref,hyp\n1,"Wait,b\n2,c",d\n', 2, "takes in 1 more row"),
+        ('id,ref,hyp\n1,"Wait,b\n\n2,c",d\n', 2, "takes in 1 more row"),
+        ("id,ref,hyp\n1,- yes,#NAME?\n", 2, "a spreadsheet's error"),
         ('id,ref,hyp\n1,"a\nb",c\n\n1,a,b\n', 5, "already used"),
         ("id,ref,hyp\n,a,b\n", 2, "no id"),
         ("id,ref,Ref\n1,a,b\n", 1, "two columns"),
@@ -259,3 +262,38 @@ def test_what_csv_writes_is_read_back(tmp_path_factory, rows, separator, quoting
 def test_whole_calls_in_a_manifest_named_json_are_lines(tmp_path):
     line = json.dumps({"ref": "word " * 60_000, "hyp": "word"}) + "\n"
     assert read_one(write(tmp_path, "manifest.json", line * 2)).frame.height == 2
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("mac-roman", "c'est déjà l'été à Fès"),
+        ("cp1256", "بغيت نخلص الفاتورة"),
+        ("gbk", "我明天去北京开会，下午回来"),
+        ("cp932", "明日は東京へ行きます"),
+    ],
+)
+def test_the_encodings_that_spreadsheets_save_in(tmp_path, encoding, text):
+    path = write(tmp_path, "run.csv", f"id,hyp\n1,{text}\n".encode(encoding))
+    assert column(read_one(path), "hypothesis") == [text]
+
+
+@pytest.mark.parametrize("cell", ["1,234.5", "1.234,5", "1\xa0234,5", "１２３４．５"])
+def test_durations_with_thousands(tmp_path, cell):
+    path = write(tmp_path, "run.csv", f"hyp;duration\na;{cell}\n")
+    assert column(read_one(path), "duration") == [1234.5]
+
+
+def test_a_call_of_several_lines_may_have_a_comma_in_each(tmp_path):
+    path = write(tmp_path, "run.csv", 'id,hyp\n1,"Hello, Lina\nYes, hello"\n')
+    assert column(read_one(path), "hypothesis") == ["Hello, Lina\nYes, hello"]
+
+
+def test_error_cells_of_a_workbook_are_pointed_out(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "run.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["id", "hyp"])
+        sheet.write(1, 0, "a")
+        sheet.write_formula(1, 1, "=-yes", None, "#NAME?")
+    (note,) = read_one(tmp_path / "run.xlsx").notes
+    assert "'B2'" in note

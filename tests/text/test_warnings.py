@@ -74,3 +74,20 @@ def test_buckwalter(warn):
 )
 def test_sound_text_gets_no_warning(warn, language, text):
     assert not warn(language, [(text, text)] * 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "it&#39;s <b>ok</b>",
+        "\x1b[32mok\x1b[0m",
+        "caf\\u00e9",
+        "<|en|> ok",
+        "[00:00.000 --> 00:02.000] ok",
+        "Speaker 1: ok",
+        "{'text': ' ok'}",
+        "1899-12-31 10:30:00",
+    ],
+)
+def test_text_that_is_not_speech(warn, text):
+    assert warn("en", [("ok", text), ("R&D at 10:30 <unk>", "ok")])["not_speech"].count == 1

@@ -120,6 +120,16 @@ def _has_comma(cells: Sequence[pl.Expr]) -> pl.Expr:
     return pl.any_horizontal(cell.str.contains(",").any() for cell in cells)
 
 
+def _merged_rows(lines: list[str], layout: _Layout) -> int:
+    """How many rows a stray quote joined to the first, if each line would be a row by itself."""
+    first, *others = (line.count(layout.separator) + 1 for line in lines if line.strip())
+    width = len(layout.names)
+    # Only the outer lines can have quoted cells, which may hold separators.
+    opens_a_row = first == width or (first > width and lines[0].count('"') > 1)
+    are_rows = all(cells == width for cells in others[:-1]) and min(others, default=0) >= width
+    return len(others) if width > 1 and opens_a_row and are_rows else 0
+
+
 def _records(file: File, layout: _Layout) -> Iterator[tuple[int, dict[str, str]]]:
     width = len(layout.names)
     taken: list[str] = []  # the lines of the row being read
@@ -134,8 +144,8 @@ def _records(file: File, layout: _Layout) -> Iterator[tuple[int, dict[str, str]]
     reader = csv.reader(lines(), delimiter=layout.separator, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            if len(taken) > 1 and all(t.count(layout.separator) >= width - 1 > 0 for t in taken):
-                cause = f"a quote opens here and takes in {len(taken) - 1} more row(s)"
+            if len(taken) > 1 and (merged := _merged_rows(taken, layout)):
+                cause = f"a quote opens here and takes in {merged} more row(s)"
                 raise file.error(cause, _QUOTING_REMEDY, number)
             if width == 1 and not cells:
                 cells = [""]

@@ -24,7 +24,7 @@ def seconds(table: Table, header: str) -> pl.Series:
     scale = 1000 if in_milliseconds else 1
     values = cells.cast(pl.Float64, strict=False) / scale
     if values.null_count() > cells.null_count():
-        cells = cells.str.strip_chars()
+        cells = _ungrouped(cells.str.normalize("NFKC").str.strip_chars())
         _refuse_ambiguous_commas(table, cells)
         values = (cells.cast(pl.Float64, strict=False) / scale).fill_null(_written(cells, scale))
     usable = (values.is_finite() & (values >= 0)).fill_null(False)
@@ -35,6 +35,18 @@ def seconds(table: Table, header: str) -> pl.Series:
             "Write seconds (2.5), milliseconds (2500 ms) or mm:ss, or leave the cell empty.",
         )
     return values.fill_nan(None)
+
+
+def _ungrouped(cells: pl.Series) -> pl.Series:
+    """Without thousands separators, where a space or a second kind of mark shows them to be so."""
+    cell = pl.first()
+    plain = pl.coalesce(
+        pl.when(cell.str.contains(rf"^\d{{1,3}}(?:[{group}]\d{{3}})+{rest}$")).then(
+            cell.str.replace_all(f"[{group}]", "")
+        )
+        for group, rest in ((",", r"\.\d+"), (".", r",\d+"), (" ", r"(?:[.,]\d+)?"))
+    )
+    return cells.to_frame().select(plain.fill_null(cell)).to_series()
 
 
 def _written(cells: pl.Series, scale: int) -> pl.Series:

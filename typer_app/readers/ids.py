@@ -2,24 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import polars as pl
 
+from typer_app.errors import ScorecardError
 from typer_app.readers.rows import listed, quoted, row_error
-from typer_app.readers.shape import Source
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, Source
 
 _EXTENSION = r"\.(?:wav|flac|mp3|mp4|m4a|ogg|opus|webm|sph|aac|wma|txt|json|nlp)$"
-_STEM = pl.col("id").str.to_lowercase().str.replace(_EXTENSION, "")
+_STEM = pl.col("id").str.normalize("NFC").str.to_lowercase().str.replace(_EXTENSION, "")
 _BASE_NAME = _STEM.str.replace(r"^.*[/\\]", "")
+# A spreadsheet turns 007 into 7, and a data frame 7 into 7.0.
+_NUMBER = _BASE_NAME.str.replace(r"^0*([0-9]+)(?:\.0)?$", "${1}")
 
 
 def with_ids_of(source: Source, ids: pl.Series) -> Source:
-    """Respell each id that differs from just one of `ids` by case, extension or folder."""
+    """Respell each id that differs from just one of `ids` by case, extension, folder or zeros."""
     frame, theirs = source.frame, ids.to_frame("id")
     if frame["id"].equals(ids):
         return source
     changes: dict[str, str] = {}
-    for key in (_STEM, _BASE_NAME):
+    for key in (_STEM, _BASE_NAME, _NUMBER):
         strays = frame.join(theirs, on="id", how="anti", maintain_order="left")
         if strays.is_empty():
             break
@@ -33,8 +37,8 @@ def with_ids_of(source: Source, ids: pl.Series) -> Source:
         return source
     old, new = next(iter(changes.items()))
     note = (
-        f"{source.name}: matched {len(changes):,} id(s) without regard to case, extension or "
-        f"folder, such as {quoted(old)} with {quoted(new)}."
+        f"{source.name}: matched {len(changes):,} id(s) without regard to case, extension, "
+        f"folder or leading zeros, such as {quoted(old)} with {quoted(new)}."
     )
     return replace(source, frame=frame, notes=(*source.notes, note))
 
@@ -51,6 +55,28 @@ def without_speaker_prefixes(run: Source, others: Sequence[Source]) -> Source:
     return run
 
 
+def check_same_order(source: Source, base: Source) -> None:
+    """Rows that pair by position must not hold the same names in another order."""
+    for ours, theirs in product(_names(source), _names(base)):
+        if (
+            (ours.name == theirs.name or "id" in (ours.name, theirs.name))
+            and not ours.equals(theirs)
+            and ours.n_unique() == len(ours)
+            and ours.sort().equals(theirs.sort())
+        ):
+            header = (theirs if ours.name == "id" else ours).name.removeprefix(ATTRIBUTE_PREFIX)
+            raise ScorecardError(
+                f"its rows are in another order than those of {base.name}, going by the column "
+                f"{quoted(header)}",
+                f"Pair them by that column with --column id={header}.",
+                path=source.name,
+            )
+
+
+def _names(source: Source) -> list[pl.Series]:
+    return [c for c in source.frame if c.name == "id" or c.name.startswith(ATTRIBUTE_PREFIX)]
+
+
 def _refuse_ambiguity(pairs: pl.DataFrame) -> None:
     doubtful = pairs.filter(pl.col("key").is_duplicated())
     for row in doubtful.head(1).iter_rows(named=True):
@@ -58,7 +84,7 @@ def _refuse_ambiguity(pairs: pl.DataFrame) -> None:
         ids = pl.concat([alike["id"], alike["match"]]).unique(maintain_order=True).to_list()
         raise row_error(
             row,
-            f"the ids {listed(ids)} differ only by case, extension or folder, so they do not "
-            "match one to one",
+            f"the ids {listed(ids)} differ only by case, extension, folder or zeros, so they do "
+            "not match one to one",
             "Write the ids the same way in both files.",
         )

@@ -22,7 +22,8 @@ _KEYS = {"utt": "id", "spk": "speaker"}
 _VALUES = {"spk": "speaker", "lang": "language", "dur": "duration"}
 # Later files win, so utt2dur outranks the length of a segment.
 _FOLDER_FILES = ("text", "segments", "utt2spk", "utt2lang", "utt2dur", "spk2gender")
-_KEY_AND_VALUE = r"^[[:space:]]*(?<key>[^[:space:]]+)[[:space:]]*(?<value>.*)"
+_KEY_AND_VALUE = r"^\s*(?<key>\S+)\s*(?<value>.*)"
+_STARTS_WITH_ID = r"^\s*(?=\S*(?:[\d_]|\.(?:wav|flac|mp3)))[^\s,;|]+(?:\s|$)"
 _ASCII_SPACE = " \t\r\f\v"
 
 
@@ -31,8 +32,8 @@ def has_kaldi_name(file: File) -> bool:
 
 
 def is_kaldi(file: File) -> bool:
-    """Lines that start with an id: a token with a digit or an underscore, and no separator."""
-    return has_kaldi_name(file) or most(file, r"^\s*(?=\S*[\d_])[^\s,;|]+(?:\s|$)", share=0.9)
+    """Lines that start with an id: an audio file, or a token with a digit or an underscore."""
+    return has_kaldi_name(file) or most(file, _STARTS_WITH_ID, share=0.9)
 
 
 def is_kaldi_folder(folder: Path) -> bool:

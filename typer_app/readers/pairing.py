@@ -7,7 +7,9 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.ctm import in_segments
-from typer_app.readers.ids import with_ids_of, without_speaker_prefixes
+from typer_app.readers.doubts import doubts
+from typer_app.readers.ids import check_same_order, with_ids_of, without_speaker_prefixes
+from typer_app.readers.plain_text import without_spare_lines
 from typer_app.readers.rows import (
     FILE,
     LINE,
@@ -67,7 +69,8 @@ def read_run(
         paired = _with_metadata(paired, table)
     has_ids = any("id" in source.frame for source in (run, *references))
     paired = finished(_with_settled_ids(paired, known))
-    notes = [note for source in (*inputs, paired) for note in source.notes] + _doubts(paired)
+    notes = [note for source in (*inputs, paired) for note in source.notes]
+    notes += doubts(paired)
     paired = replace(paired, notes=tuple(dict.fromkeys(notes)))
     return Paired(paired, extra, [finished(source) for source in inputs], has_ids)
 
@@ -88,6 +91,7 @@ def _in_like_units(run: Source, references: Source) -> tuple[Source, Source]:
             "Add --format kaldi if those of both do, or --format lines if neither's do.",
         )
     run = in_segments(run, references)
+    run, references = without_spare_lines(run, references), without_spare_lines(references, run)
     if run.format not in _WHOLE_RECORDINGS or run.frame.height > 1:
         return run, references
     if references.format == "lines":
@@ -175,6 +179,7 @@ def _by_position(base: Source, source: Source) -> pl.DataFrame:
             "Give both an id column, or the same rows in the same order.",
             path=source.name,
         )
+    check_same_order(source, base)
     return source.frame
 
 
@@ -226,9 +231,3 @@ def _with_settled_ids(paired: Source, known: Source | None) -> Source:
         return replace(paired, frame=frame.with_columns(known.frame["id"]))
     numbers = pl.int_range(1, pl.len() + 1).cast(pl.String)
     return replace(paired, frame=frame.with_columns(id=numbers))
-
-
-def _doubts(paired: Source) -> list[str]:
-    if paired.frame["hypothesis"].equals(paired.frame["reference"]):
-        return ["Every hypothesis equals its reference. Check that the right column was read."]
-    return []

@@ -1,5 +1,7 @@
 """Text with no ids in it: one utterance a line, or one a file."""
 
+from dataclasses import replace
+
 from typer_app.readers.files import File
 from typer_app.readers.rows import numbered_lines, placed, source_of, text_role
 from typer_app.readers.shape import Side, Source
@@ -16,3 +18,11 @@ def read_lines(file: File, side: Side) -> Source:
 def read_text(file: File, side: Side) -> Source:
     text = " ".join(line.strip() for _, line in file.filled_lines())
     return source_of(file, "text", [{"id": file.stem, text_role(side): text}])
+
+
+def without_spare_lines(source: Source, other: Source) -> Source:
+    """Blank lines past the end of the other file are no utterances."""
+    rows = other.frame.height
+    if source.format != "lines" or source.frame[rows:].to_series().str.contains(r"\S").any():
+        return source
+    return replace(source, frame=source.frame[:rows])

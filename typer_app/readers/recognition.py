@@ -34,6 +34,8 @@ _TRANSCRIPTS = {"ctm": ctm.is_ctm, "stm": stm.is_stm, "trn": trn.is_trn}
 # Files that would otherwise pass for lines of text.
 _NOT_READ = {
     r"%WER = \d": ("it is icefall's errs report", "Give the recogs file beside it."),
+    r"version https://git-lfs": ("it is a Git LFS pointer", "Fetch the file with git lfs pull."),
+    r"\{\\rtf1": ("it is rich text (RTF)", "Save it as plain text."),
     r"[\d:]+[.,]\d{3} --> ": ("it holds subtitles", "Give the transcript as text or as JSON."),
 }
 

@@ -24,7 +24,8 @@ _SPELLINGS = {
     "speaker": "speaker speaker_id spk spk_id client_id locuteur",
     "recording": "recording recording_id call_id call session_id conversation_id",
     "duration": """duration duration_s duration_sec duration_secs duration_seconds dur
-        audio_duration audio_duration_s audio_length_s audio_length duration_ms durée""",
+        audio_duration audio_duration_s audio_length_s audio_length duration_ms dur_ms
+        audio_duration_ms duration_milliseconds durée""",
     "detected_language": "detected_language detected_lang pred_lang predicted_language",
     "reference_language": "reference_language ref_lang",
     "speaker_language": "speaker_language native_language first_language l1",
@@ -39,6 +40,7 @@ ROLES = tuple(role for role in SPELLINGS if role != "text")
 NO_COLUMN = "-"  # chosen for a role that no column is to play
 
 _NAMED_SYSTEM = "pred_text_"
+_SPREADSHEET_ERRORS = ["#NAME?", "#NOM?", "#VALUE!", "#VALEUR!", "#REF!", "#ERROR!", "#N/A"]
 _WORD_LIST = r"""^\[\s*(?:["'].*["']\s*)?\]$"""
 
 
@@ -110,6 +112,9 @@ def _column(table: Table, role: str, header: str) -> pl.Series:
             for row in cells.str.contains(_WORD_LIST).arg_true():
                 cause = f"the {role} is a list, not a text: {quoted(cells[row])}"
                 raise table.error(row, cause, "Write one text, with spaces between its words.")
+            for row in cells.is_in(_SPREADSHEET_ERRORS).arg_true():
+                cause = f"the {role} is {cells[row]}: a spreadsheet's error, not a text"
+                raise table.error(row, cause, "Restore the text, in a column formatted as text.")
             return cells
         case "duration":
             return seconds(table, header)
@@ -122,7 +127,7 @@ def _column(table: Table, role: str, header: str) -> pl.Series:
 
 
 def _label(cells: pl.Series) -> pl.Series:
-    """Without spaces around it, and null if blank."""
-    if not cells.str.contains(r"^\s|\s$|^$").any():
+    """Without spaces around it, with its accents composed, and null if blank."""
+    if not cells.str.contains(r"^\s|\s$|^$|\p{M}").any():
         return cells
-    return cells.str.strip_chars().replace("", None)
+    return cells.str.strip_chars().str.normalize("NFC").replace("", None)

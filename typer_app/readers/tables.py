@@ -21,6 +21,7 @@ TABLE_FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "xlsx")
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}
 _TOTALS = ("total", "totals", "grandtotal", "sum", "average", "mean")
 _FIGURE = re.compile(r"[-+\d\s.,:%]*")
+_RULE = re.compile(r"[\s:]*---[-\s:]*")  # under the header of a Markdown table
 _JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
 
 
@@ -88,6 +89,7 @@ def _without_padding(table: Table) -> Table:
         n for n in cells if named and n.isdecimal() and not frame.select(filled[n].any()).item()
     ]
     keep = rows["filled"] & ~repeats
+    keep[0] = keep[0] and not _RULE.fullmatch("".join(frame.row(0)))
     frame = frame.drop(blank).filter(keep)
     return replace(table, frame=frame, lines=table.lines.filter(keep), notes=notes)
 

@@ -18,6 +18,7 @@ from typer_app.readers.limits import MAX_CELLS, check_unpacked
 from typer_app.readers.rows import Table, listed, quoted
 
 _CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,18})["'][^<>/]*>""")
+_ERROR_CELL = re.compile(rb'<c r="([A-Z]+\d+)"[^<>]* t="e"')
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -43,6 +44,7 @@ def read_xlsx(file: File, wanted: Wanted) -> Table:
     notes = title_notes(name, rows[: header or 0])
     if len(sheets) > 1:
         notes += (f"{name}: only the sheet {quoted(best[0])} was read.",)
+    notes += _error_notes(file)
     return Table(body, pl.int_range(above + 1, sheet.height + 1, eager=True), name, "xlsx", notes)
 
 
@@ -60,6 +62,17 @@ def _sheets(file: File) -> dict[str, pl.DataFrame]:
         cause = "it is not a readable xlsx workbook"
         raise file.error(cause, "Save it again as xlsx or CSV. Unpack a zip archive.") from None
     return {title: sheet.fill_null("") for title, sheet in sheets.items() if not sheet.is_empty()}
+
+
+def _error_notes(file: File) -> tuple[str, ...]:
+    """The library gives a cell such as #NAME? as an empty one."""
+    with zipfile.ZipFile(file.path) as archive:
+        sheets = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+        cells = [cell.decode() for sheet in sheets for cell in _ERROR_CELL.findall(sheet)]
+    note = (
+        f"{file.path}: {len(cells):,} cell(s) hold errors and count as empty: {listed(cells, 5)}."
+    )
+    return (note,) if cells else ()
 
 
 def _check_size(file: File) -> None:

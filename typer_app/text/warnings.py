@@ -25,6 +25,17 @@ _OTHER_KEYBOARD = {"ar": "[یک]", "ary": "[یک]", "arz": "[یک]", "fa": "[ي�
 _TAIL = r"[\x80-\xBF€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _GARBLED = rf"\uFFFD|â€|(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}){{2}}|[a-z][ÂÃÅÉ]{_TAIL}|[ÃÅ]{_TAIL}[a-z]"
 _LOST_LETTERS = "??? ??"
+_NOT_SPEECH = "|".join(
+    (
+        r"</[a-z]+>|<br ?/?>|&(?:amp|nbsp|quot|apos|lt|gt|#[0-9]+);",  # HTML
+        r"\x1b\[[0-9;]*m|\\u[0-9a-f]{4}|\\x[0-9a-f]{2}",  # terminal colours, escapes
+        r"<\|[^ |]+\|>|▁",  # a model's own tokens
+        r"[0-9]:[0-9]{2}[.,][0-9]{3} --> |\[[0-9]{2}:[0-9]{2}(?::[0-9]{2})?\]",  # time stamps
+        r"(?:Speaker|SPEAKER)[ _][0-9A-Z]{1,2}\]?:",
+        r"""^b'.*'$|\{["']text["']:|Hypothesis\(""",  # a printed object
+        r"^[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}$",  # what a spreadsheet made of 10:30
+    )
+)
 _BUCKWALTER_WORD = regex.compile(r"[a-z][AHSTZEY]|[A-Z][AHSTZEY][a-z]|[>|$*}][a-zA-Z]")
 
 
@@ -155,6 +166,15 @@ def _garbled(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
         )
 
 
+def _not_speech(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    for side in SIDES:
+        found = rows.filter(pl.col(side).str.contains(_NOT_SPEECH))
+        example = pl.col(side).str.extract(_NOT_SPEECH, 0).str.head(_EXCERPT)
+        found = found.with_columns(example=example)
+        scored = [text for text in found["example"].unique() if rules.tokens(text)]
+        yield found.filter(pl.col("example").is_in(scored))
+
+
 def _buckwalter(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     words = sample(rows["reference"]).str.join(" ").item().split()[:2000]
     telling = [word for word in words if word.isascii() and _BUCKWALTER_WORD.search(word)]
@@ -188,6 +208,12 @@ _CHECKS = (
         _garbled,
         "the text looks garbled, as when a file is read or saved in the wrong encoding",
         "Export the file again as UTF-8. Failing that, character_map can mend a few sequences.",
+    ),
+    _Check(
+        "not_speech",
+        _not_speech,
+        "the text holds markup, escapes, time stamps or speaker labels, which count as words",
+        "Export the spoken words alone, or list such tags under extra_tags.",
     ),
     _Check(
         "buckwalter",
