@@ -10,6 +10,7 @@ from typer_app.verdicts.spot_checks import SpotCheck
 
 HOME, ARCHIVE, GUIDE = "", "archive", "guide"
 _PLAIN = re.compile(r"(?=.{1,40}$)[a-z0-9]+([.-][a-z0-9]+)*")
+_TAG = r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?"
 # Windows' device names, and folders that would pass for the files beside them.
 _TAKEN = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.(md|html|svg|csv)")
 
@@ -36,6 +37,9 @@ def of_test_set(name: str) -> str:
 
 
 def of_language(scorecard: str, tag: str) -> str:
+    """ary+fr is ary_and_fr and bm-Nkoo is bm_nkoo, which no slug can be."""
+    if re.fullmatch(rf"{_TAG}(\+{_TAG}){{1,3}}|(?=.*-){_TAG}", tag):
+        return f"{scorecard}/{tag.lower().replace('-', '_').replace('+', '_and_')}"
     return f"{scorecard}/{slug(tag)}"
 
 

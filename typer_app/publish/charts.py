@@ -38,12 +38,12 @@ class Estimate:
         return f"{self.label}: {self.text or rate_with_interval(self.value, self.low, self.high)}"
 
 
-def reach(estimates: Sequence[Estimate]) -> float:
+def reach(estimates: Sequence[Estimate], runaway: float = 1) -> float:
     """How far an axis goes. One huge interval or runaway rate must not flatten the rest."""
     values = [abs(each.value) for each in estimates if each.value is not None] or [0]
-    ends = [abs(end or 0) for each in estimates for end in (each.low, each.high, each.floor)]
-    usual = max(value for value in values if value <= max(1, 4 * median(values)))
-    furthest = min(max([usual, *ends]), max(2 * usual, 0.05))
+    ends = [max(abs(end or 0) for end in (e.low, e.high, e.floor)) for e in estimates] or [0]
+    usual = max(value for value in values if value <= max(runaway, 5 * median(values)))
+    furthest = min(max(usual, *ends), max(1.3 * usual, min(2 * median(ends), 1)))
     return max(furthest, 0.01) * 1.04
 
 

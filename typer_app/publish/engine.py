@@ -83,6 +83,8 @@ def read_settings(path: Path, docs: Path, notes: list[str]) -> dict[str, Any]:
         )
     if isinstance(own.get("theme"), str):
         own["theme"] = {"name": own["theme"]}
+    if isinstance(own.get("theme"), dict) and own["theme"].get("name", "material") != "material":
+        raise ScorecardError("the pages need the theme named material", _MEND, path=path)
     merged = starter | own
     for name in ("theme", "extra", "validation"):
         if isinstance(own.get(name), dict):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from typer_app.publish import addresses, queries
 from typer_app.publish.page import Page
-from typer_app.publish.passages import MOST_SHOWN, passages
+from typer_app.publish.passages import MOST_SHOWN, direction_of, passages
 from typer_app.publish.privacy import Breakdowns
 from typer_app.publish.source import Part, Source
 from typer_app.publish.tables import Query, Table
@@ -60,11 +60,12 @@ def _utterances(store: Store, scoring: Scoring, condition: str) -> list[Row]:
     )
 
 
-def aligned(scoring: Scoring, rows: Sequence[Row], before: dict[int, Row]) -> Table:
+def aligned(card: Scorecard, rows: Sequence[Row], before: dict[int, Row]) -> Table:
     """Each utterance with its passages, and the baseline's where there is one."""
-    shown = []
+    shown, scripts = [], {row["language"]: row["script"] for row in card.languages}
     for row in rows:
-        now, earlier = passages(row), before.get(row["position"])
+        now = passages(row, direction_of(row, scripts[row["language"]]))
+        earlier = before.get(row["position"])
         texts = {name: _opening(row[name]) for name in ("reference", "hypothesis")}
         then = earlier and {
             "errors": earlier["errors"],
@@ -72,7 +73,7 @@ def aligned(scoring: Scoring, rows: Sequence[Row], before: dict[int, Row]) -> Ta
         }
         shown.append(row | texts | {"passages": now, "before": then})
     positions = sorted(row["position"] for row in rows)
-    return queries.UTTERANCES.holding(shown, scoring=scoring.scoring_id, positions=positions)
+    return queries.UTTERANCES.holding(shown, scoring=card.scoring.scoring_id, positions=positions)
 
 
 def _opening(text: str | None) -> str | None:
@@ -136,7 +137,7 @@ def language_pages(
                 change=next((each for each in changes if each.language == tag), None),
                 tables=tables,
                 slices=by_dimension(own, _narrowed(queries.SLICES), **gaps),
-                utterances=aligned(scoring, sheet, before),
+                utterances=aligned(card, sheet, before),
                 sheets=places,
                 names=comparison and sentences.names(comparison),
                 most_lost=queries.LOST_ELEMENTS.limit,

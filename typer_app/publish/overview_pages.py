@@ -13,7 +13,7 @@ from typer_app.verdicts.trends import TrendPoint, trend
 
 RECENT = 12
 _IN_FEED = 50
-_IN_TREND = 60
+_IN_TREND = 30
 
 
 def site_wide(source: Source, name: str, url: str | None, today: datetime.date) -> Part:
@@ -74,7 +74,9 @@ def system_part(source: Source, system: str) -> Part:
         source.templates,
         "system.html",
         latest=latest,
-        trends=[_trend(source, points[-_IN_TREND:]) for points in lines],
+        trends=[
+            _trend(source, points[-_IN_TREND:]) | {"versions": len(points)} for points in lines
+        ],
         **listing.lists(source, own, checks),
     )
     badge = rendered(source.templates, "badge.svg", run=latest, check=checks and checks[-1])

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from traceback import extract_tb
 
 import jinja2
 from markupsafe import Markup, escape
@@ -61,12 +62,19 @@ def environment(overrides: Path) -> jinja2.Environment:
         "counted": wording.counted,
         "language_name": language_name,
         "language_label": language_label,
+        "html_language": _html_language,
         "numeric": "#{}".format,  # a table heading over numbers
         "thousands": lambda number: wording.NOTHING if number is None else f"{number:,}",
         "sort_key": lambda number: "" if number is None else f"{round(number, 6) + 0:.12g}",
         "sentence": lambda text: text[:1].upper() + text[1:],
     }
     return made
+
+
+def _html_language(tag: str) -> str | None:
+    """It picks the voice that reads a line aloud, and the shapes of Chinese characters."""
+    first = tag.split("+")[0]
+    return first if first != "und" and language_name(first) != first else None
 
 
 def _finalized(value: object) -> object:
@@ -114,9 +122,16 @@ class Page:
 def rendered(templates: jinja2.Environment, name: str, **values: object) -> str:
     try:
         text = templates.get_template(name).render(values)
-    except jinja2.TemplateSyntaxError as error:
+    except Exception as error:
+        # Jinja puts each template's own lines into the traceback.
+        places = [(each.filename, each.lineno) for each in extract_tb(error.__traceback__)]
+        own = [place for place in places if _is_users_template(Path(place[0]))]
+        if not own:
+            raise
         remedy = "Mend the template, or remove it to use the built-in one."
-        raise ScorecardError(
-            str(error.message), remedy, path=error.filename, line=error.lineno
-        ) from None
+        raise ScorecardError(str(error), remedy, path=own[-1][0], line=own[-1][1]) from None
     return re.sub(r"\n\s+", "\n", printable(text))
+
+
+def _is_users_template(path: Path) -> bool:
+    return path.suffix != ".py" and path.is_file() and not path.is_relative_to(TEMPLATES)

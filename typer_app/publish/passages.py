@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from typer_app.store import Row
 from typer_app.text.letters import UNSPACED
+from typer_app.text.scripts import RIGHT_TO_LEFT
 
 WHOLE_UP_TO = 60  # steps; a longer utterance shows only the passages around its errors
 CONTEXT = 6
@@ -61,10 +62,9 @@ class Passages:
     is_cut: bool  # errors were left out
 
 
-def passages(utterance: Row, direction: str | None = None) -> Passages:
+def passages(utterance: Row, direction: str) -> Passages:
     """For a row of utterance_scores."""
     ops, ref, hyp = utterance["ops"], utterance["ref_tokens"], utterance["hyp_tokens"]
-    direction = direction or direction_of(ref or hyp)
     pieces = _pieces(ops, iter(ref.split(" ")), iter(hyp.split(" ")), direction)
     runs = [(way, list(run)) for way, run in groupby(pieces, lambda piece: piece.direction)]
     shown = sum(piece.steps for piece in pieces if piece.op in _ERRORS)
@@ -72,11 +72,12 @@ def passages(utterance: Row, direction: str | None = None) -> Passages:
     return Passages(direction, runs, kinds, shown < sum(map(ops.count, _ERRORS)))
 
 
-def direction_of(text: str) -> str:
-    """Right to left if it starts so, or if half its words are."""
+def direction_of(utterance: Row, script: str) -> str:
+    """A Darija sentence runs right to left even when it opens with three French words."""
+    text = utterance["ref_tokens"] or utterance["hyp_tokens"]
     found = list(filter(None, map(_direction, text[:2000].split())))
-    is_rtl = found and (found[0] == "rtl" or found.count("rtl") * 2 >= len(found))
-    return "rtl" if is_rtl else "ltr"
+    is_expected = script in RIGHT_TO_LEFT or "+" in utterance["language"]
+    return "rtl" if found.count("rtl") > (0 if is_expected else len(found) / 2) else "ltr"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -109,8 +110,8 @@ def _pieces(ops: str, refs: Iterator[str], hyps: Iterator[str], base: str) -> li
         hyp = "" if op in "DO" else next(hyps)
         if step not in shown:
             op, direction, ref, hyp = "G", base, "", ""
-        # A number has no direction of its own, and goes with the word before it.
-        direction = _direction(ref or hyp) or direction
+        # Numbers and added words go with the word before them, so the reference keeps its order.
+        direction = _direction(ref) or direction
         op = op.replace("O", "C")
         is_word_for_word = op == "S" and not _UNSPACED.match(ref)
         if (

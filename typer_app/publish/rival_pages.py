@@ -1,6 +1,7 @@
 """The systems measured on one test set, side by side per language."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from markupsafe import Markup
 
@@ -13,7 +14,7 @@ from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import comparability, selection, trends
 from typer_app.verdicts.compare import compare
-from typer_app.verdicts.wording import rate_with_interval
+from typer_app.verdicts.wording import percent, rate_with_interval
 
 
 def entrants(source: Source, test_set: str) -> list[Scoring]:
@@ -58,6 +59,11 @@ def rivals_part(source: Source, scorings: Sequence[Scoring]) -> Part:
         totals=totals,
         charts=_charts(shown, rates["grid"], list(rates["languages"].values())),
         comparisons=[(each, change_tables(each)) for each in comparisons],
+        verdicts={
+            (each.candidate.scoring_id, row.language): row.verdict
+            for each in comparisons
+            for row in each.languages
+        },
         **rates,
     )
     return Part(files)
@@ -67,7 +73,7 @@ def _charts(shown: Sequence[Scoring], grid: dict[int, Row], languages: list[Row]
     """Up to three columns on one scale."""
     if not 1 < len(shown) <= len(SERIES):
         return []
-    rows = []
+    groups = {}
     for language in languages[: charts.MOST_ROWS]:
         group = []
         for scoring, color, shape in zip(shown, SERIES, SHAPES, strict=False):
@@ -76,8 +82,13 @@ def _charts(shown: Sequence[Scoring], grid: dict[int, Row], languages: list[Row]
             label = f"{language['language_name']}, {scoring.system} {scoring.version}"
             text = rate_with_interval(rate, low, high)
             group.append(Estimate(label, rate, low, high, row.get("floor"), text, color, shape))
-        rows.append((language_label(language), "", group))
-    end, size = charts.reach([each for *_, group in rows for each in group]), -(-len(rows) // 3)
+        groups[language_label(language)] = group
+    end = charts.reach([each for group in groups.values() for each in group], runaway=0)
+    rows = []
+    for label, group in groups.items():
+        beyond = [percent(each.value) for each in group if (each.value or 0) > end]
+        rows.append((label, f"off the scale: {', '.join(beyond[:2])}" * bool(beyond), group))
+    size = ceil(len(rows) / 3)
     return [
         charts.intervals("Error rate by language and system", rows[start : start + size], end=end)
         for start in range(0, len(rows), size or 1)

@@ -152,7 +152,7 @@ class ScorecardPages:
             comparison = compare(self._store, *pair, days, with_utterances=not source.is_private)
             positions = [row["position"] for row in comparison.changed]
             before, now = (language_pages.utterances_at(self._store, s, positions) for s in pair)
-            changed = language_pages.aligned(self._scoring, [now[at] for at in positions], before)
+            changed = language_pages.aligned(self._card, [now[at] for at in positions], before)
             tables = change_tables(comparison) | {"changed": changed}
             self._changes[baseline.scoring_id] = comparison, tables
         return self._changes[baseline.scoring_id]

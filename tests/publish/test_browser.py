@@ -1,0 +1,175 @@
+"""The site in Chromium. `visit` fails a test on a console error or an outside request."""
+
+import shutil
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from publish.site_support import CARD, VERSION, text_of
+
+KINDS = [
+    "", "archive", "guide", "systems/atlas", "test-sets/calls", VERSION, f"{CARD}/ary_and_fr",
+    f"{VERSION}/spot-check_2026-01-20",
+]  # fmt: skip
+UNFOLD = "document.querySelectorAll('.sc details').forEach(fold => fold.open = true)"
+LEFT_EDGES = """(line, words) => words.map(word => {
+    const texts = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        const at = texts.currentNode.data.indexOf(word), range = new Range();
+        if (at < 0 || texts.currentNode.parentElement.closest('ins')) continue;
+        range.setStart(texts.currentNode, at);
+        range.setEnd(texts.currentNode, at + word.length);
+        return range.getBoundingClientRect().left;
+    }
+})"""
+
+
+@pytest.fixture(scope="module")
+def under_a_sub_path(site):
+    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/site"
+        server.shutdown()
+
+
+def with_zensical(workspace, folder):
+    shutil.copytree(
+        workspace.folder, folder, ignore=shutil.ignore_patterns("site"), dirs_exist_ok=True
+    )
+    subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], cwd=folder, check=True)
+    return folder / "site"
+
+
+@pytest.fixture(scope="module")
+def zensical_site(built, tmp_path_factory):
+    return with_zensical(built[0], tmp_path_factory.mktemp("zensical"))
+
+
+def test_zensical_builds_the_same_pages(site, zensical_site):
+    for address in KINDS:
+        assert text_of(site, address) in text_of(zensical_site, address)
+
+
+@pytest.mark.parametrize("root", ["site", "under_a_sub_path", "zensical_site"])
+def test_a_reader_gets_from_home_to_the_words_that_went_wrong(visit, request, root):
+    page = visit(request.getfixturevalue(root))
+    page.locator(".sc-systems").get_by_role("link", name="atlas 2.0").click()
+    page.get_by_role("link", name="Every rule").click()
+    expect(page.get_by_role("cell", name="Largest regression")).to_be_visible()
+    page.get_by_role("link", name="See its errors").click()
+    expect(page.locator("h1")).to_contain_text("Ko")
+    expect(page.locator("td .sc-line .S").first).to_be_visible()
+    page.evaluate("document.fonts.ready")
+    loaded = page.evaluate(
+        "[...document.fonts].filter(f => f.status == 'loaded').map(f => f.family)"
+    )
+    assert "Bundled Noto Sans NKo" in " ".join(loaded)
+
+
+@pytest.mark.parametrize("root", ["site", "under_a_sub_path"])
+def test_search_finds_a_version(visit, request, root):
+    page = visit(request.getfixturevalue(root))
+    page.get_by_role("textbox", name="Search").press_sequentially("boreal")
+    page.locator(".md-search-result__link", has_text="boreal 7").first.click()
+    expect(page.locator(".sc h1")).to_contain_text("boreal")
+
+
+def test_a_table_sorts_by_value_and_keeps_its_total_last(visit, site):
+    table = visit(site, VERSION).locator(".sc-languages")
+    for is_descending in (True, False):
+        table.get_by_role("button", name="Words", exact=True).click()
+        words = table.locator("tr > :nth-child(4)").all_inner_texts()[1:]
+        assert words == [*sorted(["96", "96", "60"], reverse=is_descending), "252"]
+    table.get_by_role("button", name="WER").click()
+    expect(table.locator("tbody th").first).to_contain_text("Ko")
+
+
+def test_utterances_are_filtered_by_text_and_by_kind_of_error(visit, site):
+    page = visit(site, f"{CARD}/nqo")
+    rows = page.locator(".sc-utterances tbody tr:visible")
+    everything, with_added = rows.count(), rows.locator("td:nth-child(4):has(.I)").count()
+    assert 0 < with_added < everything
+    page.get_by_label("Kind of error").select_option("Added words")
+    expect(rows).to_have_count(with_added)
+    page.get_by_label("Kind of error").select_option("")
+    page.get_by_label("Filter the rows").fill("spkid08")
+    expect(rows).to_have_count(3)
+    page.get_by_label("Filter the rows").fill("ߛߐߡߊ")  # typed without its tones
+    expect(rows).to_have_count(everything)
+
+
+def test_darija_runs_right_to_left_with_its_french_left_to_right(visit, site):
+    page = visit(site, f"{CARD}/ary_and_fr")
+    page.add_style_tag(content=".sc-line { white-space: nowrap }")
+    from_the_left = ["دابا", "ديالي", "le", "numéro", "commande", "نعرف", "بغيت"]
+    lines = page.locator("td .sc-line").all()
+    assert len(lines) > 10
+    for line in lines:
+        edges = line.evaluate(LEFT_EDGES, from_the_left)
+        assert edges == sorted(edges)
+
+
+def test_a_term_explains_itself_and_folds_open_without_javascript(visit, site):
+    page = visit(site, VERSION, java_script_enabled=False)
+    page.get_by_role("button", name="release gate").click()
+    expect(page.get_by_text("Limits set beforehand")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("heading", name="Release gate").click()
+    expect(page.get_by_role("cell", name="Largest regression")).to_be_visible()
+    expect(page.get_by_role("img", name="Error rate by language")).to_be_visible()
+
+
+def test_on_paper_the_folds_are_open_and_the_controls_are_gone(visit, site):
+    page = visit(site, VERSION)
+    rule = page.locator("#gate td").first
+    assert not rule.evaluate("cell => cell.checkVisibility()")
+    page.emulate_media(media="print")
+    assert rule.evaluate("cell => cell.checkVisibility()")
+    expect(page.get_by_text("Download CSV").first).to_be_hidden()
+
+
+@pytest.mark.parametrize("address", KINDS)
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_kind_of_page_fits_and_is_accessible(visit, site, address, scheme, width):
+    page = visit(site, address, width, color_scheme=scheme, reduced_motion="reduce")
+    theme = {"light": "default", "dark": "slate"}[scheme]
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", theme)
+    page.evaluate(UNFOLD)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    serious = [
+        (found["id"], [node["html"][:150] for node in found["nodes"][:3]])
+        for found in Axe().run(page).response["violations"]
+        if found["impact"] in ("serious", "critical")
+    ]
+    assert serious == []
+
+
+@pytest.mark.parametrize("builder", ["mkdocs", "zensical"])
+def test_any_text_stays_text(visit, awkward, builder, tmp_path):
+    workspace, text = awkward
+    site = workspace.folder / "site" if builder == "mkdocs" else with_zensical(workspace, tmp_path)
+    page = visit(site, width=360)
+    quoting = [file for file in site.rglob("index.html") if file.parent.name != "guide"]
+    assert len(quoting) > 10
+    for file in quoting:
+        page.goto(file.as_uri())
+        assert text in page.locator(".sc").text_content()
+        assert page.locator("[onerror], [onclick], [href^=javascript], .sc script").count() == 0
+        assert page.evaluate("window.ran") is None
+        assert page.locator("article h1").count() == 1
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        if file.parent.parent.name == "systems":
+            assert page.title().startswith(text)
+
+
+def test_any_text_stays_text_in_search_results(visit, awkward):
+    page = visit(awkward[0].folder / "site")
+    page.get_by_role("textbox", name="Search").press_sequentially("constructor")
+    expect(page.locator(".md-search-result__link").first).to_be_visible()
+    assert page.locator(".md-search-result :is(img, script)").count() == 0

@@ -1,0 +1,140 @@
+"""Addresses, downloads, passages and charts, each alone."""
+
+import csv
+import io
+import re
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from typer_app.publish import addresses, charts
+from typer_app.publish.charts import Estimate
+from typer_app.publish.passages import MOST_SHOWN, direction_of, passages
+from typer_app.publish.tables import Table
+
+ALIKE = [
+    "a b",
+    "a-b",
+    "a_b",
+    "A-b",
+    "a/b",
+    "a--b",
+    "..",
+    ".",
+    "nul",
+    "index.html",
+    "é",
+    "e",
+    "ߒ",
+    "ع",
+]
+ALIKE += [
+    "ary+fr",
+    "ary_and_fr",
+    "ary-fr",
+    "bm-Nkoo",
+    "bm-nkoo",
+    "bm_nkoo",
+    "pt-BR",
+    "pt+br",
+    "a" * 200,
+]
+
+
+@given(st.lists(st.text(min_size=1)))
+def test_different_names_never_share_an_address(names):
+    names = {*names, *ALIKE, *map(addresses.slug, ALIKE)}
+    for found in (
+        {addresses.slug(n) for n in names},
+        {addresses.of_language("", n)[1:] for n in names},
+    ):
+        assert len(found) == len(names)
+        assert all(re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,63}", name) for name in found)
+
+
+def test_published_addresses_stay_as_they_are():
+    # The digest is the start of `printf 'Atlas Pro' | sha256sum`.
+    assert addresses.of_version("Atlas Pro", "3.0") == "systems/atlas-pro--7aeb1d75bf/3.0"
+    assert addresses.of_language("card", "ary+fr") == "card/ary_and_fr"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "@SUM(A1)", "\t=1", " =1", "a;=1", 'a;"=1'])
+def test_a_spreadsheet_finds_no_formula_in_a_download(text):
+    written = Table("t", "", ["text", "rate"], [{"text": text, "rate": -0.5}]).csv(None)
+    for delimiter in ",;":
+        _, cells = csv.reader(io.StringIO(written), delimiter=delimiter)
+        assert not any(re.match(r"\s*[=+@-]", cell) for cell in cells if cell != "-0.5")
+    assert written.endswith(",-0.5\r\n")
+
+
+def shown(ops, ref, hyp, direction="ltr"):
+    found = passages({"ops": ops, "ref_tokens": ref, "hyp_tokens": hyp}, direction)
+    return found, [piece for _, pieces in found.runs for piece in pieces]
+
+
+def test_optional_and_forgiven_words_keep_the_sides_in_step():
+    _, pieces = shown("COFSDI", "a uh b c", "a noise x y")
+    assert [(p.op, p.said, p.written) for p in pieces] == [
+        ("C", "a uh", "a"), ("F", "", "noise"), ("S", "b", "x"), ("D", "c", ""), ("I", "", "y"),
+    ]  # fmt: skip
+
+
+def test_a_long_call_shows_the_passage_around_its_error():
+    words = [f"w{number}" for number in range(1000)]
+    found, pieces = shown("C" * 500 + "D" + "C" * 499, " ".join(words), " ".join(words[1:]))
+    assert [(piece.op, piece.steps) for piece in pieces] == [
+        ("G", 494), ("C", 6), ("D", 1), ("C", 6), ("G", 493),
+    ]  # fmt: skip
+    assert (pieces[2].said, found.is_cut) == ("w500", False)
+
+
+def test_a_call_full_of_errors_is_cut_and_says_so():
+    found, pieces = shown("CS" * 5000, "a " * 10_000, "b " * 10_000)
+    assert found.is_cut
+    assert sum(piece.steps for piece in pieces if piece.op != "G") < MOST_SHOWN + 20
+
+
+def test_chinese_is_shown_without_spaces_and_wrong_letters_are_marked():
+    assert shown("CCCC", "你 好 ok 吗", "你 好 ok 吗")[1][0].said == "你好 ok 吗"
+    assert shown("S", "kuma", "koma")[1][0].letters == [("k", False), ("o", True), ("ma", False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "script", "direction"),
+    [
+        ("le numéro de commande ديالي", "ary+fr", "Latn", "rtl"),
+        ("bghit le numéro", "ary+fr", "Arab", "ltr"),
+        ("he said شكرا twice", "en", "Latn", "ltr"),
+        ("12 ߒ ߓߊ", "und", "Latn", "rtl"),
+    ],
+)
+def test_a_line_runs_in_its_languages_direction(text, language, script, direction):
+    assert direction_of({"ref_tokens": text, "language": language}, script) == direction
+
+
+@pytest.mark.parametrize("odd", [Estimate("wide", 0.12, 0.01, 900), Estimate("runaway", 40, 9, 99)])
+def test_one_odd_estimate_does_not_flatten_a_chart(odd):
+    usual = [Estimate("a", 0.1, 0.08, 0.12), Estimate("b", 0.2, 0.15, 0.25), Estimate("c", 0.1)]
+    assert 0.25 <= charts.reach([*usual, odd]) < 0.6
+
+
+def test_an_axis_passes_100_percent_when_the_rates_do():
+    assert charts.reach([Estimate("a", 1.4), Estimate("b", 1.1)]) >= 1.4
+
+
+def test_a_chart_draws_to_scale_with_tips_and_a_text_alternative():
+    label = 'constructor <b>"\x00\uffff'
+    rows = [
+        (each.label, "", [each]) for each in (Estimate(label, 0.1), Estimate("fr", 0.3, 0.2, 0.4))
+    ]
+    svg = ElementTree.fromstring(charts.intervals("Rates", rows))
+    assert "fr: 30.0% (20.0–40.0%)" in svg.get("aria-label")
+    points = {
+        mark.findtext("{*}title"): float(re.match(r"translate\(([\d.]+)", mark.get("transform"))[1])
+        for mark in svg.findall(".//{*}path[{*}title]")
+    }
+    assert list(points) == ['constructor <b>"\ufffd\ufffd: 10.0%', "fr: 30.0% (20.0–40.0%)"]
+    near, far = points.values()
+    assert far == pytest.approx(3 * near, abs=0.1)
