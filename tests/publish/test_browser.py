@@ -136,8 +136,8 @@ def test_on_paper_the_folds_are_open_and_the_controls_are_gone(visit, site):
 
 @pytest.mark.parametrize("address", KINDS)
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_every_kind_of_page_fits_and_is_accessible(visit, site, address, scheme, width):
-    page = visit(site, address, width, color_scheme=scheme, reduced_motion="reduce")
+def test_every_kind_of_page_fits_and_is_accessible(visit, under_a_sub_path, address, scheme, width):
+    page = visit(under_a_sub_path, address, width, color_scheme=scheme, reduced_motion="reduce")
     theme = {"light": "default", "dark": "slate"}[scheme]
     expect(page.locator("body")).to_have_attribute("data-md-color-scheme", theme)
     page.evaluate(UNFOLD)

@@ -140,6 +140,17 @@ def test_a_badge_tells_the_latest_outcome(site):
     assert "boreal 7: gate not run" in said("boreal")
 
 
+def test_a_pass_on_one_test_set_does_not_hide_a_failure_on_another(small):
+    (small.folder / "scorecard.toml").write_text("[[gate.protect]]\nmax_rate = 0.6")
+    ingest(small, utterances(1, 1).head(12), "1.0", "2025-12-01", test_set="noisy")
+    outcomes = [small.gate("atlas@1.0", test_set=name).outcome for name in ("calls", "noisy")]
+    assert outcomes == ["pass", "fail"]
+    site = small.build().path
+    assert re.search(r"ship\? No .* That was on noisy", text_of(site, "systems/atlas/1.0"))
+    assert "May it ship? Yes" in text_of(site, "systems/atlas/1.0/2026-01-01_calls")
+    assert "gate failed" in (site / "systems/atlas/badge.svg").read_text("utf-8")
+
+
 def test_a_trend_breaks_where_the_normalizer_changed(small):
     ingest(small, utterances().head(12), "2.0", "2026-02-01", normalizer="none")
     site = small.build().path

@@ -8,8 +8,8 @@ from publish.site_support import CARD, SETTINGS, VERSION, files_of, ingest, text
 from typer_app import Workspace
 
 PRIVATE = [
-    "zorblat", "quimpax", "velmira", "dostrak", "fendrolu", "48213", "glanvir", "glanvyr", "truxome",
-    "wuzzlek", "بغيت", "ديالي", "numéro", "ߓߊߘߋ߲", "spkid", "clipid", "callid",
+    "zorblat", "quimpax", "velmira", "dostrak", "fendrolu", "48213", "glanvir", "glanvyr",
+    "truxome", "wuzzlek", "بغيت", "ديالي", "numéro", "ߓߊߘߋ߲", "spkid", "clipid", "callid",
 ]  # fmt: skip
 
 

@@ -26,6 +26,10 @@ def run_row(source: Source, scoring: Scoring) -> Row:
     }
 
 
+def version_row(source: Source, leading: Scoring) -> Row:
+    return run_row(source, leading) | {"gate": source.gates.get(source.deciding(leading).run_id)}
+
+
 def lists(
     source: Source,
     scorings: Sequence[Scoring],

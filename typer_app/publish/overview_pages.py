@@ -52,7 +52,7 @@ def _latest(source: Source, system: str) -> Row:
     line = _average(source, points, "micro") if len(points) > 1 else []
     return {
         "system": system,
-        "run": listing.run_row(source, points[-1].scoring) if points else None,
+        "run": listing.version_row(source, points[-1].scoring) if points else None,
         "check": next((each for each in source.spot_checks[::-1] if each.system == system), None),
         "line": line,
         "trend": line and charts.trend("Error rate by version", line, is_small=True),
@@ -68,7 +68,7 @@ def system_part(source: Source, system: str) -> Part:
         points = trend(own, system, test_set)
         is_new = {p.scoring.scoring_id for p in points} - {p.scoring.scoring_id for p in main}
         lines += [points] * bool(is_new and len(points) > 1)
-    latest = listing.run_row(source, main[-1].scoring) if main else None
+    latest = listing.version_row(source, main[-1].scoring) if main else None
     address = addresses.of_system(system)
     files = Page(address, system, is_searched=True).render(
         source.templates,

@@ -68,6 +68,8 @@ class ScorecardPages:
         page = Page(
             address, f"{scoring.system} {scoring.version}", scoring.notice, is_searched=True
         )
+        deciding = self._source.deciding(scoring)
+        more |= {"deciding": deciding, "rulings": gate.decisions(self._store, deciding.run_id)}
         return self._rendered(page, "version.html", self._source.baseline(scoring), **more)
 
     def _rendered(self, page: Page, name: str, baseline: Scoring | None, **more: object) -> Part:
@@ -102,6 +104,8 @@ class ScorecardPages:
             "charts": charts,
             "tables": tables,
             "decisions": decisions,
+            "deciding": scoring,
+            "rulings": decisions,
             "detection": detection,
             "drift": drift(self._store, source.scorings, scoring),
             "siblings": siblings,

@@ -12,6 +12,8 @@ from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
 from typer_app.verdicts.spot_checks import SpotCheck, spot_checks
 
+_WORST_FIRST = ("fail", "undecided", "pass")
+
 
 @dataclass
 class Part:
@@ -49,6 +51,22 @@ class Source:
     def systems(self) -> list[str]:
         names = {each.system for each in self.scorings} | {c.system for c in self.spot_checks}
         return sorted(names, key=lambda name: (name.casefold(), name))
+
+    def deciding(self, leading: Scoring) -> Scoring:
+        """The run that says whether a version may ship. Of the last runs gated on each test set
+        and in each language mode it is the worst, so that a pass cannot hide a failure."""
+        last = {
+            (each.test_set, each.language_mode): each
+            for each in self.scorings
+            if each.is_primary
+            and each.run_id in self.gates
+            and (each.run, each.custom_vocabulary) == (leading.run, leading.custom_vocabulary)
+        }
+        return min(
+            last.values(),
+            key=lambda each: (_WORST_FIRST.index(self.gates[each.run_id]), each is not leading),
+            default=leading,
+        )
 
     def baseline(self, scoring: Scoring) -> Scoring | None:
         return _baseline(self.scorings, scoring)

@@ -5,6 +5,9 @@
   // Tones and accents are optional in a search, since few keyboards have them all.
   const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
+  // The theme leaves its search dialog without a name.
+  document.querySelector(".md-search")?.setAttribute("aria-label", "Site search");
+
   function sortKey(cell) {
     const value = cell.dataset.v;
     if (value === undefined) return cell.textContent.trim();
