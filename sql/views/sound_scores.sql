@@ -11,6 +11,8 @@ phonemes as (
         phoneme_errors as errors, phonemes as words
     from base.counts
     where phonemes is not null
+    -- A map for another script reads none of the text, and would only give CER a new name.
+    qualify sum(mapped_chars) over (partition by scoring_id, language) > 0
 ),
 
 languages as (
@@ -23,6 +25,7 @@ languages as (
     from base.counts
     where tone_letters is not null or phonemes is not null
     group by scoring_id, language
+    having count(tone_letters) > 0 or sum(mapped_chars) > 0
 )
 
 select

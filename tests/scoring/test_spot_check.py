@@ -35,6 +35,7 @@ def check(tmp_path):
         ("en", ["12", "12", "twelve"], "12 here and twelve there", [True, True, False]),
         ("en", ["4821"], "order 4821 5 please", [False]),
         ("en", ["4821"], "order 4821, 5 boxes", [True]),
+        ("en", ["4821", "77"], "Speaker 1: 4821 and [00:12] 77", [True, True]),
         ("en", ["4821", "5"], "order 4821 5 boxes", [True, True]),
         ("en", ["Lina", "..."], "", [False, False]),
         ("fr", ["Orange", "97"], "un client d'Orange, quatre-vingt-dix-sept", [True, True]),

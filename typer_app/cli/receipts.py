@@ -24,6 +24,10 @@ _STATUS = {
     "dry_run": "Dry run: nothing was stored. It would store {}.",
 }
 _INPUTS_SHOWN = 8
+_NAMING = (
+    *("system", "version", "date", "test_set"),
+    *("language_mode", "custom_vocabulary", "normalizer"),
+)
 _PREVIEW = 60
 
 
@@ -100,7 +104,9 @@ def runs(rows: list[Row]) -> Table:
     def how(row: Row) -> str:
         vocabulary = f", vocabulary {row['custom_vocabulary']}" * bool(row["custom_vocabulary"])
         primary = " (primary)" * (has_others and row["is_primary"])
-        return f"{row['language_mode']}, {row['normalizer']}{primary}{vocabulary}"
+        namesakes = [other for other in rows if all(other[key] == row[key] for key in _NAMING)]
+        signature = f" {row['signature']}" * (len(namesakes) > 1)
+        return f"{row['language_mode']}, {row['normalizer']}{signature}{primary}{vocabulary}"
 
     def rate(row: Row, average: str) -> str:
         metric = row["primary_metric"] or "wer"

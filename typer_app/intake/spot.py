@@ -18,6 +18,8 @@ from typer_app.text.normalizer import Normalizer
 
 def write_template(sheet: Path, transcripts: list[Path | pl.DataFrame]) -> None:
     frame = read(transcripts, "run", ReadOptions()).frame if transcripts else None
+    if frame is not None and {"id", "recording"} <= set(frame.columns):
+        frame = frame.with_columns(id=pl.coalesce("recording", "id"))
     write_empty_sheet(sheet, [] if frame is None else transcripts_by_call(frame)["id"])
 
 

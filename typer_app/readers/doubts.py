@@ -1,6 +1,5 @@
 """Notes on a run that can be scored, but may not be what its maker meant."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import polars as pl
@@ -10,7 +9,7 @@ from typer_app.readers.shape import ATTRIBUTE_PREFIX, Source
 
 # Names for a part in a call, which is played by another person in each.
 _PART = r"(?i)^(?:(?:speaker|spk|locuteur)[ _]?\d{1,2}|[ab]|agent|caller|customer|client)$"
-_MOST_LABELS = 10_000  # a column with more values than this is free text
+_MOST_LABELS = 200  # a column with more values than this in its first rows is free text
 _SLOWEST_SPEECH = 30  # seconds a word
 _FEWEST_NAMES = 5
 _SAMPLE_ROWS = 1_000
@@ -61,12 +60,11 @@ def _about_speakers(frame: pl.DataFrame) -> Iterator[str]:
 
 
 def _about_spellings(column: pl.Series) -> Iterator[str]:
-    if column.head(2 * _MOST_LABELS).n_unique() > _MOST_LABELS:
+    if column.head(_SAMPLE_ROWS).n_unique() > _MOST_LABELS:
         return
-    spellings = defaultdict(list)
-    for label in column.unique().drop_nulls().sort().head(_MOST_LABELS):
-        if label.count(" ") < 3:
-            spellings[label.casefold()].append(label)
-    if alike := next((labels for labels in spellings.values() if len(labels) > 1), None):
+    labels = column.unique().drop_nulls().sort()
+    lowered = labels.str.to_lowercase()
+    if (twice := lowered.filter(lowered.is_duplicated())).len():
+        alike = labels.filter(lowered == twice[0]).to_list()
         name = column.name.removeprefix(ATTRIBUTE_PREFIX)
         yield f"In the column {name}, {listed(alike)} differ only by case and are counted apart."

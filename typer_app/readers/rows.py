@@ -106,7 +106,10 @@ def check_unique(frame: pl.DataFrame, key: str) -> None:
         earlier = frame.filter(pl.col(key) == repeated[key]).row(0, named=True)
         remedy = f"Give each row its own {key}, or name another column with --column {key}=HEADER."
         if earlier[FILE] != repeated[FILE]:
-            remedy += " If the files are different runs, ingest each by itself."
+            remedy += (
+                " If the files are different runs, ingest each by itself. If each numbers its own "
+                "rows, add --column id=-."
+            )
         raise row_error(
             repeated,
             f"the {key} {quoted(repeated[key])} was already used ({place_of(earlier)})",

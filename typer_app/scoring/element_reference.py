@@ -15,7 +15,7 @@ Span = tuple[int, int]
 
 _PIECE = regex.compile(r"[^\s/，、。；]+[/，、。；]*")
 # What parts two numbers. A comma parts digits only: `four, eight, two` is being dictated.
-_PAUSE = regex.compile(r"\d\s*[,،，、]|[.;!?/…؛؟。；！？\n]")
+_PAUSE = regex.compile(r"\d\s*[,،，、]|:\s|[\].;!?/…؛؟。；！？\n]")
 
 
 def first_reading(text: str) -> tuple[str, list[Span]]:
