@@ -57,6 +57,18 @@ def test_a_scorecard_has_every_section(site):
         assert expected in text
 
 
+def test_with_one_language_the_weakest_group_needs_attention(tmp_path):
+    rows = {
+        "reference": ["a b c d"] * 40,
+        "hypothesis": ["a b c d", "a b c d", "a b c x", "x x x d"] * 10,
+        "noise": ["none", "none", "office", "street"] * 10,
+    }
+    workspace = Workspace(tmp_path)
+    ingest(workspace, pl.DataFrame(rows), "1", "2026-01-01")
+    text = text_of(workspace.build().path, "systems/atlas/1")
+    assert "What needs attention? Noise: street Its word error rate is 75.0%" in text
+
+
 def test_what_was_not_measured_is_said_once(small):
     text = text_of(small.build().path, "systems/atlas/1.0")
     assert text.count("Not measured") == 1
@@ -149,6 +161,16 @@ def test_a_pass_on_one_test_set_does_not_hide_a_failure_on_another(small):
     assert re.search(r"ship\? No .* That was on noisy", text_of(site, "systems/atlas/1.0"))
     assert "May it ship? Yes" in text_of(site, "systems/atlas/1.0/2026-01-01_calls")
     assert "gate failed" in (site / "systems/atlas/badge.svg").read_text("utf-8")
+
+
+def test_the_lowest_pooled_rate_does_not_hide_where_a_rival_is_better(tmp_path):
+    workspace = Workspace(tmp_path)
+    ingest(workspace, utterances(1, 0.01, 1), "1", "2026-01-01")
+    ingest(workspace, utterances(2, 0.9, 0.01), "7", "2026-01-01", system="boreal")
+    text = text_of(workspace.build().path, "test-sets/calls")
+    assert re.search(
+        r"atlas 1 has the lowest pooled rate\. But boreal 7 .{0,50}is better in N.Ko", text
+    )
 
 
 def test_a_trend_breaks_where_the_normalizer_changed(small):

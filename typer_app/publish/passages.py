@@ -15,7 +15,7 @@ from typer_app.text.scripts import RIGHT_TO_LEFT
 
 WHOLE_UP_TO = 60  # steps; a longer utterance shows only the passages around its errors
 CONTEXT = 6
-MOST_SHOWN = 400
+MOST_SHOWN = 250
 _LONGEST_RUN = 40
 _LONGEST_TOKEN = 80
 _ERRORS = "SDI"
