@@ -9,6 +9,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.intake import rescoring, samples
+from typer_app.intake.joining import left_join
 from typer_app.intake.receipt import Receipt
 from typer_app.intake.recipe import Imported, Recipe, short_digest
 from typer_app.intake.request import Request
@@ -43,11 +44,11 @@ def ingest(
     known = _look_up(database, request, identity)
     progress("Reading", 0, None)
     paired = _read(request, known)
-    source = paired.source
     test_set, overruled = samples.settle(
-        source.frame, request.test_set, known.test_set, revise=request.revise, source=source.name
+        paired.source, request.test_set, known.test_set, revise=request.revise
     )
     rows = _run_rows(paired, test_set, request)
+    paired = _without_rows(paired)
     hypotheses = rows.select("position", "hypothesis", pl.col("^detected_language$"))
     attributes = samples.own_attributes(rows, test_set)
     header = identity | _content(request, paired, hypotheses, attributes)
@@ -60,7 +61,7 @@ def ingest(
     scoring = score_run(
         rows, recipe, skips_missing=header["skips_missing"], progress=progress, imported=imported
     )
-    notes = [*source.notes, *overruled, *_assumptions(request, header, test_set)]
+    notes = [*paired.source.notes, *overruled, *_assumptions(request, header, test_set)]
     receipt = _receipt(paired, rows, scoring.header, notes)
     if request.dry_run:
         return receipt
@@ -144,7 +145,7 @@ def _run_rows(paired: Paired, test_set: TestSet, request: Request) -> pl.DataFra
     outputs = paired.source.frame.select(
         "id", pl.col(f"^(hypothesis|detected_language|alignment|{ATTRIBUTE_PREFIX}(?s:.*))$")
     )
-    rows = test_set.utterances.join(outputs, on="id", how="left", maintain_order="left")
+    rows = left_join(test_set.utterances, outputs, "id")
     absent = rows.filter(pl.col("hypothesis").is_null())["id"]
     if request.missing == "error" and len(absent):
         raise ScorecardError(
@@ -153,6 +154,15 @@ def _run_rows(paired: Paired, test_set: TestSet, request: Request) -> pl.DataFra
             path=paired.source.name,
         )
     return rows
+
+
+def _without_rows(paired: Paired) -> Paired:
+    """Lets go of the input's copy of the references before scoring needs the memory."""
+    source, *inputs = (
+        replace(each, frame=pl.DataFrame(schema=each.frame.schema))
+        for each in (paired.source, *paired.inputs)
+    )
+    return replace(paired, source=source, inputs=inputs)
 
 
 def _content(

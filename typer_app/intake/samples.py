@@ -1,10 +1,12 @@
 """Settle which test set revision a run belongs to."""
 
 import hashlib
+import unicodedata
 
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.intake.joining import left_join
 from typer_app.readers.rows import quoted
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Source
 from typer_app.store import Row
@@ -51,28 +53,32 @@ def without_forgotten(frame: pl.DataFrame, forgotten: list[Row]) -> pl.DataFrame
 
 
 def settle(
-    frame: pl.DataFrame, name: str, stored: TestSet | None, *, revise: bool, source: str
+    source: Source, name: str, stored: TestSet | None, *, revise: bool
 ) -> tuple[TestSet, list[str]]:
     """The revision to score on, and notes on what it overrules."""
+    frame = source.frame
     if stored is None:
         return _new(frame, name, 1), []
     given = [column for column in ("reference", *_LABELS, *_SPANS) if column in frame]
-    both = frame.select("id", *given).join(
-        stored.utterances, on="id", how="left", suffix="@stored", maintain_order="left"
+    both = left_join(
+        frame.select("id", *given),
+        stored.utterances.rename({n: f"{n}@stored" for n in given}),
+        "id",
     )
     changed = (
         pl.col("reference")
         .str.strip_chars()
         .ne_missing(pl.col("reference@stored").str.strip_chars())
     )
-    differing = both.filter(changed)
+    differing = both.filter(pl.col("reference").ne_missing(pl.col("reference@stored")))
+    differing = differing.filter(changed)
     relabelled = {column: count for column in given[1:] if (count := _relabelled(both, column))}
     if revise and (differing.height or relabelled or frame.height != stored.utterances.height):
         inherited = _inherited(frame, both.with_columns(changed=changed), stored)
         revision = _new(inherited, name, stored.revision + 1)
         return revision, [f"This is revision {revision.revision} of the test set {quoted(name)}."]
     if differing.height:
-        raise _refusal(differing, name, source)
+        raise _refusal(differing, name, source.name)
     return stored, [
         f"The test set's {column} stands, though this input gives another for {count:,} "
         "utterance(s). Add --revise to take the new values."
@@ -146,6 +152,8 @@ def _refusal(differing: pl.DataFrame, name: str, source: str) -> ScorecardError:
         shown = (
             f":\n  stored: {quoted(dots + stored[start:])}\n  here:   {quoted(dots + here[start:])}"
         )
+        if unicodedata.normalize("NFC", here) == unicodedata.normalize("NFC", stored):
+            shown += "\nThey look alike, but one stores its accents as separate characters."
     return ScorecardError(
         f"{differing.height:,} reference(s) differ from the test set {quoted(name)}. "
         f"The first is utterance {quoted(first['id'])}{shown}",

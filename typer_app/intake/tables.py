@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.intake.joining import left_join
 from typer_app.intake.recipe import Imported, Recipe
 from typer_app.languages import language_name
 from typer_app.readers.shape import ALIGNED_PAIR
@@ -53,11 +53,9 @@ def score_run(
         language=pl.coalesce("reference_language", "language"),
     )
     scored = _kept(rows, imported) if imported else _scored(rows, recipe, progress)
-    with ThreadPoolExecutor(1) as meanwhile:
-        checked = None if imported else meanwhile.submit(text_warnings, rows, recipe.normalizer)
-        aligned = None if imported else scored.aligned
-        elements = judge_elements(rows, aligned, recipe.normalizer, recipe.settings.elements)
-    warnings = checked.result() if checked else []
+    warnings = [] if imported else text_warnings(rows, recipe.normalizer)
+    aligned = None if imported else scored.aligned
+    elements = judge_elements(rows, aligned, recipe.normalizer, recipe.settings.elements)
     header = recipe.header | (imported.header if imported else {}) | totals
     header["warnings"] = json.dumps([asdict(warning) for warning in warnings], ensure_ascii=False)
     return NewScoring(
@@ -103,7 +101,7 @@ def _kept(rows: pl.DataFrame, imported: Imported) -> Scored:
 def _placed(results: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
     """Give each result its language slice, and the cluster that an interval leaves out."""
     facts = rows.select("position", "id", "speaker", "recording", "duration", language="slice")
-    joined = results.rename({"speaker": "turn"}).join(facts, on="position", maintain_order="left")
+    joined = left_join(results.rename({"speaker": "turn"}), facts, "position")
     speaker = pl.coalesce("turn", "speaker")
     return joined.with_columns(
         cluster=pl.coalesce(speaker, "recording", "id"),

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 Parameters = Sequence[object]
+_ROW_GROUP = 122_880  # the rows that DuckDB must hold at once
 
 
 def identifier(name: str) -> str:
@@ -65,5 +66,9 @@ class Store:
         """Add the frame's rows by column name, each with these ids."""
         constants = "".join(f", {value:d} as {name}" for name, value in ids.items())
         self.connection.register("incoming", _ArrowStream(frame))
+        # Without a limit, DuckDB keeps a copy of every block that it has written.
+        largest = max((part.estimated_size() for part in frame.iter_slices(_ROW_GROUP)), default=0)
+        self.execute(f"set memory_limit = '{250 + 5 * largest / 1e6:.0f}MB'; set threads = 2")
         self.execute(f"insert into base.{table} by name select *{constants} from incoming")
+        self.execute("reset memory_limit; reset threads")
         self.connection.unregister("incoming")

@@ -95,6 +95,7 @@ class Database:
     def _discard_draft(self) -> None:
         for suffix in ("draft", "draft.wal"):
             self.beside(suffix).unlink(missing_ok=True)
+        shutil.rmtree(self.beside("spill"), ignore_errors=True)
 
     def _upgrade(self) -> None:
         with self.exclusive():
@@ -238,8 +239,12 @@ def _connect(
     path: Path, *, read_only: bool, config: dict[str, str] | None = None
 ) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(path.absolute(), read_only=read_only, config={**(config or {})})
+    if not read_only:
+        # Apart from readers' temporary files, so that the next writer can clear a killed one's.
+        spill = path.with_name(f"{path.name.removesuffix('.draft')}.spill").absolute()
+        connection.execute("set temp_directory = ?", [str(spill)])
     connection.execute(
         "set autoinstall_known_extensions = false; set enable_progress_bar = false;"
-        "set python_enable_replacements = false"
+        "set python_enable_replacements = false; set write_buffer_row_group_count = 1"
     )
     return connection

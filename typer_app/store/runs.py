@@ -41,9 +41,9 @@ def load_test_set(store: Store, test_set_id: int) -> TestSet:
         " where test_set_id = ? and run_id is null",
         [test_set_id],
     )
-    return TestSet(
-        test_set_id, row["name"], row["revision"], utterances.sort("position"), attributes
-    )
+    if not utterances["position"].is_sorted():
+        utterances = utterances.sort("position")
+    return TestSet(test_set_id, row["name"], row["revision"], utterances, attributes)
 
 
 def load_hypotheses(store: Store, run_id: int) -> pl.DataFrame:

@@ -1,0 +1,10 @@
+"""A join that costs no memory in the usual case."""
+
+import polars as pl
+
+
+def left_join(left: pl.DataFrame, right: pl.DataFrame, key: str) -> pl.DataFrame:
+    """`right` has each key once. Where both have the same keys in order, no column is copied."""
+    if left[key].equals(right[key]):
+        return left.hstack(right.drop(key))
+    return left.join(right, on=key, how="left", maintain_order="left")
