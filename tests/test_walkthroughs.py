@@ -93,3 +93,8 @@ def test_a_scored_report_keeps_its_operations_and_can_be_scored_afresh(workspace
     assert (result.inputs[0]["format"], result.scorecard.scoring.normalizer) == (name, "theirs")
     assert [total[kind] for kind in ("substitutions", "deletions", "insertions")] == [1, 1, 1]
     assert [row["micro_wer"] for row in workspace.rescore(normalizer="none")] == [0.75, 0.75]
+
+
+def test_languages_without_a_reference_word_have_no_rate(workspace):
+    rows = [{"reference": "", "hypothesis": "so", "language": tag} for tag in ("fr", "bm")]
+    assert add(workspace, rows).scorecard.total["micro_wer"] is None

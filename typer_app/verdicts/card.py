@@ -110,7 +110,8 @@ def _weakest(total: Row, languages: list[Row]) -> list[Row]:
     above = [
         row
         for row in languages
-        if len(languages) > 1 and (row["rate"] or 0) > total[f"micro_{row['primary_metric']}"]
+        if len(languages) > 1
+        and (row["rate"] or 0) > (total[f"micro_{row['primary_metric']}"] or 0)
     ]
     return sorted(above, key=lambda row: -row["rate"])[:WEAKEST_SHOWN]
 
