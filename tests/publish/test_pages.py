@@ -62,6 +62,7 @@ def test_with_one_language_the_weakest_group_needs_attention(tmp_path):
         "reference": ["a b c d"] * 40,
         "hypothesis": ["a b c d", "a b c d", "a b c x", "x x x d"] * 10,
         "noise": ["none", "none", "office", "street"] * 10,
+        "errors_by_another_tool": ["0", "0", "1", "3"] * 10,
     }
     workspace = Workspace(tmp_path)
     ingest(workspace, pl.DataFrame(rows), "1", "2026-01-01")
@@ -192,6 +193,23 @@ def test_a_vocabulary_is_set_against_its_own_system_and_a_stale_rival_against_no
     assert "they are not ranked" in rivals
     assert "243 days apart" in rivals
     assert "shop" not in rivals
+
+
+def test_tones_scored_apart_have_their_own_table(tmp_path):
+    (tmp_path / "scorecard.toml").write_text('[normalizers.apart]\ndiacritics = "separate"')
+    rows = {"reference": ["bá sò kó jí"], "hypothesis": ["bà sò kó jí"], "language": ["bm"]}
+    workspace = Workspace(tmp_path)
+    ingest(workspace, pl.DataFrame(rows), "1", "2026-01-01", normalizer="apart")
+    text = text_of(workspace.build().path, "systems/atlas/1")
+    assert re.search(r"Tones right .* Bambara 75\.0%", text)
+
+
+def test_a_sample_whose_only_speaker_was_forgotten_is_published_empty(tmp_path):
+    workspace = Workspace(tmp_path)
+    for system, version in (("atlas", "1"), ("atlas", "2"), ("boreal", "1")):
+        ingest(workspace, utterances().head(3), version, "2026-01-01", system)
+    workspace.forget("spkid00")
+    assert "has no error rate" in text_of(workspace.build().path, "systems/atlas/2")
 
 
 def test_a_spot_check_alone_makes_a_site(tmp_path):

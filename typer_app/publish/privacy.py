@@ -10,7 +10,8 @@ _LONGEST_CATEGORY = 40
 
 _VALUES = """
     select dimension, count(distinct value) as different, max(length(value)) as longest
-    from utterance_attributes where scoring_id = ? group by all order by all
+    from utterance_attributes where scoring_id = ?
+    group by all having count(distinct coalesce(value, '')) > 1 order by all
 """
 # An attribute repeats something private if it holds an id, or if its words are mostly in the text.
 _ECHOES = r"""

@@ -26,6 +26,18 @@ def change_tables(comparison: Comparison) -> dict[str, Table]:
     }
 
 
+def _weakest(slices: list[Row], total: Row) -> Row | None:
+    """Numeric attributes are passed over: they are often another tool's count of the same errors."""
+    metric = total["primary_metric"] or "wer"
+    above = [
+        row
+        for row in slices
+        if (row[f"{metric}_low"] or 0) > (total[f"micro_{metric}"] or 0)
+        and any(map(str.isalpha, row["value"]))
+    ]
+    return max(above, key=lambda row: row[metric], default=None)
+
+
 class ScorecardPages:
     """Reads a scoring's figures once, for all the pages that show them."""
 
@@ -112,6 +124,7 @@ class ScorecardPages:
             "slices": language_pages.by_dimension(
                 pooled, queries.SLICES.where("language is null"), **self._gaps
             ),
+            "weak_slice": _weakest(pooled, card.total),
             "breakdowns": self._breakdowns,
             "answers": method.answers(card, self._quoted, is_private=source.is_private),
             "declared": method.declared(card, is_private=source.is_private),
