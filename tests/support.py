@@ -1,10 +1,13 @@
 """Runs with known counts, and the command line as a process."""
 
+import hashlib
 import random
 import subprocess
 import sys
 
 import polars as pl
+
+from typer_app.store import schema
 
 COMMAND = [sys.executable, "-m", "typer_app"]
 
@@ -90,3 +93,8 @@ def everything(workspace):
     """Every row of every view."""
     names = workspace.sql("select view_name from duckdb_views() where not internal")["view_name"]
     return {name: workspace.sql(f'from "{name}" order by all').to_dicts() for name in names}
+
+
+def sql_digest():
+    files = [file for part in ("migrations", "macros", "views") for file in schema.scripts(part)]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest() + "\n"

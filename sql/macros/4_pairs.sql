@@ -95,7 +95,7 @@ select
     unnest([b.words, b.chars]) as baseline_size,
     unnest([c.substitutions + c.deletions + c.insertions, c.char_errors]) as candidate_errors,
     unnest([c.words, c.chars]) as candidate_size
-from query_table(pairs) as pair
+from (from query_table(pairs)) as pair
 inner join base.counts as c on pair.candidate_id = c.scoring_id
 inner join base.counts as b
     on pair.baseline_id = b.scoring_id and c.position = b.position and c.cluster = b.cluster;
@@ -117,7 +117,7 @@ select
     1 as baseline_size,
     (c.outcome = 'lost')::integer as candidate_errors,
     1 as candidate_size
-from query_table(pairs) as pair
+from (from query_table(pairs)) as pair
 inner join base.element_results as c on pair.candidate_id = c.scoring_id
 inner join base.element_results as b
     on

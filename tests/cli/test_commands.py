@@ -119,6 +119,7 @@ def test_sql_writes_every_format(run, tmp_path):
     assert json.loads(run("sql", query, "--json")[1]) == expected
     assert run("sql", query, "-o", tmp_path / "out.parquet")[0] == 0
     assert pl.read_parquet(tmp_path / "out.parquet").to_dicts() == expected
+    assert run("sql", "select 1 as a, interval 2 day as a", "--csv")[1] == "a,a_1\n1,2 days\n"
     pivot = "pivot (select version, errors from run_scores) on version using sum(errors)"
     assert run("sql", pivot, "--csv")[1] == "1,2\n42,123\n"
 

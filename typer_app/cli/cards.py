@@ -138,7 +138,7 @@ def _lost(report: Report) -> Blocks:
     yield Bullets(
         [
             f"Every element survives in {row['survived']:,} of "
-            f"{counted(row['units'], row['unit'])} that have any: {rate(row, 'survival_rate')}."
+            f"{counted(row['units'], row['unit'])} with elements: {rate(row, 'survival_rate')}."
             for row in report.survival
         ]
     )

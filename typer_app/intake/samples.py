@@ -80,7 +80,7 @@ def settle(
     if differing.height:
         raise _refusal(differing, name, source.name)
     return stored, [
-        f"The test set's {column} stands, though this input gives another for {count:,} "
+        f"The test set keeps its own {column}, though this input differs for {count:,} "
         "utterance(s). Add --revise to take the new values."
         for column, count in relabelled.items()
     ]

@@ -124,6 +124,8 @@ def element_differences(store: Store, baseline: int, candidate: int) -> list[Row
                 )
             group by slice
         )
+        -- A share cannot move by more than the whole.
+        select * replace (if(low < -1, -1, low) as low, if(high > 1, 1, high) as high)
         from _differences('spread') left join floors using (slice)
         order by slice != '{POOLED}', size desc, slice
         """,

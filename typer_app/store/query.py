@@ -4,7 +4,7 @@ import duckdb
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.store.connection import Store
+from typer_app.store.connection import Store, identifier
 
 # A PIVOT counts as MULTI, because it first looks up its own columns.
 _QUERIES = ("SELECT", "MULTI")
@@ -19,12 +19,22 @@ def run_query(store: Store, sql: str) -> pl.DataFrame:
                 "To keep a result use --output; to add your own tables open the file in DuckDB.",
             )
         store.execute("set autoload_known_extensions = false")
-        # As a subquery, the statement cannot be a COPY of a PIVOT.
-        is_pivot = statements[0].type.name == "MULTI"
-        frame = store.frame(f"from ({sql.rstrip().removesuffix(';')}\n)" if is_pivot else sql)
+        if statements[0].type.name == "MULTI":
+            # As a subquery, it cannot be the COPY of a PIVOT.
+            sql = f"from ({sql.rstrip().removesuffix(';')}\n)"
+        # Selecting again numbers the columns that share a name, as a join's often do.
+        result = store.connection.sql(sql).select("*")
+        columns = [
+            f"{name}::varchar as {name}" if str(kind) == "INTERVAL" else name  # Polars lacks it
+            for name, kind in zip(map(identifier, result.columns), result.types, strict=True)
+        ]
+        frame = pl.DataFrame(result.select(", ".join(columns)))
     except (duckdb.Error, pl.exceptions.PolarsError) as error:
         remedy = 'List the views with: scorecard sql "show tables"'
         raise ScorecardError(str(error), remedy) from None
     # DuckDB sums integers into 128 bits, which arrive as decimals.
-    whole = [name for name, kind in frame.schema.items() if kind == pl.Decimal(38, 0)]
-    return frame.cast(dict.fromkeys(whole, pl.Int64))
+    return frame.with_columns(
+        column.cast(pl.Int64)
+        for column in frame
+        if column.dtype == pl.Decimal(38, 0) and (column.abs() < 2**63).all()
+    )

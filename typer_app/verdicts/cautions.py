@@ -92,8 +92,8 @@ def _of_units(languages: list[Row], sounds: list[Row]) -> list[str]:
     notes = []
     if mixed := [row["language_name"] for row in languages if row["word_unit"] == "mixed"]:
         notes.append(
-            f"In {joined(mixed)} each character counts as a word, for want of spaces. That raises "
-            "their share of the words."
+            f"{joined(mixed)}: in a script without spaces, each character counts as a word. That "
+            "raises the row's share of the words."
         )
     if any(row["word_unit"] == "character" for row in languages):
         notes.append("The imported alignment counts characters, so there is no word error rate.")

@@ -1,0 +1,28 @@
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/.product
+	$(BIN)/scorecard demo
+
+test: .venv/.tools
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.product
+	$(BIN)/pip install --quiet -e '.[bench]'
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/site.py
+
+.venv/.product: pyproject.toml
+	python3 -m venv .venv
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
+.venv/.tools: .venv/.product
+	$(BIN)/pip install --quiet -e '.[test,lint]'
+	touch $@
