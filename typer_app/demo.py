@@ -8,6 +8,7 @@ from typer_app.errors import ScorecardError
 from typer_app.intake.request import Request, as_date
 from typer_app.intake.tables import Progress
 from typer_app.settings import FILE_NAME, Settings, load_settings
+from typer_app.starter import write_new
 from typer_app.store import catalog
 from typer_app.workspace import Workspace
 
@@ -73,7 +74,7 @@ class _Demo(Workspace):
     def load(self, progress: Progress) -> None:
         with self._database.exclusive():
             self._refuse_other_results()
-            self._write_new(FILE_NAME, (DATA / FILE_NAME).read_text("utf-8"))
+            write_new(self.folder / FILE_NAME, (DATA / FILE_NAME).read_text("utf-8"))
             for done, run in enumerate(RUNS):
                 progress("Loading the demo", done, len(RUNS) + 1)
                 self._take(_request(run))

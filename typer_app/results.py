@@ -1,16 +1,48 @@
 """What the Workspace's smaller operations give back. The fields are the keys of --json."""
 
+from __future__ import annotations
+
+import shlex
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
 from typer_app.intake.receipt import Receipt
-from typer_app.store import Row
-from typer_app.verdicts.card import Scorecard
+from typer_app.store import Row, Store, catalog
+from typer_app.verdicts import selection
+from typer_app.verdicts.card import Scorecard, scorecard
+from typer_app.verdicts.trends import drift
+
+if TYPE_CHECKING:
+    from typer_app.text.normalizer import Normalizer
 
 
 @dataclass(frozen=True)
 class Ingested(Receipt):
     scorecard: Scorecard | None = None  # None after a dry run
+    findings: tuple[str, ...] = ()  # from the runs that this one pairs up with
     next_commands: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, receipt: Receipt, store: Store) -> Self:
+        from typer_app.verdicts.language_id import language_id
+
+        scorings = catalog.scorings(store)
+        (stored,) = (each for each in scorings if each.scoring_id == receipt.scoring_id)
+        moved = drift(store, scorings, stored)
+        findings = [
+            moved.sentence if moved else None,
+            language_id(store, scorings, stored).release_note,
+        ]
+        commands = ["build"]
+        if earlier := selection.previous_version(scorings, stored):
+            named = selection.shortest_arguments(scorings, stored)
+            commands.insert(0, f"compare {shlex.quote(earlier.run)} {named}")
+        return cls(
+            **vars(receipt),
+            scorecard=scorecard(store, stored),
+            findings=tuple(filter(None, findings)),
+            next_commands=tuple(commands),
+        )
 
 
 @dataclass(frozen=True)
@@ -31,3 +63,16 @@ class Normalized:
     language: str
     steps: list[Row]  # each with `step`, `text` and `changed`
     tokens: list[str]
+
+    @classmethod
+    def of(cls, text: str, normalizer: Normalizer, language: str) -> Self:
+        from typer_app.text.describe import trace
+
+        rules = normalizer.rules(language)
+        stages = trace(rules, text)
+        before = [text, *(after for _, after in stages)]
+        steps: list[Row] = [
+            {"step": step, "text": after, "changed": after != earlier}
+            for (step, after), earlier in zip(stages, before, strict=False)
+        ]
+        return cls(normalizer.name, language, steps, rules.tokens(text))

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import datetime
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace as with_changes
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
 
+from typer_app import starter
 from typer_app.errors import ScorecardError
 from typer_app.intake.request import Request, as_date, check_choice, check_name
 from typer_app.results import Agreement, Ingested, Listing, Normalized
 from typer_app.store import Database, Row, archive, catalog, removal
 from typer_app.verdicts import selection, spot_checks
-from typer_app.verdicts.card import scorecard
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.selection import Selector
 
@@ -28,6 +26,7 @@ if TYPE_CHECKING:
     from typer_app.intake.tables import Progress
     from typer_app.publish import Built
     from typer_app.settings import Settings
+    from typer_app.text.normalizer import Normalizer
     from typer_app.verdicts.gate import Decision
     from typer_app.verdicts.report import Report
 
@@ -61,17 +60,7 @@ class Workspace:
 
     def init(self) -> Paths:
         """Write the starter files that are not there yet, and return them."""
-        starter = files("typer_app.templates") / "starter"
-        names = {
-            "scorecard.toml": "scorecard.toml",
-            "mkdocs.yml": "mkdocs.yml",
-            ".gitignore": "gitignore",
-        }
-        return [
-            self.folder / name
-            for name, source in names.items()
-            if self._write_new(name, (starter / source).read_text("utf-8"))
-        ]
+        return starter.write_all(self.folder)
 
     def demo(self) -> Built:
         """Ingest the bundled evaluations and build their site."""
@@ -147,14 +136,7 @@ class Workspace:
             if receipt.scoring_id is None:
                 return Ingested(**vars(receipt))
             with self._database.reading() as store:
-                scorings = catalog.scorings(store)
-                (stored,) = (each for each in scorings if each.scoring_id == receipt.scoring_id)
-                card = scorecard(store, stored)
-        commands = ["build"]
-        if earlier := selection.previous_version(scorings, stored):
-            named = selection.shortest_arguments(scorings, stored)
-            commands.insert(0, f"compare {shlex.quote(earlier.run)} {named}")
-        return Ingested(**vars(receipt), scorecard=card, next_commands=tuple(commands))
+                return Ingested.of(receipt, store)
 
     def agreement(
         self,
@@ -209,18 +191,15 @@ class Workspace:
         """Look for the elements that a listener wrote down in the system's transcripts."""
         from typer_app.intake import spot
         from typer_app.readers.shape import ReadOptions
-        from typer_app.text.resolve import resolve_normalizer
 
         check_name("system", system)
         check_name("version", version)
         header = {"system": system, "version": version, "date": as_date(date), "notice": notice}
-        settings = self._settings()
-        name = normalizer or settings.scoring.normalizer
         items = spot.match_sheet(
             Path(elements),
             _inputs(transcripts),
             ReadOptions(format, columns or {}, encoding),
-            resolve_normalizer(name, settings.normalizers, self.folder),
+            self._normalizer(normalizer),
             language,
         )
         with self._database.writing() as store:
@@ -316,23 +295,7 @@ class Workspace:
         from typer_app.verdicts import gate
 
         settings, selector = self._settings(), _selector(run, narrowing)
-        self._database.check_exists()
-        with self._database.exclusive():
-            with self._database.reading() as store:
-                scorings = catalog.scorings(store)
-                if baseline is None:
-                    after = selection.select(scorings, selector)
-                    before = selection.previous_version(scorings, after)
-                else:
-                    day = as_date(baseline_date)
-                    before, after = selection.select_pair(scorings, baseline, day, selector)
-                days = settings.compare.same_period_days
-                decision = gate.decide(store, after, before, settings.gate.protect, days)
-                is_news = gate.is_news(store, after.run_id, decision)
-            if is_news:
-                with self._database.writing() as store:
-                    gate.record(store, after.run_id, decision)
-        return decision
+        return gate.run_gate(self._database, selector, baseline, as_date(baseline_date), settings)
 
     def build(self) -> Built:
         from typer_app.publish import build_site
@@ -401,19 +364,17 @@ class Workspace:
     ) -> Normalized:
         """Each step's effect on a text."""
         from typer_app.languages import canonical_language
-        from typer_app.text.describe import trace
+
+        tag = canonical_language(language or "und")
+        return Normalized.of(text, self._normalizer(normalizer), tag)
+
+    def _normalizer(self, name: str | None) -> Normalizer:
         from typer_app.text.resolve import resolve_normalizer
 
-        settings, tag = self._settings(), canonical_language(language or "und")
-        name = normalizer or settings.scoring.normalizer
-        rules = resolve_normalizer(name, settings.normalizers, self.folder).rules(tag)
-        stages = trace(rules, text)
-        before = [text, *(after for _, after in stages)]
-        steps: Rows = [
-            {"step": step, "text": after, "changed": after != earlier}
-            for (step, after), earlier in zip(stages, before, strict=False)
-        ]
-        return Normalized(name, tag, steps, rules.tokens(text))
+        settings = self._settings()
+        return resolve_normalizer(
+            name or settings.scoring.normalizer, settings.normalizers, self.folder
+        )
 
     def _settings(self) -> Settings:
         from typer_app.settings import load_settings
@@ -424,17 +385,6 @@ class Workspace:
         from typer_app.intake.ingest import ingest
 
         return ingest(self._database, request, self._settings(), self.folder, self._progress)
-
-    def _write_new(self, name: str, text: str) -> bool:
-        path = self.folder / name
-        if path.exists():
-            return False
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, "utf-8")
-        except OSError as error:
-            raise ScorecardError(f"it cannot be written: {error.strerror}", path=path) from None
-        return True
 
 
 def _inputs(given: Inputs) -> list[Path | pl.DataFrame]:

@@ -47,7 +47,8 @@ def test_the_recognizer_is_not_cleared_on_a_noisy_sample(workspace):
 @pytest.mark.parametrize(("later", "drifted"), [(10, False), (25, True)])
 def test_the_same_version_is_checked_for_drift(workspace, later, drifted):
     add(workspace, speakers([10] * 8))
-    add(workspace, speakers([later] * 8), date="2026-08-01")
+    (finding,) = add(workspace, speakers([later] * 8), date="2026-08-01").findings
+    assert ("has drifted" in finding) is drifted
     assert workspace.show("asr@1").drift.drifted is drifted
     assert workspace.show("asr@1", date="2026-03-01").drift is None
 

@@ -44,6 +44,7 @@ def ingested(result: Ingested) -> Blocks:
     yield _read(result, f"{counted(result.utterances, 'utterance')} (hypotheses: {counts})")
     if result.scorecard:
         yield from cards.brief(result.scorecard)
+        yield from map(Paragraph, result.findings)
         yield from cards.footer(result.scorecard)
         return
     yield Heading("The first rows")

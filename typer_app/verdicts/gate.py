@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from typer_app.errors import ScorecardError
-from typer_app.settings import Rule
-from typer_app.store import Row, Store
+from typer_app.settings import Rule, Settings
+from typer_app.store import Database, Row, Store, catalog
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts import comparability
+from typer_app.verdicts import comparability, selection
 from typer_app.verdicts.gate_rules import Baseline, Finding, Outcome, findings_of
+from typer_app.verdicts.selection import Selector
 
 _WORST_FIRST: list[Outcome] = ["fail", "undecided", "pass"]
 
@@ -28,6 +29,32 @@ class Decision:
     findings: list[Finding]  # the worst first
     policy: list[Row]
     notice: str | None
+
+
+def run_gate(
+    database: Database,
+    selector: Selector,
+    baseline: str | None,
+    baseline_date: datetime.date | None,
+    settings: Settings,
+) -> Decision:
+    database.check_exists()
+    with database.exclusive():
+        with database.reading() as store:
+            scorings = catalog.scorings(store)
+            if baseline is None:
+                after = selection.select(scorings, selector)
+                before = selection.previous_version(scorings, after)
+                baseline = before.run if before and baseline_date else None
+            if baseline is not None:
+                before, after = selection.select_pair(scorings, baseline, baseline_date, selector)
+            days = settings.compare.same_period_days
+            decision = decide(store, after, before, settings.gate.protect, days)
+            is_news = _is_news(store, after.run_id, decision)
+        if is_news:
+            with database.writing() as store:
+                _record(store, after.run_id, decision)
+    return decision
 
 
 def decide(
@@ -85,7 +112,7 @@ def decisions(store: Store, run_id: int) -> list[Decision]:
     ]
 
 
-def is_news(store: Store, run_id: int, decision: Decision) -> bool:
+def _is_news(store: Store, run_id: int, decision: Decision) -> bool:
     """Running the gate again with the same result adds nothing to the record."""
     return not any(_gist(last) == _gist(decision) for last in decisions(store, run_id)[-1:])
 
@@ -95,7 +122,7 @@ def _gist(decision: Decision) -> object:
     return decision.policy, decision.baseline, decision.signature, findings
 
 
-def record(store: Store, run_id: int, decision: Decision) -> None:
+def _record(store: Store, run_id: int, decision: Decision) -> None:
     store.insert(
         "gate_decisions",
         decision_id=store.next_id(),
