@@ -13,9 +13,8 @@ from typer_app.store import Row
 from typer_app.text.letters import UNSPACED
 from typer_app.text.scripts import RIGHT_TO_LEFT
 
-WHOLE_UP_TO = 60  # steps; a longer utterance shows only the passages around its errors
+MOST_SHOWN = 250  # steps; a longer utterance shows only the passages around its errors
 CONTEXT = 6
-MOST_SHOWN = 250
 _LONGEST_RUN = 40
 _LONGEST_TOKEN = 80
 _ERRORS = "SDI"
@@ -87,8 +86,8 @@ def _direction(token: str) -> str | None:
 
 
 def _shown_steps(ops: str) -> set[int]:
-    if len(ops) <= WHOLE_UP_TO or not ops.strip("CFO"):
-        return set(range(WHOLE_UP_TO))
+    if len(ops) <= MOST_SHOWN or not ops.strip("CFO"):
+        return set(range(MOST_SHOWN))
     shown: set[int] = set()
     # A system that loops writes hundreds of words in a row; the start tells the story.
     for errors in regex.finditer(r"S+|D+|I+", ops):

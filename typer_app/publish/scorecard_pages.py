@@ -27,7 +27,7 @@ def change_tables(comparison: Comparison) -> dict[str, Table]:
 
 
 def _weakest(slices: list[Row], total: Row) -> Row | None:
-    """Numeric attributes are passed over: they are often another tool's count of the same errors."""
+    """Numeric attributes are passed over: many are another tool's count of these errors."""
     metric = total["primary_metric"] or "wer"
     above = [
         row
