@@ -56,6 +56,8 @@ class Rule(Section):
         limits = (self.max_rate, self.max_regression, self.min_intact, self.min_speakers)
         if all(limit is None for limit in limits):
             raise ValueError("a rule needs max_rate, max_regression, min_intact or min_speakers")
+        if "language" in map(str.lower, self.slice):
+            raise ValueError('a language is not a slice; write language = "TAG" in the rule')
         if self.element_type is not None and self.min_intact is None:
             raise ValueError("element_type goes with min_intact")
         return self

@@ -388,12 +388,14 @@ class Workspace:
 
 
 def _inputs(given: Inputs) -> list[Path | pl.DataFrame]:
+    items = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+    return [Path(item) if isinstance(item, str | PathLike) else _frame(item) for item in items]
+
+
+def _frame(table: object) -> pl.DataFrame:
     import polars as pl
 
-    items = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
-    return [
-        Path(item) if isinstance(item, str | PathLike) else pl.DataFrame(item) for item in items
-    ]
+    return table.collect() if isinstance(table, pl.LazyFrame) else pl.DataFrame(table)  # type: ignore[arg-type]
 
 
 def _selector(run: str | None, narrowing: Narrowing, normalizer: str | None = None) -> Selector:

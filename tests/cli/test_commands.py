@@ -61,12 +61,14 @@ def test_help_loads_no_heavy_library():
     assert not loaded & {"duckdb", "polars", "pydantic", "altair", "numpy", "mkdocs"}
 
 
-def test_a_closed_pipe_is_no_error(stored):
-    query = ["-C", stored.folder, "sql", "from range(200000)", "--csv"]
+@pytest.mark.parametrize("command", [["sql", "from range(200000)", "--csv"], ["show", "asr@1"]])
+def test_a_closed_pipe_is_no_error(stored, command):
+    query = ["-C", stored.folder, *command]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, *query], **pipes) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 0
 
 
 def test_any_script_prints_in_an_ascii_locale(tmp_path):

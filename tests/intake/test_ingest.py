@@ -89,6 +89,7 @@ def test_dates_are_year_first(workspace, date):
         {"aligner": "absent"},
         {"language_mode": "auto"},
         {"system": " "},
+        {"version": 1.10},
     ],
 )
 def test_bad_options_store_nothing(workspace, options):

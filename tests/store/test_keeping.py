@@ -45,7 +45,7 @@ def filled(workspace):
     workspace.gate("asr@2")
     as_analyst(
         workspace,
-        """create table costs as select '1' as version, 40 as euros;
+        """create table costs as select '1' as version, sum(40) as euros;
         create view value_for_money as
         select version, euros, micro_wer from run_scores join costs using (version)""",
     )
@@ -58,6 +58,7 @@ def test_restore_rebuilds_the_same_store(filled, tmp_path_factory):
     assert pl.read_parquet(export / "views" / "run_scores.parquet", glob=False).height == 2
     assert other.restore(export) == []
     assert everything(other) == everything(filled)
+    assert one(other, "select typeof(euros) as kind from costs")["kind"] == "HUGEINT"
     assert comments(other) == comments(filled)
     assert add(other, [*random_rows(0, system_seed=1), SECRET]).status == "unchanged"
     with pytest.raises(ScorecardError, match="already here"):
@@ -92,6 +93,15 @@ def test_remove_never_guesses_between_dates(workspace):
         workspace.remove("asr@1")
 
 
+def test_remove_never_guesses_between_vocabularies(workspace):
+    for vocabulary in (None, "products"):
+        add(workspace, random_rows(0), custom_vocabulary=vocabulary)
+    with pytest.raises(ScorecardError, match="--custom-vocabulary ''"):
+        workspace.remove("asr@1")
+    workspace.remove("asr@1", custom_vocabulary="")
+    assert [run["custom_vocabulary"] for run in workspace.list().runs] == ["products"]
+
+
 def test_forget_takes_a_person_out_of_the_bytes_and_the_next_site(filled, tmp_path_factory):
     def traces():
         files = [path for path in filled.folder.rglob("*") if path.is_file()]
@@ -119,6 +129,8 @@ def test_an_old_file_cannot_bring_a_forgotten_person_back(filled):
     result = add(filled, [*random_rows(0), SECRET], "3")
     assert result.utterances == 120
     assert filled.compare("asr@2", "asr@3").comparable
+    assert add(filled, [*random_rows(0), SECRET], test_set="renamed").utterances == 120
+    assert add(filled, [*random_rows(0, system_seed=1), SECRET]).status == "unchanged"
     with pytest.raises(ScorecardError, match="No speaker"):
         filled.forget("nobody")
 

@@ -1,5 +1,5 @@
 import pytest
-from support import add, settings, speakers
+from support import add, settings, speakers, table
 
 from typer_app import ScorecardError
 
@@ -105,3 +105,54 @@ def test_a_later_policy_cannot_rewrite_a_decision(workspace):
         ("fail", '[{"max_rate": 0.1}]'),
         ("pass", '[{"max_rate": 0.5}]'),
     ]
+
+
+def test_a_slice_that_is_mostly_skipped_cannot_pass(workspace):
+    rows = table(speakers(ERRORS * 4, accent="north") + speakers(ERRORS, language="bm"))
+    add(workspace, rows.select("id", "hypothesis")[18:], reference=rows, missing="skip")
+    for part, outcome in [
+        ("language = 'en'", "undecided"),
+        ("slice = { accent = 'north' }", "undecided"),
+        ("language = 'bm'", "pass"),
+    ]:
+        protect(workspace, f"{part}\nmax_rate = 0.5")
+        decision = workspace.gate("asr@1")
+        assert decision.outcome == outcome
+        assert "no transcript for 18 utterances" in decision.cautions[0]
+
+
+def test_a_baseline_with_a_forgotten_shard_flatters_nobody(workspace):
+    rows = table(speakers(ERRORS * 4))
+    add(workspace, rows.select("id", "hypothesis")[12:], "1", reference=rows)
+    add(workspace, rows, "2")
+    protect(workspace, "max_regression = 0.01")
+    assert "asr@1 has no transcript for 50%" in workspace.gate("asr@2").sentence
+    assert "asr@1 has no transcript for 12" in workspace.compare("asr@1", "asr@2").sentence
+
+
+def test_a_baseline_that_failed_is_pointed_out_and_a_run_is_not_its_own(workspace):
+    for version, errors in (("1", 10), ("2-rc1", 40), ("2", 28)):
+        add(workspace, speakers([errors] * 6), version)
+    protect(workspace, "max_regression = 0.03")
+    assert workspace.gate("asr@2-rc1").outcome == "fail"
+    assert "asr@2-rc1, failed the gate itself" in workspace.gate("asr@2").cautions[0]
+    assert workspace.gate("asr@2", baseline="asr@2").outcome == "undecided"
+
+
+@pytest.mark.parametrize("other", [{"test_set": "easy"}, {"language_mode": "detected"}])
+def test_a_later_run_of_another_kind_does_not_stand_in(workspace, other):
+    add(workspace, speakers([40] * 6))
+    add(workspace, speakers([5] * 6), date="2026-03-02", **other)
+    protect(workspace, "max_rate = 0.2")
+    with pytest.raises(ScorecardError, match="2 runs fit"):
+        workspace.gate("asr@1")
+    assert workspace.gate("asr@1", **other).outcome == "pass"
+    assert workspace.gate("asr@1", test_set="calls", language_mode="forced").outcome == "fail"
+
+
+def test_an_unnumbered_version_does_not_reorder_the_others(workspace):
+    for version in ("2.0", "1.0", "3.0", "nightly"):
+        add(workspace, speakers(ERRORS), version)
+    protect(workspace, "max_rate = 0.5")
+    baselines = [workspace.gate(run).baseline for run in ("asr@3.0", "asr@nightly")]
+    assert baselines == ["asr@2.0", "asr@3.0"]

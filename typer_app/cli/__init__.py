@@ -1,6 +1,5 @@
 """The `scorecard` command: parse arguments, call the Workspace, print."""
 
-import os
 import sys
 import traceback
 
@@ -14,9 +13,6 @@ BAD_INPUT, OUR_FAULT, INTERRUPTED = 2, 70, 130
 def main() -> None:
     try:
         app(prog_name="scorecard")
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough; Python must not flush to it on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
         if _is_interrupt(error):
             sys.exit(INTERRUPTED)

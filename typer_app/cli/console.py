@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shlex
 import sys
 import time
@@ -39,26 +40,33 @@ def report(result: object, blocks: Blocks, as_json: bool, markdown: bool) -> Non
     if as_json:
         print_json(result)
     elif markdown:
-        print(as_markdown(blocks))
+        write(as_markdown(blocks) + "\n")
     else:
-        from typer_app.cli.terminal import print_blocks
+        from typer_app.cli.terminal import laid_out
 
-        print_blocks(blocks)
+        write(laid_out(blocks))
 
 
 def print_json(result: object) -> None:
     def plain(value: object) -> object:
         return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
 
-    print(json.dumps(result, default=plain, indent=2, ensure_ascii=sys.stdout.isatty()))
+    write(json.dumps(result, default=plain, indent=2, ensure_ascii=sys.stdout.isatty()) + "\n")
 
 
 def say(text: str) -> None:
-    print(printable(text, keep="\n"), flush=True)
+    write(printable(text, keep="\n") + "\n")
+
+
+def write(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. That must not change the exit status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def remark(lines: Iterable[str]) -> None:
-    sys.stdout.flush()
     for line in lines:
         print(printable(line, keep="\n"), file=sys.stderr)
 

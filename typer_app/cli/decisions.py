@@ -43,6 +43,7 @@ def comparison(result: Comparison) -> Blocks:
 def gate(decision: Decision) -> Blocks:
     yield Paragraph(decision.notice or "", "yellow")
     yield Paragraph(decision.sentence, f"bold {_COLOURS[decision.outcome]}")
+    yield from (Paragraph(caution, "yellow") for caution in decision.cautions)
     yield Table(
         ["Outcome", "Slice", "Rule", "Finding"],
         [
@@ -57,7 +58,8 @@ def gate(decision: Decision) -> Blocks:
         "llll",
     )
     yield Paragraph(
-        f"{decision.run} on {decision.test_set}, measured on {decision.date} · baseline "
+        f"{decision.run} on {decision.test_set}, measured on {decision.date} · language "
+        f"{decision.language_mode} · vocabulary {decision.custom_vocabulary or 'none'} · baseline "
         f"{decision.baseline or 'none'} · signature {decision.signature}",
         "dim",
     )

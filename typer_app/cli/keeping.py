@@ -8,7 +8,7 @@ import typer
 
 from typer_app.cli import console
 from typer_app.cli import options as o
-from typer_app.cli.document import Table
+from typer_app.cli.document import Table, printable
 from typer_app.cli.options import Text, argument, flag, option
 from typer_app.errors import ScorecardError
 from typer_app.verdicts.wording import counted, joined
@@ -43,7 +43,7 @@ def sql(
         console.say(f"Wrote {counted(frame.height, 'row')} to {output}.")
     elif csv or as_json:
         text = frames.as_csv(frame) if csv else frames.as_json(frame)
-        console.say(text.removesuffix("\n")) if sys.stdout.isatty() else sys.stdout.write(text)
+        console.write(printable(text, keep="\n") if sys.stdout.isatty() else text)
     else:
         shown = frame if markdown else frame.head(_ROWS_ON_A_SCREEN)
         align = "".join("r" if kind.is_numeric() else "l" for kind in frame.dtypes)
@@ -105,6 +105,10 @@ def remove(
     what = (
         f"the spot check of {run}" if spot_check else f"{run or transcriber} on {gone['test_set']}"
     )
+    if not (spot_check or transcriber):
+        what += (
+            f", language {gone['language_mode']}, vocabulary {gone['custom_vocabulary'] or 'none'}"
+        )
     console.say(f"Removed {what}, dated {gone['date']}.")
     console.suggest(context, "build")
 

@@ -28,7 +28,7 @@ Run = Annotated[str, argument("RUN", "SYSTEM@VERSION; its latest date, unless na
 OfTestSet = Annotated[Text, option("NAME", "The run on this test set.")]
 OfDate = Annotated[Text, option("YYYY-MM-DD", "The run of this date.")]
 OfMode = Annotated[Text, option("forced|detected", "The run in this language mode.")]
-OfVocabulary = Annotated[Text, option("NAME", "The run with this custom vocabulary.")]
+OfVocabulary = Annotated[Text, option("NAME", "The run with this vocabulary; '' for none.")]
 BaselineDate = Annotated[Text, option("YYYY-MM-DD", "The baseline's run of this date.")]
 UnderNormalizer = Annotated[Text, option("NAME", "A scoring other than the primary one.")]
 

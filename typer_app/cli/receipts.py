@@ -66,7 +66,10 @@ def agreement(result: Agreement) -> Blocks:
             [[r["language_name"], f"{r['utterances']:,}", *cards.measures(r)] for r in rows],
             "l",
         )
-    yield Paragraph("This is the floor: a smaller gap between two systems is not called better.")
+    yield Paragraph(
+        "The floor pools every second transcription of this test set. A smaller gap between two "
+        "systems is not called better or worse."
+    )
 
 
 def spot_check(check: SpotCheck) -> Blocks:

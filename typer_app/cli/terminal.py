@@ -16,9 +16,10 @@ _GAP = 2
 _LONGEST_WHOLE_WORD = 24
 
 
-def print_blocks(blocks: Blocks) -> None:
+def laid_out(blocks: Blocks) -> str:
     # Piped output keeps each sentence and row on one line, for grep.
     console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED)
+    console.begin_capture()
     follows_heading = True
     for block in filter(has_content, blocks):
         if not follows_heading:
@@ -34,6 +35,7 @@ def print_blocks(blocks: Blocks) -> None:
         else:
             style = "bold underline" if isinstance(block, Heading) else block.style
             console.print(Text(printable(block.text), style))
+    return console.end_capture()
 
 
 def _print_table(console: Console, table: Table) -> None:

@@ -34,6 +34,7 @@ class _Known:
     test_set: TestSet | None = None
     forgotten: list[Row] = field(default_factory=list)
     recipes: list[Recipe] = field(default_factory=list)
+    hypotheses: pl.DataFrame | None = None  # the run's, where `forget` outdated its fingerprint
 
 
 def ingest(
@@ -53,9 +54,10 @@ def ingest(
     attributes = samples.own_attributes(rows, test_set)
     header = identity | _content(request, paired, hypotheses, attributes)
     earlier = known.run
-    is_repeat = earlier is not None and _is_repeat(earlier, header, test_set)
-    if earlier and not (is_repeat or request.replace):
-        raise _clash(request, earlier)
+    change = earlier and _change(known, earlier, header, test_set, hypotheses)
+    is_repeat = not change
+    if earlier and change and not request.replace:
+        raise _clash(request, earlier, change)
 
     recipe, imported = _method(request, paired, known, settings, folder)
     scoring = score_run(
@@ -105,11 +107,12 @@ def _look_up(database: Database, request: Request, identity: Row) -> _Known:
         run = _same_run(store, request, identity, test_set_id)
         if run and not (request.replace or request.revise):
             test_set_id = run["test_set_id"]
-        forgotten = store.rows("from base.forgotten where test_set = ?", [request.test_set])
+        forgotten = store.rows("from base.forgotten where test_set in (?, '')", [request.test_set])
         if test_set_id is None:
             return _Known(forgotten=forgotten)
         recipes = rescoring.recipes_in_use(store, test_set_id) if request.is_human else []
-        return _Known(run, runs.load_test_set(store, test_set_id), forgotten, recipes)
+        stored = runs.load_hypotheses(store, run["run_id"]) if run and forgotten else None
+        return _Known(run, runs.load_test_set(store, test_set_id), forgotten, recipes, stored)
 
 
 def _same_run(store: Store, request: Request, identity: Row, latest_id: int | None) -> Row | None:
@@ -180,20 +183,30 @@ def _content(
     }
 
 
-def _is_repeat(earlier: Row, header: Row, test_set: TestSet) -> bool:
-    return bool(
-        earlier["test_set_id"] == test_set.test_set_id
-        and earlier["fingerprint"] == header["fingerprint"]
-    )
+def _change(
+    known: _Known, earlier: Row, header: Row, test_set: TestSet, hypotheses: pl.DataFrame
+) -> str | None:
+    """What tells this run from the stored one of its name, if anything."""
+    if known.hypotheses is None:
+        same_text = earlier["fingerprint"] == header["fingerprint"]
+    else:
+        same_text = known.hypotheses.equals(hypotheses.select("position", "hypothesis"))
+    same = {
+        "other references": earlier["test_set_id"] == test_set.test_set_id,
+        "other conditions": earlier["conditions"] == header["conditions"],
+        "another choice of --missing": earlier["skips_missing"] == header["skips_missing"],
+        "other hypotheses or attributes": same_text,
+    }
+    return next((change for change, is_same in same.items() if not is_same), None)
 
 
-def _clash(request: Request, earlier: Row) -> ScorecardError:
+def _clash(request: Request, earlier: Row, change: str) -> ScorecardError:
     if request.is_human:
         cause = f"Another transcription by {request.system} is stored for {request.test_set}."
         return ScorecardError(cause, "Add --replace to overwrite it.")
     return ScorecardError(
         f"{request.system}@{request.version} is already stored for {request.test_set} on "
-        f"{earlier['date']}, with other content.",
+        f"{earlier['date']}, with {change}.",
         "Give this run its own --version or --date, or add --replace to overwrite that one.",
     )
 
@@ -214,6 +227,10 @@ def _assumptions(request: Request, header: Row, test_set: TestSet) -> list[str]:
     notes = []
     if request.date is None and not request.is_human:
         notes.append(f"No --date was given, so the run is dated today, {header['date']}.")
+    if header["date"] > datetime.date.today():
+        notes.append(
+            f"The date {header['date']} is in the future, so this will stay the latest run."
+        )
     if request.language_mode is None and not request.is_human:
         notes.append(
             "The language is taken as forced. If the system chose it, add --language-mode detected."

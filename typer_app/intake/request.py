@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 MAX_NAME = 200
 
 
-def check_name(what: str, name: str) -> None:
+def check_name(what: str, name: object) -> None:
+    if not isinstance(name, str):
+        raise ScorecardError(f"The {what} {name!r} is not text.", "Put it in quotes.")
     if not name.strip() or len(name) > MAX_NAME or re.search(r"[\x00-\x1f\ud800-\udfff]", name):
         raise ScorecardError(
             f"The {what} {name[:MAX_NAME]!r} cannot be used.",

@@ -142,7 +142,7 @@ def _refusal(differing: pl.DataFrame, name: str, source: str) -> ScorecardError:
     first = differing.row(0, named=True)
     here, stored = first["reference"], first["reference@stored"]
     if stored is None:
-        shown = " is not in it."
+        shown = ", which the test set lacks."
     else:
         same = next(
             (at for at, (a, b) in enumerate(zip(here, stored, strict=False)) if a != b), None

@@ -9,7 +9,7 @@ import duckdb
 
 from typer_app.errors import ScorecardError
 from typer_app.store import schema
-from typer_app.store.connection import Store, identifier, literal
+from typer_app.store.connection import Row, Store, identifier, literal
 from typer_app.store.database import Database, check_format
 
 MANIFEST = "scorecard-export.json"
@@ -93,7 +93,7 @@ def _read(store: Store, statement: str, path: Path) -> None:
         ) from None
 
 
-def _export_analysts_work(store: Store, folder: Path) -> list[dict[str, str]]:
+def _export_analysts_work(store: Store, folder: Path) -> list[Row]:
     objects = store.rows(
         f"""
         select 'table' as kind, schema_name as schema, table_name as name, '' as sql,
@@ -110,15 +110,24 @@ def _export_analysts_work(store: Store, folder: Path) -> list[dict[str, str]]:
     for number, item in enumerate(objects):
         del item["made"]
         if item["kind"] == "table":
-            _write(store, _qualified(item), folder / f"{number}.parquet")
+            # Parquet would hold the result of a sum() as a double.
+            described = store.rows(f"describe {_qualified(item)}")
+            item["hugeints"] = [
+                c["column_name"] for c in described if c["column_type"] == "HUGEINT"
+            ]
+            source = f"({_cast(item['hugeints'], 'decimal(38, 0)')} from {_qualified(item)})"
+            _write(store, source, folder / f"{number}.parquet")
     return objects
 
 
-def _restore_analysts_work(store: Store, folder: Path, objects: list[dict[str, str]]) -> list[str]:
+def _restore_analysts_work(store: Store, folder: Path, objects: list[Row]) -> list[str]:
     for number, item in enumerate(objects):
         store.execute(f"create schema if not exists {identifier(item['schema'])}")
         if item["kind"] == "table":
-            _read(store, f"create table {_qualified(item)} as", folder / f"{number}.parquet")
+            columns = _cast(item["hugeints"], "hugeint")
+            _read(
+                store, f"create table {_qualified(item)} as {columns}", folder / f"{number}.parquet"
+            )
     # The manifest is only text, so its SQL gets no access to files.
     store.execute("set enable_external_access = false")
     waiting = [item for item in objects if item["kind"] == "view"]
@@ -140,5 +149,10 @@ def _creates(store: Store, sql: str) -> bool:
     return True
 
 
-def _qualified(item: dict[str, str]) -> str:
+def _cast(names: list[str], kind: str) -> str:
+    casts = ", ".join(f"{name}::{kind} as {name}" for name in map(identifier, names))
+    return f"select * replace ({casts})" if names else "select *"
+
+
+def _qualified(item: Row) -> str:
     return f"{identifier(item['schema'])}.{identifier(item['name'])}"

@@ -90,6 +90,29 @@ def slice_measures(store: Store, scoring_id: int, part: Slice) -> Row | None:
     )
 
 
+def missing_share(store: Store, scoring_id: int, part: Slice) -> float:
+    """Of the slice's utterances in the test set, since skipped ones have no counts."""
+    (share,) = store.values(
+        """
+        select coalesce(avg((hypothesis is null)::integer), 0)
+        from _scorings()
+        inner join base.hypotheses using (run_id)
+        inner join base.utterances using (test_set_id, position)
+        where scoring_id = $1
+            and coalesce($2 = coalesce(case slice_by
+                when 'reference' then reference_language when 'speaker' then speaker_language
+            end, language), true)
+            and ($3::varchar is null or ($3, $4) = ('duration', _duration_bucket(duration))
+                or position in (
+                    select position from _attributes()
+                    where scoring_id = $1 and name = $3 and coalesce(value, '(not given)') = $4
+                ))
+        """,
+        [scoring_id, *part.parameters],
+    )
+    return float(share)
+
+
 def slice_intact(
     store: Store, scoring_id: int, part: Slice, element_type: str | None
 ) -> Row | None:

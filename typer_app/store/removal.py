@@ -68,6 +68,9 @@ def forget(database: Database, speaker: str, test_set: str | None, day: datetime
                     'List them: scorecard sql "select distinct speaker from speaker_scores"',
                 )
             spot_check_items = _withdraw(store, speaker, day)
+            if test_set is None:
+                # No name stands for every test set, later ones too.
+                store.insert("forgotten", test_set="", kind="speaker", digest=digest(speaker))
         with database.replacing() as fresh:
             name = fresh.values("select current_database()")[0]
             fresh.execute(f"attach {literal(database.path.absolute())} as former (read_only)")

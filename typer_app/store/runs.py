@@ -48,7 +48,8 @@ def load_test_set(store: Store, test_set_id: int) -> TestSet:
 
 def load_hypotheses(store: Store, run_id: int) -> pl.DataFrame:
     return store.frame(
-        "select position, hypothesis from base.hypotheses where run_id = ?", [run_id]
+        "select position, hypothesis from base.hypotheses where run_id = ? order by position",
+        [run_id],
     )
 
 

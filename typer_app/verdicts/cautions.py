@@ -69,8 +69,8 @@ def _of_coverage(scoring: Scoring, total: Row) -> list[str]:
     if scoring.missing or scoring.empty or scoring.extra:
         treated = "left out" if scoring.skips_missing else "scored as all deleted"
         notes.append(
-            f"Hypotheses: {scoring.missing:,} missing ({treated}), {scoring.empty:,} empty, "
-            f"{scoring.extra:,} extra (not scored)."
+            f"Of the system's transcripts, {scoring.missing:,} are missing ({treated}), "
+            f"{scoring.empty:,} empty and {scoring.extra:,} extra (not scored)."
         )
     if total["inaudible"]:
         notes.append(

@@ -4,6 +4,7 @@ import shlex
 
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.selection import arguments
+from typer_app.verdicts.wording import counted
 
 
 def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:
@@ -70,8 +71,14 @@ def confounders(baseline: Scoring, candidate: Scoring) -> list[str]:
         for key in sorted(before | after)
         if before.get(key) != after.get(key)
     ]
-    if any(each.skips_missing and each.missing for each in (baseline, candidate)):
-        found.append(
-            "missing hypotheses were skipped, so only utterances in both runs are compared"
-        )
-    return found
+    return found + gaps(baseline, candidate)
+
+
+def gaps(*scorings: Scoring | None) -> list[str]:
+    """Missing hypotheses move a rate without saying anything of the recognizer."""
+    return [
+        f"{each.run} has no transcript for {counted(each.missing, 'utterance')}, "
+        + ("left out of the figures" if each.skips_missing else "scored as all deleted")
+        for each in {each.run_id: each for each in scorings if each}.values()
+        if each.missing
+    ]

@@ -23,12 +23,15 @@ class Decision:
     run: str
     date: str
     test_set: str
+    language_mode: str
+    custom_vocabulary: str | None
     signature: str
     baseline: str | None
     decided_on: str
     findings: list[Finding]  # the worst first
     policy: list[Row]
     notice: str | None
+    cautions: list[str]
 
 
 def run_gate(
@@ -42,6 +45,7 @@ def run_gate(
     with database.exclusive():
         with database.reading() as store:
             scorings = catalog.scorings(store)
+            selection.check_one_kind(scorings, selector)
             if baseline is None:
                 after = selection.select(scorings, selector)
                 before = selection.previous_version(scorings, after)
@@ -70,8 +74,11 @@ def decide(
             "Name the slices to protect in scorecard.toml, for example:\n"
             '  [[gate.protect]]\n  language = "ary"\n  max_rate = 0.30',
         )
-    against = Baseline(None, "there is no earlier version; name a baseline with --baseline")
-    if baseline:
+    against = Baseline(None, "there is no earlier version; name a baseline with --baseline.")
+    has_regressions = any(rule.max_regression is not None for rule in rules)
+    if baseline and baseline.run_id == candidate.run_id:
+        against = Baseline(None, "the baseline is this very run.")
+    elif baseline:
         reasons = comparability.reasons_against(baseline, candidate, same_period_days)
         why_not = f"{baseline.run} is not comparable. {reasons[0]}" if reasons else None
         against = Baseline(None if reasons else baseline, why_not)
@@ -83,13 +90,26 @@ def decide(
         run=candidate.run,
         date=str(candidate.date),
         test_set=candidate.test_set,
+        language_mode=candidate.language_mode,
+        custom_vocabulary=candidate.custom_vocabulary,
         signature=candidate.signature,
         baseline=baseline.run if baseline else None,
         decided_on=str(datetime.date.today()),
         findings=findings,
         policy=[rule.model_dump(exclude_defaults=True) for rule in rules],
         notice=candidate.notice,
+        cautions=_cautions(store, candidate, against.scoring if has_regressions else None),
     )
+
+
+def _cautions(store: Store, candidate: Scoring, baseline: Scoring | None) -> list[str]:
+    notes = [f"{note}." for note in comparability.gaps(candidate, baseline)]
+    if baseline and [last.outcome for last in decisions(store, baseline.run_id)[-1:]] == ["fail"]:
+        notes.append(
+            f"The baseline, {baseline.run}, failed the gate itself. If it never shipped, name the "
+            "version in use with --baseline."
+        )
+    return notes
 
 
 def _sentence(candidate: Scoring, findings: list[Finding]) -> str:

@@ -15,6 +15,7 @@ from typer_app.verdicts.wording import counted, percent, signed
 
 Outcome = Literal["pass", "fail", "undecided"]
 _CHECKS = ("max_rate", "max_regression", "min_intact", "min_speakers")
+_MOST_MISSING = 0.05
 _FEWEST_FOR_AN_INTERVAL = 3
 
 
@@ -61,15 +62,31 @@ def findings_of(
         finding = Finding(label, rule.language, check, limit)
         if measures is None or measures[metric] is None:
             yield replace(finding, reason=_absent(store, scoring, part))
-        elif check == "max_rate":
-            yield _rate(replace(finding, metric=metric), measures, metric)
+            continue
+        if check == "max_rate":
+            finding = _rate(replace(finding, metric=metric), measures, metric)
         elif check == "max_regression":
-            yield _regression(replace(finding, metric=metric), store, scoring, baseline, part)
+            finding = _regression(replace(finding, metric=metric), store, scoring, baseline, part)
         elif check == "min_intact":
             row = pairs.slice_intact(store, scoring.scoring_id, part, rule.element_type)
-            yield _intact(finding, row, rule.element_type)
+            finding = _intact(finding, row, rule.element_type)
         else:
-            yield _speakers(finding, measures["speakers"])
+            finding = _speakers(finding, measures["speakers"])
+        # What is scored as deleted counts against the candidate; any other gap could flatter it.
+        flattering = [scoring] * (scoring.skips_missing and check != "min_speakers")
+        flattering += [baseline.scoring] if baseline.scoring and check == "max_regression" else []
+        yield _unless_patchy(finding, store, flattering, part)
+
+
+def _unless_patchy(finding: Finding, store: Store, runs: list[Scoring], part: Slice) -> Finding:
+    for run in runs:
+        if finding.outcome == "pass" and run.missing:
+            share = pairs.missing_share(store, run.scoring_id, part)
+            if share > _MOST_MISSING:
+                reason = f"{run.run} has no transcript for {percent(share, 0)} of this slice's "
+                reason += "utterances; add them and ingest it again with --replace."
+                return replace(finding, outcome="undecided", reason=reason)
+    return finding
 
 
 def _metric(store: Store, scoring: Scoring, language: str | None) -> str:
@@ -81,7 +98,8 @@ def _metric(store: Store, scoring: Scoring, language: str | None) -> str:
 def _absent(store: Store, scoring: Scoring, part: Slice) -> str:
     if part.dimension:
         return (
-            "the sample has no words with this value; `scorecard show --by NAME` lists the values."
+            f"no words have this value of an attribute {part.dimension}. "
+            f"`scorecard show RUN --by {part.dimension}` lists the values, or the attributes."
         )
     sql = "select language from base.scoring_languages where scoring_id = ? order by all"
     present = ", ".join(store.values(sql, [scoring.scoring_id]))

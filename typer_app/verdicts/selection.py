@@ -20,7 +20,7 @@ class Selector:
     test_set: str | None = None
     date: datetime.date | None = None
     language_mode: str | None = None
-    custom_vocabulary: str | None = None
+    custom_vocabulary: str | None = None  # "" stands for the run without one
     normalizer: str | None = None
 
 
@@ -41,7 +41,12 @@ def shortest_arguments(scorings: Sequence[Scoring], scoring: Scoring) -> str:
 
 def matching(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
     """Primary scorings, on any date. A custom vocabulary is meant only if named or alone."""
-    found = [
+    found = _all_matching(scorings, selector)
+    return _preferring(found, lambda each: not (selector.run and each.custom_vocabulary))
+
+
+def _all_matching(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
+    return [
         each
         for each in scorings
         if each.is_primary
@@ -49,9 +54,8 @@ def matching(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
         and selector.test_set in (None, each.test_set)
         and selector.date in (None, each.date)
         and selector.language_mode in (None, each.language_mode)
-        and selector.custom_vocabulary in (None, each.custom_vocabulary)
+        and selector.custom_vocabulary in (None, each.custom_vocabulary or "")
     ]
-    return _preferring(found, lambda each: not (selector.run and each.custom_vocabulary))
 
 
 def select(scorings: Sequence[Scoring], selector: Selector, like: Scoring | None = None) -> Scoring:
@@ -63,7 +67,18 @@ def select(scorings: Sequence[Scoring], selector: Selector, like: Scoring | None
 
 def exactly(scorings: Sequence[Scoring], selector: Selector) -> Scoring:
     """For deleting, where the latest of several must not be taken for granted."""
-    return _only(_fitting(scorings, selector), selector)
+    return _only(_all_matching(scorings, selector) or _fitting(scorings, selector), selector)
+
+
+def check_one_kind(scorings: Sequence[Scoring], selector: Selector) -> None:
+    """For the gate, where a later run on other audio or in another mode must not stand in."""
+    found = matching(scorings, selector)
+    is_forced = all(each.language_mode == "forced" for each in _latest(found))
+    kinds = {(each.test_set, is_forced or each.language_mode): each for each in found}
+    if len(kinds) > 1:
+        _only(
+            list({(each.test_set, each.language_mode): each for each in found}.values()), selector
+        )
 
 
 def one_or_all(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
@@ -166,12 +181,15 @@ def most_like(found: Sequence[Scoring], like: Scoring) -> list[Scoring]:
 
 
 def versions(scorings: Sequence[Scoring], system: str) -> list[str]:
-    """Oldest first: by number if all are numbered, else as first measured."""
+    """Oldest first: as first measured, except that numbered versions keep their numbers' order."""
     measured = list(dict.fromkeys(each.version for each in scorings if each.system == system))
-    numbers = {version: found[1] for version in measured if (found := _NUMBERED.match(version))}
-    if len(numbers) < len(measured):
-        return measured
-    return sorted(measured, key=lambda version: [int(part) for part in numbers[version].split(".")])
+    numbers = {
+        version: [int(part) for part in found[1].split(".")]
+        for version in measured
+        if (found := _NUMBERED.match(version))
+    }
+    by_number = iter(sorted(numbers, key=numbers.__getitem__))
+    return [next(by_number) if version in numbers else version for version in measured]
 
 
 def previous_version(scorings: Sequence[Scoring], scoring: Scoring) -> Scoring | None:
@@ -197,6 +215,11 @@ def _latest(found: Sequence[Scoring]) -> list[Scoring]:
 def _candidates(found: Sequence[Scoring]) -> str:
     if not found:
         return "The store has no runs. Add one with `scorecard ingest`."
-    lines = [f"  {arguments(each)}" for each in found[-_LISTED:]]
+    tuned = {each.run for each in found if each.custom_vocabulary}
+    lines = [
+        f"  {arguments(each)}"
+        + " --custom-vocabulary ''" * (each.run in tuned and not each.custom_vocabulary)
+        for each in found[-_LISTED:]
+    ]
     more = ["  … `scorecard list` shows them all."] * (len(found) > _LISTED)
     return "\n".join(["Name one of these:", *lines, *more])

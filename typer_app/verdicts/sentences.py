@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from typer_app.verdicts.comparability import is_vocabulary_effect
+from typer_app.verdicts.comparability import gaps, is_vocabulary_effect
 from typer_app.verdicts.wording import METRIC_NAMES, joined, percent, points, signed_interval
 
 if TYPE_CHECKING:
@@ -54,7 +54,8 @@ def bounded(comparison: Comparison) -> str:
         f"On {after.test_set}, with the language {after.language_mode} and the {after.normalizer} "
         f"normalizer, measured on {dates}, {new} {_RELATIONS[overall.verdict]} {old}: a "
         f"{METRIC_NAMES[overall.metric or 'wer']} of {percent(overall.candidate)} against "
-        f"{percent(overall.baseline)}, {_gap(overall)}; {_against_floor(overall)}."
+        f"{percent(overall.baseline)}, {_gap(overall)}; {_against_floor(overall)}"
+        f"{''.join(f'; {gap}' for gap in gaps(comparison.baseline, after))}."
     )
 
 
