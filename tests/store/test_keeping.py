@@ -135,6 +135,12 @@ def test_an_old_file_cannot_bring_a_forgotten_person_back(filled):
         filled.forget("nobody")
 
 
+def test_forgetting_does_not_bar_row_numbers(workspace):
+    add(workspace, table([SECRET, *random_rows(0, 5)]).drop("id"))
+    workspace.forget("speaker-wombat")
+    assert add(workspace, table(random_rows(1, 3)).drop("id"), "2", revise=True).utterances == 3
+
+
 def scrambled(workspace):
     data = path_of(workspace).read_bytes()
     path_of(workspace).write_bytes(data[:12288] + bytes(len(data) - 12288))

@@ -119,6 +119,33 @@ def test_the_advised_command_makes_two_runs_comparable(workspace):
     assert workspace.compare("asr@1", "asr@2").overall.verdict == "better"
 
 
+@pytest.mark.parametrize("date", ["2026-03-01", None])
+def test_the_advised_command_brings_a_run_to_the_new_revision(workspace, date):
+    table(speakers(OLD)).write_csv(workspace.folder / "FILE")
+    add(workspace, workspace.folder / "FILE", "1", date=date)
+    add(workspace, speakers(NEW, words=101), "2", revise=True)
+    (reason,) = workspace.compare("asr@1", "asr@2").reasons
+    done = scorecard(workspace.folder, *shlex.split(reason.split("scorecard ")[1]))
+    assert done.returncode == 0, done.stderr
+    assert workspace.compare("asr@1", "asr@2").overall.baseline == approx((sum(OLD) + 8) / 808)
+    assert workspace.sql("from utterance_attributes").is_empty()
+
+
+def test_blank_rows_of_a_second_transcription_were_not_transcribed(workspace):
+    add(workspace, speakers(OLD))
+    second = table(speakers([5] * 3) + [{"hypothesis": " "}] * 5).select("id", "hypothesis")
+    result = workspace.agreement(second, test_set="calls", transcriber="B")
+    assert (result.floors[0]["utterances"], result.floors[0]["wer"]) == (3, 0.05)
+    assert "5 blank row(s)" in " ".join(result.notes)
+
+
+def test_the_one_test_set_that_both_have_is_meant(workspace):
+    add(workspace, speakers(OLD), "1")
+    add(workspace, speakers(NEW), "2")
+    add(workspace, speakers(NEW), "2", test_set="radio", date="2026-04-01")
+    assert workspace.compare("asr@1", "asr@2").overall.verdict == "better"
+
+
 def test_versions_may_be_months_apart_and_confounders_are_listed(workspace):
     add(workspace, speakers(OLD), "1", conditions={"seed": 1, "split": "a"})
     add(workspace, speakers(NEW), "2", date="2026-09-01", conditions={"seed": 2, "split": "a"})

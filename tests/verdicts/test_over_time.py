@@ -27,6 +27,21 @@ def test_the_identifier_is_blamed_when_short_utterances_degrade_only_when_detect
     assert workspace.show("asr@1", language_mode="forced").language_id == found
 
 
+@pytest.mark.parametrize(
+    ("rows", "options", "reason"),
+    [
+        (by_duration(40, 10), {}, "the right language"),
+        (by_duration(40, 40, "cy"), {}, "length is not the cause"),
+        (by_duration(40, 10, "cy"), {"conditions": {"beam": 1}}, "the cause is open"),
+        (by_duration(40, 10, "cy"), {"date": "2026-09-01"}, "the cause is open"),
+    ],
+)
+def test_the_identifier_is_not_blamed_against_the_evidence(workspace, rows, options, reason):
+    add(workspace, by_duration(10, 10))
+    add(workspace, rows, language_mode="detected", **options)
+    assert reason in workspace.show("asr@1", language_mode="forced").language_id.diagnosis
+
+
 def test_the_recognizer_is_blamed_when_they_are_hard_either_way(workspace):
     add(workspace, by_duration(40, 10))
     add(workspace, by_duration(40, 10), language_mode="detected")

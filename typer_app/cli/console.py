@@ -61,9 +61,12 @@ def say(text: str) -> None:
 def write(text: str) -> None:
     try:
         print(text, end="", flush=True)
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. That must not change the exit status.
+    except OSError as error:
+        # Or Python would fail again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader such as `head` has seen enough, which must not change the exit status.
+        if not isinstance(error, BrokenPipeError):
+            raise ScorecardError(f"The output cannot be written: {error.strerror}.") from None
 
 
 def remark(lines: Iterable[str]) -> None:

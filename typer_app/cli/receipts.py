@@ -66,6 +66,12 @@ def agreement(result: Agreement) -> Blocks:
             [[r["language_name"], f"{r['utterances']:,}", *cards.measures(r)] for r in rows],
             "l",
         )
+    if thin := {row["language_name"] for row in result.floors if row["clusters"] < 3}:
+        yield Paragraph(
+            f"Too little was transcribed in {joined(sorted(thin))} for an interval. Comparisons "
+            "use that floor all the same, so add more speakers.",
+            "yellow",
+        )
     yield Paragraph(
         "The floor pools every second transcription of this test set. A smaller gap between two "
         "systems is not called better or worse."

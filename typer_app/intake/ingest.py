@@ -52,6 +52,8 @@ def ingest(
     paired = _without_rows(paired)
     hypotheses = rows.select("position", "hypothesis", pl.col("^detected_language$"))
     attributes = samples.own_attributes(rows, test_set)
+    if own := sorted(set(attributes["name"].unique()) & set(test_set.attributes["name"].unique())):
+        overruled.append(f"This run has its own values of {listed(own, 5)}, unlike the test set's.")
     header = identity | _content(request, paired, hypotheses, attributes)
     earlier = known.run
     change = earlier and _change(known, earlier, header, test_set, hypotheses)
@@ -131,10 +133,16 @@ def _read(request: Request, known: _Known) -> Paired:
     stored = samples.as_source(known.test_set) if known.test_set else None
     paired = read_run(request.sources, request.reference, request.metadata, options, stored)
     source = mark_elements(paired.source, request.elements, options)
-    frame = samples.without_forgotten(source.frame, known.forgotten)
+    frame = samples.without_forgotten(source.frame, known.forgotten, by_id=paired.has_ids)
     notes = source.notes
     if dropped := source.frame.height - frame.height:
         notes += (f"{dropped:,} utterance(s) of a forgotten speaker were left out.",)
+    if request.is_human:
+        is_blank = pl.col("hypothesis").str.strip_chars() == ""
+        is_blank &= pl.col("reference").str.strip_chars() != ""
+        if blank := frame.filter(is_blank).height:
+            notes += (f"{blank:,} blank row(s) are taken as not transcribed.",)
+            frame = frame.with_columns(pl.when(~is_blank).then("hypothesis"))
     if request.language:
         stated = pl.col("language").replace("und", None) if "language" in frame else pl.lit(None)
         frame = frame.with_columns(
@@ -236,7 +244,10 @@ def _assumptions(request: Request, header: Row, test_set: TestSet) -> list[str]:
             "The language is taken as forced. If the system chose it, add --language-mode detected."
         )
     if test_set.test_set_id is None and (count := (test_set.utterances["language"] == "und").sum()):
-        notes.append(f"{count:,} utterance(s) have no language. Give one with --language.")
+        notes.append(
+            f"{count:,} utterance(s) have no language. To give one, ingest again with "
+            "--language TAG --revise --replace."
+        )
     return notes
 
 

@@ -34,8 +34,9 @@ def as_source(test_set: TestSet) -> Source:
     return Source(frame, f"the test set {quoted(test_set.name)}", "stored")
 
 
-def without_forgotten(frame: pl.DataFrame, forgotten: list[Row]) -> pl.DataFrame:
-    digests = {(row["kind"], row["digest"]) for row in forgotten}
+def without_forgotten(frame: pl.DataFrame, forgotten: list[Row], *, by_id: bool) -> pl.DataFrame:
+    """Ids that are only row numbers say nothing of whose words they are."""
+    digests = {(r["kind"], r["digest"]) for r in forgotten if by_id or r["kind"] == "speaker"}
 
     def labels(kind: str, column: pl.Series) -> list[str]:
         return [label for label in column.drop_nulls().unique() if (kind, digest(label)) in digests]
@@ -81,7 +82,7 @@ def settle(
         raise _refusal(differing, name, source.name)
     return stored, [
         f"The test set keeps its own {column}, though this input differs for {count:,} "
-        "utterance(s). Add --revise to take the new values."
+        "utterance(s). To take the new values add --revise, and --replace for a stored run."
         for column, count in relabelled.items()
     ]
 

@@ -48,9 +48,13 @@ def source_from_table(table: Table, side: Side, chosen: Mapping[str, str]) -> So
     if table.frame.is_empty():
         raise ScorecardError("it has no rows", path=table.name)
     mapping = _mapping(table, side, chosen)
+    used = set(mapping.values())
+    if side == "run" and chosen.get("reference") == NO_COLUMN:
+        # Outdated references are set aside whole: as an attribute they would be sliced by.
+        mapping.pop("reference", None)
     columns = {role: _column(table, role, header) for role, header in mapping.items()}
     for header in table.frame.columns:
-        if header not in mapping.values():
+        if header not in used:
             name = f"column {header}" if header.isdecimal() else header.strip().lower()
             if ATTRIBUTE_PREFIX + name in columns:
                 cause = f"two columns are called {quoted(name)}"
@@ -72,7 +76,8 @@ def _mapping(table: Table, side: Side, chosen: Mapping[str, str]) -> dict[str, s
     for role, spellings in SPELLINGS.items():
         taken = {header_key(header) for header in mapping.values()}
         free = [name for name in spellings if header_key(name) not in taken]
-        if role not in mapping and chosen.get(role) != NO_COLUMN and (found := table.find(free)):
+        is_wanted = chosen.get(role) != NO_COLUMN or role == "reference"
+        if role not in mapping and is_wanted and (found := table.find(free)):
             mapping[role] = found
     if side == "run" and "hypothesis" not in mapping:
         mapping |= _named_system(table)

@@ -1,5 +1,6 @@
 """Whether two scorings may be ranked, and what else differs between them."""
 
+import datetime
 import shlex
 
 from typer_app.store.catalog import Scoring
@@ -20,8 +21,11 @@ def reasons_against(baseline: Scoring, candidate: Scoring, same_period_days: int
     again += f"{shlex.quote(baseline.version)} --test-set {shlex.quote(candidate.test_set)}"
     samples = [f"{each.test_set} revision {each.revision}" for each in (baseline, candidate)]
     if samples[0] != samples[1]:
+        command = again
+        if baseline.test_set == candidate.test_set:
+            command = _on_latest_revision(min(baseline, candidate, key=lambda each: each.revision))
         reasons.append(
-            f"The test sets differ: {samples[0]} and {samples[1]}. Measure both on one: {again}"
+            f"The test sets differ: {samples[0]} and {samples[1]}. Measure both on one: {command}"
         )
     if (baseline.signature, baseline.slice_by) != (candidate.signature, candidate.slice_by):
         methods = [
@@ -54,6 +58,15 @@ def reasons_against(baseline: Scoring, candidate: Scoring, same_period_days: int
             f"count as one period. Run {older.run} again and add it with: scorecard ingest"
         )
     return reasons
+
+
+def _on_latest_revision(older: Scoring) -> str:
+    """The output of another day is entered as a new run, so that its own scorecard stays."""
+    words = ["scorecard", "ingest", "FILE", "--system", older.system, "--version", older.version]
+    words += ["--test-set", older.test_set, "--language-mode", older.language_mode]
+    words += ["--custom-vocabulary", older.custom_vocabulary] if older.custom_vocabulary else []
+    words += ["--column", "reference=-"] + ["--replace"] * (older.date == datetime.date.today())
+    return shlex.join(words)
 
 
 def _rescore_command(baseline: Scoring, candidate: Scoring) -> str:

@@ -80,8 +80,8 @@ def decide(
         against = Baseline(None, "the baseline is this very run.")
     elif baseline:
         reasons = comparability.reasons_against(baseline, candidate, same_period_days)
-        why_not = f"{baseline.run} is not comparable. {reasons[0]}" if reasons else None
-        against = Baseline(None if reasons else baseline, why_not)
+        why_not = f"{baseline.run} is not comparable; mend that or name another --baseline."
+        against = Baseline(None, f"{why_not} {reasons[0]}") if reasons else Baseline(baseline, None)
     findings = [found for rule in rules for found in findings_of(store, candidate, against, rule)]
     findings.sort(key=lambda found: (_WORST_FIRST.index(found.outcome), -found.excess))
     return Decision(

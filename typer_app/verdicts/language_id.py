@@ -7,10 +7,12 @@ from typer_app.languages import language_name
 from typer_app.store import Row, Store, pairs
 from typer_app.store.catalog import Scoring, view_rows
 from typer_app.store.pairs import Slice
+from typer_app.verdicts.comparability import confounders
 from typer_app.verdicts.selection import scored_like
 from typer_app.verdicts.wording import METRIC_NAMES, percent, points, signed, signed_interval
 
 SHORT = "under 2 s"
+_SAME_PERIOD_DAYS = 30
 BUCKETS = (SHORT, "2-5 s", "5-15 s", "15 s or more", "(not given)")
 _HIDDEN = {
     "forced": "The system was told each utterance's language. That hides what it loses when it "
@@ -48,7 +50,17 @@ def language_id(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> 
         costs = [row for row in costs if row["duration_bucket"] is None]
     order = (None, *BUCKETS)
     costs.sort(key=lambda row: (row["language"] or "", order.index(row["duration_bucket"])))
-    return LanguageId(_release_note(costs), None, _diagnosis(store, costs), costs, mistakes)
+    (forced,) = (each for each in scorings if each.scoring_id == costs[0]["forced_scoring_id"])
+    others = confounders(forced, detected)
+    if abs(forced.date - detected.date).days > _SAME_PERIOD_DAYS:
+        others.append(f"date: {forced.date} → {detected.date}")
+    note = _release_note(costs) + f" This also differed: {'; '.join(others)}." * bool(others)
+    doubt = None
+    if confusions and not any(row["short_utterances"] for row in mistakes):
+        doubt = "It reported the right language for every one of them, so look for another cause."
+    elif others:
+        doubt = "The two runs differ in more than the language mode, so the cause is open."
+    return LanguageId(note, None, _diagnosis(store, costs, doubt), costs, mistakes)
 
 
 def detected_twin(scorings: Sequence[Scoring], forced: Scoring) -> Scoring | None:
@@ -78,7 +90,7 @@ def _release_note(costs: list[Row]) -> str:
     return note + "."
 
 
-def _diagnosis(store: Store, costs: list[Row]) -> str:
+def _diagnosis(store: Store, costs: list[Row], doubt: str | None) -> str:
     short = next((r for r in costs if not r["language"] and r["duration_bucket"] == SHORT), None)
     if short is None:
         return "No utterance is known to last under 2 s, where identifiers usually fail."
@@ -95,6 +107,11 @@ def _diagnosis(store: Store, costs: list[Row]) -> str:
             " They are harder even when forced, which is the recognizer's doing." * is_hard_anyway
         )
         return f"{facts} Detection has no clear cost on them.{blame}"
+    if doubt:
+        return f"{facts} {doubt}"
+    longer = [r for r in costs if not r["language"] and r["duration_bucket"] in BUCKETS[1:-1]]
+    if longer and all(row["cost"] >= short["cost_low"] for row in longer):
+        return f"{facts} Detection costs about as much on longer ones, so length is not the cause."
     if is_hard_anyway:
         return (
             f"{facts} Both are at fault: the recognizer finds them harder, and the language "

@@ -123,6 +123,9 @@ def select_pair(
 ) -> tuple[Scoring, Scoring]:
     """Where one side is ambiguous alone, the other settles it."""
     baseline = Selector(baseline_run, date=baseline_date, normalizer=candidate.normalizer)
+    sides = [{each.test_set for each in matching(scorings, side)} for side in (baseline, candidate)]
+    if len(shared_sets := sides[0] & sides[1]) == 1:
+        candidate = replace(candidate, test_set=shared_sets.pop())
     plain = _latest(matching(scorings, baseline))
     is_ambiguous = len(_latest(matching(scorings, candidate))) > 1
     after = select(scorings, candidate, plain[0] if is_ambiguous and len(plain) == 1 else None)

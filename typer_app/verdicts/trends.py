@@ -81,4 +81,5 @@ def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift 
     finding = "It has drifted" if moved else "No drift was found"
     opening = f"This version was also measured on {same[-1].date}."
     ending = "" if moved else ", which is within noise"
-    return Drift(result, bool(moved), f"{opening} {finding}: {joined(shown)}{ending}.")
+    also = f" This also differed: {'; '.join(result.confounders)}." * bool(result.confounders)
+    return Drift(result, bool(moved), f"{opening} {finding}: {joined(shown)}{ending}.{also}")
