@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -69,6 +70,15 @@ def test_a_closed_pipe_is_no_error(stored, command):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize("command", [["list"], ["list", "--json"], ["show", "asr@1"]])
+def test_output_to_a_full_disk_is_a_clear_error(stored, command):
+    with Path("/dev/full").open("w") as full:
+        query = [*COMMAND, "-C", stored.folder, *command]
+        result = subprocess.run(query, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert result.stderr == "Error: The output cannot be written: No space left on device.\n"
+    assert result.returncode == 2
 
 
 def test_any_script_prints_in_an_ascii_locale(tmp_path):

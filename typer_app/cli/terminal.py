@@ -1,5 +1,7 @@
 """Blocks laid out for a terminal."""
 
+import io
+import shutil
 import sys
 from typing import Literal
 
@@ -18,8 +20,9 @@ _LONGEST_WHOLE_WORD = 24
 
 def laid_out(blocks: Blocks) -> str:
     # Piped output keeps each sentence and row on one line, for grep.
-    console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED)
-    console.begin_capture()
+    on_screen, written = sys.stdout.isatty(), io.StringIO()
+    width = shutil.get_terminal_size().columns if on_screen else _UNWRAPPED
+    console = Console(file=written, force_terminal=on_screen, width=width)
     follows_heading = True
     for block in filter(has_content, blocks):
         if not follows_heading:
@@ -35,7 +38,7 @@ def laid_out(blocks: Blocks) -> str:
         else:
             style = "bold underline" if isinstance(block, Heading) else block.style
             console.print(Text(printable(block.text), style))
-    return console.end_capture()
+    return written.getvalue()
 
 
 def _print_table(console: Console, table: Table) -> None:
