@@ -23,9 +23,10 @@ def resample(sums: Row, seed: int) -> Row:
         ]
     ).reshape(RESAMPLES, strata, 4)
     # A resample that misses a language averages the others.
-    totals = np.ma.masked_array(totals)
-    by_stratum = totals[..., 2] / totals[..., 3] - totals[..., 0] / totals[..., 1]
-    differences = by_stratum.mean(axis=1).compressed()
+    errors, sizes = totals[..., 0::2], totals[..., 1::2]
+    rates = errors / np.where(sizes > 0, sizes, np.nan)
+    by_stratum = rates[..., 1] - rates[..., 0]
+    differences = np.nanmean(by_stratum[~np.isnan(by_stratum).all(axis=1)], axis=1)
     low, high = np.quantile(differences, [0.025, 0.975])
     # Ties count on both sides, so a run never differs from its own copy.
     at_most, at_least = np.mean(differences <= 0), np.mean(differences >= 0)
