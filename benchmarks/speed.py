@@ -5,6 +5,7 @@ python benchmarks/speed.py [--utterances 200000] [--repeats 3] [--quick]
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import subprocess
@@ -68,6 +69,8 @@ def main(folder: Path, utterances: int, repeats: int, quick: bool) -> None:
         run(HERE / "corpus.py", size, path, system)
         return path
 
+    # Pip has compiled the peers, but not an editable install.
+    compileall.compile_dir(HERE.parent / "typer_app", quiet=1)
     first, second = corpus(utterances, 1), corpus(utterances, 2)
     print("| Work | Seconds | Peak MB | |\n|---|--:|--:|---|")
     costs = medians(

@@ -1,5 +1,7 @@
 """The `scorecard` command: parse arguments, call the Workspace, print."""
 
+import atexit
+import gc
 import sys
 import traceback
 
@@ -11,6 +13,9 @@ BAD_INPUT, OUR_FAULT, INTERRUPTED = 2, 70, 130
 
 
 def main() -> None:
+    # A command makes many objects and few cycles, so collecting often, or at exit, only takes time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="scorecard")
     except Exception as error:

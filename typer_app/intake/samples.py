@@ -7,6 +7,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.intake.joining import left_join
+from typer_app.parallel import in_parallel
 from typer_app.readers.rows import quoted
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Source
 from typer_app.store import Row
@@ -15,15 +16,15 @@ from typer_app.store.runs import ATTRIBUTES, TestSet
 
 _LABELS = ("language", "speaker", "recording", "duration", "reference_language", "speaker_language")
 _SPANS = ("turns", "elements")
-_HASHED_ROWS = 50_000
+_HASHED_ROWS = 10_000
 
 
 def fingerprint(frame: pl.DataFrame) -> str:
     cells = pl.all().cast(pl.String).fill_null("\x00")
     hashed = hashlib.sha256()
-    for part in frame.iter_slices(_HASHED_ROWS):
-        text = pl.concat_str(cells, pl.lit("\x1e"), separator="\x1f").str.join("")
-        hashed.update(part.select(text.cast(pl.Binary)).item())
+    text = pl.concat_str(cells, pl.lit("\x1e"), separator="\x1f").str.join("").cast(pl.Binary)
+    for data in in_parallel(lambda part: part.select(text).item(), frame.iter_slices(_HASHED_ROWS)):
+        hashed.update(data)
     return hashed.hexdigest()[:12]
 
 

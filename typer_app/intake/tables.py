@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 import polars as pl
@@ -52,8 +53,12 @@ def score_run(
         # Spelling rules follow the language that the reference is written in.
         language=pl.coalesce("reference_language", "language"),
     )
-    scored = _kept(rows, imported) if imported else _scored(rows, recipe, progress)
-    warnings = [] if imported else text_warnings(rows, recipe.normalizer)
+    if imported:
+        scored, warnings = _kept(rows, imported), []
+    else:
+        with ThreadPoolExecutor(1) as meanwhile:
+            checked = meanwhile.submit(text_warnings, rows, recipe.normalizer)
+            scored, warnings = _scored(rows, recipe, progress), checked.result()
     aligned = None if imported else scored.aligned
     elements = judge_elements(rows, aligned, recipe.normalizer, recipe.settings.elements)
     header = recipe.header | (imported.header if imported else {}) | totals

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -117,7 +118,7 @@ def _objects(file: File, block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def _block_columns(file: File, block: Block) -> tuple[pl.DataFrame, pl.Series]:
     """Polars reads a block whose lines are all flat and alike; Python reads any other."""
-    _, first = next(_objects(file, block), (0, {}))
+    _, first = next(_objects(file, replace(block, lines=block.lines.head())), (0, {}))
     if data := _for_polars(block, list(first)):
         frame = pl.read_ndjson(data, schema=dict.fromkeys(first, pl.String))
         return frame, block.numbers().filter(block.lines != "")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Parameters = Sequence[object]
 _ROW_GROUP = 122_880  # the rows that DuckDB must hold at once
+_SENTENCE_TABLES = ("utterances", "hypotheses", "aligned")
 
 
 def identifier(name: str) -> str:
@@ -69,6 +70,9 @@ class Store:
         # Without a limit, DuckDB keeps a copy of every block that it has written.
         largest = max((part.estimated_size() for part in frame.iter_slices(_ROW_GROUP)), default=0)
         self.execute(f"set memory_limit = '{250 + 5 * largest / 1e6:.0f}MB'; set threads = 2")
+        if table in _SENTENCE_TABLES:
+            # Sentences seldom repeat, and trying a dictionary on them takes a third of the write.
+            self.execute("set disabled_compression_methods = 'dictionary'")
         self.execute(f"insert into base.{table} by name select *{constants} from incoming")
-        self.execute("reset memory_limit; reset threads")
+        self.execute("reset memory_limit; reset threads; reset disabled_compression_methods")
         self.connection.unregister("incoming")

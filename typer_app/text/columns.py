@@ -1,8 +1,11 @@
 """A language's rules applied to a whole column at once, with the same result as one by one."""
 
+from functools import lru_cache
+
 import numpy as np
 import polars as pl
 import regex
+from numpy.typing import NDArray
 
 from typer_app.text.letters import UNSPACED
 from typer_app.text.rules import Rules
@@ -12,6 +15,7 @@ _OTHER_SPACE = r"[[\s\x1c-\x1f]&&[^ ]]"
 # Characters that Unicode normalization may move, or merge with a neighbour.
 _COMBINES = regex.compile(r"[\P{ccc=0}\P{NFC_QC=Y}]")
 _NO_IMAGE = "\0"
+_UNSEEN = np.uint32(0xFFFFFFFF)
 _BLOCK_BYTES = 500_000  # small enough for the processor's cache
 
 
@@ -27,22 +31,28 @@ def _by_character(texts: pl.Series, rules: Rules) -> pl.Series:
     """Most texts hold only characters that always become the same thing: a table is enough."""
     lines = texts.fill_null("").str.replace_all("\n", " ", literal=True)
     rows = max(1, _BLOCK_BYTES * len(lines) // (int(lines.str.len_bytes().sum()) + 1))
-    unseen = np.uint32(0xFFFFFFFF)
-    table = np.full(0x110000, unseen, dtype="<u4")
-    table[ord("\n")] = ord("\n")
+    table = _table_of_images(rules)
     blocks = []
     for start in range(0, len(lines), rows):
         block = "\n" + lines.slice(start, rows).str.join("\n").item()
         points = np.frombuffer(block.encode("utf-32-le"), "<u4")
         images = table.take(points)
-        if images.max() == unseen:
-            new = np.flatnonzero(np.bincount(points[images == unseen]))
+        if images.max() == _UNSEEN:
+            new = np.flatnonzero(np.bincount(points[images == _UNSEEN]))
             table[new] = [ord(image) for image in _images(list(map(chr, new)), rules)]
             images = table.take(points)
         spaces = images == ord(" ")
         repeated = spaces[1:] & spaces[:-1]
         blocks.append(images[1:][~repeated].tobytes().decode("utf-32-le"))
     return pl.Series(blocks).str.split("\n").explode().str.strip_chars(" ")
+
+
+@lru_cache(maxsize=16)
+def _table_of_images(rules: Rules) -> NDArray[np.uint32]:
+    """Filled as characters turn up. Threads may share it, since they write the same values."""
+    table = np.full(0x110000, _UNSEEN, dtype="<u4")
+    table[ord("\n")] = ord("\n")
+    return table
 
 
 def _images(characters: list[str], rules: Rules) -> list[str]:
