@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -111,14 +111,8 @@ class Rules:
 
     def toned_letters(self, text: str) -> list[tuple[str, str]]:
         """Each letter of the normalized text with the tone marks that it carried."""
-        letters = []
-        for token in self._with_tones.tokens(text):
-            if token != INAUDIBLE:
-                for letter in regex.findall(r"\X", unicodedata.normalize("NFD", token)):
-                    base = "".join(point for point in letter if point not in self.marks)
-                    tone = "".join(point for point in letter if point in self.marks)
-                    letters.append((unicodedata.normalize("NFC", base), tone))
-        return letters
+        tokens = (token for token in self._with_tones.tokens(text) if token != INAUDIBLE)
+        return [letter for token in tokens for letter in _toned_letters(token, self.marks)]
 
     @cached_property
     def _with_tones(self) -> "Rules":
@@ -146,3 +140,16 @@ class Rules:
         pairs = sorted(self._normalized(entries), key=lambda pair: pair[0] == pair[1])
         sounds = {unicodedata.normalize("NFD", key): entries[typed].split() for key, typed in pairs}
         return sounds, regex.compile(any_of(sounds) + "|." if sounds else ".")
+
+
+@lru_cache(maxsize=100_000)
+def _toned_letters(token: str, marks: str) -> list[tuple[str, str]]:
+    letters = regex.findall(r"\X", unicodedata.normalize("NFD", token))
+    return [_base_and_tone(letter, marks) for letter in letters]
+
+
+@lru_cache(maxsize=100_000)
+def _base_and_tone(letter: str, marks: str) -> tuple[str, str]:
+    base = "".join(point for point in letter if point not in marks)
+    tone = "".join(point for point in letter if point in marks)
+    return unicodedata.normalize("NFC", base), tone
