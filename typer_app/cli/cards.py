@@ -45,6 +45,7 @@ def brief(card: Scorecard) -> Blocks:
         yield Paragraph(card.averages)
     yield Bullets([*_row_notes(card.languages), *card.cautions])
     if card.elements:
+        overall, *kinds = card.elements
         yield Heading("Decisive elements")
         yield Table(
             ["Type", "Elements", "Intact (95%)", "Produced unspoken"],
@@ -55,7 +56,7 @@ def brief(card: Scorecard) -> Blocks:
                     rate(row, "intact_rate"),
                     f"{row['unspoken']:,}",
                 ]
-                for row in [*card.elements[1:], *card.elements[: len(card.elements) != 2]]
+                for row in (kinds if len(kinds) == 1 else [*kinds, overall])
             ],
             "l",
         )

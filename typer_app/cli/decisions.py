@@ -5,7 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
-from typer_app.verdicts.wording import VERDICT_LABELS, percent, signed, signed_interval
+from typer_app.verdicts.wording import (
+    VERDICT_LABELS,
+    capitalized,
+    percent,
+    shortened,
+    signed,
+    signed_interval,
+)
 
 if TYPE_CHECKING:
     from typer_app.store import Row
@@ -47,12 +54,7 @@ def gate(decision: Decision) -> Blocks:
     yield Table(
         ["Outcome", "Slice", "Rule", "Finding"],
         [
-            [
-                found.outcome.upper(),
-                found.slice,
-                found.check,
-                found.reason[:1].upper() + found.reason[1:],
-            ]
+            [found.outcome.upper(), found.slice, found.check, capitalized(found.reason)]
             for found in decision.findings
         ],
         "llll",
@@ -89,5 +91,5 @@ def _change(row: Row) -> str:
     ]
     for side in ("reference", "baseline", "candidate"):
         text = " ".join((row[side] or "(nothing)").split())
-        lines.append(f"{side + ':':<11}{text[:_EXCERPT]}{'…' * (len(text) > _EXCERPT)}")
+        lines.append(f"{side + ':':<11}{shortened(text, _EXCERPT)}")
     return "\n".join(lines)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from typer_app.cli import cards
 from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
-from typer_app.verdicts.wording import NOTHING, counted, joined, percent
+from typer_app.verdicts.wording import NOTHING, counted, joined, percent, shortened
 
 if TYPE_CHECKING:
     from typer_app.intake.receipt import Receipt
@@ -56,6 +56,8 @@ def ingested(result: Ingested) -> Blocks:
 
 
 def agreement(result: Agreement) -> Blocks:
+    from typer_app.verdicts.cautions import FEWEST_FOR_AN_INTERVAL
+
     done = result.utterances - result.missing
     yield _read(result, f"{done:,} of the test set's {counted(result.utterances, 'utterance')}")
     for _, group in groupby(result.floors, lambda row: row["scoring_id"]):
@@ -66,7 +68,8 @@ def agreement(result: Agreement) -> Blocks:
             [[r["language_name"], f"{r['utterances']:,}", *cards.measures(r)] for r in rows],
             "l",
         )
-    if thin := {row["language_name"] for row in result.floors if row["clusters"] < 3}:
+    thin = {r["language_name"] for r in result.floors if r["clusters"] < FEWEST_FOR_AN_INTERVAL}
+    if thin:
         yield Paragraph(
             f"Too little was transcribed in {joined(sorted(thin))} for an interval. Comparisons "
             "use that floor all the same, so add more speakers.",
@@ -184,6 +187,4 @@ def _read(receipt: Receipt, what: str) -> Bullets:
 
 
 def _cut(value: str | None) -> str:
-    if value is None:
-        return NOTHING
-    return value[:_PREVIEW] + "…" * (len(value) > _PREVIEW)
+    return NOTHING if value is None else shortened(value, _PREVIEW)

@@ -59,13 +59,13 @@ def warnings() -> Iterator[list[str]]:
 
 def read_settings(path: Path, docs: Path, notes: list[str]) -> dict[str, Any]:
     """The user's settings over the starter's, with whatever the pages cannot do without."""
-
     starter = yaml_load(io.StringIO(STARTER))
     if not path.exists():
         return starter
     try:
+        loader = get_yaml_loader(config=MkDocsConfig(config_file_path=str(path.absolute())))
         with path.open("rb") as file:
-            own = yaml_load(file, _loader(path))
+            own = yaml_load(file, loader)
     except (MkDocsException, TypeError) as error:
         raise ScorecardError(str(error), _MEND, path=path) from None
     if not isinstance(own, dict):
@@ -93,11 +93,6 @@ def read_settings(path: Path, docs: Path, notes: list[str]) -> dict[str, Any]:
         if isinstance(own.get(name), list):
             merged[name] = [each for each in starter[name] if each not in own[name]] + own[name]
     return merged
-
-
-def _loader(path: Path) -> Any:
-
-    return get_yaml_loader(config=MkDocsConfig(config_file_path=str(path.absolute())))
 
 
 def run(path: Path, settings: dict[str, Any], docs: Path, output: Path) -> None:

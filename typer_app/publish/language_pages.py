@@ -16,6 +16,7 @@ from typer_app.verdicts import sentences
 from typer_app.verdicts.card import Scorecard
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.language_id import BUCKETS
+from typer_app.verdicts.wording import shortened
 
 EXAMPLES = 20  # a language
 _UTTERANCES_A_PAGE = 200
@@ -77,7 +78,7 @@ def aligned(card: Scorecard, rows: Sequence[Row], before: dict[int, Row]) -> Tab
 
 
 def _opening(text: str | None) -> str | None:
-    return text if text is None or len(text) <= _RAW_CHARACTERS else text[:_RAW_CHARACTERS] + "…"
+    return text and shortened(text, _RAW_CHARACTERS)
 
 
 def by_dimension(rows: Sequence[Row], query: Query, **values: object) -> dict[str, Table]:

@@ -66,7 +66,7 @@ def environment(overrides: Path) -> jinja2.Environment:
         "numeric": "#{}".format,  # a table heading over numbers
         "thousands": lambda number: wording.NOTHING if number is None else f"{number:,}",
         "sort_key": lambda number: "" if number is None else f"{round(number, 6) + 0:.12g}",
-        "sentence": lambda text: text[:1].upper() + text[1:],
+        "sentence": wording.capitalized,
     }
     return made
 

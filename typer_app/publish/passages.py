@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from typer_app.store import Row
 from typer_app.text.letters import UNSPACED
 from typer_app.text.scripts import RIGHT_TO_LEFT
+from typer_app.verdicts.wording import shortened
 
 MOST_SHOWN = 250  # steps; a longer utterance shows only the passages around its errors
 CONTEXT = 6
@@ -120,13 +121,9 @@ def _pieces(ops: str, refs: Iterator[str], hyps: Iterator[str], base: str) -> li
         ):
             pieces.append(Piece(op, direction))
         pieces[-1].steps += 1
-        pieces[-1].ref += [_shortened(ref)] * bool(ref)
-        pieces[-1].hyp += [_shortened(hyp)] * bool(hyp)
+        pieces[-1].ref += [shortened(ref, _LONGEST_TOKEN)] * bool(ref)
+        pieces[-1].hyp += [shortened(hyp, _LONGEST_TOKEN)] * bool(hyp)
     return pieces
-
-
-def _shortened(token: str) -> str:
-    return token if len(token) <= _LONGEST_TOKEN else token[:_LONGEST_TOKEN] + "…"
 
 
 def _joined(tokens: list[str]) -> str:

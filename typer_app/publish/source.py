@@ -10,9 +10,8 @@ from typer_app.settings import Settings
 from typer_app.store import Row, Store, catalog
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
+from typer_app.verdicts.gate import WORST_FIRST
 from typer_app.verdicts.spot_checks import SpotCheck, spot_checks
-
-_WORST_FIRST = ("fail", "undecided", "pass")
 
 
 @dataclass
@@ -64,7 +63,7 @@ class Source:
         }
         return min(
             last.values(),
-            key=lambda each: (_WORST_FIRST.index(self.gates[each.run_id]), each is not leading),
+            key=lambda each: (WORST_FIRST.index(self.gates[each.run_id]), each is not leading),
             default=leading,
         )
 

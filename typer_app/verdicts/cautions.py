@@ -4,6 +4,7 @@ from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.wording import counted, joined, percent
 
+FEWEST_FOR_AN_INTERVAL = 3
 _UNDISCLOSED = {"undisclosed", "unknown", "latest", "n/a", "?"}
 _ROW_WARNINGS = {
     "few_speakers": "Only {speakers}: this describes those people, not the language.",
@@ -31,7 +32,7 @@ def of_row(row: Row) -> list[str]:
     facts["dominance"] = f"{percent(share, 0)} of the {'character ' * (metric == 'cer')}errors"
     facts["speakers"] = counted(row["speakers"] or 0, "speaker")
     notes = [_ROW_WARNINGS[code].format(**facts) for code in row["warnings"] or ()]
-    if row["clusters"] is not None and row["clusters"] < 3:
+    if row["clusters"] is not None and row["clusters"] < FEWEST_FOR_AN_INTERVAL:
         notes.append(f"No interval: that takes at least three {row['interval_unit']}s.")
     return notes
 

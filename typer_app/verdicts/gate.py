@@ -13,7 +13,7 @@ from typer_app.verdicts import comparability, selection
 from typer_app.verdicts.gate_rules import Baseline, Finding, Outcome, findings_of
 from typer_app.verdicts.selection import Selector
 
-_WORST_FIRST: list[Outcome] = ["fail", "undecided", "pass"]
+WORST_FIRST: tuple[Outcome, ...] = ("fail", "undecided", "pass")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def decide(
         why_not = f"{baseline.run} is not comparable; mend that or name another --baseline."
         against = Baseline(None, f"{why_not} {reasons[0]}") if reasons else Baseline(baseline, None)
     findings = [found for rule in rules for found in findings_of(store, candidate, against, rule)]
-    findings.sort(key=lambda found: (_WORST_FIRST.index(found.outcome), -found.excess))
+    findings.sort(key=lambda found: (WORST_FIRST.index(found.outcome), -found.excess))
     return Decision(
         outcome=findings[0].outcome,
         sentence=_sentence(candidate, findings),

@@ -11,12 +11,12 @@ from typer_app.store import Row, Store, pairs
 from typer_app.store.catalog import Scoring
 from typer_app.store.pairs import Slice
 from typer_app.verdicts import wording
+from typer_app.verdicts.cautions import FEWEST_FOR_AN_INTERVAL
 from typer_app.verdicts.wording import counted, percent, signed
 
 Outcome = Literal["pass", "fail", "undecided"]
 _CHECKS = ("max_rate", "max_regression", "min_intact", "min_speakers")
 _MOST_MISSING = 0.05
-_FEWEST_FOR_AN_INTERVAL = 3
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,7 @@ def _judged(finding: Finding, row: Row, what: str, limit: str) -> Finding:
 def _more_clusters(finding: Finding, bound: float | None, clusters: int) -> int | None:
     """An interval narrows with the square root of the sample; a rate's does so on a log scale."""
     if bound is None:
-        return max(1, _FEWEST_FOR_AN_INTERVAL - clusters)
+        return max(1, FEWEST_FOR_AN_INTERVAL - clusters)
     estimate, limit = finding.estimate or 0, finding.limit
     if math.isclose(estimate, limit, abs_tol=1e-9):
         return None

@@ -74,11 +74,9 @@ def check_one_kind(scorings: Sequence[Scoring], selector: Selector) -> None:
     """For the gate, where a later run on other audio or in another mode must not stand in."""
     found = matching(scorings, selector)
     is_forced = all(each.language_mode == "forced" for each in _latest(found))
-    kinds = {(each.test_set, is_forced or each.language_mode): each for each in found}
-    if len(kinds) > 1:
-        _only(
-            list({(each.test_set, each.language_mode): each for each in found}.values()), selector
-        )
+    if not is_forced or len({each.test_set for each in found}) > 1:
+        kinds = {(each.test_set, each.language_mode): each for each in found}
+        _only(list(kinds.values()), selector)
 
 
 def one_or_all(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
@@ -212,7 +210,8 @@ def _preferring(found: Sequence[Scoring], test: Callable[[Scoring], bool]) -> li
 
 
 def _latest(found: Sequence[Scoring]) -> list[Scoring]:
-    return [each for each in found if each.date == max(other.date for other in found)]
+    last = max((each.date for each in found), default=None)
+    return [each for each in found if each.date == last]
 
 
 def _candidates(found: Sequence[Scoring]) -> str:
