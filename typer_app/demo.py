@@ -6,7 +6,7 @@ from pathlib import Path
 
 from typer_app.errors import ScorecardError
 from typer_app.intake.request import Request, as_date
-from typer_app.intake.tables import Progress
+from typer_app.intake.scoring import Progress
 from typer_app.settings import FILE_NAME, Settings, load_settings
 from typer_app.starter import write_new
 from typer_app.store import catalog

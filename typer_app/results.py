@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from typer_app.intake.receipt import Receipt
+from typer_app.report.card import Scorecard, scorecard
 from typer_app.store import Row, Store, catalog
 from typer_app.verdicts import selection
-from typer_app.verdicts.card import Scorecard, scorecard
 from typer_app.verdicts.trends import drift
 
 if TYPE_CHECKING:

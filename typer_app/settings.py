@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
-from typer_app.scoring.element_settings import ElementSettings
+from typer_app.measures.elements.settings import ElementSettings
 from typer_app.settings_file import Place, SettingsFile
 from typer_app.text.presets import lineage, presets, unknown_normalizer
 from typer_app.text.settings import NormalizerSettings

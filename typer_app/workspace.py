@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
 from typer_app import starter
 from typer_app.errors import ScorecardError
 from typer_app.intake.request import Request, as_date, check_choice, check_name
+from typer_app.report import spot_checks
 from typer_app.results import Agreement, Ingested, Listing, Normalized
 from typer_app.store import Database, Row, archive, catalog, removal
-from typer_app.verdicts import selection, spot_checks
+from typer_app.verdicts import selection
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.selection import Selector
 
@@ -23,12 +24,12 @@ if TYPE_CHECKING:
     import polars as pl
 
     from typer_app.intake.receipt import Receipt
-    from typer_app.intake.tables import Progress
+    from typer_app.intake.scoring import Progress
     from typer_app.publish import Built
+    from typer_app.report.full import Report
     from typer_app.settings import Settings
     from typer_app.text.normalizer import Normalizer
     from typer_app.verdicts.gate import Decision
-    from typer_app.verdicts.report import Report
 
 Location: TypeAlias = "str | PathLike[str]"
 Inputs: TypeAlias = "Location | pl.DataFrame | Sequence[Location | pl.DataFrame]"
@@ -254,7 +255,7 @@ class Workspace:
         **narrowing: Unpack[Narrowing],
     ) -> Report:
         """One run's scorecard, broken down by the attributes named in `by`."""
-        from typer_app.verdicts.report import report
+        from typer_app.report.full import report
 
         with self._database.reading() as store:
             scorings = catalog.scorings(store)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import adding, keeping, publishing, reporting
+from typer_app.cli import adding, publishing, reporting, store_commands
 
 app = typer.Typer(
     add_completion=False,
@@ -64,10 +64,10 @@ for command in (
     reporting.normalize,
     publishing.build,
     publishing.serve,
-    keeping.sql,
-    keeping.export,
-    keeping.restore,
-    keeping.remove,
-    keeping.forget,
+    store_commands.sql,
+    store_commands.export,
+    store_commands.restore,
+    store_commands.remove,
+    store_commands.forget,
 ):
     app.command(command.__name__.removesuffix("_runs").replace("_", "-"))(command)

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from typer_app import wording
 from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
-from typer_app.verdicts import wording
-from typer_app.verdicts.wording import NOTHING, counted, percent
+from typer_app.wording import NOTHING, counted, percent
 
 if TYPE_CHECKING:
+    from typer_app.report.card import Scorecard
+    from typer_app.report.full import Report
     from typer_app.store import Row
-    from typer_app.verdicts.card import Scorecard
-    from typer_app.verdicts.report import Report
 
 _SHOWN = 10
 MEASURES = ["Words", "Speakers", "WER (95%)", "CER (95%)"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
-from typer_app.verdicts.wording import (
+from typer_app.wording import (
     VERDICT_LABELS,
     capitalized,
     percent,

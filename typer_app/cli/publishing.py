@@ -8,7 +8,7 @@ import typer
 
 from typer_app.cli import console
 from typer_app.cli import options as o
-from typer_app.verdicts.wording import counted
+from typer_app.wording import counted
 
 if TYPE_CHECKING:
     from typer_app.publish import Built

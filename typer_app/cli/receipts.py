@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from typer_app.cli import cards
 from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
-from typer_app.verdicts.wording import NOTHING, counted, joined, percent, shortened
+from typer_app.wording import NOTHING, counted, joined, percent, shortened
 
 if TYPE_CHECKING:
     from typer_app.intake.receipt import Receipt
+    from typer_app.report.spot_checks import SpotCheck
     from typer_app.results import Agreement, Ingested, Listing, Normalized
     from typer_app.store import Row
-    from typer_app.verdicts.spot_checks import SpotCheck
 
 _STATUS = {
     "stored": "Stored {}.",
@@ -56,7 +56,7 @@ def ingested(result: Ingested) -> Blocks:
 
 
 def agreement(result: Agreement) -> Blocks:
-    from typer_app.verdicts.cautions import FEWEST_FOR_AN_INTERVAL
+    from typer_app.report.cautions import FEWEST_FOR_AN_INTERVAL
 
     done = result.utterances - result.missing
     yield _read(result, f"{done:,} of the test set's {counted(result.utterances, 'utterance')}")

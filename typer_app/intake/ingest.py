@@ -8,20 +8,20 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.intake import rescoring, samples
+from typer_app.intake import rescoring, revisions
 from typer_app.intake.joining import left_join
 from typer_app.intake.receipt import Receipt
 from typer_app.intake.recipe import Imported, Recipe, short_digest
 from typer_app.intake.request import Request
-from typer_app.intake.tables import Progress, score_run
+from typer_app.intake.scoring import Progress, score_run
 from typer_app.languages import canonical_language
 from typer_app.readers import Paired, read_run
 from typer_app.readers.elements import mark_elements
-from typer_app.readers.rows import listed
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, ReadOptions
 from typer_app.settings import Settings
 from typer_app.store import Database, Row, Store, removal, runs
 from typer_app.store.runs import TestSet
+from typer_app.wording import listed
 
 PREVIEW_ROWS = 5
 
@@ -45,13 +45,13 @@ def ingest(
     known = _look_up(database, request, identity)
     progress("Reading", 0, None)
     paired = _read(request, known)
-    test_set, overruled = samples.settle(
+    test_set, overruled = revisions.settle(
         paired.source, request.test_set, known.test_set, revise=request.revise
     )
     rows = _run_rows(paired, test_set, request)
     paired = _without_rows(paired)
     hypotheses = rows.select("position", "hypothesis", pl.col("^detected_language$"))
-    attributes = samples.own_attributes(rows, test_set)
+    attributes = revisions.own_attributes(rows, test_set)
     if own := sorted(set(attributes["name"].unique()) & set(test_set.attributes["name"].unique())):
         overruled.append(f"This run has its own values of {listed(own, 5)}, unlike the test set's.")
     header = identity | _content(request, paired, hypotheses, attributes)
@@ -73,7 +73,7 @@ def ingest(
     progress("Storing", 0, None)
     with database.writing() as store:
         test_set_id = test_set.test_set_id or runs.add_test_set(
-            store, test_set, samples.fingerprint(test_set.utterances.select("id", "reference"))
+            store, test_set, revisions.fingerprint(test_set.utterances.select("id", "reference"))
         )
         runs.describe_test_set(store, test_set_id, dict(request.about_test_set))
         same = earlier and rescoring.stored_scoring_id(store, earlier["run_id"], scoring.header)
@@ -130,10 +130,10 @@ def _same_run(store: Store, request: Request, identity: Row, latest_id: int | No
 
 def _read(request: Request, known: _Known) -> Paired:
     options = ReadOptions(request.format, request.columns, request.encoding)
-    stored = samples.as_source(known.test_set) if known.test_set else None
+    stored = revisions.as_source(known.test_set) if known.test_set else None
     paired = read_run(request.sources, request.reference, request.metadata, options, stored)
     source = mark_elements(paired.source, request.elements, options)
-    frame = samples.without_forgotten(source.frame, known.forgotten, by_id=paired.has_ids)
+    frame = revisions.without_forgotten(source.frame, known.forgotten, by_id=paired.has_ids)
     notes = source.notes
     if dropped := source.frame.height - frame.height:
         notes += (f"{dropped:,} utterance(s) of a forgotten speaker were left out.",)
@@ -181,7 +181,7 @@ def _content(
 ) -> Row:
     conditions = json.dumps(dict(request.conditions), sort_keys=True, ensure_ascii=False)
     skips = request.missing == "skip"
-    texts = [samples.fingerprint(frame) for frame in (hypotheses, attributes)]
+    texts = [revisions.fingerprint(frame) for frame in (hypotheses, attributes)]
     return {
         "conditions": conditions,
         "skips_missing": skips,

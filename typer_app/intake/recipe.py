@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from typer_app.scoring import SCORER_VERSION
+from typer_app.align import SCORER_VERSION
 from typer_app.settings import Settings
 from typer_app.store import Row
 from typer_app.text.normalizer import Normalizer

@@ -1,7 +1,7 @@
 """Score stored raw text again."""
 
 from typer_app.intake.recipe import Recipe
-from typer_app.intake.tables import Progress, score_run
+from typer_app.intake.scoring import Progress, score_run
 from typer_app.store import Row, Store, runs
 
 

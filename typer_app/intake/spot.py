@@ -6,12 +6,12 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.intake.samples import fingerprint
+from typer_app.intake.revisions import fingerprint
 from typer_app.languages import canonical_language
+from typer_app.measures.elements.spot_check import check_spots, transcripts_by_call
 from typer_app.readers import read
 from typer_app.readers.shape import ReadOptions
 from typer_app.readers.spot_sheet import read_sheet, write_empty_sheet
-from typer_app.scoring.spot_check import check_spots, transcripts_by_call
 from typer_app.store import Row, Store, removal
 from typer_app.text.normalizer import Normalizer
 

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from typer_app.report.spot_checks import SpotCheck
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts.spot_checks import SpotCheck
 
 HOME, ARCHIVE, GUIDE = "", "archive", "guide"
 _PLAIN = re.compile(r"(?=.{1,40}$)[a-z0-9]+([.-][a-z0-9]+)*")

@@ -8,11 +8,11 @@ from statistics import median
 
 from markupsafe import Markup
 
+from typer_app import wording
 from typer_app.publish.drawing import INK, WIDTH, draw
 from typer_app.publish.page import language_label
 from typer_app.store import Row
-from typer_app.verdicts import wording
-from typer_app.verdicts.wording import percent, rate_with_interval
+from typer_app.wording import percent, rate_with_interval
 
 MOST_ROWS = 30
 SERIES = [f"var(--sc-series-{number})" for number in range(1, 7)]

@@ -13,9 +13,9 @@ from typer_app.publish.cache import Cache
 from typer_app.publish.page import Page
 from typer_app.publish.scorecard_pages import ScorecardPages
 from typer_app.publish.source import Part, Source
+from typer_app.report.spot_checks import SpotCheck
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts.spot_checks import SpotCheck
 from typer_app.verdicts.trends import trend
 
 # One thread renders templates while the others wait for DuckDB and the chart renderer.

@@ -10,13 +10,13 @@ from typer_app.publish.passages import MOST_SHOWN, direction_of, passages
 from typer_app.publish.privacy import Breakdowns
 from typer_app.publish.source import Part, Source
 from typer_app.publish.tables import Query, Table
+from typer_app.report.card import Scorecard
 from typer_app.store import Row, Store
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import sentences
-from typer_app.verdicts.card import Scorecard
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.language_id import BUCKETS
-from typer_app.verdicts.wording import shortened
+from typer_app.wording import shortened
 
 EXAMPLES = 20  # a language
 _UTTERANCES_A_PAGE = 200

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typer_app.publish import addresses, queries
 from typer_app.publish.source import Source
 from typer_app.publish.tables import Table
+from typer_app.report.spot_checks import SpotCheck
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts.spot_checks import SpotCheck
 
 _NAMING = "system version date test_set revision language_mode custom_vocabulary normalizer notice"
 

@@ -4,11 +4,11 @@ import json
 from dataclasses import replace
 from itertools import chain, zip_longest
 
+from typer_app.report.card import Scorecard
 from typer_app.store import Row
 from typer_app.text.describe import Answer, seven_answers
 from typer_app.text.normalizer import Normalizer
-from typer_app.verdicts.card import Scorecard
-from typer_app.verdicts.wording import counted
+from typer_app.wording import counted
 
 _SAMPLES = 60
 _LONGEST_LIST = 30

@@ -13,13 +13,13 @@ from traceback import extract_tb
 import jinja2
 from markupsafe import Markup, escape
 
+from typer_app import wording
 from typer_app.errors import ScorecardError
 from typer_app.languages import language_name
+from typer_app.measures.elements.judging import MATCHING_RULE
 from typer_app.publish import addresses
 from typer_app.publish.tables import Table
-from typer_app.scoring.elements import MATCHING_RULE
 from typer_app.store import Row
-from typer_app.verdicts import wording
 
 TEMPLATES = Path(str(files("typer_app.templates") / "site"))
 OPENING = '<div class="sc">'

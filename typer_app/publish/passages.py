@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from typer_app.store import Row
 from typer_app.text.letters import UNSPACED
 from typer_app.text.scripts import RIGHT_TO_LEFT
-from typer_app.verdicts.wording import shortened
+from typer_app.wording import shortened
 
 MOST_SHOWN = 250  # steps; a longer utterance shows only the passages around its errors
 CONTEXT = 6

@@ -14,7 +14,7 @@ from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import comparability, selection, trends
 from typer_app.verdicts.compare import compare
-from typer_app.verdicts.wording import percent, rate_with_interval
+from typer_app.wording import percent, rate_with_interval
 
 
 def entrants(source: Source, test_set: str) -> list[Scoring]:

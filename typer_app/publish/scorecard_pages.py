@@ -8,10 +8,10 @@ from typer_app.publish.page import Page
 from typer_app.publish.privacy import breakdowns
 from typer_app.publish.source import Part, Source
 from typer_app.publish.tables import Table
+from typer_app.report.card import scorecard
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import gate, sentences
-from typer_app.verdicts.card import scorecard
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.language_id import LanguageId, detected_twin, language_id
 from typer_app.verdicts.trends import drift

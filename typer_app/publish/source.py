@@ -6,12 +6,12 @@ from typing import Self
 import jinja2
 
 from typer_app.publish import addresses
+from typer_app.report.spot_checks import SpotCheck, spot_checks
 from typer_app.settings import Settings
 from typer_app.store import Row, Store, catalog
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
 from typer_app.verdicts.gate import WORST_FIRST
-from typer_app.verdicts.spot_checks import SpotCheck, spot_checks
 
 
 @dataclass

@@ -13,9 +13,10 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.files import File, fields, most
 from typer_app.readers.nist_text import content_lines, transcript
-from typer_app.readers.rows import FILE, LINE, listed, source_of, text_role
+from typer_app.readers.rows import FILE, LINE, source_of, text_role
 from typer_app.readers.shape import Side, Source
 from typer_app.readers.stm import CLOSES, OPENS, TRACK, track_of
+from typer_app.wording import listed
 
 _WORDS, _MIDPOINTS = "@words", "@midpoints"
 _GROUP_MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}

@@ -4,7 +4,8 @@ import re
 
 import polars as pl
 
-from typer_app.readers.rows import Table, header_key, quoted
+from typer_app.readers.rows import Table, header_key
+from typer_app.wording import quoted
 
 _NUMBER = r"[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+"
 # A spreadsheet holds a length of time as a moment of its day zero.

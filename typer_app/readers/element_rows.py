@@ -10,9 +10,10 @@ from typing import Any
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.rows import Table, header_key, listed, quoted
+from typer_app.readers.rows import Table, header_key
 from typer_app.readers.shape import ReadOptions
 from typer_app.readers.tables import read_table
+from typer_app.wording import listed, quoted
 
 Headers = Mapping[str, Sequence[str]]
 

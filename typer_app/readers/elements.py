@@ -13,8 +13,9 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.element_rows import element_of, items_in, read_element_rows
 from typer_app.readers.ids import with_ids_of
-from typer_app.readers.rows import LINE, first_row, listed, placed, quoted, row_error
+from typer_app.readers.rows import LINE, first_row, placed, row_error
 from typer_app.readers.shape import ELEMENT, ReadOptions, Source
+from typer_app.wording import listed, quoted
 
 ID_HEADERS = ("id", "utterance_id", "utt_id", "utterance", "audio_filepath", "path", "file", "call")
 MAX_NESTING = 50

@@ -5,7 +5,8 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.files import File
 from typer_app.readers.limits import check_columns
-from typer_app.readers.rows import Table, quoted
+from typer_app.readers.rows import Table
+from typer_app.wording import quoted
 
 
 def read_parquet(file: File) -> Table:

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.limits import check_columns
-from typer_app.readers.rows import header_key, listed, quoted
+from typer_app.readers.rows import header_key
+from typer_app.wording import listed, quoted
 
 HEADER_SEARCH_ROWS = 30
 _LONGEST_HEADER = 200

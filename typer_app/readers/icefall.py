@@ -8,9 +8,10 @@ from typing import Any
 import polars as pl
 
 from typer_app.readers.files import File, has_line
-from typer_app.readers.rows import LINE, quoted, source_of
+from typer_app.readers.rows import LINE, source_of
 from typer_app.readers.scored import are_characters
 from typer_app.readers.shape import Side, Source
+from typer_app.wording import quoted
 
 _ROLES = {"ref": "reference", "hyp": "hypothesis"}
 _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

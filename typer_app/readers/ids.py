@@ -7,8 +7,9 @@ from itertools import product
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.rows import listed, quoted, row_error
+from typer_app.readers.rows import row_error
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, Source
+from typer_app.wording import listed, quoted
 
 _EXTENSION = r"\.(?:wav|flac|mp3|mp4|m4a|ogg|opus|webm|sph|aac|wma|txt|json|nlp)$"
 _STEM = pl.col("id").str.normalize("NFC").str.to_lowercase().str.replace(_EXTENSION, "")

@@ -7,21 +7,13 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.ctm import in_segments
-from typer_app.readers.doubts import doubts
 from typer_app.readers.ids import check_same_order, with_ids_of, without_speaker_prefixes
 from typer_app.readers.plain_text import without_spare_lines
-from typer_app.readers.rows import (
-    FILE,
-    LINE,
-    PRIVATE_PREFIX,
-    check_unique,
-    first_row,
-    listed,
-    quoted,
-    row_error,
-)
+from typer_app.readers.rows import FILE, LINE, PRIVATE_PREFIX, check_unique, first_row, row_error
+from typer_app.readers.run_notes import run_notes
 from typer_app.readers.shape import ReadOptions, Source
 from typer_app.readers.sources import Input, check_chosen_columns, finished, gather
+from typer_app.wording import listed, quoted
 
 _OTHER_REFERENCE = "@other reference"
 _WHOLE_RECORDINGS = ("text", "whisper", "nlp", "ctm", "fstalign")
@@ -70,7 +62,7 @@ def read_run(
     has_ids = any("id" in source.frame for source in (run, *references))
     paired = finished(_with_settled_ids(paired, known))
     notes = [note for source in (*inputs, paired) for note in source.notes]
-    notes += doubts(paired)
+    notes += run_notes(paired)
     paired = replace(paired, notes=tuple(dict.fromkeys(notes)))
     return Paired(paired, extra, [finished(source) for source in inputs], has_ids)
 

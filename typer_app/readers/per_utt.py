@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from typer_app.readers.files import File, fields, has_line
-from typer_app.readers.rows import LINE, quoted, source_of
+from typer_app.readers.rows import LINE, source_of
 from typer_app.readers.scored import check_totals, count_ops, pair
 from typer_app.readers.shape import Side, Source
+from typer_app.wording import quoted
 
 _KINDS = ("ref", "hyp", "op", "#csid")
 _REMEDY = "Use the per_utt file as Kaldi wrote it, with its ref, hyp and op rows."

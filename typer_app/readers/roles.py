@@ -8,8 +8,9 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.alignment_column import parse_alignments
 from typer_app.readers.durations import seconds
 from typer_app.readers.elements import parse_elements
-from typer_app.readers.rows import LINE, Table, header_key, listed, placed, quoted
+from typer_app.readers.rows import LINE, Table, header_key, placed
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, Side, Source
+from typer_app.wording import listed, quoted
 
 # Case, spaces and punctuation do not count. Where several are present, the earliest wins.
 _SPELLINGS = {

@@ -11,6 +11,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.files import File
 from typer_app.readers.limits import check_columns
 from typer_app.readers.shape import SCHEMA, Side, Source
+from typer_app.wording import quoted
 
 # Columns that start with this are the readers' own, and are dropped before a Source leaves them.
 PRIVATE_PREFIX = "@"
@@ -123,12 +124,3 @@ def row_error(row: Mapping[str, Any], cause: str, remedy: str = "") -> Scorecard
 
 def place_of(row: Mapping[str, Any]) -> str:
     return f"{row[FILE]}, line {row[LINE]}" if row.get(LINE) else str(row[FILE])
-
-
-def quoted(text: str) -> str:
-    """A user's text for a message: short, and with no control characters."""
-    return repr(text if len(text) <= 80 else f"{text[:79]}…")
-
-
-def listed(texts: Sequence[str], most: int = 12) -> str:
-    return ", ".join([quoted(text) for text in texts[:most]] + ["…"] * (len(texts) > most))

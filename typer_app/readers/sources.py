@@ -17,13 +17,12 @@ from typer_app.readers.rows import (
     check_unique,
     first_row,
     header_key,
-    listed,
-    quoted,
     row_error,
     text_role,
 )
 from typer_app.readers.scored import UNITS, with_unit
 from typer_app.readers.shape import SCHEMA, ReadOptions, Side, Source
+from typer_app.wording import listed, quoted
 
 Input = Path | pl.DataFrame
 

@@ -10,9 +10,10 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.readers.element_rows import read_element_rows
-from typer_app.readers.rows import first_row, quoted
+from typer_app.readers.rows import first_row
 from typer_app.readers.shape import ReadOptions
 from typer_app.spreadsheet import FORMULA
+from typer_app.wording import quoted
 
 EMPTY_HEADER = ("call", "type", "element", "variants", "language", "intact")
 

@@ -15,7 +15,8 @@ from typer_app.readers.headers import (
     title_notes,
 )
 from typer_app.readers.limits import MAX_CELLS, check_unpacked
-from typer_app.readers.rows import Table, listed, quoted
+from typer_app.readers.rows import Table
+from typer_app.wording import listed, quoted
 
 _CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,18})["'][^<>/]*>""")
 _ERROR_CELL = re.compile(rb'<c r="([A-Z]+\d+)"[^<>]* t="e"')

@@ -10,7 +10,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from typer_app.text.letters import UNSPACED, any_of
-from typer_app.text.numbers import keep_apart
+from typer_app.text.numbers.writing import keep_apart
 from typer_app.text.settings import Choices, marks_in
 from typer_app.text.steps import run, steps_for
 from typer_app.text.words import GAP, INAUDIBLE

@@ -11,8 +11,9 @@ from functools import cache, partial
 import regex
 
 from typer_app.errors import ScorecardError
-from typer_app.text import letters, numbers, words
+from typer_app.text import letters, words
 from typer_app.text.letters import Change
+from typer_app.text.numbers import writing as numbers
 from typer_app.text.settings import Choices, marks_in
 
 EVERY_TEXT = "^"

@@ -5,7 +5,7 @@ import shlex
 
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.selection import arguments
-from typer_app.verdicts.wording import counted
+from typer_app.wording import counted
 
 
 def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from typer_app import wording
 from typer_app.languages import language_name
+from typer_app.report.cautions import FEWEST_FOR_AN_INTERVAL
 from typer_app.settings import Rule
 from typer_app.store import Row, Store, pairs
 from typer_app.store.catalog import Scoring
 from typer_app.store.pairs import Slice
-from typer_app.verdicts import wording
-from typer_app.verdicts.cautions import FEWEST_FOR_AN_INTERVAL
-from typer_app.verdicts.wording import counted, percent, signed
+from typer_app.wording import counted, percent, signed
 
 Outcome = Literal["pass", "fail", "undecided"]
 _CHECKS = ("max_rate", "max_regression", "min_intact", "min_speakers")

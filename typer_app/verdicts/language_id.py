@@ -9,7 +9,7 @@ from typer_app.store.catalog import Scoring, view_rows
 from typer_app.store.pairs import Slice
 from typer_app.verdicts.comparability import confounders
 from typer_app.verdicts.selection import scored_like
-from typer_app.verdicts.wording import METRIC_NAMES, percent, points, signed, signed_interval
+from typer_app.wording import METRIC_NAMES, percent, points, signed, signed_interval
 
 SHORT = "under 2 s"
 _SAME_PERIOD_DAYS = 30

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from typer_app.verdicts.comparability import gaps, is_vocabulary_effect
-from typer_app.verdicts.wording import METRIC_NAMES, joined, percent, points, signed_interval
+from typer_app.wording import METRIC_NAMES, joined, percent, points, signed_interval
 
 if TYPE_CHECKING:
     from typer_app.verdicts.compare import Comparison, Difference

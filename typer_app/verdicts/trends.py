@@ -7,7 +7,7 @@ from typer_app.store import Store
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
 from typer_app.verdicts.compare import Comparison, compare
-from typer_app.verdicts.wording import joined, percent
+from typer_app.wording import joined, percent
 
 
 @dataclass(frozen=True)

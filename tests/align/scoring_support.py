@@ -1,0 +1,68 @@
+"""Score a few pairs with little ceremony."""
+
+from pathlib import Path
+
+import polars as pl
+
+from typer_app.align.scorer import score
+from typer_app.readers.shape import SCHEMA
+from typer_app.text.resolve import resolve_normalizer
+from typer_app.text.settings import NormalizerSettings
+
+
+def normalizer(extends="standard", **settings):
+    declared = {"house": NormalizerSettings(extends=extends, **settings)}
+    return resolve_normalizer("house", declared, Path())
+
+
+def frame_of(pairs, language="en", turns=None):
+    frame = pl.DataFrame(pairs, {"reference": pl.String, "hypothesis": pl.String}, orient="row")
+    if turns:
+        frame = frame.with_columns(pl.Series("turns", turns, SCHEMA["turns"]))
+    position = pl.int_range(pl.len(), dtype=pl.Int32)
+    return frame.with_columns(
+        position=position, id=pl.format("u{}", position), language=pl.lit(language)
+    )
+
+
+def rows(pairs, rules=None, *, language="en", turns=None, **options):
+    """Each row of counts, together with the alignment of its utterance."""
+    scored = score(frame_of(pairs, language, turns), rules or normalizer(), **options)
+    return scored.counts.join(scored.aligned, on="position", maintain_order="left").to_dicts()
+
+
+def one(reference, hypothesis, rules=None, **options):
+    [row] = rows([(reference, hypothesis)], rules, **options)
+    return row
+
+
+def errors(row):
+    return row["substitutions"] + row["deletions"] + row["insertions"]
+
+
+def words(generator, most, vocabulary="abcd"):
+    return " ".join(generator.choices(vocabulary, k=generator.randint(0, most)))
+
+
+def marked_up(generator, most, *, groups, optional=0.0, inaudible=0.0, depth=2):
+    """A random transcript with markup, and all its readings as lists of words."""
+    parts, readings = [], [[]]
+    for _ in range(generator.randint(0, most)):
+        word, chance = generator.choice("abcd"), generator.random()
+        if depth and chance < groups:
+            odds = {"groups": groups / 2, "optional": optional, "inaudible": inaudible}
+            branches = [
+                marked_up(generator, 2, depth=depth - 1, **odds)
+                for _ in range(generator.randint(2, 3))
+            ]
+            parts.append("{ " + " / ".join(text or "@" for text, _ in branches) + " }")
+            endings = [reading for _, own in branches for reading in own]
+        else:
+            if chance > 1 - optional:
+                word = f"({word})"
+            elif chance > 1 - optional - inaudible:
+                word = "[inaudible]"
+            parts.append(word)
+            endings = [[word]]
+        readings = [reading + ending for reading in readings for ending in endings]
+    return " ".join(parts), readings

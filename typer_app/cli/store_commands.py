@@ -1,0 +1,131 @@
+"""Commands that query, copy and prune the store."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from typer_app.cli import console
+from typer_app.cli import options as o
+from typer_app.cli.document import Table, printable
+from typer_app.cli.options import Text, argument, flag, option
+from typer_app.errors import ScorecardError
+from typer_app.wording import counted, joined
+
+_ROWS_ON_A_SCREEN = 200
+
+
+def sql(
+    context: typer.Context,
+    query: Annotated[str, argument("QUERY", "One DuckDB query, or - to read it from input.")],
+    output: Annotated[
+        Path | None, option("FILE", "Write a .csv, .json or .parquet file.", "--output", "-o")
+    ] = None,
+    csv: Annotated[bool, flag("--csv", "Print CSV.")] = False,
+    as_json: o.Json = False,
+    markdown: o.Markdown = False,
+) -> None:
+    """Run a read-only query on the store.
+
+    \b
+    scorecard sql "show tables"
+    scorecard sql "select version, language, wer from language_scores" --csv
+    """
+    from typer_app import frames
+
+    if bool(output) + csv + as_json + markdown > 1:
+        raise ScorecardError("Give only one of --output, --csv, --json and --markdown.")
+    with console.opened(context) as workspace:
+        frame = workspace.sql(sys.stdin.read() if query == "-" else query)
+    if output:
+        frames.save(frame, output)
+        console.say(f"Wrote {counted(frame.height, 'row')} to {output}.")
+    elif csv or as_json:
+        text = frames.as_csv(frame) if csv else frames.as_json(frame)
+        console.write(printable(text, keep="\n") if sys.stdout.isatty() else text)
+    else:
+        shown = frame if markdown else frame.head(_ROWS_ON_A_SCREEN)
+        align = "".join("r" if kind.is_numeric() else "l" for kind in frame.dtypes)
+        cells = [[_cell(value) for value in row] for row in shown.rows()]
+        console.report(None, [Table(frame.columns, cells, align)], False, markdown)
+        rest = f"; the first {shown.height} are shown, and --csv gives all"
+        console.remark([counted(frame.height, "row") + rest * (shown.height < frame.height)])
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.1f}"
+    return "NULL" if value is None else str(value)
+
+
+def export(
+    context: typer.Context, folder: Annotated[Path, argument("DIR", "A new or empty folder.")]
+) -> None:
+    """Write the store and its views as Parquet files."""
+    with console.opened(context) as workspace:
+        workspace.export(folder)
+    console.say(f"Exported to {folder}: figures are in views/, and `restore` reads tables/.")
+
+
+def restore(
+    context: typer.Context, folder: Annotated[Path, argument("DIR", "What `export` wrote.")]
+) -> None:
+    """Rebuild a store from an export, in a workspace that has none."""
+    with console.opened(context) as workspace:
+        unbound = workspace.restore(folder)
+    console.remark(
+        f"Warning: your {name} could not be rebuilt; its SQL is in the export." for name in unbound
+    )
+    console.say(f"Restored the store from {folder}.")
+    console.suggest(context, "list", "build")
+
+
+def remove(
+    context: typer.Context,
+    run: Annotated[Text, argument("RUN", "SYSTEM@VERSION. It must fit exactly one run.")] = None,
+    spot_check: Annotated[bool, flag("--spot-check", "Its spot check, not its run.")] = False,
+    transcriber: Annotated[Text, option("NAME", "A second transcription, not a run.")] = None,
+    test_set: o.OfTestSet = None,
+    date: o.OfDate = None,
+    language_mode: o.OfMode = None,
+    custom_vocabulary: o.OfVocabulary = None,
+) -> None:
+    """Delete one run, with its scorings and gate decisions."""
+    with console.opened(context) as workspace:
+        gone = workspace.remove(
+            run,
+            spot_check=spot_check,
+            transcriber=transcriber,
+            test_set=test_set,
+            date=date,
+            language_mode=language_mode,
+            custom_vocabulary=custom_vocabulary,
+        )
+    what = (
+        f"the spot check of {run}" if spot_check else f"{run or transcriber} on {gone['test_set']}"
+    )
+    if not (spot_check or transcriber):
+        what += (
+            f", language {gone['language_mode']}, vocabulary {gone['custom_vocabulary'] or 'none'}"
+        )
+    console.say(f"Removed {what}, dated {gone['date']}.")
+    console.suggest(context, "build")
+
+
+def forget(
+    context: typer.Context,
+    speaker: Annotated[str, option("ID", "The speaker's label.")],
+    test_set: Annotated[Text, option("NAME", "Only here. Default: in every test set.")] = None,
+) -> None:
+    """Take a person's words out of the store. This cannot be undone."""
+    with console.opened(context) as workspace:
+        gone = workspace.forget(speaker, test_set=test_set)
+    where = f" from {joined(gone.test_sets)}" * bool(gone.test_sets)
+    console.say(f"Withdrew {counted(gone.utterances, 'utterance')}{where}.")
+    if gone.spot_check_items:
+        console.say(f"Withdrew {counted(gone.spot_check_items, 'spot check element')}.")
+    for name in gone.deleted_backups:
+        console.say(f"Deleted the backup {name}.")
+    console.say("Input files, exports, and the site until it is rebuilt still hold their words.")
+    console.suggest(context, "build")

@@ -1,0 +1,1 @@
+"""Decisive elements: the names and numbers that must arrive intact."""

@@ -1,0 +1,174 @@
+"""Find the decisive elements of a reference: marked, listed as terms, by pattern, and numbers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+import polars as pl
+import regex
+
+from typer_app.errors import ScorecardError
+from typer_app.measures.elements.matching import Matcher, Phrase, apart, without_clitics
+from typer_app.measures.elements.patterns import is_whole
+from typer_app.measures.elements.reference import Span, WrittenText
+from typer_app.measures.elements.settings import ElementSettings
+from typer_app.text.words import INAUDIBLE
+from typer_app.wording import quoted
+
+NUMBER_TYPE = "number"
+
+_DIGITS = regex.compile(r"(?<!\w)\d+(?:[ .,-]\d+)*(?!\w)")
+
+
+class Term(NamedTuple):
+    kind: str
+    text: str
+    forms: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True)
+class Element:
+    kind: str
+    text: str
+    place: range  # among the written tokens
+    forms: tuple[Phrase, ...]  # its own tokens, then its variants'
+    is_unmarked: bool = False  # a number found without set-up
+
+
+class Finder:
+    """Finds elements in one language."""
+
+    def __init__(self, matcher: Matcher, settings: ElementSettings) -> None:
+        self._matcher = matcher
+        self._numbers = settings.numbers
+        self._terms: dict[str, list[tuple[Phrase, Term]]] = defaultdict(list)  # by first token
+        for kind, typed_terms in settings.terms.items():
+            for typed in typed_terms:
+                spellings = [spelling.strip() for spelling in typed.split("|")]
+                term = Term(kind.lower(), spellings[0], tuple(map(matcher.phrase, spellings)))
+                for form in filter(None, term.forms):
+                    self._terms[form[0]].append((form, term))
+
+    def may_hold_terms(self, normalized: pl.Expr) -> pl.Expr:
+        """False where a text certainly has no term."""
+        phrases = [" ".join(form) for entries in self._terms.values() for form, _ in entries]
+        return normalized.str.contains_any(phrases) if phrases else pl.lit(False)
+
+    def elements(
+        self,
+        written: WrittenText,
+        marked: Sequence[Mapping[str, Any]],
+        matched: Sequence[tuple[str, Span]],
+        turns: Sequence[int],
+    ) -> list[Element]:
+        """In the order spoken. One place under one type is one element, with all its variants."""
+        spans = [(mark["start"], mark["end"]) for mark in marked if mark["start"] is not None]
+        written.cut_at(chain(turns, *spans, *(span for _, span in matched)))
+        found = [
+            *self._marked(written, marked),
+            *self.terms(written.tokens),
+            *(self._at(written, kind, span) for kind, span in matched),
+        ]
+        if self._numbers:
+            found += self._unmarked_numbers(written, found, turns)
+        merged: dict[tuple[int, int, str], Element] = {}
+        for element in found:
+            # Nothing is scored where there is only a tag or punctuation.
+            if any(written.tokens[index] != INAUDIBLE for index in element.place):
+                key = (element.place.start, element.place.stop, element.kind.lower())
+                first = merged.get(key, element)
+                forms = tuple(dict.fromkeys(first.forms + element.forms))
+                merged[key] = replace(first, kind=key[2], forms=forms)
+        return [merged[key] for key in sorted(merged)]
+
+    def terms(self, tokens: Sequence[str]) -> list[Element]:
+        if not self._terms:
+            return []
+        places: dict[Term, list[range]] = defaultdict(list)
+        bare = list(map(without_clitics, tokens))
+        for start, token in enumerate(tokens):
+            for first in dict.fromkeys((token, bare[start])):
+                for form, term in self._terms.get(first, ()):
+                    place = range(start, start + len(form))
+                    if place.stop <= len(tokens) and all(
+                        word in (tokens[at], bare[at]) for word, at in zip(form, place, strict=True)
+                    ):
+                        places[term].append(place)
+        found = {
+            (place.start, place.stop, term.kind): Element(term.kind, term.text, place, term.forms)
+            for term in places
+            for place in apart(places[term])
+        }
+        return [found[key] for key in sorted(found)]
+
+    def _at(self, written: WrittenText, kind: str, span: Span) -> Element:
+        text = written.text[slice(*span)].strip() or written.raw[slice(*span)]
+        text = " ".join(text.split())
+        return Element(kind, text, written.covering(*span), (self._matcher.phrase(text),))
+
+    def _marked(
+        self, written: WrittenText, marked: Sequence[Mapping[str, Any]]
+    ) -> Iterator[Element]:
+        taken: dict[tuple[str, Phrase], set[range]] = defaultdict(set)
+        occupied: set[int] = set()
+        for mark in marked:
+            variants = tuple(map(self._matcher.phrase, mark["variants"] or ()))
+            if mark["start"] is not None:
+                element = self._at(written, mark["type"], (mark["start"], mark["end"]))
+                yield replace(element, forms=element.forms + variants)
+                continue
+            form = self._matcher.phrase(mark["text"])
+            places = self._places(written, mark["text"], variants)
+            used = taken[mark["type"].lower(), self._matcher.values(form)]
+            free = [place for place in places if place not in used]
+            if not free:
+                how = "is listed more often than it occurs" if places else "is not"
+                raise ScorecardError(
+                    f"the element {quoted(mark['text'])} {how} in the reference",
+                    "Write it as the reference has it, in whole words, once for each occurrence.",
+                )
+            # Listed elements may overlap, but an occurrence that no other has is likelier meant.
+            place = next(filter(occupied.isdisjoint, free), free[0])
+            used.add(place)
+            occupied.update(place)
+            yield Element(mark["type"], mark["text"], place, (form, *variants))
+
+    def _places(self, written: WrittenText, text: str, variants: Sequence[Phrase]) -> list[range]:
+        """Where an element without offsets stands, by the first of three searches that finds it."""
+        for forms in ([self._matcher.phrase(text)], variants):
+            if places := apart(written.search.find(forms)):
+                return places
+        # In a later reading, or beside punctuation that the normalizer keeps.
+        typed = regex.finditer(regex.escape(text), written.raw, regex.IGNORECASE)
+        spans = [match.span() for match in typed if is_whole(written.raw, *match.span())]
+        return apart([place for span in spans if (place := written.covering(*span))])
+
+    def _unmarked_numbers(
+        self, written: WrittenText, others: Sequence[Element], turns: Sequence[int]
+    ) -> list[Element]:
+        tokens = written.tokens.copy()
+        for other in others:
+            tokens[other.place.start : other.place.stop] = [INAUDIBLE] * len(other.place)
+        new_turns = {written.covering(start, start + 1).start for start in turns}
+        places = []
+        for run in self._matcher.numbers.runs(tokens):
+            edges = [at for at in run[1:] if at in new_turns or written.pauses_before(at)]
+            if not edges:
+                places.append(run)
+                continue
+            for start, stop in pairwise([run.start, *edges, run.stop]):
+                parts = self._matcher.numbers.runs(tokens[start:stop])
+                places += [range(start + part.start, start + part.stop) for part in parts]
+        if self._matcher.rules.choices.digits == "spell":  # and perhaps in words we cannot parse
+            taken = {at for place in (*places, *(other.place for other in others)) for at in place}
+            spelled = (
+                written.covering(*digits.span()) for digits in _DIGITS.finditer(written.text)
+            )
+            places += [place for place in spelled if taken.isdisjoint(place)]
+        phrases = [tuple(tokens[place.start : place.stop]) for place in places]
+        return [
+            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,), is_unmarked=True)
+            for phrase, place in zip(phrases, places, strict=True)
+        ]

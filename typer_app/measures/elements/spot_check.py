@@ -1,0 +1,142 @@
+"""The spot check: look for the elements that someone heard in transcripts with no reference."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import polars as pl
+from rapidfuzz import fuzz
+
+from typer_app.errors import ScorecardError
+from typer_app.measures.elements.matching import Matcher, Phrase
+from typer_app.measures.elements.reference import WrittenText
+from typer_app.readers.ids import with_ids_of
+from typer_app.readers.shape import Source
+from typer_app.text.normalizer import Normalizer
+from typer_app.wording import listed
+
+SPOTS = pl.Schema(
+    {
+        "call": pl.String,  # as the transcripts spell it
+        "element_type": pl.String,
+        "text": pl.String,
+        "matched": pl.Boolean,
+        "overrule": pl.Boolean,
+        "nearest": pl.String,  # the passage that matched, or that comes closest
+    }
+)
+CONTEXT_TOKENS = 3
+
+
+def check_spots(
+    sheet: pl.DataFrame, transcripts: pl.DataFrame, normalizer: Normalizer, language: str
+) -> pl.DataFrame:
+    """One row for each of the sheet's. A call is a transcript's `id`, or a whole `recording`."""
+    calls = transcripts_by_call(transcripts)
+    sheet = sheet.with_columns(pl.col("call").replace(_call_ids(sheet, calls["id"])))
+    sheet = sheet.join(calls, left_on="call", right_on="id", maintain_order="left").with_columns(
+        language=pl.coalesce("language", "transcript_language", pl.lit(language))
+    )
+    matcher_for = cache(lambda tag: Matcher(normalizer, tag))
+    results: dict[int, tuple[bool, str]] = {}
+    for call in sheet.with_row_index().partition_by("call"):
+        matcher = matcher_for("+".join(call["language"].unique(maintain_order=True)))
+        transcript = _Transcript(call["hypothesis"][0], matcher)
+        results.update(zip(call["index"], transcript.check(call.to_dicts()), strict=True))
+    checked = [results[index] for index in sorted(results)]
+    columns = pl.DataFrame(checked, ["matched", "nearest"], orient="row")
+    return sheet.hstack(columns).select(SPOTS.names())
+
+
+def transcripts_by_call(transcripts: pl.DataFrame) -> pl.DataFrame:
+    """Gives id, hypothesis and transcript_language: each recording whole, then each utterance."""
+    keys = [key for key in ("recording", "id") if key in transcripts.columns]
+    if not keys:
+        raise ScorecardError(
+            "the transcripts do not say which call each belongs to",
+            "Give them an id column, or name it with --column id=HEADER.",
+        )
+    stated = pl.col("language") if "language" in transcripts.columns else pl.lit(None, pl.String)
+    rows = transcripts.with_columns(language=stated.replace("und", None)).drop_nulls("hypothesis")
+    parts = [
+        rows.group_by(pl.col(key).alias("call"), maintain_order=True).agg(
+            pl.col("hypothesis").str.join("\n"),
+            transcript_language=pl.col("language").drop_nulls().first(),
+        )
+        for key in keys
+    ]
+    calls = pl.concat(parts).drop_nulls("call").rename({"call": "id"})
+    return calls.unique("id", keep="first", maintain_order=True)
+
+
+def _call_ids(sheet: pl.DataFrame, ids: pl.Series) -> dict[str, str]:
+    """Each call's id among the transcripts. One by one, as a sheet may spell a call two ways."""
+    found = {
+        call: with_ids_of(Source(pl.DataFrame({"id": [call]}), "", ""), ids).frame.item()
+        for call in sheet["call"].unique(maintain_order=True)
+    }
+    if absent := [call for call, match in found.items() if match not in ids]:
+        line = sheet.filter(call=absent[0])["line"][0]
+        raise ScorecardError(
+            f"there is no transcript for {listed(absent)} (line {line} of the sheet)",
+            f"The transcripts are {listed(ids.head(6).to_list(), 5)}. Correct the name, add the "
+            "transcript (an empty one if the system gave nothing), or remove the call's rows.",
+        )
+    return found
+
+
+class _Transcript:
+    def __init__(self, text: str, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self._tokens = matcher.rules.tokens(text)
+        self._written = WrittenText(text, matcher, self._tokens)
+
+    def check(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[tuple[bool, str]]:
+        """For each element, whether it is there, and the passage that shows it."""
+        forms = [list(map(self._matcher.phrase, [row["text"], *row["variants"]])) for row in rows]
+        places = list(map(self._written.search.find, forms))
+        everywhere = {place for each in places for place in each}
+        used: dict[Phrase, set[int]] = defaultdict(set)  # what is listed twice must occur twice
+        for (form, *_), candidates in zip(forms, places, strict=True):
+            taken = used[self._matcher.values(form)]
+            for place in candidates:
+                if taken.isdisjoint(place) and not self._runs_on(place, everywhere):
+                    taken.update(place)
+                    yield True, self._passage(place)
+                    break
+            else:
+                yield False, self._nearest(form, taken)
+
+    def _runs_on(self, place: range, listed_places: set[range]) -> bool:
+        """Whether a digit stands beside a number, with no pause and no other element to own it."""
+        whole = self._matcher.whole_number(self._tokens, place)
+        before = whole.start < place.start and not (
+            self._written.pauses_before(place.start)
+            or any(other.stop == place.start for other in listed_places)
+        )
+        after = whole.stop > place.stop and not (
+            self._written.pauses_before(place.stop)
+            or any(other.start == place.stop for other in listed_places)
+        )
+        return before or after
+
+    def _nearest(self, form: Phrase, taken: set[int]) -> str:
+        wanted = self._matcher.values(form)
+        units = [
+            unit for unit in self._matcher.numbers.units(self._tokens) if unit.start not in taken
+        ]
+        if not units or not wanted:
+            return ""
+        text, owners = "", []
+        for unit in units:
+            text += unit.value
+            owners += [unit] * len(unit.value)
+        best = fuzz.partial_ratio_alignment("".join(wanted), text)
+        if best is None or best.score == 0:
+            return ""
+        return self._passage(range(owners[best.dest_start].start, owners[best.dest_end - 1].stop))
+
+    def _passage(self, place: range) -> str:
+        stop = min(place.stop + CONTEXT_TOKENS, len(self._tokens))
+        return self._written.passage(range(max(place.start - CONTEXT_TOKENS, 0), stop))

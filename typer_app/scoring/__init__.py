@@ -1,4 +1,0 @@
-"""Alignment, character distance and decisive elements. Nothing here reads or writes a file."""
-
-# Enters every signature. Raise it with any change that can alter a count.
-SCORER_VERSION = 1

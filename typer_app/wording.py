@@ -1,0 +1,77 @@
+"""How figures are written, wherever they are shown. Rounding happens here and nowhere else."""
+
+from collections.abc import Sequence
+
+NOTHING = "–"
+METRIC_NAMES = {"wer": "word error rate", "cer": "character error rate"}
+METRIC_UNITS = {"wer": "words", "cer": "characters"}
+VERDICT_LABELS = {
+    "better": "better",
+    "worse": "worse",
+    "within_noise": "within noise",
+    "within_floor": "within the human floor",
+    "not_comparable": "not comparable",
+}
+
+
+def percent(rate: float | None, digits: int = 1) -> str:
+    if rate is None:
+        return NOTHING
+    return ">9,999%" if rate >= 100 else f"{rate * 100:,.{digits}f}%"
+
+
+def interval(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return "no interval"
+    return f"{percent(low).removesuffix('%')}–{percent(high)}"
+
+
+def rate_with_interval(rate: float | None, low: float | None, high: float | None) -> str:
+    return percent(rate) if low is None else f"{percent(rate)} ({interval(low, high)})"
+
+
+def signed(difference: float | None) -> str:
+    """In percentage points."""
+    if difference is None:
+        return NOTHING
+    digits = 2 if 0 < abs(difference) < 0.001 else 1
+    return f"{difference * 100:+,.{digits}f}".replace("-", "−") if difference else "0.0"
+
+
+def points(difference: float) -> str:
+    return f"{signed(abs(difference)).removeprefix('+')} points"
+
+
+def signed_interval(low: float | None, high: float | None) -> str:
+    return "no interval" if low is None else f"{signed(low)} to {signed(high)}"
+
+
+def per_hundred(rate: float, metric: str) -> str:
+    errors = f"{rate * 100:.0f}" if rate >= 0.1 else f"{rate * 100:.1f}"
+    return f"{errors} errors per 100 {METRIC_UNITS[metric]}"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "…"
+
+
+def capitalized(text: str) -> str:
+    """Unlike str.capitalize, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def joined(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message: short, and with no control characters."""
+    return repr(text if len(text) <= 80 else f"{text[:79]}…")
+
+
+def listed(texts: Sequence[str], most: int = 12) -> str:
+    return ", ".join([quoted(text) for text in texts[:most]] + ["…"] * (len(texts) > most))
