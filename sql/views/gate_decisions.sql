@@ -1,4 +1,5 @@
 -- One row per decision of the release gate, with the policy as it then stood. Rows never change.
+--   outcome: pass, fail or undecided.
 select
     runs.system,
     runs.version,

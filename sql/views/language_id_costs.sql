@@ -1,6 +1,7 @@
 -- One row per detected-language scoring that has a forced twin, language and duration bucket.
 -- A NULL language or bucket pools all of them. The twin is the same version, test set revision,
 -- signature and vocabulary, on the nearest date.
+--   language: The language tag; NULL pools all languages.
 with pairs as (
     select forced.scoring_id as baseline_id, detected.scoring_id as candidate_id
     from _scorings() as detected

@@ -1,5 +1,9 @@
 -- One row per scoring, dimension, value and language. Rows whose language is NULL pool all
 -- languages; the others cross the slice with one. Filter on language before summing.
+--   language: The language tag; NULL pools all languages.
+--   dimension: duration, or an attribute's name.
+--   value: The duration bucket or the attribute's value; (not given) where there is none.
+--   word_share: The fraction of the words of this dimension and language.
 with measures as (
     select
         * exclude (kind),

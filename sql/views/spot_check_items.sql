@@ -1,4 +1,6 @@
 -- One row per element listed in a spot check.
+--   position: The element's place in the sheet, from 0.
+--   outcome: intact or lost, after any overruling.
 select
     checks.system,
     checks.version,

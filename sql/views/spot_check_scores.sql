@@ -1,4 +1,5 @@
 -- One row per spot check and element type; a NULL type pools all. It is not an error rate.
+--   element_type: The kind of element; NULL pools all kinds.
 with items as (
     select
         spot_check_id as owner_id,

@@ -74,6 +74,11 @@ def _write_docs(folder: Path, parts: Iterator[Part]) -> tuple[int, int]:
     draft, docs = folder / GENERATED / "draft", folder / GENERATED / "docs"
     shutil.rmtree(draft, ignore_errors=True)
     _copy(TEMPLATES / "assets", draft / "assets" / "scorecard")
+    for kind, name in (("styles", "site.css"), ("scripts", "site.js")):
+        texts = (
+            file.read_bytes() for file in sorted((TEMPLATES / kind).iterdir(), key=_base_first)
+        )
+        (draft / "assets" / "scorecard" / name).write_bytes(b"\n".join(texts))
     pages, quoted = 0, set[tuple[int, ...]]()
     for part in parts:
         quoted.update(map(tuple, part.quoted))
@@ -87,6 +92,10 @@ def _write_docs(folder: Path, parts: Iterator[Part]) -> tuple[int, int]:
     shutil.rmtree(docs, ignore_errors=True)
     draft.rename(docs)
     return pages, len(quoted)
+
+
+def _base_first(file: Path) -> tuple[bool, str]:
+    return file.stem != "base", file.name
 
 
 def _copy(source: Path, target: Path) -> None:

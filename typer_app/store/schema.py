@@ -1,5 +1,6 @@
 """Bring a store's tables, macros and views up to this release's format."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
@@ -9,6 +10,7 @@ from itertools import takewhile
 from typer_app.store.connection import Store, identifier, literal
 
 _BOUNDS = {"low": "The lower", "high": "The upper"}
+_COLUMN_COMMENT = re.compile(r"^--   (\w+): (.*)$", re.MULTILINE)
 
 
 def scripts(folder: str) -> list[Traversable]:
@@ -39,8 +41,10 @@ def upgrade(store: Store, from_format: int) -> None:
 
 
 def _comments(store: Store, views: dict[str, str]) -> Iterator[str]:
+    """A view's file opens with its comment, then `--   name: meaning` for its own columns."""
+    own = {name: dict(_COLUMN_COMMENT.findall(sql)) for name, sql in views.items()}
     for name, sql in views.items():
-        heading = takewhile(lambda line: line.startswith("-- "), sql.splitlines())
+        heading = takewhile(lambda line: re.match(r"-- \S", line), sql.splitlines())
         yield f"comment on view {name} is {literal(' '.join(line[3:] for line in heading))}"
     shared = tomllib.loads((files("typer_app.sql") / "columns.toml").read_text("utf-8"))
     for row in store.rows(
@@ -50,6 +54,6 @@ def _comments(store: Store, views: dict[str, str]) -> Iterator[str]:
     ):
         view, column = row["view"], row["name"]
         figure, _, bound = column.rpartition("_")
-        comment = shared["views"].get(view, {}).get(column) or shared.get(column)
+        comment = own[view].get(column) or shared.get(column)
         comment = comment or f"{_BOUNDS[bound]} end of {figure}'s 95% interval."
         yield f"comment on column {view}.{identifier(column)} is {literal(comment)}"
