@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from typer_app.text.words import INAUDIBLE
+from typer_app.text.tracing import trace_tokens
 
 # Pieces on which some rule turns, so that random texts put them side by side.
 PIECES = [
@@ -74,17 +74,12 @@ def test_columns_equal_texts_taken_one_by_one(normalizers, data, rows):
 
 @settings(max_examples=200)
 @given(data=st.data(), text=TEXTS, language=LANGUAGES)
-def test_located_tokens_are_the_tokens_in_order(normalizers, data, text, language):
+def test_traced_tokens_are_the_tokens_in_order(normalizers, data, text, language):
     rules = data.draw(normalizers).rules(language)
-    located = rules.located_tokens(text)
-    offsets = [offset for offset, _ in located]
-    assert [token for _, token in located] == rules.tokens(text)
-    assert offsets == sorted(offsets)
-
-
-def test_a_token_made_of_several_stretches_is_located_at_the_first(normalizer):
-    located = normalizer().rules("fr").located_tokens("Soit 12 500 € [inaudible 0:12] peut-être")
-    assert located == [(0, "soit"), (5, "12500€"), (14, INAUDIBLE), (31, "peut"), (31, "être")]
+    tokens, starts, ends = trace_tokens(text, rules)
+    assert tokens == rules.tokens(text)
+    assert (starts, ends) == (sorted(starts), sorted(ends))
+    assert all(0 <= a <= b <= len(text) for _, a, b in zip(tokens, starts, ends, strict=True))
 
 
 @pytest.mark.parametrize(
