@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from typing import Literal
 
 import polars as pl
 
@@ -14,7 +15,8 @@ from typer_app.errors import ScorecardError
 from typer_app.intake.joining import left_join
 from typer_app.intake.recipe import Imported, Recipe
 from typer_app.languages import language_name
-from typer_app.measures.elements.judging import judge_elements
+from typer_app.measures import MEASURES
+from typer_app.measures.measure import AlignedRun
 from typer_app.readers.shape import ALIGNED_PAIR
 from typer_app.settings import LanguageSettings
 from typer_app.store.runs import NewScoring
@@ -59,18 +61,19 @@ def score_run(
         with ThreadPoolExecutor(1) as meanwhile:
             checked = meanwhile.submit(text_warnings, rows, recipe.normalizer)
             scored, warnings = _scored(rows, recipe, progress), checked.result()
-    aligned = None if imported else scored.aligned
-    elements = judge_elements(rows, aligned, recipe.normalizer, recipe.settings.elements)
+    unit: Literal["word", "character"] | None = None
+    if imported:
+        unit = "character" if imported.counts_characters else "word"
+    rows = rows.hstack(scored.aligned.drop("position"))
+    run = AlignedRun(rows, recipe.normalizer, unit, recipe.settings.elements)
+    counts = left_join(run.placed(scored.counts), rows.select("position", "duration"), "position")
     header = recipe.header | (imported.header if imported else {}) | totals
     header["warnings"] = json.dumps([asdict(warning) for warning in warnings], ensure_ascii=False)
     return NewScoring(
         header,
         {
-            "counts": _placed(scored.counts, rows).with_columns(
-                opens_utterance=pl.col("position").is_first_distinct()
-            ),
-            "aligned": scored.aligned.drop("ref_offsets"),
-            "element_results": _placed(elements, rows).drop("duration"),
+            "counts": counts.with_columns(opens_utterance=pl.col("position").is_first_distinct()),
+            **{measure.table: measure.compute(run) for measure in MEASURES},
             "scoring_languages": _languages(rows, scored, recipe, imported),
         },
     )
@@ -101,21 +104,6 @@ def _kept(rows: pl.DataFrame, imported: Imported) -> Scored:
     deleted = tokens.list.eval(deletion).cast(pl.List(ALIGNED_PAIR))
     rows = rows.with_columns(pl.col("alignment").fill_null(deleted))
     return keep_alignment(rows, "character" if imported.counts_characters else "word")
-
-
-def _placed(results: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    """Give each result its language slice, and the cluster that an interval leaves out."""
-    facts = rows.select("position", "id", "speaker", "recording", "duration", language="slice")
-    joined = left_join(results.rename({"speaker": "turn"}), facts, "position")
-    speaker = pl.coalesce("turn", "speaker")
-    return joined.with_columns(
-        cluster=pl.coalesce(speaker, "recording", "id"),
-        cluster_kind=pl.when(speaker.is_not_null())
-        .then(pl.lit("speaker"))
-        .when(pl.col("recording").is_not_null())
-        .then(pl.lit("recording"))
-        .otherwise(pl.lit("utterance")),
-    ).drop("turn", "speaker", "recording", "id")
 
 
 def _languages(

@@ -1,0 +1,57 @@
+"""What a measure is, and what it is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+import polars as pl
+
+from typer_app.measures.elements.settings import ElementSettings
+from typer_app.text.normalizer import Normalizer
+
+
+@dataclass(frozen=True)
+class AlignedRun:
+    """A run whose words are aligned, and the settings that it is measured under."""
+
+    # One row per utterance, in order of position: the test set's columns, the run's `hypothesis`
+    # (never null) and the columns of align.shape.ALIGNED. `language` is that of the reference,
+    # for the normalizer's rules, and `slice` is the language that figures are reported under.
+    rows: pl.DataFrame
+    normalizer: Normalizer
+    # What another tool aligned, if one did. The tokens are then that tool's, not the normalizer's.
+    imported: Literal["word", "character"] | None = None
+    elements: ElementSettings = field(default_factory=ElementSettings)
+    formatting: bool = False
+
+    def placed(self, results: pl.DataFrame) -> pl.DataFrame:
+        """Give each result its language slice, and the cluster that an interval leaves out.
+
+        `results` has `position` and, if they come from the turns of a call, `speaker`.
+        """
+        facts = self.rows.select("id", "speaker", "recording", language="slice")
+        if not results["position"].equals(self.rows["position"]):
+            facts = facts[self.rows["position"].search_sorted(results["position"])]
+        if "speaker" in results:
+            facts = facts.with_columns(results["speaker"].fill_null(facts["speaker"]))
+        kind = (
+            pl.when(pl.col("speaker").is_not_null())
+            .then(pl.lit("speaker"))
+            .when(pl.col("recording").is_not_null())
+            .then(pl.lit("recording"))
+            .otherwise(pl.lit("utterance"))
+        )
+        cluster = pl.coalesce("speaker", "recording", "id")
+        places = facts.select("language", cluster=cluster, cluster_kind=kind)
+        return results.drop("speaker", strict=False).hstack(places)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The table, in the schema `base`, has `scoring_id` and the columns that `compute` gives.
+
+    Rows about one utterance carry its `position`, by which `forget` finds them.
+    """
+
+    table: str
+    compute: Callable[[AlignedRun], pl.DataFrame]
