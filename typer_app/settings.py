@@ -3,59 +3,106 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+    model_validator,
+)
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.measures.elements.settings import ElementSettings
 from typer_app.settings_file import Place, SettingsFile
 from typer_app.text.presets import lineage, presets, unknown_normalizer
-from typer_app.text.settings import NormalizerSettings
+from typer_app.text.settings import FileName, NormalizerSettings
 
 FILE_NAME = "scorecard.toml"
+MAX_BUCKET_EDGES = 20
+LIMITS = ("max_rate", "max_regression", "max_runaways", "min_intact", "min_speakers")
 
 Language = Annotated[str, AfterValidator(canonical_language)]
 SliceValue = Annotated[str, Field(coerce_numbers_to_str=True)]
+AttributeName = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False, strict=True)]
+Weight = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
 
 
-class Section(BaseModel):
+def _rising(edges: list[float]) -> list[float]:
+    if not 0 < len(edges) <= MAX_BUCKET_EDGES or edges != sorted(set(edges)):
+        raise ValueError(
+            f"give 1 to {MAX_BUCKET_EDGES} rising numbers of seconds, as in [2, 5, 15]"
+        )
+    return edges
+
+
+def _by_tag(weights: dict[str, float]) -> dict[str, float]:
+    tagged = {canonical_language(label): weight for label, weight in weights.items()}
+    if len(tagged) < len(weights):
+        raise ValueError("two of these name one language; keep one of them")
+    if tagged and not any(tagged.values()):
+        raise ValueError("at least one weight must be above zero")
+    return tagged
+
+
+class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class SiteSettings(Section):
+class SiteSettings(_Strict):
     transcripts: Literal["none", "examples", "all"] = "examples"
+    breakdowns: list[AttributeName] = Field(default_factory=list)
+    audio: Literal["none", "clips"] = "none"
+    audio_root: FileName = "."
+
+    @model_validator(mode="after")
+    def quotes_no_audio_in_private(self) -> Self:
+        if self.transcripts == "none" and self.audio == "clips":
+            raise ValueError(
+                'audio = "clips" would publish the words that transcripts = "none" keeps private; '
+                "change one of them"
+            )
+        return self
 
 
-class ScoringSettings(Section):
+class ScoringSettings(_Strict):
     normalizer: str = "standard"
     slice_by: Literal["audio", "reference", "speaker"] = "audio"
+    formatting: StrictBool = False
+    duration_buckets: Annotated[list[Seconds], AfterValidator(_rising)] = [2, 5, 15]
 
 
-class LanguageSettings(Section):
+class LanguageSettings(_Strict):
     name: str | None = None
     primary_metric: Literal["wer", "cer"] | None = None
 
 
-class CompareSettings(Section):
+class CompareSettings(_Strict):
     same_period_days: int = Field(default=30, ge=0, strict=True)
 
 
-class Rule(Section):
+class Rule(_Strict):
     """Limits on one protected slice. With no language and no slice, on the whole sample."""
 
     language: Language | None = None
+    exact: StrictBool = False  # the language's region and script rows are then left out
     slice: dict[str, SliceValue] = Field(default_factory=dict, max_length=1)
     element_type: str | None = None
     max_rate: float | None = Field(default=None, ge=0, le=1, strict=True)
     max_regression: float | None = Field(default=None, ge=0, lt=1, strict=True)
     min_intact: float | None = Field(default=None, ge=0, le=1, strict=True)
+    max_runaways: float | None = Field(default=None, ge=0, le=1, strict=True)
     min_speakers: int | None = Field(default=None, ge=1, strict=True)
 
     @model_validator(mode="after")
     def has_a_limit(self) -> Self:
-        limits = (self.max_rate, self.max_regression, self.min_intact, self.min_speakers)
-        if all(limit is None for limit in limits):
-            raise ValueError("a rule needs max_rate, max_regression, min_intact or min_speakers")
+        if all(getattr(self, limit) is None for limit in LIMITS):
+            raise ValueError(f"a rule needs {', '.join(LIMITS[:-1])} or {LIMITS[-1]}")
+        if self.exact and self.language is None:
+            raise ValueError("exact goes with language")
         if "language" in map(str.lower, self.slice):
             raise ValueError('a language is not a slice; write language = "TAG" in the rule')
         if self.element_type is not None and self.min_intact is None:
@@ -63,16 +110,17 @@ class Rule(Section):
         return self
 
 
-class GateSettings(Section):
+class GateSettings(_Strict):
     protect: list[Rule] = Field(default_factory=list)
 
 
-class Settings(Section):
+class Settings(_Strict):
     site: SiteSettings = SiteSettings()
     scoring: ScoringSettings = ScoringSettings()
     languages: dict[Language, LanguageSettings] = Field(default_factory=dict)
     normalizers: dict[str, NormalizerSettings] = Field(default_factory=dict)
     elements: ElementSettings = ElementSettings()
+    weights: Annotated[dict[str, Weight], AfterValidator(_by_tag)] = Field(default_factory=dict)
     compare: CompareSettings = CompareSettings()
     gate: GateSettings = GateSettings()
 

@@ -1,4 +1,35 @@
-"""Text that stays text when a spreadsheet opens it."""
+"""CSV in which text stays text when a spreadsheet opens it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 FORMULA = r"'*\s*[=+\-@]"
+# Where the list separator is a semicolon, a cell also starts after each one.
+_BEFORE_FORMULA = re.compile(rf'(^|(?<=[;\n\r\t]))(?="*{FORMULA})')
+
+
+def as_csv(fields: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """A whole file, to be saved as UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in (fields, *rows))
+    # Without the byte-order mark Excel reads Arabic and N'Ko as Windows-1252.
+    return "\ufeff" + text.getvalue()
+
+
+def as_typed(cell: str) -> str:
+    """The text of a cell that `as_csv` wrote, without the apostrophes that guarded it."""
+    return re.sub(rf"""(^|(?<=[;\n\r\t]))'(?="*{FORMULA})""", "", cell)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        # The last digits of a sum depend on the order in which threads finish.
+        return round(value, 9) + 0
+    if isinstance(value, list):
+        value = " ".join(map(str, value))
+    if isinstance(value, str):
+        return _BEFORE_FORMULA.sub("'", value.replace("\0", "\ufffd"))
+    return value

@@ -1,8 +1,11 @@
 """How figures are written, wherever they are shown. Rounding happens here and nowhere else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 NOTHING = "–"
+TOO_UNEVEN = "this sample cannot tell"
+_WIDEST_TELLING = 3  # 300 points
 METRIC_NAMES = {"wer": "word error rate", "cer": "character error rate"}
 METRIC_UNITS = {"wer": "words", "cer": "characters"}
 VERDICT_LABELS = {
@@ -20,9 +23,31 @@ def percent(rate: float | None, digits: int = 1) -> str:
     return ">9,999%" if rate >= 100 else f"{rate * 100:,.{digits}f}%"
 
 
+def metric_name(metric: str, word_unit: str | None = None) -> str:
+    """Counted over Chinese characters and whole Latin words, WER goes by another name."""
+    return "mixed error rate" if (metric, word_unit) == ("wer", "mixed") else METRIC_NAMES[metric]
+
+
+def metric_label(metric: str, word_unit: str | None = None) -> str:
+    return "MER" if (metric, word_unit) == ("wer", "mixed") else metric.upper()
+
+
+def language_label(row: Mapping[str, Any]) -> str:
+    """A language's name, with its metric unless that is the usual one."""
+    label = metric_label(row["primary_metric"], row.get("word_unit"))
+    return f"{row['language_name']}{f', {label}' * (label != 'WER')}"
+
+
+def is_too_wide(low: float, high: float) -> bool:
+    """Whether an interval is so wide that its ends tell a reader nothing."""
+    return high - low > max(_WIDEST_TELLING, 3 * min(abs(low), abs(high)))
+
+
 def interval(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return "no interval"
+    if is_too_wide(low, high):
+        return TOO_UNEVEN
     return f"{percent(low).removesuffix('%')}–{percent(high)}"
 
 
@@ -46,9 +71,11 @@ def signed_interval(low: float | None, high: float | None) -> str:
     return "no interval" if low is None else f"{signed(low)} to {signed(high)}"
 
 
-def per_hundred(rate: float, metric: str) -> str:
+def per_hundred(rate: float, metric: str, word_unit: str | None = None) -> str:
     errors = f"{rate * 100:.0f}" if rate >= 0.1 else f"{rate * 100:.1f}"
-    return f"{errors} errors per 100 {METRIC_UNITS[metric]}"
+    is_mixed = metric_label(metric, word_unit) == "MER"
+    units = "words and Chinese characters" if is_mixed else METRIC_UNITS[metric]
+    return f"{errors} errors per 100 {units}"
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

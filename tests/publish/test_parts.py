@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from typer_app.publish import addresses, charts
 from typer_app.publish.charts import Estimate
 from typer_app.publish.passages import MOST_SHOWN, direction_of, passages
-from typer_app.publish.tables import Table
+from typer_app.spreadsheet import as_csv, as_typed
 
 ALIKE = [
     "a b",
@@ -62,7 +62,8 @@ def test_published_addresses_stay_as_they_are():
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "@SUM(A1)", "\t=1", " =1", "a;=1", 'a;"=1'])
 def test_a_spreadsheet_finds_no_formula_in_a_download(text):
-    written = Table("t", "", ["text", "rate"], [{"text": text, "rate": -0.5}]).csv(None)
+    written = as_csv(["text", "rate"], [[text, -0.5]])
+    assert as_typed(list(csv.reader(io.StringIO(written)))[1][0]) == text
     for delimiter in ",;":
         _, cells = csv.reader(io.StringIO(written), delimiter=delimiter)
         assert not any(re.match(r"\s*[=+@-]", cell) for cell in cells if cell != "-0.5")

@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from typer_app import wording
-from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
+from typer_app.cli.document import Blocks, Grid
+from typer_app.report.section import Bullets, Heading, Paragraph
 from typer_app.wording import NOTHING, counted, percent
 
 if TYPE_CHECKING:
@@ -35,9 +36,9 @@ def first_of(items: Sequence[str], where: str) -> Bullets:
 
 def brief(card: Scorecard) -> Blocks:
     scoring = card.scoring
-    yield Paragraph(scoring.notice or "", "yellow")
-    yield Paragraph(card.headline, "bold")
-    yield Paragraph(card.element_alert or "", "bold red")
+    yield Paragraph(scoring.notice or "", tone="notice")
+    yield Paragraph(card.headline, tone="lead")
+    yield Paragraph(card.element_alert or "", tone="alert")
     yield Paragraph(card.attention or "")
     yield Paragraph(card.convention)
     yield _languages(card)
@@ -47,7 +48,7 @@ def brief(card: Scorecard) -> Blocks:
     if card.elements:
         overall, *kinds = card.elements
         yield Heading("Decisive elements")
-        yield Table(
+        yield Grid(
             ["Type", "Elements", "Intact (95%)", "Produced unspoken"],
             [
                 [
@@ -70,18 +71,17 @@ def footer(card: Scorecard) -> Blocks:
     yield Paragraph(
         f"{scoring.test_set} revision {scoring.revision} · language {scoring.language_mode} · "
         f"normalizer {scoring.normalizer} · signature {scoring.signature}{conditions}",
-        "dim",
+        tone="aside",
     )
 
 
 def full(report: Report) -> Blocks:
     yield from brief(report)
     yield from _lost(report)
-    yield from _floors(report)
-    yield from _sounds(report)
+    yield from report.sections
     for dimension, rows in groupby(report.slices, lambda row: row["dimension"]):
         yield Heading(f"By {dimension}")
-        yield Table([dimension, *MEASURES], [[row["value"], *measures(row)] for row in rows], "l")
+        yield Grid([dimension, *MEASURES], [[row["value"], *measures(row)] for row in rows], "l")
     yield from _normalizers(report)
     yield from _language_id(report)
     if report.drift:
@@ -99,7 +99,7 @@ def _names(card: Scorecard) -> dict[str, str]:
     return {row["language"]: row["language_name"] for row in card.languages}
 
 
-def _languages(card: Scorecard) -> Table:
+def _languages(card: Scorecard) -> Grid:
     def mix(row: Row) -> str:
         shares = [row[f"{kind}_share"] for kind in ("substitution", "deletion", "insertion")]
         return NOTHING if None in shares else "/".join(f"{100 * share:.0f}" for share in shares)
@@ -120,7 +120,7 @@ def _languages(card: Scorecard) -> Table:
         macro = [rate(card.total, "macro_wer"), rate(card.total, "macro_cer")]
         rows.append(["Average (macro)", "", "", "", *macro, ""])
         rows.append(line("All words (micro)", card.total, "100%", "micro_"))
-    return Table(["Language", "Words", "Share", *MEASURES[1:], "S/D/I %"], rows, "l", len(rows) > 1)
+    return Grid(["Language", "Words", "Share", *MEASURES[1:], "S/D/I %"], rows, "l", len(rows) > 1)
 
 
 def _row_notes(languages: list[Row]) -> list[str]:
@@ -157,38 +157,6 @@ def _lost(report: Report) -> Blocks:
     yield first_of(lost, "see --json, or the elements view")
 
 
-def _floors(report: Report) -> Blocks:
-    if rows := [row for row in report.languages if row["floor"] is not None]:
-        yield Heading("Against the human floor")
-        yield Table(
-            ["Language", "Metric", "System (95%)", "Between people (95%)"],
-            [
-                [r["language_name"], r["primary_metric"].upper(), rate(r, "rate"), rate(r, "floor")]
-                for r in rows
-            ],
-            "ll",
-        )
-
-
-def _sounds(report: Report) -> Blocks:
-    names, lines = _names(report), []
-    for row in report.sounds:
-        name = names[row["language"]]
-        if row["tone_letters"]:
-            lines.append(
-                f"{name}: the rates count base letters. Where the letter is right, its tone or "
-                f"mark is right {rate(row, 'tone_accuracy')} of the time."
-            )
-        if row["phonemes"]:
-            lines.append(
-                f"{name}: the phoneme error rate is {rate(row, 'per')}; the map covers "
-                f"{percent(row['phoneme_coverage'])} of the text."
-            )
-    if lines:
-        yield Heading("Tones and sounds")
-        yield Bullets(lines)
-
-
 def _normalizers(report: Report) -> Blocks:
     if not (scorings := report.normalizers):
         return
@@ -205,7 +173,7 @@ def _normalizers(report: Report) -> Blocks:
     ]
     rows.append(["All words (WER)", *(percent(each["micro_wer"]) for each in scorings)])
     yield Heading("How much is spelling convention?")
-    yield Table(["Language", *headers], rows, "l", has_total=True)
+    yield Grid(["Language", *headers], rows, "l", has_total=True)
 
 
 def _language_id(report: Report) -> Blocks:
@@ -215,7 +183,7 @@ def _language_id(report: Report) -> Blocks:
     yield Heading("Forced against detected language")
     yield Paragraph(found.release_note or found.hidden or "")
     yield Paragraph(found.diagnosis or "")
-    yield Table(
+    yield Grid(
         ["Language", "Duration", "Forced", "Detected", "Cost, points", "95% interval"],
         [
             [

@@ -9,9 +9,9 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, is_dataclass
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -48,8 +48,11 @@ def report(result: object, blocks: Blocks, as_json: bool, markdown: bool) -> Non
 
 
 def print_json(result: object) -> None:
-    def plain(value: object) -> object:
-        return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+    def plain(value: Any) -> object:
+        if not is_dataclass(value):
+            return str(value)
+        # What a result keeps out of its repr, such as its sections, is not data.
+        return {each.name: getattr(value, each.name) for each in fields(value) if each.repr}
 
     write(json.dumps(result, default=plain, indent=2, ensure_ascii=sys.stdout.isatty()) + "\n")
 

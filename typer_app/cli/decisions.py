@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
+from typer_app.cli.document import Blocks, Grid
+from typer_app.report.section import Bullets, Heading, Paragraph
 from typer_app.wording import (
     VERDICT_LABELS,
     capitalized,
@@ -19,21 +20,20 @@ if TYPE_CHECKING:
     from typer_app.verdicts.compare import Comparison, Difference
     from typer_app.verdicts.gate import Decision
 
-_COLOURS = {"pass": "green", "fail": "red", "undecided": "yellow"}
 _EXCERPT = 160
 
 
 def comparison(result: Comparison) -> Blocks:
-    yield Paragraph(result.candidate.notice or "", "yellow")
-    yield Paragraph(result.sentence, "bold")
+    yield Paragraph(result.candidate.notice or "", tone="notice")
+    yield Paragraph(result.sentence, tone="lead")
     yield Bullets(result.reasons)
     if result.comparable:
-        yield Paragraph(result.exceptions or "", "bold red")
+        yield Paragraph(result.exceptions or "", tone="alert")
         rows = result.languages
         if len(rows) > 1:
             rows = [*rows, result.macro, result.overall]
         yield _differences("Language", rows)
-        yield Paragraph(result.method, "dim")
+        yield Paragraph(result.method, tone="aside")
     if result.elements:
         yield Heading("Decisive elements lost")
         yield Paragraph(result.element_sentence or "")
@@ -48,10 +48,10 @@ def comparison(result: Comparison) -> Blocks:
 
 
 def gate(decision: Decision) -> Blocks:
-    yield Paragraph(decision.notice or "", "yellow")
-    yield Paragraph(decision.sentence, f"bold {_COLOURS[decision.outcome]}")
-    yield from (Paragraph(caution, "yellow") for caution in decision.cautions)
-    yield Table(
+    yield Paragraph(decision.notice or "", tone="notice")
+    yield Paragraph(decision.sentence, tone=decision.outcome)
+    yield from (Paragraph(caution, tone="notice") for caution in decision.cautions)
+    yield Grid(
         ["Outcome", "Slice", "Rule", "Finding"],
         [
             [found.outcome.upper(), found.slice, found.check, capitalized(found.reason)]
@@ -63,11 +63,11 @@ def gate(decision: Decision) -> Blocks:
         f"{decision.run} on {decision.test_set}, measured on {decision.date} · language "
         f"{decision.language_mode} · vocabulary {decision.custom_vocabulary or 'none'} · baseline "
         f"{decision.baseline or 'none'} · signature {decision.signature}",
-        "dim",
+        tone="aside",
     )
 
 
-def _differences(first: str, rows: list[Difference]) -> Table:
+def _differences(first: str, rows: list[Difference]) -> Grid:
     columns = {
         first: [row.label + " (CER)" * (row.metric == "cer") for row in rows],
         "Baseline": [percent(row.baseline) for row in rows],
@@ -81,7 +81,7 @@ def _differences(first: str, rows: list[Difference]) -> Table:
         columns["P(better)"] = [percent(row.probability_of_improvement) for row in rows]
     align = "l" + "r" * (len(columns) - 1) + "l"
     columns["Verdict"] = [VERDICT_LABELS[row.verdict] for row in rows]
-    return Table(list(columns), list(zip(*columns.values(), strict=True)), align, len(rows) > 1)
+    return Grid(list(columns), list(zip(*columns.values(), strict=True)), align, len(rows) > 1)
 
 
 def _change(row: Row) -> str:

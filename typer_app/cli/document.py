@@ -1,32 +1,22 @@
-"""What a command prints, as blocks that suit a terminal and Markdown alike."""
+"""What a command prints: the report's blocks, with each table flattened into a grid of text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+
+from typer_app.report import section
+from typer_app.report.section import Bullets, Cell, Heading, Paragraph, Section, has_content
 
 # Control characters drive a terminal, and direction overrides reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#]|:(?=//)|^[-+=]|(?<=^\d)[.)](?= )")
+# In a pull request, @name would notify someone, and a backslash does not stop that.
+_MENTION = re.compile(r"(?<![A-Za-z0-9])@(?=[A-Za-z0-9])")
+BOLD_TONES = ("lead", "alert", "pass", "fail", "undecided")
 
 
 @dataclass(frozen=True)
-class Heading:
-    text: str
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    text: str
-    style: str = ""  # rich's, for a terminal
-
-
-@dataclass(frozen=True)
-class Bullets:
-    items: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Table:
+class Grid:
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     align: str  # l or r for each column; columns beyond it are right-aligned
@@ -36,8 +26,10 @@ class Table:
         return self.align[column : column + 1] == "l"
 
 
-Block = Heading | Paragraph | Bullets | Table
-Blocks = Iterable[Block]
+Table = Grid
+__all__ = ["Bullets", "Heading", "Paragraph"]
+Flat = Heading | Paragraph | Bullets | Grid
+Blocks = Iterable[section.Block | Section | Grid | None]
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -46,21 +38,40 @@ def printable(text: str, keep: str = "") -> str:
     )
 
 
+def flattened(blocks: Blocks) -> Iterator[Flat]:
+    """Without the blocks that are empty."""
+    for block in blocks:
+        if isinstance(block, Section):
+            yield from flattened([Heading(block.title), *block.blocks])
+        elif isinstance(block, Grid):
+            yield from [block] * bool(block.rows)
+        elif block and has_content(block):
+            yield _grid(block) if isinstance(block, section.Table) else block
+
+
+def _grid(table: section.Table) -> Grid:
+    columns = [column for column in table.columns if not column.is_minor]
+    return Grid(
+        [column.heading for column in columns],
+        [[_written(column.cell(row)) for column in columns] for row in table.rows],
+        "".join("r" if column.kind == "number" else "l" for column in columns),
+        table.totals > 0,
+    )
+
+
+def _written(cell: Cell) -> str:
+    return f"{cell.words} ({cell.detail})" if cell.detail else str(cell.words)
+
+
 def as_markdown(blocks: Blocks) -> str:
-    return "\n\n".join(map(_markdown, filter(has_content, blocks)))
+    return "\n\n".join(map(_markdown, flattened(blocks)))
 
 
-def has_content(block: Block) -> bool:
-    if isinstance(block, Table):
-        return bool(block.rows)
-    return bool(block.items if isinstance(block, Bullets) else block.text)
-
-
-def _markdown(block: Block) -> str:
+def _markdown(block: Flat) -> str:
     if isinstance(block, Heading):
         return f"### {_escaped(block.text)}"
     if isinstance(block, Paragraph):
-        return f"**{_escaped(block.text)}**" if "bold" in block.style else _escaped(block.text)
+        return f"**{_escaped(block.text)}**" if block.tone in BOLD_TONES else _escaped(block.text)
     if isinstance(block, Bullets):
         return "\n".join("- " + "  \n  ".join(map(_escaped, i.split("\n"))) for i in block.items)
     rule = [":--" if block.is_left(at) else "--:" for at in range(len(block.headers))]
@@ -69,4 +80,4 @@ def _markdown(block: Block) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", printable(text).strip())
+    return _MENTION.sub("@\u200b", _MARKDOWN.sub(r"\\\g<0>", printable(text).strip()))

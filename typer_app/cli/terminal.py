@@ -8,13 +8,22 @@ from typing import Literal
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table as Grid
+from rich.table import Table
 from rich.text import Text
 
-from typer_app.cli.document import Blocks, Bullets, Heading, Table, has_content, printable
+from typer_app.cli.document import BOLD_TONES, Blocks, Grid, flattened, printable
+from typer_app.report.section import Bullets, Heading
 
 _UNWRAPPED = 10_000
 _GAP = 2
+_STYLES = {
+    "aside": "dim",
+    "notice": "yellow",
+    "alert": "red",
+    "pass": "green",
+    "fail": "red",
+    "undecided": "yellow",
+}
 _LONGEST_WHOLE_WORD = 24
 
 
@@ -24,24 +33,26 @@ def laid_out(blocks: Blocks) -> str:
     width = shutil.get_terminal_size().columns if on_screen else _UNWRAPPED
     console = Console(file=written, force_terminal=on_screen, width=width)
     follows_heading = True
-    for block in filter(has_content, blocks):
+    for block in flattened(blocks):
         if not follows_heading:
             console.print()
         follows_heading = isinstance(block, Heading)
-        if isinstance(block, Table):
+        if isinstance(block, Grid):
             _print_table(console, block)
         elif isinstance(block, Bullets):
             for item in block.items:
                 lines = Text(printable(item, keep="\n")).wrap(console, console.width - 2)
                 for at, line in enumerate(lines):
                     console.print(Text("  " if at else "- ") + line, soft_wrap=True)
+        elif isinstance(block, Heading):
+            console.print(Text(printable(block.text), "bold underline"))
         else:
-            style = "bold underline" if isinstance(block, Heading) else block.style
+            style = "bold " * (block.tone in BOLD_TONES) + _STYLES.get(block.tone, "")
             console.print(Text(printable(block.text), style))
     return written.getvalue()
 
 
-def _print_table(console: Console, table: Table) -> None:
+def _print_table(console: Console, table: Grid) -> None:
     headers, *rows = ([printable(cell) for cell in row] for row in (table.headers, *table.rows))
     widths = _widths(headers, rows, console.width)
     if widths is None:
@@ -50,7 +61,7 @@ def _print_table(console: Console, table: Table) -> None:
             fields = (f"{header}: {cell}\n" for header, cell in zip(headers, row, strict=True))
             console.print(Text("".join(fields)))
         return
-    grid = Grid(box=box.SIMPLE, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+    grid = Table(box=box.SIMPLE, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
     for at, (header, width) in enumerate(zip(headers, widths, strict=True)):
         side: Literal["left", "right"] = "left" if table.is_left(at) else "right"
         grid.add_column(Text(header), justify=side, overflow="fold", width=width)

@@ -18,8 +18,12 @@ from typer_app.errors import ScorecardError
 from typer_app.languages import language_name
 from typer_app.measures.elements.judging import MATCHING_RULE
 from typer_app.publish import addresses
-from typer_app.publish.tables import Table
-from typer_app.store import Row
+from typer_app.report.section import has_content
+from typer_app.spreadsheet import as_csv
+from typer_app.store.published import QueryResult
+from typer_app.wording import language_label
+
+__all__ = ["OPENING", "TEMPLATES", "Page", "environment", "language_label", "printable", "rendered"]
 
 TEMPLATES = Path(str(files("typer_app.templates") / "site"))
 OPENING = '<div class="sc">'
@@ -30,10 +34,6 @@ _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 def printable(text: str) -> str:
     return _DIRECTION_CONTROLS.sub("", _CONTROLS.sub("\ufffd", text))
-
-
-def language_label(row: Row) -> str:
-    return f"{row['language_name']}{', CER' * (row['primary_metric'] == 'cer')}"
 
 
 @cache
@@ -56,7 +56,9 @@ def environment(overrides: Path) -> jinja2.Environment:
     )
     made.globals |= {"wording": wording, "addresses": addresses, "glossary": glossary()}
     made.globals["matching_rule"] = MATCHING_RULE
+    made.tests["filled"] = has_content
     made.filters |= {
+        "kind": lambda block: type(block).__name__,
         "percent": wording.percent,
         "signed": wording.signed,
         "counted": wording.counted,
@@ -99,9 +101,14 @@ class Page:
         """Relative and naming the file, so that it works from a folder and under a sub-path."""
         return posixpath.relpath(posixpath.join("/", address, file), f"/{self.address}")
 
-    def download(self, table: Table, suffix: str = "") -> str:
-        name = f"{table.name}{suffix and '-' + addresses.slug(suffix)}.csv"
-        self.files[posixpath.join(self.address, name)] = table.csv(self.notice)
+    def download(self, result: QueryResult, suffix: str = "") -> str:
+        """A row's own notice, else the page's, goes with it wherever the file is sent."""
+        notices = [row.get("notice", self.notice) for row in result.rows]
+        fields = dict.fromkeys(result.fields + ["notice"] * any(notices))
+        rows = (row | {"notice": own} for row, own in zip(result.rows, notices, strict=True))
+        name = f"{result.name}{suffix and '-' + addresses.slug(suffix)}.csv"
+        cells = ([row[field] for field in fields] for row in rows)
+        self.files[posixpath.join(self.address, name)] = as_csv(list(fields), cells)
         return name
 
     def explain(self, term: str) -> str:

@@ -9,6 +9,7 @@ from typer_app.publish.privacy import breakdowns
 from typer_app.publish.source import Part, Source
 from typer_app.publish.tables import Table
 from typer_app.report.card import scorecard
+from typer_app.report.measure_sections import measure_sections
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import gate, sentences
@@ -115,6 +116,7 @@ class ScorecardPages:
             "labels": self._labels,
             "charts": charts,
             "tables": tables,
+            "sections": measure_sections(self._store, scoring),
             "decisions": decisions,
             "deciding": scoring,
             "rulings": decisions,
@@ -132,12 +134,9 @@ class ScorecardPages:
 
     def _own_tables(self, siblings: list[Scoring]) -> dict[str, Table]:
         card, own = self._card, {"scoring": self._scoring.scoring_id}
-        floors = [row for row in card.languages if row["floor"] is not None]
         tables = {
             "averages": queries.AVERAGES.holding([card.total], **own),
             "languages": queries.LANGUAGES.holding(card.languages, **own),
-            "floors": queries.FLOORS.holding(floors, **own),
-            "sounds": queries.SOUNDS.holding(card.sounds, **own),
             "element_types": queries.ELEMENT_TYPES.holding(card.elements, **own),
         }
         if card.elements:

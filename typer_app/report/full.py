@@ -1,10 +1,12 @@
 """Everything that `show` says about one scoring."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from typer_app.errors import ScorecardError
 from typer_app.report.card import Scorecard, scorecard
+from typer_app.report.measure_sections import measure_sections
+from typer_app.report.section import Section
 from typer_app.store import Row, Store
 from typer_app.store.catalog import Scoring, view_rows
 from typer_app.verdicts.gate import Decision, decisions
@@ -21,6 +23,7 @@ class Report(Scorecard):
     language_id: LanguageId
     drift: Drift | None
     gate: Decision | None
+    sections: list[Section] = field(repr=False)
 
 
 def report(
@@ -37,6 +40,7 @@ def report(
         language_id=language_id(store, scorings, scoring),
         drift=drift(store, scorings, scoring),
         gate=next(reversed(decisions(store, scoring.run_id)), None),
+        sections=measure_sections(store, scoring),
     )
 
 

@@ -1,0 +1,132 @@
+"""What a report is made of. The terminal, Markdown and the site each render these blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from typer_app.store.published import QueryResult
+
+Record = Mapping[str, Any]
+Tone = Literal["plain", "lead", "aside", "notice", "alert", "pass", "fail", "undecided"]
+
+
+@dataclass(frozen=True)
+class Term:
+    """Words that the site explains in place, from the glossary's entry `key`."""
+
+    key: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Link:
+    """Words that lead, on the site, to a dated scorecard or to one of its languages."""
+
+    text: str
+    scoring_id: int
+    language: str | None = None
+    anchor: str = ""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Tag:
+    """A verdict or a gate's outcome. `kind` is its name in JSON."""
+
+    kind: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Words = str | Term | Link | Tag
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+class Paragraph:
+    """An empty one is left out, so a sentence that may be None needs no test."""
+
+    def __init__(self, *parts: Words | None, tone: Tone = "plain") -> None:
+        self.parts = [part for part in parts if part]
+        self.tone = tone
+
+    @property
+    def text(self) -> str:
+        return "".join(map(str, self.parts))
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Cell:
+    words: Words
+    detail: str = ""  # such as an interval: under the words on a page, after them in a terminal
+    value: float | None = None  # to sort by
+    is_main: bool = False
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    cell: Callable[[Record], Cell]
+    kind: Literal["name", "text", "prose", "number"] = "text"
+    is_minor: bool = False  # a terminal has no room for it
+
+
+@dataclass(frozen=True)
+class Table:
+    """One query's rows, in its order."""
+
+    label: str  # for screen readers
+    result: QueryResult
+    columns: Sequence[Column]
+    totals: int = 0  # how many of the last rows sum up the others
+    suffix: str = ""  # tells apart the downloads of one query on one page
+
+    @property
+    def rows(self) -> Sequence[Record]:
+        return self.result.rows
+
+
+Block = Heading | Paragraph | Bullets | Table
+
+
+@dataclass(frozen=True)
+class Section:
+    """On the site it is a fold, drawn by `sections/ID.html` if there is one."""
+
+    id: str
+    title: str
+    blocks: Sequence[Block]
+    gist: Words = ""  # beside the title, while the fold is closed
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {each.result.name: each for each in self.blocks if isinstance(each, Table)}
+
+
+def has_content(block: Block) -> bool:
+    if isinstance(block, Table):
+        return bool(block.rows)
+    return bool(block.items if isinstance(block, Bullets) else block.text)
+
+
+def present(sections: Iterable[Section | None]) -> list[Section]:
+    return [each for each in sections if each]

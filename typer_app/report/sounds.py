@@ -1,0 +1,47 @@
+"""Tones and phonemes, and the human floor."""
+
+from typer_app.languages import language_name
+from typer_app.report import columns
+from typer_app.report.section import Block, Paragraph, Section, Table, Term
+from typer_app.store import Store
+from typer_app.store import scorecard_queries as queries
+from typer_app.store.catalog import Scoring
+from typer_app.wording import language_label
+
+
+def floor_section(store: Store, scoring: Scoring) -> Section | None:
+    if not (floors := queries.FLOORS.run(store, scoring=scoring.scoring_id)):
+        return None
+    shown = [
+        columns.name("Language", language_label),
+        columns.rate("Human floor", "floor"),
+        columns.rate("This system", "rate", is_main=False),
+    ]
+    opening = Paragraph(
+        "Part of the sample was transcribed again, independently, and scored the same way. "
+        "That gives the ",
+        Term("floor", "human floor"),
+        ".",
+    )
+    blocks: list[Block] = [opening, Table("Human floor", floors, shown)]
+    return Section("floor", "How much people disagree", blocks, "the human floor")
+
+
+def sound_section(store: Store, scoring: Scoring) -> Section | None:
+    if not (sounds := queries.SOUNDS.run(store, scoring=scoring.scoring_id)):
+        return None
+    shown = [
+        columns.name("Language", lambda row: language_name(row["language"])),
+        columns.rate("Tones right", "tone_accuracy"),
+        columns.count("Toned letters", "tone_letters"),
+        columns.rate("Phoneme error rate", "per"),
+        columns.share("Text that the map covers", "phoneme_coverage"),
+    ]
+    opening = Paragraph(
+        "Where tones are scored apart, the error rates count base letters only, and this table "
+        "says how often the tone is right where the letter is. A phoneme error rate needs a map "
+        "from letters to sounds."
+    )
+    return Section(
+        "sounds", "Tones and sounds", [opening, Table("Tones and sounds", sounds, shown)]
+    )
