@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from support import add, random_rows, sql_digest
+from support import add, random_rows
 
 from typer_app.store import schema
 
@@ -45,11 +45,6 @@ def test_a_released_store_opens_whole_and_goes_on(workspace, number):
     assert workspace.compare("asr@1", "asr@3").comparable
     assert workspace.gate("asr@3").baseline == "asr@2"
     assert workspace.build().pages > 0
-
-
-def test_the_sql_changes_only_with_the_format():
-    """Views live in the file, so a released store gets new ones only through a migration."""
-    assert (FORMATS / str(schema.current_format()) / "sql.sha256").read_text() == sql_digest()
 
 
 def test_a_migration_keeps_a_backup_and_the_analysts_work(workspace, monkeypatch, tmp_path):

@@ -10,7 +10,8 @@ import duckdb
 from typer_app.errors import ScorecardError
 from typer_app.store import schema
 from typer_app.store.connection import Row, Store, identifier, literal
-from typer_app.store.database import Database, check_format
+from typer_app.store.database import Database
+from typer_app.store.failures import check_format
 
 MANIFEST = "scorecard-export.json"
 # One row per token would dwarf the rest; utterance_scores holds the same in three columns.
@@ -27,9 +28,9 @@ def export(store: Store, folder: Path) -> None:
         draft = Path(aside) / "export"
         for part in ("tables", "views", "analyst"):
             (draft / part).mkdir(parents=True)
-        for table in _base_tables(store):
+        for table in schema.tables(store):
             _write(store, f"base.{table}", draft / "tables" / f"{table}.parquet")
-        for view in _our_views() - _NOT_EXPORTED:
+        for view in set(schema.our_views()) - _NOT_EXPORTED:
             _write(store, view, draft / "views" / f"{view}.parquet")
         manifest = {
             "format_version": schema.current_format(),
@@ -56,25 +57,15 @@ def restore(database: Database, folder: Path) -> list[str]:
             raise ScorecardError("a store is already here", remedy, path=database.path)
         with database.replacing() as store:
             schema.migrate(store, 0, found)
-            store.execute("delete from base.store")
-            for table in _base_tables(store):
+            for table in schema.tables(store):
+                store.execute(f"delete from base.{table}")
                 _read(
                     store,
                     f"insert into base.{table} by name",
                     folder / "tables" / f"{table}.parquet",
                 )
-            schema.upgrade(store, found)
+            database.upgrade(store, found)
             return _restore_analysts_work(store, folder / "analyst", objects)
-
-
-def _our_views() -> set[str]:
-    return {view.name.removesuffix(".sql") for view in schema.scripts("views")}
-
-
-def _base_tables(store: Store) -> list[str]:
-    return store.values(
-        f"select table_name from duckdb_tables() where {_MINE} and schema_name = 'base'"
-    )
 
 
 def _write(store: Store, source: str, path: Path) -> None:
@@ -105,7 +96,7 @@ def _export_analysts_work(store: Store, folder: Path) -> list[Row]:
         where {_MINE} and not (schema_name = 'main' and list_contains(?, view_name))
         order by kind, made
         """,
-        [list(_our_views())],
+        [list(schema.our_views())],
     )
     for number, item in enumerate(objects):
         del item["made"]

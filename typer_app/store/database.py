@@ -1,10 +1,16 @@
-"""The store's file: opening it beside other processes, without ever leaving it half written."""
+"""The store's file: opening it beside other processes, without ever leaving it half written.
+
+Closing any handle on a file drops all of the process's locks on it, and a notebook that calls us
+may hold one. So we touch the file's bytes only after DuckDB has said that nothing here has it open.
+"""
 
 import os
 import shutil
+import stat
+import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -13,61 +19,89 @@ from filelock import FileLock, Timeout
 from typer_app.errors import ScorecardError
 from typer_app.store import schema
 from typer_app.store.connection import Store
+from typer_app.store.failures import RECOVER, check_format, explained, is_held
 
 WAIT_SECONDS = 5.0
 # Older DuckDB clients cannot open the default storage format.
-OLD_CLIENTS = {"storage_compatibility_version": "v1.0.0"}
-_MAKE_ROOM = "Check the disk's free space and the permissions. Stored runs are whole."
-_RECOVER = "It was left untouched. Put back a copy, or move it aside and use `scorecard restore`."
+_OLD_CLIENTS = {"storage_compatibility_version": "v1.0.0"}
+# Given a file of another kind, DuckDB would fetch an extension to read it.
+_OFFLINE = {"autoinstall_known_extensions": "false"}
 
 
 class Database:
-    def __init__(self, path: Path, on_wait: Callable[[], None] = lambda: None) -> None:
+    """`fill_tables` computes the rows of the tables that a migration has added."""
+
+    def __init__(
+        self,
+        path: Path,
+        on_wait: Callable[[], None] = lambda: None,
+        fill_tables: Callable[[Store, set[str]], None] = lambda store, tables: None,
+    ) -> None:
         self.path = path
         self._on_wait = on_wait
-        self._lock = FileLock(self.beside("lock"))
+        self._fill_tables = fill_tables
+        self._locks: dict[Path, FileLock] = {}
+        self._seen_current = False  # since the lock was taken
+
+    @property
+    def file(self) -> Path:
+        """Where the path leads. A link to shared storage stays a link, and shares its lock."""
+        return Path(os.path.realpath(self.path))
 
     def beside(self, suffix: str) -> Path:
-        return self.path.with_name(f"{self.path.name}.{suffix}")
+        return self.file.with_name(f"{self.file.name}.{suffix}")
 
     def check_exists(self) -> None:
         if not self.path.exists():
+            self._check_link()
             remedy = "Add a run with `scorecard ingest`, or try `scorecard demo`."
             raise ScorecardError("nothing is stored here yet", remedy, path=self.path)
+
+    def check_replaceable(self) -> None:
+        if self.path.exists() and self.file.stat().st_nlink > 1:
+            raise ScorecardError(
+                "this needs to replace the file, and its other hard links would keep the old one",
+                "Make them symbolic links or copies, and run this again. Nothing was changed.",
+                path=self.path,
+            )
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """Keep other scorecard commands from writing, so that what was read still holds."""
-        with self._explained():
+        lock = self._lock()
+        with explained(self.path):
+            self._check_link()
             self.path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                self._lock.acquire(timeout=0)
+                lock.acquire(timeout=0)
             except Timeout:
                 self._on_wait()
-                self._lock.acquire()
+                lock.acquire()
         try:
-            self._discard_draft()
+            if lock.lock_counter == 1:
+                self._seen_current = False
+                self._discard_draft()
             yield
         finally:
-            self._lock.release()
+            lock.release()
 
     @contextmanager
     def reading(self) -> Iterator[Store]:
-        with self._explained():
-            store = self._open_checked()
-            if _format_of(store) < schema.current_format():
-                store.connection.close()
-                self._upgrade()
-                store = self._open_checked()
-            with closing(store.connection):
+        with explained(self.path):
+            with self._opened() as store:
+                if schema.is_current(store):
+                    self._seen_current = True
+                    yield store
+                    return
+            with self._upgraded() as database, database._opened() as store:
                 yield store
 
     @contextmanager
     def writing(self) -> Iterator[Store]:
         """One transaction. A store that does not exist yet appears only if it commits."""
-        with self.exclusive(), self._explained():
+        with self.exclusive(), explained(self.path):
             if self.path.exists():
-                self._upgrade()
+                self._bring_up_to_date()
                 with self._transaction() as store:
                     yield store
             else:
@@ -81,32 +115,79 @@ class Database:
     def replacing(self) -> Iterator[Store]:
         """An empty file that takes the store's place if all goes well."""
         draft = self.beside("draft")
-        with self.exclusive(), self._explained():
+        with self.exclusive(), explained(self.path):
             try:
-                with closing(_connect(draft, read_only=False, config=OLD_CLIENTS)) as connection:
+                with closing(_connect(draft, read_only=False, config=_OLD_CLIENTS)) as connection:
+                    self._pass_on_permissions(draft)
                     yield Store(connection)
                     connection.execute("checkpoint")
                 # DuckDB would replay a log that outlived its file into the new one.
                 self.beside("wal").unlink(missing_ok=True)
-                draft.replace(self.path)
+                draft.replace(self.file)
             finally:
                 self._discard_draft()
+
+    def upgrade(self, store: Store, from_format: int) -> None:
+        before = set(schema.tables(store))
+        schema.upgrade(store, from_format)
+        if added := set(schema.tables(store)) - before:
+            self._fill_tables(store, added)
+
+    def _lock(self) -> FileLock:
+        path = self.beside("lock")
+        return self._locks.setdefault(path, FileLock(path))
+
+    def _check_link(self) -> None:
+        if self.path.is_symlink() and not self.file.parent.is_dir():
+            cause = f"it is a link to {self.file}, whose folder is not there"
+            raise ScorecardError(cause, "Mount or create that folder.", path=self.path)
+
+    def _pass_on_permissions(self, draft: Path) -> None:
+        if not self.file.exists():
+            return
+        original = self.file.stat()
+        if hasattr(os, "chown"):
+            # Only root may give a file away, but any member may keep its group.
+            for owner, group in ((-1, original.st_gid), (original.st_uid, -1)):
+                with suppress(PermissionError):
+                    os.chown(draft, owner, group)
+        draft.chmod(stat.S_IMODE(original.st_mode))
 
     def _discard_draft(self) -> None:
         for suffix in ("draft", "draft.wal"):
             self.beside(suffix).unlink(missing_ok=True)
         shutil.rmtree(self.beside("spill"), ignore_errors=True)
 
-    def _upgrade(self) -> None:
-        with self.exclusive():
-            with closing(self._open_checked().connection) as connection:
-                found = _format_of(Store(connection))
-            if found < schema.current_format():
-                # Closing a writer folds any log into the file, so that the backup is whole.
-                self._patiently(self._connect_to_write).close()
-                shutil.copy(self.path, self.beside(f"format-{found}.backup"))
-                with self._transaction() as store:
-                    schema.upgrade(store, found)
+    @contextmanager
+    def _upgraded(self) -> Iterator["Database"]:
+        """This store brought up to date or, if we may only read it, a private copy that is."""
+        if os.access(self.file, os.W_OK) and os.access(self.file.parent, os.W_OK):
+            with self.exclusive():
+                self._bring_up_to_date()
+            yield self
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Database(Path(folder) / self.file.name, fill_tables=self._fill_tables)
+            shutil.copyfile(self.file, copy.file)
+            if self.beside("wal").exists():
+                shutil.copyfile(self.beside("wal"), copy.beside("wal"))
+            with copy._transaction() as store:
+                copy.upgrade(store, schema.format_of(store))
+            yield copy
+
+    def _bring_up_to_date(self) -> None:
+        if self._seen_current:
+            return
+        with self._opened() as store:
+            found, is_current = schema.format_of(store), schema.is_current(store)
+        if found < schema.current_format():
+            # Closing a writer folds any log into the file, so that the backup is whole.
+            self._patiently(self._connect_to_write).close()
+            self._copy_to(self.beside(f"format-{found}.backup"))
+        if not is_current:
+            with self._transaction() as store:
+                self.upgrade(store, found)
+        self._seen_current = True
 
     @contextmanager
     def _transaction(self) -> Iterator[Store]:
@@ -117,47 +198,49 @@ class Database:
 
     def _connect_to_write(self) -> duckdb.DuckDBPyConnection:
         try:
-            return _connect(self.path, read_only=False)
+            return _connect(self.file, read_only=False)
         except duckdb.IOException as error:
-            if not _is_held(error):
+            if not is_held(error):
                 raise
-        self._leave_readers_behind()
-        return _connect(self.path, read_only=False)
+        # Readers keep the old file while we write to a copy, and any log fits both.
+        # Opening it fails if the holder is a writer, and keeps writers out meanwhile.
+        with closing(_connect(self.file, read_only=True)):
+            self.check_replaceable()
+            self._copy_to(self.file)
+        return _connect(self.file, read_only=False)
 
-    def _leave_readers_behind(self) -> None:
-        """Swap in a byte-for-byte copy. Readers keep the old file, and any log fits both."""
+    def _copy_to(self, target: Path) -> None:
+        """Byte for byte, and complete or not at all."""
         draft = self.beside("draft")
         try:
-            # This fails if the holder is a writer, and keeps writers out meanwhile.
-            with (
-                closing(_connect(self.path, read_only=True)),
-                self.path.open("rb") as original,
-                draft.open("wb") as copy,
-            ):
+            with self.file.open("rb") as original, draft.open("wb") as copy:
+                self._pass_on_permissions(draft)
                 shutil.copyfileobj(original, copy, 1 << 22)
                 copy.flush()
                 os.fsync(copy.fileno())
-                shutil.copymode(self.path, draft)
-                draft.replace(self.path)
+                draft.replace(target)
         finally:
             self._discard_draft()
 
-    def _open_checked(self) -> Store:
+    @contextmanager
+    def _opened(self) -> Iterator[Store]:
+        """To read, once it is known to be a store that this release understands."""
         self.check_exists()
-        with self.path.open("rb") as file:
-            if file.read(12)[8:] != b"DUCK":
-                raise ScorecardError("this is not a DuckDB file", _RECOVER, path=self.path)
-        store = Store(self._patiently(lambda: _connect(self.path, read_only=True)))
+        with closing(self._patiently(self._connect_to_read)) as connection:
+            store = Store(connection)
+            try:
+                check_format(schema.format_of(store), self.path)
+            except (duckdb.CatalogException, duckdb.BinderException):
+                cause = "this DuckDB file is not a scorecard store"
+                raise ScorecardError(cause, RECOVER, path=self.path) from None
+            yield store
+
+    def _connect_to_read(self) -> duckdb.DuckDBPyConnection:
         try:
-            check_format(_format_of(store), self.path)
-        except (duckdb.CatalogException, duckdb.BinderException):
-            store.connection.close()
-            cause = "this DuckDB file is not a scorecard store"
-            raise ScorecardError(cause, _RECOVER, path=self.path) from None
-        except BaseException:
-            store.connection.close()
-            raise
-        return store
+            return _connect(self.file, read_only=True, config=_OFFLINE)
+        except duckdb.ConnectionException:
+            # The caller has it open too. If that is to read, plain settings share their instance.
+            return _connect(self.file, read_only=True)
 
     def _patiently(
         self, connect: Callable[[], duckdb.DuckDBPyConnection]
@@ -167,7 +250,7 @@ class Database:
             try:
                 return connect()
             except duckdb.IOException as error:
-                if not _is_held(error):
+                if not is_held(error):
                     raise
             if self._another_command_writes():
                 deadline = time.monotonic() + WAIT_SECONDS
@@ -182,66 +265,19 @@ class Database:
 
     def _another_command_writes(self) -> bool:
         try:
-            with self._lock.acquire(timeout=0):
+            with self._lock().acquire(timeout=0):
                 return False
         except Timeout:
             return True
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except duckdb.ConnectionException:
-            cause = "this Python process has it open on a connection of its own"
-            raise ScorecardError(cause, "Close that connection first.", path=self.path) from None
-        except OSError as error:
-            path = error.filename or self.path
-            raise ScorecardError(error.strerror or str(error), _MAKE_ROOM, path=path) from None
-        except duckdb.Error as error:
-            detail = str(error).splitlines()[0]
-            if not (isinstance(error, _FILE_ERRORS) or "Corrupt" in detail):
-                raise
-            if any(sign in detail for sign in _WRITE_SIGNS):
-                raise ScorecardError(
-                    f"cannot write ({detail})", _MAKE_ROOM, path=self.path
-                ) from None
-            cause = f"the file is damaged ({detail})"
-            raise ScorecardError(cause, _RECOVER, path=self.path) from None
-
-
-_FILE_ERRORS = (
-    duckdb.IOException,
-    duckdb.SerializationException,
-    duckdb.TransactionException,
-    duckdb.FatalException,
-)
-_WRITE_SIGNS = ("No space", "too large", "quota", "Permission denied", "Read-only", "not write")
-
-
-def check_format(found: int, path: Path) -> None:
-    if found > schema.current_format():
-        raise ScorecardError(
-            f"it has format {found}, and this release reads up to {schema.current_format()}",
-            "A newer scorecard wrote it: upgrade asr-scorecard. It was left untouched.",
-            path=path,
-        )
-
-
-def _format_of(store: Store) -> int:
-    return int(store.values("select format_version from base.store")[0])
-
-
-def _is_held(error: duckdb.IOException) -> bool:
-    return "Could not set lock" in str(error) or "already open" in str(error)
 
 
 def _connect(
     path: Path, *, read_only: bool, config: dict[str, str] | None = None
 ) -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(path.absolute(), read_only=read_only, config={**(config or {})})
+    connection = duckdb.connect(path, read_only=read_only, config={**(config or {})})
     if not read_only:
         # Apart from readers' temporary files, so that the next writer can clear a killed one's.
-        spill = path.with_name(f"{path.name.removesuffix('.draft')}.spill").absolute()
+        spill = path.with_name(f"{path.name.removesuffix('.draft')}.spill")
         connection.execute("set temp_directory = ?", [str(spill)])
     connection.execute(
         "set autoinstall_known_extensions = false; set enable_progress_bar = false;"

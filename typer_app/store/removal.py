@@ -73,9 +73,9 @@ def forget(database: Database, speaker: str, test_set: str | None, day: datetime
                 store.insert("forgotten", test_set="", kind="speaker", digest=digest(speaker))
         with database.replacing() as fresh:
             name = fresh.values("select current_database()")[0]
-            fresh.execute(f"attach {literal(database.path.absolute())} as former (read_only)")
+            fresh.execute(f"attach {literal(database.file)} as former (read_only)")
             fresh.execute(f'copy from database former to "{name}"; detach former')
-        backups = sorted(database.path.parent.glob(f"{database.path.name}.format-*.backup"))
+        backups = sorted(database.file.parent.glob(f"{database.file.name}.format-*.backup"))
         for backup in backups:
             backup.unlink()
     test_sets = sorted({row["test_set"] for row in found})

@@ -95,9 +95,8 @@ def add_scoring(store: Store, run_id: int, scoring: NewScoring) -> int:
     """A run's first scoring is its primary one."""
     scoring_id = store.next_id()
     is_first = not store.row("from base.scorings where run_id = ?", [run_id])
-    store.insert(
-        "scorings", scoring_id=scoring_id, run_id=run_id, is_primary=is_first, **scoring.header
-    )
+    place = {"scoring_id": scoring_id, "run_id": run_id, "arrival": scoring_id}
+    store.insert("scorings", **place, is_primary=is_first, **scoring.header)
     for table, frame in scoring.tables.items():
         store.append(table, frame, scoring_id=scoring_id)
     return scoring_id

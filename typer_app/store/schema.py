@@ -1,16 +1,20 @@
-"""Bring a store's tables, macros and views up to this release's format."""
+"""Bring a store's tables up to this release's format, and its macros and views up to date."""
 
+import hashlib
 import re
 import tomllib
 from collections.abc import Iterator
+from graphlib import TopologicalSorter
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from itertools import takewhile
+from itertools import count, takewhile
 
 from typer_app.store.connection import Store, identifier, literal
 
 _BOUNDS = {"low": "The lower", "high": "The upper"}
 _COLUMN_COMMENT = re.compile(r"^--   (\w+): (.*)$", re.MULTILINE)
+_MACRO_NAME = re.compile(r"^create or replace macro (\w+)", re.MULTILINE)
+_QUERIED_NAME = re.compile(r"\b(?:from|join) (\w+)")
 
 
 def scripts(folder: str) -> list[Traversable]:
@@ -23,6 +27,30 @@ def current_format() -> int:
     return len(scripts("migrations"))
 
 
+def format_of(store: Store) -> int:
+    return int(store.values("select format_version from base.store")[0])
+
+
+def is_current(store: Store) -> bool:
+    if format_of(store) != current_format():
+        return False
+    return store.values("select digest from base.installed") == [_digest()]
+
+
+def tables(store: Store, *columns: str) -> list[str]:
+    """The tables in `base` that have all these columns."""
+    return store.values(
+        "select table_name from duckdb_columns()"
+        " where database_name = current_database() and schema_name = 'base' group by table_name"
+        " having list_has_all(list(column_name), ?::varchar[]) order by table_name",
+        [list(columns)],
+    )
+
+
+def our_views() -> dict[str, str]:
+    return {view.name.removesuffix(".sql"): view.read_text("utf-8") for view in scripts("views")}
+
+
 def migrate(store: Store, from_format: int, to_format: int) -> None:
     for migration in scripts("migrations")[from_format:to_format]:
         store.execute(migration.read_text("utf-8"))
@@ -30,14 +58,57 @@ def migrate(store: Store, from_format: int, to_format: int) -> None:
 
 
 def upgrade(store: Store, from_format: int) -> None:
-    """Only our own views are replaced, so whatever an analyst added stays."""
+    """Only our own views and macros are replaced, so whatever an analyst added stays."""
     migrate(store, from_format, current_format())
-    for macros in scripts("macros"):
-        store.execute(macros.read_text("utf-8"))
-    views = {view.name.removesuffix(".sql"): view.read_text("utf-8") for view in scripts("views")}
-    for name, sql in views.items():
-        store.execute(f"create or replace view {name} as {sql}")
+    views, macros = our_views(), [script.read_text("utf-8") for script in scripts("macros")]
+    (installed,) = store.rows("from base.installed")
+    for name in installed["views"]:
+        store.execute(f"drop view if exists {identifier(name)}")
+    for name in installed["macros"]:
+        store.execute(f"drop macro if exists {identifier(name)}")
+    _rename_analysts_namesakes(store, set(views))
+    for sql in macros:
+        store.execute(sql)
+    for name in _in_order_of_need(views):
+        store.execute(f"create view {name} as {views[name]}")
     store.execute(";".join(_comments(store, views)))
+    store.execute(
+        "update base.installed set digest = ?, views = ?, macros = ?",
+        [_digest(), list(views), _MACRO_NAME.findall("\n".join(macros))],
+    )
+
+
+def _shared_comments() -> Traversable:
+    return files("typer_app.sql") / "columns.toml"
+
+
+def _digest() -> str:
+    hashed = hashlib.sha256()
+    for file in (*scripts("macros"), *scripts("views"), _shared_comments()):
+        hashed.update(file.name.encode() + file.read_bytes())
+    return hashed.hexdigest()
+
+
+def _rename_analysts_namesakes(store: Store, ours: set[str]) -> None:
+    """A release may bring a view whose name the analyst has used already."""
+    kinds = {
+        row["name"]: "view" if row["table_type"] == "VIEW" else "table"
+        for row in store.rows(
+            "select lower(table_name) as name, table_type from information_schema.tables"
+            " where table_catalog = current_database() and table_schema = 'main'"
+        )
+    }
+    for name in ours & set(kinds):
+        free = next(new for times in count(1) if (new := name + "_yours" * times) not in kinds)
+        store.execute(f"alter {kinds[name]} {name} rename to {free}")
+
+
+def _in_order_of_need(views: dict[str, str]) -> Iterator[str]:
+    needs = {
+        name: sorted(set(_QUERIED_NAME.findall(re.sub(r"--.*", "", sql))) & set(views) - {name})
+        for name, sql in views.items()
+    }
+    return iter(TopologicalSorter(needs).static_order())
 
 
 def _comments(store: Store, views: dict[str, str]) -> Iterator[str]:
@@ -46,7 +117,7 @@ def _comments(store: Store, views: dict[str, str]) -> Iterator[str]:
     for name, sql in views.items():
         heading = takewhile(lambda line: re.match(r"-- \S", line), sql.splitlines())
         yield f"comment on view {name} is {literal(' '.join(line[3:] for line in heading))}"
-    shared = tomllib.loads((files("typer_app.sql") / "columns.toml").read_text("utf-8"))
+    shared = tomllib.loads(_shared_comments().read_text("utf-8"))
     for row in store.rows(
         "select table_name as view, column_name as name from duckdb_columns() where database_name"
         " = current_database() and schema_name = 'main' and list_contains(?, table_name)",
@@ -55,5 +126,7 @@ def _comments(store: Store, views: dict[str, str]) -> Iterator[str]:
         view, column = row["view"], row["name"]
         figure, _, bound = column.rpartition("_")
         comment = own[view].get(column) or shared.get(column)
-        comment = comment or f"{_BOUNDS[bound]} end of {figure}'s 95% interval."
-        yield f"comment on column {view}.{identifier(column)} is {literal(comment)}"
+        if not comment and bound in _BOUNDS:
+            comment = f"{_BOUNDS[bound]} end of {figure}'s 95% interval."
+        if comment:
+            yield f"comment on column {view}.{identifier(column)} is {literal(comment)}"
