@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.elements import mark_elements, parse_elements
-from typer_app.readers.shape import ELEMENT, TURN, ReadOptions, Source
+from typer_app.readers.shape import ELEMENT, TURN, ReadOptions, Transcripts
 
 LINA = {"type": "name", "text": "Lina Amrani", "variants": ["Lina Amrany"]}
 ORDER = {"type": "order", "text": "4821", "variants": []}
@@ -17,7 +17,7 @@ NOWHERE = {"start": None, "end": None}
 def marked(*references, side_files=(), **columns):
     ids = [f"u{number}" for number in range(1, len(references) + 1)]
     frame = pl.DataFrame({"id": ids, "reference": references, **columns})
-    return mark_elements(Source(frame, "calls.csv", "csv"), side_files, ReadOptions()).frame
+    return mark_elements(Transcripts(frame, "calls.csv", "csv"), side_files, ReadOptions()).frame
 
 
 def spans(row):

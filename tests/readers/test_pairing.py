@@ -3,10 +3,10 @@ import pytest
 from readers.reader_support import column, pair, read_one, refusal, steps, write
 
 from typer_app.readers import read, read_run
-from typer_app.readers.shape import ReadOptions, Source
+from typer_app.readers.shape import ReadOptions, Transcripts
 
 REFERENCES = pl.DataFrame({"id": ["a", "b", "c"], "text": ["one", "two", "three"]})
-KNOWN = Source(REFERENCES.rename({"text": "reference"}), "the test set", "stored")
+KNOWN = Transcripts(REFERENCES.rename({"text": "reference"}), "the test set", "stored")
 
 
 def table(**columns):

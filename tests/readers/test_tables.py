@@ -13,7 +13,7 @@ from readers.reader_support import column, read_one, refusal, write
 
 from typer_app.readers import files
 from typer_app.readers.shape import ReadOptions
-from typer_app.readers.tables import read_table
+from typer_app.readers.tables.loading import read_table
 
 CLEAN = "id,reference,hypothesis,duration\n007,où est la gare,null,2.5\n008,NA,,61\n"
 ROWS = [("007", "où est la gare", "null", 2.5), ("008", "NA", "", 61.0)]

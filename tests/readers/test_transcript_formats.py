@@ -143,7 +143,8 @@ def test_common_voice_takes_the_durations_beside_it(tmp_path):
 
 def test_lhotse_supervisions_and_cuts(tmp_path):
     path = write(tmp_path, "cuts.jsonl.gz", gzip.compress(TRANSCRIPTS["lhotse"].encode()))
-    turns = [{"speaker": "ann", "start": 0}, {"speaker": "bo", "start": 6}]
+    untimed = {"start_time": None, "end_time": None}
+    turns = [{"speaker": "ann", "start": 0} | untimed, {"speaker": "bo", "start": 6} | untimed]
     assert read_one(path, "reference").frame.rows() == [
         ("s1", "red kite", "en", "ann", "call7", 2.35, None, "north"),
         ("c1", "go on oui", "en+fr", None, None, 5, turns, None),

@@ -1,7 +1,7 @@
 """Files in, one table shape out."""
 
 from typer_app.readers.formats import FORMATS
-from typer_app.readers.pairing import Paired, read_run
-from typer_app.readers.sources import read
+from typer_app.readers.gathering import read
+from typer_app.readers.pairing.run import Paired, read_run, read_runs
 
-__all__ = ["FORMATS", "Paired", "read", "read_run"]
+__all__ = ["FORMATS", "Paired", "read", "read_run", "read_runs"]

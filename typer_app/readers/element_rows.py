@@ -10,9 +10,9 @@ from typing import Any
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.rows import Table, header_key
+from typer_app.readers.rows import TextTable, header_key
 from typer_app.readers.shape import ReadOptions
-from typer_app.readers.tables import read_table
+from typer_app.readers.tables.loading import read_table
 from typer_app.wording import listed, quoted
 
 Headers = Mapping[str, Sequence[str]]
@@ -112,7 +112,7 @@ def read_element_rows(
 
 
 def _columns(
-    table: Table, headers: Headers, required: Sequence[str], remedy: str
+    table: TextTable, headers: Headers, required: Sequence[str], remedy: str
 ) -> dict[str, str | None]:
     found = {name: table.find(spellings) for name, spellings in headers.items()}
     others = {header_key(name): name for name in table.frame.columns if name not in found.values()}

@@ -14,7 +14,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.element_rows import element_of, items_in, read_element_rows
 from typer_app.readers.ids import with_ids_of
 from typer_app.readers.rows import LINE, first_row, placed, row_error
-from typer_app.readers.shape import ELEMENT, ReadOptions, Source
+from typer_app.readers.shape import ELEMENT, ReadOptions, Transcripts
 from typer_app.wording import listed, quoted
 
 ID_HEADERS = ("id", "utterance_id", "utt_id", "utterance", "audio_filepath", "path", "file", "call")
@@ -27,7 +27,9 @@ _CELL_FORMS = (
 )
 
 
-def mark_elements(source: Source, side_files: Sequence[Path], options: ReadOptions) -> Source:
+def mark_elements(
+    source: Transcripts, side_files: Sequence[Path], options: ReadOptions
+) -> Transcripts:
     """Move inline markup out of the references, and add the elements of the side files."""
     frame = source.frame
     marked = frame["reference"].str.contains("](", literal=True)
@@ -71,7 +73,7 @@ def _read_side_file(path: Path, ids: pl.Series, options: ReadOptions) -> pl.Data
     places = rows.select("id", pl.col("line").alias(LINE)).unique(
         "id", keep="first", maintain_order=True
     )
-    matched = with_ids_of(Source(placed(places, str(path)), str(path), "table"), ids).frame
+    matched = with_ids_of(Transcripts(placed(places, str(path)), str(path), "table"), ids).frame
     if stray := first_row(matched, ~pl.col("id").is_in(ids.implode())):
         remedy = f"Use the ids of the references, such as {listed(ids.head(3).to_list())}."
         raise row_error(stray, f"there is no utterance {quoted(stray['id'])}", remedy)

@@ -6,29 +6,29 @@ from pathlib import Path
 
 import polars as pl
 
-from typer_app.readers import common_voice, kaldi, nemo
-from typer_app.readers.ctm import read_ctm
 from typer_app.readers.files import File
 from typer_app.readers.folders import files_in
-from typer_app.readers.fstalign import read_fstalign
-from typer_app.readers.icefall import read_icefall
-from typer_app.readers.lhotse import read_lhotse
-from typer_app.readers.nlp import read_nlp
-from typer_app.readers.per_utt import read_per_utt
-from typer_app.readers.plain_text import read_lines, read_text
-from typer_app.readers.pra import read_pra
 from typer_app.readers.recognition import evident_format, likely_format
-from typer_app.readers.roles import SPELLINGS, source_from_table
 from typer_app.readers.rows import text_role
-from typer_app.readers.sgml import read_sgml
-from typer_app.readers.shape import ReadOptions, Side, Source
-from typer_app.readers.speechbrain import read_speechbrain
-from typer_app.readers.stm import read_stm
-from typer_app.readers.tables import TABLE_FORMATS, load_table, wanted_headers
-from typer_app.readers.trn import read_trn
-from typer_app.readers.whisper import read_whisper
+from typer_app.readers.scored.fstalign import read_fstalign
+from typer_app.readers.scored.per_utt import read_per_utt
+from typer_app.readers.scored.pra import read_pra
+from typer_app.readers.scored.sgml import read_sgml
+from typer_app.readers.scored.speechbrain import read_speechbrain
+from typer_app.readers.shape import ReadOptions, Side, Transcripts
+from typer_app.readers.tables.loading import TABLE_FORMATS, load_table, wanted_headers
+from typer_app.readers.tables.roles import SPELLINGS, source_from_table
+from typer_app.readers.timed.ctm import read_ctm
+from typer_app.readers.timed.stm import read_stm
+from typer_app.readers.timed.whisper import read_whisper
+from typer_app.readers.toolkits import common_voice, kaldi, nemo
+from typer_app.readers.toolkits.icefall import read_icefall
+from typer_app.readers.toolkits.lhotse import read_lhotse
+from typer_app.readers.toolkits.nlp import read_nlp
+from typer_app.readers.toolkits.plain_text import read_lines, read_text
+from typer_app.readers.toolkits.trn import read_trn
 
-_READERS: dict[str, Callable[[File, Side], Source]] = {
+_READERS: dict[str, Callable[[File, Side], Transcripts]] = {
     "lines": read_lines,
     "text": read_text,
     "kaldi": kaldi.read_kaldi,
@@ -49,7 +49,7 @@ FORMATS = (*TABLE_FORMATS, "nemo", "common-voice", "lhotse", *_READERS)
 _FEWEST_TELLING_LINES = 3
 
 
-def read_path(path: Path, side: Side, told: str, options: ReadOptions) -> list[Source]:
+def read_path(path: Path, side: Side, told: str, options: ReadOptions) -> list[Transcripts]:
     """`told` is the format that the user named for the run's sources, if any."""
     file = File(path, options.encoding)
     if not file.is_folder:
@@ -85,7 +85,9 @@ def _format_of(file: File, side: Side, told: str, options: ReadOptions, in_folde
     return "text" if name == "lines" and (one_of_many or told == "text") else name
 
 
-def _read_file(file: File, side: Side, told: str, options: ReadOptions, in_folder: bool) -> Source:
+def _read_file(
+    file: File, side: Side, told: str, options: ReadOptions, in_folder: bool
+) -> Transcripts:
     name = _format_of(file, side, told, options, in_folder)
     if name in _READERS:
         return _READERS[name](file, side)

@@ -8,7 +8,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.rows import row_error
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Source
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, Transcripts
 from typer_app.wording import listed, quoted
 
 _EXTENSION = r"\.(?:wav|flac|mp3|mp4|m4a|ogg|opus|webm|sph|aac|wma|txt|json|nlp)$"
@@ -18,7 +18,7 @@ _BASE_NAME = _STEM.str.replace(r"^.*[/\\]", "")
 _NUMBER = _BASE_NAME.str.replace(r"^0*([0-9]+)(?:\.0)?$", "${1}")
 
 
-def with_ids_of(source: Source, ids: pl.Series) -> Source:
+def with_ids_of(source: Transcripts, ids: pl.Series) -> Transcripts:
     """Respell each id that differs from just one of `ids` by case, extension, folder or zeros."""
     frame, theirs = source.frame, ids.to_frame("id")
     if frame["id"].equals(ids):
@@ -44,7 +44,7 @@ def with_ids_of(source: Source, ids: pl.Series) -> Source:
     return replace(source, frame=frame, notes=(*source.notes, note))
 
 
-def without_speaker_prefixes(run: Source, others: Sequence[Source]) -> Source:
+def without_speaker_prefixes(run: Transcripts, others: Sequence[Transcripts]) -> Transcripts:
     """ESPnet reports `speaker-utterance` where its data folder has just `utterance`."""
     for other in others:
         if run.scored_by == "sclite" and "id" in other.frame and "speaker" in other.frame:
@@ -56,7 +56,7 @@ def without_speaker_prefixes(run: Source, others: Sequence[Source]) -> Source:
     return run
 
 
-def check_same_order(source: Source, base: Source) -> None:
+def check_same_order(source: Transcripts, base: Transcripts) -> None:
     """Rows that pair by position must not hold the same names in another order."""
     for ours, theirs in product(_names(source), _names(base)):
         if (
@@ -74,7 +74,7 @@ def check_same_order(source: Source, base: Source) -> None:
             )
 
 
-def _names(source: Source) -> list[pl.Series]:
+def _names(source: Transcripts) -> list[pl.Series]:
     return [c for c in source.frame if c.name == "id" or c.name.startswith(ATTRIBUTE_PREFIX)]
 
 

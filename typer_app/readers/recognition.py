@@ -1,24 +1,12 @@
 """Telling a file's format from its content."""
 
-from typer_app.readers import (
-    ctm,
-    fstalign,
-    icefall,
-    kaldi,
-    lhotse,
-    nlp,
-    per_utt,
-    pra,
-    sgml,
-    speechbrain,
-    stm,
-    trn,
-    whisper,
-)
-from typer_app.readers.delimited import head_rows
 from typer_app.readers.files import File, has_line, most
-from typer_app.readers.headers import Wanted
-from typer_app.readers.tables import table_format
+from typer_app.readers.scored import fstalign, per_utt, pra, sgml, speechbrain
+from typer_app.readers.tables.delimited import head_rows
+from typer_app.readers.tables.headers import Wanted
+from typer_app.readers.tables.loading import table_format
+from typer_app.readers.timed import ctm, stm, whisper
+from typer_app.readers.toolkits import icefall, kaldi, lhotse, nlp, trn
 
 # In each, the most particular comes first.
 _REPORTS = {

@@ -10,10 +10,10 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.files import File
 from typer_app.readers.limits import check_columns
-from typer_app.readers.shape import SCHEMA, Side, Source
+from typer_app.readers.shape import SCHEMA, Side, Transcripts
 from typer_app.wording import quoted
 
-# Columns that start with this are the readers' own, and are dropped before a Source leaves them.
+# Columns that start with this are the readers' own, and are dropped before Transcripts leaves them.
 PRIVATE_PREFIX = "@"
 FILE = "@file"
 LINE = "@line"
@@ -22,7 +22,7 @@ _BATCH_ROWS = 20_000
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Text columns under the file's own headers. A blank cell is "", an absent value null."""
 
     frame: pl.DataFrame
@@ -82,8 +82,8 @@ def placed(frame: pl.DataFrame, name: str) -> pl.DataFrame:
 
 def source_of(
     file: File, format_name: str, rows: Sequence[Mapping[str, Any]], **details: Any
-) -> Source:
-    """A Source from rows keyed by column, LINE among them. A column with no value is left out."""
+) -> Transcripts:
+    """From rows keyed by column, LINE among them. A column with no value is left out."""
     names = dict.fromkeys(name for row in rows for name, value in row.items() if value is not None)
     types = {**SCHEMA, LINE: pl.Int64()}
     columns = [pl.Series(name, [row.get(name) for row in rows], types.get(name)) for name in names]
@@ -91,7 +91,7 @@ def source_of(
         raise file.error(f"it holds no utterances in the {format_name} format", "Check --format.")
     details["notes"] = (*file.notes, *details.get("notes", ()))
     frame = placed(pl.DataFrame(columns), str(file.path))
-    return Source(frame, str(file.path), format_name, **details)
+    return Transcripts(frame, str(file.path), format_name, **details)
 
 
 def first_row(frame: pl.DataFrame, condition: pl.Expr) -> dict[str, Any] | None:

@@ -1,6 +1,6 @@
 """The one table shape that every reader returns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,8 +16,9 @@ ELEMENT = pl.Struct(
         "end": pl.Int64,
     }
 )
-# A turn lasts from its offset into the reference until the next turn's.
-TURN = pl.Struct({"speaker": pl.String, "start": pl.Int64})
+_TIMES = {"start_time": pl.Float64, "end_time": pl.Float64}  # seconds into the recording
+# A turn lasts from `start`, its offset into the text, until the next turn's. The rest may be null.
+TURN = pl.Struct({"speaker": pl.String, "start": pl.Int64, **_TIMES})
 # The absent side of a D or an I is null, as is the hypothesis of an optional word left out (a C).
 ALIGNED_PAIR = pl.Struct({"op": pl.String, "ref": pl.String, "hyp": pl.String})
 
@@ -35,12 +36,23 @@ _TYPES: dict[str, pl.DataType | type[pl.DataType]] = {
     "elements": pl.List(ELEMENT),
     "turns": pl.List(TURN),
     "alignment": pl.List(ALIGNED_PAIR),
+    "audio": pl.String,  # the path as it was written
+    "start": pl.Float64,  # seconds into the recording
+    "end": pl.Float64,
+    "channel": pl.String,
+    "ignored": pl.List(pl.Struct(_TIMES)),  # stretches beside this segment that are not scored
+    "other_references": pl.List(pl.String),
+    "hypothesis_turns": pl.List(TURN),
+    "latency": pl.Float64,  # seconds that the system took
+    "system": pl.String,
+    "version": pl.String,
 }
 SCHEMA = pl.Schema(_TYPES)
 # Any other column is text to slice by. The prefix keeps its name apart from the roles.
 ATTRIBUTE_PREFIX = "attribute:"
 
 Side = Literal["run", "reference", "metadata"]
+Progress = Callable[[str, int, int | None], None]  # what is being done, how much, out of how much
 
 
 @dataclass(frozen=True)
@@ -48,10 +60,11 @@ class ReadOptions:
     format: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # role to header
     encoding: str | None = None
+    wide: Sequence[str] = ()  # the headers of a table that has a column for each system
 
 
 @dataclass(frozen=True)
-class Source:
+class Transcripts:
     """What was read. The frame holds those columns of SCHEMA that the input has, and attributes.
 
     A null hypothesis is a missing one; an empty one is the empty string.
@@ -64,3 +77,6 @@ class Source:
     notes: tuple[str, ...] = ()
     scored_by: str | None = None  # the tool that made the `alignment` column
     scored_unit: Literal["word", "character"] = "word"
+
+
+Source = Transcripts

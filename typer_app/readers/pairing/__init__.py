@@ -1,0 +1,1 @@
+"""Hypotheses joined to their references and metadata."""

@@ -1,0 +1,70 @@
+"""Notes on a run that can be scored, but may not be what its maker meant."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, Transcripts
+from typer_app.wording import listed, quoted
+
+# Names for a part in a call, which is played by another person in each.
+_PART = r"(?i)^(?:(?:speaker|spk|locuteur)[ _]?\d{1,2}|[ab]|agent|caller|customer|client)$"
+_MOST_LABELS = 200  # a column with more values than this in its first rows is free text
+_SLOWEST_SPEECH = 30  # seconds a word
+_FEWEST_NAMES = 5
+_SAMPLE_ROWS = 1_000
+
+
+def run_notes(source: Transcripts) -> Iterator[str]:
+    frame = source.frame
+    if source.format == "lines" and _start_with_names(frame):
+        yield "Every line starts with a word of its own. If those are ids, add --format kaldi."
+    if frame["hypothesis"].equals(frame["reference"]):
+        yield "Every hypothesis equals its reference. Check that the right column was read."
+    if count := (frame["reference"] == "").sum():
+        yield f"{count:,} reference(s) are empty, so any words opposite count as insertions."
+    if "duration" in frame:
+        yield from _about_durations(frame.head(_SAMPLE_ROWS))
+    if "speaker" in frame:
+        yield from _about_speakers(frame)
+    for column in frame:
+        if column.name == "speaker" or column.name.startswith(ATTRIBUTE_PREFIX):
+            yield from _about_spellings(column)
+
+
+def _start_with_names(frame: pl.DataFrame) -> bool:
+    said, heard = (frame[role].str.extract(r"(\S+)") for role in ("reference", "hypothesis"))
+    return said.n_unique() == len(said) >= _FEWEST_NAMES and said.sort().equals(heard.sort())
+
+
+def _about_durations(rows: pl.DataFrame) -> Iterator[str]:
+    words = pl.col("reference").str.count_matches(r"\S+")
+    if rows.select((pl.col("duration") / words).median() > _SLOWEST_SPEECH).item():
+        yield (
+            "The durations were read as seconds and are long for so few words. If they are "
+            "milliseconds, call the column duration_ms."
+        )
+
+
+def _about_speakers(frame: pl.DataFrame) -> Iterator[str]:
+    if "turns" not in frame and 0 < (count := frame["speaker"].null_count()) < frame.height:
+        yield f"{count:,} utterance(s) have no speaker, though others do."
+    if "recording" in frame:
+        calls = frame.group_by("speaker").agg(pl.col("recording").n_unique())
+        parts = calls.filter(pl.col("recording") > 1, pl.col("speaker").str.contains(_PART))
+        if parts.height:
+            yield (
+                f"The speaker {quoted(parts['speaker'].sort()[0])} counts as one person in every "
+                "recording. Give each person a label, or go by recordings with --column speaker=-."
+            )
+
+
+def _about_spellings(column: pl.Series) -> Iterator[str]:
+    if column.head(_SAMPLE_ROWS).n_unique() > _MOST_LABELS:
+        return
+    labels = column.unique().drop_nulls().sort()
+    lowered = labels.str.to_lowercase()
+    if (twice := lowered.filter(lowered.is_duplicated())).len():
+        alike = labels.filter(lowered == twice[0]).to_list()
+        name = column.name.removeprefix(ATTRIBUTE_PREFIX)
+        yield f"In the column {name}, {listed(alike)} differ only by case and are counted apart."

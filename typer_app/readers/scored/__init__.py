@@ -1,0 +1,1 @@
+"""Alignments that another tool has scored."""

@@ -1,0 +1,48 @@
+"""fstalign's side-by-side output: one recording, one aligned pair a line."""
+
+from itertools import groupby, takewhile
+
+from typer_app.readers.files import File, has_line
+from typer_app.readers.rows import LINE, source_of
+from typer_app.readers.scored.pairs import Pair, check_totals, pair
+from typer_app.readers.shape import Side, Transcripts
+
+_END_OF_PAIRS = "-" * 60
+
+
+def is_fstalign(file: File) -> bool:
+    return has_line(file, r" *ref_token *\thyp_token")
+
+
+def read_fstalign(file: File, side: Side) -> Transcripts:
+    if not is_fstalign(file):
+        raise file.error("it has no ref_token and hyp_token header", "Check --format.")
+    lines = file.filled_lines()
+    header_line, _ = next(lines)
+    body = takewhile(lambda line: not line[1].startswith(_END_OF_PAIRS), lines)
+    pairs = [_pair(file, number, line) for number, line in body]
+    _check_groups(file, pairs, list(lines)[1:])
+    name = file.name.removesuffix(".txt").removesuffix(".sbs")
+    row = {"id": name, "alignment": pairs, "recording": name, LINE: header_line}
+    return source_of(file, "fstalign", [row], scored_by="fstalign")
+
+
+def _pair(file: File, number: int, line: str) -> Pair:
+    ref, hyp, flag, *_ = [*(cell.strip() for cell in line.split("\t")), "", ""]
+    if not (ref and hyp) or flag not in ("ERR", ""):
+        raise file.error("this is not an aligned pair", "Use the file that fstalign wrote.", number)
+    op = "I" if ref == "<ins>" else "D" if hyp == "<del>" else "S" if flag else "C"
+    return pair(op, ref, hyp)
+
+
+def _check_groups(file: File, pairs: list[Pair], groups: list[tuple[int, str]]) -> None:
+    """The closing table lists each run of errors as `ref words <-> hyp words`."""
+    runs = (list(run) for correct, run in groupby(pairs, lambda p: p["op"] == "C") if not correct)
+    for number, line in groups:
+        run = next(runs, [])
+        sides = line.partition("\t")[2].partition(" <-> ")[::2]
+        stated, found = {}, {}
+        for side, words in zip(("ref", "hyp"), sides, strict=True):
+            stated[f"{side} words"] = sum(word != "***" for word in words.split())
+            found[f"{side} words"] = sum(len((item[side] or "").split()) for item in run)
+        check_totals(file, number, stated, found)

@@ -1,0 +1,1 @@
+"""CSV, JSON, Parquet and xlsx: columns of text, and the role that each plays."""

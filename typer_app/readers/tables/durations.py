@@ -1,0 +1,77 @@
+"""Durations in seconds, from the ways people write them."""
+
+import re
+
+import polars as pl
+
+from typer_app.readers.rows import TextTable, header_key
+from typer_app.wording import quoted
+
+_NUMBER = r"[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+"
+# A spreadsheet holds a length of time as a moment of its day zero.
+_WRITTEN = (
+    r"(?i)^(?:1899-12-3[01] )?(?:(?:(?<hours>[0-9]+):)?(?<minutes>[0-9]+):)?"
+    rf"(?<amount>{_NUMBER})\s*(?<unit>ms|s|secs?|seconds?)?$"
+)
+_NOT_GIVEN = r"(?i)^(?:-|n/?a|#n/a|nan|null|none|)$"
+_MILLISECONDS = re.compile(r"(?:ms|msec|millis|milliseconds)$")
+_THOUSANDS = r"^[1-9][0-9]{0,2},[0-9]{3}$"
+
+
+def seconds(table: TextTable, header: str) -> pl.Series:
+    """Seconds, unless the header or the cell says milliseconds; `mm:ss` and `h:mm:ss` too."""
+    cells = table.cells(header)
+    in_milliseconds = bool(_MILLISECONDS.search(header_key(header)))
+    scale = 1000 if in_milliseconds else 1
+    values = cells.cast(pl.Float64, strict=False) / scale
+    if values.null_count() > cells.null_count():
+        cells = _ungrouped(cells.str.normalize("NFKC").str.strip_chars())
+        _refuse_ambiguous_commas(table, cells)
+        values = (cells.cast(pl.Float64, strict=False) / scale).fill_null(_written(cells, scale))
+    usable = (values.is_finite() & (values >= 0)).fill_null(False)
+    for row in (~usable & ~cells.str.contains(_NOT_GIVEN)).arg_true():
+        raise table.error(
+            row,
+            f"the duration {quoted(cells[row])} is not a length of time",
+            "Write seconds (2.5), milliseconds (2500 ms) or mm:ss, or leave the cell empty.",
+        )
+    return values.fill_nan(None)
+
+
+def _ungrouped(cells: pl.Series) -> pl.Series:
+    """Without thousands separators, where a space or a second kind of mark shows them to be so."""
+    cell = pl.first()
+    plain = pl.coalesce(
+        pl.when(cell.str.contains(rf"^\d{{1,3}}(?:[{group}]\d{{3}})+{rest}$")).then(
+            cell.str.replace_all(f"[{group}]", "")
+        )
+        for group, rest in ((",", r"\.\d+"), (".", r",\d+"), (" ", r"(?:[.,]\d+)?"))
+    )
+    return cells.to_frame().select(plain.fill_null(cell)).to_series()
+
+
+def _written(cells: pl.Series, scale: int) -> pl.Series:
+    def number(part: str) -> pl.Expr:
+        return pl.col(part).str.replace(",", ".", literal=True).cast(pl.Float64)
+
+    unit = pl.col("unit").str.to_lowercase()
+    clock = pl.col("minutes").is_not_null()
+    divisor = pl.when(unit == "ms").then(1000).when(unit.is_not_null() | clock).then(1)
+    total = (
+        number("hours").fill_null(0) * 3600
+        + number("minutes").fill_null(0) * 60
+        + number("amount") / divisor.otherwise(scale)
+    )
+    return cells.str.extract_groups(_WRITTEN).struct.unnest().select(total).to_series()
+
+
+def _refuse_ambiguous_commas(table: TextTable, cells: pl.Series) -> None:
+    """`1,234` is a decimal only beside a value such as `0,5`, in which it cannot be a thousand."""
+    doubtful = cells.str.contains(_THOUSANDS)
+    if not (cells.str.contains(",") & ~doubtful).any():
+        for row in doubtful.arg_true():
+            raise table.error(
+                row,
+                f"the comma in the duration {quoted(cells[row])} may mark decimals or thousands",
+                "Write durations with a decimal point and no thousands separator.",
+            )

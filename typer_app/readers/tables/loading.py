@@ -1,0 +1,107 @@
+"""Any tabular file as columns of text."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from typer_app.readers.files import File
+from typer_app.readers.rows import TextTable, header_key
+from typer_app.readers.shape import ReadOptions
+from typer_app.readers.tables.delimited import read_delimited
+from typer_app.readers.tables.frames import read_parquet
+from typer_app.readers.tables.headers import Wanted
+from typer_app.readers.tables.json_records import read_json, read_json_lines
+from typer_app.readers.tables.xlsx import read_xlsx
+
+TABLE_FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "xlsx")
+
+_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}
+_TOTALS = ("total", "totals", "grandtotal", "sum", "average", "mean")
+_FIGURE = re.compile(r"[-+\d\s.,:%]*")
+_RULE = re.compile(r"[\s:]*---[-\s:]*")  # under the header of a Markdown table
+_JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
+
+
+def read_table(
+    path: Path, spellings: Mapping[str, Collection[str]], options: ReadOptions
+) -> TextTable:
+    """The header is the row that has the most of these spellings and of `options.columns`."""
+    file = File(path, options.encoding)
+    return load_table(file, table_format(file) or "csv", wanted_headers(spellings, options))
+
+
+def wanted_headers(spellings: Mapping[str, Collection[str]], options: ReadOptions) -> Wanted:
+    chosen = [header for header in options.columns.values() if not header.isdecimal()]
+    names = [name for names in spellings.values() for name in names]
+    return Wanted(names + chosen, numbered=len(chosen) < len(options.columns))
+
+
+def table_format(file: File) -> str | None:
+    """The format of a file whose first bytes show it to be a table."""
+    if file.first_bytes.startswith(b"PAR1") and b"\0" in file.first_bytes:
+        return "parquet"
+    if file.first_bytes.startswith(b"PK\x03\x04"):
+        return "xlsx"
+    lines = [line.strip() for line in file.head if line.strip()]
+    if not _JSON_START.match("".join(lines[:2])):
+        return _SUFFIXES.get(file.suffix)
+    if lines[0].startswith("["):
+        return "json"
+    if len(lines) == 1:
+        return _SUFFIXES.get(file.suffix, "json")
+    return "jsonl" if lines[0].endswith("}") or lines[1].startswith("{") else "json"
+
+
+def load_table(file: File, format_name: str, wanted: Wanted) -> TextTable:
+    match format_name:
+        case "jsonl":
+            return read_json_lines(file)
+        case "json":
+            return read_json(file, wanted)
+        case "parquet":
+            return read_parquet(file)
+        case "xlsx":
+            return _without_totals(_without_padding(read_xlsx(file, wanted)))
+        case _:
+            return _without_totals(_without_padding(read_delimited(file, wanted)))
+
+
+def _without_padding(table: TextTable) -> TextTable:
+    """Drop a sheet's blank rows, its blank unnamed columns and any repeat of its header."""
+    frame, notes = table.frame, table.notes
+    # With one column, a blank row is an utterance with no words, and dropping it shifts the rest.
+    if frame.is_empty() or frame.width == 1:
+        return table
+    cells = {name: pl.nth(index) for index, name in enumerate(frame.columns)}
+    filled = {name: cell.str.contains(r"\S") for name, cell in cells.items()}
+    rows = frame.select(
+        filled=pl.any_horizontal(filled.values()),
+        header=pl.all_horizontal(
+            cell.str.strip_chars_start("\ufeff") == name for name, cell in cells.items()
+        ),
+    )
+    named = any(header_key(name) and not name.isdecimal() for name in cells)
+    repeats = rows["header"] & named
+    if repeats.any():
+        notes += (f"{table.name}: skipped {repeats.sum()} repeat(s) of the header.",)
+    blank = [
+        n for n in cells if named and n.isdecimal() and not frame.select(filled[n].any()).item()
+    ]
+    keep = rows["filled"] & ~repeats
+    keep[0] = keep[0] and not _RULE.fullmatch("".join(frame.row(0)))
+    frame = frame.drop(blank).filter(keep)
+    return replace(table, frame=frame, lines=table.lines.filter(keep), notes=notes)
+
+
+def _without_totals(table: TextTable) -> TextTable:
+    """Drop a last row that is the word Total followed by figures."""
+    label, *cells = table.frame.row(-1) if table.frame.height > 1 else ("",)
+    if header_key(label) not in _TOTALS or not any(cells) or not all(map(_FIGURE.fullmatch, cells)):
+        return table
+    note = f"{table.name}: skipped the row of totals on line {table.lines[-1]}."
+    return replace(
+        table, frame=table.frame[:-1], lines=table.lines[:-1], notes=(*table.notes, note)
+    )

@@ -1,0 +1,1 @@
+"""Timed transcripts: the segments of a recording, with their times and speakers."""

@@ -1,0 +1,1 @@
+"""The transcripts and manifests of speech toolkits."""
