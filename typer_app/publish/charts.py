@@ -1,6 +1,6 @@
 """Lay figures out as charts. Labels sit above their marks, so a chart fits a phone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import ceil
@@ -9,15 +9,15 @@ from statistics import median
 from markupsafe import Markup
 
 from typer_app import wording
-from typer_app.publish.drawing import INK, WIDTH, draw
+from typer_app.publish.drawing import INK, MUTED, ROWS, SPARK, TREND, WIDE_ROWS, WIDTH, draw
+from typer_app.publish.labels import cut, distinct
 from typer_app.publish.page import language_label
 from typer_app.store import Row
 from typer_app.wording import percent, rate_with_interval
 
 MOST_ROWS = 30
 SERIES = [f"var(--sc-series-{number})" for number in range(1, 7)]
-SHAPES = ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down"]
-_ROW = 38
+_ROW, _WIDE_ROW = 38, 26
 _VERDICT_COLORS = {"better": "var(--sc-good)", "worse": "var(--sc-bad)"}
 
 
@@ -28,9 +28,11 @@ class Estimate:
     low: float | None = None
     high: float | None = None
     floor: float | None = None
-    text: str = ""  # beside the label
+    text: str = ""  # on hover, in place of the rate and its interval
+    figure: str = ""  # beside the label, in place of the rate
     color: str = SERIES[0]
-    shape: str = SHAPES[0]
+    shape: str = "circle"
+    is_bold: bool = False
     break_before: str | None = None  # in a trend
 
     @property
@@ -38,11 +40,11 @@ class Estimate:
         return f"{self.label}: {self.text or rate_with_interval(self.value, self.low, self.high)}"
 
 
-def reach(estimates: Sequence[Estimate], runaway: float = 1) -> float:
+def reach(estimates: Sequence[Estimate]) -> float:
     """How far an axis goes. One huge interval or runaway rate must not flatten the rest."""
     values = [abs(each.value) for each in estimates if each.value is not None] or [0]
     ends = [max(abs(end or 0) for end in (e.low, e.high, e.floor)) for e in estimates] or [0]
-    usual = max(value for value in values if value <= max(runaway, 5 * median(values)))
+    usual = max(value for value in values if value <= max(1, 5 * median(values)))
     furthest = min(max(usual, *ends), max(1.3 * usual, min(2 * median(ends), 1)))
     return max(furthest, 0.01) * 1.04
 
@@ -52,12 +54,11 @@ def rates(languages: Sequence[Row]) -> Markup:
         Estimate(language_label(row), row["rate"], row["rate_low"], row["rate_high"], row["floor"])
         for row in languages[:MOST_ROWS]
     ]
-    rows = [(each.label, percent(each.value), [each]) for each in estimates]
-    return intervals("Error rate by language", rows)
+    return intervals("Error rate by language", estimates)
 
 
 def changes(differences: Sequence[Row]) -> Markup:
-    rows = []
+    estimates = []
     for row in differences[:MOST_ROWS]:
         change, verdict = wording.signed(row["difference"]), wording.VERDICT_LABELS[row["verdict"]]
         estimate = Estimate(
@@ -66,53 +67,63 @@ def changes(differences: Sequence[Row]) -> Markup:
             row["low"],
             row["high"],
             text=f"{change} points ({wording.signed_interval(row['low'], row['high'])}), {verdict}",
-            color=_VERDICT_COLORS.get(row["verdict"], "var(--sc-muted)"),
+            figure=f"{change}, {verdict}",
+            color=_VERDICT_COLORS.get(row["verdict"], MUTED),
         )
-        rows.append((row["label"], f"{change}, {verdict}", [estimate]))
-    return intervals("Change in points by language", rows, is_signed=True)
+        estimates.append(estimate)
+    return intervals("Change in points by language", estimates, is_signed=True)
 
 
 def intervals(
-    title: str,
-    rows: Sequence[tuple[str, str, Sequence[Estimate]]],
-    *,
-    is_signed: bool = False,
-    end: float | None = None,
+    title: str, estimates: Sequence[Estimate], *, is_signed: bool = False, is_wide: bool = False
 ) -> Markup:
-    """Each row has a label, a figure to print beside it, and one or more estimates."""
-    estimates = [each for _, _, group in rows for each in group]
-    end = end or reach(estimates)
+    """One row for each estimate. A wide chart has its labels beside the marks, not above."""
+    end = reach(estimates)
     start = -end * is_signed
-    rules, points, labels, top = [], [], [], 0
-    for label, figure, group in rows:
-        labels += _labels(label, figure, top)
-        for y, each in zip(range(top + 25, 10**6, 12), group, strict=False):
-            mark = {"y": y, "y2": y, "color": each.color, "tip": each.tip, "size": 70}
-            if each.value is not None and len(group) == 1:
-                bar = {"x": 0, "x2": _within(each.value, start, end), "width": 10}
-                rules.append(mark | bar | {"color": "var(--sc-bar)"})
-            if each.low is not None and each.high is not None:
-                ends = {"x": _within(each.low, start, end), "x2": _within(each.high, start, end)}
-                rules.append(mark | ends | {"width": 2})
-            if (each.high or 0) > end:
-                points.append(mark | {"x": end, "shape": "triangle-right"})
-            if (each.low or 0) < start:
-                points.append(mark | {"x": start, "shape": "triangle-left"})
-            if each.value is not None:
-                beyond = "triangle-right" if each.value > end else "triangle-left"
-                shape = each.shape if start <= each.value <= end else beyond
-                points.append(mark | {"x": _within(each.value, start, end), "shape": shape})
-            if each.floor is not None:
-                x, tip = min(each.floor, end), f"Human floor: {percent(each.floor)}"
-                tick = {"x": x, "x2": x, "y": y - 6, "y2": y + 6}
-                rules.append(tick | {"width": 3, "color": INK, "tip": tip})
-        top += _ROW + 12 * (len(group) - 1)
+    step, middle = (_WIDE_ROW, _WIDE_ROW // 2) if is_wide else (_ROW, 25)
+    figures = [each.figure or percent(each.value) for each in estimates]
+    room = 30 if is_wide else max(16, 52 - max(map(len, figures), default=0))
+    names = distinct([each.label for each in estimates], room)
+    rules, points, labels = [], [], []
+    for at, each in enumerate(estimates):
+        placed = (_labels_beside if is_wide else _labels_above)(names[at], figures[at], at * step)
+        labels += [label | {"is_bold": each.is_bold} for label in placed]
+        rules += _rules(each, at * step + middle, start, end)
+        points += _points(each, at * step + middle, start, end)
+    height = len(estimates) * step
     if is_signed:
-        zero = {"x": 0, "x2": 0, "y": 0, "y2": top, "width": 1}
-        rules.insert(0, zero | {"color": "var(--sc-muted)", "tip": "No change"})
+        zero = {"x": 0, "x2": 0, "y": 0, "y2": height, "width": 1}
+        rules.insert(0, zero | {"color": MUTED, "tip": "No change"})
     signals = {"low": start, "high": end, "unit": "" if is_signed else "%"}
     summary = f"{title}. {'; '.join(each.tip for each in estimates if each.value is not None)}."
-    return draw("rows", summary, top, signals, rules=rules, points=points, labels=labels)
+    layout = WIDE_ROWS if is_wide else ROWS
+    return draw(layout, summary, height, signals, rules=rules, points=points, labels=labels)
+
+
+def _rules(each: Estimate, y: int, start: float, end: float) -> Iterator[Row]:
+    """The bar, the interval and the floor's tick."""
+    line = {"y": y, "y2": y, "color": each.color, "tip": each.tip}
+    if each.value is not None:
+        bar = {"x": 0, "x2": _within(each.value, start, end), "width": 10}
+        yield line | bar | {"color": "var(--sc-bar)"}
+    if each.low is not None and each.high is not None:
+        ends = {"x": _within(each.low, start, end), "x2": _within(each.high, start, end)}
+        yield line | ends | {"width": 2}
+    if each.floor is not None:
+        x, tip = min(each.floor, end), f"Human floor: {percent(each.floor)}"
+        yield {"x": x, "x2": x, "y": y - 6, "y2": y + 6, "width": 3, "color": INK, "tip": tip}
+
+
+def _points(each: Estimate, y: int, start: float, end: float) -> Iterator[Row]:
+    """The estimate, and an arrowhead for whatever lies off the scale."""
+    mark = {"y": y, "color": each.color, "tip": each.tip, "size": 70}
+    known = [value for value in (each.low, each.value, each.high) if value is not None]
+    if max(known, default=0) > end:
+        yield mark | {"x": end, "shape": "triangle-right"}
+    if min(known, default=0) < start:
+        yield mark | {"x": start, "shape": "triangle-left"}
+    if each.value is not None and start <= each.value <= end:
+        yield mark | {"x": each.value, "shape": each.shape}
 
 
 def shares(languages: Sequence[Row]) -> Markup:
@@ -131,7 +142,7 @@ def _bars(title: str, languages: Sequence[Row], parts: Row, *, is_stacked: bool)
     labels, said = [], []
     for at, row in enumerate(languages):
         name, top, sizes = row["language_name"], at * _ROW, [row[part] or 0 for part in parts]
-        labels += _labels(name, " / ".join(percent(row[part], 0) for part in parts), top)
+        labels += _labels_above(name, " / ".join(percent(row[part], 0) for part in parts), top)
         tips = [f"{percent(row[part], 0)} {meaning}" for part, meaning in parts.items()]
         said.append(f"{name}: {', '.join(tips)}")
         for number, (size, end) in enumerate(zip(sizes, accumulate(sizes), strict=True)):
@@ -141,7 +152,7 @@ def _bars(title: str, languages: Sequence[Row], parts: Row, *, is_stacked: bool)
             rules.append(bar | look | {"y": y, "y2": y, "tip": f"{name}: {tips[number]}"})
     signals = {"low": 0, "high": max([0.01, *(rule["x2"] for rule in rules)]), "unit": "%"}
     summary = f"{title}. {'; '.join(said)}."
-    return draw("rows", summary, len(languages) * _ROW, signals, rules=rules, labels=labels)
+    return draw(ROWS, summary, len(languages) * _ROW, signals, rules=rules, labels=labels)
 
 
 def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -> Markup:
@@ -177,25 +188,29 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
             rules.append(line | {"width": 2, "color": SERIES[0], "tip": after.tip})
     named = [] if is_small else placed[:: -ceil(len(placed) / 5)]
     labels = [
-        {"text": _cut(each.label, 10), "left": x, "top": height + 14, "align": "center"}
-        for x, each in named
+        {"text": text, "left": x, "top": height + 14, "align": "center"}
+        for (x, _), text in zip(named, distinct([e.label for _, e in named], 10), strict=True)
     ]
     said = [f"({each.break_before}) " * bool(each.break_before) + each.tip for each in versions]
     summary = f"{title}. {'; '.join(said[-12:])}."
     signals = {"low": 0, "high": end, "unit": "%"}
     layers: Row = {"rules": rules, "points": points, "breaks": breaks, "labels": labels}
-    return draw("spark" if is_small else "trend", summary, height, signals, **layers)
+    return draw(SPARK if is_small else TREND, summary, height, signals, **layers)
 
 
-def _labels(label: str, figure: str, top: int) -> list[Row]:
+def _labels_above(label: str, figure: str, top: int) -> list[Row]:
     return [
-        {"text": _cut(label, 52 - len(figure)), "left": 0, "y": top + 10, "align": "left"},
-        {"text": figure, "left": WIDTH, "y": top + 10, "align": "right"},
+        {"text": cut(label, 52 - len(figure)), "left": 0, "top": top + 10, "align": "left"},
+        {"text": figure, "left": WIDTH, "top": top + 10, "align": "right"},
     ]
 
 
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+def _labels_beside(label: str, figure: str, top: int) -> list[Row]:
+    middle = top + _WIDE_ROW // 2 + 1
+    return [
+        {"text": label, "left": -10, "top": middle, "align": "right"},
+        {"text": figure, "left": WIDE_ROWS.width + 14, "top": middle, "align": "left"},
+    ]
 
 
 def _within(value: float, start: float, end: float) -> float:

@@ -1,9 +1,10 @@
-"""The two Altair charts that every figure is drawn with, as inline SVG that follows the theme."""
+"""The Altair chart that every figure is drawn with, as inline SVG that follows the theme."""
 
 import json
 import re
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import vl_convert
 from markupsafe import Markup
@@ -13,14 +14,37 @@ from typer_app.store import Row
 
 WIDTH = 340
 INK = "var(--sc-ink)"
-_MUTED, _GRID = "var(--sc-muted)", "var(--sc-line)"
+MUTED, _GRID = "var(--sc-muted)", "var(--sc-line)"
+# Each scale's domain and tick labels, in terms of the chart's signals.
+_SCALES = {
+    "rate": ("[low, high]", "format(datum.value * 100, ',~f') + unit"),
+    "cost": ("[0, most]", "format(datum.value, ',~f')"),
+}
 
 
-def draw(kind: str, summary: str, height: int, signals: Row, **layers: list[Row]) -> Markup:
+@dataclass(frozen=True)
+class Layout:
+    """What a mark's x and y measure, and the room around the plot."""
+
+    x: Literal["rate", "cost", "pixels"]
+    y: Literal["rate", "pixels"]
+    padding: tuple[int, int, int, int]  # left, right, top, bottom
+    width: int = WIDTH
+    has_axes: bool = True
+
+
+ROWS = Layout("rate", "pixels", (14, 18, 2, 22))
+WIDE_ROWS = Layout("rate", "pixels", (220, 230, 2, 22), width=470)
+TREND = Layout("pixels", "rate", (44, 8, 10, 24))
+SPARK = Layout("pixels", "rate", (0, 0, 6, 6), has_axes=False)
+SCATTER = Layout("cost", "rate", (40, 12, 24, 44))
+
+
+def draw(layout: Layout, summary: str, height: int, signals: Row, **layers: list[Row]) -> Markup:
     """`layers` are the chart's data by name. A mark's `tip` shows on hover."""
     data = {name: [_tidied(row) for row in rows] for name, rows in layers.items()}
     opening = Markup('<svg class="sc-chart" role="img" aria-label="{}"').format(printable(summary))
-    return opening + Markup(_svg(kind, json.dumps([height, _tidied(signals), data])))
+    return opening + Markup(_svg(layout, json.dumps([height, _tidied(signals), data])))
 
 
 def _tidied(row: Row) -> Row:
@@ -31,11 +55,11 @@ def _tidied(row: Row) -> Row:
 
 
 @lru_cache(maxsize=64)
-def _svg(kind: str, given: str) -> str:
+def _svg(layout: Layout, given: str) -> str:
     height, signals, data = json.loads(given)
-    spec = _compiled(kind) | {"height": height}
+    spec = _compiled(layout) | {"height": height}
     spec["data"] = [each | _values(each, data) for each in spec["data"]]
-    spec["signals"] = [each | {"value": signals[each["name"]]} for each in spec["signals"]]
+    spec["signals"] = [each | {"value": signals.get(each["name"])} for each in spec["signals"]]
     svg = vl_convert.vega_to_svg(spec)
     # The renderer drops tooltips but keeps descriptions, which become titles that browsers show.
     svg = re.sub(
@@ -54,7 +78,7 @@ def _without_clutter(tag: re.Match[str]) -> str:
 
 
 @cache
-def _compiled(kind: str) -> dict[str, Any]:
+def _compiled(layout: Layout) -> dict[str, Any]:
     """Compiling takes longer than drawing, so each chart is compiled once, without data."""
     import altair as alt
 
@@ -64,16 +88,16 @@ def _compiled(kind: str) -> dict[str, Any]:
     def literal(channel: Any, name: str, kind: str = "N") -> Any:
         return channel(f"{name}:{kind}", scale=None)
 
-    scale = alt.Scale(domain=alt.ExprRef("[low, high]"), nice=False, zero=False)
-    axis = alt.Axis(title=None, tickCount=4, labelExpr="format(datum.value * 100, ',~f') + unit")
+    def position(channel: Any, name: str, kind: str) -> Any:
+        if kind == "pixels":
+            return literal(channel, name, "Q")
+        domain, label = _SCALES[kind]
+        scale = alt.Scale(domain=alt.ExprRef(domain), nice=False, zero=False)
+        axis = alt.Axis(title=None, tickCount=4, labelExpr=label) if layout.has_axes else None
+        return channel(f"{name}:Q", scale=scale, axis=axis)
+
+    x, y = position(alt.X, "x", layout.x), position(alt.Y, "y", layout.y)
     look = {"color": literal(alt.Color, "color"), "description": "tip:N"}
-    if kind == "rows":
-        x, y = alt.X("x:Q", scale=scale, axis=axis), literal(alt.Y, "y", "Q")
-        text = {"x": literal(alt.X, "left", "Q"), "y": y}
-    else:
-        x = literal(alt.X, "x", "Q")
-        y = alt.Y("y:Q", scale=scale, axis=axis if kind == "trend" else None)
-        text = {"x": literal(alt.X, "left", "Q"), "y": literal(alt.Y, "top", "Q")}
     marks = [
         layer("rules")
         .mark_rule()
@@ -85,23 +109,25 @@ def _compiled(kind: str) -> dict[str, Any]:
             x, y, shape=literal(alt.Shape, "shape"), size=literal(alt.Size, "size", "Q"), **look
         ),
         layer("labels")
-        .mark_text(align=alt.ExprRef("datum.align"), color=INK, fontSize=12, aria=False)
-        .encode(text="text:N", **text),
+        .mark_text(
+            align=alt.ExprRef("datum.align"),
+            fontWeight=alt.ExprRef("datum.is_bold ? 'bold' : null"),
+            color=INK,
+            fontSize=12,
+            aria=False,
+        )
+        .encode(literal(alt.X, "left", "Q"), literal(alt.Y, "top", "Q"), text="text:N"),
     ]
-    padding = {
-        "rows": {"left": 14, "right": 18, "top": 2, "bottom": 22},
-        "trend": {"left": 44, "right": 8, "top": 10, "bottom": 24},
-        "spark": {"left": 0, "right": 0, "top": 6, "bottom": 6},
-    }[kind]
+    padding = dict(zip(("left", "right", "top", "bottom"), layout.padding, strict=True))
     chart = (
         alt.layer(*marks)
-        .add_params(*(alt.param(name=name, value=0) for name in ("low", "high", "unit")))
-        .properties(width=WIDTH, height=100, padding=padding, autosize="none")
+        .add_params(*(alt.param(name=name, value=0) for name in ("low", "high", "unit", "most")))
+        .properties(width=layout.width, height=100, padding=padding, autosize="none")
         .configure(background="transparent")
         .configure_view(stroke=None)
         .configure_axis(
             domain=False, ticks=False, labelPadding=6, labelFontSize=11, aria=False,
-            labelColor=_MUTED, gridColor=_GRID, labelFlush=False, labelOverlap=False,
+            labelColor=MUTED, gridColor=_GRID, labelFlush=False, labelOverlap=False,
         )
     )  # fmt: skip
     return vl_convert.vegalite_to_vega(chart.to_dict(validate=False))

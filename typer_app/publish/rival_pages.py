@@ -1,20 +1,14 @@
 """The systems measured on one test set, side by side per language."""
 
 from collections.abc import Sequence
-from math import ceil
 
-from markupsafe import Markup
-
-from typer_app.publish import addresses, charts, listing
-from typer_app.publish.charts import SERIES, SHAPES, Estimate
-from typer_app.publish.page import Page, language_label
+from typer_app.publish import addresses, listing
+from typer_app.publish.page import Page
 from typer_app.publish.scorecard_pages import change_tables
 from typer_app.publish.source import Part, Source
-from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import comparability, selection, trends
 from typer_app.verdicts.compare import compare
-from typer_app.wording import percent, rate_with_interval
 
 
 def entrants(source: Source, test_set: str) -> list[Scoring]:
@@ -57,7 +51,7 @@ def rivals_part(source: Source, scorings: Sequence[Scoring]) -> Part:
         anchor=anchor,
         shown=shown,
         totals=totals,
-        charts=_charts(shown, rates["grid"], list(rates["languages"].values())),
+        charts=[],
         comparisons=[(each, change_tables(each)) for each in comparisons],
         verdicts={
             (each.candidate.scoring_id, row.language): row.verdict
@@ -67,29 +61,3 @@ def rivals_part(source: Source, scorings: Sequence[Scoring]) -> Part:
         **rates,
     )
     return Part(files)
-
-
-def _charts(shown: Sequence[Scoring], grid: dict[int, Row], languages: list[Row]) -> list[Markup]:
-    """Up to three columns on one scale."""
-    if not 1 < len(shown) <= len(SERIES):
-        return []
-    groups = {}
-    for language in languages[: charts.MOST_ROWS]:
-        group = []
-        for scoring, color, shape in zip(shown, SERIES, SHAPES, strict=False):
-            row = grid[scoring.scoring_id].get(language["language"], {})
-            rate, low, high = (row.get(name) for name in ("rate", "rate_low", "rate_high"))
-            label = f"{language['language_name']}, {scoring.system} {scoring.version}"
-            text = rate_with_interval(rate, low, high)
-            group.append(Estimate(label, rate, low, high, row.get("floor"), text, color, shape))
-        groups[language_label(language)] = group
-    end = charts.reach([each for group in groups.values() for each in group], runaway=0)
-    rows = []
-    for label, group in groups.items():
-        beyond = [percent(each.value) for each in group if (each.value or 0) > end]
-        rows.append((label, f"off the scale: {', '.join(beyond[:2])}" * bool(beyond), group))
-    size = ceil(len(rows) / 3)
-    return [
-        charts.intervals("Error rate by language and system", rows[start : start + size], end=end)
-        for start in range(0, len(rows), size or 1)
-    ]

@@ -1,0 +1,108 @@
+"""The charts that set systems side by side: the ranking, and accuracy against speed or price."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from typer_app.publish import charts
+from typer_app.publish.charts import SERIES, Estimate
+from typer_app.publish.drawing import MUTED, SCATTER, WIDTH, draw
+from typer_app.publish.labels import distinct
+from typer_app.store import Row
+from typer_app.wording import percent
+
+_HEIGHT = 230
+_LETTER, _LINE, _GAP = 6.6, 13, 8  # a label's measures, in pixels
+_STAR = "M0,-1.4L.38,-.5L1.33,-.43L.6,.2L.82,1.13L0,.63L-.82,1.13L-.6,.2L-1.33,-.43L-.38,-.5Z"
+_LOOKS = {"best": (_STAR, SERIES[0]), "tied": ("diamond", SERIES[0]), "behind": ("circle", MUTED)}
+
+Box = tuple[float, float, float, float]  # left, right, top, bottom
+
+
+@dataclass(frozen=True)
+class Option:
+    """A system with its error rate and what it costs, in time or money."""
+
+    name: str
+    rate: float
+    cost: float
+    cost_text: str
+    is_unbeaten: bool
+
+
+def ranking(title: str, rows: Sequence[tuple[Estimate, str]], *, is_wide: bool) -> Markup:
+    """Each estimate comes with its standing, which sets its mark's shape."""
+    estimates = [
+        Estimate(**vars(each) | dict(zip(("shape", "color"), _LOOKS[standing], strict=True)))
+        for each, standing in rows
+    ]
+    return charts.intervals(title, estimates, is_wide=is_wide)
+
+
+def trade_off(title: str, axes: tuple[str, str], options: Sequence[Option]) -> Markup:
+    """Cost runs to the right and errors upwards. A line joins the systems that nothing beats."""
+    end = charts.reach([Estimate(each.name, each.rate) for each in options]) * 1.08
+    most = max(each.cost for each in options) * 1.08 or 1
+    options = sorted(options, key=lambda each: (not each.is_unbeaten, each.cost, each.rate))
+    tips = [
+        f"{each.name}: {percent(each.rate)}, {each.cost_text}"
+        + ", and nothing beats it on both" * each.is_unbeaten
+        for each in options
+    ]
+    points = [
+        {"x": each.cost, "y": min(each.rate, end), "tip": tip, "size": 70}
+        | {"color": SERIES[0] if each.is_unbeaten else MUTED, "shape": _shape(each, end)}
+        for each, tip in zip(options, tips, strict=True)
+    ]
+    line = {"width": 1, "color": SERIES[0], "tip": "Nothing beats these on both"}
+    rules = [
+        line | {"x": left["x"], "y": left["y"], "x2": right["x"], "y2": right["y"]}
+        for left, right in pairwise(points[: sum(each.is_unbeaten for each in options)])
+    ]
+    spots = [(each["x"] / most * WIDTH, (1 - each["y"] / end) * _HEIGHT) for each in points]
+    labels = [
+        *_placed(options, spots),
+        {"text": f"{axes[0]} →", "left": WIDTH, "top": _HEIGHT + 34, "align": "right"},
+        {"text": f"↑ {axes[1]}", "left": -SCATTER.padding[0], "top": -14, "align": "left"},
+    ]
+    signals = {"low": 0, "high": end, "unit": "%", "most": most}
+    summary = f"{title}. {'; '.join(tips)}."
+    return draw(SCATTER, summary, _HEIGHT, signals, rules=rules, points=points, labels=labels)
+
+
+def _shape(option: Option, end: float) -> str:
+    if option.rate > end:
+        return "triangle-up"
+    return _STAR if option.is_unbeaten else "circle"
+
+
+def _placed(options: Sequence[Option], spots: Sequence[tuple[float, float]]) -> list[Row]:
+    """A name goes on the first free side of its point. With none free, it shows on hover only."""
+    taken: list[Box] = [(x - 4, x + 4, y - 4, y + 4) for x, y in spots]
+    labels = []
+    names = distinct([each.name for each in options], 24)
+    for option, name, (x, y) in zip(options, names, spots, strict=True):
+        width = len(name) * _LETTER * (1.1 if option.is_unbeaten else 1)
+        centred = min(max(0, x - width / 2), WIDTH - width)
+        sides = [
+            (x + _GAP, y, "left"),
+            (x - _GAP - width, y, "right"),
+            (centred, y + _LINE, "center"),
+            (centred, y - _LINE, "center"),
+        ]
+        for left, middle, align in sides:
+            box = (left, left + width, middle - _LINE / 2, middle + _LINE / 2)
+            is_inside = left >= 0 and box[1] <= WIDTH + _GAP and box[3] <= _HEIGHT
+            if is_inside and not any(_overlap(box, other) for other in taken):
+                taken.append(box)
+                anchor = left + width * {"left": 0, "center": 0.5, "right": 1}[align]
+                label = {"text": name, "left": anchor, "top": middle, "align": align}
+                labels.append(label | {"is_bold": option.is_unbeaten})
+                break
+    return labels
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[1] and other[0] < one[1] and one[2] < other[3] and other[2] < one[3]
