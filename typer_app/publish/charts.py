@@ -11,9 +11,8 @@ from markupsafe import Markup
 from typer_app import wording
 from typer_app.publish.drawing import INK, MUTED, ROWS, SPARK, TREND, WIDE_ROWS, WIDTH, draw
 from typer_app.publish.labels import cut, distinct
-from typer_app.publish.page import language_label
 from typer_app.store import Row
-from typer_app.wording import percent, rate_with_interval
+from typer_app.wording import language_label, percent, rate_with_interval
 
 MOST_ROWS = 30
 SERIES = [f"var(--sc-series-{number})" for number in range(1, 7)]
