@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from typer_app.cli import cards
-from typer_app.cli.document import Blocks, Bullets, Heading, Paragraph, Table
+from typer_app.cli.document import Blocks, Grid
+from typer_app.report.section import Bullets, Heading, Paragraph
 from typer_app.wording import NOTHING, counted, joined, percent, shortened
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def ingested(result: Ingested) -> Blocks:
         yield from cards.footer(result.scorecard)
         return
     yield Heading("The first rows")
-    yield Table(
+    yield Grid(
         list(result.preview[0]),
         [[_cut(value) for value in row.values()] for row in result.preview],
         "lllll",
@@ -63,7 +64,7 @@ def agreement(result: Agreement) -> Blocks:
     for _, group in groupby(result.floors, lambda row: row["scoring_id"]):
         rows = list(group)
         yield Heading(f"Disagreement with the reference under {rows[0]['normalizer']}")
-        yield Table(
+        yield Grid(
             ["Language", "Utterances", *cards.MEASURES],
             [[r["language_name"], f"{r['utterances']:,}", *cards.measures(r)] for r in rows],
             "l",
@@ -73,7 +74,7 @@ def agreement(result: Agreement) -> Blocks:
         yield Paragraph(
             f"Too little was transcribed in {joined(sorted(thin))} for an interval. Comparisons "
             "use that floor all the same, so add more speakers.",
-            "yellow",
+            tone="notice",
         )
     yield Paragraph(
         "The floor pools every second transcription of this test set. A smaller gap between two "
@@ -82,9 +83,9 @@ def agreement(result: Agreement) -> Blocks:
 
 
 def spot_check(check: SpotCheck) -> Blocks:
-    yield Paragraph(check.notice or "", "yellow")
-    yield Paragraph(check.sentence, "bold")
-    yield Table(
+    yield Paragraph(check.notice or "", tone="notice")
+    yield Paragraph(check.sentence, tone="lead")
+    yield Grid(
         ["Type", "Elements", "Intact", "Share (95%)"],
         [
             [
@@ -99,7 +100,7 @@ def spot_check(check: SpotCheck) -> Blocks:
     )
     if check.misses:
         yield Heading("Misses")
-        yield Table(
+        yield Grid(
             ["Call", "Type", "You heard", "Nearest passage"],
             [
                 [miss["call"], miss["element_type"], miss["text"], miss["nearest"] or NOTHING]
@@ -110,10 +111,10 @@ def spot_check(check: SpotCheck) -> Blocks:
         yield Paragraph(f"Calls worth a full measurement: {joined(check.calls_to_measure)}.")
     if check.overruled:
         yield Paragraph(f"You overruled {counted(check.overruled, 'match', 'matches')}.")
-    yield Paragraph(f"Stored as a spot check of {check.date}. {check.caveat}", "dim")
+    yield Paragraph(f"Stored as a spot check of {check.date}. {check.caveat}", tone="aside")
 
 
-def runs(rows: list[Row]) -> Table:
+def runs(rows: list[Row]) -> Grid:
     def how(row: Row) -> str:
         vocabulary = f", vocabulary {row['custom_vocabulary']}" * bool(row["custom_vocabulary"])
         primary = " (primary)" * (has_others and row["is_primary"])
@@ -126,7 +127,7 @@ def runs(rows: list[Row]) -> Table:
         return percent(row[f"{average}_{metric}"]) + " CER" * (metric == "cer")
 
     has_others = not all(row["is_primary"] for row in rows)
-    return Table(
+    return Grid(
         ["Run", "Date", "Test set", "Conditions", "Micro WER", "Macro WER", "Gate"],
         [
             [
@@ -164,7 +165,7 @@ def listing(stored: Listing) -> Blocks:
 
 def normalized(text: str, result: Normalized) -> Blocks:
     steps = [[s["step"], s["text"] if s["changed"] else "(no change)"] for s in result.steps]
-    yield Table(["Step", "Text"], [["as given", text], *steps], "ll")
+    yield Grid(["Step", "Text"], [["as given", text], *steps], "ll")
     yield Paragraph(
         f"{counted(len(result.tokens), 'token')} under {result.normalizer} for the language "
         f"{result.language}: {' | '.join(result.tokens)}"

@@ -8,7 +8,7 @@ import typer
 
 from typer_app.cli import console
 from typer_app.cli import options as o
-from typer_app.cli.document import Table, printable
+from typer_app.cli.document import Grid, printable
 from typer_app.cli.options import Text, argument, flag, option
 from typer_app.errors import ScorecardError
 from typer_app.wording import counted, joined
@@ -48,7 +48,7 @@ def sql(
         shown = frame if markdown else frame.head(_ROWS_ON_A_SCREEN)
         align = "".join("r" if kind.is_numeric() else "l" for kind in frame.dtypes)
         cells = [[_cell(value) for value in row] for row in shown.rows()]
-        console.report(None, [Table(frame.columns, cells, align)], False, markdown)
+        console.report(None, [Grid(frame.columns, cells, align)], False, markdown)
         rest = f"; the first {shown.height} are shown, and --csv gives all"
         console.remark([counted(frame.height, "row") + rest * (shown.height < frame.height)])
 
