@@ -127,9 +127,7 @@ def test_an_axis_passes_100_percent_when_the_rates_do():
 
 def test_a_chart_draws_to_scale_with_tips_and_a_text_alternative():
     label = 'constructor <b>"\x00\uffff'
-    rows = [
-        (each.label, "", [each]) for each in (Estimate(label, 0.1), Estimate("fr", 0.3, 0.2, 0.4))
-    ]
+    rows = [Estimate(label, 0.1), Estimate("fr", 0.3, 0.2, 0.4)]
     svg = ElementTree.fromstring(charts.intervals("Rates", rows))
     assert "fr: 30.0% (20.0–40.0%)" in svg.get("aria-label")
     points = {

@@ -25,13 +25,14 @@ def words_in(folder, words):
 
 def test_none_leaves_no_word_or_id_in_the_site_or_beside_it(workspace):
     assert words_in(workspace.folder / "site", PRIVATE) == set(PRIVATE)
-    (workspace.folder / "scorecard.toml").write_text(f'[site]\ntranscripts = "none"\n{SETTINGS}')
+    private = '[site]\ntranscripts = "none"\nbreakdowns = ["Channel"]\n'
+    (workspace.folder / "scorecard.toml").write_text(private + SETTINGS)
     result = workspace.build()
     assert result.transcripts == 0
     assert words_in(result.path, PRIVATE) == set()
     assert words_in(workspace.folder / ".scorecard", PRIVATE) == set()
     assert "By channel" in text_of(result.path, CARD)
-    assert "Not shown: 2 attributes" in text_of(result.path, CARD)
+    assert "Kept private: 2 attributes" in text_of(result.path, CARD)
     assert "They are not named on this site" in text_of(result.path, f"{CARD}/fr")
 
 

@@ -35,32 +35,27 @@ def first_of(items: Sequence[str], where: str) -> Bullets:
 
 
 def brief(card: Scorecard) -> Blocks:
+    from typer_app.report import elements
+
+    yield from _opening(card)
+    if card.elements:
+        yield Heading(elements.TITLE)
+        yield elements.type_table(card.results.element_types)
+
+
+def _opening(card: Scorecard) -> Blocks:
+    from typer_app.report import languages
+
     scoring = card.scoring
-    yield Paragraph(scoring.notice or "", tone="notice")
+    yield Paragraph(scoring.notice, tone="notice")
     yield Paragraph(card.headline, tone="lead")
-    yield Paragraph(card.element_alert or "", tone="alert")
-    yield Paragraph(card.attention or "")
-    yield Paragraph(card.convention)
-    yield _languages(card)
+    yield Paragraph(card.element_alert, tone="alert")
+    yield Paragraph(card.attention)
+    yield Paragraph(card.convention, " The 95% intervals are in brackets.")
+    yield languages.table(scoring.scoring_id, card.results.languages, card.total, names_ids=True)
     if len(card.languages) > 1:
         yield Paragraph(card.averages)
-    yield Bullets([*_row_notes(card.languages), *card.cautions])
-    if card.elements:
-        overall, *kinds = card.elements
-        yield Heading("Decisive elements")
-        yield Grid(
-            ["Type", "Elements", "Intact (95%)", "Produced unspoken"],
-            [
-                [
-                    row["element_type"] or "All",
-                    f"{row['elements']:,}",
-                    rate(row, "intact_rate"),
-                    f"{row['unspoken']:,}",
-                ]
-                for row in (kinds if len(kinds) == 1 else [*kinds, overall])
-            ],
-            "l",
-        )
+    yield Bullets(card.cautions)
 
 
 def footer(card: Scorecard) -> Blocks:
@@ -76,13 +71,14 @@ def footer(card: Scorecard) -> Blocks:
 
 
 def full(report: Report) -> Blocks:
-    yield from brief(report)
-    yield from _lost(report)
-    yield from report.sections
+    yield from _opening(report)
+    for section in report.sections:
+        yield section
+        if section.id == "elements":
+            yield _lost(report)
     for dimension, rows in groupby(report.slices, lambda row: row["dimension"]):
         yield Heading(f"By {dimension}")
         yield Grid([dimension, *MEASURES], [[row["value"], *measures(row)] for row in rows], "l")
-    yield from _normalizers(report)
     yield from _language_id(report)
     if report.drift:
         yield Heading("Drift")
@@ -95,56 +91,7 @@ def full(report: Report) -> Blocks:
     yield from footer(report)
 
 
-def _names(card: Scorecard) -> dict[str, str]:
-    return {row["language"]: row["language_name"] for row in card.languages}
-
-
-def _languages(card: Scorecard) -> Grid:
-    def mix(row: Row) -> str:
-        shares = [row[f"{kind}_share"] for kind in ("substitution", "deletion", "insertion")]
-        return NOTHING if None in shares else "/".join(f"{100 * share:.0f}" for share in shares)
-
-    def line(name: str, row: Row, share: str, prefix: str = "") -> list[str]:
-        words, *rest = measures(row, prefix)
-        return [name, words, share, *rest, mix(row)]
-
-    rows = [
-        line(
-            row["language_name"] + " *" * (row["primary_metric"] == "cer"),
-            row,
-            percent(row["word_share"], 0),
-        )
-        for row in card.languages
-    ]
-    if len(rows) > 1:
-        macro = [rate(card.total, "macro_wer"), rate(card.total, "macro_cer")]
-        rows.append(["Average (macro)", "", "", "", *macro, ""])
-        rows.append(line("All words (micro)", card.total, "100%", "micro_"))
-    return Grid(["Language", "Words", "Share", *MEASURES[1:], "S/D/I %"], rows, "l", len(rows) > 1)
-
-
-def _row_notes(languages: list[Row]) -> list[str]:
-    """Languages with the same note share a line."""
-    by_note: dict[str, list[str]] = {}
-    for row in languages:
-        for note in row["notes"]:
-            named = row["top_utterance"] is not None and note.startswith("One utterance causes")
-            key = f"{note} Its id is {row['top_utterance']}." if named else note
-            by_note.setdefault(key, []).append(row["language_name"])
-    notes = [f"{wording.joined(names)}: {note}" for note, names in by_note.items()]
-    if any(row["primary_metric"] == "cer" for row in languages):
-        notes.insert(0, "* Judged by its character error rate (CER).")
-    return notes
-
-
-def _lost(report: Report) -> Blocks:
-    yield Bullets(
-        [
-            f"Every element survives in {row['survived']:,} of "
-            f"{counted(row['units'], row['unit'])} with elements: {rate(row, 'survival_rate')}."
-            for row in report.survival
-        ]
-    )
+def _lost(report: Report) -> Bullets:
     lost = [
         f"{row['utterance_id']}, {row['element_type']}: "
         + (
@@ -154,32 +101,13 @@ def _lost(report: Report) -> Blocks:
         )
         for row in report.lost_elements
     ]
-    yield first_of(lost, "see --json, or the elements view")
-
-
-def _normalizers(report: Report) -> Blocks:
-    if not (scorings := report.normalizers):
-        return
-    names = [each["normalizer"] for each in scorings]
-    headers = [
-        each["normalizer"]
-        + f" {each['signature']}" * (names.count(each["normalizer"]) > 1)
-        + " (primary)" * each["is_primary"]
-        for each in scorings
-    ]
-    rows = [
-        [name, *(percent(each["rates"].get(tag)) for each in scorings)]
-        for tag, name in _names(report).items()
-    ]
-    rows.append(["All words (WER)", *(percent(each["micro_wer"]) for each in scorings)])
-    yield Heading("How much is spelling convention?")
-    yield Grid(["Language", *headers], rows, "l", has_total=True)
+    return first_of(lost, "see --json, or the elements view")
 
 
 def _language_id(report: Report) -> Blocks:
     from typer_app.languages import language_name
 
-    found, names = report.language_id, _names(report)
+    found, names = report.language_id, report.language_names
     yield Heading("Forced against detected language")
     yield Paragraph(found.release_note or found.hidden or "")
     yield Paragraph(found.diagnosis or "")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from typer_app.report import section
 from typer_app.report.section import Bullets, Cell, Heading, Paragraph, Section, has_content
+from typer_app.wording import joined
 
 # Control characters drive a terminal, and direction overrides reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,8 +27,6 @@ class Grid:
         return self.align[column : column + 1] == "l"
 
 
-Table = Grid
-__all__ = ["Bullets", "Heading", "Paragraph"]
 Flat = Heading | Paragraph | Bullets | Grid
 Blocks = Iterable[section.Block | Section | Grid | None]
 
@@ -46,17 +45,25 @@ def flattened(blocks: Blocks) -> Iterator[Flat]:
         elif isinstance(block, Grid):
             yield from [block] * bool(block.rows)
         elif block and has_content(block):
-            yield _grid(block) if isinstance(block, section.Table) else block
+            yield from _with_warnings(block) if isinstance(block, section.Table) else [block]
 
 
-def _grid(table: section.Table) -> Grid:
+def _with_warnings(table: section.Table) -> Iterator[Flat]:
+    """Rows with the same warning share a line under the table."""
     columns = [column for column in table.columns if not column.is_minor]
-    return Grid(
+    rows = [[column.cell(row) for column in columns] for row in (*table.rows, *table.foot)]
+    yield Grid(
         [column.heading for column in columns],
-        [[_written(column.cell(row)) for column in columns] for row in table.rows],
+        [list(map(_written, cells)) for cells in rows],
         "".join("r" if column.kind == "number" else "l" for column in columns),
-        table.totals > 0,
+        has_total=bool(table.totals or table.foot),
     )
+    warned: dict[str, list[str]] = {}
+    for cells in rows:
+        for warning in (each for cell in cells for each in cell.warnings):
+            warned.setdefault(warning, []).append(str(cells[0].words))
+    if warned:
+        yield Bullets([f"{joined(names)}: {warning}" for warning, names in warned.items()])
 
 
 def _written(cell: Cell) -> str:

@@ -10,49 +10,6 @@ _RUN = "system, version, date, test_set, language_mode, custom_vocabulary"
 _PAIR = "(select {baseline} as baseline_id, {candidate} as candidate_id)"
 _DIFFERENCE = "baseline, candidate, difference, low, high"
 
-AVERAGES = Query(
-    "averages",
-    "micro_wer, micro_wer_low, micro_wer_high, macro_wer, macro_wer_low, macro_wer_high,\n"
-    "  micro_cer, micro_cer_low, micro_cer_high, macro_cer, macro_cer_low, macro_cer_high,\n"
-    f"  {_COUNTS}, chars, char_errors",
-    f"run_scores{_OWN}",
-    "all",
-)
-LANGUAGES = Query(
-    "languages",
-    f"language, language_name, primary_metric, word_share, macro_share,\n  {_COUNTS},\n"
-    f"  substitution_share, deletion_share, insertion_share,\n  {_RATES}, warnings",
-    f"language_scores{_OWN}",
-    "words desc, chars desc, language",
-)
-FLOORS = Query(
-    "floors", "language, primary_metric, floor, floor_low, floor_high", f"floors{_OWN}", "language"
-)
-SOUNDS = Query(
-    "sounds",
-    "language, tone_letters, tone_accuracy, tone_accuracy_low, tone_accuracy_high,\n"
-    "  phonemes, per, per_low, per_high, phoneme_coverage",
-    f"sound_scores{_OWN}",
-    "language",
-)
-ELEMENT_TYPES = Query(
-    "element-types",
-    f"element_type, {_INTACT}, unspoken",
-    f"element_totals{_OWN} and language is null",
-    "element_type is not null, elements desc, element_type",
-)
-ELEMENT_LANGUAGES = Query(
-    "element-languages",
-    f"language, {_INTACT}, unspoken",
-    f"element_totals{_OWN} and language is not null",
-    "elements desc, language",
-)
-SURVIVAL = Query(
-    "element-survival",
-    "unit, units, survived, survival_rate, survival_rate_low, survival_rate_high",
-    f"element_survival{_OWN}",
-    "unit",
-)
 COSTS = Query(
     "language-detection",
     "language, duration_bucket, primary_metric, forced_rate, detected_rate,\n"
@@ -66,12 +23,6 @@ MISTAKES = Query(
     f"language_confusions{_OWN} and mistaken",
     "utterances desc, language, detected_language",
     limit=50,
-)
-NORMALIZERS = Query(
-    "normalizers",
-    "scoring_id, normalizer, language, wer, wer_low, wer_high, cer, cer_low, cer_high",
-    "language_scores\nwhere scoring_id in {scorings}",
-    "scoring_id, language",
 )
 FINDINGS = Query(
     "gate",

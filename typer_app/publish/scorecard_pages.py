@@ -3,16 +3,18 @@
 from dataclasses import asdict, replace
 from functools import cached_property
 
-from typer_app.publish import addresses, charts, language_pages, method, queries
+from typer_app.publish import addresses, charts, language_pages, queries
 from typer_app.publish.page import Page
-from typer_app.publish.privacy import breakdowns
 from typer_app.publish.source import Part, Source
 from typer_app.publish.tables import Table
+from typer_app.report import languages, method
 from typer_app.report.card import scorecard
-from typer_app.report.measure_sections import measure_sections
+from typer_app.report.full import figure_sections
+from typer_app.report.privacy import breakdowns
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import gate, sentences
+from typer_app.verdicts.attention import weakest_group
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.language_id import LanguageId, detected_twin, language_id
 from typer_app.verdicts.trends import drift
@@ -27,29 +29,15 @@ def change_tables(comparison: Comparison) -> dict[str, Table]:
     }
 
 
-def _weakest(slices: list[Row], total: Row) -> Row | None:
-    """Numeric attributes are passed over: many are another tool's count of these errors."""
-    metric = total["primary_metric"] or "wer"
-    above = [
-        row
-        for row in slices
-        if (row[f"{metric}_low"] or 0) > (total[f"micro_{metric}"] or 0)
-        and any(map(str.isalpha, row["value"]))
-    ]
-    return max(above, key=lambda row: row[metric], default=None)
-
-
 class ScorecardPages:
     """Reads a scoring's figures once, for all the pages that show them."""
 
     def __init__(self, source: Source, scoring: Scoring) -> None:
         self._source, self._store, self._scoring = source, source.store, scoring
         self._card = scorecard(source.store, scoring)
-        self._labels = {row["language"]: row["language_name"] for row in self._card.languages}
+        self._labels = self._card.language_names
         self._quoted = language_pages.examples(source, scoring)
-        self._breakdowns = breakdowns(
-            source.store, scoring.scoring_id, is_private=source.is_private
-        )
+        self._breakdowns = breakdowns(source.store, scoring.scoring_id, source.settings.site)
         self._gaps = {"scoring": scoring.scoring_id, "fewest": self._breakdowns.fewest}
         crossed = replace(queries.SLICES, columns=f"language, {queries.SLICES.columns}")
         self._slices = crossed.run(
@@ -71,7 +59,8 @@ class ScorecardPages:
             "headline": card.headline,
             "weakest": card.weakest and self._labels[card.weakest[0]],
         }
-        summary = {"total": card.total | brief, "languages": card.languages}
+        summary: Row = {"total": card.total | brief, "languages": card.languages}
+        summary["withheld"] = self._breakdowns.withheld
         return Part(part.files | below.files, part.quoted + below.quoted, summary)
 
     def version(self, **more: object) -> Part:
@@ -105,7 +94,7 @@ class ScorecardPages:
         detection = language_id(self._store, source.scorings, scoring)
         decisions = gate.decisions(self._store, scoring.run_id)
         siblings = [each for each in source.scorings if each.run_id == scoring.run_id]
-        tables = self._own_tables(siblings) | self._detection_tables(detection)
+        tables = self._detection_tables(detection)
         if decisions:
             findings = [asdict(each) | {"rule": each.check} for each in decisions[-1].findings]
             tables["findings"] = queries.FINDINGS.holding(findings, run=scoring.run_id)
@@ -116,7 +105,10 @@ class ScorecardPages:
             "labels": self._labels,
             "charts": charts,
             "tables": tables,
-            "sections": measure_sections(self._store, scoring),
+            "sections": figure_sections(self._store, source.scorings, card),
+            "language_table": languages.table(
+                scoring.scoring_id, card.results.languages, card.total, names_ids=False
+            ),
             "decisions": decisions,
             "deciding": scoring,
             "rulings": decisions,
@@ -126,26 +118,11 @@ class ScorecardPages:
             "slices": language_pages.by_dimension(
                 pooled, queries.SLICES.where("language is null"), **self._gaps
             ),
-            "weak_slice": _weakest(pooled, card.total),
+            "weak_slice": weakest_group(card.total, pooled),
             "breakdowns": self._breakdowns,
             "answers": method.answers(card, self._quoted, is_private=source.is_private),
             "declared": method.declared(card, is_private=source.is_private),
         }
-
-    def _own_tables(self, siblings: list[Scoring]) -> dict[str, Table]:
-        card, own = self._card, {"scoring": self._scoring.scoring_id}
-        tables = {
-            "averages": queries.AVERAGES.holding([card.total], **own),
-            "languages": queries.LANGUAGES.holding(card.languages, **own),
-            "element_types": queries.ELEMENT_TYPES.holding(card.elements, **own),
-        }
-        if card.elements:
-            tables["element_languages"] = queries.ELEMENT_LANGUAGES.run(self._store, **own)
-            tables["survival"] = queries.SURVIVAL.run(self._store, **own)
-        if len(siblings) > 1:
-            ids = [each.scoring_id for each in siblings]
-            tables["normalizers"] = queries.NORMALIZERS.run(self._store, scorings=ids)
-        return tables
 
     def _detection_tables(self, detection: LanguageId) -> dict[str, Table]:
         detected: Scoring | None = self._scoring

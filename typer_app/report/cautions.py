@@ -1,8 +1,9 @@
-"""What a reader must know before trusting a figure. No sentence quotes a transcript or an id."""
+"""What a reader must know before trusting a figure. No sentence quotes a transcript."""
 
+from typer_app.report.section import Record
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
-from typer_app.wording import counted, joined, percent
+from typer_app.wording import counted, is_too_wide, joined, metric_label, percent
 
 FEWEST_FOR_AN_INTERVAL = 3
 _UNDISCLOSED = {"undisclosed", "unknown", "latest", "n/a", "?"}
@@ -12,28 +13,36 @@ _ROW_WARNINGS = {
     "speaker_dominates_errors": "One speaker has {top_speaker_error_share} of the errors.",
     "utterance_dominates_words": "One utterance holds {top_utterance_word_share} of the words.",
     "utterance_dominates_errors": "One utterance causes {dominance}.",
-    "deletions_dominate": "Most errors are dropped words: the system gives up or is cut off.",
-    "insertions_dominate": "Most errors are added words: the system invents.",
+    "deletions_dominate": "Most errors are dropped words.",
+    "insertions_dominate": "Most errors are added words.",
 }
 
 
-def top_utterance(row: Row) -> tuple[str, float]:
+def top_utterance(row: Record) -> tuple[str, float]:
     """The metric in which one utterance causes the largest share of the errors, and that share."""
     shares = {"wer": row["top_utterance_error_share"], "cer": row["top_utterance_char_error_share"]}
     return max(((metric, share or 0) for metric, share in shares.items()), key=lambda p: p[1])
 
 
-def of_row(row: Row) -> list[str]:
+def of_row(row: Record, *, names_id: bool = False) -> list[str]:
     """For a row of language_scores, slice_scores or run_scores."""
     facts = {
         name: percent(row[name], 0) for name in row if name.startswith("top_") and "share" in name
     }
     metric, share = top_utterance(row)
     facts["dominance"] = f"{percent(share, 0)} of the {'character ' * (metric == 'cer')}errors"
+    if names_id:
+        facts["dominance"] += f". Its id is {row['top_utterance']}"
     facts["speakers"] = counted(row["speakers"] or 0, "speaker")
     notes = [_ROW_WARNINGS[code].format(**facts) for code in row["warnings"] or ()]
+    unit, low, high = row["interval_unit"], row.get("rate_low"), row.get("rate_high")
     if row["clusters"] is not None and row["clusters"] < FEWEST_FOR_AN_INTERVAL:
-        notes.append(f"No interval: that takes at least three {row['interval_unit']}s.")
+        notes.append(f"No interval: that takes at least three {unit}s.")
+    elif low is not None and high is not None and is_too_wide(low, high):
+        notes.append(
+            f"This sample cannot tell the rate: its {counted(row['clusters'], unit)} differ too "
+            "much from each other."
+        )
     return notes
 
 
@@ -69,10 +78,13 @@ def _of_coverage(scoring: Scoring, total: Row) -> list[str]:
     notes = []
     if scoring.missing or scoring.empty or scoring.extra:
         treated = "left out" if scoring.skips_missing else "scored as all deleted"
-        notes.append(
-            f"Of the system's transcripts, {scoring.missing:,} are missing ({treated}), "
-            f"{scoring.empty:,} empty and {scoring.extra:,} extra (not scored)."
-        )
+        kinds = {
+            f"missing ({treated})": scoring.missing,
+            "empty": scoring.empty,
+            "extra (not scored)": scoring.extra,
+        }
+        parts = [f"{counted(n, 'is', 'are')} {kind}" for kind, n in kinds.items() if n]
+        notes.append(f"Of the system's transcripts, {joined(parts)}.")
     if total["inaudible"]:
         notes.append(
             f"{counted(total['inaudible'], 'passage')} of the references could not be heard; "
@@ -95,6 +107,11 @@ def _of_units(languages: list[Row], sounds: list[Row]) -> list[str]:
         notes.append(
             f"{joined(mixed)}: in a script without spaces, each character counts as a word. That "
             "raises the row's share of the words."
+        )
+    if any(metric_label(row["primary_metric"], row["word_unit"]) == "MER" for row in languages):
+        notes.append(
+            "MER is the mixed error rate, which counts Chinese characters and whole words of "
+            "other scripts. It stands in the WER column."
         )
     if any(row["word_unit"] == "character" for row in languages):
         notes.append("The imported alignment counts characters, so there is no word error rate.")

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from typer_app.errors import ScorecardError
+from typer_app.report import elements, normalizers, sounds
 from typer_app.report.card import Scorecard, scorecard
 from typer_app.report.measure_sections import measure_sections
-from typer_app.report.section import Section
+from typer_app.report.section import Section, present
 from typer_app.store import Row, Store
-from typer_app.store.catalog import Scoring, view_rows
+from typer_app.store import scorecard_queries as queries
+from typer_app.store.catalog import Scoring
 from typer_app.verdicts.gate import Decision, decisions
 from typer_app.verdicts.language_id import LanguageId, language_id
 from typer_app.verdicts.trends import Drift, drift
@@ -30,38 +32,42 @@ def report(
     store: Store, scorings: Sequence[Scoring], scoring: Scoring, by: Sequence[str] = ()
 ) -> Report:
     card = scorecard(store, scoring)
-    siblings = [each for each in scorings if each.run_id == scoring.run_id]
+    sections = {each.id: each for each in figure_sections(store, scorings, card)}
+    lost, survival = [], []
+    if card.elements:
+        lost = queries.LOST_ELEMENTS.run(store, scoring=scoring.scoring_id).rows
+        survival = sections["elements"].tables[queries.SURVIVAL.name].result.rows
     return Report(
         **vars(card),
-        normalizers=[_summary(store, each) for each in siblings if len(siblings) > 1],
+        normalizers=normalizers.summaries(
+            store, _siblings(scorings, scoring), sections.get("normalizers")
+        ),
         slices=[row for name in by for row in _slices(store, scoring, name.lower())],
-        lost_elements=_lost(store, scoring) if card.elements else [],
-        survival=view_rows(store, "element_survival", scoring.scoring_id) if card.elements else [],
+        lost_elements=lost,
+        survival=survival,
         language_id=language_id(store, scorings, scoring),
         drift=drift(store, scorings, scoring),
         gate=next(reversed(decisions(store, scoring.run_id)), None),
-        sections=measure_sections(store, scoring),
+        sections=list(sections.values()),
     )
 
 
-def _summary(store: Store, scoring: Scoring) -> Row:
-    (total,) = view_rows(store, "run_scores", scoring.scoring_id)
-    languages = view_rows(store, "language_scores", scoring.scoring_id)
-    return {
-        "normalizer": scoring.normalizer,
-        "signature": scoring.signature,
-        "is_primary": scoring.is_primary,
-        **{name: total[name] for name in ("micro_wer", "macro_wer", "micro_cer")},
-        "rates": {row["language"]: row["rate"] for row in languages},
-    }
-
-
-def _lost(store: Store, scoring: Scoring) -> list[Row]:
-    return store.rows(
-        "select utterance_id, language, element_type, text, outcome, heard from elements"
-        " where scoring_id = ? and outcome != 'intact' order by position, element_type, text",
-        [scoring.scoring_id],
+def figure_sections(store: Store, scorings: Sequence[Scoring], card: Scorecard) -> list[Section]:
+    """Those that `show` and the site share. None of them quotes a transcript."""
+    scoring, types = card.scoring, elements.type_table(card.results.element_types)
+    return present(
+        [
+            elements.section(store, scoring.scoring_id, types, card.language_names),
+            *measure_sections(store, scoring),
+            sounds.floor_section(card),
+            sounds.sound_section(card),
+            normalizers.section(store, _siblings(scorings, scoring), scoring),
+        ]
     )
+
+
+def _siblings(scorings: Sequence[Scoring], scoring: Scoring) -> list[Scoring]:
+    return [each for each in scorings if each.run_id == scoring.run_id]
 
 
 def _slices(store: Store, scoring: Scoring, dimension: str) -> list[Row]:

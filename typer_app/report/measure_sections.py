@@ -2,16 +2,12 @@
 
 from collections.abc import Callable
 
-from typer_app.report import sounds
 from typer_app.report.section import Section, present
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
 
 # Each gives None where the scoring lacks its measure. None of them quotes a transcript.
-_SECTIONS: tuple[Callable[[Store, Scoring], Section | None], ...] = (
-    sounds.floor_section,
-    sounds.sound_section,
-)
+_SECTIONS: tuple[Callable[[Store, Scoring], Section | None], ...] = ()
 
 
 def measure_sections(store: Store, scoring: Scoring) -> list[Section]:

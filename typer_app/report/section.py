@@ -99,6 +99,7 @@ class Table:
     columns: Sequence[Column]
     totals: int = 0  # how many of the last rows sum up the others
     suffix: str = ""  # tells apart the downloads of one query on one page
+    foot: Sequence[Record] = ()  # sums from another query, which is published beside this one
 
     @property
     def rows(self) -> Sequence[Record]:

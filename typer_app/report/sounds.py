@@ -1,16 +1,13 @@
 """Tones and phonemes, and the human floor."""
 
-from typer_app.languages import language_name
 from typer_app.report import columns
+from typer_app.report.card import Scorecard
 from typer_app.report.section import Block, Paragraph, Section, Table, Term
-from typer_app.store import Store
-from typer_app.store import scorecard_queries as queries
-from typer_app.store.catalog import Scoring
 from typer_app.wording import language_label
 
 
-def floor_section(store: Store, scoring: Scoring) -> Section | None:
-    if not (floors := queries.FLOORS.run(store, scoring=scoring.scoring_id)):
+def floor_section(card: Scorecard) -> Section | None:
+    if not (floors := card.results.floors):
         return None
     shown = [
         columns.name("Language", language_label),
@@ -27,11 +24,11 @@ def floor_section(store: Store, scoring: Scoring) -> Section | None:
     return Section("floor", "How much people disagree", blocks, "the human floor")
 
 
-def sound_section(store: Store, scoring: Scoring) -> Section | None:
-    if not (sounds := queries.SOUNDS.run(store, scoring=scoring.scoring_id)):
+def sound_section(card: Scorecard) -> Section | None:
+    if not (sounds := card.results.sounds):
         return None
     shown = [
-        columns.name("Language", lambda row: language_name(row["language"])),
+        columns.name("Language", lambda row: card.language_names[row["language"]]),
         columns.rate("Tones right", "tone_accuracy"),
         columns.count("Toned letters", "tone_letters"),
         columns.rate("Phoneme error rate", "per"),

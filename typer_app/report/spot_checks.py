@@ -2,10 +2,14 @@
 
 import datetime
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from typer_app.report import columns
+from typer_app.report.elements import INTACT
+from typer_app.report.section import Cell, Column, Record, Table
 from typer_app.store import Row, Store
-from typer_app.wording import counted, rate_with_interval
+from typer_app.store import spot_check_queries as queries
+from typer_app.wording import NOTHING, counted, rate_with_interval
 
 CALLS_NAMED = 10
 CAVEAT = (
@@ -28,29 +32,29 @@ class SpotCheck:
     misses: list[Row]  # of spot_check_items
     overruled: int
     calls_to_measure: list[str]  # those that lost most
+    type_table: Table = field(repr=False)
+    miss_table: Table = field(repr=False)
 
 
 def spot_checks(store: Store, spot_check_id: int | None = None) -> list[SpotCheck]:
     """All of them or one, oldest first."""
-    scores = store.rows(
-        "from spot_check_scores where coalesce(spot_check_id = ?, true)"
-        " order by date, spot_check_id, elements desc, element_type",
-        [spot_check_id],
-    )
-    return [_with_items(store, total, scores) for total in scores if total["element_type"] is None]
+    return [_with_items(store, total) for total in queries.totals(store, spot_check_id)]
 
 
-def _with_items(store: Store, total: Row, scores: list[Row]) -> SpotCheck:
+def _with_items(store: Store, total: Row) -> SpotCheck:
     own_id = total["spot_check_id"]
-    items = store.rows(
-        "select call, element_type, text, outcome, overruled, nearest from spot_check_items"
-        " where spot_check_id = ? order by position",
-        [own_id],
-    )
-    misses = [item for item in items if item["outcome"] == "lost"]
+    types, misses = (query.run(store, check=own_id) for query in (queries.TYPES, queries.MISSES))
     share = rate_with_interval(
         total["intact_rate"], total["intact_rate_low"], total["intact_rate_high"]
     )
+    lost_by_call = Counter(miss["call"] for miss in misses.rows)
+    by_type = [columns.name("Type", "element_type"), *INTACT, columns.count("Calls", "calls")]
+    by_miss = [
+        columns.name("Call", "call"),
+        columns.text("Type", "element_type"),
+        columns.text("Said", "text"),
+        Column("Nearest passage", _nearest, "prose"),
+    ]
     return SpotCheck(
         **{name: total[name] for name in ("spot_check_id", "system", "version", "date", "notice")},
         sentence=f"In {counted(total['calls'], 'call')}, {total['intact']:,} of "
@@ -58,10 +62,14 @@ def _with_items(store: Store, total: Row, scores: list[Row]) -> SpotCheck:
         f"{total['system']} {total['version']}: {share}.",
         caveat=CAVEAT,
         total=total,
-        types=[row for row in scores if row["spot_check_id"] == own_id and row is not total],
-        misses=misses,
-        overruled=sum(item["overruled"] for item in items),
-        calls_to_measure=[
-            call for call, _ in Counter(miss["call"] for miss in misses).most_common(CALLS_NAMED)
-        ],
+        types=types.rows,
+        misses=misses.rows,
+        overruled=queries.overruled(store, own_id),
+        calls_to_measure=[call for call, _ in lost_by_call.most_common(CALLS_NAMED)],
+        type_table=Table("Elements by type", types, by_type),
+        miss_table=Table("Misses", misses, by_miss),
     )
+
+
+def _nearest(miss: Record) -> Cell:
+    return Cell(miss["nearest"] or NOTHING, "overruled by the listener" * miss["overruled"])
