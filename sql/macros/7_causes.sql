@@ -1,0 +1,86 @@
+-- Reading base.error_spans, which holds numbers only: the text is cut from the alignment.
+
+-- In the order of measures/causes/names.py.
+create or replace macro _cause(number) as [
+    'no_output', 'loop', 'added_passage', 'dropped_passage', 'wrong_script', 'number_format',
+    'word_boundary', 'spelling_variant', 'filler', 'near_miss', 'other'
+][number];
+
+create or replace macro _runs_away(cause) as cause in ('loop', 'added_passage');
+create or replace macro _is_cut_short(cause) as cause in ('no_output', 'dropped_passage');
+
+-- Each span with its cause's name and its utterance's language.
+create or replace macro _spans() as table
+select spans.* replace (_cause(spans.cause) as cause), counts.language
+from base.error_spans as spans
+inner join base.counts as counts on spans.scoring_id = counts.scoring_id and spans.position = counts.position
+where counts.opens_utterance;
+
+-- The same with the words of each side. The spans are gathered first, so that a long call's tokens
+-- are split once and not once for each span.
+create or replace macro _worded_spans() as table
+with gathered as (
+    select scoring_id, position, language, list({
+        'step': step, 'steps': steps, 'cause': cause, 'errors': errors, 'char_errors': char_errors,
+        'ref_start': ref_start, 'ref_count': ref_count, 'hyp_start': hyp_start, 'hyp_count': hyp_count
+    }) as spans
+    from _spans()
+    group by scoring_id, position, language
+),
+
+opened as (
+    select
+        gathered.* exclude (spans),
+        string_split(ref_tokens, ' ') as refs,
+        string_split(hyp_tokens, ' ') as hyps,
+        unnest(spans, recursive := true)
+    from gathered
+    inner join base.aligned as aligned
+        on gathered.scoring_id = aligned.scoring_id and gathered.position = aligned.position
+)
+
+select
+    * exclude (refs, hyps, ref_start, ref_count, hyp_start, hyp_count),
+    refs[ref_start + 1 : ref_start + ref_count] as said,
+    hyps[hyp_start + 1 : hyp_start + hyp_count] as written
+from opened;
+
+-- Each utterance that runs away or is cut short.
+create or replace macro _runaways() as table
+select
+    scoring_id,
+    position,
+    bool_or(_runs_away(_cause(cause))) as runs_away,
+    bool_or(_is_cut_short(_cause(cause))) as is_cut_short
+from base.error_spans
+where _runs_away(_cause(cause)) or _is_cut_short(_cause(cause))
+group by scoring_id, position;
+
+-- What was mistaken for what. A span is taken word for word where its words pair up, and as one
+-- phrase where they do not, or are single characters. A long passage is no confusion.
+create or replace macro _confused() as table
+with spans as (
+    select
+        spans.*,
+        languages.word_unit = 'word' and cause not in ('word_boundary', 'number_format')
+        and (len(said) = len(written) or len(said) = 0 or len(written) = 0) as is_word_for_word
+    from _worded_spans() as spans
+    inner join base.scoring_languages as languages
+        on spans.scoring_id = languages.scoring_id and spans.language = languages.language
+    where not _runs_away(cause) and not _is_cut_short(cause)
+),
+
+pairs as (
+    select
+        scoring_id,
+        position,
+        language,
+        cause,
+        step + unnest(range(if(is_word_for_word, greatest(len(said), len(written)), 1)))::integer as step,
+        if(is_word_for_word, 1, steps) as steps,
+        nullif(unnest(if(is_word_for_word, said, [array_to_string(said, ' ')])), '') as ref,
+        nullif(unnest(if(is_word_for_word, written, [array_to_string(written, ' ')])), '') as hyp
+    from spans
+)
+
+select *, case when ref is null then 'I' when hyp is null then 'D' else 'S' end as op from pairs;

@@ -1,0 +1,10 @@
+-- One row per scoring and occurrence of a row of likely_confusions.
+--   step: Where it starts in the utterance's ops, from 1, once each stretch is paired the likeliest way.
+--   steps: How many steps of ops it covers.
+--   cause: What the text shows, such as near_miss or word_boundary.
+--   op: S if something else was written, D if it was dropped, I if it was added.
+--   ref: The reference's word or phrase; NULL if it was added.
+--   hyp: The system's word or phrase; NULL if it was dropped.
+select heads.*, position, language, step + 1 as step, steps, cause, op, ref, hyp
+from _heads() as heads
+inner join _confused() as confused on heads.scoring_id = confused.scoring_id

@@ -1,0 +1,25 @@
+-- One row per scoring and run of errors that have one cause. Every error is in exactly one row.
+--   step: Where the span starts in the utterance's ops, from 1, as in alignments.
+--   steps: How many steps of ops it covers.
+--   cause: What the text shows, such as added_passage or near_miss.
+--   said: The reference's tokens, joined by spaces; empty if the words were added.
+--   written: The system's tokens, joined by spaces; empty if the words were dropped.
+--   errors: The word errors in the span.
+--   char_errors: The span's part of the utterance's character errors.
+select
+    heads.*,
+    utterances.id as utterance_id,
+    spans.position,
+    spans.language,
+    spans.step + 1 as step,
+    spans.steps,
+    spans.cause,
+    coalesce(array_to_string(spans.said, ' '), '') as said,
+    coalesce(array_to_string(spans.written, ' '), '') as written,
+    spans.errors,
+    spans.char_errors
+from _heads() as heads
+inner join _worded_spans() as spans on heads.scoring_id = spans.scoring_id
+inner join _scorings() as scorings on heads.scoring_id = scorings.scoring_id
+inner join base.utterances as utterances
+    on scorings.test_set_id = utterances.test_set_id and spans.position = utterances.position

@@ -1,0 +1,117 @@
+"""An alignment as a person would pair it. Only the order within a stretch of errors changes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from typer_app.text.letters import UNSPACED
+
+Words = tuple[str, ...]
+
+# A stretch with more possible pairs than this is no mishearing, and keeps its order.
+_MOST_PAIRS = 10_000
+_NEEDLESS_SPACE = regex.compile(rf" (?=[{UNSPACED}])(?<=[{UNSPACED}]\p{{M}}* )")
+
+
+class Pair(NamedTuple):
+    """One step of an alignment, or the several steps of a word that was split or fused."""
+
+    ops: str
+    said: Words
+    written: Words
+
+
+def likeliest_pairs(ops: str, said: Sequence[str], written: Sequence[str]) -> list[Pair]:
+    """Every step, in order. Each stretch keeps its place and its count of each operation."""
+    pairs: list[Pair] = []
+    i = j = 0
+    for run in re.findall("[SDI]+|[^SDI]+", ops):
+        refs = tuple(said[i : i + len(run) - run.count("I") - run.count("F")])
+        hyps = tuple(written[j : j + len(run) - run.count("D") - run.count("O")])
+        # Another tool may drop a word and add one where we would substitute.
+        is_ours = "S" in run and not ("D" in run and "I" in run)
+        pairs += pair_stretch(refs, hyps) if is_ours else _steps(run, refs, hyps)
+        i, j = i + len(refs), j + len(hyps)
+    return pairs
+
+
+def pair_stretch(said: Words, written: Words) -> list[Pair]:
+    """The pairing with the fewest character edits, among those with the fewest word errors."""
+    if len(said) >= len(written):
+        ops = _places(written, said, "D")
+    else:
+        # Of equal pairings jiwer takes the first for deletions and the last for insertions.
+        ops = _places(said[::-1], written[::-1], "I")[::-1]
+    if "".join(said) == "".join(written):
+        return [Pair(ops, said, written)]
+    return _with_phrases(list(_steps(ops, said, written)))
+
+
+def is_near(edits: Any, longer: Any) -> Any:
+    """One letter apart, or at most two in five. For numbers and for arrays of them."""
+    return (edits < longer) & ((edits <= 1) | (edits * 5 <= longer * 2))
+
+
+def phrase(tokens: Sequence[str]) -> str:
+    """Tokens as they are read: with spaces, except inside a script that has none."""
+    return _NEEDLESS_SPACE.sub("", " ".join(tokens))
+
+
+def _steps(ops: str, said: Words, written: Words) -> Iterator[Pair]:
+    refs, hyps = iter(said), iter(written)
+    for op in ops:
+        yield Pair(op, () if op in "IF" else (next(refs),), () if op in "DO" else (next(hyps),))
+
+
+def _places(fewer: Words, more: Words, unpaired: str) -> str:
+    """S for each word of `more` that is paired with one of `fewer`, and `unpaired` for the rest."""
+    spare = len(more) - len(fewer)
+    ops = ["S"] * len(fewer) + [unpaired] * spare
+    if not spare or len(fewer) * spare > _MOST_PAIRS:
+        return "".join(ops)
+    # costs[i][k] is the least cost of pairing words 0 to i with at most k words passed over.
+    costs = [[0] * (spare + 1)]
+    for at, word in enumerate(fewer):
+        options = zip(costs[-1], more[at:], strict=False)
+        here = (cost + Levenshtein.distance(word, other) - len(other) for cost, other in options)
+        costs.append(list(accumulate(here, min)))
+    ops = [unpaired] * len(more)
+    for at in reversed(range(len(fewer))):
+        spare = costs[at + 1].index(costs[at + 1][spare])
+        ops[at + spare] = "S"
+    return "".join(ops)
+
+
+def _with_phrases(steps: list[Pair]) -> list[Pair]:
+    """Join to each substitution the unpaired neighbours that are part of the same word."""
+    pairs: list[Pair] = []
+    done = 0
+    for at in [at for at, step in enumerate(steps) if step.ops == "S"]:
+        start, end = at, at + 1
+        while start > done and _fits(steps[start - 1], steps[start:end], steps[start - 1 : end]):
+            start -= 1
+        while end < len(steps) and _fits(steps[end], steps[start:end], steps[start : end + 1]):
+            end += 1
+        if end - start > 1 and is_near(*_edits(steps[start:end])):
+            pairs += [*steps[done:start], _joined(steps[start:end])]
+            done = end
+    return pairs + steps[done:]
+
+
+def _fits(neighbour: Pair, without: list[Pair], with_it: list[Pair]) -> bool:
+    return neighbour.ops != "S" and _edits(with_it)[0] < _edits(without)[0]
+
+
+def _edits(steps: list[Pair]) -> tuple[int, int]:
+    """The character edits between the two sides without their spaces, and the longer's length."""
+    said, written = map("".join, _joined(steps)[1:])
+    return Levenshtein.distance(said, written), max(len(said), len(written))
+
+
+def _joined(steps: list[Pair]) -> Pair:
+    ops, said, written = zip(*steps, strict=True)
+    return Pair("".join(ops), sum(said, ()), sum(written, ()))

@@ -1,0 +1,126 @@
+"""Find the long passages that a system added or dropped, and the loops among those added."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from typer_app.measures.causes.names import Cause
+
+FEWEST_WORDS = 5  # by which one side is longer
+FEWEST_LETTERS = 20
+LETTERS_ALONE = 60  # enough however few the words, as in text that was not cut into words
+_WIDEST_GAP = 3  # correct steps inside a passage, which chance leaves there
+_SYLLABLE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+_DIGIT = regex.compile(r"\p{N}")
+_OF_FORM = {Cause.number_format, Cause.word_boundary, Cause.spelling_variant}
+
+
+@dataclass(slots=True)
+class Span:
+    """A row of the table error_spans in the making."""
+
+    step: int
+    steps: int
+    ref_start: int
+    ref_count: int
+    hyp_start: int
+    hyp_count: int
+    cause: int
+    edits: int
+
+    @property
+    def surplus(self) -> int:
+        return self.hyp_count - self.ref_count
+
+
+def with_passages(spans: list[Span], said: Sequence[str], written: Sequence[str]) -> list[Span]:
+    """One utterance's spans, in which those of a passage take its cause and are joined."""
+    for group in _groups(spans):
+        first, last = group[0], group[-1]
+        ours = said[first.ref_start : last.ref_start + last.ref_count]
+        start, end = first.hyp_start, last.hyp_start + last.hyp_count
+        cause = None
+        if _is_loop(ours, written, start, end):
+            cause = Cause.loop
+        elif _is_passage(written[start:end], ours):
+            cause = Cause.added_passage
+        elif _is_passage(ours, written[start:end]):
+            cause = Cause.dropped_passage
+        for span in group:
+            span.cause = cause or span.cause
+    return _joined(spans)
+
+
+def _groups(spans: list[Span]) -> Iterator[list[Span]]:
+    """Uneven spans that lean the same way and lie close together, with whatever is between."""
+    uneven = [
+        at
+        for at, span in enumerate(spans)
+        if (span.surplus or span.edits >= LETTERS_ALONE) and span.cause not in _OF_FORM
+    ]
+    start = end = surplus = 0
+    for at in uneven:
+        span, last = spans[at], spans[end - 1]
+        gap = span.step - last.step - last.steps
+        is_close = gap <= min(_WIDEST_GAP, abs(surplus), abs(span.surplus))
+        if not (surplus * span.surplus > 0 and is_close and gap * 3 <= abs(surplus + span.surplus)):
+            if end:
+                yield spans[start:end]
+            start, surplus = at, 0
+        end, surplus = at + 1, surplus + span.surplus
+    if end:
+        yield spans[start:end]
+
+
+def _surplus(longer: Sequence[str], shorter: Sequence[str]) -> tuple[int, int]:
+    """In words and letters, leaving room for the shorter side's digits to be spelled out."""
+    digits = len(_DIGIT.findall("".join(shorter)))
+    words = len(longer) - len(shorter) - 2 * digits
+    return words, _letters(longer) - _letters(shorter) - 8 * digits
+
+
+def _letters(words: Sequence[str]) -> int:
+    text = "".join(words)
+    return len(text) + len(_SYLLABLE.findall(text))
+
+
+def _is_passage(longer: Sequence[str], shorter: Sequence[str]) -> bool:
+    words, letters = _surplus(longer, shorter)
+    is_long = letters >= LETTERS_ALONE or (words >= FEWEST_WORDS and letters >= FEWEST_LETTERS)
+    # A stretch that is mostly substitutions was misheard, not added or dropped.
+    return is_long and letters * 3 >= _letters(longer)
+
+
+def _is_loop(said: Sequence[str], written: Sequence[str], start: int, end: int) -> bool:
+    words, letters = _surplus(written[start:end], said)
+    if words >= FEWEST_WORDS:
+        # The copy that was really said may lie on either side.
+        return _repeats(written[start:end], written[max(0, 2 * start - end) : 2 * end - start], 3)
+    text = "".join(written[start:end])
+    return letters >= LETTERS_ALONE and _repeats(text, text, 12)
+
+
+def _repeats(passage: Sequence[str], around: Sequence[str], length: int) -> bool:
+    """Whether most of the passage's runs of `length` units come three times or more."""
+
+    def runs(units: Sequence[str]) -> list[tuple[str, ...]]:
+        return list(zip(*(units[at:] for at in range(length)), strict=False))
+
+    times, own = Counter(runs(around)), runs(passage)
+    return sum(times[run] >= 3 for run in own) * 2 > len(own)
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    joined = spans[:1]
+    for span in spans[1:]:
+        last = joined[-1]
+        if span.cause == last.cause and span.step == last.step + last.steps:
+            last.steps += span.steps
+            last.ref_count += span.ref_count
+            last.hyp_count += span.hyp_count
+            last.edits += span.edits
+        else:
+            joined.append(span)
+    return joined
