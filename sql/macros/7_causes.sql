@@ -16,8 +16,14 @@ from base.error_spans as spans
 inner join base.counts as counts on spans.scoring_id = counts.scoring_id and spans.position = counts.position
 where counts.opens_utterance;
 
--- The same with the words of each side. The spans are gathered first, so that a long call's tokens
--- are split once and not once for each span.
+-- A phrase for each list of token numbers. They are cut in one pass, with a line break in front of
+-- each as token 1: slicing span by span would copy a long call's tokens for every span.
+create or replace macro _phrases(tokens, numbers) as string_split(
+    array_to_string(list_select(string_split(chr(10) || ' ' || tokens, ' '), flatten(numbers)), ' '), chr(10)
+)[2:];
+create or replace macro _token_numbers(start, count) as list_prepend(1, range(start + 2, start + count + 2));
+
+-- The spans with the words of each side.
 create or replace macro _worded_spans() as table
 with gathered as (
     select scoring_id, position, language, list({
@@ -26,24 +32,16 @@ with gathered as (
     }) as spans
     from _spans()
     group by scoring_id, position, language
-),
-
-opened as (
-    select
-        gathered.* exclude (spans),
-        string_split(ref_tokens, ' ') as refs,
-        string_split(hyp_tokens, ' ') as hyps,
-        unnest(spans, recursive := true)
-    from gathered
-    inner join base.aligned as aligned
-        on gathered.scoring_id = aligned.scoring_id and gathered.position = aligned.position
 )
 
 select
-    * exclude (refs, hyps, ref_start, ref_count, hyp_start, hyp_count),
-    refs[ref_start + 1 : ref_start + ref_count] as said,
-    hyps[hyp_start + 1 : hyp_start + hyp_count] as written
-from opened;
+    gathered.* exclude (spans),
+    unnest(spans, recursive := true),
+    trim(unnest(_phrases(ref_tokens, [_token_numbers(s.ref_start, s.ref_count) for s in spans])), ' ') as said,
+    trim(unnest(_phrases(hyp_tokens, [_token_numbers(s.hyp_start, s.hyp_count) for s in spans])), ' ') as written
+from gathered
+inner join base.aligned as aligned
+    on gathered.scoring_id = aligned.scoring_id and gathered.position = aligned.position;
 
 -- Each utterance that runs away or is cut short.
 create or replace macro _runaways() as table
@@ -63,7 +61,7 @@ with spans as (
     select
         spans.*,
         languages.word_unit = 'word' and cause not in ('word_boundary', 'number_format')
-        and (len(said) = len(written) or len(said) = 0 or len(written) = 0) as is_word_for_word
+        and (ref_count = hyp_count or ref_count = 0 or hyp_count = 0) as is_word_for_word
     from _worded_spans() as spans
     inner join base.scoring_languages as languages
         on spans.scoring_id = languages.scoring_id and spans.language = languages.language
@@ -76,10 +74,10 @@ pairs as (
         position,
         language,
         cause,
-        step + unnest(range(if(is_word_for_word, greatest(len(said), len(written)), 1)))::integer as step,
-        if(is_word_for_word, 1, steps) as steps,
-        nullif(unnest(if(is_word_for_word, said, [array_to_string(said, ' ')])), '') as ref,
-        nullif(unnest(if(is_word_for_word, written, [array_to_string(written, ' ')])), '') as hyp
+        step + unnest(range(case when is_word_for_word then greatest(ref_count, hyp_count) else 1 end)) as step,
+        case when is_word_for_word then 1 else steps end as steps,
+        nullif(unnest(case when is_word_for_word then string_split(said, ' ') else [said] end), '') as ref,
+        nullif(unnest(case when is_word_for_word then string_split(written, ' ') else [written] end), '') as hyp
     from spans
 )
 

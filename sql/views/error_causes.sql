@@ -35,7 +35,7 @@ select
     _ratio(causes.errors, sizes.words) as rate,
     causes.char_errors,
     _ratio(causes.char_errors, sizes.chars) as char_rate,
-    if(languages.primary_metric = 'cer', char_rate, rate) as primary_rate
+    case when languages.primary_metric = 'cer' then char_rate else rate end as primary_rate
 from _heads() as heads
 inner join causes on heads.scoring_id = causes.scoring_id
 inner join sizes on causes.scoring_id = sizes.scoring_id and causes.language = sizes.language

@@ -14,8 +14,8 @@ select
     spans.step + 1 as step,
     spans.steps,
     spans.cause,
-    coalesce(array_to_string(spans.said, ' '), '') as said,
-    coalesce(array_to_string(spans.written, ' '), '') as written,
+    spans.said,
+    spans.written,
     spans.errors,
     spans.char_errors
 from _heads() as heads
