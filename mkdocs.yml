@@ -16,7 +16,7 @@ theme:
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
-      primary: white
+      primary: white # a name, or your exact colour in quotes: "#0b5fff"
       toggle:
         icon: material/weather-night
         name: Switch to dark mode
@@ -37,12 +37,16 @@ extra_css:
   - assets/scorecard/site.css
 extra_javascript:
   - assets/scorecard/site.js
+extra_templates:
+  - 404.html
+exclude_docs: "!.*" # publishes dotfiles, such as .htaccess
 extra:
   generator: false
   polyfills:
     - assets/scorecard/iframe-worker.js # lets search work from a folder
 plugins:
-  - search
+  - search:
+      separator: '[\s,;:!?()\[\]"/]+|\.(?!\d)|(?<!\d)-|-(?!\d)' # keeps dates and versions whole
   - offline
 markdown_extensions:
   - tables

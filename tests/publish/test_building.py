@@ -9,7 +9,7 @@ import pytest
 from publish.site_support import CARD, VERSION, files_of, ingest, source_of, text_of, utterances
 
 from typer_app.errors import ScorecardError
-from typer_app.publish import discard_generated, engine, scorecard_pages
+from typer_app.publish import discard_generated, look, scorecard_pages
 
 
 def write(workspace, name, text):
@@ -151,4 +151,4 @@ def test_plain_mkdocs_builds_the_same_pages(workspace):
 
 
 def test_the_checkout_has_the_starter_settings():
-    assert (Path(__file__).parents[2] / "mkdocs.yml").read_text("utf-8") == engine.STARTER
+    assert (Path(__file__).parents[2] / "mkdocs.yml").read_text("utf-8") == look.STARTER

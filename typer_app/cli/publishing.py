@@ -8,6 +8,7 @@ import typer
 
 from typer_app.cli import console
 from typer_app.cli import options as o
+from typer_app.errors import ScorecardError
 from typer_app.wording import counted
 
 if TYPE_CHECKING:
@@ -44,12 +45,26 @@ def serve(
     context: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
 ) -> None:
-    """Build the site and serve it to this computer only."""
+    """Serve the site to this computer only, and rebuild it when the store or settings change."""
     with console.opened(context) as workspace:
-        workspace.serve(port, lambda address: console.say(f"Serving {address} until Ctrl-C."))
+        workspace.serve(
+            port, lambda address: console.say(f"Serving {address} until Ctrl-C."), _report
+        )
+
+
+def _report(outcome: Built | ScorecardError) -> None:
+    if isinstance(outcome, ScorecardError):
+        console.remark([f"Error: {outcome}", "The last site that was built is still being served."])
+    else:
+        _describe(outcome)
 
 
 def _announce(built: Built) -> None:
+    _describe(built)
+    console.say(f"Open {(built.path / 'index.html').resolve().as_uri()}")
+
+
+def _describe(built: Built) -> None:
     published = "No transcript is published."
     if built.transcripts:
         published = (
@@ -58,4 +73,8 @@ def _announce(built: Built) -> None:
         )
     console.remark(f"Note: {note}" for note in built.notes)
     console.say(f"Built {counted(built.pages, 'page')}. {published}")
-    console.say(f"Open {(built.path / 'index.html').resolve().as_uri()}")
+    if built.clips or built.missing_clips:
+        console.say(
+            f"Published {counted(built.clips, 'audio clip')}; "
+            f"{built.missing_clips:,} could not be found or cut."
+        )

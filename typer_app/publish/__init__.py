@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typer_app.settings import Settings
     from typer_app.store import Store
 
-GENERATED = ".scorecard"
+GENERATED, CUSTOM = ".scorecard", "site-custom"
+CLIPS = "assets/scorecard/clips"  # in the site
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Built:
     pages: int
     transcripts: int  # how many the site quotes
     notes: list[str]
+    clips: int = 0  # of audio
+    missing_clips: int = 0  # that could not be found or cut
 
 
 def build_site(folder: Path, store: Store, settings: Settings, today: datetime.date) -> Built:
@@ -36,6 +39,10 @@ def build_site(folder: Path, store: Store, settings: Settings, today: datetime.d
 
 
 def discard_generated(folder: Path) -> None:
-    """Delete the pages and the cache that builds keep, which quote transcripts."""
-    for name in ("cache", "docs", "draft"):
+    """Delete the pages and the cache that builds keep, which quote transcripts, and every clip."""
+    from typer_app.publish.history import History
+
+    for site in History.read(folder / GENERATED).standing_sites(folder):
+        shutil.rmtree(site / CLIPS, ignore_errors=True)
+    for name in ("cache", "clips", "docs", "draft"):
         shutil.rmtree(folder / GENERATED / name, ignore_errors=True)

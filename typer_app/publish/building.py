@@ -1,106 +1,145 @@
 """A build from start to finish: write the pages, run MkDocs aside, swap the result in."""
 
 import datetime
-import posixpath
-import shutil
+import hashlib
+import os
 from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import urlsplit
 
-import markdown
 from filelock import FileLock
-from markupsafe import Markup
 
+from typer_app import wording
 from typer_app.errors import ScorecardError
-from typer_app.publish import GENERATED, Built, content, engine, overview_pages, swap
+from typer_app.publish import (
+    CUSTOM,
+    GENERATED,
+    Built,
+    addresses,
+    content,
+    engine,
+    look,
+    overview_pages,
+    swap,
+)
 from typer_app.publish.cache import Cache
-from typer_app.publish.page import TEMPLATES, environment
-from typer_app.publish.source import Part, Source
+from typer_app.publish.clips import Clips
+from typer_app.publish.draft import Draft, files_in
+from typer_app.publish.history import OUR_MARK, History
+from typer_app.publish.notes import Notes
+from typer_app.publish.page import TEMPLATES, environment, rendered
+from typer_app.publish.source import Source
 from typer_app.settings import Settings
-from typer_app.store import Row, Store
+from typer_app.store import Store
 
-CUSTOM = "site-custom"
+_CUSTOM_FOLDERS = ("files", "notes", "templates")
+
+
+class Build:
+    def __init__(self, folder: Path, settings: Settings, notes: list[str]) -> None:
+        self._folder, self._settings, self._notes = folder, settings, notes
+        self._work, self._custom = folder / GENERATED, folder / CUSTOM
+        self._config, self._docs = folder / "mkdocs.yml", self._work / "docs"
+        self._own_files = dict(files_in(self._custom / "files"))
+        self._dotfiles = [name for name in self._own_files if "/." in f"/{name}"]
+        self._look = look.read_look(
+            self._config, self._docs, notes, has_dotfiles=bool(self._dotfiles)
+        )
+        self._site = folder / str(self._look["site_dir"])
+
+    def run(self, store: Store, today: datetime.date) -> Built:
+        site, work = self._site.resolve(), self._work.resolve()
+        if work.is_relative_to(site) or site.is_relative_to(work):
+            cause = "site_dir must be a folder of its own"
+            raise ScorecardError(cause, "Use `site`.", path=self._config)
+        work.mkdir(exist_ok=True)
+        with FileLock(work / "lock"):
+            (work / ".gitignore").write_text("*\n")
+            last = History.read(work)
+            with swap.replacing(site, withdrawn=last.dotfiles) as output:
+                draft = Draft(work / "draft")
+                built = self._write(draft, store, today)
+                draft.replace(self._docs)
+                if not self._config.exists():
+                    self._config.write_text(look.STARTER, "utf-8")
+                digest = self._look_digest()
+                folders = {"docs_dir": str(self._docs.absolute()), "site_dir": str(output)}
+                reusable = last.stamps if last.look == digest else {}
+                stamps = engine.run(self._config, self._look | folders, draft.files, site, reusable)
+            others = [each for each in last.standing_sites(self._folder) if each != site]
+            names = [os.path.relpath(each, self._folder.resolve()) for each in (*others, site)]
+            History(names, self._dotfiles, digest, stamps).write(work)
+        self._notes += [
+            f"An earlier site is still in {each}, with the transcripts that it quoted. "
+            "Builds no longer update it: delete it."
+            for each in others
+        ]
+        return built
+
+    def _write(self, draft: Draft, store: Store, today: datetime.date) -> Built:
+        clips = Clips(self._folder, self._settings.site, self._work / "clips")
+        templates = environment(self._custom / "templates")
+        templates.bytecode_cache = engine.COMPILED_TEMPLATES
+        templates.globals["clip_address"] = clips.address
+        source = Source.read(store, self._settings, templates)
+        versions = [(each.system, each.version) for each in source.scorings]
+        versions += [(each.system, each.version) for each in source.spot_checks]
+        notes = Notes(self._custom, {"@".join(v): addresses.of_version(*v) for v in versions})
+        cache = Cache(self._work / "cache", source, self._custom / "templates", draft, clips)
+        name, url = str(self._look["site_name"]), self._look.get("site_url")
+        parts = list(content.parts(source, cache, notes.html))
+        parts.append(overview_pages.site_wide(source, name, url and str(url), today))
+        cache.drop_unused()
+        for part in parts:
+            for path, text in part.files.items():
+                draft.write(path, text)
+        pages = sum(path.endswith(".md") for path in draft.files)
+        home = urlsplit(str(url or "")).path.rstrip("/") + "/"
+        draft.write("404.html", rendered(templates, "not_found.html", site_name=name, home=home))
+        self._add_assets(draft)
+        notes.attach(draft)
+        published = clips.publish(draft)
+        self._notes += [*notes.warnings(draft), *look.warnings(self._look, draft.files)]
+        self._notes += [*self._stray_files(), *_withheld(source), *clips.notes()]
+        quoted = {tuple(each) for part in parts for each in part.quoted}
+        return Built(self._site, pages, len(quoted), self._notes, published, clips.missing)
+
+    def _add_assets(self, draft: Draft) -> None:
+        for name, file in files_in(TEMPLATES / "assets"):
+            draft.copy(f"assets/scorecard/{name}", file)
+        draft.write(OUR_MARK, _joined(TEMPLATES / "styles") + look.brand_styles(self._look))
+        draft.write("assets/scorecard/site.js", _joined(TEMPLATES / "scripts"))
+        for name, file in self._own_files.items():
+            draft.copy(name, file)
+
+    def _stray_files(self) -> Iterator[str]:
+        for entry in sorted(self._custom.glob("[!.]*")):
+            if entry.name not in _CUSTOM_FOLDERS:
+                yield f"{entry} was left out. Only files/, notes/ and templates/ are read there."
+
+    def _look_digest(self) -> str:
+        """The user's own pages count, since the menu shows their titles."""
+        pages = [file.read_bytes() for file in self._own_files.values() if file.suffix == ".md"]
+        versions = [version(name) for name in ("mkdocs", "mkdocs-material")]
+        return hashlib.sha256(repr([self._look, pages, versions]).encode()).hexdigest()
 
 
 def build(folder: Path, store: Store, settings: Settings, today: datetime.date) -> Built:
-    work, config = folder / GENERATED, folder / "mkdocs.yml"
-    with engine.warnings() as remarks:
-        look = engine.read_settings(config, work / "docs", remarks)
-        site = folder / str(look["site_dir"])
-        real_site, real_work = site.resolve(), work.resolve()
-        if real_work.is_relative_to(real_site) or real_site.is_relative_to(real_work):
-            raise ScorecardError("site_dir must be a folder of its own", "Use `site`.", path=config)
-        work.mkdir(exist_ok=True)
-        with FileLock(work / "lock"), swap.replacing(real_site) as output:
-            (work / ".gitignore").write_text("*\n")
-            source = Source.read(store, settings, environment(folder / CUSTOM / "templates"))
-            pages, transcripts = _write_docs(folder, _parts(folder, source, look, today, remarks))
-            if not config.exists():
-                config.write_text(engine.STARTER, "utf-8")
-            engine.run(config, look, work / "docs", output)
-    return Built(site, pages, transcripts, remarks)
+    with engine.warnings() as notes:
+        return Build(folder, settings, notes).run(store, today)
 
 
-def _parts(
-    folder: Path, source: Source, look: Row, today: datetime.date, remarks: list[str]
-) -> Iterator[Part]:
-    cache = Cache(folder / GENERATED / "cache", source, folder / CUSTOM / "templates")
-    yield from content.parts(source, cache, _notes(folder / CUSTOM / "notes", source, remarks))
-    cache.drop_unused()
-    url = look.get("site_url") and str(look["site_url"])
-    yield overview_pages.site_wide(source, str(look["site_name"]), url, today)
+def _joined(folder: Path) -> str:
+    ordered = sorted(folder.iterdir(), key=lambda file: (file.stem != "base", file.name))
+    return "\n".join(file.read_text("utf-8") for file in ordered)
 
 
-def _notes(folder: Path, source: Source, remarks: list[str]) -> dict[str, Markup]:
-    """The publisher's own Markdown, from files named system@version.md."""
-    known = {each.run for each in source.scorings}
-    known |= {f"{check.system}@{check.version}" for check in source.spot_checks}
-    notes = {}
-    for file in sorted(folder.rglob("*.md")):
-        run = file.relative_to(folder).as_posix().removesuffix(".md")
-        if run not in known:
-            remarks.append(f"The note {file} names no stored system@version, and was left out.")
-            continue
-        try:
-            text = file.read_text("utf-8-sig")
-        except UnicodeDecodeError:
-            raise ScorecardError("it is not UTF-8", "Save it as UTF-8.", path=file) from None
-        html = markdown.markdown(text, extensions=["tables", "fenced_code"])
-        notes[run] = Markup(html.replace("\n", "&#10;"))
-    return notes
-
-
-def _write_docs(folder: Path, parts: Iterator[Part]) -> tuple[int, int]:
-    """Returns the number of pages and of quoted transcripts."""
-    draft, docs = folder / GENERATED / "draft", folder / GENERATED / "docs"
-    shutil.rmtree(draft, ignore_errors=True)
-    _copy(TEMPLATES / "assets", draft / "assets" / "scorecard")
-    for kind, name in (("styles", "site.css"), ("scripts", "site.js")):
-        texts = (
-            file.read_bytes() for file in sorted((TEMPLATES / kind).iterdir(), key=_base_first)
+def _withheld(source: Source) -> Iterator[str]:
+    names = {name for summary in source.summaries.values() for name in summary.get("withheld", ())}
+    if names and source.is_private:
+        yield (
+            f'Under transcripts = "none", these breakdowns were withheld: '
+            f"{wording.listed(sorted(names), 50)}. To publish one that identifies nobody, list it "
+            "in `breakdowns` under [site] in scorecard.toml."
         )
-        (draft / "assets" / "scorecard" / name).write_bytes(b"\n".join(texts))
-    pages, quoted = 0, set[tuple[int, ...]]()
-    for part in parts:
-        quoted.update(map(tuple, part.quoted))
-        pages += sum(name.endswith(".md") for name in part.files)
-        for parent in {posixpath.dirname(name) for name in part.files}:
-            (draft / parent).mkdir(parents=True, exist_ok=True)
-        for name, text in part.files.items():
-            (draft / name).write_bytes(text.encode())
-    _copy(folder / CUSTOM / "files", draft)
-    # Plain mkdocs must never find half the pages.
-    shutil.rmtree(docs, ignore_errors=True)
-    draft.rename(docs)
-    return pages, len(quoted)
-
-
-def _base_first(file: Path) -> tuple[bool, str]:
-    return file.stem != "base", file.name
-
-
-def _copy(source: Path, target: Path) -> None:
-    """Without permissions: an installed package may be read-only."""
-    for file in filter(Path.is_file, source.rglob("*")):
-        copy = target / file.relative_to(source)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copy)

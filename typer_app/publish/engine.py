@@ -1,41 +1,125 @@
-"""Run MkDocs on the generated pages, with the user's mkdocs.yml."""
+"""Run MkDocs on the generated pages, sparing it the work that would change nothing."""
 
-import io
+import json
 import logging
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
-from jinja2 import TemplateError
+from jinja2 import BytecodeCache, Environment, TemplateError
+from jinja2.bccache import Bucket
 from mkdocs.commands.build import build
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
-from mkdocs.plugins import BasePlugin
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
-from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from typer_app.errors import ScorecardError
+from typer_app.publish.draft import link_or_copy, with_folder
+from typer_app.publish.history import stamp
+from typer_app.publish.look import REMEDY, Look
 from typer_app.publish.page import OPENING
 
-STARTER = (files("typer_app.templates") / "starter" / "mkdocs.yml").read_text("utf-8")
-_MEND = "Mend it, or move it aside: the next build writes a new one."
+_SEARCH_INDEX = "search/search_index.json"
+_UNSEARCHED = re.compile("<sc-detail data-search-exclude>.*?</sc-detail>", re.DOTALL)
+_KNOWN_PLUGINS = {"material/search", "material/offline"}
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Compiling is a third of a small build, and a process such as `serve` builds many times."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+COMPILED_TEMPLATES = _CompiledTemplates()
 
 
 class _AlreadyHtml(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
-    """Markdown would take most of the build to find that a generated page needs no converting."""
+    """Parsing would take most of the build, only to find that a generated page needs no
+    converting and that search is to skip most of it."""
 
     def __init__(self) -> None:
         self._html: str | None = None
 
-    def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:
+    def on_env(self, env: Environment, /, **_: Any) -> None:
+        env.bytecode_cache = COMPILED_TEMPLATES
+
+    def on_page_markdown(self, markdown: str, /, **_: Any) -> str:
         self._html = markdown if markdown.startswith(OPENING) else None
         return "" if self._html else markdown
 
     def on_page_content(self, html: str, /, **_: Any) -> str:
         return self._html or html
+
+    @event_priority(100)
+    def _before_search(self, context: object, /, *, page: Page, **_: Any) -> None:
+        self._html = page.content if (page.content or "").startswith(OPENING) else None
+        if self._html:
+            page.content = _UNSEARCHED.sub("", self._html)
+
+    @event_priority(-100)
+    def _after_search(self, context: object, /, *, page: Page, **_: Any) -> None:
+        page.content = self._html or page.content
+
+    on_page_context = CombinedEvent(_before_search, _after_search)
+
+
+class _Unchanged(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    """Links in the last site's unchanged files, which a dirty build of MkDocs then skips."""
+
+    def __init__(self, keys: Mapping[str, str | None], site: Path, stamps: dict[str, str]) -> None:
+        self._keys, self._site = keys, site
+        self._before = (
+            stamps if stamps.get(_SEARCH_INDEX) == stamp("", site / _SEARCH_INDEX) else {}
+        )
+        self._files, self._kept = Files([]), set[str]()
+        self.stamps: dict[str, str] = {}
+
+    def on_nav(self, nav: Navigation, /, *, files: Files, **_: Any) -> None:
+        self._files = files
+        titled = {page.file.src_uri for page in nav.pages}  # the menu reads their titles
+        for file in files:
+            key, old = self._keys.get(file.src_uri), f"{self._site}/{file.dest_uri}"
+            before = self._before.get(file.dest_uri)
+            if key and before and file.src_uri not in titled and before == stamp(key, old):
+                link_or_copy(old, with_folder(file.abs_dest_path))
+                if file.is_modified():  # MkDocs would write through the link
+                    Path(file.abs_dest_path).unlink()
+                else:
+                    self._kept.add(file.url)
+
+    @event_priority(-50)  # after the search plugin, and before the offline one copies its index
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        index = Path(config.site_dir, _SEARCH_INDEX)
+        if self._kept and index.exists():
+            self._add_kept_pages(index)
+        keyed = [(file.dest_uri, self._keys.get(file.src_uri)) for file in self._files]
+        for name, key in [*keyed, (_SEARCH_INDEX, "")]:
+            if key is not None and (made := stamp(key, f"{config.site_dir}/{name}")):
+                self.stamps[name] = made
+
+    def _add_kept_pages(self, index: Path) -> None:
+        def page_of(entry: dict[str, str]) -> str:
+            return entry["location"].partition("#")[0]
+
+        old, new = (json.loads(each.read_bytes()) for each in (self._site / _SEARCH_INDEX, index))
+        order = {file.url: at for at, file in enumerate(self._files.documentation_pages())}
+        new["docs"] += [entry for entry in old["docs"] if page_of(entry) in self._kept]
+        new["docs"].sort(key=lambda entry: order.get(page_of(entry), -1))
+        index.write_text(json.dumps(new, separators=(",", ":")), "utf-8")
 
 
 class _Warnings(logging.Handler):
@@ -47,70 +131,52 @@ class _Warnings(logging.Handler):
         self.messages.append(f"MkDocs: {record.getMessage()}")
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    return not record.getMessage().startswith("A 'dirty' build")
+
+
 @contextmanager
 def warnings() -> Iterator[list[str]]:
     handler, logger = _Warnings(), logging.getLogger("mkdocs")
+    building = logging.getLogger(build.__module__)
     logger.addHandler(handler)
+    building.addFilter(_is_news)
     try:
         yield handler.messages
     finally:
         logger.removeHandler(handler)
+        building.removeFilter(_is_news)
 
 
-def read_settings(path: Path, docs: Path, notes: list[str]) -> dict[str, Any]:
-    """The user's settings over the starter's, with whatever the pages cannot do without."""
-    starter = yaml_load(io.StringIO(STARTER))
-    if not path.exists():
-        return starter
-    try:
-        loader = get_yaml_loader(config=MkDocsConfig(config_file_path=str(path.absolute())))
-        with path.open("rb") as file:
-            own = yaml_load(file, loader)
-    except (MkDocsException, TypeError) as error:
-        raise ScorecardError(str(error), _MEND, path=path) from None
-    if not isinstance(own, dict):
-        raise ScorecardError("it does not hold settings of the form name: value", _MEND, path=path)
-    named = (path.parent / str(own.get("docs_dir", "docs"))).resolve()
-    if named != docs.resolve():
-        if any(named.rglob("*.md")):
-            raise ScorecardError(
-                f"it belongs to another site, whose pages are in {named.name}/",
-                "Keep scorecards in a folder of their own: scorecard -C FOLDER",
-                path=path,
-            )
-        notes.append(
-            f"Plain mkdocs commands need `docs_dir: {starter['docs_dir']}` in {path.name}."
-        )
-    if isinstance(own.get("theme"), str):
-        own["theme"] = {"name": own["theme"]}
-    if isinstance(own.get("theme"), dict) and own["theme"].get("name", "material") != "material":
-        raise ScorecardError("the pages need the theme named material", _MEND, path=path)
-    merged = starter | own
-    for name in ("theme", "extra", "validation"):
-        if isinstance(own.get(name), dict):
-            merged[name] = starter[name] | own[name]
-    for name in ("extra_css", "extra_javascript"):
-        if isinstance(own.get(name), list):
-            merged[name] = [each for each in starter[name] if each not in own[name]] + own[name]
-    return merged
-
-
-def run(path: Path, settings: dict[str, Any], docs: Path, output: Path) -> None:
+def run(
+    path: Path,
+    look: Look,
+    keys: Mapping[str, str | None],
+    last_site: Path,
+    last_stamps: dict[str, str],
+) -> dict[str, str]:
+    """`keys` tell which sources are unchanged. Returns the stamps of the files that were built."""
     config = MkDocsConfig(config_file_path=str(path.absolute()))
-    config.load_dict(settings | {"docs_dir": str(docs.absolute()), "site_dir": str(output)})
+    config.load_dict(look)
     try:
-        errors, doubts = config.validate()
+        errors, cautions = config.validate()
         if errors:
-            raise ScorecardError(f"{errors[0][0]}: {errors[0][1]}", _MEND, path=path)
-        for name, doubt in doubts:
-            logging.getLogger("mkdocs").warning("%s: %s", name, doubt)
-        config.plugins["scorecard"] = _AlreadyHtml()
+            raise ScorecardError(f"{errors[0][0]}: {errors[0][1]}", REMEDY, path=path)
+        for name, caution in cautions:
+            logging.getLogger("mkdocs").warning("%s: %s", name, caution)
+        # Other people's code, or a menu of every page, could change a page whose source did not.
+        is_plain = config.plugins.keys() <= _KNOWN_PLUGINS and not config.theme.custom_dir
+        may_reuse = is_plain and bool(config.nav)
+        unchanged = _Unchanged(keys, last_site, last_stamps if may_reuse else {})
+        config.plugins["scorecard/html"] = _AlreadyHtml()
+        config.plugins["scorecard/unchanged"] = unchanged
         config.plugins.on_startup(command="build", dirty=False)
         try:
-            build(config)
+            build(config, dirty=may_reuse)
         finally:
             config.plugins.on_shutdown()
     except (MkDocsException, TemplateError) as error:
         raise ScorecardError(
-            f"the site cannot be built with it: {error}", _MEND, path=path
+            f"the site cannot be built with it: {error}", REMEDY, path=path
         ) from None
+    return unchanged.stamps if may_reuse else {}

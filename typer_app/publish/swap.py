@@ -1,19 +1,20 @@
 """Put a finished site in the old one's place, and never in the place of anything else."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from typer_app.errors import ScorecardError
-
-# Plain `mkdocs build` leaves it too, so either tool may follow the other.
-_OUR_MARK = "assets/scorecard/site.css"
+from typer_app.publish.history import OUR_MARK
 
 
 @contextmanager
-def replacing(site: Path) -> Iterator[Path]:
-    """A folder to build in, which takes the site's place if all goes well."""
+def replacing(site: Path, withdrawn: Iterable[str]) -> Iterator[Path]:
+    """A folder to build in, which takes the site's place if all goes well.
+
+    The old site's dotfiles are carried over, except those that a build put there: `withdrawn`.
+    """
     new, old = (site.with_name(f".{site.name}.scorecard-{age}") for age in ("new", "old"))
     if old.exists() and not site.exists():  # the last build was killed between its two renames
         old.rename(site)
@@ -24,8 +25,7 @@ def replacing(site: Path) -> Iterator[Path]:
         new.mkdir(parents=True)
         yield new
         if site.exists():
-            _copy_dotfiles(site, new)
-            shutil.copymode(site, new)
+            _copy_dotfiles(site, new, {site / name for name in withdrawn})
             site.rename(old)
         new.rename(site)
     finally:
@@ -36,7 +36,7 @@ def replacing(site: Path) -> Iterator[Path]:
 
 
 def _check_is_ours(site: Path) -> None:
-    if not site.exists() or (site / _OUR_MARK).is_file():
+    if not site.exists() or (site / OUR_MARK).is_file():
         return
     if not site.is_dir() or any(not each.name.startswith(".") for each in site.iterdir()):
         raise ScorecardError(
@@ -46,9 +46,14 @@ def _check_is_ours(site: Path) -> None:
         )
 
 
-def _copy_dotfiles(site: Path, new: Path) -> None:
-    for entry in site.glob(".*"):
-        if entry.is_dir() and not entry.is_symlink():
-            shutil.copytree(entry, new / entry.name, symlinks=True, dirs_exist_ok=True)
-        else:
-            shutil.copy2(entry, new / entry.name, follow_symlinks=False)
+def _copy_dotfiles(site: Path, new: Path, withdrawn: set[Path]) -> None:
+    """The folder's own permissions come with them."""
+
+    def left_out(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if not is_kept(Path(folder, name))]
+
+    def is_kept(entry: Path) -> bool:
+        name = entry.relative_to(site)
+        return name.parts[0][0] == "." and entry not in withdrawn and not (new / name).is_file()
+
+    shutil.copytree(site, new, symlinks=True, ignore=left_out, dirs_exist_ok=True)

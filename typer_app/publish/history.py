@@ -1,0 +1,42 @@
+"""What a workspace's earlier builds left behind, and where."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+# Plain `mkdocs build` leaves it too, so either tool may follow the other.
+OUR_MARK = "assets/scorecard/site.css"
+_FILE = "built.json"
+
+
+@dataclass
+class History:
+    sites: list[str] = field(default_factory=lambda: ["site"])  # relative to the workspace
+    dotfiles: list[str] = field(default_factory=list)  # those last copied from site-custom
+    look: str = ""  # a digest of all that the theme adds to a page
+    stamps: dict[str, str] = field(default_factory=dict)  # of the last site's files
+
+    @classmethod
+    def read(cls, work: Path) -> Self:
+        try:
+            return cls(**json.loads((work / _FILE).read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return cls()
+
+    def write(self, work: Path) -> None:
+        (work / _FILE).write_text(json.dumps(vars(self)), "utf-8")
+
+    def standing_sites(self, workspace: Path) -> list[Path]:
+        places = dict.fromkeys((workspace / name).resolve() for name in ["site", *self.sites])
+        return [place for place in places if (place / OUR_MARK).is_file()]
+
+
+def stamp(key: str, file: str | Path) -> str | None:
+    """It changes when the file's source does, or when anything else writes to the file."""
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except FileNotFoundError:
+        return None
+    return f"{key} {status.st_size} {status.st_mtime_ns}"

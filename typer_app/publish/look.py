@@ -1,0 +1,183 @@
+"""The user's mkdocs.yml: read over the starter's, and checked for what would fail in silence."""
+
+import colorsys
+import io
+import re
+from collections.abc import Container, Iterator
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+
+from typer_app.errors import ScorecardError
+
+STARTER = (files("typer_app.templates") / "starter" / "mkdocs.yml").read_text("utf-8")
+REMEDY = "Fix it, or move it aside: the next build writes a new one."
+_THEME = Path(str(files("material") / "templates"))
+_HEX = re.compile(r"#([0-9a-f]{3}){1,2}", re.IGNORECASE)
+_ACCENTS = (
+    "red, pink, purple, deep purple, indigo, blue, light blue, cyan, teal, green, light green, "
+    "lime, yellow, amber, orange, deep orange, custom"
+)
+_NAMES = {"accent": _ACCENTS, "primary": f"{_ACCENTS}, brown, grey, blue grey, black, white"}
+_READABLE = 4.5  # the contrast that WCAG asks of text
+_WHITE, _BLACK, _SLATE = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0), (0.15, 0.16, 0.2)
+
+Look = dict[str, Any]
+_Colour = tuple[float, ...]
+
+
+def read_look(path: Path, docs: Path, notes: list[str], *, has_dotfiles: bool) -> Look:
+    """The user's settings over the starter's, with whatever the pages cannot do without."""
+    starter: Look = yaml_load(io.StringIO(STARTER))
+    if not path.exists():
+        return starter
+    own = _loaded(path)
+    named = (path.parent / str(own.get("docs_dir", "docs"))).resolve()
+    if named != docs.resolve():
+        if any(named.rglob("*.md")):
+            raise ScorecardError(
+                f"it belongs to another site, whose pages are in {named.name}/",
+                "Keep scorecards in a folder of their own: scorecard -C FOLDER",
+                path=path,
+            )
+        notes.append(
+            f"Plain mkdocs commands need `docs_dir: {starter['docs_dir']}` in {path.name}."
+        )
+    if has_dotfiles and "!.*" not in str(own.get("exclude_docs")):
+        notes.append(
+            "Plain mkdocs commands, such as gh-deploy, leave out your dotfiles unless "
+            f'{path.name} has `exclude_docs: "!.*"`.'
+        )
+    return _merged(starter, own)
+
+
+def _loaded(path: Path) -> Look:
+    try:
+        loader = get_yaml_loader(config=MkDocsConfig(config_file_path=str(path.absolute())))
+        with path.open("rb") as file:
+            own = yaml_load(file, loader)
+    except (MkDocsException, TypeError) as error:
+        raise ScorecardError(str(error), REMEDY, path=path) from None
+    if not isinstance(own, dict):
+        raise ScorecardError("it does not hold settings of the form name: value", REMEDY, path=path)
+    if isinstance(own.get("theme"), str):
+        own["theme"] = {"name": own["theme"]}
+    if isinstance(own.get("theme"), dict) and own["theme"].get("name", "material") != "material":
+        raise ScorecardError("the pages need the theme named material", REMEDY, path=path)
+    return own
+
+
+def _merged(starter: Look, own: Look) -> Look:
+    merged = starter | own
+    for name in ("theme", "extra", "validation"):
+        if isinstance(own.get(name), dict):
+            merged[name] = starter[name] | own[name]
+    for name in ("extra_css", "extra_javascript", "extra_templates"):
+        if isinstance(own.get(name), list):
+            merged[name] = [each for each in starter[name] if each not in own[name]] + own[name]
+    if isinstance(own.get("exclude_docs"), str):
+        merged["exclude_docs"] = f"{starter['exclude_docs']}\n{own['exclude_docs']}"
+    if isinstance(own.get("plugins"), list):
+        search = starter["plugins"][0]
+        merged["plugins"] = [search if each == "search" else each for each in own["plugins"]]
+    return merged
+
+
+def warnings(look: Look, published: Container[str]) -> Iterator[str]:
+    """`published` holds the paths of the site's files."""
+    for setting, path in _named_files(look):
+        address = urlsplit(path)
+        name = address.path.removeprefix("./").lstrip("/")
+        if address.netloc:
+            yield f"{setting} in mkdocs.yml makes every page contact {address.netloc}."
+        elif not address.scheme and name not in published and not (_THEME / name).is_file():
+            yield (
+                f"{setting} in mkdocs.yml names {path}, which is not in site-custom/files/. "
+                "Put the file there, and give its path from that folder."
+            )
+    for role, colour in _colours(look):
+        if not _HEX.fullmatch(colour) and colour.replace("-", " ") not in _NAMES[role].split(", "):
+            yield (
+                f"The {role} colour in mkdocs.yml is {'empty' if colour == 'None' else colour}, "
+                f'so it has no effect. Write a colour in quotes, as in "#0b5fff", or one of: '
+                f"{_NAMES[role]}."
+            )
+
+
+def brand_styles(look: Look) -> str:
+    """The theme knows colours only by name. The header takes the exact one; links take the
+    nearest shade that can be read."""
+    rules = []
+    for role, colour in _colours(look):
+        if not _HEX.fullmatch(colour):
+            continue
+        digits = colour[1:] if len(colour) == 7 else "".join(each * 2 for each in colour[1:])
+        exact = tuple(byte / 255 for byte in bytes.fromhex(digits))
+        text = _css(_WHITE if _contrast(exact, _WHITE) >= _READABLE else _BLACK)
+        chosen = f'body[data-md-color-{role}="{colour}"]'
+        link = "--md-typeset-a-color" if role == "primary" else "--md-accent-fg-color"
+        if role == "primary":
+            rules.append(
+                f"{chosen} {{ --md-primary-fg-color: {colour}; --md-primary-fg-color--light: "
+                f"{colour}; --md-primary-fg-color--dark: {colour}; --md-primary-bg-color: {text};"
+                f" --md-primary-bg-color--light: {text}; }}"
+            )
+        rules += [
+            f"{chosen} {{ {link}: {_readable(exact, _WHITE)}; }}",
+            f'@media screen {{ {chosen}[data-md-color-scheme="slate"] '
+            f"{{ {link}: {_readable(exact, _SLATE)}; }} }}",
+        ]
+    return "\n".join(rules)
+
+
+def _theme(look: Look) -> Look:
+    return look["theme"] if isinstance(look["theme"], dict) else {}
+
+
+def _named_files(look: Look) -> Iterator[tuple[str, str]]:
+    theme = _theme(look)
+    yield from ((f"theme.{key}", str(theme[key])) for key in ("logo", "favicon") if theme.get(key))
+    for key in ("extra_css", "extra_javascript"):
+        if isinstance(look[key], list):
+            yield from ((key, each) for each in look[key] if isinstance(each, str))
+
+
+def _colours(look: Look) -> list[tuple[str, str]]:
+    given = _theme(look).get("palette")
+    palettes = [each for each in (given if isinstance(given, list) else [given]) if each]
+    found = (
+        (role, str(palette[role]))
+        for palette in palettes
+        for role in _NAMES
+        if isinstance(palette, dict) and role in palette
+    )
+    return list(dict.fromkeys(found))
+
+
+def _readable(colour: _Colour, background: _Colour) -> str:
+    hue, lightness, saturation = colorsys.rgb_to_hls(*colour)
+    while _contrast(colour, background) < _READABLE:
+        lightness += -0.01 if background == _WHITE else 0.01
+        colour = tuple(
+            round(c * 255) / 255 for c in colorsys.hls_to_rgb(hue, lightness, saturation)
+        )
+    return _css(colour)
+
+
+def _contrast(one: _Colour, other: _Colour) -> float:
+    darker, lighter = sorted(map(_luminance, (one, other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(colour: _Colour) -> float:
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour)
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
+def _css(colour: _Colour) -> str:
+    return "#" + bytes(round(each * 255) for each in colour).hex()
