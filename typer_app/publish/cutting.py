@@ -57,7 +57,7 @@ def _decoded(container: InputContainer, start: float, end: float) -> Samples:
     resampler = av.AudioResampler("fltp", rate=RATE)
     frames, first = [], None
     for frame in container.decode(stream):
-        time = frame.time - origin
+        time = (frame.time or 0) - origin
         if time >= end:
             break
         first = time if first is None else first
