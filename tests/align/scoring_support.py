@@ -4,7 +4,9 @@ from pathlib import Path
 
 import polars as pl
 
-from typer_app.align.scorer import score
+from typer_app.align.aligning import align
+from typer_app.measures.measure import AlignedRun
+from typer_app.measures.words import count_words
 from typer_app.readers.shape import SCHEMA
 from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
@@ -25,10 +27,19 @@ def frame_of(pairs, language="en", turns=None):
     )
 
 
-def rows(pairs, rules=None, *, language="en", turns=None, **options):
+def run_of(frame, rules=None, **options):
+    rules = rules or normalizer()
+    return AlignedRun(frame.with_columns(align(frame, rules, **options)), rules)
+
+
+def counted(run):
     """Each row of counts, together with the alignment of its utterance."""
-    scored = score(frame_of(pairs, language, turns), rules or normalizer(), **options)
-    return scored.counts.join(scored.aligned, on="position", maintain_order="left").to_dicts()
+    aligned = run.rows.select("position", "ref_tokens", "hyp_tokens", "ops", "ref_offsets")
+    return count_words(run).join(aligned, on="position", maintain_order="left").to_dicts()
+
+
+def rows(pairs, rules=None, *, language="en", turns=None, **options):
+    return counted(run_of(frame_of(pairs, language, turns), rules, **options))
 
 
 def one(reference, hypothesis, rules=None, **options):

@@ -6,7 +6,7 @@ from align.scoring_support import errors, marked_up, normalizer, one, rows, word
 from hypothesis import given
 from hypothesis import strategies as st
 
-from typer_app.align import search
+from typer_app.align import search, together
 from typer_app.errors import ScorecardError
 
 
@@ -186,5 +186,26 @@ def test_inaudible_is_a_word_where_the_normalizer_has_no_such_tag():
 
 def test_offsets_point_into_the_raw_reference():
     reference = "Well-known { a / B c } [noise] end."
-    offsets = one(reference, "well known b c end")["ref_offsets"]
-    assert offsets == [reference.index(raw) for raw in ("Well", "Well", "B", "c", "end")]
+    turns = [[{"speaker": "ann", "start": 0}]]
+    offsets = one(reference, "well known b c end", turns=turns)["ref_offsets"]
+    assert offsets == [reference.index(raw) for raw in ("Well", "known", "B", "c", "end")]
+    # Without turns it is enough to know between which marks a word stands.
+    assert one(reference, "well known b c end")["ref_offsets"] == [0, 0, 16, 16, 22]
+
+
+def test_searching_side_by_side_breaks_ties_as_searching_alone(monkeypatch):
+    generator = random.Random(5)
+    ends = ["", " á", " { [noise] / b }", " { / a }."]
+    pairs = [
+        (
+            marked_up(generator, 7, groups=0.25, inaudible=0.15)[0] + generator.choice(ends),
+            words(generator, 9, ["a", "à", "b", "c", "d", "[inaudible]"]),
+        )
+        for _ in range(600)
+    ]
+    rules = normalizer(diacritics="separate")
+    monkeypatch.setattr(together, "CELLS_HELD", 40_000)
+    side_by_side = rows(pairs, rules)
+    monkeypatch.setattr(together, "MAX_TOKENS", 0)
+    for found, alone in zip(side_by_side, rows(pairs, rules), strict=True):
+        assert found | {"ref_offsets": None} == alone | {"ref_offsets": None}

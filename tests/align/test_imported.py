@@ -1,22 +1,19 @@
 import polars as pl
+from align.scoring_support import counted, frame_of, normalizer
 
 from typer_app.align.imported import keep_alignment
-from typer_app.align.shape import ALIGNED, COUNTS
+from typer_app.align.shape import ALIGNED
+from typer_app.measures.measure import AlignedRun
 from typer_app.readers.shape import SCHEMA
 
 
 def kept(steps, unit="word"):
     alignment = [dict(zip(("op", "ref", "hyp"), step, strict=True)) for step in steps]
-    frame = pl.DataFrame(
-        {
-            "position": [0],
-            "id": ["u"],
-            "alignment": pl.Series([alignment], dtype=SCHEMA["alignment"]),
-        }
-    )
-    scored = keep_alignment(frame, unit)
-    assert (scored.counts.schema, scored.aligned.schema) == (COUNTS, ALIGNED)
-    return scored.counts.row(0, named=True) | scored.aligned.row(0, named=True)
+    column = pl.Series([alignment], dtype=SCHEMA["alignment"])
+    frame = frame_of([("", "")]).with_columns(alignment=column)
+    aligned = keep_alignment(frame, unit)
+    assert aligned.schema == ALIGNED
+    return counted(AlignedRun(frame.with_columns(aligned), normalizer(), unit))[0]
 
 
 def word_counts(row):

@@ -6,9 +6,9 @@ import jiwer
 import pytest
 from align.scoring_support import errors, frame_of, normalizer, one, rows, words
 
-from typer_app.align import scorer
-from typer_app.align.scorer import score
-from typer_app.align.shape import ALIGNED, COUNTS
+from typer_app.align import aligning
+from typer_app.align.aligning import align
+from typer_app.align.shape import ALIGNED
 from typer_app.errors import ScorecardError
 
 CASES = Path(__file__).parents[1] / "text" / "cases.jsonl"
@@ -69,16 +69,16 @@ def test_empty_sides(reference, hypothesis, ops, chars, char_errors):
 
 @pytest.mark.parametrize("pairs", [[], [("a", "b")], [("{ a / b }", "b")]])
 def test_tables_keep_their_shape(pairs):
-    scored = score(frame_of(pairs), normalizer())
-    assert (scored.counts.schema, scored.aligned.schema) == (COUNTS, ALIGNED)
-    assert len(scored.counts) == len(scored.aligned) == len(pairs)
+    aligned = align(frame_of(pairs), normalizer())
+    assert aligned.schema == ALIGNED
+    assert len(aligned) == len(rows(pairs)) == len(pairs)
 
 
 def test_batches_change_nothing_and_report_progress(monkeypatch):
     generator = random.Random(1)
     pairs = [(words(generator, 9, ["a", "b", "{ a / c }"]), words(generator, 9)) for _ in range(60)]
     whole = rows(pairs)
-    monkeypatch.setattr(scorer, "BATCH_BYTES", 200)
+    monkeypatch.setattr(aligning, "BATCH_BYTES", 200)
     steps = []
     assert rows(pairs, advance=steps.append) == whole
     assert [row["position"] for row in whole] == list(range(60))
@@ -87,7 +87,7 @@ def test_batches_change_nothing_and_report_progress(monkeypatch):
 
 def test_more_distinct_words_than_fit_below_the_surrogates():
     pairs = [(f"a{n} b{n} c{n}", f"a{n} d{n} c{n}") for n in range(20_000)]
-    assert set(score(frame_of(pairs), normalizer("none")).aligned["ops"]) == {"CSC"}
+    assert set(align(frame_of(pairs), normalizer("none"))["ops"]) == {"CSC"}
 
 
 def test_declared_character_classes_are_the_unit_of_cer():
@@ -98,6 +98,14 @@ def test_declared_character_classes_are_the_unit_of_cer():
 def test_overlong_utterance_is_refused():
     with pytest.raises(ScorecardError, match=r"'u1' has more than 200,000 tokens"):
         rows([("a", "a"), ("a", "b " * 200_001)])
+
+
+def test_too_many_chinese_characters_are_refused_without_normalizing():
+    frame = frame_of([("好", "好"), ("好" * 200_001, "好")], "zh")
+    with pytest.raises(ScorecardError, match=r"'u1' has more than 200,000 tokens"):
+        aligning.check_lengths(frame, normalizer())
+    aligning.check_lengths(frame, normalizer("none"))  # which takes them for one word
+    aligning.check_lengths(frame_of([("好" * 200_000, "好")], "zh"), normalizer())
 
 
 def test_unknown_aligner_is_refused():

@@ -1,22 +1,27 @@
-"""Count an alignment that another tool made, keeping its operations."""
+"""Take over an alignment that another tool made, with its operations."""
 
 from typing import Literal
 
 import polars as pl
 
-from typer_app.align.plain import distances, word_counts
-from typer_app.align.shape import Scored
+from typer_app.align.plain import distances
+from typer_app.align.shape import shaped, word_counts
+
+Unit = Literal["word", "character"]
 
 # Tokens are stored joined by spaces, so these stand for a space in a token and for an empty token.
 VISIBLE_SPACE = "\u2423"
 EMPTY_TOKEN = "\u2205"
 
 
-def keep_alignment(frame: pl.DataFrame, unit: Literal["word", "character"]) -> Scored:
-    """Take position, id and alignment. An alignment of characters gives no word counts."""
+def keep_alignment(frame: pl.DataFrame, unit: Unit) -> pl.DataFrame:
+    """Take position, reference and alignment. An utterance that has none is all deleted."""
     op, ref, hyp = (pl.element().struct.field(name) for name in ("op", "ref", "hyp"))
     left_out = (op == "C") & hyp.is_null()
-    rows = frame.select(
+    tokens = pl.col("reference").str.extract_all(r"\S" if unit == "character" else r"\S+")
+    deletion = pl.struct(op=pl.lit("D"), ref=pl.element(), hyp=pl.lit(None, pl.String))
+    deleted = tokens.list.eval(deletion).cast(frame.schema["alignment"])
+    rows = frame.with_columns(pl.col("alignment").fill_null(deleted)).select(
         "position",
         ops=_joined(pl.when(left_out).then(pl.lit("O")).otherwise(op), ""),
         ref_tokens=_joined(_storable(ref).filter(op != "I"), " "),
@@ -25,22 +30,12 @@ def keep_alignment(frame: pl.DataFrame, unit: Literal["word", "character"]) -> S
         # Words that the other tool accepted are correct here too, however they are spelled.
         hypothesis=_joined(pl.when(op == "C").then(ref).when(op != "D").then(hyp), " "),
     )
-    counts = word_counts()
     if unit == "character":
-        return Scored.of(
-            rows.with_columns(
-                **dict.fromkeys(counts, 0),
-                chars=counts.pop("words"),
-                char_errors=pl.sum_horizontal(counts.values()),
-            )
-        )
-    return Scored.of(
-        rows.with_columns(
-            **counts,
-            chars=pl.col("reference").str.len_chars(),
-            char_errors=distances(rows["reference"].to_list(), rows["hypothesis"].to_list()),
-        )
-    )
+        errors = pl.col("ops").str.count_matches("[SDI]")
+        return shaped(rows.with_columns(chars=word_counts()["words"], char_errors=errors))
+    distance = distances(rows["reference"].to_list(), rows["hypothesis"].to_list())
+    chars = pl.col("reference").str.len_chars()
+    return shaped(rows.with_columns(chars=chars, char_errors=distance))
 
 
 def _joined(part: pl.Expr, separator: str) -> pl.Expr:

@@ -1,17 +1,20 @@
 """Every accepted reading of a transcript, as one graph of words."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
-from enum import Enum, auto
-from functools import cache, lru_cache, reduce
+from enum import IntEnum, auto
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from typer_app.align.markup import Piece, pieces
+from typer_app.align.markup import pieces
 from typer_app.text.rules import Rules
+from typer_app.text.tracing import trace_tokens
 from typer_app.text.words import INAUDIBLE
 
 
-class Kind(Enum):
+class NodeKind(IntEnum):
     START = auto()
     WORD = auto()
     OPTIONAL = auto()
@@ -21,73 +24,94 @@ class Kind(Enum):
 
 
 class Node(NamedTuple):
-    kind: Kind
+    kind: NodeKind
     sources: tuple[int, ...]  # the earlier nodes that lead here: two for a join, else one
     word: str = ""
-    offset: int = 0  # of the raw stretch that it came from
-    written: str = ""  # that stretch, on the first of its words
+    offset: int = 0  # into the raw text
+    written: str = ""  # see `written_forms`
+
+
+_KINDS = {"text": NodeKind.WORD, "optional": NodeKind.OPTIONAL, "nothing": NodeKind.NOTHING}
+
+
+def outline(text: str, optional_words: bool) -> list[Node]:
+    """The graph before normalizing: a node holds all the raw text between two marks."""
+    nodes = [Node(NodeKind.START, ())]
+    end = 0
+    groups: list[list[int]] = []  # each the node before it, then the end of each finished branch
+    for kind, offset, written in pieces(text, optional_words):
+        if kind == "{":
+            groups.append([end])
+        elif kind == "/":
+            groups[-1].append(end)
+            end = groups[-1][0]
+        elif kind == "}":
+            _, end, *branches = *groups.pop(), end
+            for branch in branches:
+                nodes.append(Node(NodeKind.JOIN, (end, branch)))
+                end = len(nodes) - 1
+        elif kind != "text" or written.strip():
+            nodes.append(Node(_KINDS[kind], (end,), "", offset, written))
+            end = len(nodes) - 1
+    return nodes
 
 
 def lattice(text: str, rules: Rules, *, is_reference: bool, optional_words: bool) -> list[Node]:
     """Every reading runs from the first node to the last."""
     graph = _Graph(rules, is_reference)
-    end = 0
-    groups: list[list[int]] = []  # each the node before it, then the end of each finished branch
-    for piece in pieces(text, optional_words):
-        if piece.kind == "{":
-            groups.append([end])
-        elif piece.kind == "/":
-            groups[-1].append(end)
-            end = groups[-1][0]
-        elif piece.kind == "}":
-            end = reduce(graph.join, [*groups.pop()[1:], end])
-        elif piece.kind == "nothing":
-            end = graph.add(Node(Kind.NOTHING, (end,), offset=piece.offset))
+    ends = [0]  # where each node of the outline ends in the graph
+    for part in outline(text, optional_words)[1:]:
+        sources = tuple(ends[source] for source in part.sources)
+        if part.written:
+            ends.append(graph.add_text(part, sources[0]))
         else:
-            end = graph.add_text(piece, end)
+            ends.append(graph.add(part._replace(sources=sources)))
     return graph.nodes
 
 
 class _Graph:
     def __init__(self, rules: Rules, is_reference: bool) -> None:
-        self.nodes = [Node(Kind.START, ())]
+        self.nodes = [Node(NodeKind.START, ())]
         self.rules = rules
         self.is_reference = is_reference
         # A long call offers the same few readings again and again.
-        self.located_tokens = cache(rules.located_tokens)
+        self.traced = cache(partial(trace_tokens, rules=rules))
 
     def add(self, node: Node) -> int:
         self.nodes.append(node)
         return len(self.nodes) - 1
 
-    def join(self, first: int, second: int) -> int:
-        return self.add(Node(Kind.JOIN, (first, second)))
-
-    def add_text(self, piece: Piece, end: int) -> int:
-        kind = Kind.OPTIONAL if piece.kind == "optional" else Kind.WORD
-        located = self.located_tokens(piece.text)
-        stops = dict(pairwise([*(offset for offset, _ in located), len(piece.text)]))
-        words = [word for _, word in located]
+    def add_text(self, part: Node, end: int) -> int:
+        words, starts, _ = self.traced(part.written)
+        written = written_forms(part.written, starts)
         ends = [end]  # after each word, wherever its variants have joined it
-        for count, (start, word) in enumerate(located, 1):
-            offset = piece.offset + start
+        for count, word in enumerate(words, 1):
+            offset = part.offset + starts[count - 1]
             if word != INAUDIBLE or not self.rules.forgives_inaudible:
-                written = piece.text[start : stops.pop(start, start)]
-                end = self.add(Node(kind, (end,), word, offset, written))
+                end = self.add(Node(part.kind, (end,), word, offset, written[count - 1]))
             elif self.is_reference:
-                end = self.add(Node(Kind.INAUDIBLE, (end,), offset=offset))
+                end = self.add(Node(NodeKind.INAUDIBLE, (end,), offset=offset))
             if self.is_reference:
                 for first in range(max(count - _longest_phrase(self.rules), 0), count):
                     for variant in self.rules.variants.get(tuple(words[first:count]), ()):
-                        at = piece.offset + located[first][0]
-                        end = self.join(end, self._add_variant(variant, kind, ends[first], at))
+                        at = part.offset + starts[first]
+                        other = self._add_variant(variant, part.kind, ends[first], at)
+                        end = self.add(Node(NodeKind.JOIN, (end, other)))
             ends.append(end)
         return end
 
-    def _add_variant(self, words: Sequence[str], kind: Kind, end: int, offset: int) -> int:
+    def _add_variant(self, words: Sequence[str], kind: NodeKind, end: int, offset: int) -> int:
         for word in words:
             end = self.add(Node(kind, (end,), word, offset))
         return end
+
+
+def written_forms(text: str, starts: Sequence[int]) -> list[str]:
+    """Each token's raw text. Of those that no space separates, the first has the text of all."""
+    stretches = [0, *(space.end() for space in re.finditer(r"\s+", text))]
+    firsts = [stretches[bisect_right(stretches, start) - 1] for start in starts]
+    stops = dict(pairwise([*firsts, len(text)]))
+    return [text[first : stops.pop(first, first)] for first in firsts]
 
 
 @lru_cache(maxsize=256)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from typer_app.errors import ScorecardError
@@ -11,17 +12,26 @@ MAX_NESTING = 20
 MAY_HAVE_GROUP = r"(?s)\{.*\s/\s"
 OPTIONAL_WORD = r"\(([^\s()]+)\)"
 
-_MARK = re.compile(r"[{}]|(?<=\s)/(?=\s)")
+_MARK = re.compile(r"[{}/](?:(?<!/)|(?<=\s/)(?=\s))")  # a brace, or a slash between spaces
 _NOTHING_OR_OPTIONAL = re.compile(rf"(?<!\S)@(?!\S)|(?<!\w){OPTIONAL_WORD}(?!\w)")
 
 
-class Piece(NamedTuple):
+class MarkupPart(NamedTuple):
     kind: Literal["text", "optional", "nothing", "{", "/", "}"]
     offset: int
     text: str = ""
 
 
-def pieces(text: str, optional_words: bool) -> Iterator[Piece]:
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Say in which utterance a fault was found."""
+    try:
+        yield
+    except ScorecardError as error:
+        raise ScorecardError(f"In {place}, {error.cause}.", error.remedy) from None
+
+
+def pieces(text: str, optional_words: bool) -> Iterator[MarkupPart]:
     """The transcript from left to right. Braces come in pairs, with a slash between."""
     depth = start = 0
     for mark in _group_marks(text):
@@ -30,12 +40,12 @@ def pieces(text: str, optional_words: bool) -> Iterator[Piece]:
         match text[mark]:
             case "{":
                 depth += 1
-                yield Piece("{", mark)
+                yield MarkupPart("{", mark)
             case "}":
                 depth -= 1
-                yield Piece("}", mark)
+                yield MarkupPart("}", mark)
             case _:
-                yield Piece("/", mark)
+                yield MarkupPart("/", mark)
         if depth > MAX_NESTING:
             raise ScorecardError(
                 f"alternatives are nested more than {MAX_NESTING} deep",
@@ -73,13 +83,15 @@ def _is_space(text: str, at: int) -> bool:
     return text[at : at + 1].isspace()
 
 
-def _between_marks(text: str, offset: int, in_group: bool, optional_words: bool) -> Iterator[Piece]:
+def _between_marks(
+    text: str, offset: int, in_group: bool, optional_words: bool
+) -> Iterator[MarkupPart]:
     start = 0
-    for found in _NOTHING_OR_OPTIONAL.finditer(text):
-        if optional_words if found[1] else in_group:
-            yield Piece("text", offset + start, text[start : found.start()])
-            yield Piece(
-                "optional" if found[1] else "nothing", offset + found.start(), found[1] or ""
-            )
-            start = found.end()
-    yield Piece("text", offset + start, text[start:])
+    if optional_words or "@" in text:
+        for found in _NOTHING_OR_OPTIONAL.finditer(text):
+            if optional_words if found[1] else in_group:
+                yield MarkupPart("text", offset + start, text[start : found.start()])
+                kind: Literal["optional", "nothing"] = "optional" if found[1] else "nothing"
+                yield MarkupPart(kind, offset + found.start(), found[1] or "")
+                start = found.end()
+    yield MarkupPart("text", offset + start, text[start:])

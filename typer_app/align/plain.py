@@ -9,7 +9,6 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-ERRORS = {"S": "substitutions", "D": "deletions", "I": "insertions"}
 LETTERS = {"replace": "S", "delete": "D", "insert": "I"}
 # Telling rapidfuzz to expect a small distance makes it search a band and widen it as needed.
 BAND_HINT = 64
@@ -23,7 +22,7 @@ def align_words(
 ) -> pl.Series:
     """The operations of each pair. Together they must hold fewer distinct words than Unicode."""
     differ = (references != hypotheses).arg_true()
-    spelled = _one_letter_per_word(pl.concat([references[differ], hypotheses[differ]]))
+    spelled = one_letter_per_word(pl.concat([references[differ], hypotheses[differ]]))
     found = list(map(align, spelled[: len(differ)], spelled[len(differ) :]))
     words = references.str.count_matches(" ", literal=True) + (references != "")
     all_correct = pl.select(pl.repeat("", len(words)).str.pad_end(pl.lit(words), "C")).to_series()
@@ -69,14 +68,7 @@ def distances(
     return pl.Series(found, dtype=pl.Int32)
 
 
-def word_counts() -> dict[str, pl.Expr]:
-    """The counts that follow from the `ops` column."""
-    ops = pl.col("ops")
-    counts = {name: ops.str.count_matches(op, literal=True) for op, name in ERRORS.items()}
-    return {"words": ops.str.len_bytes() - counts["insertions"], **counts}
-
-
-def _one_letter_per_word(texts: pl.Series) -> list[str]:
+def one_letter_per_word(texts: pl.Series) -> list[str]:
     """Rapidfuzz is several times faster on strings than on lists of words."""
     words = texts.replace("", None).str.split(" ")
     vocabulary = pl.Categorical(pl.Categories.random())

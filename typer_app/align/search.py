@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from typer_app.align.lattice import Kind, Node
+from typer_app.align.lattice import Node, NodeKind
 from typer_app.errors import ScorecardError
 
 MAX_CELLS = 20_000_000_000
@@ -19,10 +19,10 @@ MAX_ROUNDED_CELLS = 1_000_000
 CELLS_HELD = 4_000_000
 UNREACHED = 2**60
 
-Row = NDArray[Any]
+CostRow = NDArray[Any]
 
 
-class Step(NamedTuple):
+class Move(NamedTuple):
     op: str  # a letter of ALIGNED's `ops`, or * for an inaudible passage
     ref: Node | None
     hyp: Node | None
@@ -40,14 +40,14 @@ class Costs:
 
     def unpaired(self, node: Node, word: float) -> float:
         """The cost of a node with nothing opposite, given that of an ordinary word."""
-        if node.kind is Kind.WORD:
+        if node.kind is NodeKind.WORD:
             return word
-        if node.kind is Kind.OPTIONAL:
+        if node.kind is NodeKind.OPTIONAL:
             return self.optional
-        return self.nothing if node.kind is Kind.NOTHING else 0
+        return self.nothing if node.kind is NodeKind.NOTHING else 0
 
 
-def fewest_errors(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Step]:
+def fewest_errors(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Move]:
     """A counted word costs 1 and an error more than all words, so ties go to fewer words."""
     error = len(reference) + len(hypothesis)
     costs = Costs(
@@ -56,9 +56,9 @@ def fewest_errors(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list
     return _Search(reference, hypothesis, costs).path()
 
 
-def as_sclite(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Step]:
+def as_sclite(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Move]:
     """Sclite adds 0.001 for an @ in single precision, so its rounding settles some ties."""
-    rounds = any(node.kind is Kind.NOTHING for node in (*reference, *hypothesis))
+    rounds = any(node.kind is NodeKind.NOTHING for node in (*reference, *hypothesis))
     if rounds and len(reference) * len(hypothesis) <= MAX_ROUNDED_CELLS:
         costs = Costs(0, 4, 3, 3, optional=2, nothing=0.001, dtype=np.float32)
     else:
@@ -83,10 +83,10 @@ class _Search:
                 "Split the recording into segments.",
             )
 
-    def path(self) -> list[Step]:
+    def path(self) -> list[Move]:
         i, j = len(self.reference) - 1, len(self.hypothesis) - 1
         columns, cost = self.all_columns, None
-        steps = []
+        moves = []
         for first, rows in reversed(list(self._blocks())):
             if first > max(i, 1):  # the path took a branch that goes round this block
                 continue
@@ -100,14 +100,14 @@ class _Search:
                 rows[at] = columns.row(self.reference[at], rows)
             j -= columns.cut
             while i >= first or (first == 1 and j):
-                step, i, j = self._step_back(i, j, rows, columns)
-                if step:
-                    steps.append(step)
+                move, i, j = self._move_back(i, j, rows, columns)
+                if move:
+                    moves.append(move)
             cost = rows[i][j]
             j += columns.cut
-        return steps[::-1]
+        return moves[::-1]
 
-    def _blocks(self) -> Iterator[tuple[int, dict[int, Row]]]:
+    def _blocks(self) -> Iterator[tuple[int, dict[int, CostRow]]]:
         """The first node of each block, and the earlier rows that are still needed there."""
         size = max(isqrt(len(self.reference)), CELLS_HELD // len(self.hypothesis))
         last_use = {source: at for at, node in enumerate(self.reference) for source in node.sources}
@@ -119,30 +119,32 @@ class _Search:
                 rows = {kept: row for kept, row in rows.items() if last_use[kept] > at}
             yield following, dict(rows)
 
-    def _step_back(
-        self, i: int, j: int, rows: dict[int, Row], columns: "_Columns"
-    ) -> tuple[Step | None, int, int]:
+    def _move_back(
+        self, i: int, j: int, rows: dict[int, CostRow], columns: "_Columns"
+    ) -> tuple[Move | None, int, int]:
         """Of equal moves take the first branch, then a pair, an insertion, a deletion."""
         ref, hyp, cost = self.reference[i], columns.nodes[j], rows[i][j]
-        if ref.kind is Kind.JOIN:
+        if ref.kind is NodeKind.JOIN:
             return None, next(up for up in ref.sources if rows[up][j] == cost), j
-        if hyp.kind is Kind.JOIN:
+        if hyp.kind is NodeKind.JOIN:
             return None, i, next(left for left in columns.sources(j) if rows[i][left] == cost)
         up, left = (ref.sources[0] if i else 0), (columns.sources(j)[0] if j else 0)
-        if ref.kind is Kind.INAUDIBLE:
+        if ref.kind is NodeKind.INAUDIBLE:
             if rows[up][j] == cost:
-                return Step("*", ref, None), up, j
-            return (Step("F", None, hyp) if hyp.word else None), i, left
+                return Move("*", ref, None), up, j
+            return (Move("F", None, hyp) if hyp.word else None), i, left
         if ref.word and hyp.word:
             same = ref.word == hyp.word
             if rows[up][left] + (self.costs.match if same else self.costs.substitution) == cost:
-                return Step("C" if same else "S", ref, hyp), up, left
+                return Move("C" if same else "S", ref, hyp), up, left
         if j and rows[i][left] + columns.insertion[j] == cost:
-            if hyp.kind is Kind.OPTIONAL:  # correct in sclite, though only the hypothesis has it
-                return Step("C", hyp._replace(offset=ref.offset), hyp), i, left
-            return (Step("I", None, hyp) if hyp.word else None), i, left
-        op = "O" if ref.kind is Kind.OPTIONAL else "D"
-        return (Step(op, ref, None) if ref.word else None), up, j
+            if (
+                hyp.kind is NodeKind.OPTIONAL
+            ):  # correct in sclite, though only the hypothesis has it
+                return Move("C", hyp._replace(offset=ref.offset), hyp), i, left
+            return (Move("I", None, hyp) if hyp.word else None), i, left
+        op = "O" if ref.kind is NodeKind.OPTIONAL else "D"
+        return (Move(op, ref, None) if ref.word else None), up, j
 
 
 class _Columns:
@@ -168,15 +170,15 @@ class _Columns:
     def sources(self, j: int) -> list[int]:
         return [max(source - self.cut, 0) for source in self.nodes[j].sources]
 
-    def first_row(self) -> Row:
+    def first_row(self) -> CostRow:
         row = np.full(len(self.nodes), UNREACHED, self.costs.dtype)
         row[0] = 0
         return self._with_insertions(row, free=False)
 
-    def row(self, node: Node, rows: dict[int, Row]) -> Row:
+    def row(self, node: Node, rows: dict[int, CostRow]) -> CostRow:
         """The row of a reference node, from the rows of its sources."""
         above = rows[node.sources[0]]
-        if node.kind is Kind.JOIN:
+        if node.kind is NodeKind.JOIN:
             return np.asarray(np.minimum(above, rows[node.sources[1]]))
         row = above + self.costs.unpaired(node, self.costs.deletion)
         if node.word:
@@ -185,9 +187,9 @@ class _Columns:
             if (same := self.places.get(node.word)) is not None:
                 paired[same] = diagonal[same] + self.costs.match
             np.minimum(row[1:], paired, out=row[1:])
-        return self._with_insertions(row, free=node.kind is Kind.INAUDIBLE)
+        return self._with_insertions(row, free=node.kind is NodeKind.INAUDIBLE)
 
-    def _with_insertions(self, row: Row, free: bool) -> Row:
+    def _with_insertions(self, row: CostRow, free: bool) -> CostRow:
         for start, stop, sources in self.stretches:
             for left in sources:
                 row[start] = min(row[start], row[left] + (0 if free else self.insertion[start]))

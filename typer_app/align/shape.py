@@ -1,33 +1,12 @@
-"""What scoring returns: counts and alignments, never rates."""
+"""What every way of aligning returns, and how to read it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from itertools import accumulate, pairwise
 
+import numpy as np
 import polars as pl
 
-# One row per utterance; in a call with turns, one per speaker of the call.
-COUNTS = pl.Schema(
-    {
-        "position": pl.Int32,
-        "speaker": pl.String,  # null unless the utterance has turns
-        "words": pl.Int32,
-        "substitutions": pl.Int32,
-        "deletions": pl.Int32,
-        "insertions": pl.Int32,
-        "chars": pl.Int32,
-        "char_errors": pl.Int32,
-        "inaudible": pl.Int32,  # passages of the reference that forgive anything
-        # Null unless the normalizer scores tones separately.
-        "tone_letters": pl.Int32,  # correct base letters that carry a tone on either side
-        "tone_errors": pl.Int32,
-        # Null unless the normalizer has a phoneme map.
-        "phonemes": pl.Int32,
-        "phoneme_errors": pl.Int32,
-        "mapped_chars": pl.Int32,
-        "mappable_chars": pl.Int32,
-    }
-)
+ERRORS = {"S": "substitutions", "D": "deletions", "I": "insertions"}
 
 # One row per utterance. Tokens are joined by single spaces, and `ops` has one letter a step:
 # C and S take a token from both sides, D from the reference, I from the hypothesis.
@@ -39,11 +18,64 @@ ALIGNED = pl.Schema(
         "ref_tokens": pl.String(),  # of the reading that was chosen
         "hyp_tokens": pl.String(),
         "ops": pl.String(),
-        # Null on the plain path. Else, for each reference token, the offset into the raw reference
-        # of the stretch between spaces that it came from. Not stored.
+        "chars": pl.Int32(),  # of the reference
+        "char_errors": pl.Int32(),
+        # The rest is null for plain text without turns. Offsets point into the raw reference, and
+        # `written` is each token's raw text, empty for a variant. Without turns, the words between
+        # two braces or slashes may share one offset, and the first then has the text of them all.
         "ref_offsets": pl.List(pl.Int32),
+        "inaudible_offsets": pl.List(pl.Int32),
+        "ref_written": pl.List(pl.String),
+        "hyp_written": pl.List(pl.String),
     }
 )
+
+
+def shaped(rows: pl.DataFrame) -> pl.DataFrame:
+    """The columns of ALIGNED, null where `rows` lacks them."""
+    return rows.select(
+        (pl.col(name) if name in rows.columns else pl.lit(None)).cast(dtype).alias(name)
+        for name, dtype in ALIGNED.items()
+    )
+
+
+def word_counts() -> dict[str, pl.Expr]:
+    """The counts that follow from the `ops` column."""
+    ops = pl.col("ops")
+    counts = {name: ops.str.count_matches(op, literal=True) for op, name in ERRORS.items()}
+    forgiven = ops.str.count_matches("F", literal=True)
+    return {"words": ops.str.len_bytes() - counts["insertions"] - forgiven, **counts}
+
+
+def as_heard(ops: str, reference: Sequence[str], hypothesis: Sequence[str]) -> str:
+    """The hypothesis without its forgiven words, and with the optional words that it left out."""
+    said, heard = iter(reference), iter(hypothesis)
+    kept = []
+    for op in ops:
+        ref = "" if op in "IF" else next(said, "")
+        hyp = ref if op in "DO" else next(heard)
+        if op not in "DF":
+            kept.append(hyp)
+    return " ".join(kept)
+
+
+def heard_tokens(aligned: pl.DataFrame) -> pl.Series:
+    """What units smaller than words are compared with."""
+    altered = aligned["ops"].str.contains("[FO]").arg_true()
+    if altered.is_empty():
+        return aligned["hyp_tokens"]
+    rows = aligned.select("ops", "ref_tokens", "hyp_tokens")[altered].iter_rows()
+    heard = [as_heard(ops, ref.split(" "), hyp.split(" ")) for ops, ref, hyp in rows]
+    return aligned["hyp_tokens"].clone().scatter(altered, heard)
+
+
+def cut_operations(ops: str, sizes: Sequence[int]) -> list[str]:
+    """Cut along parts of the reference with these sizes. An insertion goes with what it follows."""
+    letters = np.frombuffer(ops.encode(), "S1")
+    places = [*np.flatnonzero((letters != b"I") & (letters != b"F")).tolist(), len(ops)]
+    cuts = [places[before] for before in accumulate(sizes[:-1])]
+    return [ops[start:end] for start, end in pairwise([0, *cuts, len(ops)])]
+
 
 # One row per decisive element, and per listed term that the system produced unspoken.
 ELEMENT_RESULTS = pl.Schema(
@@ -57,33 +89,3 @@ ELEMENT_RESULTS = pl.Schema(
         "heard": pl.String,  # what the hypothesis has there; for unspoken, what the reference has
     }
 )
-
-
-@dataclass(frozen=True)
-class Scored:
-    counts: pl.DataFrame
-    aligned: pl.DataFrame
-
-    @classmethod
-    def of(cls, rows: pl.DataFrame) -> Self:
-        """From one row per utterance, holding those columns of both tables that apply."""
-        zero = pl.lit(0).alias("inaudible")
-        return cls(_shaped(rows.with_columns(zero), COUNTS), _shaped(rows, ALIGNED))
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        return cls(
-            pl.concat([COUNTS.to_frame(), *(part.counts for part in parts)]),
-            pl.concat([ALIGNED.to_frame(), *(part.aligned for part in parts)]),
-        )
-
-    def sorted(self) -> Self:
-        counts = self.counts.sort("position", maintain_order=True)
-        return type(self)(counts, self.aligned.sort("position"))
-
-
-def _shaped(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-    return rows.select(
-        (pl.col(name) if name in rows.columns else pl.lit(None)).cast(dtype).alias(name)
-        for name, dtype in schema.items()
-    )

@@ -4,20 +4,17 @@ import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
-from typing import Literal
 
 import polars as pl
 
-from typer_app.align.imported import keep_alignment
-from typer_app.align.scorer import score
-from typer_app.align.shape import Scored
+from typer_app.align.aligning import align, check_lengths
+from typer_app.align.imported import Unit, keep_alignment
 from typer_app.errors import ScorecardError
-from typer_app.intake.joining import left_join
 from typer_app.intake.recipe import Imported, Recipe
 from typer_app.languages import language_name
 from typer_app.measures import MEASURES
 from typer_app.measures.measure import AlignedRun
-from typer_app.readers.shape import ALIGNED_PAIR
+from typer_app.parallel import in_parallel
 from typer_app.settings import LanguageSettings
 from typer_app.store.runs import NewScoring
 from typer_app.text.scripts import writing_of
@@ -55,31 +52,21 @@ def score_run(
         # Spelling rules follow the language that the reference is written in.
         language=pl.coalesce("reference_language", "language"),
     )
-    if imported:
-        scored, warnings = _kept(rows, imported), []
-    else:
-        with ThreadPoolExecutor(1) as meanwhile:
-            checked = meanwhile.submit(text_warnings, rows, recipe.normalizer)
-            scored, warnings = _scored(rows, recipe, progress), checked.result()
-    unit: Literal["word", "character"] | None = None
-    if imported:
-        unit = "character" if imported.counts_characters else "word"
-    rows = rows.hstack(scored.aligned.drop("position"))
-    run = AlignedRun(rows, recipe.normalizer, unit, recipe.settings.elements)
-    counts = left_join(run.placed(scored.counts), rows.select("position", "duration"), "position")
+    check_lengths(rows, recipe.normalizer)
+    with ThreadPoolExecutor(1) as meanwhile:
+        checked = None if imported else meanwhile.submit(text_warnings, rows, recipe.normalizer)
+        run = _aligned(rows, recipe, imported, progress)
+        tables = dict(in_parallel(lambda measure: (measure.table, measure.compute(run)), MEASURES))
+        warnings = [asdict(warning) for warning in checked.result()] if checked else []
     header = recipe.header | (imported.header if imported else {}) | totals
-    header["warnings"] = json.dumps([asdict(warning) for warning in warnings], ensure_ascii=False)
-    return NewScoring(
-        header,
-        {
-            "counts": counts.with_columns(opens_utterance=pl.col("position").is_first_distinct()),
-            **{measure.table: measure.compute(run) for measure in MEASURES},
-            "scoring_languages": _languages(rows, scored, recipe, imported),
-        },
-    )
+    header["warnings"] = json.dumps(warnings, ensure_ascii=False)
+    tables["scoring_languages"] = _languages(run, recipe)
+    return NewScoring(header, {name: table for name, table in tables.items() if table.height})
 
 
-def _scored(rows: pl.DataFrame, recipe: Recipe, progress: Progress) -> Scored:
+def _aligned(
+    rows: pl.DataFrame, recipe: Recipe, imported: Imported | None, progress: Progress
+) -> AlignedRun:
     done = 0
 
     def advance(utterances: int) -> None:
@@ -88,38 +75,35 @@ def _scored(rows: pl.DataFrame, recipe: Recipe, progress: Progress) -> Scored:
         progress("Scoring", done, rows.height)
 
     advance(0)
-    return score(
-        rows,
-        recipe.normalizer,
-        aligner=recipe.aligner,
-        optional_words=recipe.optional_words,
-        advance=advance,
-    )
+    unit: Unit | None = None
+    if imported:
+        unit = "character" if imported.counts_characters else "word"
+        aligned = keep_alignment(rows, unit)
+    else:
+        aligned = align(
+            rows,
+            recipe.normalizer,
+            aligner=recipe.aligner,
+            optional_words=recipe.optional_words,
+            advance=advance,
+        )
+    rows = rows.hstack(aligned.drop("position"))
+    settings = recipe.settings
+    return AlignedRun(rows, recipe.normalizer, unit, settings.elements, settings.scoring.formatting)
 
 
-def _kept(rows: pl.DataFrame, imported: Imported) -> Scored:
-    """An utterance that the other tool left out is all deleted."""
-    tokens = pl.col("reference").str.extract_all(r"\S" if imported.counts_characters else r"\S+")
-    deletion = pl.struct(op=pl.lit("D"), ref=pl.element(), hyp=pl.lit(None, pl.String))
-    deleted = tokens.list.eval(deletion).cast(pl.List(ALIGNED_PAIR))
-    rows = rows.with_columns(pl.col("alignment").fill_null(deleted))
-    return keep_alignment(rows, "character" if imported.counts_characters else "word")
-
-
-def _languages(
-    rows: pl.DataFrame, scored: Scored, recipe: Recipe, imported: Imported | None
-) -> pl.DataFrame:
-    texts = rows.select("slice", "language", scored.aligned["ref_tokens"])
+def _languages(run: AlignedRun, recipe: Recipe) -> pl.DataFrame:
+    texts = run.rows.select("slice", "language", "ref_tokens")
     languages = []
     for (tag,), part in sorted(texts.partition_by("slice", as_dict=True).items()):
         written_in = part["language"].mode().min()
         rules = recipe.normalizer.rules(str(written_in))
         writing = writing_of(part["ref_tokens"], str(written_in), rules)
         chosen = recipe.settings.languages.get(tag, LanguageSettings())
-        unit: str = "word" if imported else writing.word_unit
+        unit: str = run.imported or writing.word_unit
         metric: str = chosen.primary_metric or writing.primary_metric
-        if imported and imported.counts_characters:
-            unit, metric = "character", "cer"
+        if run.imported == "character":
+            metric = "cer"
         languages.append(
             {
                 "language": tag,

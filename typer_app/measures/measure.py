@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
 
 import polars as pl
 
+from typer_app.align.aligning import align
+from typer_app.align.imported import Unit
 from typer_app.measures.elements.settings import ElementSettings
 from typer_app.text.normalizer import Normalizer
 
@@ -20,9 +22,16 @@ class AlignedRun:
     rows: pl.DataFrame
     normalizer: Normalizer
     # What another tool aligned, if one did. The tokens are then that tool's, not the normalizer's.
-    imported: Literal["word", "character"] | None = None
+    imported: Unit | None = None
     elements: ElementSettings = field(default_factory=ElementSettings)
     formatting: bool = False
+
+    @cached_property
+    def under_normalizer(self) -> pl.DataFrame:
+        """The rows with the normalizer's own tokens: an imported run is aligned again."""
+        if not self.imported:
+            return self.rows
+        return self.rows.with_columns(align(self.rows, self.normalizer))
 
     def placed(self, results: pl.DataFrame) -> pl.DataFrame:
         """Give each result its language slice, and the cluster that an interval leaves out.

@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 from align.scoring_support import errors, marked_up, normalizer, one, rows, words
 
-from typer_app.align.shape import COUNTS
+from typer_app.measures.words import AMOUNTS
 
 
 def call(spoken, hypothesis, rules=None, **options):
@@ -43,7 +43,6 @@ def test_calls_and_single_utterances_in_one_run():
 def test_speakers_sum_to_the_whole(aligner):
     generator = random.Random(4)
     rules = normalizer(diacritics="separate", phoneme_map={"a": "a ː", "b": "p"})
-    summed = [name for name in COUNTS if name not in {"position", "speaker"}]
     for _ in range(40):
         spoken = [
             (generator.choice("xyz"), marked_up(generator, 5, groups=0.2, inaudible=0.1)[0] + end)
@@ -52,7 +51,9 @@ def test_speakers_sum_to_the_whole(aligner):
         hypothesis = words(generator, 12, "aáàbcd我")
         parts = call(spoken, hypothesis, rules, aligner=aligner).values()
         whole = one(" ".join(text for _, text in spoken), hypothesis, rules, aligner=aligner)
-        assert [sum(part[name] for part in parts) for name in summed] == [whole[n] for n in summed]
+        assert [sum(part[name] for part in parts) for name in AMOUNTS] == [
+            whole[n] for n in AMOUNTS
+        ]
 
 
 @pytest.mark.parametrize("aligner", ["levenshtein", "sclite"])

@@ -1,0 +1,84 @@
+"""Count words, characters and sounds: a row per utterance, or per speaker of a whole call."""
+
+import polars as pl
+
+from typer_app.align.aligning import character_units
+from typer_app.align.plain import BAND_HINT, operations
+from typer_app.align.shape import heard_tokens, word_counts
+from typer_app.measures.measure import AlignedRun, Measure
+from typer_app.measures.sounds import SOUND_COUNTS, sound_counts
+from typer_app.measures.turns import HAS_TURNS, by_turn, turns_of_calls, whole_utterances
+from typer_app.text.normalizer import Normalizer
+
+AMOUNTS = (*word_counts(), "chars", "char_errors", "inaudible", *SOUND_COUNTS)
+
+
+def count_words(run: AlignedRun) -> pl.DataFrame:
+    """Position, speaker and AMOUNTS. The speaker is null unless the utterance has turns."""
+    is_call = run.rows.select(HAS_TURNS).to_series()
+    if run.imported or not is_call.any():
+        return _of_utterances(run.rows, run)
+    calls = _of_calls(run.rows.filter(is_call), run.normalizer)
+    counts = pl.concat([calls, _of_utterances(run.rows.filter(~is_call), run)])
+    return counts.sort("position", maintain_order=True)
+
+
+def _of_utterances(rows: pl.DataFrame, run: AlignedRun) -> pl.DataFrame:
+    turns = whole_utterances(rows)
+    counts = turns.hstack(rows.select("chars", "char_errors", **word_counts()))
+    if run.imported == "character":
+        counts = counts.with_columns(**dict.fromkeys(word_counts(), 0))
+    if not run.imported:
+        counts = counts.with_columns(sound_counts(rows, turns, run.normalizer))
+    return _amounts(counts)
+
+
+def _of_calls(calls: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
+    turns = turns_of_calls(calls)
+    words = turns["ref_tokens"].str.count_matches("[^ ]+")
+    chars = _characters_in_turns(turns, normalizer)
+    said, heard = (
+        character_units(tokens, calls["language"], normalizer)
+        for tokens in (calls["ref_tokens"], heard_tokens(calls))
+    )
+    edits = pl.Series([operations(*pair, BAND_HINT) for pair in zip(said, heard, strict=True)])
+    counts = turns.with_columns(
+        *sound_counts(calls, turns, normalizer),
+        ops=by_turn(calls["ops"], turns, words),
+        chars=chars,
+        char_errors=by_turn(edits, turns, chars).str.count_matches("[SDI]"),
+    ).with_columns(**word_counts())
+    in_order = _amounts(counts.sort("position", "offset", maintain_order=True))
+    sums = [pl.when(pl.col(name).count() > 0).then(pl.sum(name)).alias(name) for name in AMOUNTS]
+    return in_order.group_by("position", "speaker", maintain_order=True).agg(sums)
+
+
+def _characters_in_turns(turns: pl.DataFrame, normalizer: Normalizer) -> pl.Series:
+    """The space between two turns, where it counts, belongs to the first."""
+    first_word = pl.col("ref_tokens").str.extract("^([^ ]+)")
+    following = turns.select(first_word.shift(-1).over("position").fill_null("")).to_series()
+    with_next, next_alone = (
+        pl.Series(list(map(len, character_units(texts, turns["language"], normalizer))))
+        for texts in ((turns["ref_tokens"] + " " + following).str.strip_chars(" "), following)
+    )
+    return with_next - next_alone
+
+
+def _amounts(counts: pl.DataFrame) -> pl.DataFrame:
+    return counts.select(
+        "position",
+        "speaker",
+        *(
+            (counts[name] if name in counts else pl.lit(None)).cast(pl.Int32).alias(name)
+            for name in AMOUNTS
+        ),
+    )
+
+
+def _table(run: AlignedRun) -> pl.DataFrame:
+    counts = run.placed(count_words(run))
+    durations = run.rows["duration"][run.rows["position"].search_sorted(counts["position"])]
+    return counts.with_columns(durations, opens_utterance=pl.col("position").is_first_distinct())
+
+
+WORDS = Measure("counts", _table)
