@@ -12,6 +12,7 @@ lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: .venv/.product
 	$(BIN)/pip install --quiet -e '.[bench]'

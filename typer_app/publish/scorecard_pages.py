@@ -49,7 +49,7 @@ class ScorecardPages:
         source, scoring, card = self._source, self._scoring, self._card
         baseline = source.dated_baseline(scoring)
         title = f"{scoring.system} {scoring.version} on {scoring.test_set}, {scoring.date}"
-        page = Page(source.places[scoring.scoring_id], title, scoring.notice)
+        page = Page(source.places[scoring.scoring_id], title, scoring.notice, is_searched=True)
         part = self._rendered(page, "scorecard.html", baseline)
         comparison = self._against(baseline)[0] if baseline else None
         below = language_pages.language_pages(
