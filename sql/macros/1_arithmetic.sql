@@ -2,9 +2,8 @@
 
 create or replace macro _ratio(part, whole) as part::double / nullif(whole, 0);
 
--- A sum of doubles depends on the order in which threads finish. A sum of decimals does not.
-create or replace macro _exact(x) as x::decimal(38, 24);
-create or replace macro _sum(x) as sum(_exact(x))::double;
+-- A sum of doubles depends on the order in which threads finish. A sum of whole numbers does not.
+create or replace macro _sum(x) as sum((x * pow(2, 80))::hugeint)::double / pow(2, 80);
 
 -- The 97.5% point of Student's t for any df of at least 1. Its logarithm is fitted as a
 -- polynomial in 1/df, with a relative error under 2e-8.
@@ -27,32 +26,6 @@ create or replace macro _p_value(difference, se, df) as case
     when se is null then null
     when difference = 0 then 1
     else _angle_p(atan(abs(difference) / se / sqrt(df)), df)
-end;
-
--- How far a rate moves when one cluster is left out.
-create or replace macro _shift(errors, size, all_errors, all_size) as
-_ratio(all_errors - errors, all_size - size) - _ratio(all_errors, all_size);
-
--- Aggregates over one row per cluster. Fewer than three clusters give no interval.
-create or replace macro _jackknife(shift, size, smallest) as case
-    when count(*) filter (size > 0) >= 3 and count(shift) = count(*)
-        then greatest(sqrt((count(*) - 1) / count(*) * _sum(shift * shift)), smallest)
-end;
-create or replace macro _rate_se(errors, size, shift) as
-_jackknife(shift, size, _ratio(sqrt(sum(errors)), sum(size)));
-create or replace macro _df(size) as greatest(_ratio(pow(sum(size), 2), sum(size::hugeint * size)) - 1, 1);
-create or replace macro _weighted_df(weight) as greatest(pow(_sum(weight), 2) / _sum(weight * weight) - 1, 1);
-
-create or replace macro _rate_low(rate, se, df) as case
-    when se is null then null
-    when rate = 0 then 0
-    else rate * exp(-_t975(df) * se / rate)
-end;
--- The cap on the exponent only keeps a useless bound finite.
-create or replace macro _rate_high(rate, se, df, size) as case
-    when se is null then null
-    when rate = 0 then 3.69 / size
-    else rate * exp(least(_t975(df) * se / rate, 100))
 end;
 
 -- A Wilson bound, with the sample size cut down to what the clustering leaves of it.

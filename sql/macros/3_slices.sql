@@ -30,30 +30,29 @@ inner join base.runs as runs on scorings.run_id = runs.run_id
 inner join base.attributes as attributes on runs.test_set_id = attributes.test_set_id
 where coalesce(attributes.run_id = runs.run_id, not list_contains(runs.own_attributes, attributes.name));
 
--- Each count once for every slice that it is in. A filter on `kind` drops the other branches.
-create or replace macro _sliced() as table
-select 'total' as kind, null::varchar as slice_language, null::varchar as dimension, null::varchar as value, *
-from base.counts
-union all
-select 'language', language, null, null, * from base.counts
-union all
-select 'duration', unnest([null, language]), 'duration', _duration_bucket(duration), * from base.counts
-union all
-select 'attribute', unnest([null, counts.language]), attributes.name, coalesce(attributes.value, '(not given)'), counts.*
-from base.counts as counts
-inner join _attributes() as attributes
-    on counts.scoring_id = attributes.scoring_id and counts.position = attributes.position;
+-- Each count twice: in words and in characters.
+create or replace macro _metric_counts() as table
+select
+    scoring_id, position, language, duration, cluster_kind, cluster, metric,
+    case when metric = 'wer' then substitutions + deletions + insertions else char_errors end as errors,
+    case when metric = 'wer' then words else chars end as size
+from base.counts cross join (values ('wer'), ('cer')) as metrics (metric);
 
--- The measures of every slice. Each step groups by the slice, so filters reach the counts.
-create or replace macro _measures() as table
-with clusters as (
+-- The metric that judges a row. A language has its own. Where the language is NULL, all are
+-- pooled, and that is in characters only if each of them is.
+create or replace macro _metrics() as table
+select scoring_id, slice_language as language, case when bool_and(primary_metric = 'cer') then 'cer' else 'wer' end as metric
+from (select *, unnest([language, null]) as slice_language from base.scoring_languages)
+group by scoring_id, slice_language;
+
+-- The counts, rates and warnings of any slices. `source` has rows of base.counts, each with a slice.
+create or replace macro _measures(source) as table
+with _cluster_sums as not materialized (
     select
         scoring_id,
-        kind,
-        slice_language,
-        dimension,
-        value,
+        slice,
         cluster_kind,
+        cluster,
         count(*) filter (opens_utterance) as k_utterances,
         sum(words)::bigint as k_words,
         sum(substitutions + deletions + insertions)::bigint as k_errors,
@@ -66,26 +65,14 @@ with clusters as (
         max(words) as k_most_words,
         max(substitutions + deletions + insertions) as k_most_errors,
         max(char_errors) as k_most_char_errors
-    from _sliced()
-    group by scoring_id, kind, slice_language, dimension, value, cluster_kind, cluster
+    from query_table(source)
+    group by scoring_id, slice, cluster_kind, cluster
 ),
 
-shifted as (
-    select
-        *,
-        _shift(k_errors, k_words, sum(k_errors) over whole, sum(k_words) over whole) as wer_shift,
-        _shift(k_char_errors, k_chars, sum(k_char_errors) over whole, sum(k_chars) over whole) as cer_shift
-    from clusters
-    window whole as (partition by scoring_id, kind, slice_language, dimension, value)
-),
-
-pooled as (
+_slice_sums as (
     select
         scoring_id,
-        kind,
-        slice_language as language,
-        dimension,
-        value,
+        slice,
         sum(k_utterances)::bigint as utterances,
         nullif(count(*) filter (cluster_kind = 'speaker'), 0) as speakers,
         count(*) as clusters,
@@ -98,27 +85,41 @@ pooled as (
         sum(k_chars)::bigint as chars,
         sum(k_char_errors)::bigint as char_errors,
         sum(k_inaudible)::bigint as inaudible,
-        _ratio(sum(k_errors), sum(k_words)) as wer,
-        _rate_se(k_errors, k_words, wer_shift) as wer_se,
-        _df(k_words) as wer_df,
-        _ratio(sum(k_char_errors), sum(k_chars)) as cer,
-        _rate_se(k_char_errors, k_chars, cer_shift) as cer_se,
-        _df(k_chars) as cer_df,
-        _ratio(max(k_words) filter (cluster_kind = 'speaker'), sum(k_words)) as top_speaker_word_share,
-        _ratio(max(k_errors) filter (cluster_kind = 'speaker'), sum(k_errors)) as top_speaker_error_share,
-        _ratio(max(k_most_words), sum(k_words)) as top_utterance_word_share,
-        _ratio(max(k_most_errors), sum(k_errors)) as top_utterance_error_share,
-        _ratio(max(k_most_char_errors), sum(k_char_errors)) as top_utterance_char_error_share
-    from shifted
-    group by scoring_id, kind, slice_language, dimension, value
+        _ratio(max(k_words) filter (cluster_kind = 'speaker'), words) as top_speaker_word_share,
+        _ratio(max(k_errors) filter (cluster_kind = 'speaker'), errors) as top_speaker_error_share,
+        _ratio(max(k_most_words), words) as top_utterance_word_share,
+        _ratio(max(k_most_errors), errors) as top_utterance_error_share,
+        _ratio(max(k_most_char_errors), char_errors) as top_utterance_char_error_share
+    from _cluster_sums
+    group by scoring_id, slice
+),
+
+_both_metrics as (
+    select
+        scoring_id as owner_id,
+        {'slice': slice, 'metric': metric} as slice,
+        cluster_kind,
+        cluster,
+        case when metric = 'wer' then k_errors else k_char_errors end as errors,
+        case when metric = 'wer' then k_words else k_chars end as size
+    from _cluster_sums cross join (values ('wer'), ('cer')) as metrics (metric)
+),
+
+_bounds as (
+    select
+        owner_id,
+        slice as bounded,
+        max(low) filter (metric = 'wer') as wer_low,
+        max(high) filter (metric = 'wer') as wer_high,
+        max(low) filter (metric = 'cer') as cer_low,
+        max(high) filter (metric = 'cer') as cer_high
+    from (select owner_id, unnest(slice), low, high from _rates('_both_metrics'))
+    group by owner_id, slice
 )
 
 select
     scoring_id,
-    kind,
-    language,
-    dimension,
-    value,
+    slice,
     utterances,
     speakers,
     words,
@@ -129,14 +130,14 @@ select
     _ratio(substitutions, errors) as substitution_share,
     _ratio(deletions, errors) as deletion_share,
     _ratio(insertions, errors) as insertion_share,
-    wer,
-    _rate_low(wer, wer_se, wer_df) as wer_low,
-    _rate_high(wer, wer_se, wer_df, words) as wer_high,
+    _ratio(errors, words) as wer,
+    wer_low,
+    wer_high,
     chars,
     char_errors,
-    cer,
-    _rate_low(cer, cer_se, cer_df) as cer_low,
-    _rate_high(cer, cer_se, cer_df, chars) as cer_high,
+    _ratio(char_errors, chars) as cer,
+    cer_low,
+    cer_high,
     interval_unit,
     clusters,
     inaudible,
@@ -161,56 +162,9 @@ select
         ],
         lambda code: code is not null
     ) as warnings
-from pooled;
+from _slice_sums inner join _bounds on scoring_id = owner_id and slice is not distinct from bounded;
 
--- The plain mean of the languages' rates, jackknifed as a whole: a speaker of two languages
--- leaves both at once. A language with one cluster cannot lose it, so there is then no interval.
-create or replace macro _macro_averages() as table
-with cells as (
-    select
-        scoring_id,
-        language,
-        cluster_kind,
-        cluster,
-        unnest(['wer', 'cer']) as metric,
-        unnest([sum(substitutions + deletions + insertions), sum(char_errors)])::bigint as errors,
-        unnest([sum(words), sum(chars)])::bigint as size
-    from base.counts
-    group by scoring_id, language, cluster_kind, cluster
-),
+create or replace macro _language_measures() as table
+with _by_language as not materialized (select language as slice, * from base.counts)
 
-totalled as (
-    select *, sum(errors) over whole as all_errors, sum(size) over whole as all_size
-    from cells
-    window whole as (partition by scoring_id, metric, language)
-),
-
-clusters as (
-    select
-        scoring_id,
-        metric,
-        _sum(errors / all_size) as rates,
-        _sum(size / all_size) as weight,
-        _sum(errors / pow(all_size, 2)) as variance,
-        min(all_size) as smallest,
-        case when bool_and(size < all_size) then _sum(_shift(errors, size, all_errors, all_size)) end as shift
-    from totalled
-    where all_size > 0
-    group by scoring_id, metric, cluster_kind, cluster
-),
-
--- The weights of one language sum to one, so all the weights sum to the number of languages.
-pooled as (
-    select
-        scoring_id,
-        metric,
-        _sum(rates) / round(sum(weight)) as rate,
-        _jackknife(shift, weight, sqrt(_sum(variance))) / round(sum(weight)) as se,
-        _weighted_df(weight) as df,
-        min(smallest) * round(sum(weight)) as size
-    from clusters
-    group by scoring_id, metric
-)
-
-select scoring_id, metric, rate, _rate_low(rate, se, df) as low, _rate_high(rate, se, df, size) as high
-from pooled;
+select slice as language, * exclude (slice) from _measures('_by_language');

@@ -1,84 +1,26 @@
--- Paired differences, candidate minus baseline, leaving out one cluster from both at a time.
--- `source` has one row per thing scored twice: baseline_id, candidate_id, slice, metric, cluster,
--- cluster_kind, stratum, and errors and size for each side. A slice's rate is the plain mean of
--- its strata's rates: one stratum gives the pooled rate, one per language the macro average.
-create or replace macro _differences(source) as table
-with cells as (
-    select
-        baseline_id,
-        candidate_id,
-        slice,
-        metric,
-        stratum,
-        cluster_kind,
-        cluster,
-        sum(baseline_errors)::bigint as b_errors,
-        sum(baseline_size)::bigint as b_size,
-        sum(candidate_errors)::bigint as c_errors,
-        sum(candidate_size)::bigint as c_size,
-        sum(abs(candidate_errors - baseline_errors))::bigint as changes
-    from query_table(source)
-    group by baseline_id, candidate_id, slice, metric, stratum, cluster_kind, cluster
-),
+-- Which scorings are set side by side, and what they share. Counts line up where the test set
+-- revision, the signature and the language convention are the same.
 
-totalled as (
-    select
-        *,
-        sum(b_errors) over whole as all_b_errors,
-        sum(b_size) over whole as all_b_size,
-        sum(c_errors) over whole as all_c_errors,
-        sum(c_size) over whole as all_c_size
-    from cells
-    window whole as (partition by baseline_id, candidate_id, slice, metric, stratum)
-),
+-- For each scoring of a system, the second transcribers' scorings.
+create or replace macro _human_scorings() as table
+select own.scoring_id, max(other.scoring_id) as human_id
+from _scorings() as own
+inner join _scorings() as other using (test_set_id, signature, slice_by)
+where other.is_human and not own.is_human
+group by own.scoring_id, other.run_id;
 
-clusters as (
-    select
-        baseline_id,
-        candidate_id,
-        slice,
-        metric,
-        cluster_kind,
-        sum(b_size) as size,
-        _sum(b_errors / all_b_size) as b_rates,
-        _sum(c_errors / all_c_size) as c_rates,
-        _sum(c_errors / all_c_size - b_errors / all_b_size) as gap,
-        _sum(b_size / all_b_size) as weight,
-        _sum(changes / pow(all_b_size, 2)) as variance,
-        case when bool_and(b_size < all_b_size and c_size < all_c_size) then _sum(
-            _shift(c_errors, c_size, all_c_errors, all_c_size) - _shift(b_errors, b_size, all_b_errors, all_b_size)
-        ) end as shift
-    from totalled
-    where all_b_size > 0 and all_c_size > 0
-    group by baseline_id, candidate_id, slice, metric, cluster_kind, cluster
-),
-
--- Rounding at the 15th place removes only the dust that dividing before summing leaves.
-pooled as (
-    select
-        baseline_id,
-        candidate_id,
-        slice,
-        metric,
-        count(*) as clusters,
-        _interval_unit(cluster_kind) as interval_unit,
-        sum(size)::bigint as all_size,
-        _sum(b_rates) / round(sum(weight)) as baseline,
-        _sum(c_rates) / round(sum(weight)) as candidate,
-        round(_sum(gap) / round(sum(weight)), 15) + 0 as difference,
-        _jackknife(shift, weight, sqrt(_sum(variance))) / round(sum(weight)) as se,
-        _weighted_df(weight) as df
-    from clusters
-    group by baseline_id, candidate_id, slice, metric
-)
-
-select
-    * exclude (all_size, se, df),
-    all_size as size,
-    difference - _t975(df) * se as low,
-    difference + _t975(df) * se as high,
-    _p_value(difference, se, df) as p_value
-from pooled;
+-- For each detected-language scoring, the same version's forced one on the nearest date.
+create or replace macro _language_twins() as table
+select other.scoring_id as baseline_id, own.scoring_id as candidate_id
+from _scorings() as own
+inner join _scorings() as other using (test_set_id, signature, slice_by)
+where
+    own.language_mode = 'detected' and other.language_mode = 'forced' and not other.is_human
+    and own.system = other.system and own.version = other.version
+    and own.custom_vocabulary is not distinct from other.custom_vocabulary
+qualify row_number() over (
+    partition by own.scoring_id order by abs(own.date - other.date), other.is_primary desc, other.scoring_id desc
+) = 1;
 
 -- The counts that two scorings share, once per metric. `pairs` has baseline_id and candidate_id.
 create or replace macro _paired_counts(pairs) as table
@@ -90,13 +32,13 @@ select
     c.duration,
     c.cluster,
     c.cluster_kind,
-    unnest(['wer', 'cer']) as metric,
-    unnest([b.substitutions + b.deletions + b.insertions, b.char_errors]) as baseline_errors,
-    unnest([b.words, b.chars]) as baseline_size,
-    unnest([c.substitutions + c.deletions + c.insertions, c.char_errors]) as candidate_errors,
-    unnest([c.words, c.chars]) as candidate_size
+    c.metric,
+    case when c.metric = 'wer' then b.substitutions + b.deletions + b.insertions else b.char_errors end as baseline_errors,
+    case when c.metric = 'wer' then b.words else b.chars end as baseline_size,
+    c.errors as candidate_errors,
+    c.size as candidate_size
 from (from query_table(pairs)) as pair
-inner join base.counts as c on pair.candidate_id = c.scoring_id
+inner join _metric_counts() as c on pair.candidate_id = c.scoring_id
 inner join base.counts as b
     on pair.baseline_id = b.scoring_id and c.position = b.position and c.cluster = b.cluster;
 
@@ -124,15 +66,3 @@ inner join base.element_results as b
         pair.baseline_id = b.scoring_id
         and (c.position, c.element_type, c.text, c.occurrence) = (b.position, b.element_type, b.text, b.occurrence)
 where b.outcome != 'unspoken' and c.outcome != 'unspoken';
-
--- For each scoring of a system, the second transcribers' scorings made the same way.
-create or replace macro _human_scorings() as table
-select machine.scoring_id, max(human.scoring_id) as human_id
-from _scorings() as machine
-inner join _scorings() as human
-    on
-        machine.test_set_id = human.test_set_id
-        and machine.signature = human.signature
-        and machine.slice_by = human.slice_by
-where human.is_human and not machine.is_human
-group by machine.scoring_id, human.run_id;

@@ -17,10 +17,9 @@ select
     languages.language,
     languages.language_name,
     languages.primary_metric,
-    measures.* exclude (scoring_id, kind, language, dimension, value)
+    measures.* exclude (scoring_id, language)
 from latest
 inner join base.test_sets as test_sets on latest.test_set_id = test_sets.test_set_id
-inner join _measures() as measures on latest.scoring_id = measures.scoring_id
+inner join _language_measures() as measures on latest.scoring_id = measures.scoring_id
 inner join base.scoring_languages as languages
     on measures.scoring_id = languages.scoring_id and measures.language = languages.language
-where measures.kind = 'language'

@@ -1,16 +1,12 @@
 -- One row per scoring and language that has a human floor: the disagreement of all second
 -- transcribers with the reference, scored the same way, in the language's primary metric.
 with disagreements as (
-    select
-        {'scoring_id': humans.scoring_id, 'language': counts.language, 'metric': unnest(['wer', 'cer'])} as slice,
-        (counts.cluster_kind, counts.cluster) as speaker,
-        unnest([substitutions + deletions + insertions, char_errors]) as errors,
-        unnest([words, chars]) as words
+    select humans.scoring_id as owner_id, {'language': language, 'metric': metric} as slice, counts.*
     from _human_scorings() as humans
-    inner join base.counts as counts on humans.human_id = counts.scoring_id
+    inner join _metric_counts() as counts on humans.human_id = counts.scoring_id
 ),
 
-measured as (select unnest(slice), rate, low, high from speaker_intervals('disagreements'))
+measured as (select owner_id as scoring_id, unnest(slice), rate, low, high from _rates('disagreements'))
 
 select
     heads.*,

@@ -1,11 +1,10 @@
 -- One row per scoring and language. An utterance that switches language has a row such as ary+fr.
 with measures as (
     select
-        * exclude (kind, dimension, value),
+        *,
         _ratio(words, sum(words) over whole) as word_share,
-        _ratio(wer, sum(_exact(wer)) over whole) as macro_share
-    from _measures()
-    where kind = 'language'
+        _ratio(wer, list_sum(list_sort(list(wer) over whole))) as macro_share
+    from _language_measures()
     window whole as (partition by scoring_id)
 )
 

@@ -1,4 +1,5 @@
 -- One row per scoring of a run: what was measured, on what and how. It holds no rates.
+--   arrival: Later scorings have higher numbers, but a replacement keeps the number of the one it replaced.
 select
     heads.*,
     runs.run_id,
@@ -22,7 +23,8 @@ select
     scorings.settings,
     scorings.scored_by,
     scorings.slice_by,
-    scorings.warnings as text_warnings
+    scorings.warnings as text_warnings,
+    coalesce(scorings.arrival, scorings.scoring_id) as arrival
 from _heads() as heads
 inner join base.scorings as scorings on heads.scoring_id = scorings.scoring_id
 inner join base.runs as runs on scorings.run_id = runs.run_id

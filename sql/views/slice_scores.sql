@@ -4,16 +4,27 @@
 --   dimension: duration, or an attribute's name.
 --   value: The duration bucket or the attribute's value; (not given) where there is none.
 --   word_share: The fraction of the words of this dimension and language.
-with measures as (
-    select
-        * exclude (kind),
-        _ratio(words, sum(words) over (partition by scoring_id, dimension, language)) as word_share
-    from _measures()
-    where kind in ('duration', 'attribute')
+with labelled as not materialized (
+    select 'duration' as dimension, _duration_bucket(duration) as value, *
+    from base.counts
     -- A sample without durations has no duration slices.
-    qualify kind != 'duration' or bool_or(value != '(not given)') over (partition by scoring_id, dimension)
-)
+    qualify count(duration) over (partition by scoring_id) > 0
+    union all
+    select attributes.name, coalesce(attributes.value, '(not given)'), counts.*
+    from base.counts as counts
+    inner join _attributes() as attributes using (scoring_id, position)
+),
 
-select heads.*, measures.* exclude (scoring_id)
+sliced as not materialized (
+    select {'language': unnest([null, language]), 'dimension': dimension, 'value': value} as slice, *
+    from labelled
+),
+
+measures as (select unnest(slice), * exclude (slice) from _measures('sliced'))
+
+select
+    heads.*,
+    measures.* exclude (scoring_id),
+    _ratio(words, sum(words) over (partition by heads.scoring_id, dimension, language)) as word_share
 from _heads() as heads
 inner join measures on heads.scoring_id = measures.scoring_id

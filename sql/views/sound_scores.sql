@@ -7,8 +7,8 @@ with tones as (
 ),
 
 phonemes as (
-    select {'scoring_id': scoring_id, 'language': language} as slice, (cluster_kind, cluster) as speaker,
-        phoneme_errors as errors, phonemes as words
+    select scoring_id as owner_id, language as slice, cluster, cluster_kind,
+        phoneme_errors as errors, phonemes as size
     from base.counts
     where phonemes is not null
     -- A map for another script reads none of the text, and would only give CER a new name.
@@ -36,7 +36,7 @@ select
     tone.share as tone_accuracy,
     tone.low as tone_accuracy_low,
     tone.high as tone_accuracy_high,
-    sound.words as phonemes,
+    sound.size as phonemes,
     sound.errors as phoneme_errors,
     sound.rate as per,
     sound.low as per_low,
@@ -45,5 +45,4 @@ select
 from _heads() as heads
 inner join languages on heads.scoring_id = languages.scoring_id
 left join _shares('tones') as tone on languages.scoring_id = tone.owner_id and languages.language = tone.slice
-left join speaker_intervals('phonemes') as sound
-    on {'scoring_id': languages.scoring_id, 'language': languages.language} = sound.slice
+left join _rates('phonemes') as sound on languages.scoring_id = sound.owner_id and languages.language = sound.slice

@@ -7,7 +7,6 @@ from scipy import stats
 from support import add, one, speakers, utterance
 
 from typer_app.store import Store, schema
-from typer_app.verdicts.compare import holm
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +85,15 @@ def test_students_t_equals_scipys(store, df):
         assert p == approx(2 * stats.t.sf(t, df), abs=2e-6)
 
 
+def test_holms_adjustment_worked_out(store):
+    adjusted = store.values(
+        "with tests as (select 1 as family, unnest(range(7)) as place, unnest(?) as p_value)"
+        " select p_value from _holm('tests') order by place",
+        [[0.04, None, 0.01, 0.03, 0.6, 0.002, 0.002]],
+    )
+    assert adjusted == approx([0.09, None, 0.04, 0.09, 0.6, 0.012, 0.012])
+
+
 @pytest.mark.parametrize("count", [3, 5, 10, 50])
 def test_intervals_hold_the_true_rate(store, count):
     random, trials = np.random.default_rng(count), 4000
@@ -102,11 +110,8 @@ def test_intervals_hold_the_true_rate(store, count):
             words=sizes.ravel(),
             substitutions=errors,
         )
-        held = "select avg((0.15 between wer_low and wer_high)::integer) from _measures()"
-        assert 0.91 <= store.values(f"{held} where kind = 'language'")[0] < 0.995, (
-            sigma,
-            is_uneven,
-        )
+        held = "select avg((0.15 between wer_low and wer_high)::integer) from _language_measures()"
+        assert 0.91 <= store.values(held)[0] < 0.995, (sigma, is_uneven)
 
 
 @pytest.mark.parametrize("count", [3, 10, 30])
@@ -133,14 +138,15 @@ def test_equal_systems_are_seldom_called_different(store, count):
         ),
         spread as (
             select *, unnest([language, 'micro', 'macro']) as slice,
-                unnest(['', '', language]) as stratum
+                unnest(['', '', language]) as stratum, 1 as weight
             from _paired_counts('pairs') where metric = 'wer'
-        )
-        select list(p_value) from _differences('spread') group by baseline_id
+        ),
+        tests as (select *, baseline_id as family from _differences('spread'))
+        select list(p_value) from _holm('tests') group by baseline_id
         """
     )
     assert [len(table) for table in tables] == [languages + 2] * trials
-    assert np.mean([min(holm(table)) < 0.05 for table in tables]) <= 0.06
+    assert np.mean([min(table) < 0.05 for table in tables]) <= 0.06
 
 
 @pytest.mark.parametrize("count", [5, 20])

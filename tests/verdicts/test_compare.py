@@ -6,8 +6,6 @@ from pytest import approx
 from scipy import stats
 from support import add, random_rows, scorecard, speakers, table
 
-from typer_app.verdicts.compare import holm
-
 OLD = [30, 42, 25, 38, 51, 33, 29, 45]
 NEW = [22, 25, 24, 20, 41, 12, 27, 30]
 
@@ -55,10 +53,6 @@ def test_the_bootstrap_is_seeded_and_agrees_with_scipys(workspace):
     assert (first.overall.low, first.overall.high) == approx(tuple(expected), abs=0.005)
     assert first.overall.probability_of_improvement == 1
     assert "seed 1" in first.method
-
-
-def test_holm_by_hand():
-    assert holm([0.04, None, 0.01, 0.03, 0.6]) == approx([0.09, None, 0.04, 0.09, 0.6])
 
 
 def test_a_better_headline_does_not_hide_a_worse_language(workspace):

@@ -45,15 +45,25 @@ class Scoring:
     scored_by: str | None
     slice_by: Literal["audio", "reference", "speaker"]
     text_warnings: list[Row]
+    arrival: int
 
     @property
     def run(self) -> str:
         return f"{self.system}@{self.version}"
 
+    @property
+    def sample(self) -> tuple[str, int]:
+        return self.test_set, self.revision
+
+    @property
+    def method(self) -> tuple[str, str]:
+        """All that decides how a text is counted."""
+        return self.signature, self.slice_by
+
 
 def scorings(store: Store) -> list[Scoring]:
     """Every scoring of a system, oldest first."""
-    rows = store.rows("from scorings order by date, scoring_id")
+    rows = store.rows("from scorings order by date, arrival, scoring_id")
     for row in rows:
         for name in ("conditions", "settings", "text_warnings"):
             row[name] = row[name] and json.loads(row[name])
@@ -68,8 +78,8 @@ def view_rows(store: Store, view: str, scoring_id: int, order: str = "all") -> l
     """One scoring's rows of a view, without the columns that only name the scoring."""
     return store.rows(
         "select * exclude (system, version, date, test_set, language_mode, normalizer, is_primary,"
-        f" custom_vocabulary, scoring_id) from {view} where scoring_id = ? order by {order}",
-        [scoring_id],
+        f" custom_vocabulary, scoring_id) from {view} where scoring_id = {scoring_id:d}"
+        f" order by {order}"
     )
 
 

@@ -1,211 +1,159 @@
-"""Queries that set two scorings side by side, or pick out one protected slice."""
+"""Queries that set two scorings side by side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, TypedDict, cast
 
-from typer_app.store.connection import Row, Store
+from typer_app.store.connection import Store
+from typer_app.store.published import Query, QueryResult
 
-_PAIR = "pairs as (select $1::integer as baseline_id, $2::integer as candidate_id)"
-# The pooled sample and the macro average are slices too, with names that no language tag can have.
-POOLED, MACRO = "\x01micro", "\x01macro"
-_BY_LANGUAGE = f"""
-    {_PAIR},
-    spread as (
-        select *, unnest([language, '{POOLED}', '{MACRO}']) as slice,
-            unnest(['', '', language]) as stratum
-        from _paired_counts('pairs') as counts
-        semi join (
-            select language, primary_metric as metric
-            from base.scoring_languages where scoring_id = $2
-            union select language, $3 from base.scoring_languages where scoring_id = $2
-        ) using (language, metric)
-    )
-"""
-_IN_SLICE = """
-    coalesce(language = $3, true) and ($4::varchar is null or position in (
-        select position from _sliced() where scoring_id = $2 and dimension = $4 and value = $5
-    ))
-"""
+Verdict = Literal["not_comparable", "within_noise", "within_floor", "better", "worse"]
+Scope = Literal["language", "macro", "micro"]
+
+_TESTED = "metric, baseline, candidate, difference,\n  low, high, p_value, floor, verdict"
+_CHANGES = Query(
+    "change",
+    f"scope, language, label, {_TESTED}",
+    "paired_differences({baseline}, {candidate})",
+    "scope, words desc, language",
+    unlisted="clusters, interval_unit",
+)
+_ELEMENT_CHANGES = Query(
+    "element-change",
+    f"element_type, label, {_TESTED}",
+    "paired_element_differences({baseline}, {candidate})",
+    "element_type is null, elements desc, element_type",
+    unlisted="clusters, interval_unit",
+)
 
 
 @dataclass(frozen=True)
-class Slice:
-    """A language, an attribute's value, both, or with neither the whole sample."""
+class Difference:
+    """Candidate minus baseline. For decisive elements the rates are shares lost."""
 
+    label: str
+    verdict: Verdict = "not_comparable"
     language: str | None = None
-    dimension: str | None = None
-    value: str | None = None
+    metric: str | None = None
+    baseline: float | None = None
+    candidate: float | None = None
+    difference: float | None = None
+    low: float | None = None
+    high: float | None = None
+    floor: float | None = None
+    p_value: float | None = None  # Holm-adjusted across its table
+    probability_of_improvement: float | None = None  # from the bootstrap only
+    clusters: int | None = None
+    interval_unit: str | None = None
+    scope: Scope | None = None
+    element_type: str | None = None
 
-    @property
-    def parameters(self) -> list[str | None]:
-        return [self.language, self.dimension, self.value]
+
+@dataclass(frozen=True)
+class ClusterSums:
+    """One row of a comparison, as a list of cells."""
+
+    scope: Scope | None
+    language: str | None
+    strata: list[str]
+    clusters: list[str]
+    sums: list[list[int]]  # errors and size in the baseline, then in the candidate
 
 
-def language_differences(store: Store, baseline: int, candidate: int, metric: str) -> list[Row]:
-    """Each language in its primary metric, and the two averages in `metric`."""
-    sql = f"with {_BY_LANGUAGE} from _differences('spread')"
-    return store.rows(sql, [baseline, candidate, metric])
+class ChangedUtterance(TypedDict):
+    position: int
+    language: str
+    metric: str  # in which the errors are counted
+    baseline_errors: int
+    candidate_errors: int
+    utterance_id: str
+    reference: str
+    baseline: str | None
+    candidate: str | None
 
 
-def cluster_sums(store: Store, baseline: int, candidate: int, metric: str) -> list[Row]:
-    """The same slices as lists of per-cluster sums, for the bootstrap."""
-    return store.rows(
+def differences(store: Store, baseline: int, candidate: int) -> QueryResult:
+    """The languages from the largest, then the macro and the micro average."""
+    return _CHANGES.run(store, baseline=baseline, candidate=candidate)
+
+
+def element_differences(store: Store, baseline: int, candidate: int) -> QueryResult | None:
+    """By type, then in all."""
+    if not store.row(f"from base.element_results where scoring_id = {candidate:d} limit 1"):
+        return None
+    return _ELEMENT_CHANGES.run(store, baseline=baseline, candidate=candidate)
+
+
+def as_differences(result: QueryResult | None) -> list[Difference]:
+    return [Difference(**row) for row in result.rows] if result else []
+
+
+def judged(store: Store, rows: Sequence[Difference]) -> list[tuple[float | None, Verdict]]:
+    """The adjusted p value and the verdict of a comparison's rows, tested in another way."""
+    found = store.rows(
+        """
+        with tests as (
+            select unnest(range(len($1))) as place, if(len($1) = 3, place, 0) as family,
+                unnest($1::double[]) as p_value, unnest($2::double[]) as difference,
+                unnest($3::double[]) as floor
+        )
+        select p_value, verdict from _judged('tests') order by place
+        """,
+        [[getattr(row, name) for row in rows] for name in ("p_value", "difference", "floor")],
+    )
+    return [(row["p_value"], row["verdict"]) for row in found]
+
+
+def cluster_sums(store: Store, baseline: int, candidate: int) -> list[ClusterSums]:
+    rows = store.rows(
         f"""
-        with {_BY_LANGUAGE}, cells as (
-            select slice, metric, stratum, cluster_kind, cluster,
+        with cells as (
+            select slice.scope, slice.language, stratum, cluster_kind || cluster as cluster,
                 [sum(baseline_errors), sum(baseline_size),
                     sum(candidate_errors), sum(candidate_size)] as sums
-            from spread group by all
+            from _scoped_counts({baseline:d}, {candidate:d}) group by all
         )
-        select slice, metric,
-            list(stratum order by cluster_kind, cluster, stratum) as strata,
-            list(cluster_kind || cluster order by cluster_kind, cluster, stratum) as clusters,
-            list(sums order by cluster_kind, cluster, stratum) as sums
+        select scope, language, list(stratum) as strata, list(cluster) as clusters,
+            list(sums) as sums
         from cells group by all
-        """,
-        [baseline, candidate, metric],
-    )
-
-
-def slice_difference(
-    store: Store, baseline: int, candidate: int, part: Slice, metric: str
-) -> Row | None:
-    return store.row(
-        f"""
-        with {_PAIR}, chosen as (
-            select *, 1 as slice, 1 as stratum
-            from _paired_counts('pairs') where metric = $6 and {_IN_SLICE}
-        )
-        from _differences('chosen')
-        """,
-        [baseline, candidate, *part.parameters, metric],
-    )
-
-
-def slice_measures(store: Store, scoring_id: int, part: Slice) -> Row | None:
-    kinds = "'duration', 'attribute'" if part.dimension else "'total', 'language'"
-    return store.row(
-        f"from _measures() where scoring_id = ? and kind in ({kinds}) and language is not distinct"
-        " from ? and dimension is not distinct from ? and value is not distinct from ?",
-        [scoring_id, *part.parameters],
-    )
-
-
-def missing_share(store: Store, scoring_id: int, part: Slice) -> float:
-    """Of the slice's utterances in the test set, since skipped ones have no counts."""
-    (share,) = store.values(
         """
-        select coalesce(avg((hypothesis is null)::integer), 0)
-        from _scorings()
-        inner join base.hypotheses using (run_id)
-        inner join base.utterances using (test_set_id, position)
-        where scoring_id = $1
-            and coalesce($2 = coalesce(case slice_by
-                when 'reference' then reference_language when 'speaker' then speaker_language
-            end, language), true)
-            and ($3::varchar is null or ($3, $4) = ('duration', _duration_bucket(duration))
-                or position in (
-                    select position from _attributes()
-                    where scoring_id = $1 and name = $3 and coalesce(value, '(not given)') = $4
-                ))
-        """,
-        [scoring_id, *part.parameters],
     )
-    return float(share)
+    return [ClusterSums(**row) for row in rows]
 
 
-def slice_intact(
-    store: Store, scoring_id: int, part: Slice, element_type: str | None
-) -> Row | None:
-    return store.row(
-        f"""
-        with chosen as (
-            select 1 as owner_id, 1 as slice, cluster, cluster_kind, outcome = 'intact' as hit
-            from base.element_results
-            where scoring_id = $2 and outcome != 'unspoken'
-                and coalesce(element_type = lower($1), true) and {_IN_SLICE}
-        )
-        from _shares('chosen')
-        """,
-        [element_type, scoring_id, *part.parameters],
-    )
-
-
-def element_differences(store: Store, baseline: int, candidate: int) -> list[Row]:
-    """Shares of elements lost, in all and by type, with what second transcribers lost of them."""
-    return store.rows(
-        f"""
-        with {_PAIR}, spread as (
-            select *, unnest(['{POOLED}', element_type]) as slice, 1 as stratum
-            from _paired_elements('pairs')
-        ), floors as (
-            select slice, avg((human.outcome = 'lost')::integer) as floor
-            from spread inner join base.element_results as human
-                using (position, element_type, text, occurrence)
-            where human.outcome != 'unspoken'
-                and human.scoring_id in (
-                    select human_id from _human_scorings() where scoring_id = $2
-                )
-            group by slice
-        )
-        -- A share cannot move by more than the whole.
-        select * replace (if(low < -1, -1, low) as low, if(high > 1, 1, high) as high)
-        from _differences('spread') left join floors using (slice)
-        order by slice != '{POOLED}', size desc, slice
-        """,
-        [baseline, candidate],
-    )
-
-
-def average_floors(store: Store, scoring_id: int, metric: str) -> Row:
-    """The languages' floors weighted as in each average. None unless every language has one."""
-    floor, size = ("wer", "words") if metric == "wer" else ("cer", "chars")
-    (row,) = store.rows(
-        f"""
-        select
-            case when count({floor}) = count(*) then _sum({floor} * size) / sum(size) end
-                as "{POOLED}",
-            case when count({floor}) = count(*) then _sum({floor}) / count(*) end as "{MACRO}"
-        from (select language, sum({size}) as size from base.counts
-            where scoring_id = $1 group by all)
-        left join (from floors where scoring_id = $1) using (language)
-        where size > 0
-        """,
-        [scoring_id],
-    )
-    return row
-
-
-def most_changed(store: Store, baseline: int, candidate: int, each_way: int) -> list[Row]:
+def most_changed(
+    store: Store, baseline: int, candidate: int, each_way: int
+) -> list[ChangedUtterance]:
     """The utterances that gained most errors, then those that lost most."""
     changes = store.rows(
         f"""
-        with {_PAIR}, changes as (
-            select position, language, sum(baseline_errors)::bigint as baseline_errors,
+        with changes as (
+            select position, language, metric, sum(baseline_errors)::bigint as baseline_errors,
                 sum(candidate_errors)::bigint as candidate_errors
-            from _paired_counts('pairs') where metric = 'wer' group by all
+            from _scoped_counts({baseline:d}, {candidate:d})
+            where slice.scope = 'language' group by all
         )
         (from changes where candidate_errors > baseline_errors
-            order by baseline_errors - candidate_errors, position limit $3)
+            order by baseline_errors - candidate_errors, position limit {each_way:d})
         union all
         (from changes where candidate_errors < baseline_errors
-            order by candidate_errors - baseline_errors, position limit $3)
-        """,
-        [baseline, candidate, each_way],
+            order by candidate_errors - baseline_errors, position limit {each_way:d})
+        """
     )
     if not changes:
         return []
     positions = ", ".join(str(change["position"]) for change in changes)
     texts = {
         (row["scoring_id"], row["position"]): row
-        for scoring_id in (baseline, candidate)
         for row in store.rows(
-            "select scoring_id, position, utterance_id, reference, hypothesis from utterance_scores"
-            f" where scoring_id = ? and position in ({positions})",
-            [scoring_id],
+            "select scoring_id, position, id, reference, hypothesis from _scorings()"
+            " inner join base.hypotheses using (run_id)"
+            " inner join base.utterances using (test_set_id, position)"
+            f" where scoring_id in ({baseline:d}, {candidate:d}) and position in ({positions})"
         )
     }
     for change in changes:
         before, after = texts[baseline, change["position"]], texts[candidate, change["position"]]
-        change |= {name: after[name] for name in ("utterance_id", "reference")}
+        change |= {"utterance_id": after["id"], "reference": after["reference"]}
         change |= {"baseline": before["hypothesis"], "candidate": after["hypothesis"]}
-    return changes
+    return cast("list[ChangedUtterance]", changes)

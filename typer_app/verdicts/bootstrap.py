@@ -1,19 +1,21 @@
 """The percentile bootstrap of speakers, offered because papers report it."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from typer_app.store import Row
+from typer_app.store.pairs import ClusterSums, Difference
 
 RESAMPLES = 2000
 
 
-def resample(sums: Row, seed: int) -> Row:
-    """One slice's interval, p value and probability of improvement."""
-    _, cluster = np.unique(sums["clusters"], return_inverse=True)
-    _, stratum = np.unique(sums["strata"], return_inverse=True)
+def resampled(row: Difference, sums: ClusterSums, seed: int) -> Difference:
+    """The row with the bootstrap's interval, unadjusted p value and probability of improvement."""
+    _, cluster = np.unique(sums.clusters, return_inverse=True)
+    _, stratum = np.unique(sums.strata, return_inverse=True)
     count, strata = cluster.max() + 1, stratum.max() + 1
     cells = np.zeros((count, strata, 4))
-    cells[cluster, stratum] = np.array(sums["sums"], dtype=float)
+    cells[cluster, stratum] = np.array(sums.sums, dtype=float)
     flat = cells.reshape(count, -1)
     random = np.random.default_rng(seed)
     totals = np.array(
@@ -30,9 +32,10 @@ def resample(sums: Row, seed: int) -> Row:
     low, high = np.quantile(differences, [0.025, 0.975])
     # Ties count on both sides, so a run never differs from its own copy.
     at_most, at_least = np.mean(differences <= 0), np.mean(differences >= 0)
-    return {
-        "low": float(low),
-        "high": float(high),
-        "p_value": float(min(1, 2 * min(at_most, at_least))),
-        "probability_of_improvement": float((at_most + 1 - at_least) / 2),
-    }
+    return replace(
+        row,
+        low=float(low),
+        high=float(high),
+        p_value=float(min(1, 2 * min(at_most, at_least))),
+        probability_of_improvement=float((at_most + 1 - at_least) / 2),
+    )

@@ -1,11 +1,52 @@
-"""Whether two scorings may be ranked, and what else differs between them."""
+"""Which runs pair: whether two scorings may be ranked, and what else differs between them."""
 
 import datetime
 import shlex
+from dataclasses import dataclass
+from typing import Literal
 
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.selection import arguments
-from typer_app.wording import counted
+from typer_app.wording import capitalized, counted
+
+Aspect = Literal["test set", "normalizer", "language mode", "custom vocabulary"]
+
+
+@dataclass(frozen=True)
+class Pair:
+    baseline: Scoring
+    candidate: Scoring
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why two runs are not comparable."""
+
+    summary: str  # a clause, such as "the test sets differ"
+    detail: str = ""
+    remedy: str = ""  # for the publisher: it ends with a command
+
+    @property
+    def cause(self) -> str:
+        return f"{capitalized(self.summary)}{self.detail}."
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}".rstrip()
+
+
+def differing(one: Scoring, other: Scoring) -> list[Aspect]:
+    """What must be the same in two runs before their rates say anything of the systems."""
+    same: dict[Aspect, bool] = {
+        "test set": one.sample == other.sample,
+        "normalizer": one.method == other.method,
+        "language mode": one.language_mode == other.language_mode,
+        "custom vocabulary": one.custom_vocabulary == other.custom_vocabulary,
+    }
+    return [aspect for aspect, is_same in same.items() if not is_same]
+
+
+def days_apart(one: Scoring, other: Scoring) -> int:
+    return abs((one.date - other.date).days)
 
 
 def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:
@@ -14,50 +55,65 @@ def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:
     return baseline.run == candidate.run and has_only_one
 
 
-def reasons_against(baseline: Scoring, candidate: Scoring, same_period_days: int) -> list[str]:
-    """Each reason ends with what would mend it."""
-    reasons = []
-    again = f"scorecard ingest FILE --system {shlex.quote(baseline.system)} --version "
-    again += f"{shlex.quote(baseline.version)} --test-set {shlex.quote(candidate.test_set)}"
-    samples = [f"{each.test_set} revision {each.revision}" for each in (baseline, candidate)]
-    if samples[0] != samples[1]:
-        command = again
-        if baseline.test_set == candidate.test_set:
-            command = _on_latest_revision(min(baseline, candidate, key=lambda each: each.revision))
-        reasons.append(
-            f"The test sets differ: {samples[0]} and {samples[1]}. Measure both on one: {command}"
-        )
-    if (baseline.signature, baseline.slice_by) != (candidate.signature, candidate.slice_by):
-        methods = [
-            f"{each.normalizer} ({each.signature}, {each.aligner}, by {each.slice_by} language)"
-            for each in (baseline, candidate)
-        ]
-        reasons.append(
-            f"The normalizer signatures differ: {methods[0]} and {methods[1]}. "
-            f"Score both one way: {_rescore_command(baseline, candidate)}"
-        )
-    if baseline.language_mode != candidate.language_mode:
-        reasons.append(
-            f"The language modes differ: {baseline.language_mode} and {candidate.language_mode}. "
-            f"Measure both one way: {again} --language-mode {candidate.language_mode}"
-        )
-    vocabularies = [each.custom_vocabulary or "none" for each in (baseline, candidate)]
-    differs = baseline.custom_vocabulary != candidate.custom_vocabulary
-    if differs and not is_vocabulary_effect(baseline, candidate):
-        tuned = candidate if candidate.custom_vocabulary else baseline
-        run, name = shlex.quote(tuned.run), shlex.quote(tuned.custom_vocabulary or "")
-        reasons.append(
-            f"The custom vocabularies differ: {vocabularies[0]} and {vocabularies[1]}. Set one "
-            f"against its own raw system: scorecard compare {run} {run} --custom-vocabulary {name}"
-        )
-    days = abs((candidate.date - baseline.date).days)
+def reasons_against(baseline: Scoring, candidate: Scoring, same_period_days: int) -> list[Reason]:
+    aspects = differing(baseline, candidate)
+    if is_vocabulary_effect(baseline, candidate):
+        aspects.remove("custom vocabulary")
+    reasons = [_EXPLAINED[aspect](baseline, candidate) for aspect in aspects]
+    days = days_apart(baseline, candidate)
     if baseline.system != candidate.system and days > same_period_days:
         older = min(baseline, candidate, key=lambda each: each.date)
-        reasons.append(
-            f"The systems were measured {days} days apart, more than the {same_period_days} that "
-            f"count as one period. Run {older.run} again and add it with: scorecard ingest"
-        )
+        summary = f"the systems were measured {days} days apart, more than the "
+        summary += f"{same_period_days} that count as one period"
+        remedy = f"Run {older.run} again and add it with: scorecard ingest"
+        reasons.append(Reason(summary, remedy=remedy))
     return reasons
+
+
+def _other_sample(baseline: Scoring, candidate: Scoring) -> Reason:
+    before, after = (f"{each.test_set} revision {each.revision}" for each in (baseline, candidate))
+    command = _ingest_again(baseline, candidate)
+    if baseline.test_set == candidate.test_set:
+        command = _on_latest_revision(min(baseline, candidate, key=lambda each: each.revision))
+    remedy = f"Measure both on one: {command}"
+    return Reason("the test sets differ", f": {before} and {after}", remedy)
+
+
+def _other_method(baseline: Scoring, candidate: Scoring) -> Reason:
+    before, after = (
+        f"{each.normalizer} ({each.signature}, {each.aligner}, by {each.slice_by} language)"
+        for each in (baseline, candidate)
+    )
+    remedy = f"Score both one way: {_rescore_command(baseline, candidate)}"
+    return Reason("the normalizer signatures differ", f": {before} and {after}", remedy)
+
+
+def _other_mode(baseline: Scoring, candidate: Scoring) -> Reason:
+    before, after = baseline.language_mode, candidate.language_mode
+    remedy = f"Measure both one way: {_ingest_again(baseline, candidate)} --language-mode {after}"
+    return Reason("the language modes differ", f": {before} and {after}", remedy)
+
+
+def _other_vocabulary(baseline: Scoring, candidate: Scoring) -> Reason:
+    before, after = (each.custom_vocabulary or "none" for each in (baseline, candidate))
+    tuned = candidate if candidate.custom_vocabulary else baseline
+    run, name = shlex.quote(tuned.run), shlex.quote(tuned.custom_vocabulary or "")
+    remedy = "Set one against its own raw system: "
+    remedy += f"scorecard compare {run} {run} --custom-vocabulary {name}"
+    return Reason("the custom vocabularies differ", f": {before} and {after}", remedy)
+
+
+_EXPLAINED = {
+    "test set": _other_sample,
+    "normalizer": _other_method,
+    "language mode": _other_mode,
+    "custom vocabulary": _other_vocabulary,
+}
+
+
+def _ingest_again(baseline: Scoring, candidate: Scoring) -> str:
+    words = ["scorecard", "ingest", "FILE", "--system", baseline.system]
+    return shlex.join([*words, "--version", baseline.version, "--test-set", candidate.test_set])
 
 
 def _on_latest_revision(older: Scoring) -> str:

@@ -1,44 +1,19 @@
 """Is the candidate better than the baseline? Paired by speaker, overall and per language."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
-from typer_app.store import Row, Store, pairs
-from typer_app.store.catalog import Scoring, view_rows
-from typer_app.store.pairs import MACRO, POOLED
+from typer_app.store import Store, pairs
+from typer_app.store.catalog import Scoring
+from typer_app.store.pairs import ChangedUtterance, Difference
+from typer_app.store.published import QueryResult
 from typer_app.verdicts import comparability, sentences
+from typer_app.verdicts.comparability import Pair, Reason
 
-Verdict = Literal["not_comparable", "within_noise", "within_floor", "better", "worse"]
-SIGNIFICANCE = 0.05
 CHANGED_EACH_WAY = 5
-_AVERAGES = {POOLED: "All words (micro)", MACRO: "Language average (macro)"}
 
 
 @dataclass(frozen=True)
-class Difference:
-    """Candidate minus baseline. For decisive elements the rates are shares lost."""
-
-    label: str
-    verdict: Verdict = "not_comparable"
-    language: str | None = None
-    metric: str | None = None
-    baseline: float | None = None
-    candidate: float | None = None
-    difference: float | None = None
-    low: float | None = None
-    high: float | None = None
-    floor: float | None = None
-    p_value: float | None = None  # Holm-adjusted across its table
-    probability_of_improvement: float | None = None  # from the bootstrap only
-    clusters: int | None = None
-    interval_unit: str | None = None
-
-
-@dataclass(frozen=True)
-class Comparison:
-    baseline: Scoring
-    candidate: Scoring
+class Comparison(Pair):
     comparable: bool
     reasons: list[str]
     confounders: list[str]
@@ -50,7 +25,10 @@ class Comparison:
     languages: list[Difference] = field(default_factory=list)
     elements: list[Difference] = field(default_factory=list)  # in all, then by type
     element_sentence: str | None = None
-    changed: list[Row] = field(default_factory=list)
+    changed: list[ChangedUtterance] = field(default_factory=list)
+    obstacles: list[Reason] = field(default_factory=list, repr=False)  # `reasons` as records
+    table: QueryResult | None = field(default=None, repr=False)  # languages, macro, overall
+    element_table: QueryResult | None = field(default=None, repr=False)  # types, then in all
 
 
 def compare(
@@ -62,109 +40,64 @@ def compare(
     bootstrap_seed: int | None = None,
     with_utterances: bool = True,
 ) -> Comparison:
+    pair, ids = Pair(baseline, candidate), (baseline.scoring_id, candidate.scoring_id)
     reasons = comparability.reasons_against(baseline, candidate, same_period_days)
-    ids = baseline.scoring_id, candidate.scoring_id
-    rows = {} if reasons else _rows(store, *ids, bootstrap_seed)
-    if not reasons and POOLED not in rows:
-        reasons = ["The two runs share no utterance with words in it."]
-    result = Comparison(
+    table = None if reasons else pairs.differences(store, *ids)
+    if not table:
+        reasons = reasons or [Reason("the two runs share no utterance with words in it")]
+        return _not_comparable(pair, reasons, bootstrap_seed)
+    rows = pairs.as_differences(table)
+    if bootstrap_seed is not None:
+        rows = _bootstrapped(store, pair, rows, bootstrap_seed)
+        table = replace(table, rows=[vars(row) for row in rows])
+    *languages, macro, overall = rows
+    element_table = pairs.element_differences(store, *ids)
+    kinds = pairs.as_differences(element_table)
+    return Comparison(
         baseline,
         candidate,
-        comparable=not reasons,
-        reasons=reasons,
+        comparable=True,
+        reasons=[],
         confounders=comparability.confounders(baseline, candidate),
-        method=sentences.method(
-            bootstrap_seed, rows.get(POOLED, {}).get("interval_unit", "speaker")
-        ),
-        overall=Difference(_AVERAGES[POOLED]),
-        macro=Difference(_AVERAGES[MACRO]),
-    )
-    if reasons:
-        return replace(result, sentence=sentences.bounded(result))
-    # One language makes all three rows the same test.
-    overall, macro, *languages = _judged(list(rows.values()), is_one_test=len(rows) == 3)
-    kinds = [
-        row | {"label": "All elements" if row["slice"] == POOLED else row["slice"]}
-        for row in pairs.element_differences(store, *ids)
-    ]
-    result = replace(
-        result,
+        method=sentences.method(bootstrap_seed, overall.interval_unit or "speaker"),
         overall=overall,
         macro=macro,
+        sentence=sentences.bounded(pair, overall),
+        exceptions=sentences.exceptions(overall, languages),
         languages=languages,
-        elements=_judged(kinds, is_one_test=len(kinds) == 2),
+        elements=kinds[-1:] + kinds[:-1],
+        element_sentence=sentences.on_elements(pair, kinds[-1]) if kinds else None,
         changed=pairs.most_changed(store, *ids, CHANGED_EACH_WAY) if with_utterances else [],
-    )
-    return replace(
-        result,
-        sentence=sentences.bounded(result),
-        exceptions=sentences.exceptions(result),
-        element_sentence=sentences.on_elements(result),
+        table=table,
+        element_table=element_table,
     )
 
 
-def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    tested = sorted((p, at) for at, p in enumerate(p_values) if p is not None)
-    adjusted: list[float | None] = [None] * len(p_values)
-    highest = 0.0
-    for rank, (p, at) in enumerate(tested):
-        adjusted[at] = highest = max(highest, min(1, p * (len(tested) - rank)))
-    return adjusted
+def _not_comparable(pair: Pair, reasons: list[Reason], bootstrap_seed: int | None) -> Comparison:
+    return Comparison(
+        pair.baseline,
+        pair.candidate,
+        comparable=False,
+        reasons=list(map(str, reasons)),
+        confounders=comparability.confounders(pair.baseline, pair.candidate),
+        method=sentences.method(bootstrap_seed, "speaker"),
+        overall=Difference("All words (micro)", scope="micro"),
+        macro=Difference("Language average (macro)", scope="macro"),
+        sentence=sentences.not_comparable(pair, reasons[0]),
+        obstacles=reasons,
+    )
 
 
-def _rows(store: Store, baseline: int, candidate: int, seed: int | None) -> dict[str, Row]:
-    """The two averages, then the languages from the largest."""
-    languages = {
-        row["language"]: row
-        for row in store.rows(
-            "select language, language_name, primary_metric from base.scoring_languages"
-            " inner join base.counts using (scoring_id, language) where scoring_id = ?"
-            " group by all order by sum(words) desc, language",
-            [candidate],
-        )
-    }
-    metric = "cer" if all(row["primary_metric"] == "cer" for row in languages.values()) else "wer"
-    found = {
-        (row["slice"], row["metric"]): row
-        for row in pairs.language_differences(store, baseline, candidate, metric)
-    }
-    floors = {row["language"]: row["floor"] for row in view_rows(store, "floors", candidate)}
-    if floors:
-        floors |= pairs.average_floors(store, candidate, metric)
-    wanted: dict[tuple[str, str], Row] = {
-        (name, metric): {"label": label} for name, label in _AVERAGES.items()
-    }
-    for tag, row in languages.items():
-        wanted[tag, row["primary_metric"]] = {"label": row["language_name"], "language": tag}
-    if seed is not None:
-        from typer_app.verdicts.bootstrap import resample
+def _bootstrapped(store: Store, pair: Pair, rows: list[Difference], seed: int) -> list[Difference]:
+    from typer_app.verdicts.bootstrap import resampled
 
-        for sums in pairs.cluster_sums(store, baseline, candidate, metric):
-            key = sums["slice"], sums["metric"]
-            if key in wanted and key in found and found[key]["low"] is not None:
-                found[key] |= resample(sums, seed)
-    return {
-        key[0]: found[key] | names | {"floor": floors.get(key[0])}
-        for key, names in wanted.items()
-        if key in found
-    }
-
-
-def _judged(rows: list[Row], *, is_one_test: bool) -> list[Difference]:
-    p_values = [row["p_value"] for row in rows]
-    return [
-        replace(
-            Difference(**{key: row[key] for key in Difference.__dataclass_fields__ if key in row}),
-            p_value=p_value,
-            verdict=_verdict(row, p_value),
-        )
-        for row, p_value in zip(rows, p_values if is_one_test else holm(p_values), strict=True)
+    cells = pairs.cluster_sums(store, pair.baseline.scoring_id, pair.candidate.scoring_id)
+    sums = {(each.scope, each.language): each for each in cells}
+    rows = [
+        row if row.low is None else resampled(row, sums[row.scope, row.language], seed)
+        for row in rows
     ]
-
-
-def _verdict(row: Row, p_value: float | None) -> Verdict:
-    if p_value is None or p_value >= SIGNIFICANCE:
-        return "within_noise"
-    if row["floor"] is not None and abs(row["difference"]) < row["floor"]:
-        return "within_floor"
-    return "better" if row["difference"] < 0 else "worse"
+    return [
+        replace(row, p_value=p_value, verdict=verdict)
+        for row, (p_value, verdict) in zip(rows, pairs.judged(store, rows), strict=True)
+    ]

@@ -9,9 +9,9 @@ from typer_app import wording
 from typer_app.languages import language_name
 from typer_app.report.cautions import FEWEST_FOR_AN_INTERVAL
 from typer_app.settings import Rule
-from typer_app.store import Row, Store, pairs
+from typer_app.store import Row, Store, protected
 from typer_app.store.catalog import Scoring
-from typer_app.store.pairs import Slice
+from typer_app.store.protected import Slice
 from typer_app.wording import counted, percent, signed
 
 Outcome = Literal["pass", "fail", "undecided"]
@@ -54,8 +54,8 @@ def findings_of(
     part = Slice(rule.language, dimension and dimension.lower(), value)
     names = [language_name(rule.language)] if rule.language else []
     label = ", ".join(names + [f"{dimension} = {value}"] * bool(dimension)) or "The whole sample"
-    measures = pairs.slice_measures(store, scoring.scoring_id, part)
-    metric = _metric(store, scoring, rule.language)
+    measures = protected.slice_measures(store, scoring.scoring_id, part)
+    metric = protected.slice_metric(store, scoring.scoring_id, rule.language)
     for check in _CHECKS:
         if (limit := getattr(rule, check)) is None:
             continue
@@ -68,7 +68,7 @@ def findings_of(
         elif check == "max_regression":
             finding = _regression(replace(finding, metric=metric), store, scoring, baseline, part)
         elif check == "min_intact":
-            row = pairs.slice_intact(store, scoring.scoring_id, part, rule.element_type)
+            row = protected.slice_intact(store, scoring.scoring_id, part, rule.element_type)
             finding = _intact(finding, row, rule.element_type)
         else:
             finding = _speakers(finding, measures["speakers"])
@@ -81,18 +81,12 @@ def findings_of(
 def _unless_patchy(finding: Finding, store: Store, runs: list[Scoring], part: Slice) -> Finding:
     for run in runs:
         if finding.outcome == "pass" and run.missing:
-            share = pairs.missing_share(store, run.scoring_id, part)
+            share = protected.missing_share(store, run.scoring_id, part)
             if share > _MOST_MISSING:
                 reason = f"{run.run} has no transcript for {percent(share, 0)} of this slice's "
                 reason += "utterances; add them and ingest it again with --replace."
                 return replace(finding, outcome="undecided", reason=reason)
     return finding
-
-
-def _metric(store: Store, scoring: Scoring, language: str | None) -> str:
-    sql = "select primary_metric from base.scoring_languages where scoring_id = ? and "
-    metrics = store.values(sql + "coalesce(language = ?, true)", [scoring.scoring_id, language])
-    return "cer" if set(metrics) == {"cer"} else "wer"
 
 
 def _absent(store: Store, scoring: Scoring, part: Slice) -> str:
@@ -120,7 +114,7 @@ def _regression(
     if baseline.scoring is None:
         return replace(finding, reason=f"no regression can be measured: {baseline.why_not}")
     metric = finding.metric or "wer"
-    row = pairs.slice_difference(
+    row = protected.slice_difference(
         store, baseline.scoring.scoring_id, scoring.scoring_id, part, metric
     )
     if row is None:

@@ -1,25 +1,28 @@
 """What it costs when the system must find the language by itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import cast
 
 from typer_app.languages import language_name
-from typer_app.store import Row, Store, pairs
-from typer_app.store.catalog import Scoring, view_rows
-from typer_app.store.pairs import Slice
-from typer_app.verdicts.comparability import confounders
-from typer_app.verdicts.selection import scored_like
+from typer_app.store import Store, detection
+from typer_app.store.catalog import Scoring
+from typer_app.store.detection import BUCKETS, Cost, Mistake
+from typer_app.store.published import QueryResult
+from typer_app.verdicts.comparability import confounders, days_apart, differing
 from typer_app.wording import METRIC_NAMES, percent, points, signed, signed_interval
 
-SHORT = "under 2 s"
-_SAME_PERIOD_DAYS = 30
-BUCKETS = (SHORT, "2-5 s", "5-15 s", "15 s or more", "(not given)")
+SHORT = BUCKETS[0]
 _HIDDEN = {
     "forced": "The system was told each utterance's language. That hides what it loses when it "
     "must find the language itself, most of all on short utterances.",
     "detected": "The system chose each utterance's language. Without a forced run, mistaking the "
     "language cannot be told apart from mishearing the words.",
 }
+_UNPAIRED = (
+    "This version was also run with the language detected, but that run is not set against this "
+    "one: it was scored another way, or a forced run on a nearer date takes this one's place."
+)
 
 
 @dataclass(frozen=True)
@@ -27,55 +30,60 @@ class LanguageId:
     release_note: str | None  # None where only one of the pair was measured
     hidden: str | None  # what that hides
     diagnosis: str | None
-    costs: list[Row]  # of language_id_costs
-    mistakes: list[Row]  # of language_confusions, the commonest first
+    costs: list[Cost]
+    mistakes: list[Mistake]  # the commonest first
+    cost_table: QueryResult | None = field(default=None, repr=False)
+    mistake_table: QueryResult | None = field(default=None, repr=False)
 
 
-def language_id(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> LanguageId:
-    """For either run of a pair."""
-    detected = scoring if scoring.language_mode == "detected" else detected_twin(scorings, scoring)
+def language_id(
+    store: Store, scorings: Sequence[Scoring], scoring: Scoring, same_period_days: int = 30
+) -> LanguageId:
+    """For either run of a pair. The figures are always this scoring's own and its twin's."""
+    others = [
+        each
+        for each in scorings
+        if each.run == scoring.run
+        and set(differing(each, scoring)) - {"normalizer"} == {"language mode"}
+    ]
+    detected: Scoring | None = scoring
+    if scoring.language_mode == "forced":
+        ids = detection.detected_twins(store, scoring.scoring_id) if others else []
+        twins = [each for each in others if each.scoring_id in ids]
+        detected = min(
+            twins, key=lambda each: (days_apart(each, scoring), not each.is_primary), default=None
+        )
     if detected is None:
-        return LanguageId(None, _HIDDEN["forced"], None, [], [])
-    confusions = view_rows(
-        store,
-        "language_confusions",
-        detected.scoring_id,
-        "utterances desc, language, detected_language",
-    )
-    mistakes = [row for row in confusions if row["mistaken"]]
-    costs = view_rows(store, "language_id_costs", detected.scoring_id, "language nulls first")
-    if not costs:
-        return LanguageId(None, _HIDDEN[scoring.language_mode], None, [], mistakes)
-    if all(row["duration_bucket"] in (None, BUCKETS[-1]) for row in costs):
-        costs = [row for row in costs if row["duration_bucket"] is None]
-    order = (None, *BUCKETS)
-    costs.sort(key=lambda row: (row["language"] or "", order.index(row["duration_bucket"])))
+        return LanguageId(None, _UNPAIRED if others else _HIDDEN["forced"], None, [], [])
+    mistake_table = detection.mistakes(store, detected.scoring_id)
+    mistakes = cast("list[Mistake]", mistake_table.rows if mistake_table else [])
+    cost_table = detection.costs(store, detected.scoring_id) if others else None
+    if not cost_table:
+        hidden = _HIDDEN[scoring.language_mode]
+        return LanguageId(None, hidden, None, [], mistakes, None, mistake_table)
+    costs = cast("list[Cost]", cost_table.rows)
     (forced,) = (each for each in scorings if each.scoring_id == costs[0]["forced_scoring_id"])
-    others = confounders(forced, detected)
-    if abs(forced.date - detected.date).days > _SAME_PERIOD_DAYS:
-        others.append(f"date: {forced.date} → {detected.date}")
-    note = _release_note(costs) + f" This also differed: {'; '.join(others)}." * bool(others)
+    also = confounders(forced, detected)
+    if days_apart(forced, detected) > same_period_days:
+        also.append(f"date: {forced.date} → {detected.date}")
+    note = _release_note(costs) + f" This also differed: {'; '.join(also)}." * bool(also)
     doubt = None
-    if confusions and not any(row["short_utterances"] for row in mistakes):
+    if mistake_table is not None and not any(row["short_utterances"] for row in mistakes):
         doubt = "It reported the right language for every one of them, so look for another cause."
-    elif others:
+    elif also:
         doubt = "The two runs differ in more than the language mode, so the cause is open."
-    return LanguageId(note, None, _diagnosis(store, costs, doubt), costs, mistakes)
+    diagnosis = _diagnosis(store, costs, doubt)
+    return LanguageId(note, None, diagnosis, costs, mistakes, cost_table, mistake_table)
 
 
 def detected_twin(scorings: Sequence[Scoring], forced: Scoring) -> Scoring | None:
-    def key(each: Scoring) -> object:
-        return each.run, each.test_set, each.revision, each.custom_vocabulary
-
     twins = [
-        scored_like(scorings, each, forced)
-        for each in scorings
-        if each.is_primary and each.language_mode == "detected" and key(each) == key(forced)
+        s for s in scorings if s.run == forced.run and differing(s, forced) == ["language mode"]
     ]
-    return min(twins, key=lambda each: abs(each.date - forced.date), default=None)
+    return min(twins, key=lambda each: days_apart(each, forced), default=None)
 
 
-def _release_note(costs: list[Row]) -> str:
+def _release_note(costs: list[Cost]) -> str:
     total = costs[0]
     note = (
         f"Detecting the language instead of being told it takes the "
@@ -86,23 +94,27 @@ def _release_note(costs: list[Row]) -> str:
     languages = [row for row in costs if row["language"] and row["duration_bucket"] is None]
     worst = max(languages, key=lambda row: row["cost"])
     if len(languages) > 1 and worst["cost"] > 0:
-        note += f", most in {language_name(worst['language'])} ({signed(worst['cost'])})"
+        metric = worst["primary_metric"]
+        unit = f" in its {METRIC_NAMES[metric]}" * (metric != total["primary_metric"])
+        name = language_name(worst["language"] or "")
+        note += f", most in {name} ({signed(worst['cost'])}{unit})"
     return note + "."
 
 
-def _diagnosis(store: Store, costs: list[Row], doubt: str | None) -> str:
+def _diagnosis(store: Store, costs: list[Cost], doubt: str | None) -> str:
     short = next((r for r in costs if not r["language"] and r["duration_bucket"] == SHORT), None)
     if short is None:
         return "No utterance is known to last under 2 s, where identifiers usually fail."
     forced_id, metric = short["forced_scoring_id"], short["primary_metric"]
-    forced = pairs.slice_measures(store, forced_id, Slice(None, "duration", SHORT)) or {}
-    is_hard_anyway = (forced.get(f"{metric}_low") or 0) > costs[0]["forced_rate"]
+    lowest = detection.lowest_likely_rate(store, forced_id, metric, SHORT)
+    is_hard_anyway = (lowest or 0) > costs[0]["forced_rate"]
     facts = (
         f"Utterances under 2 s score {percent(short['forced_rate'])} when the language is forced "
         f"(the whole sample: {percent(costs[0]['forced_rate'])}) and "
         f"{percent(short['detected_rate'])} when it is detected."
     )
-    if (short["cost_low"] or 0) <= 0:
+    least_cost = short["cost_low"] or 0
+    if least_cost <= 0:
         blame = (
             " They are harder even when forced, which is the recognizer's doing." * is_hard_anyway
         )
@@ -110,7 +122,7 @@ def _diagnosis(store: Store, costs: list[Row], doubt: str | None) -> str:
     if doubt:
         return f"{facts} {doubt}"
     longer = [r for r in costs if not r["language"] and r["duration_bucket"] in BUCKETS[1:-1]]
-    if longer and all(row["cost"] >= short["cost_low"] for row in longer):
+    if longer and all(row["cost"] >= least_cost for row in longer):
         return f"{facts} Detection costs about as much on longer ones, so length is not the cause."
     if is_hard_anyway:
         return (

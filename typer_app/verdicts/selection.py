@@ -165,12 +165,7 @@ def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Sco
 
 def scored_like(scorings: Sequence[Scoring], scoring: Scoring, like: Scoring) -> Scoring:
     """This run's scoring that was made the same way as `like`, if it has one."""
-    same = [
-        each
-        for each in scorings
-        if each.run_id == scoring.run_id
-        and (each.signature, each.slice_by) == (like.signature, like.slice_by)
-    ]
+    same = [s for s in scorings if s.run_id == scoring.run_id and s.method == like.method]
     return scoring if scoring in same or not same else same[-1]
 
 

@@ -1,14 +1,10 @@
 """A comparison in words that claim no more than was measured."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from typing import TYPE_CHECKING
-
-from typer_app.verdicts.comparability import gaps, is_vocabulary_effect
+from typer_app.store.pairs import Difference
+from typer_app.verdicts.comparability import Pair, Reason, gaps, is_vocabulary_effect
 from typer_app.wording import METRIC_NAMES, joined, percent, points, signed_interval
-
-if TYPE_CHECKING:
-    from typer_app.verdicts.compare import Comparison, Difference
 
 _RELATIONS = {
     "better": "is better than",
@@ -32,9 +28,9 @@ def method(bootstrap_seed: int | None, unit: str) -> str:
     )
 
 
-def names(comparison: Comparison) -> tuple[str, str]:
+def names(pair: Pair) -> tuple[str, str]:
     """What to call the baseline and the candidate."""
-    before, after = comparison.baseline, comparison.candidate
+    before, after = pair.baseline, pair.candidate
     old, new = (f"{each.system} {each.version}" for each in (before, after))
     if is_vocabulary_effect(before, after):
         return "the same system without it", f"{new} with the vocabulary {after.custom_vocabulary}"
@@ -43,37 +39,36 @@ def names(comparison: Comparison) -> tuple[str, str]:
     return old, new
 
 
-def bounded(comparison: Comparison) -> str:
-    old, new = names(comparison)
-    if not comparison.comparable:
-        first = comparison.reasons[0].split(": ")[0].split(". ")[0].removesuffix(".")
-        return f"{new} and {old} are not comparable: {first[0].lower()}{first[1:]}."
-    after, overall = comparison.candidate, comparison.overall
-    dates = " and ".join(sorted({str(comparison.baseline.date), str(after.date)}))
+def not_comparable(pair: Pair, reason: Reason) -> str:
+    old, new = names(pair)
+    return f"{new} and {old} are not comparable: {reason.summary}."
+
+
+def bounded(pair: Pair, overall: Difference, cause: str = "") -> str:
+    old, new = names(pair)
+    after = pair.candidate
+    dates = " and ".join(sorted({str(pair.baseline.date), str(after.date)}))
     return (
         f"On {after.test_set}, with the language {after.language_mode} and the {after.normalizer} "
         f"normalizer, measured on {dates}, {new} {_RELATIONS[overall.verdict]} {old}: a "
         f"{METRIC_NAMES[overall.metric or 'wer']} of {percent(overall.candidate)} against "
-        f"{percent(overall.baseline)}, {_gap(overall)}; {_against_floor(overall)}"
-        f"{''.join(f'; {gap}' for gap in gaps(comparison.baseline, after))}."
+        f"{percent(overall.baseline)}, {_gap(overall)}{cause}; {_against_floor(overall)}"
+        f"{''.join(f'; {gap}' for gap in gaps(pair.baseline, after))}."
     )
 
 
-def exceptions(comparison: Comparison) -> str | None:
-    worse = [row for row in comparison.languages if row.verdict == "worse"]
-    if not worse or len(comparison.languages) == 1:
+def exceptions(overall: Difference, languages: Sequence[Difference]) -> str | None:
+    worse = [row for row in languages if row.verdict == "worse"]
+    if not worse or len(languages) == 1:
         return None
     worse.sort(key=lambda row: -(row.difference or 0))
     listed = [f"{r.label} ({percent(r.baseline)} to {percent(r.candidate)})" for r in worse]
-    opening = "It is worse in" if comparison.overall.verdict == "worse" else "But it is worse in"
+    opening = "It is worse in" if overall.verdict == "worse" else "But it is worse in"
     return f"{opening} {joined(listed)}."
 
 
-def on_elements(comparison: Comparison) -> str | None:
-    if not comparison.elements:
-        return None
-    old, new = names(comparison)
-    lost = comparison.elements[0]
+def on_elements(pair: Pair, lost: Difference) -> str:
+    old, new = names(pair)
     more_or_fewer = "fewer" if (lost.difference or 0) < 0 else "more"
     finding = f"loses {more_or_fewer} decisive elements than"
     if lost.verdict == "within_noise":

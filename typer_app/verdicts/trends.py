@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
+from typer_app.verdicts.comparability import differing
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.wording import joined, percent
 
@@ -32,29 +33,25 @@ def trend(
         for each in scorings
         if each.is_primary and each.system == system and test_set in (None, each.test_set)
     ]
+    arrivals = {each.run_id: each.arrival for each in reversed(scorings)}
+
+    def leading(each: Scoring) -> tuple[object, ...]:
+        is_raw, is_forced = each.custom_vocabulary is None, each.language_mode == "forced"
+        return is_raw, is_forced, each.date, arrivals[each.run_id]
+
     chosen: list[Scoring] = []
     for version in reversed(selection.versions(own, system)):
         runs = [each for each in own if each.version == version]
         runs = selection.most_like(runs, chosen[0]) if chosen else runs
-        chosen.insert(0, max(runs, key=_leading))
+        chosen.insert(0, max(runs, key=leading))
     return [
         TrendPoint(after, _change(before, after) if before else None)
         for before, after in zip([None, *chosen], chosen, strict=False)
     ]
 
 
-def _leading(each: Scoring) -> tuple[object, ...]:
-    return each.custom_vocabulary is None, each.language_mode == "forced", each.date, each.run_id
-
-
 def _change(before: Scoring, after: Scoring) -> str | None:
-    changes = {
-        "test set": (before.test_set, before.revision) != (after.test_set, after.revision),
-        "normalizer": (before.signature, before.slice_by) != (after.signature, after.slice_by),
-        "language mode": before.language_mode != after.language_mode,
-        "custom vocabulary": before.custom_vocabulary != after.custom_vocabulary,
-    }
-    changed = [name for name, differs in changes.items() if differs]
+    changed = differing(before, after)
     return f"{joined(changed)} changed" if changed else None
 
 
@@ -65,7 +62,7 @@ def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift 
         for each in scorings
         if each.is_primary and each.run == scoring.run and each.date < scoring.date
     ]
-    same = [each for each in earlier if _change(each, scoring) is None]
+    same = [each for each in earlier if not differing(each, scoring)]
     if not same:
         return None
     result = compare(store, same[-1], scoring, same_period_days=0, with_utterances=False)
