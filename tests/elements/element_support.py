@@ -5,8 +5,8 @@ from pathlib import Path
 import polars as pl
 from align.scoring_support import frame_of
 
-from typer_app.align.scorer import score
-from typer_app.measures.elements.judging import judge_elements
+from typer_app.align.aligning import align
+from typer_app.measures.elements.judging import judged_elements
 from typer_app.measures.elements.settings import ElementSettings
 from typer_app.readers.elements import mark_elements, parse_elements
 from typer_app.readers.shape import ReadOptions, Source
@@ -30,8 +30,8 @@ def judged(
     if listed:
         frame = frame.with_columns(elements=parse_elements(pl.Series([listed])))
     frame = mark_elements(Source(frame, "test", "frame"), [], ReadOptions()).frame
-    aligned = score(frame, NORMALIZERS[normalizer]).aligned
-    return judge_elements(frame, aligned, NORMALIZERS[normalizer], ElementSettings(**chosen))
+    rows = frame.with_columns(align(frame, NORMALIZERS[normalizer]))
+    return judged_elements(rows, NORMALIZERS[normalizer], ElementSettings(**chosen))
 
 
 def outcomes(*args, **options):

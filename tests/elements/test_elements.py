@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from typer_app.align.shape import ELEMENT_RESULTS
 from typer_app.errors import ScorecardError
 from typer_app.measures.elements import patterns as element_patterns
-from typer_app.measures.elements.judging import judge_elements
+from typer_app.measures.elements.judging import ELEMENT_RESULTS, ELEMENTS
 from typer_app.measures.elements.settings import ElementSettings
+from typer_app.measures.measure import AlignedRun
 
 
 @pytest.mark.parametrize(
@@ -90,10 +90,10 @@ def test_a_variant_counts_only_in_place():
 def test_a_lost_element_shows_what_came_instead():
     results = judged("ask [Amrani](name) about 4821 or 4821", "ask am rainy about 4821 5 or 4821")
     assert results.schema == ELEMENT_RESULTS
-    assert results.select("text", "occurrence", "outcome", "heard").rows() == [
-        ("Amrani", 0, "lost", "am rainy"),
-        ("4821", 0, "lost", "4821 5"),
-        ("4821", 1, "intact", "4821"),
+    assert results.select("text", "occurrence", "outcome", "heard", "token").rows() == [
+        ("Amrani", 0, "lost", "am rainy", 1),
+        ("4821", 0, "lost", "4821 5", 3),
+        ("4821", 1, "intact", "4821", 5),
     ]
 
 
@@ -173,6 +173,11 @@ def test_readings_change_the_outcome_but_not_the_elements(hypothesis, expected):
     assert " ".join(results["outcome"]) == expected
 
 
+@pytest.mark.parametrize("first", ["12", "twelve"])
+def test_a_number_is_found_in_a_reading_that_was_not_chosen(first):
+    assert outcomes(f"take {{{first} / a dozen}} now", "take a dozen now") == "intact"
+
+
 def test_an_element_that_may_be_left_out_is_lost_only_to_something_else():
     assert outcomes("take { 5 / @ } now", "take now") == "intact"
     assert outcomes("take { 5 / @ } now", "take 7 now") == "lost"
@@ -203,11 +208,13 @@ def test_elements_follow_the_normalizer():
     assert outcomes("the [Okay Cafe](place)", "the o k cafe", normalizer="house") == "intact"
 
 
-def test_without_an_alignment_it_makes_its_own():
+def test_an_imported_run_is_judged_on_the_normalizers_own_alignment():
     frame = pl.DataFrame(
         {"id": ["a", "b"], "reference": ["NO NUMBER", "TEN"], "hypothesis": ["NO", "10"]}
     ).with_columns(position=pl.int_range(2, dtype=pl.Int32), language=pl.lit("en"))
-    results = judge_elements(frame, None, NORMALIZERS["standard"], ElementSettings())
+    unknown = pl.lit(None, pl.String)
+    frame = frame.with_columns(speaker=unknown, recording=unknown, slice="language")
+    results = ELEMENTS.compute(AlignedRun(frame, NORMALIZERS["standard"], imported="word"))
     assert results.select("position", "text", "outcome").rows() == [(1, "ten", "intact")]
 
 

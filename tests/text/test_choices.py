@@ -79,7 +79,6 @@ def test_tones_scored_separately(normalizer):
     rules = normalizer("nko", diacritics="separate").rules("nqo")
     assert rules.scores_tones
     assert rules.tokens("ߊ߬ ߓߊ߲߫") == ["ߊ", "ߓߊ߲"]
-    assert rules.toned_letters("ߊ߬ [inaudible] ߓߊ߲߫") == [("ߊ", "߬"), ("ߓ", ""), ("ߊ߲", "߫")]
 
 
 def test_variants_are_normalized_and_work_both_ways(normalizer):

@@ -1,13 +1,11 @@
 """What a normalizer does to the text of one language."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import regex
-from rapidfuzz.distance import Indel
 
 from typer_app.text.letters import UNSPACED, any_of
 from typer_app.text.numbers.writing import keep_apart
@@ -49,31 +47,9 @@ class Rules:
         return keep_apart(text, self.language) if self.choices.punctuation == "remove" else text
 
     def run(self, lines: str) -> str:
-        """Normalize each line, whose words are parted by single spaces. It may gain spaces."""
+        """Normalize each line, whose words are separated by single spaces. It may gain spaces."""
         lines = run(self.steps, lines)
         return lines.replace(GAP, INAUDIBLE) if self.forgives_inaudible else lines
-
-    def located_tokens(self, text: str) -> list[tuple[int, str]]:
-        """The tokens, each with the offset of the stretch between spaces where it starts."""
-        stretches = list(re.finditer(r"\S+", text))
-        lines = self.run("\n".join(stretch[0] for stretch in stretches)).split("\n")
-        apart = [
-            (stretch.start(), token)
-            for stretch, line in zip(stretches, lines, strict=False)
-            for token in line.split()
-        ]
-        # A few rules read across spaces, so the true tokens can differ here and there.
-        tokens = self.tokens(text)
-        located: list[tuple[int, str]] = []
-        done = 0
-        for same in Indel.editops([token for _, token in apart], tokens).as_matching_blocks():
-            for token in tokens[len(located) : same.b]:
-                located.append((apart[min(done, len(apart) - 1)][0] if apart else 0, token))
-                while done < same.a and apart[done][1] in token:
-                    done += 1
-            done = same.a + same.size
-            located += apart[same.a : done]
-        return located
 
     def characters(self, tokens: Sequence[str]) -> Sequence[str]:
         """The units that CER counts."""
@@ -109,15 +85,6 @@ class Rules:
                         accepted.setdefault(phrase, {})[other] = None
         return {phrase: tuple(others) for phrase, others in accepted.items()}
 
-    def toned_letters(self, text: str) -> list[tuple[str, str]]:
-        """Each letter of the normalized text with the tone marks that it carried."""
-        tokens = (token for token in self._with_tones.tokens(text) if token != INAUDIBLE)
-        return [letter for token in tokens for letter in _toned_letters(token, self.marks)]
-
-    @cached_property
-    def _with_tones(self) -> "Rules":
-        return Rules(self.choices.model_copy(update={"diacritics": "keep"}), self.language)
-
     def phonemes(self, text: str) -> Phonemes | None:
         """The text's phonemes by longest match. What the map lacks stands for itself."""
         if not self.choices.phoneme_map:
@@ -140,16 +107,3 @@ class Rules:
         pairs = sorted(self._normalized(entries), key=lambda pair: pair[0] == pair[1])
         sounds = {unicodedata.normalize("NFD", key): entries[typed].split() for key, typed in pairs}
         return sounds, regex.compile(any_of(sounds) + "|." if sounds else ".")
-
-
-@lru_cache(maxsize=100_000)
-def _toned_letters(token: str, marks: str) -> list[tuple[str, str]]:
-    letters = regex.findall(r"\X", unicodedata.normalize("NFD", token))
-    return [_base_and_tone(letter, marks) for letter in letters]
-
-
-@lru_cache(maxsize=100_000)
-def _base_and_tone(letter: str, marks: str) -> tuple[str, str]:
-    base = "".join(point for point in letter if point not in marks)
-    tone = "".join(point for point in letter if point in marks)
-    return unicodedata.normalize("NFC", base), tone

@@ -22,7 +22,7 @@ _DIGIT = regex.compile(_ANY_NUMBER)
 
 
 @dataclass(frozen=True)
-class Step:
+class NormalizerStep:
     name: str
     change: Change
     # Matches every raw text in which the step may look past a space. Polars must accept it.
@@ -31,13 +31,13 @@ class Step:
     reads_words: bool = False
 
 
-def run(steps: Sequence[Step], text: str) -> str:
+def run(steps: Sequence[NormalizerStep], text: str) -> str:
     for step in steps:
         text = step.change(text)
     return text
 
 
-def steps_for(choices: Choices, language: str) -> list[Step]:
+def steps_for(choices: Choices, language: str) -> list[NormalizerStep]:
     steps = [
         *_cleaning(choices),
         *_number_steps(choices, language),
@@ -47,14 +47,16 @@ def steps_for(choices: Choices, language: str) -> list[Step]:
     fillers = {" ".join(run(steps, filler).split()) for filler in choices.fillers} - {""}
     if fillers:
         context = EVERY_TEXT if any(" " in filler for filler in fillers) else None
-        steps.append(Step("fillers", words.without_phrases(fillers), context, reads_words=True))
+        steps.append(
+            NormalizerStep("fillers", words.without_phrases(fillers), context, reads_words=True)
+        )
     if choices.repetitions == "collapse":
-        steps.append(Step("repetitions", words.collapse_repetitions, EVERY_TEXT))
+        steps.append(NormalizerStep("repetitions", words.collapse_repetitions, EVERY_TEXT))
     if choices.punctuation == "remove":
         steps.append(_number_step("number signs", numbers.attach_signs, language))
     if choices.unicode_form != "keep":
         in_form = partial(unicodedata.normalize, choices.unicode_form)
-        steps.append(Step("final Unicode form", in_form))
+        steps.append(NormalizerStep("final Unicode form", in_form))
     return steps
 
 
@@ -67,61 +69,63 @@ def _composing(choices: Choices, change: Change = str) -> Change:
     return lambda text: unicodedata.normalize("NFKC", change(text))
 
 
-def _cleaning(choices: Choices) -> Iterator[Step]:
+def _cleaning(choices: Choices) -> Iterator[NormalizerStep]:
     if choices.external == "whisper-english":
-        yield Step("Whisper's English normalizer", _whisper_english, EVERY_TEXT)
+        yield NormalizerStep("Whisper's English normalizer", _whisper_english, EVERY_TEXT)
     if choices.unicode_form != "keep":
         # Compatibility forms turn symbols such as ㎡ into digits and brackets.
         context = EVERY_TEXT if "K" in choices.unicode_form else None
-        yield Step("Unicode form", _composing(choices), context)
+        yield NormalizerStep("Unicode form", _composing(choices), context)
     if choices.typography == "remove":
-        yield Step("typography", _composing(choices, letters.remove_typography))
+        yield NormalizerStep("typography", _composing(choices, letters.remove_typography))
     if choices.inaudible_tags:
         yield _tag_step("inaudible passages", [*choices.inaudible_tags, words.INAUDIBLE], words.GAP)
     if tags := choices.tags + choices.extra_tags:
         yield _tag_step("tags", tags, "")
 
 
-def _tag_step(name: str, tags: list[str], replacement: str) -> Step:
+def _tag_step(name: str, tags: list[str], replacement: str) -> NormalizerStep:
     tags = [unicodedata.normalize("NFC", tag) for tag in tags]
     bracketed = all(tag[0] in "[<" for tag in tags)
     context = r"[\[<［＜﹤]" if bracketed else EVERY_TEXT
-    return Step(name, words.without_tags(tags, replacement), context)
+    return NormalizerStep(name, words.without_tags(tags, replacement), context)
 
 
-def _number_steps(choices: Choices, language: str) -> Iterator[Step]:
+def _number_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
     if choices.digits != "keep":
-        yield Step("digits", numbers.ascii_digits)
+        yield NormalizerStep("digits", numbers.ascii_digits)
     if choices.digits == "spell":
         yield _number_step("number grouping", numbers.ungroup, language)
         yield _number_step("numbers spelled out", numbers.spell_out, language)
 
 
-def _number_step(name: str, change: Callable[[str, str], str], language: str) -> Step:
-    return Step(
+def _number_step(name: str, change: Callable[[str, str], str], language: str) -> NormalizerStep:
+    return NormalizerStep(
         name, lambda text: change(text, language) if _DIGIT.search(text) else text, _ANY_NUMBER
     )
 
 
-def _letter_steps(choices: Choices, language: str) -> Iterator[Step]:
+def _letter_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
     if choices.case == "lower":
-        yield Step("case", _composing(choices, letters.lower_case(language)))
+        yield NormalizerStep("case", _composing(choices, letters.lower_case(language)))
     if choices.case == "lower-ascii":
-        yield Step("case", letters.lower_ascii)
+        yield NormalizerStep("case", letters.lower_ascii)
     if choices.character_map:
         yield _character_map(choices, language)
     if choices.diacritics != "keep" and choices.marks:
-        yield Step("diacritics", letters.without_marks("".join(map(marks_in, choices.marks))))
+        yield NormalizerStep(
+            "diacritics", letters.without_marks("".join(map(marks_in, choices.marks)))
+        )
 
 
-def _character_map(choices: Choices, language: str) -> Step:
+def _character_map(choices: Choices, language: str) -> NormalizerStep:
     """The map's entries are read as the text is by then, so a capital in one does no harm."""
     settled = _composing(choices, letters.lower_case(language) if choices.case == "lower" else str)
     # An entry that is already in that form wins over one that only becomes so.
     entries = sorted(choices.character_map.items(), key=lambda entry: settled(entry[0]) == entry[0])
     replacements = {settled(old): settled(new).replace("\n", " ") for old, new in entries}
     writes_only_letters = regex.fullmatch(r"[\p{L}\p{M}]*", "".join(replacements.values()))
-    return Step(
+    return NormalizerStep(
         "character map",
         _composing(choices, letters.mapped(replacements)),
         None if writes_only_letters else EVERY_TEXT,
@@ -129,22 +133,22 @@ def _character_map(choices: Choices, language: str) -> Step:
     )
 
 
-def _word_steps(choices: Choices, language: str) -> Iterator[Step]:
+def _word_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
     removes_punctuation = choices.punctuation == "remove"
     if removes_punctuation and choices.digits != "spell":
         # After the letter steps, which can change what a number stands next to.
         yield _number_step("number grouping", numbers.ungroup, language)
     if removes_punctuation or choices.apostrophes != "keep":
         context = f"[{words.APOSTROPHES}＇｀ߴߵ]" if choices.apostrophes == "elision" else None
-        yield Step("apostrophes", words.settle_apostrophes(choices.apostrophes), context)
+        yield NormalizerStep("apostrophes", words.settle_apostrophes(choices.apostrophes), context)
     if removes_punctuation or choices.hyphens != "keep":
-        yield Step("hyphens", words.settle_hyphens(choices.hyphens))
+        yield NormalizerStep("hyphens", words.settle_hyphens(choices.hyphens))
     if removes_punctuation:
-        yield Step("punctuation", words.without_punctuation(choices.hyphens == "keep"))
+        yield NormalizerStep("punctuation", words.without_punctuation(choices.hyphens == "keep"))
     if choices.word_unit == "mixed":
-        yield Step("scripts without spaces", words.split_unspaced)
+        yield NormalizerStep("scripts without spaces", words.split_unspaced)
     if choices.typography == "remove":
-        yield Step("lone joiners", letters.drop_lone_joiners)
+        yield NormalizerStep("lone joiners", letters.drop_lone_joiners)
 
 
 def _whisper_english(text: str) -> str:

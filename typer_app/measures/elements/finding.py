@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -12,8 +12,9 @@ import regex
 from typer_app.errors import ScorecardError
 from typer_app.measures.elements.matching import Matcher, Phrase, apart, without_clitics
 from typer_app.measures.elements.patterns import is_whole
-from typer_app.measures.elements.reference import Span, WrittenText
+from typer_app.measures.elements.reference import WrittenText
 from typer_app.measures.elements.settings import ElementSettings
+from typer_app.text.tracing import Span
 from typer_app.text.words import INAUDIBLE
 from typer_app.wording import quoted
 
@@ -64,8 +65,6 @@ class Finder:
         turns: Sequence[int],
     ) -> list[Element]:
         """In the order spoken. One place under one type is one element, with all its variants."""
-        spans = [(mark["start"], mark["end"]) for mark in marked if mark["start"] is not None]
-        written.cut_at(chain(turns, *spans, *(span for _, span in matched)))
         found = [
             *self._marked(written, marked),
             *self.terms(written.tokens),

@@ -3,12 +3,10 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from typer_app.align.scorer import score
-from typer_app.align.shape import ELEMENT_RESULTS
 from typer_app.errors import ScorecardError
 from typer_app.measures.elements.alignment import Alignment
 from typer_app.measures.elements.finding import NUMBER_TYPE, Finder
@@ -16,9 +14,11 @@ from typer_app.measures.elements.matching import Matcher
 from typer_app.measures.elements.patterns import Patterns
 from typer_app.measures.elements.reference import WrittenText
 from typer_app.measures.elements.settings import ElementSettings
+from typer_app.measures.measure import AlignedRun, Measure
+from typer_app.text.columns import normalized
 from typer_app.text.letters import UNSPACED
 from typer_app.text.normalizer import Normalizer
-from typer_app.text.numbers.reading import FIGURE
+from typer_app.text.numbers.reading import FIGURE, NumberReader
 from typer_app.wording import quoted
 
 MATCHING_RULE = (
@@ -32,29 +32,54 @@ MATCHING_RULE = (
 
 _ONE_FIGURE = rf"^((?:\D* )?)({FIGURE})(?: \D*)?$"
 
-Row = Mapping[str, Any]
-Verdict = tuple[str | None, str, str, str, str]  # speaker, type, text, outcome, heard
+# One row per decisive element, and per listed term that the system produced unspoken.
+ELEMENT_RESULTS = pl.Schema(
+    {
+        "position": pl.Int32,
+        "occurrence": pl.Int32,  # from 0, among equal type and text in the utterance
+        "speaker": pl.String,  # null unless the utterance has turns
+        "element_type": pl.String,
+        "text": pl.String,
+        "outcome": pl.String,  # intact, lost or unspoken
+        "heard": pl.String,  # what the hypothesis has there; for unspoken, what the reference has
+        "token": pl.Int32,  # where it starts among the reference's tokens, from 0
+    }
+)
+
+Utterance = Mapping[str, Any]
 
 
-def judge_elements(
-    frame: pl.DataFrame,
-    aligned: pl.DataFrame | None,
-    normalizer: Normalizer,
-    settings: ElementSettings,
+class Judgement(NamedTuple):
+    speaker: str | None
+    element_type: str
+    text: str
+    outcome: str
+    heard: str
+    token: int
+
+
+def _measure(run: AlignedRun) -> pl.DataFrame:
+    return run.placed(judged_elements(run.under_normalizer, run.normalizer, run.elements)).drop(
+        "token"
+    )
+
+
+ELEMENTS = Measure("element_results", _measure)
+
+
+def judged_elements(
+    rows: pl.DataFrame, normalizer: Normalizer, settings: ElementSettings
 ) -> pl.DataFrame:
-    """Take position, id, reference, hypothesis, language and, if there are any, elements and turns.
-
-    Pass no `aligned` where it was another tool's, whose tokens are not the normalizer's.
-    """
-    if aligned is None:
-        aligned = score(frame, normalizer).aligned
-    rows = frame.select("position", "id", "reference", "language", pl.col("^(elements|turns)$"))
-    rows = rows.sort("position").hstack(aligned.sort("position").drop("position"))
+    """The rows are aligned under the normalizer, and may have `elements` and `turns`."""
+    rows = rows.select(
+        *("position", "id", "reference", "language", "^(elements|turns)$"),
+        *("ref_tokens", "hyp_tokens", "ops", "ref_offsets"),
+    )
     patterns = Patterns(settings.patterns)
     marked = pl.col("^elements$").list.len().fill_null(0) > 0
-    has_readings = pl.col("ref_offsets").is_not_null()
+    in_groups = _may_stand_in_groups(rows, normalizer, settings)
     rows = rows.with_columns(
-        wanted=pl.any_horizontal(marked, has_readings, *patterns.may_match(rows["reference"]))
+        wanted=pl.any_horizontal(marked, in_groups, *patterns.may_match(rows["reference"]))
     )
     results = [ELEMENT_RESULTS.to_frame()]
     ref, hyp = pl.col("ref_tokens"), pl.col("hyp_tokens")
@@ -74,11 +99,31 @@ def judge_elements(
     return pl.concat(results).with_columns(heard).sort("position", maintain_order=True)
 
 
+def _may_stand_in_groups(
+    rows: pl.DataFrame, normalizer: Normalizer, settings: ElementSettings
+) -> pl.Series:
+    """Elements are found in a reference's first reading, which may not be the one aligned."""
+    has_readings = rows["ref_offsets"].is_not_null()
+    if settings.terms:
+        return has_readings
+    wanted = has_readings & rows["reference"].str.contains(r"\d")
+    readings = rows.select("reference", "language").with_row_index().filter(has_readings)
+    for (language,), part in readings.group_by("language"):
+        texts = normalized(
+            part["reference"].str.replace_all("[{}]", " "), normalizer.rules(language)
+        )
+        has_words = NumberReader(language).may_hold_words(pl.col("reference"))
+        found = part.with_columns(reference=texts).filter(has_words)
+        wanted = wanted.scatter(found["index"], True)
+    return wanted
+
+
 def _plainly_intact(rows: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
     """The commonest case, all at once: one number in digits, aligned correct, and no other."""
     ref, hyp = pl.col("ref_tokens"), pl.col("hyp_tokens")
     before, figure = (ref.str.extract(_ONE_FIGURE, group) for group in (1, 2))
-    op = pl.col("ops").str.replace_all("[IF]", "").str.slice(before.str.count_matches(" "), 1)
+    token = before.str.count_matches(" ").cast(pl.Int32)
+    op = pl.col("ops").str.replace_all("[IF]", "").str.slice(token, 1)
     return rows.filter(
         op == "C",
         hyp.str.contains(_ONE_FIGURE) & ~matcher.numbers.may_hold_words(hyp),
@@ -91,6 +136,7 @@ def _plainly_intact(rows: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
         text=figure,
         outcome=pl.lit("intact"),
         heard=figure,
+        token=token,
     )
 
 
@@ -100,13 +146,16 @@ def _row_by_row(
     results = []
     for row in rows.iter_rows(named=True):
         seen: Counter[tuple[str, str]] = Counter()
-        for verdict in _verdicts(row, matcher, finder, patterns):
-            results.append((row["position"], seen[verdict[1:3]], *verdict))
-            seen[verdict[1:3]] += 1
+        for judgement in _judgements(row, matcher, finder, patterns):
+            element = judgement.element_type, judgement.text
+            results.append((row["position"], seen[element], *judgement))
+            seen[element] += 1
     return pl.DataFrame(results, ELEMENT_RESULTS, orient="row")
 
 
-def _verdicts(row: Row, matcher: Matcher, finder: Finder, patterns: Patterns) -> Iterator[Verdict]:
+def _judgements(
+    row: Utterance, matcher: Matcher, finder: Finder, patterns: Patterns
+) -> Iterator[Judgement]:
     ref, offsets, turns = row["ref_tokens"].split(), row["ref_offsets"], row.get("turns") or []
     written = WrittenText(row["reference"], matcher, ref if offsets is None else None)
     matched = patterns.spans(written.text)
@@ -134,15 +183,19 @@ def _verdicts(row: Row, matcher: Matcher, finder: Finder, patterns: Patterns) ->
                 heard = alignment.by_value(said, written.passage(element.place))
         speaker = _speaker(turns, written.starts, element.place.start) if turns else None
         outcome, heard = ("lost", alignment.instead(said)) if heard is None else ("intact", heard)
-        yield speaker, element.kind, element.text, outcome, _words(alignment.hyp, heard)
+        came = _words(alignment.hyp, heard)
+        yield Judgement(speaker, element.kind, element.text, outcome, came, said.start)
 
     for term in finder.terms(alignment.hyp):
         if (there := alignment.opposite(term.place)) is not None:
             speaker = _speaker(turns, offsets or written.starts, there.start) if turns else None
-            yield speaker, term.kind, term.text, "unspoken", _words(ref, there)
+            meant = _words(ref, there)
+            yield Judgement(speaker, term.kind, term.text, "unspoken", meant, there.start)
 
 
-def _speaker(turns: Sequence[Row], token_starts: Sequence[int], token: int) -> str | None:
+def _speaker(
+    turns: Sequence[Mapping[str, Any]], token_starts: Sequence[int], token: int
+) -> str | None:
     """Who speaks a token of the reference; past its end, who spoke last."""
     offset = token_starts[min(token, len(token_starts) - 1)] if token_starts else 0
     turn = max(bisect_right(turns, offset, key=lambda turn: turn["start"]) - 1, 0)
@@ -152,3 +205,9 @@ def _speaker(turns: Sequence[Row], token_starts: Sequence[int], token: int) -> s
 
 def _words(tokens: Sequence[str], place: range) -> str:
     return " ".join(tokens[place.start : place.stop])
+
+
+def judge_elements(
+    frame: pl.DataFrame, aligned: pl.DataFrame, normalizer: Normalizer, settings: ElementSettings
+) -> pl.DataFrame:
+    return judged_elements(frame.with_columns(aligned), normalizer, settings).drop("token")

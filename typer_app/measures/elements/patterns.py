@@ -7,8 +7,8 @@ import polars as pl
 import regex
 
 from typer_app.errors import ScorecardError
-from typer_app.measures.elements.reference import Span
 from typer_app.text.letters import UNSPACED
+from typer_app.text.tracing import Span
 
 # A pattern may take this long, and as long again for each million characters that it searches.
 PATTERN_SECONDS = 2.0

@@ -1,7 +1,7 @@
 """A reference as it is written, so that elements are found alike whatever a system said."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
 
@@ -10,11 +10,12 @@ from rapidfuzz.distance import LCSseq
 
 from typer_app.align.markup import pieces
 from typer_app.measures.elements.matching import Matcher, Search
+from typer_app.text.tracing import Span, Traced, trace_tokens
 
-Span = tuple[int, int]
-
-_PIECE = regex.compile(r"[^\s/，、。；]+[/，、。；]*")
-# What parts two numbers. A comma parts digits only: `four, eight, two` is being dictated.
+_BREAK = regex.compile(r"[\s/，、。；]")
+_PUNCTUATION_BEFORE = regex.compile(r"(?r)[^\w\s/，、。；]*")
+_PUNCTUATION_AFTER = regex.compile(r"[^\w\s/，、。；]*[/，、。；]*")
+# What separates two numbers. A comma separates digits only: `four, eight, two` is being dictated.
 _PAUSE = regex.compile(r"\d\s*[,،，、]|:\s|[\].;!?/…؛؟。；！？\n]")
 
 
@@ -49,11 +50,6 @@ class WrittenText:
         self.text, self._groups = first_reading(raw) if tokens is None else (raw, [])
         self.tokens = matcher.rules.tokens(self.text) if tokens is None else tokens
         self._matcher = matcher
-        self._cuts = {0, len(raw)}
-
-    def cut_at(self, offsets: Iterable[int]) -> None:
-        """Announce offsets that may fall inside a word, before asking about any of them."""
-        self._cuts.update(offsets)
 
     @cached_property
     def search(self) -> Search:
@@ -63,25 +59,25 @@ class WrittenText:
         """The tokens that a span touches; for one in a later reading, those of the first."""
         if not self.text[start:end].strip():
             start, end = self._with_groups(start, end)
-        starts, ends = self._extents
+        _, starts, ends = self._traced
         return range(bisect_right(ends, start), bisect_left(starts, end))
 
     @property
     def starts(self) -> list[int]:
-        return self._extents[0]
+        return self._traced.starts
 
     def passage(self, place: range) -> str:
-        """These tokens as they were written."""
-        starts, ends = self._extents
-        return " ".join(self.text[starts[place.start] : ends[place.stop - 1]].split())
+        """These tokens as they were written, with the punctuation that touches them."""
+        start, end = self._traced.starts[place.start], self._traced.ends[place.stop - 1]
+        before = _PUNCTUATION_BEFORE.match(self.text, 0, start)
+        after = _PUNCTUATION_AFTER.match(self.text, end)
+        assert before and after  # both patterns match the empty text
+        return " ".join(self.text[before.start() : after.end()].split())
 
     def pauses_before(self, index: int) -> bool:
-        """Whether punctuation parts this token from the one before."""
-        starts, ends = self._extents
-        if starts[index] < ends[index - 1]:
-            return False
-        between = self.text[max(ends[index - 1] - 2, starts[index - 1]) : starts[index] + 1]
-        return _PAUSE.search(between) is not None
+        """Whether punctuation separates this token from the one before. It does not in `6:30`."""
+        between = self.text[self._traced.ends[index - 1] - 1 : self._traced.starts[index]]
+        return bool(_BREAK.search(between) and _PAUSE.search(between))
 
     def in_reading(self, chosen: list[str], offsets: Sequence[int]) -> list[Span]:
         """For each token, the first and the stop of those that stand for it in a chosen reading."""
@@ -105,28 +101,8 @@ class WrittenText:
         return min(start, self._groups[first][0]), max(end, self._groups[last][1])
 
     @cached_property
-    def _extents(self) -> tuple[list[int], list[int]]:
-        """Where each token starts and ends.
-
-        A normalizer keeps no offsets, so the text is normalized again piece by piece. Where that
-        gives other tokens (`12 500`, `l'` and `hôtel`), each covers all the pieces involved.
-        """
-        known = set(self.tokens)
-        tokens: list[str] = []
-        spans: list[Span] = []
-        for span in self._pieces():
-            piece = self.text[span[0] : span[1]]
-            guess = piece.rstrip(".,").lower()
-            for token in (guess,) if guess in known else self._matcher.phrase(piece):
-                tokens.append(token)
-                spans.append(span)
-        if tokens != self.tokens:
-            spans = list(_carried_over(spans or [(0, 0)], tokens, self.tokens))
-        return [start for start, _ in spans], [end for _, end in spans]
-
-    def _pieces(self) -> Iterator[Span]:
-        for start, end in pairwise(sorted(self._cuts)):
-            yield from (piece.span() for piece in _PIECE.finditer(self.text, start, end))
+    def _traced(self) -> Traced:
+        return trace_tokens(self.text, self._matcher.rules, self.tokens)
 
 
 def _carried_over(spans: list[Span], source: list[str], target: list[str]) -> Iterator[Span]:
