@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from typer_app import wording
 from typer_app.cli.document import Blocks, Grid
 from typer_app.report.section import Bullets, Heading, Paragraph
-from typer_app.wording import NOTHING, counted, percent
+from typer_app.wording import NOTHING
 
 if TYPE_CHECKING:
     from typer_app.report.card import Scorecard
@@ -79,7 +79,8 @@ def full(report: Report) -> Blocks:
     for dimension, rows in groupby(report.slices, lambda row: row["dimension"]):
         yield Heading(f"By {dimension}")
         yield Grid([dimension, *MEASURES], [[row["value"], *measures(row)] for row in rows], "l")
-    yield from _language_id(report)
+    if not report.language_id.costs:
+        yield Paragraph(report.language_id.hidden)
     if report.drift:
         yield Heading("Drift")
         yield Paragraph(report.drift.sentence)
@@ -102,33 +103,3 @@ def _lost(report: Report) -> Bullets:
         for row in report.lost_elements
     ]
     return first_of(lost, "see --json, or the elements view")
-
-
-def _language_id(report: Report) -> Blocks:
-    from typer_app.languages import language_name
-
-    found, names = report.language_id, report.language_names
-    yield Heading("Forced against detected language")
-    yield Paragraph(found.release_note or found.hidden or "")
-    yield Paragraph(found.diagnosis or "")
-    yield Grid(
-        ["Language", "Duration", "Forced", "Detected", "Cost, points", "95% interval"],
-        [
-            [
-                names.get(row["language"], row["language"]) or "All",
-                row["duration_bucket"] or "all",
-                percent(row["forced_rate"]),
-                percent(row["detected_rate"]),
-                wording.signed(row["cost"]),
-                wording.signed_interval(row["cost_low"], row["cost_high"]),
-            ]
-            for row in found.costs
-        ],
-        "ll",
-    )
-    mistakes = [
-        f"{language_name(row['language'])} was taken for {language_name(row['detected_language'])}"
-        f" in {counted(row['utterances'], 'utterance')} ({percent(row['utterance_share'], 0)})."
-        for row in found.mistakes
-    ]
-    yield first_of(mistakes, "see --json, or the language_confusions view")

@@ -13,7 +13,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#]|:(?=//)|^[-+=]|(?<=^\d)[.)](?= )")
 # In a pull request, @name would notify someone, and a backslash does not stop that.
 _MENTION = re.compile(r"(?<![A-Za-z0-9])@(?=[A-Za-z0-9])")
-BOLD_TONES = ("lead", "alert", "pass", "fail", "undecided")
+BOLD_TONES = ("lead", "answer", "alert", "pass", "fail", "undecided")
 
 
 @dataclass(frozen=True)

@@ -10,20 +10,6 @@ _RUN = "system, version, date, test_set, language_mode, custom_vocabulary"
 _PAIR = "(select {baseline} as baseline_id, {candidate} as candidate_id)"
 _DIFFERENCE = "baseline, candidate, difference, low, high"
 
-COSTS = Query(
-    "language-detection",
-    "language, duration_bucket, primary_metric, forced_rate, detected_rate,\n"
-    "  cost, cost_low, cost_high",
-    f"language_id_costs{_OWN}",
-    "language nulls first, duration_bucket nulls first",
-)
-MISTAKES = Query(
-    "mistaken-languages",
-    "language, detected_language, utterances, short_utterances, utterance_share",
-    f"language_confusions{_OWN} and mistaken",
-    "utterances desc, language, detected_language",
-    limit=50,
-)
 FINDINGS = Query(
     "gate",
     "finding ->> 'slice' as slice, finding ->> 'check' as rule,\n"
@@ -32,24 +18,6 @@ FINDINGS = Query(
     "  where run_id = {run} and decision_id = (\n"
     "    select max(decision_id) from gate_decisions where run_id = {run})\n)",
     "all",
-)
-LANGUAGE_CHANGES = Query(
-    "change",
-    f"language, metric, {_DIFFERENCE}",
-    f"(\n  with pairs as {_PAIR},\n"
-    "  counts as (select *, language as slice, 1 as stratum from _paired_counts('pairs'))\n"
-    "  select slice as language, * from _differences('counts')\n)\n"
-    "where (language, metric) in (\n"
-    "  select (language, primary_metric) from language_scores where scoring_id = {candidate})",
-    "language",
-)
-ELEMENT_CHANGES = Query(
-    "element-change",
-    f"element_type, {_DIFFERENCE}",
-    f"(\n  with pairs as {_PAIR},\n"
-    "  lost as (select *, element_type as slice, 1 as stratum from _paired_elements('pairs'))\n"
-    "  select slice as element_type, * from _differences('lost')\n)",
-    "element_type",
 )
 
 RUNS = Query(

@@ -1,6 +1,6 @@
 """What every page is made from, and what making one yields."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 import jinja2
@@ -10,7 +10,7 @@ from typer_app.report.spot_checks import SpotCheck, spot_checks
 from typer_app.settings import Settings
 from typer_app.store import Row, Store, catalog
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts import selection
+from typer_app.verdicts import baselines
 from typer_app.verdicts.gate import WORST_FIRST
 
 
@@ -68,28 +68,7 @@ class Source:
         )
 
     def baseline(self, scoring: Scoring) -> Scoring | None:
-        return _baseline(self.scorings, scoring)
+        return baselines.baseline(self.scorings, scoring)
 
     def dated_baseline(self, scoring: Scoring) -> Scoring | None:
-        """Chosen among what was stored at the time, so that later ingests do not change it."""
-        known = [
-            each
-            for each in self.scorings
-            if each.system == scoring.system and each.scoring_id <= scoring.scoring_id
-        ]
-        firsts = {each.run_id: each.scoring_id for each in reversed(known)}
-        then = [replace(each, is_primary=firsts[each.run_id] == each.scoring_id) for each in known]
-        found = _baseline(then, scoring)
-        return found and next(each for each in known if each.scoring_id == found.scoring_id)
-
-
-def _baseline(scorings: list[Scoring], scoring: Scoring) -> Scoring | None:
-    """A custom vocabulary is set against its own raw system, anything else against its past."""
-    raw = [
-        each
-        for each in scorings
-        if each.is_primary and each.run == scoring.run and not each.custom_vocabulary
-    ]
-    if scoring.custom_vocabulary and raw:
-        return selection.scored_like(scorings, selection.most_like(raw, scoring)[-1], scoring)
-    return selection.previous_version(scorings, scoring)
+        return baselines.dated_baseline(self.scorings, scoring)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from typer_app.errors import ScorecardError
-from typer_app.report import elements, normalizers, sounds
+from typer_app.report import detection, elements, normalizers, sounds
 from typer_app.report.card import Scorecard, scorecard
 from typer_app.report.measure_sections import measure_sections
 from typer_app.report.section import Section, present
@@ -29,10 +29,15 @@ class Report(Scorecard):
 
 
 def report(
-    store: Store, scorings: Sequence[Scoring], scoring: Scoring, by: Sequence[str] = ()
+    store: Store,
+    scorings: Sequence[Scoring],
+    scoring: Scoring,
+    by: Sequence[str] = (),
+    same_period_days: int = 30,
 ) -> Report:
     card = scorecard(store, scoring)
-    sections = {each.id: each for each in figure_sections(store, scorings, card)}
+    found = language_id(store, scorings, scoring, same_period_days)
+    sections = {each.id: each for each in figure_sections(store, scorings, card, found)}
     lost, survival = [], []
     if card.elements:
         lost = queries.LOST_ELEMENTS.run(store, scoring=scoring.scoring_id).rows
@@ -45,20 +50,23 @@ def report(
         slices=[row for name in by for row in _slices(store, scoring, name.lower())],
         lost_elements=lost,
         survival=survival,
-        language_id=language_id(store, scorings, scoring),
+        language_id=found,
         drift=drift(store, scorings, scoring),
         gate=next(reversed(decisions(store, scoring.run_id)), None),
         sections=list(sections.values()),
     )
 
 
-def figure_sections(store: Store, scorings: Sequence[Scoring], card: Scorecard) -> list[Section]:
+def figure_sections(
+    store: Store, scorings: Sequence[Scoring], card: Scorecard, found: LanguageId
+) -> list[Section]:
     """Those that `show` and the site share. None of them quotes a transcript."""
     scoring, types = card.scoring, elements.type_table(card.results.element_types)
     return present(
         [
             elements.section(store, scoring.scoring_id, types, card.language_names),
             *measure_sections(store, scoring),
+            detection.section(found, card.language_names),
             sounds.floor_section(card),
             sounds.sound_section(card),
             normalizers.section(store, _siblings(scorings, scoring), scoring),

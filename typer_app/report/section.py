@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typer_app.store.published import QueryResult
 
 Record = Mapping[str, Any]
-Tone = Literal["plain", "lead", "aside", "notice", "alert", "pass", "fail", "undecided"]
+Tone = Literal["plain", "lead", "answer", "aside", "notice", "alert", "pass", "fail", "undecided"]
 
 
 @dataclass(frozen=True)
