@@ -16,7 +16,7 @@ from typer_app.wording import language_label, percent, rate_with_interval
 
 MOST_ROWS = 30
 SERIES = [f"var(--sc-series-{number})" for number in range(1, 7)]
-_ROW, _WIDE_ROW = 38, 26
+ROW, _WIDE_ROW = 38, 26
 _VERDICT_COLORS = {"better": "var(--sc-good)", "worse": "var(--sc-bad)"}
 
 
@@ -79,13 +79,13 @@ def intervals(
     """One row for each estimate. A wide chart has its labels beside the marks, not above."""
     end = reach(estimates)
     start = -end * is_signed
-    step, middle = (_WIDE_ROW, _WIDE_ROW // 2) if is_wide else (_ROW, 25)
+    step, middle = (_WIDE_ROW, _WIDE_ROW // 2) if is_wide else (ROW, 25)
     figures = [each.figure or percent(each.value) for each in estimates]
     room = 30 if is_wide else max(16, 52 - max(map(len, figures), default=0))
     names = distinct([each.label for each in estimates], room)
     rules, points, labels = [], [], []
     for at, each in enumerate(estimates):
-        placed = (_labels_beside if is_wide else _labels_above)(names[at], figures[at], at * step)
+        placed = (_labels_beside if is_wide else labels_above)(names[at], figures[at], at * step)
         labels += [label | {"is_bold": each.is_bold} for label in placed]
         rules += _rules(each, at * step + middle, start, end)
         points += _points(each, at * step + middle, start, end)
@@ -140,8 +140,8 @@ def _bars(title: str, languages: Sequence[Row], parts: Row, *, is_stacked: bool)
     rules: list[Row] = []
     labels, said = [], []
     for at, row in enumerate(languages):
-        name, top, sizes = row["language_name"], at * _ROW, [row[part] or 0 for part in parts]
-        labels += _labels_above(name, " / ".join(percent(row[part], 0) for part in parts), top)
+        name, top, sizes = row["language_name"], at * ROW, [row[part] or 0 for part in parts]
+        labels += labels_above(name, " / ".join(percent(row[part], 0) for part in parts), top)
         tips = [f"{percent(row[part], 0)} {meaning}" for part, meaning in parts.items()]
         said.append(f"{name}: {', '.join(tips)}")
         for number, (size, end) in enumerate(zip(sizes, accumulate(sizes), strict=True)):
@@ -151,7 +151,7 @@ def _bars(title: str, languages: Sequence[Row], parts: Row, *, is_stacked: bool)
             rules.append(bar | look | {"y": y, "y2": y, "tip": f"{name}: {tips[number]}"})
     signals = {"low": 0, "high": max([0.01, *(rule["x2"] for rule in rules)]), "unit": "%"}
     summary = f"{title}. {'; '.join(said)}."
-    return draw(ROWS, summary, len(languages) * _ROW, signals, rules=rules, labels=labels)
+    return draw(ROWS, summary, len(languages) * ROW, signals, rules=rules, labels=labels)
 
 
 def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -> Markup:
@@ -197,7 +197,7 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
     return draw(SPARK if is_small else TREND, summary, height, signals, **layers)
 
 
-def _labels_above(label: str, figure: str, top: int) -> list[Row]:
+def labels_above(label: str, figure: str, top: int) -> list[Row]:
     return [
         {"text": cut(label, 52 - len(figure)), "left": 0, "top": top + 10, "align": "left"},
         {"text": figure, "left": WIDTH, "top": top + 10, "align": "right"},
