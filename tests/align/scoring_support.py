@@ -27,6 +27,15 @@ def frame_of(pairs, language="en", turns=None):
     )
 
 
+def with_turns(spoken):
+    """A text and its turns, from pairs of speaker and words."""
+    text, turns = "", []
+    for speaker, said in spoken:
+        turns.append({"speaker": speaker, "start": len(text), "start_time": None, "end_time": None})
+        text += said + " "
+    return text, turns
+
+
 def run_of(frame, rules=None, **options):
     rules = rules or normalizer()
     return AlignedRun(frame.with_columns(align(frame, rules, **options)), rules)

@@ -2,16 +2,13 @@ import random
 import tracemalloc
 
 import pytest
-from align.scoring_support import errors, marked_up, normalizer, one, rows, words
+from align.scoring_support import errors, marked_up, normalizer, one, rows, with_turns, words
 
 from typer_app.measures.words import AMOUNTS
 
 
 def call(spoken, hypothesis, rules=None, **options):
-    reference, turns = "", []
-    for speaker, text in spoken:
-        turns.append({"speaker": speaker, "start": len(reference)})
-        reference += text + " "
+    reference, turns = with_turns(spoken)
     scored = rows([(reference, hypothesis)], rules, turns=[turns], **options)
     return {row["speaker"]: row for row in scored}
 

@@ -1,7 +1,8 @@
 """Find the alternatives and optional words that are written into a transcript."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
@@ -52,6 +53,18 @@ def pieces(text: str, optional_words: bool) -> Iterator[MarkupPart]:
                 "List the readings side by side: { a / b / c }.",
             )
     yield from _between_marks(text[start:], start, False, optional_words)
+
+
+def as_read(text: str, offsets: Sequence[int]) -> str:
+    """The text without the markup of its groups, and without the branches that hold no offset."""
+    offsets = sorted(offsets)
+    kept = []
+    depth = 0
+    for kind, start, written in pieces(text, optional_words=False):
+        depth += (kind == "{") - (kind == "}")
+        if not depth or bisect_left(offsets, start) < bisect_left(offsets, start + len(written)):
+            kept.append(written)
+    return " ".join(kept)
 
 
 def _group_marks(text: str) -> list[int]:

@@ -1,6 +1,6 @@
 """The fast path: many pairs of plain token strings, aligned by rapidfuzz."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -17,12 +17,23 @@ SCLITE_WEIGHTS = (3, 3, 4)  # insertion, deletion, substitution
 MAX_SCLITE_WORDS = 100
 
 
+class Alphabet(dict[Hashable, str]):
+    """One code point for each word or sound, since rapidfuzz is fastest on strings."""
+
+    def __missing__(self, unit: Hashable) -> str:
+        point = ord("!") + len(self)
+        return self.setdefault(unit, chr(point + 0x800 * (point >= 0xD800)))  # past the surrogates
+
+    def spell(self, units: Iterable[Hashable]) -> str:
+        return "".join(map(self.__getitem__, units))
+
+
 def align_words(
     references: pl.Series, hypotheses: pl.Series, align: Callable[[str, str], str]
 ) -> pl.Series:
     """The operations of each pair. Together they must hold fewer distinct words than Unicode."""
     differ = (references != hypotheses).arg_true()
-    spelled = one_letter_per_word(pl.concat([references[differ], hypotheses[differ]]))
+    spelled = _one_letter_per_word(pl.concat([references[differ], hypotheses[differ]]))
     found = list(map(align, spelled[: len(differ)], spelled[len(differ) :]))
     words = references.str.count_matches(" ", literal=True) + (references != "")
     all_correct = pl.select(pl.repeat("", len(words)).str.pad_end(pl.lit(words), "C")).to_series()
@@ -68,7 +79,7 @@ def distances(
     return pl.Series(found, dtype=pl.Int32)
 
 
-def one_letter_per_word(texts: pl.Series) -> list[str]:
+def _one_letter_per_word(texts: pl.Series) -> list[str]:
     """Rapidfuzz is several times faster on strings than on lists of words."""
     words = texts.replace("", None).str.split(" ")
     vocabulary = pl.Categorical(pl.Categories.random())

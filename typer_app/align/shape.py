@@ -75,17 +75,3 @@ def cut_operations(ops: str, sizes: Sequence[int]) -> list[str]:
     places = [*np.flatnonzero((letters != b"I") & (letters != b"F")).tolist(), len(ops)]
     cuts = [places[before] for before in accumulate(sizes[:-1])]
     return [ops[start:end] for start, end in pairwise([0, *cuts, len(ops)])]
-
-
-# One row per decisive element, and per listed term that the system produced unspoken.
-ELEMENT_RESULTS = pl.Schema(
-    {
-        "position": pl.Int32,
-        "occurrence": pl.Int32,  # from 0, among equal type and text in the utterance
-        "speaker": pl.String,  # null unless the utterance has turns
-        "element_type": pl.String,
-        "text": pl.String,
-        "outcome": pl.String,  # intact, lost or unspoken
-        "heard": pl.String,  # what the hypothesis has there; for unspoken, what the reference has
-    }
-)

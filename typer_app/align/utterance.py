@@ -22,7 +22,7 @@ def align_utterance(
     with naming(f"the hypothesis of {place}"):
         hyp = lattice(row["hypothesis"], rules, is_reference=False, optional_words=optional_words)
     with naming(place):
-        moves = as_sclite(ref, hyp) if aligner == "sclite" else _at_unit_cost(ref, hyp)
+        moves = best_moves(ref, hyp, aligner)
     said = [move.ref for move in moves if move.ref and move.ref.word]
     heard = [move.hyp for move in moves if move.hyp]
     return {
@@ -37,8 +37,10 @@ def align_utterance(
     }
 
 
-def _at_unit_cost(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Move]:
-    """The search chooses the reading, which is then aligned as if it had been written plainly."""
+def best_moves(reference: Sequence[Node], hypothesis: Sequence[Node], aligner: str) -> list[Move]:
+    """At unit cost, the reading that is chosen is aligned as if it had been written plainly."""
+    if aligner == "sclite":
+        return as_sclite(reference, hypothesis)
     if all(node.kind is NodeKind.WORD for node in (*reference[1:], *hypothesis[1:])):
         return _plainly(reference[1:], hypothesis[1:])
     moves = []

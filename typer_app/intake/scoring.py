@@ -3,11 +3,13 @@
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 
 import polars as pl
 
 from typer_app.align.aligning import align, check_lengths
+from typer_app.align.closest import with_closest
 from typer_app.align.imported import Unit, keep_alignment
 from typer_app.errors import ScorecardError
 from typer_app.intake.recipe import Imported, Recipe
@@ -75,21 +77,21 @@ def _aligned(
         progress("Scoring", done, rows.height)
 
     advance(0)
-    unit: Unit | None = None
-    if imported:
-        unit = "character" if imported.counts_characters else "word"
-        aligned = keep_alignment(rows, unit)
-    else:
-        aligned = align(
-            rows,
-            recipe.normalizer,
-            aligner=recipe.aligner,
-            optional_words=recipe.optional_words,
-            advance=advance,
-        )
-    rows = rows.hstack(aligned.drop("position"))
     settings = recipe.settings
-    return AlignedRun(rows, recipe.normalizer, unit, settings.elements, settings.scoring.formatting)
+    run = AlignedRun(rows, recipe.normalizer, None, settings.elements, settings.scoring.formatting)
+    if imported:
+        unit: Unit = "character" if imported.counts_characters else "word"
+        return replace(run, rows=rows.with_columns(keep_alignment(rows, unit)), imported=unit)
+    by_recipe = partial(
+        align,
+        normalizer=recipe.normalizer,
+        aligner=recipe.aligner,
+        optional_words=recipe.optional_words,
+    )
+    rows = rows.with_columns(by_recipe(rows, advance=advance))
+    if "other_references" in rows and rows["other_references"].list.len().sum():
+        return replace(run, rows=with_closest(rows, by_recipe), first_references=rows)
+    return replace(run, rows=rows)
 
 
 def _languages(run: AlignedRun, recipe: Recipe) -> pl.DataFrame:

@@ -25,13 +25,16 @@ class AlignedRun:
     imported: Unit | None = None
     elements: ElementSettings = field(default_factory=ElementSettings)
     formatting: bool = False
+    # Where utterances have several references, `rows` has the closest and these have the first.
+    first_references: pl.DataFrame | None = None
 
     @cached_property
     def under_normalizer(self) -> pl.DataFrame:
-        """The rows with the normalizer's own tokens: an imported run is aligned again."""
-        if not self.imported:
-            return self.rows
-        return self.rows.with_columns(align(self.rows, self.normalizer))
+        """The rows as the test set has them, whatever the run: its first references, in the
+        normalizer's tokens. An imported run is aligned again."""
+        if self.imported:
+            return self.rows.with_columns(align(self.rows, self.normalizer))
+        return self.rows if self.first_references is None else self.first_references
 
     def placed(self, results: pl.DataFrame) -> pl.DataFrame:
         """Give each result its language slice, and the cluster that an interval leaves out.

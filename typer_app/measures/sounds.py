@@ -1,7 +1,7 @@
 """Count tones and phonemes, in the languages whose rules ask for them."""
 
 import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +10,7 @@ import regex
 from numpy.typing import NDArray
 
 from typer_app.align.lattice import written_forms
-from typer_app.align.plain import BAND_HINT, operations
+from typer_app.align.plain import BAND_HINT, Alphabet, operations
 from typer_app.align.shape import as_heard, heard_tokens
 from typer_app.measures.turns import by_turn
 from typer_app.text.columns import normalized
@@ -44,16 +44,6 @@ def sound_counts(
     return list(counts.values())
 
 
-class _Alphabet(dict[Hashable, str]):
-    """One code point for each unit, so that a text of units is a string."""
-
-    def __missing__(self, unit: Hashable) -> str:
-        return self.setdefault(unit, chr(0x21 + len(self) + 0x800 * (len(self) >= 0xD7DF)))
-
-    def spell(self, units: Iterable[Hashable]) -> str:
-        return "".join(map(self.__getitem__, units))
-
-
 class _Words:
     """The turns of the references and the hypotheses, for work on each distinct word once."""
 
@@ -83,7 +73,7 @@ class _Words:
 def _phonemes(rows: pl.DataFrame, turns: pl.DataFrame, rules: Rules) -> dict[str, pl.Series]:
     words = _Words(turns, pl.concat([turns["ref_tokens"], heard_tokens(rows)]))
     units, mapped, mappable = zip(*filter(None, map(rules.phonemes, words.distinct)), strict=True)
-    said, heard = words.respelled(list(map(_Alphabet().spell, units)))
+    said, heard = words.respelled(list(map(Alphabet().spell, units)))
     return {
         "phonemes": said.str.len_chars(),
         "phoneme_errors": words.aligned(said, heard, BAND_HINT).str.count_matches("[SDI]"),
@@ -103,7 +93,7 @@ def _tones(rows: pl.DataFrame, turns: pl.DataFrame, rules: Rules) -> dict[str, p
         for side, absent in zip(words.respelled(tones), (b"I", b"D"), strict=True)
     )
     turn = np.repeat(np.arange(len(turns)), ops.str.count_matches("C", literal=True).to_numpy())
-    toneless = ord(_Alphabet()[""])
+    toneless = ord(Alphabet()[""])
     counted = {"tone_letters": np.maximum(said, heard) > toneless, "tone_errors": said != heard}
     return {
         name: pl.Series(np.bincount(turn[letters], minlength=len(turns)))
@@ -130,7 +120,7 @@ def _keeping_tones(rules: Rules) -> Rules:
 def _bases_and_tones(words: Sequence[str], marks: str) -> tuple[list[str], list[str]]:
     """Each word twice, a code point a letter: without its tones, and as its tones alone."""
     letters = regex.findall(r"\X", unicodedata.normalize("NFD", "\n".join(words)))
-    bases, tones = _Alphabet(), _Alphabet()
+    bases, tones = Alphabet(), Alphabet()
     tones.spell([""])  # no tone comes first
     base_of, tone_of = {"\n": "\n"}, {"\n": "\n"}
     for letter in set(letters) - {"\n"}:

@@ -1,13 +1,15 @@
 """Cut references into turns, so that the counts of a whole call can go to its speakers."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 import polars as pl
 
 from typer_app.align.shape import cut_operations
+from typer_app.text.normalizer import Normalizer
+from typer_app.text.tracing import trace_tokens
 
 HAS_TURNS = pl.any_horizontal(False, pl.col("^turns$").list.len().fill_null(0) > 0)
 
@@ -47,6 +49,19 @@ def speaker_at(turns: Sequence[Mapping[str, Any]], offset: int) -> str | None:
     turn = turns[max(bisect_right(turns, offset, key=lambda turn: turn["start"]) - 1, 0)]
     speaker: str | None = turn["speaker"]
     return speaker
+
+
+def turn_sizes(turns: Sequence[Mapping[str, Any]], offsets: Sequence[int]) -> list[int]:
+    """How many of the tokens at these offsets each turn has."""
+    offsets = list(accumulate(offsets, max))
+    firsts = [bisect_left(offsets, turn["start"]) for turn in turns[1:]]
+    return [stop - first for first, stop in pairwise([0, *firsts, len(offsets)])]
+
+
+def heard_offsets(row: Mapping[str, Any], normalizer: Normalizer) -> list[int]:
+    """Where each token starts in the raw hypothesis."""
+    rules = normalizer.rules(row["language"])
+    return trace_tokens(row["hypothesis"], rules, row["hyp_tokens"].split()).starts
 
 
 def by_turn(ops: pl.Series, turns: pl.DataFrame, sizes: pl.Series) -> pl.Series:
