@@ -23,25 +23,25 @@ create or replace macro _phrases(tokens, numbers) as string_split(
 )[2:];
 create or replace macro _token_numbers(start, count) as list_prepend(1, range(start + 2, start + count + 2));
 
--- The spans with the words of each side.
-create or replace macro _worded_spans() as table
-with gathered as (
+-- Spans with the words of each side. `source` has rows of _spans.
+create or replace macro _worded(source) as table
+with _gathered as (
     select scoring_id, position, language, list({
         'step': step, 'steps': steps, 'cause': cause, 'errors': errors, 'char_errors': char_errors,
         'ref_start': ref_start, 'ref_count': ref_count, 'hyp_start': hyp_start, 'hyp_count': hyp_count
     }) as spans
-    from _spans()
+    from query_table(source)
     group by scoring_id, position, language
 )
 
 select
-    gathered.* exclude (spans),
+    _gathered.* exclude (spans),
     unnest(spans, recursive := true),
     trim(unnest(_phrases(ref_tokens, [_token_numbers(s.ref_start, s.ref_count) for s in spans])), ' ') as said,
     trim(unnest(_phrases(hyp_tokens, [_token_numbers(s.hyp_start, s.hyp_count) for s in spans])), ' ') as written
-from gathered
+from _gathered
 inner join base.aligned as aligned
-    on gathered.scoring_id = aligned.scoring_id and gathered.position = aligned.position;
+    on _gathered.scoring_id = aligned.scoring_id and _gathered.position = aligned.position;
 
 -- Each utterance that runs away or is cut short.
 create or replace macro _runaways() as table
@@ -56,29 +56,38 @@ group by scoring_id, position;
 
 -- What was mistaken for what. A span is taken word for word where its words pair up, and as one
 -- phrase where they do not, or are single characters. A long passage is no confusion.
-create or replace macro _confused() as table
-with spans as (
+-- `source` has rows of _spans.
+create or replace macro _confused(source) as table
+with _mishearings as (
     select
         spans.*,
         languages.word_unit = 'word' and cause not in ('word_boundary', 'number_format')
         and (ref_count = hyp_count or ref_count = 0 or hyp_count = 0) as is_word_for_word
-    from _worded_spans() as spans
+    from _worded(source) as spans
     inner join base.scoring_languages as languages
         on spans.scoring_id = languages.scoring_id and spans.language = languages.language
     where not _runs_away(cause) and not _is_cut_short(cause)
 ),
 
-pairs as (
+_pairs as (
     select
         scoring_id,
         position,
         language,
         cause,
-        step + unnest(range(case when is_word_for_word then greatest(ref_count, hyp_count) else 1 end)) as step,
+        unnest(range(case when is_word_for_word then greatest(ref_count, hyp_count) else 1 end)) as nth,
+        step,
+        ref_start,
+        ref_count,
         case when is_word_for_word then 1 else steps end as steps,
         nullif(unnest(case when is_word_for_word then string_split(said, ' ') else [said] end), '') as ref,
         nullif(unnest(case when is_word_for_word then string_split(written, ' ') else [written] end), '') as hyp
-    from spans
+    from _mishearings
 )
 
-select *, case when ref is null then 'I' when hyp is null then 'D' else 'S' end as op from pairs;
+select
+    * exclude (nth, step, ref_start, ref_count),
+    step + nth as step,
+    ref_start + least(nth, ref_count) as ref_start,
+    case when ref is null then 'I' when hyp is null then 'D' else 'S' end as op
+from _pairs;

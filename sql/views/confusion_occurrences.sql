@@ -5,6 +5,8 @@
 --   op: S if something else was written, D if it was dropped, I if it was added.
 --   ref: The reference's word or phrase; NULL if it was added.
 --   hyp: The system's word or phrase; NULL if it was dropped.
+with all_spans as not materialized (from _spans())
+
 select heads.*, position, language, step + 1 as step, steps, cause, op, ref, hyp
 from _heads() as heads
-inner join _confused() as confused on heads.scoring_id = confused.scoring_id
+inner join _confused('all_spans') as confused on heads.scoring_id = confused.scoring_id

@@ -6,6 +6,8 @@
 --   written: The system's tokens, joined by spaces; empty if the words were dropped.
 --   errors: The word errors in the span.
 --   char_errors: The span's part of the utterance's character errors.
+with all_spans as not materialized (from _spans())
+
 select
     heads.*,
     utterances.id as utterance_id,
@@ -19,7 +21,7 @@ select
     spans.errors,
     spans.char_errors
 from _heads() as heads
-inner join _worded_spans() as spans on heads.scoring_id = spans.scoring_id
+inner join _worded('all_spans') as spans on heads.scoring_id = spans.scoring_id
 inner join _scorings() as scorings on heads.scoring_id = scorings.scoring_id
 inner join base.utterances as utterances
     on scorings.test_set_id = utterances.test_set_id and spans.position = utterances.position

@@ -5,7 +5,9 @@
 --   op: S if something else was written, D if it was dropped, I if it was added.
 --   ref: The reference's word or phrase; NULL if it was added.
 --   hyp: The system's word or phrase; NULL if it was dropped.
-with counted as (
+with all_spans as not materialized (from _spans()),
+
+counted as (
     select
         scoring_id,
         language,
@@ -15,7 +17,7 @@ with counted as (
         min(cause) as cause,
         count(*) as occurrences,
         count(distinct position) as utterances
-    from _confused()
+    from _confused('all_spans')
     group by scoring_id, language, op, ref, hyp
 )
 
