@@ -28,11 +28,29 @@ create or replace macro _p_value(difference, se, df) as case
     else _angle_p(atan(abs(difference) / se / sqrt(df)), df)
 end;
 
+-- The share of the normal distribution above z, to within 1e-7 (Abramowitz and Stegun, 26.2.17).
+create or replace macro _tail_series(t) as
+t * (0.319381530 + t * (-0.356563782 + t * (1.781477937 + t * (-1.821255978 + t * 1.330274429))));
+create or replace macro _normal_tail(z) as
+0.5 - sign(z) * (0.5 - exp(-z * z / 2) / sqrt(2 * pi()) * _tail_series(1 / (1 + 0.2316419 * abs(z))));
+
 -- A Wilson bound, with the sample size cut down to what the clustering leaves of it.
 create or replace macro _wilson(share, pull, side) as least(1, greatest(
     0, (share + pull / 2 + side * sqrt(pull * share * (1 - share) + pull * pull / 4)) / (1 + pull)
 ));
 
+-- Which of the ranges between rising edges holds x, from 0, and what that range is called.
+create or replace macro _range_place(x, edges) as
+case when x is not null then len(list_filter(edges, lambda edge: edge <= x)) end;
+create or replace macro _numeral(x) as printf('%.10g', x::double);
+create or replace macro _range_name(place, edges, unit) as case
+    when place is null then '(not given)'
+    when place = 0 then 'under ' || _numeral(edges[1]) || unit
+    when place = len(edges) then _numeral(edges[place]) || unit || ' or more'
+    else _numeral(edges[place]) || case when edges[1] < 0 then ' to ' else '-' end || _numeral(edges[place + 1]) || unit
+end;
+
+-- The views' own buckets, which no setting moves.
 create or replace macro _duration_bucket(seconds) as case
     when seconds < 2 then 'under 2 s'
     when seconds < 5 then '2-5 s'

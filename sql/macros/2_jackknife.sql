@@ -57,6 +57,9 @@ select
         (1 - 1 / count(k_shift)) * _sum(k_shift * k_shift), _sum(k_noise)
     )) / weights end as se,
     -- The effective number of clusters, less one.
-    greatest(pow(weights, 2) / _sum(k_weight * k_weight) - 1, 1) as df
+    greatest(pow(weights, 2) / _sum(k_weight * k_weight) - 1, 1) as df,
+    -- For the sign-flip test of a difference: how much each cluster adds to it.
+    max(abs(k_first - k_second), 10) as largest_parts,
+    _sum(pow(k_first - k_second, 2)) as squared_parts
 from _clusters(source)
 group by owner_id, slice;

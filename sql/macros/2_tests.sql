@@ -1,5 +1,16 @@
 -- Differences, and the verdicts on them.
 
+-- The sign-flip test: if the two sides were alike, each cluster's part of the total could as well
+-- have the other sign. Every choice of signs is tried for the largest parts, and the rest are taken
+-- as normal, with the standard deviation `rest`. One huge part cannot hide many small ones here, as
+-- it can in the t test. The margin makes a tie count as reaching the total.
+create or replace macro _sign_flip_p(total, largest, rest) as least(1, 2 * list_avg(list_transform(
+    list_transform(range(1 << len(largest)), lambda signs: (
+        abs(total) - 1e-12 - list_sum(list_transform(largest, lambda part, nth: part * (1 - 2 * (signs >> (nth - 1) & 1))))
+    ) / greatest(rest, 1e-14)),
+    lambda z: _normal_tail(z)
+)));
+
 -- Paired differences, candidate minus baseline, leaving out one cluster from both at a time.
 -- `source` has one row per thing scored twice: baseline_id, candidate_id, slice, metric, stratum,
 -- weight, cluster_kind, cluster, baseline_errors, baseline_size, candidate_errors and
@@ -23,7 +34,11 @@ with _paired_cells as (
 
 -- Rounding removes only the dust that dividing before summing leaves.
 _subtracted as (
-    select *, round(second_side - first_side, 14) + 0 as difference, _t975(df) * se as margin
+    select
+        *,
+        round(second_side - first_side, 14) + 0 as difference,
+        _t975(df) * se as margin,
+        squared_parts - list_dot_product(largest_parts, largest_parts) as rest_squared
     from _jackknife('_paired_cells')
     where first_side is not null and second_side is not null
 )
@@ -39,7 +54,12 @@ select
     difference,
     difference - margin as low,
     difference + margin as high,
-    _p_value(difference, se, df) as p_value
+    _p_value(difference, se, df) as t_p_value,
+    case when se is not null then least(t_p_value, _sign_flip_p(
+        difference * weights,
+        largest_parts,
+        case when rest_squared > 1e-13 * squared_parts then sqrt(rest_squared) else 0 end
+    )) end as p_value
 from _subtracted;
 
 -- Holm's adjustment. `source` has p_value and family, which names the tests that are read together.

@@ -168,3 +168,9 @@ create or replace macro _language_measures() as table
 with _by_language as not materialized (select language as slice, * from base.counts)
 
 select slice as language, * exclude (slice) from _measures('_by_language');
+
+-- A tag's languages without script or region, under one code where recognizers report another.
+create or replace macro _spoken_languages(tag) as list_transform(
+    string_split(regexp_replace(tag, '-[^+]*', '', 'g'), '+'),
+    lambda code: case code when 'nb' then 'no' when 'fil' then 'tl' when 'jw' then 'jv' else code end
+);

@@ -18,10 +18,8 @@ select
     heads.*,
     reported.* exclude (scoring_id),
     _ratio(utterances, sum(utterances) over (partition by heads.scoring_id, language)) as utterance_share,
-    -- Script and region do not count, and either language of a mixed utterance is right.
-    not list_has_any(
-        string_split(regexp_replace(language, '-[^+]*', '', 'g'), '+'),
-        string_split(regexp_replace(detected_language, '-[^+]*', '', 'g'), '+')
-    ) and language != 'und' as mistaken
+    -- Either language of a mixed utterance is right.
+    not list_has_any(_spoken_languages(language), _spoken_languages(detected_language))
+    and language != 'und' as mistaken
 from _heads() as heads
 inner join reported on heads.scoring_id = reported.scoring_id

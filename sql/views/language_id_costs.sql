@@ -31,7 +31,7 @@ select
     costs.difference as cost,
     costs.low as cost_low,
     costs.high as cost_high,
-    costs.p_value,
+    costs.t_p_value as p_value,
     costs.interval_unit,
     costs.clusters
 from _heads() as heads

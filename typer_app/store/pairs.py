@@ -1,7 +1,7 @@
 """Queries that set two scorings side by side."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypedDict, cast
 
 from typer_app.store.connection import Store
@@ -47,6 +47,16 @@ class Difference:
     interval_unit: str | None = None
     scope: Scope | None = None
     element_type: str | None = None
+    # Where runaways make the size uncertain: how many there are, and the rates without them.
+    runaways: int | None = None
+    baseline_without_runaways: float | None = None
+    candidate_without_runaways: float | None = None
+
+    @property
+    def is_size_uncertain(self) -> bool:
+        """Whether the test finds a difference that the interval does not."""
+        is_found = self.verdict in ("better", "worse", "within_floor")
+        return is_found and (self.low or 0) <= 0 <= (self.high or 0)
 
 
 @dataclass(frozen=True)
@@ -88,6 +98,38 @@ def as_differences(result: QueryResult | None) -> list[Difference]:
     return [Difference(**row) for row in result.rows] if result else []
 
 
+def without_runaways(
+    store: Store, baseline: int, candidate: int, rows: Sequence[Difference]
+) -> list[Difference]:
+    """Adds to each row of uncertain size its rates on the utterances that ran away in neither."""
+    if not any(row.is_size_uncertain for row in rows):
+        return list(rows)
+    found = store.rows(
+        f"""
+        with counts as (
+            select *, position in (
+                select position from _runaways()
+                where scoring_id in ({baseline:d}, {candidate:d}) and runs_away
+            ) as runs_away
+            from _scoped_counts({baseline:d}, {candidate:d})
+        ),
+        calm as (from counts where not runs_away),
+        counted as (
+            select slice, count(distinct position) as runaways from counts
+            where runs_away group by slice
+        )
+        select slice.scope, slice.language, runaways, baseline as baseline_without_runaways,
+            candidate as candidate_without_runaways
+        from _differences('calm') inner join counted using (slice)
+        """
+    )
+    calm = {(each.pop("scope"), each.pop("language")): each for each in found}
+    return [
+        replace(row, **calm.get((row.scope, row.language), {})) if row.is_size_uncertain else row
+        for row in rows
+    ]
+
+
 def judged(store: Store, rows: Sequence[Difference]) -> list[tuple[float | None, Verdict]]:
     """The adjusted p value and the verdict of a comparison's rows, tested in another way."""
     found = store.rows(
@@ -124,20 +166,31 @@ def cluster_sums(store: Store, baseline: int, candidate: int) -> list[ClusterSum
 def most_changed(
     store: Store, baseline: int, candidate: int, each_way: int
 ) -> list[ChangedUtterance]:
-    """The utterances that gained most errors, then those that lost most."""
+    """The utterances that gained most errors, then those that lost most, each in its language's
+    metric. Between languages, a character error weighs what a character is of a word."""
     changes = store.rows(
         f"""
-        with changes as (
+        with utterances as (
             select position, language, metric, sum(baseline_errors)::bigint as baseline_errors,
                 sum(candidate_errors)::bigint as candidate_errors
             from _scoped_counts({baseline:d}, {candidate:d})
             where slice.scope = 'language' group by all
+        ),
+        lengths as (
+            select language, coalesce(_ratio(sum(words), sum(chars)), 1) as words_per_char
+            from base.counts where scoring_id = {candidate:d} group by language
+        ),
+        changes as (
+            select utterances.*, (candidate_errors - baseline_errors)
+                * case when metric = 'cer' and words_per_char > 0 then words_per_char else 1 end
+                as change
+            from utterances inner join lengths using (language)
         )
-        (from changes where candidate_errors > baseline_errors
-            order by baseline_errors - candidate_errors, position limit {each_way:d})
-        union all
-        (from changes where candidate_errors < baseline_errors
-            order by candidate_errors - baseline_errors, position limit {each_way:d})
+        select * exclude (change) from changes
+        where change != 0
+        qualify row_number() over (partition by change > 0 order by abs(change) desc, position)
+            <= {each_way:d}
+        order by change < 0, abs(change) desc, position
         """
     )
     if not changes:

@@ -25,6 +25,7 @@ class Comparison(Pair):
     languages: list[Difference] = field(default_factory=list)
     elements: list[Difference] = field(default_factory=list)  # in all, then by type
     element_sentence: str | None = None
+    uncertain_sizes: str | None = None  # the languages whose verdict is clearer than their interval
     changed: list[ChangedUtterance] = field(default_factory=list)
     obstacles: list[Reason] = field(default_factory=list, repr=False)  # `reasons` as records
     table: QueryResult | None = field(default=None, repr=False)  # languages, macro, overall
@@ -50,7 +51,7 @@ def compare(
     if bootstrap_seed is not None:
         rows = _bootstrapped(store, pair, rows, bootstrap_seed)
         table = replace(table, rows=[vars(row) for row in rows])
-    *languages, macro, overall = rows
+    *languages, macro, overall = pairs.without_runaways(store, *ids, rows)
     element_table = pairs.element_differences(store, *ids)
     kinds = pairs.as_differences(element_table)
     return Comparison(
@@ -64,6 +65,7 @@ def compare(
         macro=macro,
         sentence=sentences.bounded(pair, overall),
         exceptions=sentences.exceptions(overall, languages),
+        uncertain_sizes=sentences.uncertain_sizes(languages),
         languages=languages,
         elements=kinds[-1:] + kinds[:-1],
         element_sentence=sentences.on_elements(pair, kinds[-1]) if kinds else None,

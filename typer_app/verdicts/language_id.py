@@ -76,13 +76,6 @@ def language_id(
     return LanguageId(note, None, diagnosis, costs, mistakes, cost_table, mistake_table)
 
 
-def detected_twin(scorings: Sequence[Scoring], forced: Scoring) -> Scoring | None:
-    twins = [
-        s for s in scorings if s.run == forced.run and differing(s, forced) == ["language mode"]
-    ]
-    return min(twins, key=lambda each: days_apart(each, forced), default=None)
-
-
 def _release_note(costs: list[Cost]) -> str:
     total = costs[0]
     note = (
@@ -92,13 +85,17 @@ def _release_note(costs: list[Cost]) -> str:
         f"({signed_interval(total['cost_low'], total['cost_high'])})"
     )
     languages = [row for row in costs if row["language"] and row["duration_bucket"] is None]
-    worst = max(languages, key=lambda row: row["cost"])
-    if len(languages) > 1 and worst["cost"] > 0:
-        metric = worst["primary_metric"]
-        unit = f" in its {METRIC_NAMES[metric]}" * (metric != total["primary_metric"])
-        name = language_name(worst["language"] or "")
-        note += f", most in {name} ({signed(worst['cost'])}{unit})"
-    return note + "."
+    if len(languages) < 2:
+        return f"{note}."
+    # Points of one metric are never ranked against points of the other.
+    worst = {row["primary_metric"]: row for row in sorted(languages, key=lambda row: row["cost"])}
+    if (row := worst.pop(total["primary_metric"], None)) and row["cost"] > 0:
+        note += f", most in {language_name(row['language'] or '')} ({signed(row['cost'])})"
+    for metric, row in worst.items():
+        if row["cost"] > 0:
+            note += f". In {language_name(row['language'] or '')} it adds {points(row['cost'])} "
+            note += f"to the {METRIC_NAMES[metric]}"
+    return f"{note}."
 
 
 def _diagnosis(store: Store, costs: list[Cost], doubt: str | None) -> str:

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from typer_app.store.pairs import Difference
 from typer_app.verdicts.comparability import Pair, Reason, gaps, is_vocabulary_effect
-from typer_app.wording import METRIC_NAMES, joined, percent, points, signed_interval
+from typer_app.wording import (
+    METRIC_NAMES,
+    capitalized,
+    counted,
+    is_too_wide,
+    joined,
+    percent,
+    points,
+    signed_interval,
+)
 
 _RELATIONS = {
     "better": "is better than",
@@ -16,7 +25,7 @@ _RELATIONS = {
 
 def method(bootstrap_seed: int | None, unit: str) -> str:
     if bootstrap_seed is None:
-        how = f"Paired jackknife over {unit}s"
+        how = f"Paired jackknife over {unit}s, with t and sign-flip tests"
     else:
         from typer_app.verdicts.bootstrap import RESAMPLES
 
@@ -54,6 +63,8 @@ def bounded(pair: Pair, overall: Difference, cause: str = "") -> str:
         f"{METRIC_NAMES[overall.metric or 'wer']} of {percent(overall.candidate)} against "
         f"{percent(overall.baseline)}, {_gap(overall)}{cause}; {_against_floor(overall)}"
         f"{''.join(f'; {gap}' for gap in gaps(pair.baseline, after))}."
+        + f" {capitalized(_on_size(overall))}"
+        * overall.is_size_uncertain
     )
 
 
@@ -62,31 +73,57 @@ def exceptions(overall: Difference, languages: Sequence[Difference]) -> str | No
     if not worse or len(languages) == 1:
         return None
     worse.sort(key=lambda row: -(row.difference or 0))
-    listed = [f"{r.label} ({percent(r.baseline)} to {percent(r.candidate)})" for r in worse]
+    listed = [
+        f"{row.label} ({percent(row.baseline)} to {percent(row.candidate)}"
+        f"{f' {METRIC_NAMES[row.metric]}' if row.metric and row.metric != overall.metric else ''})"
+        for row in worse
+    ]
     opening = "It is worse in" if overall.verdict == "worse" else "But it is worse in"
     return f"{opening} {joined(listed)}."
+
+
+def uncertain_sizes(languages: Sequence[Difference]) -> str | None:
+    rows = [row for row in languages if row.is_size_uncertain and len(languages) > 1]
+    return " ".join(f"In {row.label}, {_on_size(row)}" for row in rows) or None
+
+
+def _on_size(row: Difference) -> str:
+    if not row.runaways:
+        why = f"a few {row.interval_unit}s moved much further than the rest"
+        return f"the direction is clear, but the size is uncertain: {why}."
+    return (
+        "the direction is clear, but runaways make the size uncertain. Without the "
+        f"{counted(row.runaways, 'utterance')} with a loop or an added passage, the "
+        f"{METRIC_NAMES[row.metric or 'wer']} is {percent(row.candidate_without_runaways)} "
+        f"against {percent(row.baseline_without_runaways)}."
+    )
 
 
 def on_elements(pair: Pair, lost: Difference) -> str:
     old, new = names(pair)
     more_or_fewer = "fewer" if (lost.difference or 0) < 0 else "more"
-    finding = f"loses {more_or_fewer} decisive elements than"
+    finding = f"{new} loses {more_or_fewer} decisive elements than {old}"
     if lost.verdict == "within_noise":
-        finding = "loses about as many decisive elements as"
-    return (
-        f"{new} {finding} {old}: {percent(lost.candidate)} against {percent(lost.baseline)}, "
-        f"{_gap(lost)}; {_against_floor(lost)}."
-    )
+        finding = f"This sample does not settle whether {new} loses more or fewer decisive "
+        finding += f"elements than {old}"
+    figures = f"{percent(lost.candidate)} against {percent(lost.baseline)}, {_gap(lost)}"
+    return f"{finding}: {figures}; {_against_floor(lost)}."
 
 
 def _gap(row: Difference) -> str:
-    gap = "no difference"
+    gap, units = "no difference", f"{row.interval_unit}s"
     if row.difference:
         gap = f"{points(row.difference)} {'lower' if row.difference < 0 else 'higher'}"
-    if row.low is None:
-        return f"{gap} (too few {row.interval_unit}s to tell)"
-    narrow = ", likely too narrow without speaker labels" * (row.interval_unit != "speaker")
-    return f"{gap} (95% interval {signed_interval(row.low, row.high)}{narrow})"
+    if row.low is None or row.high is None:
+        return f"{gap} (too few {units} to tell)"
+    if is_too_wide(row.low, row.high):
+        return f"{gap} (its {units} differ too much for this sample to give an interval)"
+    remarks = [f"95% interval {signed_interval(row.low, row.high)}"]
+    if row.interval_unit != "speaker":
+        remarks.append("likely too narrow without speaker labels")
+    if row.verdict == "within_noise" and not row.low <= 0 <= row.high:
+        remarks.append("before allowing for the number of rows tested")
+    return f"{gap} ({', '.join(remarks)})"
 
 
 def _against_floor(row: Difference) -> str:

@@ -72,7 +72,8 @@ def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift 
     rows = result.languages if len(result.languages) > 1 else []
     moved = [row for row in (result.overall, *rows) if row.verdict != "within_noise"]
     shown = [
-        f"{row.label} went from {percent(row.baseline)} to {percent(row.candidate)}"
+        f"{row.label}{' (CER)' * (row.metric == 'cer')} went from {percent(row.baseline)} to "
+        f"{percent(row.candidate)}"
         for row in moved or [result.overall]
     ]
     finding = "It has drifted" if moved else "No drift was found"
