@@ -8,6 +8,7 @@ from typing import Any, Literal
 from typer_app.store.connection import Row, Store
 
 LanguageMode = Literal["forced", "detected"]
+FEWEST_FOR_AN_INTERVAL = 3  # clusters, as the jackknife has it
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def view_rows(store: Store, view: str, scoring_id: int, order: str = "all") -> l
 
 
 def run_summaries(store: Store, scoring_ids: list[int]) -> list[Row]:
-    """The headline figures of these scorings, with the gate's last word on each run."""
+    """The headline figures of these scorings, each with the gate's outcome if one stands."""
     return store.rows(
         """
         select scores.system, scores.version, scores.date, scores.test_set, revision,
@@ -93,11 +94,10 @@ def run_summaries(store: Store, scoring_ids: list[int]) -> list[Row]:
             micro_cer, macro_cer, notice, gate
         from run_scores as scores
         inner join scorings using (scoring_id)
-        left join (
-            select run_id, arg_max(outcome, decision_id) as gate from gate_decisions group by run_id
-        ) using (run_id)
+        left join (select scoring_id, outcome as gate from gate_standings) using (scoring_id)
         where list_contains(?::integer[], scoring_id)
-        order by scores.system, scores.date, run_id, scoring_id
+        order by scores.system, scores.date,
+            min(arrival) over (partition by run_id), arrival
         """,
         [scoring_ids],
     )

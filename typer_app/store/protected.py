@@ -1,96 +1,197 @@
 """Queries on one of the slices that the gate protects."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from typer_app.store.connection import Row, Store
+from typer_app.store.pairs import Difference
 
-_PAIR = "pairs as (select $1::integer as baseline_id, $2::integer as candidate_id)"
-_IN_SLICE = """
-    coalesce(language = $3, true) and ($4::varchar is null or position in (
-        select position from _attributes()
-        where scoring_id = $2 and name = $4 and coalesce(value, '(not given)') = $5
-        union all select position from base.counts
-        where scoring_id = $2 and ($4, $5) = ('duration', _duration_bucket(duration))
-    ))
+# The members come from the test set, so that a run can neither skip nor relabel its way out.
+# An attribute that the test set lacks is taken from the first run that brought it.
+_MEMBERS = """
+    scoring as (from _scorings() where scoring_id = {scoring:d}),
+    labels as (
+        select position, value
+        from base.attributes as labels
+        left join (
+            select run_id, min(coalesce(arrival, scoring_id)) as arrival
+            from base.scorings group by run_id
+        ) using (run_id)
+        where name = $2 and test_set_id = (select test_set_id from scoring)
+        qualify rank() over (order by arrival nulls first) = 1
+    ),
+    members as (
+        select position, reference, coalesce(
+            scored_as,
+            case slice_by
+                when 'reference' then reference_language when 'speaker' then speaker_language
+            end,
+            language
+        ) as row_language
+        from scoring inner join base.utterances using (test_set_id)
+        left join (
+            select position, language as scored_as from base.counts
+            where scoring_id = {scoring:d} and opens_utterance
+        ) using (position)
+        where coalesce(row_language = $1, true) and case
+            when $2 is null then true
+            when $2 = 'duration' then $3 in (
+                _duration_bucket(duration),
+                _range_name(_range_place(duration, $4::double[]), $4::double[], ' s')
+            )
+            else position in (
+                select position from labels
+                where lower(trim(coalesce(value, '(not given)'))) = lower(trim($3))
+            )
+        end
+    )
 """
+_WRITTEN = "(select position from base.aligned where scoring_id = {:d} and hyp_tokens != '')"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_ESTIMATE = "low, high, clusters, interval_unit"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float | None
+    high: float | None
+    clusters: int
+    interval_unit: str
+
+
+@dataclass(frozen=True)
+class Omitted:
+    """What a run has no transcript for, as shares of a slice."""
+
+    words: float
+    utterances: float
 
 
 @dataclass(frozen=True)
 class Slice:
-    """A language, an attribute's value, both, or with neither the whole sample."""
+    """A language, an attribute's value, both, or with neither the whole sample of one scoring."""
 
+    store: Store
+    scoring_id: int
     language: str | None = None
     dimension: str | None = None
     value: str | None = None
+    duration_buckets: Sequence[float] = ()
 
-    @property
-    def parameters(self) -> list[str | None]:
-        return [self.language, self.dimension, self.value]
-
-
-def slice_difference(
-    store: Store, baseline: int, candidate: int, part: Slice, metric: str
-) -> Row | None:
-    return store.row(
-        f"""
-        with {_PAIR}, chosen as (
-            select *, 1 as slice, 1 as stratum, 1 as weight
-            from _paired_counts('pairs') where metric = $6 and {_IN_SLICE}
+    def languages(self) -> list[str]:
+        """The rows with words, whether the run transcribed them or skipped them."""
+        rows = self._rows(
+            f"""
+            select row_language from members
+            left join (from base.counts where scoring_id = {self.scoring_id:d}) using (position)
+            group by row_language having sum(coalesce(words, length(trim(reference)))) > 0
+            order by row_language
+            """
         )
-        from _differences('chosen')
-        """,
-        [baseline, candidate, *part.parameters, metric],
-    )
+        return [row["row_language"] for row in rows]
 
+    def metric(self) -> str:
+        sql = f"select metric from _metrics() where scoring_id = {self.scoring_id:d}"
+        found = self.store.values(f"{sql} and language is not distinct from ?", [self.language])
+        return next(iter(found), "wer")
 
-def slice_measures(store: Store, scoring_id: int, part: Slice) -> Row | None:
-    return store.row(
-        "with chosen as (select $1 as slice, * from base.counts"
-        f" where scoring_id = $2 and {_IN_SLICE}) from _measures('chosen')",
-        [1, scoring_id, *part.parameters],
-    )
+    def rate(self, metric: str) -> Estimate | None:
+        counts = f"{self._own('_metric_counts()')} and metric = '{metric}'"
+        return self._estimate(counts, "rate", "_rates")
 
-
-def slice_metric(store: Store, scoring_id: int, language: str | None) -> str:
-    sql = "select metric from _metrics() where scoring_id = ? and language is not distinct from ?"
-    return next(iter(store.values(sql, [scoring_id, language])), "wer")
-
-
-def missing_share(store: Store, scoring_id: int, part: Slice) -> float:
-    """Of the slice's utterances in the test set, since skipped ones have no counts."""
-    (share,) = store.values(
+    def intact(self, element_type: str | None) -> Estimate | None:
+        elements = f"""
+            select *, outcome = 'intact' as hit {self._own("base.element_results")}
+            and outcome != 'unspoken' and coalesce(element_type = lower($5), true)
         """
-        select coalesce(avg((hypothesis is null)::integer), 0)
-        from _scorings()
-        inner join base.hypotheses using (run_id)
-        inner join base.utterances using (test_set_id, position)
-        where scoring_id = $1
-            and coalesce($2 = coalesce(case slice_by
-                when 'reference' then reference_language when 'speaker' then speaker_language
-            end, language), true)
-            and ($3::varchar is null or ($3, $4) = ('duration', _duration_bucket(duration))
-                or position in (
-                    select position from _attributes()
-                    where scoring_id = $1 and name = $3 and coalesce(value, '(not given)') = $4
-                ))
-        """,
-        [scoring_id, *part.parameters],
-    )
-    return float(share)
+        return self._estimate(elements, "share", "_shares", element_type)
 
+    def runaways(self) -> Estimate | None:
+        """Among the utterances that it wrote something for, since a blank cannot run away."""
+        written = f"""
+            select *, position in (
+                select position from _runaways()
+                where scoring_id = {self.scoring_id:d} and runs_away
+            ) as hit {self._own("base.counts")}
+            and opens_utterance and position in {_WRITTEN.format(self.scoring_id)}
+        """
+        return self._estimate(written, "share", "_shares")
 
-def slice_intact(
-    store: Store, scoring_id: int, part: Slice, element_type: str | None
-) -> Row | None:
-    return store.row(
-        f"""
-        with chosen as (
-            select 1 as owner_id, 1 as slice, cluster, cluster_kind, outcome = 'intact' as hit
-            from base.element_results
-            where scoring_id = $2 and outcome != 'unspoken'
-                and coalesce(element_type = lower($1), true) and {_IN_SLICE}
+    def speakers(self) -> int | None:
+        """Those who say something. None without speaker labels."""
+        (row,) = self._rows(
+            "select count(distinct cluster) filter (words > 0) as speakers, count(*) as labelled"
+            f" {self._own('base.counts')} and cluster_kind = 'speaker'"
         )
-        from _shares('chosen')
-        """,
-        [element_type, scoring_id, *part.parameters],
-    )
+        return int(row["speakers"]) if row["labelled"] else None
+
+    def regression(self, baseline_id: int, metric: str, *, only_written: bool) -> Difference | None:
+        """`only_written` keeps to the utterances that the baseline wrote something for."""
+        rows = self._rows(
+            f"""
+            , pair as (from _pair({baseline_id:d}, {self.scoring_id:d})),
+            chosen as (
+                select *, 1 as slice, 1 as stratum, 1 as weight from _paired_counts('pair')
+                where metric = '{metric}' and position in (select position from members)
+                {f"and position in {_WRITTEN.format(baseline_id)}" * only_written}
+            )
+            select baseline, candidate, difference, {_ESTIMATE} from _differences('chosen')
+            """
+        )
+        return Difference("", **rows[0]) if rows else None
+
+    def omitted(self, scoring_id: int, *, counts_blanks: bool) -> Omitted:
+        """A skipped utterance has no counts, so its words are taken from the raw reference.
+        In a script without spaces, two letters count as a word."""
+        (row,) = self._rows(
+            rf"""
+            , sized as (
+                select len(regexp_extract_all(reference, '[^\s\pZ]+')) as words,
+                    length(regexp_replace(reference, '[\s\pZ]', '', 'g')) as letters,
+                    regexp_matches(reference, '{_UNSPACED}') as is_unspaced,
+                    hypothesis is null as is_missing,
+                    is_missing or {counts_blanks} and position not in {_WRITTEN.format(scoring_id)}
+                        as is_omitted
+                from members left join (
+                    select position, hypothesis from base.hypotheses
+                    inner join base.scorings using (run_id) where scoring_id = {scoring_id:d}
+                ) using (position)
+            ), weighed as (
+                select *, case when is_unspaced then letters / 2 else words end as size from sized
+            )
+            select coalesce(_ratio(sum(size) filter (is_omitted), sum(size)), 0) as words,
+                coalesce(avg(is_missing::integer), 0) as utterances
+            from weighed
+            """
+        )
+        return Omitted(**row)
+
+    def is_relabelled(self) -> bool:
+        """Whether the run gives the attribute other values than those that the gate goes by."""
+        return bool(
+            self._rows(
+                f"""
+                from labels inner join _attributes() as own using (position)
+                where scoring_id = {self.scoring_id:d} and name = $2
+                    and lower(trim(own.value)) is distinct from lower(trim(labels.value))
+                limit 1
+                """
+            )
+        )
+
+    def _own(self, table: str) -> str:
+        members = "position in (select position from members)"
+        return f"from {table} where scoring_id = {self.scoring_id:d} and {members}"
+
+    def _estimate(self, source: str, figure: str, macro: str, *more: object) -> Estimate | None:
+        rows = self._rows(
+            f", chosen as (select 1 as owner_id, 1 as slice, * from ({source}))"
+            f" select {figure} as value, {_ESTIMATE} from {macro}('chosen') where size > 0",
+            *more,
+        )
+        return Estimate(**rows[0]) if rows else None
+
+    def _rows(self, sql: str, *more: object) -> list[Row]:
+        given = [self.language, self.dimension, self.value, list(self.duration_buckets), *more]
+        return self.store.rows(f"with {_MEMBERS.format(scoring=self.scoring_id)} {sql}", given)

@@ -1,193 +1,209 @@
-"""Test one rule's limits on its protected slice."""
+"""Test one rule's limits on each row that it protects."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from typer_app import wording
-from typer_app.languages import language_name
-from typer_app.report.cautions import FEWEST_FOR_AN_INTERVAL
-from typer_app.settings import Rule
-from typer_app.store import Row, Store, protected
-from typer_app.store.catalog import Scoring
-from typer_app.store.protected import Slice
-from typer_app.wording import counted, percent, signed
+from typer_app.languages import base_languages, language_name
+from typer_app.settings import LIMITS, Rule
+from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
+from typer_app.store.protected import Estimate, Omitted, Slice
+from typer_app.verdicts.decision import Finding, worst_first
+from typer_app.wording import METRIC_NAMES, counted, percent, rate_with_interval, signed
 
-Outcome = Literal["pass", "fail", "undecided"]
-_CHECKS = ("max_rate", "max_regression", "min_intact", "min_speakers")
-_MOST_MISSING = 0.05
+_MOST_OMITTED = 0.05
+_MOST_MORE = 1000  # speakers or utterances that it is still useful to ask for
 
 
 @dataclass(frozen=True)
 class Baseline:
     scoring: Scoring | None
-    why_not: str | None
+    why_not: str | None = None
 
 
-@dataclass(frozen=True)
-class Finding:
-    slice: str
-    language: str | None
-    check: str
-    limit: float
-    outcome: Outcome = "undecided"
-    reason: str = ""
-    metric: str | None = None
-    estimate: float | None = None
-    low: float | None = None
-    high: float | None = None
-    more_speakers: int | None = None  # roughly how many would settle it
+def covers(rule: Rule, language: str) -> bool:
+    """`fr` covers `fr-FR` and `bm` covers `bm-Nkoo`. Neither covers `bm+fr`."""
+    if rule.language is None or rule.exact:
+        return language == rule.language
+    named, found = (
+        {base_languages(part)[0]: set(part.split("-")) for part in tag.split("+")}
+        for tag in (rule.language, language)
+    )
+    return named.keys() == found.keys() and all(named[base] <= found[base] for base in named)
 
-    @property
-    def excess(self) -> float:
-        """How far the estimate is on the wrong side of the limit."""
-        if self.estimate is None or self.check == "min_speakers":
-            return -math.inf
-        return (self.estimate - self.limit) * (-1 if self.check == "min_intact" else 1)
+
+def narrowed(sample: Slice, rule: Rule) -> Slice:
+    """To the rule's attribute, in all languages."""
+    dimension, value = next(iter(rule.slice.items()), (None, None))
+    return replace(sample, dimension=dimension and dimension.lower(), value=value)
 
 
 def findings_of(
-    store: Store, scoring: Scoring, baseline: Baseline, rule: Rule
+    sample: Slice, scoring: Scoring, baseline: Baseline, rule: Rule
 ) -> Iterator[Finding]:
-    dimension, value = next(iter(rule.slice.items()), (None, None))
-    part = Slice(rule.language, dimension and dimension.lower(), value)
-    names = [language_name(rule.language)] if rule.language else []
-    label = ", ".join(names + [f"{dimension} = {value}"] * bool(dimension)) or "The whole sample"
-    measures = protected.slice_measures(store, scoring.scoring_id, part)
-    metric = protected.slice_metric(store, scoring.scoring_id, rule.language)
-    for check in _CHECKS:
+    part = narrowed(sample, rule)
+    rows: list[str | None] = [tag for tag in part.languages() if covers(rule, tag)]
+    for language in rows or [rule.language]:
+        yield from _of_row(replace(part, language=language), scoring, baseline, rule)
+
+
+def _of_row(part: Slice, scoring: Scoring, baseline: Baseline, rule: Rule) -> Iterator[Finding]:
+    names = [language_name(part.language)] if part.language else []
+    names += [f"{name} = {value}" for name, value in rule.slice.items()]
+    metric = part.metric()
+    rate = part.rate(metric)
+    for check in LIMITS:
         if (limit := getattr(rule, check)) is None:
             continue
-        finding = Finding(label, rule.language, check, limit)
-        if measures is None or measures[metric] is None:
-            yield replace(finding, reason=_absent(store, scoring, part))
-            continue
-        if check == "max_rate":
-            finding = _rate(replace(finding, metric=metric), measures, metric)
+        finding = Finding(", ".join(names) or "The whole sample", part.language, check, limit)
+        if rate is None:
+            finding = replace(finding, reason=_absent(part, scoring))
+        elif check == "max_rate":
+            what = f"the {METRIC_NAMES[metric]} is {_written(rate)}"
+            finding = _judged(replace(finding, metric=metric), rate, what)
         elif check == "max_regression":
-            finding = _regression(replace(finding, metric=metric), store, scoring, baseline, part)
+            finding = _regression(finding, part, baseline, metric)
+        elif check == "max_runaways":
+            finding = _runaways(finding, part.runaways())
         elif check == "min_intact":
-            row = protected.slice_intact(store, scoring.scoring_id, part, rule.element_type)
-            finding = _intact(finding, row, rule.element_type)
+            finding = _intact(finding, part.intact(rule.element_type), rule.element_type)
         else:
-            finding = _speakers(finding, measures["speakers"])
-        # What is scored as deleted counts against the candidate; any other gap could flatter it.
-        flattering = [scoring] * (scoring.skips_missing and check != "min_speakers")
-        flattering += [baseline.scoring] if baseline.scoring and check == "max_regression" else []
-        yield _unless_patchy(finding, store, flattering, part)
+            finding = _speakers(finding, part.speakers())
+        # A blank counts against an error rate, but it lowers the share of runaways.
+        could_flatter = scoring.skips_missing and scoring.missing and check != "min_speakers"
+        if finding.outcome == "pass" and (could_flatter or check == "max_runaways"):
+            omitted = part.omitted(scoring.scoring_id, counts_blanks=check == "max_runaways")
+            finding = _unless_patchy(finding, scoring, omitted)
+        yield finding
 
 
-def _unless_patchy(finding: Finding, store: Store, runs: list[Scoring], part: Slice) -> Finding:
-    for run in runs:
-        if finding.outcome == "pass" and run.missing:
-            share = protected.missing_share(store, run.scoring_id, part)
-            if share > _MOST_MISSING:
-                reason = f"{run.run} has no transcript for {percent(share, 0)} of this slice's "
-                reason += "utterances; add them and ingest it again with --replace."
-                return replace(finding, outcome="undecided", reason=reason)
-    return finding
+def _unless_patchy(finding: Finding, run: Scoring, omitted: Omitted) -> Finding:
+    share, unit = omitted.words, "words"
+    if share <= _MOST_OMITTED:
+        share, unit = omitted.utterances, "utterances"
+    if finding.outcome == "fail" or share <= _MOST_OMITTED:
+        return finding
+    reason = f"{run.run} has no transcript for {percent(share, 0)} of this slice's {unit}; "
+    reason += "add them and ingest it again with --replace."
+    return replace(finding, outcome="undecided", reason=reason, more_speakers=None)
 
 
-def _absent(store: Store, scoring: Scoring, part: Slice) -> str:
+def _absent(part: Slice, scoring: Scoring) -> str:
+    if part.languages():
+        return f"{scoring.run} has no transcript for any of this slice's words."
     if part.dimension:
         return (
             f"no words have this value of an attribute {part.dimension}. "
             f"`scorecard show RUN --by {part.dimension}` lists the values, or the attributes."
         )
-    sql = "select language from base.scoring_languages where scoring_id = ? order by all"
-    present = ", ".join(store.values(sql, [scoring.scoring_id]))
-    return f"the sample has no words in this slice. Its languages are {present}."
+    present = ", ".join(replace(part, language=None).languages())
+    return f"the sample has no words in this slice. Its languages are {present or 'none'}."
 
 
-def _rate(finding: Finding, row: Row, metric: str) -> Finding:
-    rate, low, high = row[metric], row[f"{metric}_low"], row[f"{metric}_high"]
-    what = f"the {wording.METRIC_NAMES[metric]} is {wording.rate_with_interval(rate, low, high)}"
-    return _judged(
-        replace(finding, estimate=rate, low=low, high=high), row, what, percent(finding.limit)
-    )
+def _written(estimate: Estimate) -> str:
+    if estimate.low is not None and wording.is_too_wide(estimate.low, estimate.high or 0):
+        return percent(estimate.value)
+    return rate_with_interval(estimate.value, estimate.low, estimate.high)
 
 
-def _regression(
-    finding: Finding, store: Store, scoring: Scoring, baseline: Baseline, part: Slice
-) -> Finding:
-    if baseline.scoring is None:
+def _regression(finding: Finding, part: Slice, baseline: Baseline, metric: str) -> Finding:
+    """What the baseline left blank would flatter the candidate, so it is also judged without."""
+    finding = replace(finding, metric=metric)
+    if not (old := baseline.scoring):
         return replace(finding, reason=f"no regression can be measured: {baseline.why_not}")
-    metric = finding.metric or "wer"
-    row = protected.slice_difference(
-        store, baseline.scoring.scoring_id, scoring.scoring_id, part, metric
-    )
-    if row is None:
-        return replace(finding, reason=f"{baseline.scoring.run} has no words in this slice.")
-    what = (
-        f"the {wording.METRIC_NAMES[metric]} went from {percent(row['baseline'])} in "
-        f"{baseline.scoring.version} to {percent(row['candidate'])}, {signed(row['difference'])} "
-        f"points ({wording.signed_interval(row['low'], row['high'])})"
-    )
-    finding = replace(finding, estimate=row["difference"], low=row["low"], high=row["high"])
-    return _judged(finding, row, what, f"{signed(finding.limit)} points")
+    omitted = part.omitted(old.scoring_id, counts_blanks=True)
+    found = []
+    for only_written in (False, True) if omitted.words else (False,):
+        row = part.regression(old.scoring_id, metric, only_written=only_written)
+        if row is None or row.difference is None:
+            continue
+        where = f"on the utterances that {old.version} transcribed, " * only_written
+        what = (
+            f"{where}the {METRIC_NAMES[metric]} went from {percent(row.baseline)} in "
+            f"{old.version} to {percent(row.candidate)}, {signed(row.difference)} points"
+        )
+        if row.low is None or not wording.is_too_wide(row.low, row.high or 0):
+            what += f" ({wording.signed_interval(row.low, row.high)})"
+        unit = row.interval_unit or "speaker"
+        estimate = Estimate(row.difference, row.low, row.high, row.clusters or 0, unit)
+        found.append(_judged(finding, estimate, what))
+    if not found:
+        return replace(finding, reason=f"{old.run} has no words in this slice.")
+    return _unless_patchy(min(found, key=worst_first), old, omitted)
 
 
-def _intact(finding: Finding, row: Row | None, element_type: str | None) -> Finding:
+def _runaways(finding: Finding, share: Estimate | None) -> Finding:
+    if share is None:
+        return replace(finding, reason="the system wrote nothing for this slice.")
+    what = f"{_written(share)} of the transcripts have a loop or an added passage"
+    return _judged(finding, share, what)
+
+
+def _intact(finding: Finding, share: Estimate | None, element_type: str | None) -> Finding:
     kind = f"{element_type} elements" if element_type else "decisive elements"
-    if row is None:
+    if share is None:
         return replace(finding, reason=f"this slice has no {kind}.")
-    share = wording.rate_with_interval(row["share"], row["low"], row["high"])
-    what = f"{share} of the {kind} are intact"
-    finding = replace(finding, estimate=row["share"], low=row["low"], high=row["high"])
-    return _judged(finding, row, what, percent(finding.limit))
+    return _judged(finding, share, f"{_written(share)} of the {kind} are intact")
 
 
 def _speakers(finding: Finding, speakers: int | None) -> Finding:
     if speakers is None:
-        return replace(
-            finding, reason="the sample has no speaker labels, so they cannot be counted."
-        )
+        reason = "the sample has no speaker labels, so they cannot be counted."
+        return replace(finding, reason=reason)
     finding = replace(finding, estimate=speakers)
     has = f"it has {counted(speakers, 'speaker')} and needs {finding.limit:.0f}"
     if speakers >= finding.limit:
         return replace(finding, outcome="pass", reason=f"{has}.")
     more = int(finding.limit) - speakers
-    return replace(
-        finding, reason=f"{has}; add {counted(more, 'more speaker')}.", more_speakers=more
-    )
+    reason = f"{has}; add {counted(more, 'more speaker')}."
+    return replace(finding, reason=reason, more_speakers=more)
 
 
-def _judged(finding: Finding, row: Row, what: str, limit: str) -> Finding:
+def _judged(finding: Finding, estimate: Estimate, what: str) -> Finding:
+    finding = replace(finding, estimate=estimate.value, low=estimate.low, high=estimate.high)
+    is_change, is_least = finding.check == "max_regression", finding.check == "min_intact"
+    limit = f"{signed(finding.limit)} points" if is_change else percent(finding.limit)
     # The margin keeps an estimate that equals its limit from failing on a rounding error.
     if finding.excess > 1e-12:
-        side = "under the least allowed," if finding.check == "min_intact" else "over the limit of"
+        side = "under the least allowed," if is_least else "over the limit of"
         return replace(finding, outcome="fail", reason=f"{what}, {side} {limit}.")
-    bound = finding.low if finding.check == "min_intact" else finding.high
-    unit = row["interval_unit"]
+    bound = estimate.low if is_least else estimate.high
     if bound is not None and replace(finding, estimate=bound).excess <= 0:
-        narrow = " Without speaker labels the interval is likely too narrow." * (unit != "speaker")
-        return replace(
-            finding, outcome="pass", reason=f"{what}, inside the limit of {limit}.{narrow}"
-        )
-    more = _more_clusters(finding, bound, row["clusters"])
-    if bound is None:
-        why = f"but an interval needs at least {counted(more or 1, f'more {unit}')}"
-    elif more is None:
-        why = f"right at the limit of {limit}, where no sample can settle it"
-    else:
-        why = f"and the interval crosses the limit of {limit}; roughly "
-        why += f"{counted(more, f'more {unit}')} would settle it if the figure holds"
+        reason = f"{what}, inside the limit of {limit}."
+        if estimate.interval_unit != "speaker":
+            reason += " Without speaker labels the interval is likely too narrow."
+        return replace(finding, outcome="pass", reason=reason)
+    why, more = _what_would_settle(finding, estimate, bound, limit)
     return replace(finding, reason=f"{what}, {why}.", more_speakers=more)
 
 
-def _more_clusters(finding: Finding, bound: float | None, clusters: int) -> int | None:
-    """An interval narrows with the square root of the sample; a rate's does so on a log scale."""
+def _what_would_settle(
+    finding: Finding, estimate: Estimate, bound: float | None, limit: str
+) -> tuple[str, int | None]:
+    unit = estimate.interval_unit
     if bound is None:
-        return max(1, FEWEST_FOR_AN_INTERVAL - clusters)
-    estimate, limit = finding.estimate or 0, finding.limit
-    if math.isclose(estimate, limit, abs_tol=1e-9):
-        return None
-    if finding.check != "max_rate":
-        growth = ((bound - estimate) / (limit - estimate)) ** 2
-    elif estimate == 0:
-        growth = bound / limit
-    else:
-        growth = (math.log(bound / estimate) / math.log(limit / estimate)) ** 2
-    more = max(1, math.ceil(clusters * (growth - 1)))
-    return int(float(f"{more:.2g}"))
+        more = max(1, FEWEST_FOR_AN_INTERVAL - estimate.clusters)
+        return f"but an interval needs at least {counted(more, f'more {unit}')}", more
+    if wording.is_too_wide(estimate.low or 0, estimate.high or 0):
+        why = f"its {unit}s are too few, or too unlike each other"
+        return f"but this sample cannot tell whether it is within {limit}: {why}", None
+    if math.isclose(estimate.value, finding.limit, abs_tol=1e-9):
+        return f"right at the limit of {limit}, where no sample can settle it", None
+    more = max(1, math.ceil(estimate.clusters * (_growth(finding, estimate.value, bound) - 1)))
+    crosses = f"and the interval crosses the limit of {limit}"
+    if more > _MOST_MORE * (1 if unit == "speaker" else 10):
+        why = f"the figure is too near the limit, given how much its {unit}s differ"
+        return f"{crosses}; this sample cannot tell, nor could a much larger one: {why}", None
+    more = int(float(f"{more:.2g}"))
+    advice = f"roughly {counted(more, f'more {unit}')} would settle it if the figure holds"
+    return f"{crosses}; {advice}", more
+
+
+def _growth(finding: Finding, value: float, bound: float) -> float:
+    """An interval narrows with the square root of the sample; a rate's does so on a log scale."""
+    if value == 0 and finding.check != "max_regression":
+        return bound / finding.limit
+    if finding.check == "max_rate":
+        return (math.log(bound / value) / math.log(finding.limit / value)) ** 2
+    return ((bound - value) / (finding.limit - value)) ** 2

@@ -1,0 +1,48 @@
+-- Each decision of the gate, with the scoring that it was made on and what has changed since.
+-- Format 1 recorded no ids. Ids only ever rise, so its decisions are placed among the scorings
+-- that came before them; where that leaves a doubt, the decision no longer stands.
+create or replace macro _decisions() as table
+with _recorded as (
+    select
+        *,
+        json_extract(decision, 'scoring_id')::integer as on_id,
+        json_extract(decision, 'baseline_scoring_id')::integer as against_id,
+        json_extract(decision, 'withdrawn_utterances')::integer as withdrawn,
+        json_extract_string(decision, 'signature') as on_signature,
+        case when contains(policy, '"max_regression"') then json_extract_string(decision, 'baseline') end as against_run
+    from base.gate_decisions
+),
+
+_placed as (
+    select decisions.*, scorings.scoring_id, test_set_id, count(*) over (partition by decision_id) > 1 as is_doubtful
+    from _recorded as decisions
+    inner join _scorings() as scorings using (run_id)
+    where coalesce(on_id = scoring_id, on_signature = signature and scoring_id < decision_id)
+),
+
+_baselines as (
+    select
+        decision_id,
+        coalesce(
+            bool_or(scorings.scoring_id = against_id),
+            bool_and(scorings.run_id < decision_id)
+        ) as is_as_it_was
+    from _placed as decisions
+    inner join _scorings() as scorings on against_run = system || '@' || version
+    where against_id is not null or scorings.test_set_id = decisions.test_set_id
+    group by decision_id
+)
+
+select
+    decision_id,
+    run_id,
+    scoring_id,
+    outcome,
+    case
+        when is_doubtful then 'scoring'
+        when coalesce(withdrawn != withdrawn_utterances, amended_on >= decided_on) then 'sample'
+        when against_run is not null and not coalesce(is_as_it_was, false) then 'baseline'
+    end as changed
+from _placed
+inner join base.test_sets using (test_set_id)
+left join _baselines using (decision_id);

@@ -1,0 +1,73 @@
+"""The gate's decisions, which are written once and never changed."""
+
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+from typer_app.store.connection import Row, Store
+from typer_app.store.published import Query, QueryResult
+
+Change = Literal["scoring", "baseline", "sample"]
+_FINDINGS = Query(
+    "gate", "slice, rule, outcome, reason", "gate_findings\nwhere decision_id = {decision}", "place"
+)
+
+
+@dataclass(frozen=True)
+class StoredDecision:
+    decision_id: int
+    scoring_id: int
+    fields: Row
+
+
+@dataclass(frozen=True)
+class GatedScoring:
+    """A row of gate_standings."""
+
+    scoring_id: int
+    decision_id: int | None
+    changed: Change | None
+
+
+def add(store: Store, run_id: int, decision: Row) -> int:
+    decision_id = store.next_id()
+    store.insert(
+        "gate_decisions",
+        decision_id=decision_id,
+        run_id=run_id,
+        decided_on=decision["decided_on"],
+        outcome=decision["outcome"],
+        policy=json.dumps(decision["policy"], ensure_ascii=False),
+        decision=json.dumps(decision, ensure_ascii=False),
+    )
+    return decision_id
+
+
+def stored(store: Store) -> list[StoredDecision]:
+    """Oldest first."""
+    if not store.row("from base.gate_decisions limit 1"):
+        return []
+    rows = store.rows(
+        "select decision_id, scoring_id, decision, decided_on, gate_decisions.outcome"
+        " from _decisions() inner join gate_decisions using (decision_id) order by all"
+    )
+    return [
+        StoredDecision(
+            row["decision_id"],
+            row["scoring_id"],
+            {"outcome": row["outcome"], "decided_on": str(row["decided_on"])}
+            | json.loads(row["decision"]),
+        )
+        for row in rows
+    ]
+
+
+def gated_scorings(store: Store) -> list[GatedScoring]:
+    if not store.row("from base.gate_decisions limit 1"):
+        return []
+    rows = store.rows("select scoring_id, decision_id, changed from gate_standings")
+    return [GatedScoring(**row) for row in rows]
+
+
+def findings_table(store: Store, decision_id: int) -> QueryResult:
+    return _FINDINGS.run(store, decision=decision_id)

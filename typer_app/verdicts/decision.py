@@ -1,0 +1,73 @@
+"""What the gate decided. A stored decision opens whichever fields it has or lacks."""
+
+import math
+from dataclasses import asdict, dataclass, field, fields
+from typing import Literal, Self
+
+from typer_app.store import Row
+from typer_app.store.published import QueryResult
+
+Outcome = Literal["pass", "fail", "undecided"]
+WORST_FIRST: tuple[Outcome, ...] = ("fail", "undecided", "pass")
+
+
+@dataclass(frozen=True)
+class Finding:
+    slice: str = ""
+    language: str | None = None
+    check: str = ""
+    limit: float = 0
+    outcome: Outcome = "undecided"
+    reason: str = ""
+    metric: str | None = None
+    estimate: float | None = None
+    low: float | None = None
+    high: float | None = None
+    more_speakers: int | None = None  # roughly how many would settle it
+
+    @property
+    def excess(self) -> float:
+        """How far the estimate is on the wrong side of the limit."""
+        if self.estimate is None or self.check == "min_speakers":
+            return -math.inf
+        return (self.estimate - self.limit) * (-1 if self.check == "min_intact" else 1)
+
+
+def worst_first(finding: Finding) -> tuple[int, float]:
+    return WORST_FIRST.index(finding.outcome), -finding.excess
+
+
+@dataclass(frozen=True)
+class Decision:
+    outcome: Outcome
+    sentence: str = ""
+    run: str = ""
+    date: str = ""
+    test_set: str = ""
+    language_mode: str = ""
+    custom_vocabulary: str | None = None
+    signature: str = ""
+    baseline: str | None = None
+    decided_on: str = ""
+    findings: list[Finding] = field(default_factory=list)  # the worst first
+    policy: list[Row] = field(default_factory=list)
+    notice: str | None = None
+    cautions: list[str] = field(default_factory=list)
+    uncovered: list[str] = field(default_factory=list)  # the languages that no rule names
+    # What it was made on. It stands only while these do.
+    scoring_id: int | None = None
+    baseline_scoring_id: int | None = None
+    withdrawn_utterances: int | None = None
+    table: QueryResult | None = field(default=None, repr=False, compare=False)  # of the findings
+
+    def to_store(self) -> Row:
+        return {name: value for name, value in asdict(self).items() if name != "table"}
+
+    @classmethod
+    def of_stored(cls, stored: Row) -> Self:
+        findings = [Finding(**_known(Finding, each)) for each in stored.get("findings", ())]
+        return cls(**_known(Decision, stored) | {"findings": findings})
+
+
+def _known(record: type[Finding | Decision], stored: Row) -> Row:
+    return {each.name: stored[each.name] for each in fields(record) if each.name in stored}
