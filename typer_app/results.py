@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-from typer_app.intake.receipt import Receipt
+from typer_app.intake.receipt import Receipt, combined
 from typer_app.report.card import Scorecard, scorecard
-from typer_app.store import Row, Store, catalog
+from typer_app.store import Database, Row, Store, catalog
 from typer_app.verdicts import selection
 from typer_app.verdicts.trends import drift
 
@@ -18,12 +19,36 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Ingested(Receipt):
-    scorecard: Scorecard | None = None  # None after a dry run
+    """Of one run; or of several, which are then in `runs`, with their sums in the other fields."""
+
+    scorecard: Scorecard | None = None  # None after a dry run, and for several runs
     findings: tuple[str, ...] = ()  # from the runs that this one pairs up with
     next_commands: tuple[str, ...] = ()
+    runs: tuple[Receipt, ...] = ()
 
     @classmethod
-    def of(cls, receipt: Receipt, store: Store) -> Self:
+    def of_several(cls, receipts: Sequence[Receipt]) -> Self:
+        whole = combined(receipts)
+        systems = {(each.test_set, each.system) for each in receipts if not each.is_human}
+        commands = ["build"]
+        if len(systems) > len({test_set for test_set, _ in systems}):
+            where = f" --test-set {shlex.quote(whole.test_set)}" if whole.test_set else ""
+            commands.insert(0, f"rank{where}")
+        return cls(
+            **vars(whole),
+            runs=tuple(receipts),
+            next_commands=() if whole.status == "dry_run" else tuple(commands),
+        )
+
+    @classmethod
+    def of_one(cls, receipt: Receipt, database: Database) -> Self:
+        if receipt.status == "dry_run":
+            return cls(**vars(receipt))
+        with database.reading() as store:
+            return cls._of_stored(receipt, store)
+
+    @classmethod
+    def _of_stored(cls, receipt: Receipt, store: Store) -> Self:
         from typer_app.verdicts.language_id import language_id
 
         scorings = catalog.scorings(store)

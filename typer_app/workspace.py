@@ -6,16 +6,24 @@ import datetime
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace as with_changes
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from typer_app import starter
 from typer_app.errors import ScorecardError
-from typer_app.intake.request import Request, as_date, check_choice, check_name
+from typer_app.intake.arguments import (
+    Day,
+    Inputs,
+    Location,
+    as_date,
+    as_inputs,
+    check_choice,
+    check_name,
+)
+from typer_app.intake.opening import database_of
 from typer_app.report import spot_checks
 from typer_app.results import Agreement, Ingested, Listing, Normalized
-from typer_app.store import Database, Row, archive, catalog, removal
+from typer_app.store import Row, archive, catalog, forgetting, removal
 from typer_app.verdicts import selection
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.selection import Selector
@@ -24,6 +32,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from typer_app.intake.receipt import Receipt
+    from typer_app.intake.request import Request
     from typer_app.intake.scoring import Progress
     from typer_app.publish import Built
     from typer_app.report.full import Report
@@ -31,9 +40,7 @@ if TYPE_CHECKING:
     from typer_app.text.normalizer import Normalizer
     from typer_app.verdicts.gate import Decision
 
-Location: TypeAlias = "str | PathLike[str]"
-Inputs: TypeAlias = "Location | pl.DataFrame | Sequence[Location | pl.DataFrame]"
-Day: TypeAlias = "datetime.date | str | None"
+Requests: TypeAlias = "Sequence[Request]"
 Rows: TypeAlias = list[Row]
 Paths: TypeAlias = list[Path]
 Names: TypeAlias = list[str]
@@ -54,10 +61,7 @@ class Workspace:
     def __init__(self, folder: Location = ".", *, progress: Progress | None = None) -> None:
         self.folder = Path(folder)
         self._progress: Progress = progress or (lambda stage, done, total: None)
-        self._database = Database(
-            self.folder / "data" / "results.duckdb",
-            on_wait=lambda: self._progress("Waiting for another scorecard command", 0, None),
-        )
+        self._database = database_of(self.folder, self._progress)
 
     def init(self) -> Paths:
         """Write the starter files that are not there yet, and return them."""
@@ -74,13 +78,14 @@ class Workspace:
         self,
         sources: Inputs,
         *,
-        system: str,
-        version: str,
+        system: str | None = None,
+        version: str | None = None,
         test_set: str,
+        wide: str | Sequence[str] = (),
         date: Day = None,
         reference: Inputs = (),
         metadata: Inputs = (),
-        elements: Location | Sequence[Location] = (),
+        elements: Inputs = (),
         format: str | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -100,44 +105,31 @@ class Workspace:
         revise: bool = False,
         dry_run: bool = False,
     ) -> Ingested:
-        """Score one run and store it, whole or not at all."""
-        about = {
-            "description": description,
-            "transcribed_by": transcribed_by,
-            "instructions": instructions,
-            "notice": notice,
-        }
-        request = Request(
-            sources=_inputs(sources),
-            system=system,
-            version=version,
-            test_set=test_set,
-            date=as_date(date),
-            reference=_inputs(reference),
-            metadata=_inputs(metadata),
-            elements=[item for item in _inputs(elements) if isinstance(item, Path)],
-            format=format,
-            columns=columns or {},
-            encoding=encoding,
-            language=language,
-            language_mode=language_mode,
-            normalizer=normalizer,
-            aligner=aligner,
-            optional_words=optional_words,
-            custom_vocabulary=custom_vocabulary,
-            conditions={key: str(value) for key, value in (conditions or {}).items()},
-            missing=missing,
-            about_test_set={key: value for key, value in about.items() if value is not None},
-            replace=replace,
-            revise=revise,
-            dry_run=dry_run,
-        )
+        """Score one run, or each system of a table, and store all of it or nothing."""
+        keywords = _keywords(locals())
+        from typer_app.intake.request import Request
+
+        request = Request.of(**keywords)
         with nullcontext() if dry_run else self._database.exclusive():
-            receipt = self._take(request)
-            if receipt.scoring_id is None:
-                return Ingested(**vars(receipt))
-            with self._database.reading() as store:
-                return Ingested.of(receipt, store)
+            receipts = self._take([request])
+            if request.is_table:
+                return Ingested.of_several(receipts)
+            return Ingested.of_one(receipts[0], self._database)
+
+    def apply(
+        self,
+        evaluation: Location,
+        *,
+        replace: bool = False,
+        revise: bool = False,
+        dry_run: bool = False,
+    ) -> Ingested:
+        """Store all that an evaluation file lists, or nothing. A second time changes nothing."""
+        from typer_app.intake.evaluation import requests
+
+        listed = requests(Path(evaluation), replace=replace, revise=revise, dry_run=dry_run)
+        with nullcontext() if dry_run else self._database.exclusive():
+            return Ingested.of_several(self._take(listed))
 
     def agreement(
         self,
@@ -152,23 +144,14 @@ class Workspace:
         replace: bool = False,
     ) -> Agreement:
         """Store a second human transcription of part of a test set, which gives the floor."""
-        request = Request(
-            sources=_inputs(sources),
-            system=transcriber,
-            version="human",
-            test_set=test_set,
-            date=as_date(date),
-            is_human=True,
-            format=format,
-            columns=columns or {},
-            encoding=encoding,
-            missing="skip",
-            replace=replace,
-        )
+        keywords = _keywords(locals())
+        from typer_app.intake.request import Request
+
+        request = Request.of_transcriber(**keywords)
         with self._database.reading() as store:
             selection.check_test_set(catalog.scorings(store), test_set)
         with self._database.exclusive():
-            receipt = self._take(request)
+            (receipt,) = self._take([request])
             with self._database.reading() as store:
                 floors = catalog.agreement_rows(store, test_set, transcriber)
         return Agreement(**vars(receipt), floors=tuple(floors))
@@ -192,50 +175,50 @@ class Workspace:
         """Look for the elements that a listener wrote down in the system's transcripts."""
         from typer_app.intake import spot
         from typer_app.readers.shape import ReadOptions
+        from typer_app.store.spot_checks import NewSpotCheck, save
 
         check_name("system", system)
         check_name("version", version)
-        header = {"system": system, "version": version, "date": as_date(date), "notice": notice}
+        check = NewSpotCheck(system, version, as_date(date) or datetime.date.today(), notice)
         items = spot.match_sheet(
             Path(elements),
-            _inputs(transcripts),
+            as_inputs(transcripts),
             ReadOptions(format, columns or {}, encoding),
             self._normalizer(normalizer),
             language,
         )
         with self._database.writing() as store:
-            stored_id = spot.store_spot_check(store, header, items, replace=replace)
+            stored_id = save(store, check, items, replace=replace)
             return spot_checks.spot_checks(store, stored_id)[0]
 
     def spot_check_template(self, sheet: Location, transcripts: Inputs = ()) -> None:
         """Write the empty sheet, with a row for each call that has a transcript."""
         from typer_app.intake import spot
 
-        spot.write_template(Path(sheet), _inputs(transcripts))
+        spot.write_template(Path(sheet), as_inputs(transcripts))
 
     def rescore(
         self,
         run: str | None = None,
         *,
         normalizer: str,
-        aligner: str = "levenshtein",
-        optional_words: bool = False,
+        aligner: str | None = None,
+        optional_words: bool | None = None,
         primary: bool = False,
         **narrowing: Unpack[Narrowing],
     ) -> Rows:
-        """Score one run's stored text, or every run's, again. Returns all their scorings."""
-        from typer_app.intake import rescoring
-        from typer_app.intake.recipe import Recipe
+        """Score one run's stored text, or every run's, again. Returns all their scorings.
 
-        recipe = Recipe.named(normalizer, aligner, optional_words, self._settings(), self.folder)
+        Each run keeps its aligner and its choice of optional words, unless they are given.
+        """
+        from typer_app.intake.recipe import Choice
+        from typer_app.intake.rescoring import rescore
+
+        choice = Choice(normalizer, self._settings(), self.folder, aligner, optional_words)
         selector = _selector(run, narrowing)
         self._database.check_exists()
         with self._database.writing() as store:
-            chosen = selection.one_or_all(catalog.scorings(store), selector)
-            run_ids = [each.run_id for each in chosen]
-            rescoring.rescore(store, run_ids, recipe, self._progress, primary=primary)
-            ids = [each.scoring_id for each in catalog.scorings(store) if each.run_id in run_ids]
-            return catalog.run_summaries(store, ids)
+            return rescore(store, selector, choice, self._progress, primary=primary)
 
     def list(self) -> Listing:
         with self._database.reading() as store:
@@ -306,11 +289,19 @@ class Workspace:
         with self._database.reading() as store:
             return build_site(self.folder, store, settings, datetime.date.today())
 
-    def serve(self, port: int = 8000, ready: Callable[[str], None] = print) -> None:
-        """Build the site and serve it on the loopback address until interrupted."""
-        from typer_app.publish.server import serve
+    def serve(
+        self,
+        port: int = 8000,
+        ready: Callable[[str], None] = print,
+        report: Callable[[Built | ScorecardError], None] | None = None,
+    ) -> None:
+        """Serve the site on the loopback address until interrupted, and keep it up to date.
 
-        serve(self.build().path, port, ready)
+        `report` is given each build, or its error.
+        """
+        from typer_app.publish import server
+
+        server.serve(server.LiveSite(self.folder, self.build, report or server.log), port, ready)
 
     def sql(self, query: str) -> pl.DataFrame:
         from typer_app.store.query import run_query
@@ -351,12 +342,11 @@ class Workspace:
             removal.remove_run(store, found["run_id"])
             return found
 
-    def forget(self, speaker: str, *, test_set: str | None = None) -> removal.Forgotten:
+    def forget(self, speaker: str, *, test_set: str | None = None) -> forgetting.Forgotten:
         """Take a person's words out of the store's bytes."""
         from typer_app.publish import discard_generated
 
-        self._database.check_exists()
-        forgotten = removal.forget(self._database, speaker, test_set, datetime.date.today())
+        forgotten = forgetting.forget(self._database, speaker, test_set, datetime.date.today())
         discard_generated(self.folder)
         return forgotten
 
@@ -382,21 +372,15 @@ class Workspace:
 
         return load_settings(self.folder)
 
-    def _take(self, request: Request) -> Receipt:
+    def _take(self, requests: Requests) -> Sequence[Receipt]:
         from typer_app.intake.ingest import ingest
 
-        return ingest(self._database, request, self._settings(), self.folder, self._progress)
+        return ingest(self._database, requests, self._settings(), self.folder, self._progress)
 
 
-def _inputs(given: Inputs) -> list[Path | pl.DataFrame]:
-    items = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
-    return [Path(item) if isinstance(item, str | PathLike) else _frame(item) for item in items]
-
-
-def _frame(table: object) -> pl.DataFrame:
-    import polars as pl
-
-    return table.collect() if isinstance(table, pl.LazyFrame) else pl.DataFrame(table)  # type: ignore[arg-type]
+def _keywords(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A method's own arguments, from its `locals()`, so that they need not be listed again."""
+    return {name: value for name, value in arguments.items() if name != "self"}
 
 
 def _selector(run: str | None, narrowing: Narrowing, normalizer: str | None = None) -> Selector:

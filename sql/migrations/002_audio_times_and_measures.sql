@@ -35,11 +35,25 @@ alter table base.hypotheses
 add column hypothesis_turns struct(speaker varchar, start bigint, start_time double, end_time double)[];
 alter table base.hypotheses add column latency double;
 
+-- Slices by `duration` are the built-in buckets, with which an attribute of that name merged.
+update base.attributes set name = 'duration column' where name = 'duration';
+alter table base.runs alter column own_attributes type varchar[]
+using [if(name = 'duration', 'duration column', name) for name in own_attributes];
+
 -- A scoring's place in the order of arrival: its own id, or the place of the one that it replaced.
 alter table base.scorings add column arrival integer;
 alter table base.scorings alter column arrival type integer using scoring_id;
 -- The traffic mix that was declared when the scoring was made, as JSON.
 alter table base.scorings add column weights varchar;
+
+-- The newer version of a preset that an ingest has mentioned, so that it is mentioned once.
+alter table base.test_sets add column told_of varchar;
+
+-- Of several references: 0 for the first, n for other_references[n].
+alter table base.aligned add column closest integer;
+-- The index into ops at which each turn begins.
+alter table base.aligned add column turn_steps integer[];
+alter table base.aligned add column hypothesis_turn_steps integer[];
 
 -- Each measure's table has scoring_id and, if its rows are of one utterance, position. Removing
 -- and forgetting find the tables by those columns.
@@ -57,4 +71,24 @@ create table base.error_spans (
     cause utinyint not null,
     errors integer not null,
     char_errors integer not null
+);
+
+-- The cluster is the recording.
+create table base.attribution_counts (
+    scoring_id integer not null,
+    position integer not null,
+    cluster varchar not null,
+    words integer not null,
+    errors integer not null,
+    cp_errors integer not null
+);
+
+create table base.formatting_counts (
+    scoring_id integer not null,
+    position integer not null,
+    language varchar not null,
+    mark varchar not null,
+    in_reference integer not null,
+    in_hypothesis integer not null,
+    correct integer not null
 );

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import re
 import sys
 import traceback
 
@@ -10,6 +11,7 @@ from typer_app.cli.document import printable
 from typer_app.errors import ScorecardError
 
 BAD_INPUT, OUR_FAULT, INTERRUPTED = 2, 70, 130
+_WRAPPED = re.compile(r"[\w :]*?\b(KeyboardInterrupt|Query interrupted|Interrupted!)(:|$)", re.M)
 
 
 def main() -> None:
@@ -30,7 +32,11 @@ def main() -> None:
 
 
 def _is_interrupt(error: BaseException) -> bool:
-    """DuckDB and Polars wrap Ctrl-C in errors of their own, sometimes as text alone."""
-    words = "" if isinstance(error, ScorecardError) else f"{type(error).__name__} {error}"
+    """DuckDB and Polars wrap Ctrl-C in errors of their own, sometimes as text alone.
+
+    Any other error's text may quote a user's file or words, so it is not searched.
+    """
+    is_wrapped = not isinstance(error, ScorecardError | OSError) and _WRAPPED.match(str(error))
+    is_itself = type(error).__name__ in ("KeyboardInterrupt", "InterruptException")
     cause = error.__context__
-    return "interrupt" in words.lower() or (cause is not None and _is_interrupt(cause))
+    return bool(is_itself or is_wrapped) or (cause is not None and _is_interrupt(cause))

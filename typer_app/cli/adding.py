@@ -1,7 +1,7 @@
 """Commands that add measurements."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,13 +10,17 @@ from typer_app.cli import options as o
 from typer_app.cli.options import Paths, Text, Texts, argument, flag, option
 from typer_app.errors import ScorecardError
 
+if TYPE_CHECKING:
+    from typer_app.results import Ingested
+
 
 def ingest(
     context: typer.Context,
     sources: Annotated[list[Path], argument("SOURCE...", "Files or folders that make one run.")],
-    system: Annotated[str, option("NAME", "The recognizer.")],
-    version: Annotated[str, option("V", "Its exact version.")],
     test_set: Annotated[str, option("NAME", "The sample. Its first ingest fixes it.")],
+    system: Annotated[Text, option("NAME", "The recognizer, unless the table names it.")] = None,
+    version: Annotated[Text, option("V", "Its exact version.")] = None,
+    wide: Annotated[Texts, option("HEADER", "A column that holds one system's output.")] = None,
     date: o.Date = None,
     reference: Annotated[Paths, option("PATH", "The references, if they are apart.")] = None,
     metadata: Annotated[Paths, option("PATH", "More columns, matched by id.")] = None,
@@ -43,46 +47,51 @@ def ingest(
     instructions: Annotated[Text, option("TEXT", "The instructions that they followed.")] = None,
     notice: o.Notice = None,
     replace: o.Replace = False,
-    revise: Annotated[bool, flag("--revise", "Make a new revision of the test set.")] = False,
-    dry_run: Annotated[bool, flag("--dry-run", "Show what was read; store nothing.")] = False,
+    revise: o.Revise = False,
+    dry_run: o.DryRun = False,
     as_json: o.Json = False,
     markdown: o.Markdown = False,
 ) -> None:
-    """Score one system's transcripts and store the run.
+    """Score a system's transcripts, or a table of several systems', and store them.
 
     \b
     scorecard ingest results.csv --system atlas --version 2.0 --test-set calls
     scorecard ingest hyp.trn --reference ref.trn --language fr --system atlas ...
+    scorecard ingest all.parquet --column system=model --test-set calls
+    scorecard ingest all.xlsx --wide atlas --wide boreal --test-set calls
     """
     with console.opened(context) as workspace:
-        result = workspace.ingest(
-            sources,
-            system=system,
-            version=version,
-            test_set=test_set,
-            date=date,
-            reference=reference or (),
-            metadata=metadata or (),
-            elements=elements or (),
-            format=format,
-            columns=o.pairs("--column", columns),
-            encoding=encoding,
-            language=language,
-            language_mode=language_mode,
-            normalizer=normalizer,
-            aligner=aligner,
-            optional_words=optional_words,
-            custom_vocabulary=custom_vocabulary,
-            conditions=o.pairs("--condition", conditions),
-            missing=missing,
-            description=description,
-            transcribed_by=transcribed_by,
-            instructions=instructions,
-            notice=notice,
-            replace=replace,
-            revise=revise,
-            dry_run=dry_run,
-        )
+        result = workspace.ingest(**o.keywords(context))
+    _report(context, result, as_json, markdown)
+
+
+def apply(
+    context: typer.Context,
+    evaluation: Annotated[Path, argument("FILE", "A TOML file that lists test sets and runs.")],
+    replace: Annotated[bool, flag("--replace", "Overwrite the runs that have changed.")] = False,
+    revise: o.Revise = False,
+    dry_run: o.DryRun = False,
+    as_json: o.Json = False,
+    markdown: o.Markdown = False,
+) -> None:
+    """Store every run that an evaluation file lists. A second time changes nothing.
+
+    \b
+    scorecard apply evaluation.toml
+
+    \b
+    [test_sets.calls]
+    reference = "references.csv"
+    [[test_sets.calls.runs]]
+    files = "outputs/{system}/{version}.csv"
+    date = 2026-03-01
+    """
+    with console.opened(context) as workspace:
+        result = workspace.apply(**o.keywords(context))
+    _report(context, result, as_json, markdown)
+
+
+def _report(context: typer.Context, result: "Ingested", as_json: bool, markdown: bool) -> None:
     console.report(result, receipts.ingested(result), as_json, markdown)
     console.remark(receipts.warnings(result))
     if result.next_commands:
@@ -110,16 +119,7 @@ def agreement(
     scorecard agreement second.csv --test-set calls --transcriber B
     """
     with console.opened(context) as workspace:
-        result = workspace.agreement(
-            sources,
-            test_set=test_set,
-            transcriber=transcriber,
-            date=date,
-            format=format,
-            columns=o.pairs("--column", columns),
-            encoding=encoding,
-            replace=replace,
-        )
+        result = workspace.agreement(**o.keywords(context))
     console.report(result, receipts.agreement(result), as_json, markdown)
     console.remark(receipts.warnings(result))
     console.suggest(context, "build")
@@ -161,20 +161,8 @@ def spot_check(
             "To get an empty sheet: scorecard spot-check --template heard.csv",
         )
     with console.opened(context) as workspace:
-        result = workspace.spot_check(
-            paths[0],
-            paths[1:],
-            system=system,
-            version=version,
-            date=date,
-            language=language,
-            normalizer=normalizer,
-            format=format,
-            columns=o.pairs("--column", columns),
-            encoding=encoding,
-            notice=notice,
-            replace=replace,
-        )
+        keywords = o.keywords(context, "paths", "template")
+        result = workspace.spot_check(paths[0], paths[1:], **keywords)
     console.report(result, receipts.spot_check(result), as_json, markdown)
     console.suggest(context, "build")
 
@@ -184,8 +172,10 @@ def rescore(
     normalizer: Annotated[str, option("NAME", "A preset, or one from scorecard.toml.")],
     run: Annotated[Text, argument("[RUN]", "SYSTEM@VERSION. Default: every run.")] = None,
     primary: Annotated[bool, flag("--primary", "Make it the run's main scoring.")] = False,
-    aligner: o.Aligner = "levenshtein",
-    optional_words: o.OptionalWords = False,
+    aligner: Annotated[Text, option("levenshtein|sclite", "Default: the run's own.")] = None,
+    optional_words: Annotated[
+        bool | None, flag("--optional-words/--no-optional-words", "Default: the run's own.")
+    ] = None,
     test_set: o.OfTestSet = None,
     date: o.OfDate = None,
     language_mode: o.OfMode = None,
@@ -199,16 +189,6 @@ def rescore(
     scorecard rescore atlas@2.0 --normalizer nko-toneless
     """
     with console.opened(context) as workspace:
-        rows = workspace.rescore(
-            run,
-            normalizer=normalizer,
-            aligner=aligner,
-            optional_words=optional_words,
-            primary=primary,
-            test_set=test_set,
-            date=date,
-            language_mode=language_mode,
-            custom_vocabulary=custom_vocabulary,
-        )
+        rows = workspace.rescore(**o.keywords(context))
     console.report(rows, [receipts.runs(rows)], as_json, markdown)
     console.suggest(context, "build")

@@ -54,6 +54,7 @@ for command in (
     publishing.demo,
     publishing.init,
     adding.ingest,
+    adding.apply,
     adding.agreement,
     adding.spot_check,
     adding.rescore,

@@ -45,12 +45,23 @@ OptionalWords = Annotated[
 ]
 Notice = Annotated[Text, option("TEXT", "What every page must say about the data.")]
 Replace = Annotated[bool, flag("--replace", "Overwrite what is stored under this identity.")]
+Revise = Annotated[bool, flag("--revise", "Make a new revision of the test set.")]
+DryRun = Annotated[bool, flag("--dry-run", "Show what was read; store nothing.")]
 
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 Markdown = Annotated[bool, flag("--markdown", "Print Markdown.")]
 
 
-def pairs(name: str, given: Texts) -> dict[str, str]:
+def keywords(context: typer.Context, *apart_from: str) -> dict[str, Any]:
+    """A command's parameters, for the Workspace method that has the same ones."""
+    left_out = {"as_json", "markdown", *apart_from}
+    given = {name: value for name, value in context.params.items() if name not in left_out}
+    for name in given.keys() & {"columns", "conditions"}:
+        given[name] = _pairs(f"--{name.removesuffix('s')}", given[name])
+    return given
+
+
+def _pairs(name: str, given: Texts) -> dict[str, str]:
     found: dict[str, str] = {}
     for item in given or ():
         key, equals, value = (part.strip() for part in item.partition("="))

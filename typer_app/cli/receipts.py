@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ _STATUS = {
     "unchanged": "Nothing changed: these {} were stored already.",
     "dry_run": "Dry run: nothing was stored. It would store {}.",
 }
+_COUNTS = ("Utterances", "Missing", "Empty", "Extra")
 _INPUTS_SHOWN = 8
 _NAMING = (
     *("system", "version", "date", "test_set"),
@@ -41,6 +43,9 @@ def warnings(receipt: Receipt) -> Iterator[str]:
 
 
 def ingested(result: Ingested) -> Blocks:
+    if result.runs:
+        yield from _several(result)
+        return
     counts = f"{result.missing:,} missing, {result.empty:,} empty, {result.extra:,} extra"
     yield _read(result, f"{counted(result.utterances, 'utterance')} (hypotheses: {counts})")
     if result.scorecard:
@@ -54,6 +59,33 @@ def ingested(result: Ingested) -> Blocks:
         [[_cut(value) for value in row.values()] for row in result.preview],
         "lllll",
     )
+
+
+def _several(result: Ingested) -> Blocks:
+    """No rates: whether these runs can be set side by side is for `rank` to say."""
+
+    def name(run: Receipt) -> str:
+        notes = ["second transcriber"] * bool(run.is_human)
+        notes += ["detected"] * (run.language_mode == "detected")
+        notes += [f"vocabulary {run.custom_vocabulary}"] * bool(run.custom_vocabulary)
+        return ", ".join([run.run, *notes])
+
+    outcomes = [run.would_be or run.status for run in result.runs]
+    yield Bullets([*_inputs(result), *result.notes])
+    yield Grid(
+        ["Run", "Test set", "Date", "Would be" if result.would_be else "Result", *_COUNTS],
+        [
+            [name(run), str(run.test_set), str(run.date), outcome]
+            + [f"{getattr(run, count.lower()):,}" for count in _COUNTS]
+            for run, outcome in zip(result.runs, outcomes, strict=True)
+        ],
+        "llll",
+    )
+    tally = joined([f"{count:,} {outcome}" for outcome, count in Counter(outcomes).items()])
+    summary = f"{counted(len(outcomes), 'run')}: {tally}."
+    if result.would_be:
+        summary = f"Dry run: nothing was stored. It would give {summary}"
+    yield Paragraph("Nothing changed. " * (result.status == "unchanged") + summary, tone="lead")
 
 
 def agreement(result: Agreement) -> Blocks:
@@ -85,29 +117,10 @@ def agreement(result: Agreement) -> Blocks:
 def spot_check(check: SpotCheck) -> Blocks:
     yield Paragraph(check.notice or "", tone="notice")
     yield Paragraph(check.sentence, tone="lead")
-    yield Grid(
-        ["Type", "Elements", "Intact", "Share (95%)"],
-        [
-            [
-                r["element_type"],
-                f"{r['elements']:,}",
-                f"{r['intact']:,}",
-                cards.rate(r, "intact_rate"),
-            ]
-            for r in check.types
-        ],
-        "l",
-    )
+    yield check.type_table
     if check.misses:
         yield Heading("Misses")
-        yield Grid(
-            ["Call", "Type", "You heard", "Nearest passage"],
-            [
-                [miss["call"], miss["element_type"], miss["text"], miss["nearest"] or NOTHING]
-                for miss in check.misses
-            ],
-            "llll",
-        )
+        yield check.miss_table
         yield Paragraph(f"Calls worth a full measurement: {joined(check.calls_to_measure)}.")
     if check.overruled:
         yield Paragraph(f"You overruled {counted(check.overruled, 'match', 'matches')}.")
@@ -173,6 +186,13 @@ def normalized(text: str, result: Normalized) -> Blocks:
 
 
 def _read(receipt: Receipt, what: str) -> Bullets:
+    status = _STATUS[receipt.status]
+    if receipt.would_be == "unchanged":
+        status = "Dry run: these {} are stored already, so nothing would change."
+    return Bullets([*_inputs(receipt), *receipt.notes, status.format(what)])
+
+
+def _inputs(receipt: Receipt) -> list[str]:
     lines = []
     for each in receipt.inputs[:_INPUTS_SHOWN]:
         columns = ", ".join(
@@ -184,7 +204,7 @@ def _read(receipt: Receipt, what: str) -> Bullets:
         lines.append(f"Read {counted(len(receipt.inputs) - _INPUTS_SHOWN, 'more file')}.")
     if receipt.attributes:
         lines.append(f"Attributes to slice by: {', '.join(receipt.attributes)}.")
-    return Bullets([*lines, *receipt.notes, _STATUS[receipt.status].format(what)])
+    return lines
 
 
 def _cut(value: str | None) -> str:

@@ -93,15 +93,7 @@ def remove(
 ) -> None:
     """Delete one run, with its scorings and gate decisions."""
     with console.opened(context) as workspace:
-        gone = workspace.remove(
-            run,
-            spot_check=spot_check,
-            transcriber=transcriber,
-            test_set=test_set,
-            date=date,
-            language_mode=language_mode,
-            custom_vocabulary=custom_vocabulary,
-        )
+        gone = workspace.remove(**o.keywords(context))
     what = (
         f"the spot check of {run}" if spot_check else f"{run or transcriber} on {gone['test_set']}"
     )
@@ -125,6 +117,11 @@ def forget(
     console.say(f"Withdrew {counted(gone.utterances, 'utterance')}{where}.")
     if gone.spot_check_items:
         console.say(f"Withdrew {counted(gone.spot_check_items, 'spot check element')}.")
+    for name in gone.kept_spot_checks:
+        console.say(
+            f"The spot check {name} has a call named like theirs, with none of its words, so it "
+            "was kept. If it is theirs, delete it with `scorecard remove RUN --spot-check`."
+        )
     for name in gone.deleted_backups:
         console.say(f"Deleted the backup {name}.")
     console.say("Input files, exports, and the site until it is rebuilt still hold their words.")

@@ -1,7 +1,7 @@
 """Everything that decides a scoring's figures, apart from the text."""
 
-import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,12 +9,16 @@ from typing import Self
 from typer_app.align import SCORER_VERSION
 from typer_app.settings import Settings
 from typer_app.store import Row
+from typer_app.store.fingerprints import short_digest
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.resolve import resolve_normalizer
 
 
-def short_digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:10]
+def made_alike(first: Row, second: Row) -> bool:
+    """Whether two scorings' headers say that the same text gets the same figures."""
+    return all(
+        first[key] == second[key] for key in ("normalizer", "signature", "slice_by", "setup")
+    )
 
 
 @dataclass(frozen=True)
@@ -25,21 +29,9 @@ class Recipe:
     settings: Settings
 
     @classmethod
-    def named(
-        cls,
-        normalizer: str | None,
-        aligner: str,
-        optional_words: bool,
-        settings: Settings,
-        folder: Path,
-    ) -> Self:
-        name = normalizer or settings.scoring.normalizer
-        resolved = resolve_normalizer(name, settings.normalizers, folder)
-        return cls(resolved, aligner, optional_words, settings)
-
-    @classmethod
     def of_stored(cls, scoring: Row) -> Self:
-        setup = json.loads(scoring["setup"]) | {"scoring": {"slice_by": scoring["slice_by"]}}
+        setup = json.loads(scoring["setup"]) | {"weights": json.loads(scoring["weights"] or "{}")}
+        setup.setdefault("scoring", {})["slice_by"] = scoring["slice_by"]
         normalizer = Normalizer.from_json(scoring["settings"])
         return cls(normalizer, scoring["aligner"], scoring["optional_words"], Settings(**setup))
 
@@ -47,6 +39,9 @@ class Recipe:
     def header(self) -> Row:
         """The columns of base.scorings that the recipe fills."""
         setup = self.settings.model_dump(include={"elements", "languages"}, exclude_defaults=True)
+        if self.settings.scoring.formatting:
+            setup["scoring"] = {"formatting": True}
+        weights = self.settings.weights
         return {
             "normalizer": self.normalizer.name,
             "aligner": self.aligner,
@@ -57,7 +52,30 @@ class Recipe:
             "settings": self.normalizer.to_json(),
             "slice_by": self.settings.scoring.slice_by,
             "setup": json.dumps(setup, sort_keys=True, ensure_ascii=False),
+            "weights": json.dumps(weights, sort_keys=True) if weights else None,
         }
+
+
+@dataclass(frozen=True)
+class Choice:
+    """How the user asked for a run to be scored. None leaves the choice open."""
+
+    normalizer: str | None
+    settings: Settings
+    folder: Path
+    aligner: str | None = None
+    optional_words: bool | None = None
+
+    def recipe(self, in_use: Sequence[Recipe] = (), like: Row | None = None) -> Recipe:
+        """A preset keeps its version in `in_use`, and what is left open is as in `like`."""
+        like = like or {"aligner": "levenshtein", "optional_words": False}
+        name = self.normalizer or self.settings.scoring.normalizer
+        return Recipe(
+            resolve_normalizer(name, self.settings.normalizers, self.folder),
+            like["aligner"] if self.aligner is None else self.aligner,
+            like["optional_words"] if self.optional_words is None else self.optional_words,
+            self.settings,
+        )
 
 
 @dataclass(frozen=True)

@@ -1,53 +1,67 @@
 """Score stored raw text again."""
 
-from typer_app.intake.recipe import Recipe
+from functools import cache
+
+from typer_app.intake.joining import left_join
+from typer_app.intake.known import Known
+from typer_app.intake.recipe import Choice, Recipe, made_alike
 from typer_app.intake.scoring import Progress, score_run
-from typer_app.store import Row, Store, runs
+from typer_app.store import Row, Store, catalog, runs, test_sets
+from typer_app.store.runs import StoredRun
+from typer_app.verdicts import selection
+from typer_app.verdicts.selection import Selector
 
 
 def stored_scoring_id(store: Store, run_id: int, header: Row) -> int | None:
     """The run's scoring that was made this way, if it has one."""
-    keys = ("normalizer", "signature", "slice_by", "setup")
-    sql = "select scoring_id from base.scorings where run_id = ?"
-    sql += "".join(f" and {key} = ?" for key in keys)
-    return next(iter(store.values(sql, [run_id, *(header[key] for key in keys)])), None)
-
-
-def ensure_scoring(store: Store, run_id: int, recipe: Recipe, progress: Progress) -> int:
-    if scoring_id := stored_scoring_id(store, run_id, recipe.header):
-        return scoring_id
-    (run,) = store.rows("from base.runs where run_id = ?", [run_id])
-    rows = runs.load_test_set(store, run["test_set_id"]).utterances.join(
-        runs.load_hypotheses(store, run_id), on="position", maintain_order="left"
-    )
-    scoring = score_run(rows, recipe, skips_missing=run["skips_missing"], progress=progress)
-    return runs.add_scoring(store, run_id, scoring)
+    stored = runs.scoring_headers(store, run_id)
+    return next((each["scoring_id"] for each in stored if made_alike(each, header)), None)
 
 
 def rescore(
-    store: Store, run_ids: list[int], recipe: Recipe, progress: Progress, *, primary: bool
-) -> None:
-    for run_id in run_ids:
-        scoring_id = ensure_scoring(store, run_id, recipe, progress)
-        if primary:
-            runs.make_primary(store, run_id, scoring_id)
+    store: Store, selector: Selector, choice: Choice, progress: Progress, *, primary: bool
+) -> list[Row]:
+    """Score the chosen runs again, and summarize all their scorings."""
+    choice.recipe()  # a bad name is the first thing to say
+    chosen = {each.run_id for each in selection.one_or_all(catalog.scorings(store), selector)}
+    known = Known(store)
+    wanted = []
+    for run in (run for run in known.runs if run.run_id in chosen):
+        headers = runs.scoring_headers(store, run.run_id)
+        own = next((h for h in headers if h["is_primary"] and not h["scored_by"]), None)
+        # Only all of a test set's runs together move to a preset's newest version.
+        is_whole = all(
+            other.run_id in chosen or other.is_human
+            for other in known.runs
+            if other.test_set == run.test_set
+        )
+        in_use = () if is_whole and selector.run is None else known.recipes(run.test_set)
+        wanted.append((run, choice.recipe(in_use, like=own)))
+    _add_missing(store, wanted, progress)
+    for run, recipe in wanted if primary else ():
+        if scoring_id := stored_scoring_id(store, run.run_id, recipe.header):
+            runs.make_primary(store, run.run_id, scoring_id)
     score_transcribers(store, progress)
-
-
-def recipes_in_use(store: Store, test_set_id: int) -> list[Recipe]:
-    """Those of primary scorings first."""
-    rows = store.rows(
-        "select settings, aligner, optional_words, slice_by, setup"
-        " from base.scorings inner join base.runs using (run_id)"
-        " where test_set_id = ? and not is_human and scored_by is null"
-        " group by all order by bool_or(is_primary) desc, max(scoring_id) desc",
-        [test_set_id],
-    )
-    return [Recipe.of_stored(row) for row in rows]
+    ids = [each.scoring_id for each in catalog.scorings(store) if each.run_id in chosen]
+    return catalog.run_summaries(store, ids)
 
 
 def score_transcribers(store: Store, progress: Progress) -> None:
     """A floor holds only under the system's own normalizer, so each one in use gets its own."""
-    for run in store.rows("select run_id, test_set_id from base.runs where is_human"):
-        for recipe in recipes_in_use(store, run["test_set_id"]):
-            ensure_scoring(store, run["run_id"], recipe, progress)
+    wanted = [
+        (run, Recipe.of_stored(header))
+        for run in runs.stored_runs(store)
+        if run.is_human
+        for header in runs.headers_in_use(store, run.test_set_id)
+    ]
+    _add_missing(store, wanted, progress)
+
+
+def _add_missing(store: Store, wanted: list[tuple[StoredRun, Recipe]], progress: Progress) -> None:
+    utterances = cache(lambda test_set_id: test_sets.load(store, test_set_id).utterances)
+    for run, recipe in sorted(wanted, key=lambda pair: pair[0].run_id):
+        if not stored_scoring_id(store, run.run_id, recipe.header):
+            hypotheses = runs.load_hypotheses(store, run.run_id)
+            rows = left_join(utterances(run.test_set_id), hypotheses, "position")
+            scoring = score_run(rows, recipe, skips_missing=run.skips_missing, progress=progress)
+            runs.add_scoring(store, run.run_id, scoring)

@@ -1,165 +1,193 @@
 """Settle which test set revision a run belongs to."""
 
-import hashlib
 import unicodedata
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import groupby
 
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.intake import attributes
 from typer_app.intake.joining import left_join
-from typer_app.parallel import in_parallel
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Source
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Transcripts
 from typer_app.store import Row
-from typer_app.store.removal import digest
-from typer_app.store.runs import ATTRIBUTES, TestSet
-from typer_app.wording import quoted
+from typer_app.store.fingerprints import without_empty_columns
+from typer_app.store.test_sets import TestSet
+from typer_app.wording import counted, joined, quoted
 
 _LABELS = ("language", "speaker", "recording", "duration", "reference_language", "speaker_language")
-_SPANS = ("turns", "elements")
-_HASHED_ROWS = 10_000
+_SPANS = ("turns", "elements")  # they hold offsets into the reference
+# No stored figure depends on these, so a revision can gain them later.
+_DETAILS = {
+    "audio": "audio paths",
+    "start": "times",
+    "end": "times",
+    "ignored": "times",
+    "channel": "channels",
+}
+_COLUMNS = ("id", "reference", "other_references", *_LABELS, *_SPANS, *_DETAILS)
 
 
-def fingerprint(frame: pl.DataFrame) -> str:
-    cells = pl.all().cast(pl.String).fill_null("\x00")
-    hashed = hashlib.sha256()
-    text = pl.concat_str(cells, pl.lit("\x1e"), separator="\x1f").str.join("").cast(pl.Binary)
-    for data in in_parallel(lambda part: part.select(text).item(), frame.iter_slices(_HASHED_ROWS)):
-        hashed.update(data)
-    return hashed.hexdigest()[:12]
-
-
-def as_source(test_set: TestSet) -> Source:
+def as_transcripts(test_set: TestSet) -> Transcripts:
     """The stored utterances, for a run that brings no references."""
-    frame = test_set.utterances.drop("position")
-    frame = frame.select(column.name for column in frame if column.null_count() < frame.height)
-    return Source(frame, f"the test set {quoted(test_set.name)}", "stored")
-
-
-def without_forgotten(frame: pl.DataFrame, forgotten: list[Row], *, by_id: bool) -> pl.DataFrame:
-    """Ids that are only row numbers say nothing of whose words they are."""
-    digests = {(r["kind"], r["digest"]) for r in forgotten if by_id or r["kind"] == "speaker"}
-
-    def labels(kind: str, column: pl.Series) -> list[str]:
-        return [label for label in column.drop_nulls().unique() if (kind, digest(label)) in digests]
-
-    if not digests:
-        return frame
-    theirs = pl.col("id").is_in(labels("utterance", frame["id"]))
-    if "speaker" in frame:
-        theirs |= pl.col("speaker").is_in(labels("speaker", frame["speaker"]))
-    if "turns" in frame:
-        speakers = pl.col("turns").list.eval(pl.element().struct.field("speaker"))
-        gone = labels("speaker", frame.select(speakers.explode()).to_series())
-        theirs |= speakers.list.eval(pl.element().is_in(gone)).list.any()
-    return frame.filter(~theirs.fill_null(False))
+    frame = without_empty_columns(test_set.utterances.drop("position"))
+    return Transcripts(frame, f"the test set {quoted(test_set.name)}", "stored")
 
 
 def settle(
-    source: Source, name: str, stored: TestSet | None, *, revise: bool
+    source: Transcripts, name: str, stored: TestSet | None, *, revise: bool
 ) -> tuple[TestSet, list[str]]:
-    """The revision to score on, and notes on what it overrules."""
+    """The revision to score on, and notes on what it gains and what it overrules."""
     frame = source.frame
     if stored is None:
-        return _new(frame, name, 1), []
-    given = [column for column in ("reference", *_LABELS, *_SPANS) if column in frame]
+        return _new(frame, name, 1, {}), []
+    given = [column for column in _COLUMNS[1:] if column in frame]
     both = left_join(
         frame.select("id", *given),
-        stored.utterances.rename({n: f"{n}@stored" for n in given}),
+        stored.utterances.rename({column: f"{column}@stored" for column in given}),
         "id",
     )
-    changed = (
-        pl.col("reference")
-        .str.strip_chars()
-        .ne_missing(pl.col("reference@stored").str.strip_chars())
-    )
-    differing = both.filter(pl.col("reference").ne_missing(pl.col("reference@stored")))
-    differing = differing.filter(changed)
-    relabelled = {column: count for column in given[1:] if (count := _relabelled(both, column))}
-    if revise and (differing.height or relabelled or frame.height != stored.utterances.height):
+    here, there = pl.col("reference"), pl.col("reference@stored")
+    changed = here.str.strip_chars().ne_missing(there.str.strip_chars())
+    differing = both.filter(here.ne_missing(there)).filter(changed)
+    counts = {column: _differing(both, column).height for column in given if column in _LABELS}
+    counts |= {column: _respanned(both, column) for column in given if column in _SPANS}
+    relabelled = {column: count for column, count in counts.items() if count}
+    others = _differing(both, "other_references") if "other_references" in given else both.clear()
+    is_resized = frame.height != stored.utterances.height
+    if revise and (differing.height or others.height or relabelled or is_resized):
         inherited = _inherited(frame, both.with_columns(changed=changed), stored)
-        revision = _new(inherited, name, stored.revision + 1)
+        revision = _new(inherited, name, stored.revision + 1, stored.about)
         return revision, [f"This is revision {revision.revision} of the test set {quoted(name)}."]
-    if differing.height:
-        raise _refusal(differing, name, source.name)
-    return stored, [
-        f"The test set keeps its own {column}, though this input differs for {count:,} "
-        "utterance(s). To take the new values add --revise, and --replace for a stored run."
+    if differing.height or others.height:
+        raise _refusal(differing, others, name, source.name)
+    notes = [
+        f"The test set keeps its own {column}, though this input differs for "
+        f"{counted(count, 'utterance')}. To take the new values add --revise, and --replace for a "
+        "stored run."
         for column, count in relabelled.items()
     ]
+    completed, about_details = _with_details(stored, both, given, overwrite=revise)
+    return completed, notes + about_details
 
 
-def own_attributes(rows: pl.DataFrame, test_set: TestSet) -> pl.DataFrame:
-    """The run's attributes that the test set lacks or has otherwise, such as a confidence."""
-    given = _attributes(rows).drop_nulls("value")
-    new = given.join(test_set.attributes, on=["position", "name", "value"], how="anti")["name"]
-    return _attributes(rows).filter(pl.col("name").is_in(new.unique().implode()))
+def described(test_set: TestSet, about: Mapping[str, str]) -> TestSet:
+    new = {name: text for name, text in about.items() if text != test_set.about.get(name)}
+    return replace(test_set, about={**test_set.about, **new}, unsaved=test_set.unsaved | set(new))
 
 
-def _relabelled(both: pl.DataFrame, column: str) -> int:
+def _differing(both: pl.DataFrame, column: str) -> pl.DataFrame:
+    """The rows for which the input states a value, and not the stored one."""
     new = pl.col(column)
     is_stated = new != "und" if column == "language" else new.is_not_null()
-    if column in _SPANS:
+    if both[column].dtype == pl.List:
         is_stated = new.list.len() > 0
-    return both.filter(is_stated & new.ne_missing(pl.col(f"{column}@stored"))).height
+    return both.filter(is_stated & new.ne_missing(pl.col(f"{column}@stored")))
+
+
+def _respanned(both: pl.DataFrame, column: str) -> int:
+    rows = _differing(both, column)
+    return rows.height - (_retimed(rows).height if column == "turns" else 0)
+
+
+def _retimed(rows: pl.DataFrame) -> pl.DataFrame:
+    """Those whose turns give each word the speaker that it has in the stored ones."""
+
+    def changes_of_speaker(turns: list[Row] | None) -> list[tuple[str | None, int]]:
+        runs = groupby(turns or (), lambda turn: turn["speaker"])
+        changes = [(speaker, next(group)["start"]) for speaker, group in runs]
+        return changes if any(speaker for speaker, _ in changes) else []
+
+    pairs = rows.select("turns", "turns@stored").iter_rows()
+    alike = [changes_of_speaker(new) == changes_of_speaker(old) for new, old in pairs]
+    return rows.filter(pl.Series(alike, dtype=pl.Boolean))
+
+
+def _with_details(
+    stored: TestSet, both: pl.DataFrame, given: list[str], *, overwrite: bool
+) -> tuple[TestSet, list[str]]:
+    """Audio paths and times fill gaps in place. They replace stored ones only when asked to."""
+    details = {
+        name: label for name, label in (_DETAILS | {"turns": "times"}).items() if name in given
+    }
+    utterances, taken, kept = stored.utterances, set(), set()
+    for column in details:
+        rows, old = _differing(both, column), pl.col(f"{column}@stored")
+        is_gap = old.is_null()
+        if column == "turns":
+            rows = _retimed(rows)
+            times = old.list.eval(pl.element().struct.field("start_time"))
+            is_gap |= times.list.drop_nulls().list.len() == 0
+        new = rows if overwrite else rows.filter(is_gap)
+        if new.height:
+            new = new.select("position", column)
+            utterances = utterances.update(new, on="position", maintain_order="left")
+            taken.add(column)
+        if new.height < rows.height:
+            kept.add(column)
+
+    def named(columns: set[str]) -> str:
+        return joined(sorted({details[column] for column in columns}))
+
+    notes = [f"The test set takes this input's {named(taken)}. No figure changes."] * bool(taken)
+    if kept:
+        notes.append(
+            f"The test set keeps its own {named(kept)}. To take this input's, add --revise."
+        )
+    return replace(stored, utterances=utterances, unsaved=stored.unsaved | taken), notes
 
 
 def _inherited(frame: pl.DataFrame, both: pl.DataFrame, stored: TestSet) -> pl.DataFrame:
     """A revision keeps what its input does not restate; offsets only where the text is the same."""
-    kept = [pl.col(column) for column in _LABELS if column not in frame]
-    kept += [pl.when(~pl.col("changed")).then(column) for column in _SPANS if column not in frame]
+    kept = [
+        pl.when(~pl.col("changed")).then(column) if column in _SPANS else pl.col(column)
+        for column in _COLUMNS
+        if column not in frame
+    ]
     frame = frame.with_columns(both.select(kept))
     for (name,), values in stored.attributes.partition_by("name", as_dict=True).items():
-        if (column := f"{ATTRIBUTE_PREFIX}{name}") not in frame:
+        if (
+            column := f"{ATTRIBUTE_PREFIX}{name}"
+        ) not in frame and name not in attributes.LANGUAGES:
             found = both.select("position").join(values, "position", "left", maintain_order="left")
             frame = frame.with_columns(found["value"].alias(column))
     return frame
 
 
-def _new(frame: pl.DataFrame, name: str, revision: int) -> TestSet:
-    columns = ("id", "reference", *_LABELS, *_SPANS)
-    absent = [
-        pl.lit(None, SCHEMA[column]).alias(column) for column in columns if column not in frame
-    ]
+def _new(frame: pl.DataFrame, name: str, revision: int, about: Mapping[str, str | None]) -> TestSet:
+    absent = [pl.lit(None, SCHEMA[name]).alias(name) for name in _COLUMNS if name not in frame]
     rows = frame.with_columns(*absent, position=pl.int_range(pl.len(), dtype=pl.Int32))
-    utterances = rows.select("position", *columns).with_columns(pl.col("language").fill_null("und"))
-    return TestSet(None, name, revision, utterances, _attributes(rows))
+    utterances = rows.select("position", *_COLUMNS).with_columns(
+        pl.col("language").fill_null("und")
+    )
+    return TestSet(None, name, revision, utterances, attributes.of(rows), about)
 
 
-def _attributes(rows: pl.DataFrame) -> pl.DataFrame:
-    names = {
-        column: column.removeprefix(ATTRIBUTE_PREFIX)
-        for column in rows.columns
-        if column.startswith(ATTRIBUTE_PREFIX)
-        or column in ("reference_language", "speaker_language")
-    }
-    parts = [
-        rows.select("position", name=pl.lit(name), value=rows[column])
-        for column, name in sorted(names.items())
-        if rows[column].null_count() < rows.height
-    ]
-    return pl.concat([pl.DataFrame(schema=ATTRIBUTES), *parts])
-
-
-def _refusal(differing: pl.DataFrame, name: str, source: str) -> ScorecardError:
-    first = differing.row(0, named=True)
-    here, stored = first["reference"], first["reference@stored"]
-    if stored is None:
+def _refusal(texts: pl.DataFrame, others: pl.DataFrame, name: str, source: str) -> ScorecardError:
+    rows = texts if texts.height else others
+    first = rows.row(0, named=True)
+    if not texts.height:
+        shown = ", whose further references are not the stored ones."
+    elif first["reference@stored"] is None:
         shown = ", which the test set lacks."
     else:
-        same = next(
-            (at for at, (a, b) in enumerate(zip(here, stored, strict=False)) if a != b), None
-        )
-        start = max(0, (min(len(here), len(stored)) if same is None else same) - 25)
-        dots = "…" * (start > 0)
-        shown = (
-            f":\n  stored: {quoted(dots + stored[start:])}\n  here:   {quoted(dots + here[start:])}"
-        )
-        if unicodedata.normalize("NFC", here) == unicodedata.normalize("NFC", stored):
-            shown += "\nThey look alike, but one stores its accents as separate characters."
+        shown = _side_by_side(first["reference"], first["reference@stored"])
     return ScorecardError(
-        f"{differing.height:,} reference(s) differ from the test set {quoted(name)}. "
-        f"The first is utterance {quoted(first['id'])}{shown}",
+        f"{counted(rows.height, 'reference differs', 'references differ')} from the test set "
+        f"{quoted(name)}. The first is utterance {quoted(first['id'])}{shown}",
         "Use another --test-set name, or add --revise to make a new revision; earlier scorecards "
-        "keep theirs. For another tool's alignment, give the raw references with --reference.",
+        "keep theirs. To score against the stored references, add --column reference=-. For "
+        "another tool's alignment, give the raw references with --reference.",
         path=source,
     )
+
+
+def _side_by_side(here: str, stored: str) -> str:
+    shorter = min(len(here), len(stored))
+    start = max(0, next((at for at in range(shorter) if here[at] != stored[at]), shorter) - 25)
+    dots = "…" * (start > 0)
+    shown = f":\n  stored: {quoted(dots + stored[start:])}\n  here:   {quoted(dots + here[start:])}"
+    if unicodedata.normalize("NFC", here) == unicodedata.normalize("NFC", stored):
+        shown += "\nThey look alike, but one stores its accents as separate characters."
+    return shown

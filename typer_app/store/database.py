@@ -4,6 +4,7 @@ Closing any handle on a file drops all of the process's locks on it, and a noteb
 may hold one. So we touch the file's bytes only after DuckDB has said that nothing here has it open.
 """
 
+import glob
 import os
 import shutil
 import stat
@@ -51,6 +52,9 @@ class Database:
     def beside(self, suffix: str) -> Path:
         return self.file.with_name(f"{self.file.name}.{suffix}")
 
+    def backups(self) -> list[Path]:
+        return sorted(self.file.parent.glob(f"{glob.escape(self.file.name)}.format-*.backup"))
+
     def check_exists(self) -> None:
         if not self.path.exists():
             self._check_link()
@@ -94,6 +98,17 @@ class Database:
                     yield store
                     return
             with self._upgraded() as database, database._opened() as store:
+                yield store
+
+    @contextmanager
+    def reading_or_empty(self) -> Iterator[Store]:
+        """Where there is no store yet, its empty tables, in memory."""
+        if self.path.exists():
+            with self.reading() as store:
+                yield store
+        else:
+            with closing(duckdb.connect()) as connection:
+                schema.migrate(store := Store(connection), 0, schema.current_format())
                 yield store
 
     @contextmanager

@@ -1,89 +1,125 @@
-"""Write test sets, runs and scorings, and read back their raw text."""
+"""Write runs and their scorings, and read back their raw text."""
 
-from dataclasses import dataclass
+import datetime
+from dataclasses import dataclass, fields
 
 import polars as pl
 
 from typer_app.store.connection import Row, Store
 
-ATTRIBUTES = pl.Schema({"position": pl.Int32, "name": pl.String, "value": pl.String})
+
+@dataclass(frozen=True)
+class Run:
+    """What base.runs says of a run. A second transcription is one too."""
+
+    is_human: bool
+    system: str
+    version: str
+    date: datetime.date
+    language_mode: str
+    custom_vocabulary: str | None
+    conditions: str  # JSON
+    skips_missing: bool
+    extra: int
+    source_format: str
+    fingerprint: str
+
+    @property
+    def name(self) -> str:
+        return self.system if self.is_human else f"{self.system}@{self.version}"
 
 
 @dataclass(frozen=True)
-class TestSet:
-    """One revision. Without an id it is not stored yet."""
-
-    test_set_id: int | None
-    name: str
+class StoredRun(Run):
+    run_id: int
+    test_set_id: int
+    test_set: str
     revision: int
-    utterances: pl.DataFrame
-    attributes: pl.DataFrame
+    gate_decisions: int
 
 
 @dataclass(frozen=True)
 class NewScoring:
-    header: Row
+    header: Row  # columns of base.scorings
     tables: dict[str, pl.DataFrame]
 
 
-def latest_test_set_id(store: Store, name: str) -> int | None:
-    sql = "select test_set_id from base.test_sets where name = ? order by revision desc"
-    return next(iter(store.values(sql, [name])), None)
-
-
-def load_test_set(store: Store, test_set_id: int) -> TestSet:
-    (row,) = store.rows("from base.test_sets where test_set_id = ?", [test_set_id])
-    utterances = store.frame(
-        "select * exclude (test_set_id) from base.utterances where test_set_id = ?", [test_set_id]
+def stored_runs(store: Store) -> list[StoredRun]:
+    """By revision, then by date."""
+    rows = store.rows(
+        """
+        select runs.* exclude (own_attributes), name as test_set, revision,
+            (select count(*) from base.gate_decisions where run_id = runs.run_id) as gate_decisions
+        from base.runs as runs inner join base.test_sets using (test_set_id)
+        order by revision, date, run_id
+        """
     )
-    attributes = store.frame(
-        "select position, name, value from base.attributes"
-        " where test_set_id = ? and run_id is null",
+    return [StoredRun(**row) for row in rows]
+
+
+def scoring_headers(store: Store, run_id: int) -> list[Row]:
+    """The run's rows of base.scorings, oldest first."""
+    return store.rows("from base.scorings where run_id = ? order by scoring_id", [run_id])
+
+
+def headers_in_use(store: Store, test_set_id: int) -> list[Row]:
+    """One scoring for each way in which we scored the systems on a revision, primary ones first."""
+    return store.rows(
+        """
+        select scorings.* from base.scorings as scorings inner join base.runs using (run_id)
+        where test_set_id = ? and not is_human and scored_by is null
+        qualify row_number() over (
+            partition by settings, aligner, optional_words, slice_by, setup
+            order by is_primary desc, scoring_id desc
+        ) = 1
+        order by is_primary desc, scoring_id desc
+        """,
         [test_set_id],
     )
-    if not utterances["position"].is_sorted():
-        utterances = utterances.sort("position")
-    return TestSet(test_set_id, row["name"], row["revision"], utterances, attributes)
 
 
 def load_hypotheses(store: Store, run_id: int) -> pl.DataFrame:
+    sql = "select * exclude (run_id) from base.hypotheses where run_id = ? order by position"
+    return store.frame(sql, [run_id])
+
+
+def load_own_attributes(store: Store, run_id: int) -> pl.DataFrame:
     return store.frame(
-        "select position, hypothesis from base.hypotheses where run_id = ? order by position",
+        "select position, name, value from base.attributes where run_id = ?"
+        " order by name, position",
         [run_id],
     )
 
 
-def add_test_set(store: Store, test_set: TestSet, fingerprint: str) -> int:
-    """A new revision starts with what was said about the one before."""
-    earlier = store.row(
-        "select description, transcribed_by, instructions, notice from base.test_sets"
-        " where name = ? order by revision desc",
-        [test_set.name],
+def load_alignment(store: Store, run: StoredRun, scoring_id: int) -> pl.DataFrame:
+    """A scoring's utterances, as the measures are given them."""
+    return store.frame(
+        """
+        with counted as (
+            select position, any_value(language) as slice, any_value(word_unit) as word_unit,
+                sum(chars)::integer as chars, sum(char_errors)::integer as char_errors
+            from base.counts inner join base.scoring_languages using (scoring_id, language)
+            where scoring_id = $1 group by position
+        )
+        select * exclude (test_set_id, run_id, scoring_id) replace (
+            coalesce(reference_language, language) as language,
+            coalesce(hypothesis, '') as hypothesis
+        )
+        from (from base.utterances where test_set_id = $2)
+        inner join (from base.hypotheses where run_id = $3) using (position)
+        inner join (from base.aligned where scoring_id = $1) using (position)
+        inner join counted using (position)
+        order by position
+        """,
+        [scoring_id, run.test_set_id, run.run_id],
     )
-    new_id = store.next_id()
-    store.insert(
-        "test_sets",
-        test_set_id=new_id,
-        name=test_set.name,
-        revision=test_set.revision,
-        fingerprint=fingerprint,
-        **(earlier or {}),
-    )
-    store.append("utterances", test_set.utterances, test_set_id=new_id)
-    store.append("attributes", test_set.attributes, test_set_id=new_id)
-    return new_id
-
-
-def describe_test_set(store: Store, test_set_id: int, facts: dict[str, str]) -> None:
-    for name, value in facts.items():
-        sql = f"update base.test_sets set {name} = ? where test_set_id = ?"
-        store.execute(sql, [value, test_set_id])
 
 
 def add_run(
-    store: Store, test_set_id: int, header: Row, hypotheses: pl.DataFrame, attributes: pl.DataFrame
+    store: Store, test_set_id: int, run: Run, hypotheses: pl.DataFrame, attributes: pl.DataFrame
 ) -> int:
     run_id = store.next_id()
+    header = {field.name: getattr(run, field.name) for field in fields(Run)}
     names = attributes["name"].unique().sort().to_list()
     store.insert("runs", run_id=run_id, test_set_id=test_set_id, own_attributes=names, **header)
     store.append("hypotheses", hypotheses, run_id=run_id)
@@ -92,11 +128,11 @@ def add_run(
 
 
 def add_scoring(store: Store, run_id: int, scoring: NewScoring) -> int:
-    """A run's first scoring is its primary one."""
+    """Unless its header says otherwise, it arrives last, and a run's first is its primary one."""
     scoring_id = store.next_id()
     is_first = not store.row("from base.scorings where run_id = ?", [run_id])
-    place = {"scoring_id": scoring_id, "run_id": run_id, "arrival": scoring_id}
-    store.insert("scorings", **place, is_primary=is_first, **scoring.header)
+    header = {"arrival": scoring_id, "is_primary": is_first} | scoring.header
+    store.insert("scorings", scoring_id=scoring_id, run_id=run_id, **header)
     for table, frame in scoring.tables.items():
         store.append(table, frame, scoring_id=scoring_id)
     return scoring_id

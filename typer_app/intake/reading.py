@@ -1,0 +1,268 @@
+"""The first step: read each run, and settle its name, its test set and how it is to be scored."""
+
+import datetime
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.intake import attributes, repeats, revisions
+from typer_app.intake.forgotten import Digests, without_forgotten
+from typer_app.intake.joining import left_join
+from typer_app.intake.known import Known
+from typer_app.intake.receipt import Receipt, receipt_of
+from typer_app.intake.recipe import Choice, Imported, Recipe
+from typer_app.intake.request import UNVERSIONED, Request
+from typer_app.languages import canonical_language
+from typer_app.readers import Paired, read_runs
+from typer_app.readers.elements import mark_elements
+from typer_app.readers.shape import Progress, ReadOptions, Transcripts
+from typer_app.settings import Settings
+from typer_app.store import Row, Store, forgetting, runs
+from typer_app.store.fingerprints import fingerprint, short_digest
+from typer_app.store.runs import Run, StoredRun
+from typer_app.store.test_sets import TestSet
+from typer_app.wording import counted, listed
+
+_OUTPUTS = ("hypothesis", "detected_language", "hypothesis_turns", "latency")
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A run that is ready to be scored."""
+
+    request: Request
+    run: Run
+    test_set: TestSet
+    rows: pl.DataFrame  # every utterance of the test set, with what this run says about it
+    attributes: pl.DataFrame  # its own
+    recipe: Recipe
+    imported: Imported | None
+    earlier: StoredRun | None  # the stored run of this name
+    earlier_scorings: list[Row]
+    is_repeat: bool
+    receipt: Receipt
+
+    @property
+    def hypotheses(self) -> pl.DataFrame:
+        return _hypotheses(self.rows)
+
+
+def read(
+    store: Store, requests: Sequence[Request], settings: Settings, folder: Path, progress: Progress
+) -> list[Incoming]:
+    known, found = Known(store), dict[object, Incoming]()
+    for done, request in enumerate(requests):
+        progress("Reading", done, len(requests) if len(requests) > 1 else None)
+        with request.located():
+            for named, paired in _named_runs(known, request, progress):
+                each = _incoming(known, named, paired, settings, folder)
+                run = each.run
+                key = (
+                    request.test_set,
+                    run.name,
+                    run.date,
+                    run.language_mode,
+                    run.custom_vocabulary,
+                )
+                if found.setdefault(key, each) is not each:
+                    raise ScorecardError(
+                        f"{run.name} is given twice for {request.test_set} on {run.date}.",
+                        "Give each run its own version or date.",
+                    )
+    return [
+        replace(each, test_set=known.revision(each.test_set.name, each.test_set.revision))
+        for each in found.values()
+    ]
+
+
+def _named_runs(
+    known: Known, request: Request, progress: Progress
+) -> Iterator[tuple[Request, Paired]]:
+    """The request's one run, or one for each system of its table."""
+    options = ReadOptions(request.format, request.columns, request.encoding, request.wide)
+    stored = _candidates(known, request)[0][1]
+    found = read_runs(
+        request.sources,
+        request.reference,
+        request.metadata,
+        options,
+        stored and revisions.as_transcripts(stored),
+        progress,
+    )
+    digests = forgetting.digests(known.store, request.test_set)
+    found = [
+        replace(each, source=_prepared(each.source, request, options, digests)) for each in found
+    ]
+    if stored is None and len(found) > 1:
+        # What differs between the systems, such as a latency, describes no utterance.
+        shared = attributes.agreed([each.source.frame for each in found])
+        source = replace(found[0].source, frame=shared)
+        known.keep(revisions.settle(source, request.test_set, None, revise=False)[0])
+    for paired in found:
+        yield request.named(paired.system, paired.version), paired
+
+
+def _candidates(known: Known, request: Request) -> list[tuple[StoredRun | None, TestSet | None]]:
+    """The revisions that a run may be on, each with its stored namesake: the likeliest first."""
+    earlier = repeats.namesakes(known, request)
+    if not earlier or request.replace or request.revise:
+        return [(next(iter(earlier), None), known.latest(request.test_set))]
+    return [(run, known.revision(run.test_set, run.revision)) for run in earlier]
+
+
+def _prepared(
+    source: Transcripts, request: Request, options: ReadOptions, digests: Digests
+) -> Transcripts:
+    source = mark_elements(source, request.elements, options)
+    frame, notes = without_forgotten(source.frame, digests), list(source.notes)
+    if dropped := source.frame.height - frame.height:
+        notes.append(f"Left out {counted(dropped, 'utterance')} of a forgotten speaker.")
+    if not attributes.RENAMED.keys().isdisjoint(frame.columns):
+        frame = frame.rename(attributes.RENAMED)
+        notes.append(
+            "The attribute 'duration' is kept as 'duration column', apart from the buckets."
+        )
+    if request.is_human:
+        is_blank = pl.col("hypothesis").str.strip_chars() == ""
+        is_blank &= pl.col("reference").str.strip_chars() != ""
+        if blank := frame.filter(is_blank).height:
+            notes.append(
+                f"{counted(blank, 'blank row is', 'blank rows are')} taken as not transcribed."
+            )
+            frame = frame.with_columns(pl.when(~is_blank).then("hypothesis"))
+    if request.language:
+        stated = pl.col("language").replace("und", None) if "language" in frame else pl.lit(None)
+        frame = frame.with_columns(
+            language=pl.coalesce(stated, pl.lit(canonical_language(request.language)))
+        )
+    return replace(source, frame=frame, notes=tuple(notes))
+
+
+def _incoming(
+    known: Known, request: Request, paired: Paired, settings: Settings, folder: Path
+) -> Incoming:
+    earlier, test_set, notes = _settled(known, request, paired.source)
+    recipe, imported = _method(known, request, paired.source, settings, folder)
+    rows = _run_rows(paired, test_set, request)
+    own = attributes.own(attributes.of(rows), test_set.attributes)
+    if names := sorted(set(own["name"].unique()) & set(test_set.attributes["name"].unique())):
+        notes.append(f"This run has its own values of {listed(names, 5)}, unlike the test set's.")
+    date = earlier.date if earlier and request.is_of_any_day else request.day
+    run = _run(request, date, paired, _hypotheses(rows), own)
+    is_repeat = False
+    if earlier:
+        change, added = repeats.change(known.store, earlier, run, test_set, _hypotheses(rows), own)
+        if change and not request.replace:
+            raise repeats.clash(request, earlier, change)
+        is_repeat = not change and not (added and request.replace)
+        notes += [repeats.note_on_additions(added)] if added and is_repeat else []
+    if not (request.is_human or (is_repeat and request.listed_at)):
+        notes += [*_uncovered(rows, run), *_assumptions(request, run, test_set)]
+    scorings = runs.scoring_headers(known.store, earlier.run_id) if earlier else []
+    receipt = receipt_of(run, test_set.name, paired, rows, notes)
+    return Incoming(
+        request, run, test_set, rows, own, recipe, imported, earlier, scorings, is_repeat, receipt
+    )
+
+
+def _settled(
+    known: Known, request: Request, source: Transcripts
+) -> tuple[StoredRun | None, TestSet, list[str]]:
+    """After `revise`, a run is stored on each revision, and the references say which is meant."""
+    refusals = []
+    for earlier, stored in _candidates(known, request):
+        try:
+            test_set, notes = revisions.settle(
+                source, request.test_set, stored, revise=request.revise
+            )
+        except ScorecardError as refusal:
+            refusals.append(refusal)
+        else:
+            known.keep(test_set := revisions.described(test_set, request.about_test_set))
+            return earlier, test_set, notes
+    raise refusals[0]
+
+
+def _method(
+    known: Known, request: Request, source: Transcripts, settings: Settings, folder: Path
+) -> tuple[Recipe, Imported | None]:
+    imported, name, in_use = None, request.normalizer, known.recipes(request.test_set)
+    if request.is_human and in_use:
+        return in_use[0], None
+    if source.scored_by and not request.is_human:
+        imported = Imported(source.scored_by, name or "imported", source.scored_unit == "character")
+        name = "standard"  # for finding decisive elements only
+    recipe = Choice(name, settings, folder, request.aligner, request.optional_words).recipe(in_use)
+    if not imported:
+        known.use(request.test_set, recipe)
+    return recipe, imported
+
+
+def _run_rows(paired: Paired, test_set: TestSet, request: Request) -> pl.DataFrame:
+    frame = paired.source.frame
+    outputs = [column for column in ("id", *_OUTPUTS, "alignment") if column in frame]
+    rows = left_join(test_set.utterances, frame.select(*outputs, *attributes.columns(frame)), "id")
+    absent = rows.filter(pl.col("hypothesis").is_null())["id"]
+    if request.missing == "error" and len(absent):
+        raise ScorecardError(
+            f"{counted(len(absent), 'utterance has', 'utterances have')} no hypothesis"
+            f"{f' from {paired.system}' * bool(paired.system)}: {listed(absent.to_list(), 3)}",
+            "Add them, or use --missing empty to score them as deleted, or --missing skip.",
+            path=paired.source.name,
+        )
+    return rows
+
+
+def _hypotheses(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.select("position", *(column for column in _OUTPUTS if column in rows))
+
+
+def _run(request: Request, date: datetime.date, paired: Paired, *content: pl.DataFrame) -> Run:
+    conditions = json.dumps(dict(request.conditions), sort_keys=True, ensure_ascii=False)
+    skips = request.missing == "skip"
+    return Run(
+        is_human=request.is_human,
+        system=str(request.system),
+        version=str(request.version),
+        date=date,
+        language_mode=request.mode,
+        custom_vocabulary=request.custom_vocabulary,
+        conditions=conditions,
+        skips_missing=skips,
+        extra=len(paired.extra),
+        source_format=paired.source.format,
+        fingerprint=short_digest([fingerprint(frame) for frame in content], conditions, skips),
+    )
+
+
+def _uncovered(rows: pl.DataFrame, run: Run) -> Iterator[str]:
+    if run.skips_missing or not rows["hypothesis"].has_nulls():
+        return
+    heard = rows.group_by("language").agg(pl.col("hypothesis").count())
+    if silent := heard.filter(hypothesis=0)["language"].sort().to_list():
+        yield (
+            f"There is no hypothesis in {counted(len(silent), 'language')} ({listed(silent, 4)}), "
+            "so every word there counts as deleted. To leave them out add --missing skip."
+        )
+
+
+def _assumptions(request: Request, run: Run, test_set: TestSet) -> Iterator[str]:
+    if run.version == UNVERSIONED:
+        yield f"No --version was given, so the version is {UNVERSIONED!r}."
+    if request.date is None and run.date == request.day:
+        yield f"No --date was given, so the run is dated today, {run.date}."
+    if run.date > datetime.date.today():
+        yield f"The date {run.date} is in the future, so this will stay the latest run."
+    if request.language_mode is None:
+        yield (
+            "The language is taken as forced. If the system chose it, add --language-mode detected."
+        )
+    if test_set.test_set_id is None and (count := (test_set.utterances["language"] == "und").sum()):
+        yield (
+            f"{counted(int(count), 'utterance has', 'utterances have')} no language. To give one, "
+            "ingest again with --language TAG --revise --replace."
+        )

@@ -1,0 +1,82 @@
+"""Tell a run that is stored already from a new one, and from another of the same name."""
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.intake import attributes
+from typer_app.intake.known import Known
+from typer_app.intake.request import Request
+from typer_app.store import Store, runs
+from typer_app.store.fingerprints import without_empty_columns
+from typer_app.store.runs import Run, StoredRun
+from typer_app.store.test_sets import TestSet
+from typer_app.wording import joined
+
+# Format 1 did not keep these, so a run that was stored without them is still the same run.
+_LATER_COLUMNS = {"hypothesis_turns": "speakers and times", "latency": "latencies"}
+
+
+def namesakes(known: Known, request: Request) -> list[StoredRun]:
+    """The stored runs that this request names, on the latest revision first."""
+    found = [
+        run
+        for run in reversed(known.runs)
+        if (run.test_set, run.is_human, run.system, run.version)
+        == (request.test_set, request.is_human, request.system, request.version)
+        and (run.language_mode, run.custom_vocabulary) == (request.mode, request.custom_vocabulary)
+    ]
+    if request.is_human:
+        # A person transcribes each revision once, on whatever day.
+        latest = known.latest(request.test_set)
+        return [run for run in found if latest and run.revision == latest.revision]
+    return [run for run in found if run.date == request.day or request.is_of_any_day]
+
+
+def change(
+    store: Store,
+    earlier: StoredRun,
+    run: Run,
+    test_set: TestSet,
+    hypotheses: pl.DataFrame,
+    own_attributes: pl.DataFrame,
+) -> tuple[str | None, list[str]]:
+    """What tells this run from the stored one, if anything, and what only this one holds."""
+    same = {
+        "other references": earlier.revision == test_set.revision,
+        "other conditions": earlier.conditions == run.conditions,
+        "another choice of --missing": earlier.skips_missing == run.skips_missing,
+    }
+    found = next((change for change, is_same in same.items() if not is_same), None)
+    if found or earlier.fingerprint == run.fingerprint:
+        return found, []
+    # A fingerprint is outdated by `forget`, and by what this release reads that an earlier did not.
+    stored = without_empty_columns(runs.load_hypotheses(store, earlier.run_id))
+    given = without_empty_columns(hypotheses)
+    added = [column for column in _LATER_COLUMNS if column in given and column not in stored]
+    stored_attributes = runs.load_own_attributes(store, earlier.run_id)
+    if not (
+        sorted(stored.columns) == sorted(given.drop(added).columns)
+        and stored.equals(given.select(stored.columns))
+        and attributes.own(stored_attributes, test_set.attributes).equals(
+            own_attributes.sort("name", "position")
+        )
+    ):
+        return "other hypotheses or attributes", []
+    return None, [_LATER_COLUMNS[column] for column in added]
+
+
+def note_on_additions(added: list[str]) -> str:
+    return (
+        f"This input has {joined(added)}, which the stored run lacks. To keep them add --replace."
+    )
+
+
+def clash(request: Request, earlier: StoredRun, change: str) -> ScorecardError:
+    if request.is_human:
+        cause = f"Another transcription by {earlier.name} is stored for {earlier.test_set}."
+        return ScorecardError(cause, "Add --replace to overwrite it.")
+    return ScorecardError(
+        f"{earlier.name} is already stored for {earlier.test_set} on {earlier.date}, with "
+        f"{change}.",
+        "Give this run its own --version or --date, or add --replace to overwrite that one.",
+    )

@@ -1,0 +1,33 @@
+"""Give the scorings of an upgraded store the measures that their release did not have."""
+
+from pathlib import Path
+
+import polars as pl
+
+from typer_app.intake.recipe import Choice, Recipe
+from typer_app.intake.scoring import Progress
+from typer_app.measures import MEASURES
+from typer_app.measures.measure import AlignedRun
+from typer_app.settings import Settings
+from typer_app.store import Row, Store, runs
+
+
+def fill_tables(store: Store, tables: set[str], progress: Progress) -> None:
+    """Nothing is aligned again, so no stored figure changes."""
+    measures = [measure for measure in MEASURES if measure.table in tables]
+    stored = runs.stored_runs(store) if measures else []
+    for done, run in enumerate(stored):
+        progress("Upgrading the store", done, len(stored))
+        for header in runs.scoring_headers(store, run.run_id):
+            rows = runs.load_alignment(store, run, header["scoring_id"])
+            for measure in measures if rows.height else ():
+                if (table := measure.compute(_aligned_run(rows, header))).height:
+                    store.append(measure.table, table, scoring_id=header["scoring_id"])
+
+
+def _aligned_run(rows: pl.DataFrame, header: Row) -> AlignedRun:
+    if header["scored_by"] is None:
+        recipe = Recipe.of_stored(header)
+        return AlignedRun(rows, recipe.normalizer, None, recipe.settings.elements)
+    standard = Choice("standard", Settings(), Path()).recipe()
+    return AlignedRun(rows, standard.normalizer, rows["word_unit"][0])

@@ -1,0 +1,41 @@
+"""Write spot checks."""
+
+import datetime
+from dataclasses import asdict, dataclass
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.store import removal
+from typer_app.store.connection import Store
+from typer_app.store.fingerprints import fingerprint
+
+
+@dataclass(frozen=True)
+class NewSpotCheck:
+    system: str
+    version: str
+    date: datetime.date
+    notice: str | None
+
+
+def save(store: Store, check: NewSpotCheck, items: pl.DataFrame, *, replace: bool) -> int:
+    content = fingerprint(items)
+    earlier = store.row(
+        "from base.spot_checks where system = ? and version = ? and date = ?",
+        [check.system, check.version, check.date],
+    )
+    if earlier and not replace:
+        if earlier["fingerprint"] == content:
+            return int(earlier["spot_check_id"])
+        raise ScorecardError(
+            f"A spot check of {check.system}@{check.version} on {check.date} is already stored, "
+            "with other content.",
+            "Add --replace to overwrite it, or give this one its own --date.",
+        )
+    if earlier:
+        removal.remove_spot_check(store, earlier["spot_check_id"])
+    new_id = store.next_id()
+    store.insert("spot_checks", spot_check_id=new_id, fingerprint=content, **asdict(check))
+    store.append("spot_check_items", items.with_row_index("position"), spot_check_id=new_id)
+    return new_id
