@@ -25,7 +25,8 @@ from typer_app.report import spot_checks
 from typer_app.results import Agreement, Ingested, Listing, Normalized
 from typer_app.store import Row, archive, catalog, forgetting, removal
 from typer_app.verdicts import selection
-from typer_app.verdicts.compare import Comparison, compare
+from typer_app.verdicts.compare import compare
+from typer_app.verdicts.explanation import ExplainedComparison, explained
 from typer_app.verdicts.selection import Selector
 
 if TYPE_CHECKING:
@@ -240,10 +241,11 @@ class Workspace:
         """One run's scorecard, broken down by the attributes named in `by`."""
         from typer_app.report.full import report
 
+        days = self._settings().compare.same_period_days
         with self._database.reading() as store:
             scorings = catalog.scorings(store)
             chosen = selection.select(scorings, _selector(run, narrowing, normalizer))
-            return report(store, scorings, chosen, [by] if isinstance(by, str) else by)
+            return report(store, scorings, chosen, [by] if isinstance(by, str) else by, days)
 
     def compare(
         self,
@@ -255,7 +257,7 @@ class Workspace:
         bootstrap: bool = False,
         seed: int = 0,
         **narrowing: Unpack[Narrowing],
-    ) -> Comparison:
+    ) -> ExplainedComparison:
         """The candidate minus the baseline, paired by speaker."""
         if seed < 0:
             raise ScorecardError("The seed is negative.", "Give a whole number from 0 up.")
@@ -265,7 +267,8 @@ class Workspace:
             pair = selection.select_pair(
                 catalog.scorings(store), baseline, as_date(baseline_date), selector
             )
-            return compare(store, *pair, days, bootstrap_seed=seed if bootstrap else None)
+            found = compare(store, *pair, days, bootstrap_seed=seed if bootstrap else None)
+            return explained(store, found)
 
     def gate(
         self,
