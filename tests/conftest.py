@@ -1,9 +1,12 @@
+import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from typer_app import Workspace
+from typer_app.store import Database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,3 +24,24 @@ def public_data():
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def new_stores_are_copies_of_an_empty_one(tmp_path_factory):
+    """Installing the views is half of a small first ingest. A command as a process does it."""
+    empty, writing = Database(tmp_path_factory.mktemp("empty") / "results.duckdb"), Database.writing
+
+    @contextmanager
+    def from_a_copy(database):
+        with database.exclusive():
+            if not database.path.exists():
+                if not empty.path.exists():
+                    with writing(empty):
+                        pass
+                shutil.copy(empty.path, database.file)
+            with writing(database) as store:
+                yield store
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Database, "writing", from_a_copy)
+        yield

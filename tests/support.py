@@ -1,13 +1,14 @@
 """Runs with known counts, and the command line as a process."""
 
-import hashlib
 import random
 import subprocess
 import sys
 
 import polars as pl
 
+from typer_app.intake.request import Request
 from typer_app.store import schema
+from typer_app.store.query import run_query
 
 COMMAND = [sys.executable, "-m", "typer_app"]
 
@@ -31,10 +32,26 @@ def speakers(errors, words=100, language="en", **columns):
     ]
 
 
+_IDENTITY = {"system": "asr", "test_set": "calls", "date": "2026-03-01"}
+
+
+def _source(rows):
+    return table(rows) if isinstance(rows, list) else rows
+
+
 def add(workspace, rows, version="1", **options):
-    identity = {"system": "asr", "version": version, "test_set": "calls", "date": "2026-03-01"}
-    source = table(rows) if isinstance(rows, list) else rows
-    return workspace.ingest(source, **identity | options)
+    return workspace.ingest(_source(rows), version=version, **_IDENTITY | options)
+
+
+def run_of(rows, version="1", **options):
+    """For `add_all`, with the arguments of `add`."""
+    return Request.of(sources=_source(rows), version=version, **_IDENTITY | options)
+
+
+def add_all(workspace, *runs):
+    """In one transaction and without their scorecards, which takes a fraction of the time."""
+    with workspace._database.exclusive():
+        return workspace._take(runs)
 
 
 def random_rows(seed, count=120, system_seed=0):
@@ -91,10 +108,12 @@ def ingest_arguments(source, version="1"):
 
 def everything(workspace):
     """Every row of every view."""
-    names = workspace.sql("select view_name from duckdb_views() where not internal")["view_name"]
-    return {name: workspace.sql(f'from "{name}" order by all').to_dicts() for name in names}
+    with workspace._database.reading() as store:
+        names = store.values("select view_name from duckdb_views() where not internal")
+        return {name: run_query(store, f'from "{name}" order by all').to_dicts() for name in names}
 
 
-def sql_digest():
-    files = [file for part in ("migrations", "macros", "views") for file in schema.scripts(part)]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest() + "\n"
+def base_tables(workspace):
+    """Every row that the store itself holds, which a view's joins could hide."""
+    with workspace._database.reading() as store:
+        return {name: store.rows(f"from base.{name} order by all") for name in schema.tables(store)}

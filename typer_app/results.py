@@ -41,14 +41,14 @@ class Ingested(Receipt):
         )
 
     @classmethod
-    def of_one(cls, receipt: Receipt, database: Database) -> Self:
+    def of_one(cls, receipt: Receipt, database: Database, same_period_days: int) -> Self:
         if receipt.status == "dry_run":
             return cls(**vars(receipt))
         with database.reading() as store:
-            return cls._of_stored(receipt, store)
+            return cls._of_stored(receipt, store, same_period_days)
 
     @classmethod
-    def _of_stored(cls, receipt: Receipt, store: Store) -> Self:
+    def _of_stored(cls, receipt: Receipt, store: Store, same_period_days: int) -> Self:
         from typer_app.verdicts.language_id import language_id
 
         scorings = catalog.scorings(store)
@@ -56,7 +56,7 @@ class Ingested(Receipt):
         moved = drift(store, scorings, stored)
         findings = [
             moved.sentence if moved else None,
-            language_id(store, scorings, stored).release_note,
+            language_id(store, scorings, stored, same_period_days).release_note,
         ]
         commands = ["build"]
         if earlier := selection.previous_version(scorings, stored):

@@ -115,7 +115,8 @@ class Workspace:
             receipts = self._take([request])
             if request.is_table:
                 return Ingested.of_several(receipts)
-            return Ingested.of_one(receipts[0], self._database)
+            days = self._settings().compare.same_period_days
+            return Ingested.of_one(receipts[0], self._database, days)
 
     def apply(
         self,

@@ -13,7 +13,7 @@ from pathlib import Path
 import duckdb
 
 sys.path.append(str(Path(__file__).parents[1]))
-from support import add, everything, random_rows, settings, sql_digest, table
+from support import add, everything, random_rows, settings, table
 
 from typer_app import Workspace
 from typer_app.store import schema
@@ -83,6 +83,5 @@ if __name__ == "__main__":
         }
     (folder / "results.duckdb.gz").write_bytes(gzip.compress(store, mtime=0))
     (folder / "scorecard.toml").write_text(SETTINGS, "utf-8")
-    (folder / "sql.sha256").write_text(sql_digest())
     expected = json.dumps(views, default=str).encode()
     (folder / "expected.json.gz").write_bytes(gzip.compress(expected, mtime=0))

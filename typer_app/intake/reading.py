@@ -90,7 +90,7 @@ def _named_runs(
         request.reference,
         request.metadata,
         options,
-        stored and revisions.as_transcripts(stored),
+        revisions.as_transcripts(stored) if stored else None,
         progress,
     )
     digests = forgetting.digests(known.store, request.test_set)

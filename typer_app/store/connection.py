@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Parameters = Sequence[object]
 _ROW_GROUP = 122_880  # the rows that DuckDB must hold at once
+_FEW_ROWS = 20_000  # below this, changing settings takes longer than it saves
 _SENTENCE_TABLES = ("utterances", "hypotheses", "aligned")
 
 
@@ -67,12 +68,19 @@ class Store:
         """Add the frame's rows by column name, each with these ids."""
         constants = "".join(f", {value:d} as {name}" for name, value in ids.items())
         self.connection.register("incoming", _ArrowStream(frame))
+        insert = f"insert into base.{table} by name select *{constants} from incoming"
+        if frame.height < _FEW_ROWS:
+            self.execute(insert)
+        else:
+            self._insert_many(insert, table, frame)
+        self.connection.unregister("incoming")
+
+    def _insert_many(self, insert: str, table: str, frame: pl.DataFrame) -> None:
         # Without a limit, DuckDB keeps a copy of every block that it has written.
         largest = max((part.estimated_size() for part in frame.iter_slices(_ROW_GROUP)), default=0)
         self.execute(f"set memory_limit = '{250 + 5 * largest / 1e6:.0f}MB'; set threads = 2")
         if table in _SENTENCE_TABLES:
             # Sentences seldom repeat, and trying a dictionary on them takes a third of the write.
             self.execute("set disabled_compression_methods = 'dictionary'")
-        self.execute(f"insert into base.{table} by name select *{constants} from incoming")
+        self.execute(insert)
         self.execute("reset memory_limit; reset threads; reset disabled_compression_methods")
-        self.connection.unregister("incoming")
