@@ -5,28 +5,24 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from typer_app.cli.document import Blocks, Grid
-from typer_app.report.section import Bullets, Heading, Paragraph
+from typer_app.report.section import Paragraph
 from typer_app.wording import (
     capitalized,
-    shortened,
 )
 
 if TYPE_CHECKING:
-    from typer_app.store.pairs import ChangedUtterance
-    from typer_app.verdicts.compare import Comparison
+    from typer_app.verdicts.explanation import ExplainedComparison
     from typer_app.verdicts.gate import Decision
 
-_EXCERPT = 160
 
-
-def comparison(result: Comparison) -> Blocks:
+def comparison(result: ExplainedComparison) -> Blocks:
+    from typer_app.report import explanation
     from typer_app.report.comparison import section
 
     yield Paragraph(result.candidate.notice, tone="notice")
     yield from section(result).blocks
-    if result.changed:
-        yield Heading("The utterances that changed most")
-        yield Bullets([_change(row) for row in result.changed])
+    yield explanation.section(result)
+    yield from explanation.changed_passages(result)
 
 
 def gate(decision: Decision) -> Blocks:
@@ -47,15 +43,3 @@ def gate(decision: Decision) -> Blocks:
         f"{decision.baseline or 'none'} · signature {decision.signature}",
         tone="aside",
     )
-
-
-def _change(row: ChangedUtterance) -> str:
-    lines = [
-        f"{row['utterance_id']} ({row['language']}): from {row['baseline_errors']:,} "
-        f"{'character ' * (row['metric'] == 'cer')}errors to "
-        f"{row['candidate_errors']:,}"
-    ]
-    for side in ("reference", "baseline", "candidate"):
-        text = " ".join((row[side] or "(nothing)").split())
-        lines.append(f"{side + ':':<11}{shortened(text, _EXCERPT)}")
-    return "\n".join(lines)

@@ -3,10 +3,10 @@
 from dataclasses import asdict, replace
 from functools import cached_property
 
-from typer_app.publish import addresses, charts, language_pages, queries
+from typer_app.publish import addresses, cause_charts, charts, language_pages, queries
 from typer_app.publish.page import Page
 from typer_app.publish.source import Part, Source
-from typer_app.report import comparison, languages, method
+from typer_app.report import comparison, explanation, languages, method
 from typer_app.report.card import scorecard
 from typer_app.report.full import figure_sections
 from typer_app.report.privacy import breakdowns
@@ -15,6 +15,7 @@ from typer_app.store.catalog import Scoring
 from typer_app.verdicts import baselines, gate, sentences
 from typer_app.verdicts.attention import weakest_group
 from typer_app.verdicts.compare import Comparison, compare
+from typer_app.verdicts.explanation import explained
 from typer_app.verdicts.language_id import language_id
 from typer_app.verdicts.trends import drift
 
@@ -88,8 +89,11 @@ class ScorecardPages:
             "card": card,
             "labels": self._labels,
             "charts": charts,
+            "cause_charts": cause_charts,
             "tables": tables,
-            "sections": figure_sections(self._store, source.scorings, card, detection),
+            "sections": figure_sections(
+                self._store, source.scorings, card, detection, quotes=not source.is_private
+            ),
             "language_table": languages.table(
                 scoring.scoring_id, card.results.languages, card.total, names_ids=False
             ),
@@ -113,12 +117,14 @@ class ScorecardPages:
         if baseline.scoring_id not in self._changes:
             source, pair = self._source, (baseline, self._scoring)
             found = compare(self._store, *pair, self._days, with_utterances=not source.is_private)
+            found = explained(self._store, found, self._breakdowns.shown)
             positions = [row["position"] for row in found.changed]
             before, now = (language_pages.utterances_at(self._store, s, positions) for s in pair)
             self._changes[baseline.scoring_id] = {
                 "comparison": found,
                 "names": sentences.names(found),
                 "change": comparison.section(found),
+                "why": explanation.section(found, draws_bars=False),
                 "changed": language_pages.aligned(
                     self._card, [now[at] for at in positions], before
                 ),

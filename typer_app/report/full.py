@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from typer_app.errors import ScorecardError
-from typer_app.report import detection, elements, normalizers, sounds
+from typer_app.report import causes, detection, elements, normalizers, sounds
 from typer_app.report.card import Scorecard, scorecard
 from typer_app.report.measure_sections import measure_sections
 from typer_app.report.section import Section, present
@@ -37,7 +37,9 @@ def report(
 ) -> Report:
     card = scorecard(store, scoring)
     found = language_id(store, scorings, scoring, same_period_days)
-    sections = {each.id: each for each in figure_sections(store, scorings, card, found)}
+    sections = {
+        each.id: each for each in figure_sections(store, scorings, card, found, quotes=True)
+    }
     lost, survival = [], []
     if card.elements:
         lost = queries.LOST_ELEMENTS.run(store, scoring=scoring.scoring_id).rows
@@ -58,12 +60,13 @@ def report(
 
 
 def figure_sections(
-    store: Store, scorings: Sequence[Scoring], card: Scorecard, found: LanguageId
+    store: Store, scorings: Sequence[Scoring], card: Scorecard, found: LanguageId, *, quotes: bool
 ) -> list[Section]:
-    """Those that `show` and the site share. None of them quotes a transcript."""
+    """Those that `show` and the site share. Only with `quotes` do they hold transcripts."""
     scoring, types = card.scoring, elements.type_table(card.results.element_types)
     return present(
         [
+            causes.causes_section(store, card, quotes=quotes),
             elements.section(store, scoring.scoring_id, types, card.language_names),
             *measure_sections(store, scoring),
             detection.section(found, card.language_names),

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from typer_app.report.causes import switch_section
 from typer_app.report.section import Section, present
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
 
 # Each gives None where the scoring lacks its measure. None of them quotes a transcript.
-_SECTIONS: tuple[Callable[[Store, Scoring], Section | None], ...] = ()
+_SECTIONS: tuple[Callable[[Store, Scoring], Section | None], ...] = (switch_section,)
 
 
 def measure_sections(store: Store, scoring: Scoring) -> list[Section]:
