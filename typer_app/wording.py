@@ -68,7 +68,9 @@ def points(difference: float) -> str:
 
 
 def signed_interval(low: float | None, high: float | None) -> str:
-    return "no interval" if low is None else f"{signed(low)} to {signed(high)}"
+    if low is None or high is None:
+        return "no interval"
+    return TOO_UNEVEN if is_too_wide(low, high) else f"{signed(low)} to {signed(high)}"
 
 
 def per_hundred(rate: float, metric: str, word_unit: str | None = None) -> str:

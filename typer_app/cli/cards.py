@@ -84,11 +84,6 @@ def full(report: Report) -> Blocks:
     if report.drift:
         yield Heading("Drift")
         yield Paragraph(report.drift.sentence)
-    if report.gate:
-        yield Heading(f"Release gate, decided on {report.gate.decided_on}")
-        yield Paragraph(report.gate.sentence)
-        if report.gate.signature != report.scoring.signature:
-            yield Paragraph(f"That was under another normalizer: {report.gate.signature}.")
     yield from footer(report)
 
 

@@ -10,15 +10,6 @@ _RUN = "system, version, date, test_set, language_mode, custom_vocabulary"
 _PAIR = "(select {baseline} as baseline_id, {candidate} as candidate_id)"
 _DIFFERENCE = "baseline, candidate, difference, low, high"
 
-FINDINGS = Query(
-    "gate",
-    "finding ->> 'slice' as slice, finding ->> 'check' as rule,\n"
-    "  finding ->> 'outcome' as outcome, finding ->> 'reason' as reason",
-    "(\n  select unnest((decision -> 'findings')::json[]) as finding from gate_decisions\n"
-    "  where run_id = {run} and decision_id = (\n"
-    "    select max(decision_id) from gate_decisions where run_id = {run})\n)",
-    "all",
-)
 
 RUNS = Query(
     "scorecards",

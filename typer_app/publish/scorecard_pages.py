@@ -1,18 +1,18 @@
 """A scoring's dated scorecard, and the page of the version that it leads."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 
 from typer_app.publish import addresses, cause_charts, charts, language_pages, queries
 from typer_app.publish.page import Page
 from typer_app.publish.source import Part, Source
-from typer_app.report import comparison, explanation, languages, method
+from typer_app.report import comparison, explanation, gate, languages, method
 from typer_app.report.card import scorecard
 from typer_app.report.full import figure_sections
 from typer_app.report.privacy import breakdowns
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts import baselines, gate, sentences
+from typer_app.verdicts import baselines, sentences
 from typer_app.verdicts.attention import weakest_group
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.explanation import explained
@@ -62,8 +62,7 @@ class ScorecardPages:
         page = Page(
             address, f"{scoring.system} {scoring.version}", scoring.notice, is_searched=True
         )
-        deciding = self._source.deciding(scoring)
-        more |= {"deciding": deciding, "rulings": gate.decisions(self._store, deciding.run_id)}
+        more["ruling"] = self._source.standings.of_version(scoring)
         return self._rendered(page, "version.html", self._source.baseline(scoring), **more)
 
     def _rendered(self, page: Page, name: str, baseline: Scoring | None, **more: object) -> Part:
@@ -77,12 +76,8 @@ class ScorecardPages:
     def _values(self) -> Row:
         source, scoring, card = self._source, self._scoring, self._card
         detection = language_id(self._store, source.scorings, scoring, self._days)
-        decisions = gate.decisions(self._store, scoring.run_id)
+        standing = source.standings.of(scoring)
         siblings = [each for each in source.scorings if each.run_id == scoring.run_id]
-        tables = {}
-        if decisions:
-            findings = [asdict(each) | {"rule": each.check} for each in decisions[-1].findings]
-            tables["findings"] = queries.FINDINGS.holding(findings, run=scoring.run_id)
         pooled = [row for row in self._slices if row["language"] is None]
         return {
             "site": source,
@@ -90,16 +85,14 @@ class ScorecardPages:
             "labels": self._labels,
             "charts": charts,
             "cause_charts": cause_charts,
-            "tables": tables,
             "sections": figure_sections(
                 self._store, source.scorings, card, detection, quotes=not source.is_private
             ),
             "language_table": languages.table(
                 scoring.scoring_id, card.results.languages, card.total, names_ids=False
             ),
-            "decisions": decisions,
-            "deciding": scoring,
-            "rulings": decisions,
+            "gate": gate.section(self._store, standing),
+            "ruling": standing,
             "detection": detection,
             "drift": drift(self._store, source.scorings, scoring),
             "siblings": siblings,

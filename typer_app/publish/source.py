@@ -11,7 +11,7 @@ from typer_app.settings import Settings
 from typer_app.store import Row, Store, catalog
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import baselines
-from typer_app.verdicts.gate import WORST_FIRST
+from typer_app.verdicts.standing import Standings
 
 
 @dataclass
@@ -30,17 +30,16 @@ class Source:
     templates: jinja2.Environment
     scorings: list[Scoring]
     spot_checks: list[SpotCheck]
-    gates: dict[int, str]  # the last outcome, by run
+    standings: Standings
     places: dict[int, str]  # each scoring's address
     summaries: dict[int, Row] = field(default_factory=dict)  # filled as scorecards are made
 
     @classmethod
     def read(cls, store: Store, settings: Settings, templates: jinja2.Environment) -> Self:
         scorings = catalog.scorings(store)
-        outcomes = store.rows("select run_id, outcome from gate_decisions order by decision_id")
-        gates = {row["run_id"]: row["outcome"] for row in outcomes}
+        standings = Standings(store, scorings)
         places = addresses.of_scorings(scorings)
-        return cls(store, settings, templates, scorings, spot_checks(store), gates, places)
+        return cls(store, settings, templates, scorings, spot_checks(store), standings, places)
 
     @property
     def is_private(self) -> bool:
@@ -51,21 +50,12 @@ class Source:
         names = {each.system for each in self.scorings} | {c.system for c in self.spot_checks}
         return sorted(names, key=lambda name: (name.casefold(), name))
 
+    @property
+    def gates(self) -> dict[int, str | None]:
+        return {s.run_id: self.standings.of(s).outcome for s in self.scorings if s.is_primary}
+
     def deciding(self, leading: Scoring) -> Scoring:
-        """The run that says whether a version may ship. Of the last runs gated on each test set
-        and in each language mode it is the worst, so that a pass cannot hide a failure."""
-        last = {
-            (each.test_set, each.language_mode): each
-            for each in self.scorings
-            if each.is_primary
-            and each.run_id in self.gates
-            and (each.run, each.custom_vocabulary) == (leading.run, leading.custom_vocabulary)
-        }
-        return min(
-            last.values(),
-            key=lambda each: (WORST_FIRST.index(self.gates[each.run_id]), each is not leading),
-            default=leading,
-        )
+        return self.standings.of_version(leading).scoring
 
     def baseline(self, scoring: Scoring) -> Scoring | None:
         return baselines.baseline(self.scorings, scoring)

@@ -2,10 +2,9 @@
 
 from typer_app.report.section import Record
 from typer_app.store import Row
-from typer_app.store.catalog import Scoring
+from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.wording import counted, is_too_wide, joined, metric_label, percent
 
-FEWEST_FOR_AN_INTERVAL = 3
 _UNDISCLOSED = {"undisclosed", "unknown", "latest", "n/a", "?"}
 _ROW_WARNINGS = {
     "few_speakers": "Only {speakers}: this describes those people, not the language.",

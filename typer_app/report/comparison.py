@@ -28,6 +28,7 @@ def section(comparison: Comparison) -> Section:
 def opening(comparison: Comparison) -> Iterator[Block]:
     yield Paragraph(comparison.sentence, tone="answer")
     yield Paragraph(comparison.exceptions, tone="alert")
+    yield Paragraph(comparison.uncertain_sizes)
     yield Bullets(comparison.reasons)
     if comparison.confounders:
         yield Paragraph(f"This also differed: {'; '.join(comparison.confounders)}.")

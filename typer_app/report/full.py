@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from typer_app.errors import ScorecardError
-from typer_app.report import causes, detection, elements, normalizers, sounds
+from typer_app.report import causes, detection, elements, gate, normalizers, sounds
 from typer_app.report.card import Scorecard, scorecard
 from typer_app.report.measure_sections import measure_sections
 from typer_app.report.section import Section, present
 from typer_app.store import Row, Store
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts.gate import Decision, decisions
+from typer_app.verdicts.decision import Decision
 from typer_app.verdicts.language_id import LanguageId, language_id
+from typer_app.verdicts.standing import Standings
 from typer_app.verdicts.trends import Drift, drift
 
 
@@ -40,6 +41,7 @@ def report(
     sections = {
         each.id: each for each in figure_sections(store, scorings, card, found, quotes=True)
     }
+    standing = Standings(store, scorings).of(scoring)
     lost, survival = [], []
     if card.elements:
         lost = queries.LOST_ELEMENTS.run(store, scoring=scoring.scoring_id).rows
@@ -54,8 +56,8 @@ def report(
         survival=survival,
         language_id=found,
         drift=drift(store, scorings, scoring),
-        gate=next(reversed(decisions(store, scoring.run_id)), None),
-        sections=list(sections.values()),
+        gate=standing.decision,
+        sections=present([*sections.values(), gate.section(store, standing)]),
     )
 
 
