@@ -17,4 +17,4 @@ class Query(published.Query):
         return replace(self, source=f"{self.source} and {condition}")
 
     def holding(self, rows: Iterable[Row], **values: object) -> QueryResult:
-        return self._result(list(rows), values)
+        return self.with_rows(list(rows), **values)

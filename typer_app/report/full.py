@@ -33,8 +33,8 @@ def report(
     store: Store,
     scorings: Sequence[Scoring],
     scoring: Scoring,
-    by: Sequence[str] = (),
-    same_period_days: int = 30,
+    by: Sequence[str],
+    same_period_days: int,
 ) -> Report:
     card = scorecard(store, scoring)
     found = language_id(store, scorings, scoring, same_period_days)

@@ -33,7 +33,7 @@ class Query:
         return replace(self, source=f"{self.source} and {condition}")
 
     def run(self, store: Store, **values: object) -> QueryResult:
-        return self._result(store.rows(self._with_unlisted()._sql(values)), values)
+        return self.with_rows(store.rows(self._with_unlisted()._sql(values)), **values)
 
     def run_by(
         self, store: Store, column: str, keys: Iterable[str], **values: object
@@ -48,14 +48,15 @@ class Query:
         for row in store.rows(whole._sql(values)):
             found[row[column]].append(row)
         one = self.where(f"{column} = {{key}}")
-        return {key: one._result(found[key], values | {"key": key}) for key in keys}
+        return {key: one.with_rows(found[key], **values, key=key) for key in keys}
+
+    def with_rows(self, rows: list[Row], **values: object) -> QueryResult:
+        """For rows that were read from the same view before, in this order, and kept."""
+        fields = [column.split()[-1].strip('"') for column in self.columns.split(",")]
+        return QueryResult(self.name, self._sql(values), fields, rows)
 
     def _with_unlisted(self, *more: str) -> "Query":
         return replace(self, columns=", ".join(filter(None, [self.columns, self.unlisted, *more])))
-
-    def _result(self, rows: list[Row], values: Row) -> QueryResult:
-        fields = [column.split()[-1].strip('"') for column in self.columns.split(",")]
-        return QueryResult(self.name, self._sql(values), fields, rows)
 
     def _sql(self, values: Row) -> str:
         source = self.source.format(**{name: _constant(each) for name, each in values.items()})
