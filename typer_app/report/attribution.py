@@ -1,0 +1,85 @@
+"""Who said it: the error rate when words must also go to the right speaker."""
+
+from collections.abc import Iterator
+
+from typer_app.report import columns
+from typer_app.report.section import Block, Heading, Paragraph, Record, Section, Table
+from typer_app.store import Store, transcript_queries
+from typer_app.store.catalog import Scoring
+from typer_app.store.published import QueryResult
+from typer_app.wording import counted, percent, points, rate_with_interval
+
+_TITLE = "Who said it"
+_METHOD = (
+    "This rate is known as cpWER. In each recording, the system's speakers are matched with the "
+    "reference's in the way that gives the fewest errors. A word given to the wrong person can "
+    "count twice: as dropped for one and as added for the other."
+)
+
+
+def attribution_section(store: Store, scoring: Scoring) -> Section | None:
+    result = transcript_queries.attribution(store, scoring.scoring_id)
+    if not result or (row := result.rows[0])["cpwer"] is None:
+        return None
+    shown = [
+        columns.count("Recordings", "recordings"),
+        columns.minor(columns.count("Words", "words")),
+        columns.share("Words alone", "wer", 1),
+        columns.rate("With speakers (cpWER)", "cpwer"),
+        columns.points(
+            "Cost, points", "attribution_cost", "attribution_cost_low", "attribution_cost_high"
+        ),
+    ]
+    left_out = transcript_queries.unattributed_utterances(store, scoring.scoring_id)
+    blocks: list[Block] = [
+        Paragraph(_sentence(row), tone="lead"),
+        Table(_TITLE, result, shown),
+        Paragraph(
+            f"These figures leave out {counted(left_out, 'utterance')}, in recordings whose "
+            "reference does not name every speaker."
+            if left_out
+            else None,
+            tone="notice",
+        ),
+        Paragraph(f"{_METHOD} {_on_intervals(row['cpwer_low'])}", tone="aside"),
+    ]
+    return Section("attribution", _TITLE, blocks, f"{percent(row['cpwer'])} with speakers")
+
+
+def attribution_change(result: QueryResult | None) -> Iterator[Block]:
+    """The part of a comparison."""
+    if result:
+        shown = [
+            columns.name("Error rate", "label"),
+            columns.points("Difference, points", "difference"),
+            columns.verdict(),
+            columns.share("Baseline", "baseline", 1),
+            columns.share("Candidate", "candidate", 1),
+        ]
+        yield Heading(_TITLE)
+        yield Table("Difference in cpWER", result, shown)
+        yield Paragraph(
+            "Here a word is right only if it is also given to the right speaker. ",
+            _on_intervals(result.rows[0]["low"]),
+            tone="aside",
+        )
+
+
+def _sentence(row: Record) -> str:
+    rate = rate_with_interval(row["cpwer"], row["cpwer_low"], row["cpwer_high"])
+    opening = f"When each word must also go to the right speaker, the error rate is {rate}"
+    cost, plain = row["attribution_cost"], percent(row["wer"])
+    if cost > 0:
+        return f"{opening}. That is {points(cost)} above the {plain} for the words alone."
+    if cost < 0:
+        return (
+            f"{opening}. That is {points(cost)} below the {plain} for the words alone, which can "
+            "happen where people talk at once: the order between speakers no longer matters."
+        )
+    return f"{opening}, the same as for the words alone."
+
+
+def _on_intervals(low: float | None) -> str:
+    if low is None:
+        return "An interval needs at least three recordings, so there is none."
+    return "Intervals are taken over recordings, since one mix-up touches all the speakers in one."

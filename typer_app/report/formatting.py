@@ -1,0 +1,77 @@
+"""Punctuation and capitals."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from typer_app.report import columns
+from typer_app.report.section import Block, Paragraph, Record, Section, Table
+from typer_app.store import Store, transcript_queries
+from typer_app.store.catalog import Scoring
+from typer_app.wording import counted, joined, percent
+
+_TITLE = "Punctuation and capitals"
+_METHOD = (
+    "Precision is the share of what the system wrote that the reference has in the same place. "
+    "Recall is the share of what the reference has that the system wrote there. F1 combines the "
+    "two, and higher is better. Capitals are judged only on words that are otherwise right. People "
+    "also disagree about commas, so 100% is not to be expected."
+)
+
+
+def formatting_section(store: Store, scoring: Scoring) -> Section | None:
+    if not (result := transcript_queries.formatting(store, scoring.scoring_id)):
+        return None
+    several = len({row["language"] for row in result.rows}) > 1
+    shown = [
+        *[columns.name("Language", "language_name")] * several,
+        (columns.text if several else columns.name)("Mark", _label),
+        columns.share("F1", "f1"),
+        columns.share("Precision", "precision"),
+        columns.share("Recall", "recall"),
+        columns.count("In references", "in_reference"),
+        columns.minor(columns.count("Written", "in_hypothesis")),
+    ]
+    marks = [row for row in result.rows if row["mark"] != "case"]
+    capitals = [row for row in result.rows if row["mark"] == "case"]
+    kinds = {"punctuation mark": marks, "capitalized word": capitals}
+    blocks: list[Block] = [
+        Paragraph(" ".join(_sentences(kinds)), tone="lead"),
+        *(Paragraph(_unjudged(noun, rows), tone="notice") for noun, rows in kinds.items()),
+        Table(_TITLE, result, shown),
+        Paragraph(_METHOD, tone="aside"),
+    ]
+    return Section("formatting", _TITLE, blocks)
+
+
+def _label(row: Record) -> str:
+    """With its name, since a comma alone is easy to miss."""
+    mark = row["mark"]
+    return "capitals" if mark == "case" else f"{unicodedata.name(mark, '').lower()} {mark}".strip()
+
+
+def _sentences(kinds: dict[str, list[Record]]) -> Iterator[str]:
+    for noun, rows in kinds.items():
+        judged = {row["language"] for row in rows if row["in_reference"]}
+        said, written, correct = (
+            sum(row[name] for row in rows if row["language"] in judged)
+            for name in ("in_reference", "in_hypothesis", "correct")
+        )
+        if said:
+            yield (
+                f"Of {counted(said, noun)} in the references, the system got "
+                f"{percent(correct / said, 0)} right, and it wrote {written - correct:,} that they "
+                "do not have."
+                if written
+                else f"The references have {counted(said, noun)}, and the system wrote none."
+            )
+
+
+def _unjudged(noun: str, rows: Sequence[Record]) -> str | None:
+    judged = {row["language"] for row in rows if row["in_reference"]}
+    names = sorted({row["language_name"] for row in rows if row["language"] not in judged})
+    if not names:
+        return None
+    return (
+        f"The references in {joined(names)} have no {noun}s, so those that the system wrote "
+        "there cannot be judged."
+    )
