@@ -31,6 +31,7 @@ select
     sum(case when side = 1 then errors else 0 end) as k_errors,
     sum(case when side = 1 then size else 0 end) as k_size,
     _sum(case when side = 1 then size * per_error end) as k_weight,
+    _sum(side * size * per_error) as k_net_weight,
     _sum(case when side = 1 then errors * per_error end) as k_first,
     _sum(case when side = -1 then errors * per_error end) as k_second,
     _sum(events * per_error * per_error) as k_noise,
@@ -60,6 +61,8 @@ select
     greatest(pow(weights, 2) / _sum(k_weight * k_weight) - 1, 1) as df,
     -- For the sign-flip test of a difference: how much each cluster adds to it.
     max(abs(k_first - k_second), 10) as largest_parts,
-    _sum(pow(k_first - k_second, 2)) as squared_parts
+    _sum(pow(k_first - k_second, 2)) as squared_parts,
+    -- For a gap: 0 if every cluster weighs the same on both sides.
+    _sum(pow(k_net_weight, 2)) as imbalance
 from _clusters(source)
 group by owner_id, slice;

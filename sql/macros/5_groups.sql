@@ -1,0 +1,198 @@
+-- Groups of utterances: by duration, by an attribute, or by two of those crossed.
+-- `wanted` lists dimensions, such as ['duration', 'accent', 'gender × accent'], and `edges` the
+-- seconds at which durations are cut.
+
+-- A value as a number. A code with a leading zero is a label.
+create or replace macro _number(value) as case
+    when not regexp_matches(value, '^0[0-9]') and isfinite(try_cast(value as double)) then try_cast(value as double)
+end;
+
+-- Where to cut each attribute that is a number nine times in ten and has more than eight values:
+-- near its quartiles, or those of its distinct values if one value fills the middle.
+create or replace macro _cuts(source) as table
+with _quartiles as (
+    select
+        name,
+        min(number) as least_number,
+        quantile_disc(number, [0.25, 0.5, 0.75]) as usual,
+        case when usual[1] < usual[3] then usual else quantile_disc(distinct number, [0.25, 0.5, 0.75]) end as quartiles
+    from (select name, value, _number(value) as number from query_table(source))
+    group by name
+    having count(number) >= 0.9 * count(value) and count(distinct number) > 8
+),
+
+_rounded as (
+    select *, round(unnest(quartiles), -floor(log10((quartiles[3] - quartiles[1]) / 4))::integer) + 0 as cut
+    from _quartiles
+)
+
+select name, list(distinct cut order by cut) as cuts from _rounded where cut > least_number group by name;
+
+-- One row per utterance and dimension. `place` orders ranges, and is NULL for other values.
+create or replace macro _groups(of_id, wanted, edges) as table
+with _asked as (
+    select dimension, split_part(dimension, ' × ', 1) as first_name, split_part(dimension, ' × ', 2) as second_name
+    from (select distinct unnest(wanted::varchar[]) as dimension)
+),
+
+_values as (
+    select position, name, value from _attributes()
+    where scoring_id = of_id and name in (select unnest([first_name, second_name]) from _asked)
+),
+
+_placed as (
+    select position, name, value, cuts, '' as unit,
+        case when cuts is not null then _range_place(_number(value), cuts) end as place
+    from _values left join _cuts('_values') using (name)
+    union all
+    select position, 'duration', null, edges::double[], ' s', _range_place(duration, edges::double[])
+    from base.counts
+    where scoring_id = of_id and opens_utterance
+),
+
+_labels as (
+    select position, name, place,
+        case when place is null then coalesce(value, '(not given)') else _range_name(place, cuts, unit) end as value
+    from _placed
+)
+
+select
+    one.position,
+    dimension,
+    concat_ws(' × ', one.value, other.value) as value,
+    case when second_name = '' then one.place end as place,
+    one.value != '(not given)' and other.value is distinct from '(not given)' as is_given
+from _asked
+inner join _labels as one on first_name = one.name
+left join _labels as other on second_name = other.name and one.position = other.position;
+
+-- For analysts: slice_scores, with numeric attributes in ranges and with attributes crossed.
+create or replace macro group_scores(of_id, wanted, edges) as table
+with _grouped as (
+    select
+        {'language': unnest([null, language]), 'dimension': dimension, 'value': value, 'place': place} as slice,
+        counts.*
+    from base.counts as counts inner join _groups(of_id, wanted, edges) using (position)
+    where scoring_id = of_id
+)
+
+select
+    heads.*,
+    measures.* exclude (scoring_id),
+    _ratio(words, sum(words) over (partition by dimension, language)) as word_share
+from _heads() as heads
+inner join (select unnest(slice), * exclude (slice) from _measures('_grouped')) as measures using (scoring_id);
+
+-- Each group against the largest of its family. `source` has owner_id, family, value, cluster_kind,
+-- cluster, errors and size.
+--
+-- A few speakers who happen to be alike would seem to differ from everyone else. So the standard
+-- error is at least what it would be if the group's speakers varied as the largest group's do.
+create or replace macro _gaps(source) as table
+with _alone as (
+    select
+        owner_id, {'family': family, 'value': value} as slice, 1 as side, 1 as stratum, 1 as weight,
+        cluster_kind, cluster, sum(errors)::bigint as errors, sum(size)::bigint as size, sum(errors)::bigint as events
+    from query_table(source)
+    group by owner_id, family, value, cluster_kind, cluster
+),
+
+_rivals as (
+    select
+        owner_id,
+        slice,
+        first_value(slice) over largest as against,
+        first_value(se * sqrt(df + 1)) over largest as deviation,
+        first_value(df) over largest as against_df
+    from _jackknife('_alone')
+    where size > 0
+    window largest as (partition by owner_id, struct_extract(slice, 'family') order by size desc, slice)
+),
+
+_together as (
+    select cells.* replace (sides.slice as slice, sides.side as side)
+    from (
+        select owner_id, slice, unnest([slice, against]) as member, unnest([1, -1]) as side
+        from _rivals where slice != against
+    ) as sides
+    inner join _alone as cells on sides.owner_id = cells.owner_id and sides.member = cells.slice
+),
+
+_tested as (
+    select
+        *,
+        round(first_side - second_side, 14) + 0 as difference,
+        case when se + deviation is not null then greatest(se, deviation * sqrt(imbalance)) end as gap_se,
+        2 / (1 / df + 1 / against_df) as gap_df
+    from _jackknife('_together') inner join _rivals using (owner_id, slice)
+)
+
+select
+    owner_id,
+    unnest(slice),
+    struct_extract(against, 'value') as against,
+    first_side as rate,
+    second_side as against_rate,
+    difference,
+    difference - _t975(gap_df) * gap_se as low,
+    difference + _t975(gap_df) * gap_se as high,
+    _p_value(difference, gap_se, gap_df) as p_value,
+    interval_unit
+from _tested;
+
+-- For analysts: each group's rate minus that of the largest group in the same language.
+create or replace macro group_gaps(of_id, wanted, edges) as table
+with _labelled as (
+    select 1 as owner_id, {'dimension': dimension, 'language': language, 'metric': metric} as family, *
+    from _metric_counts()
+    inner join _metrics() using (scoring_id, language, metric)
+    inner join _groups(of_id, wanted, edges) using (position)
+    where scoring_id = of_id and is_given
+),
+
+_sizes as (
+    select family, value, any_value(place) as place, count(distinct (cluster_kind, cluster)) as clusters
+    from _labelled group by family, value
+),
+
+-- One dimension's gaps are read together, in all languages.
+_tests as (
+    select
+        unnest(gaps.family),
+        gaps.* replace (struct_extract(gaps.family, 'dimension') as family),
+        own.place,
+        least(own.clusters, largest.clusters) as clusters,
+        null::double as floor
+    from _gaps('_labelled') as gaps
+    inner join _sizes as own on gaps.family = own.family and gaps.value = own.value
+    inner join _sizes as largest on gaps.family = largest.family and gaps.against = largest.value
+)
+
+select
+    dimension, language, metric, value, against, rate, against_rate, difference, low, high, p_value, verdict,
+    clusters, interval_unit, place
+from _judged('_tests')
+order by dimension, language, place, value;
+
+-- For analysts: paired_differences for each group, with the languages pooled.
+create or replace macro paired_group_differences(old_id, new_id, wanted, edges) as table
+with _the_pair as (from _pair(old_id, new_id)),
+
+_counts as (
+    select counts.*, {'dimension': dimension, 'value': value, 'place': place} as slice, 1 as stratum, 1 as weight
+    from _paired_counts('_the_pair') as counts
+    inner join _groups(new_id, wanted, edges) using (position)
+    where metric = (select metric from _metrics() where scoring_id = new_id and language is null)
+),
+
+_tests as (
+    select unnest(slice), *, struct_extract(slice, 'dimension') as family, null::double as floor
+    from _differences('_counts')
+)
+
+select
+    dimension, value, metric, baseline, candidate, difference, low, high, p_value,
+    case when is_alike then verdict else 'not_comparable' end as verdict,
+    clusters, interval_unit, size, place
+from _judged('_tests') cross join _the_pair
+order by dimension, place, size desc, value;
