@@ -1,122 +1,186 @@
-"""Time scorecard beside its peers, whole process, and print a Markdown table.
+"""Time scorecard beside its peers and beside itself, and print a Markdown table.
 
 pip install -e '.[bench]'
-python benchmarks/speed.py [--utterances 200000] [--repeats 3] [--quick]
+python benchmarks/speed.py [PART ...] [--utterances 200000] [--repeats 3] [--large]
 """
 
 import argparse
 import compileall
-import os
-import shutil
-import subprocess
-import sys
+import itertools
 import tempfile
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-HERE = Path(__file__).parent
+from measuring import HEADER, HERE, Bench, Cost, ingest, report, run, scorecard
+
+REFUSED = 2
 RULES = """[[gate.protect]]
 language = "ary"
 max_rate = 0.3
 max_regression = 0.02
 min_speakers = 10
 """
+TONES = """[scoring]
+normalizer = "house"
+
+[normalizers.house]
+extends = "standard"
+diacritics = "{}"
+marks = ["á", "à", "U+07EB-U+07F1"]
+"""
+COMMANDS = ("show asr@2", "compare asr@1 asr@2", "gate asr@2")
 
 
-@dataclass(frozen=True, order=True)
-class Cost:
-    seconds: float
-    megabytes: float
+def _corpus(bench: Bench, system: int = 1, utterances: int | None = None) -> Path:
+    return bench.made("plain", utterances or bench.utterances, system) / "run.jsonl"
 
 
-def run(*arguments: object) -> Cost:
-    with tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if os.waitstatus_to_exitcode(status) != 0:
-            log.seek(0)
-            sys.exit(log.read().decode())
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+def peers(bench: Bench) -> None:
+    corpus = _corpus(bench)
+    jiwer, werx, ours = bench.medians(
+        partial(run, HERE / "peers.py", "jiwer", corpus),
+        partial(run, HERE / "peers.py", "werx", corpus),
+        bench.first_ingest(corpus),
+    )
+    report(f"jiwer, WER and CER of {bench.utterances:,} utterances", jiwer)
+    report("werx with evaluatio, the same", werx)
+    result = f"{jiwer.seconds / ours.seconds:.1f}× as fast as jiwer; "
+    result += f"{ours.seconds / werx.seconds:.2f}× the time of werx"
+    report("`ingest`, the same, and stored", ours, result, "6.5×; 1×")
 
 
-def scorecard(workspace: Path, *arguments: object) -> Cost:
-    return run("-m", "typer_app", "-C", workspace, *arguments)
+def lenient(bench: Bench) -> None:
+    standard, forgiving = bench.medians(
+        *(bench.first_ingest(_corpus(bench), "--normalizer", n) for n in ("standard", "lenient"))
+    )
+    report("`ingest` under `standard`", standard)
+    report("… under `lenient`", forgiving, forgiving.against(standard), "2×")
 
 
-def ingest(workspace: Path, corpus: Path, version: object) -> Cost:
-    identity = ["--system", "asr", "--version", version, "--test-set", "simulated"]
-    return scorecard(workspace, "ingest", corpus, *identity)
+def commands(bench: Bench) -> None:
+    workspace = bench.workspace(RULES)
+    for version in (1, 2):
+        ingest(workspace, _corpus(bench, version), version=version)
+    for command in (*COMMANDS, "--help"):
+        [cost] = bench.medians(partial(scorecard, workspace, *command.split()))
+        report(f"`{command.split()[0]}`", cost, target="0.3 s" if "--" in command else "about 1 s")
 
 
-def medians(repeats: int, **works: Callable[[int], Cost]) -> dict[str, Cost]:
-    """The works take turns, so that a busy moment weighs on all of them."""
-    rounds = [{name: work(turn) for name, work in works.items()} for turn in range(repeats)]
-    return {name: sorted(costs[name] for costs in rounds)[repeats // 2] for name in works}
+def tones(bench: Bench) -> None:
+    """Both normalizers give the same tokens, and so the same operations."""
+    corpus = bench.made("marked", bench.utterances // 10) / "tones.jsonl"
+    ignored, apart = bench.medians(
+        *(bench.first_ingest(corpus, settings=TONES.format(d)) for d in ("collapse", "separate"))
+    )
+    report(f"`ingest`, {bench.utterances // 10:,} utterances, tones ignored", ignored)
+    report("… tones scored apart", apart, apart.against(ignored), "2×")
 
 
-def report(work: str, cost: Cost, remark: str = "") -> None:
-    print(f"| {work} | {cost.seconds:.2f} | {cost.megabytes:,.0f} | {remark} |", flush=True)
+def markup(bench: Bench) -> None:
+    folder = bench.made("marked", bench.utterances // 10)
+    plain, inaudible, alternatives = bench.medians(
+        *(bench.first_ingest(folder / f"{k}.jsonl") for k in ("plain", "inaudible", "alternatives"))
+    )
+    report(f"`ingest`, {bench.utterances // 10:,} plain utterances", plain)
+    report("… `[inaudible]` in each", inaudible, inaudible.against(plain), "3×")
+    report("… a group of alternatives in each", alternatives, alternatives.against(plain), "3×")
 
 
-def main(folder: Path, utterances: int, repeats: int, quick: bool) -> None:
-    def corpus(size: int, system: int) -> Path:
-        # In a process of its own, since a child's peak memory starts from its parent's.
-        path = folder / f"{size}-{system}.jsonl"
-        run(HERE / "corpus.py", size, path, system)
-        return path
+def store(bench: Bench) -> None:
+    size, runs = bench.utterances // 10, 40
+    alone, crowded = bench.workspace(), bench.workspace()
+    for workspace, count in ((alone, 1), (crowded, runs)):
+        table = bench.made("systems", size, count) / "runs.parquet"
+        identity = ["--column", "system=system", "--version", 1, "--test-set", "simulated"]
+        scorecard(workspace, "ingest", table, *identity)
+    for view in ("alignments", "confusions"):
+        query = f"select op, count(*), max(ref), max(hyp) from {view} where system = 'asr'"
+        one, many = bench.medians(
+            *(partial(scorecard, each, "sql", f"{query} group by op") for each in (alone, crowded))
+        )
+        report(f"`{view}` of one system, alone in its store", one)
+        report(f"… among {runs} runs of {size:,} utterances", many, many.against(one), "2×")
 
+
+def files(bench: Bench) -> None:
+    folder = bench.made("files", 2_400)
+    one, many = bench.medians(*(bench.first_ingest(folder / n) for n in ("run.jsonl", "rows")))
+    report("`ingest`, 2,400 rows in one file", one)
+    report("… in a JSON file each", many, many.against(one), "5×")
+
+
+def limits(bench: Bench) -> None:
+    folder = bench.made("text", bench.utterances)
+    long = bench.first_ingest(folder / "long.jsonl", "--language", "en")()
+    report(f"`ingest`, one text of {bench.utterances:,} words", long, target="15 s")
+    words, chinese = bench.medians(
+        bench.first_ingest(folder / "words.jsonl", "--language", "en", status=REFUSED),
+        bench.first_ingest(folder / "chinese.jsonl", "--language", "zh", status=REFUSED),
+    )
+    report("Refusing a text of a million words", words)
+    report("… of five million Chinese characters", chinese, chinese.against(words), "about 1×")
+
+
+def hours(bench: Bench) -> None:
+    """All the speech is in one recording, which is the hardest way to have it."""
+    works = {
+        "One recording shared out to its segments": ("words.json", ""),
+        "The same with speakers, for cpWER": ("speakers.json", ""),
+        "The same with punctuation and case": ("words.json", "[scoring]\nformatting = true\n"),
+    }
+    for work, (name, settings) in works.items():
+        one, ten = bench.medians(
+            *(
+                bench.first_ingest(
+                    *(folder / name, "--reference", folder / "reference.json", "--language", "en"),
+                    settings=settings,
+                )
+                for folder in (bench.made("recording", 1), bench.made("recording", 10))
+            )
+        )
+        report(f"{work}, one hour", one)
+        report("… ten hours", ten, ten.against(one), "10×")
+
+
+def large(bench: Bench) -> None:
+    workspace, versions = bench.workspace(RULES), itertools.count(1)
+
+    def one_more() -> Cost:
+        version = next(versions)
+        return ingest(workspace, _corpus(bench, min(version, 2)), version=version)
+
+    for _ in range(50):
+        one_more()
+    first, crowded = bench.medians(bench.first_ingest(_corpus(bench)), one_more)
+    report(f"`ingest`, {bench.utterances:,} utterances", first)
+    report("… into a store of 50 such runs", crowded, crowded.against(first), "1.5×")
+    for command in COMMANDS:
+        report(f"`{command.split()[0]}` in that store", scorecard(workspace, *command.split()))
+    tenfold = bench.first_ingest(_corpus(bench, utterances=10 * bench.utterances))()
+    work = f"`ingest`, {10 * bench.utterances:,} utterances"
+    report(work, tenfold, tenfold.against(first), "11×; 3 GB")
+
+
+USUAL = (peers, lenient, commands, tones, markup, store, files, limits, hours)
+PARTS = {part.__name__: part for part in (*USUAL, large)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"only these, of: {', '.join(PARTS)}")
+    parser.add_argument("--utterances", type=int, default=200_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--large", action="store_true", help="add a full store and a tenfold run")
+    chosen = parser.parse_args()
+    if unknown := set(chosen.parts) - set(PARTS):
+        parser.error(f"there is no part called {min(unknown)}")
     # Pip has compiled the peers, but not an editable install.
     compileall.compile_dir(HERE.parent / "typer_app", quiet=1)
-    first, second = corpus(utterances, 1), corpus(utterances, 2)
-    print("| Work | Seconds | Peak MB | |\n|---|--:|--:|---|")
-    costs = medians(
-        repeats,
-        jiwer=lambda _: run(HERE / "peers.py", "jiwer", first),
-        werx=lambda _: run(HERE / "peers.py", "werx", first),
-        ours=lambda turn: ingest(folder / f"workspace-{turn}", first, 1),
-    )
-    ours = costs["ours"].seconds
-    report(f"jiwer, WER and CER of {utterances:,} utterances", costs["jiwer"])
-    report("werx with evaluatio, the same", costs["werx"])
-    against = f"{costs['jiwer'].seconds / ours:.1f}× as fast as jiwer; "
-    against += f"{ours / costs['werx'].seconds:.2f}× the time of werx"
-    report("`ingest`, the same, and stored", costs["ours"], against)
-
-    workspace = folder / "workspace-0"
-    ingest(workspace, second, 2)
-    (workspace / "scorecard.toml").write_text(RULES)
-    for command in ("show asr@2", "compare asr@1 asr@2", "gate asr@2", "--help"):
-        cost = sorted(scorecard(workspace, *command.split()) for _ in range(repeats))[repeats // 2]
-        report(f"`{command.split()[0]}`", cost)
-    if quick:
-        return
-
-    for version in range(3, 51):
-        ingest(workspace, second, version)
-    crowded = sorted(ingest(workspace, first, 51 + turn) for turn in range(repeats))[repeats // 2]
-    report(
-        "`ingest` into a store of 50 such runs", crowded, f"{crowded.seconds / ours:.2f}× the time"
-    )
-    for command in ("show asr@50", "compare asr@49 asr@50", "gate asr@50"):
-        report(f"`{command.split()[0]}` in that store", scorecard(workspace, *command.split()))
-    shutil.rmtree(workspace)
-
-    large = ingest(folder / "large", corpus(10 * utterances, 1), 1)
-    report(
-        f"`ingest`, {10 * utterances:,} utterances", large, f"{large.seconds / ours:.1f}× the time"
-    )
+    print(HEADER)
+    for part in ([PARTS[name] for name in chosen.parts] or [*USUAL]) + [large] * chosen.large:
+        with tempfile.TemporaryDirectory() as scratch:
+            part(Bench(Path(scratch), chosen.utterances, chosen.repeats))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--utterances", type=int, default=200_000)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument(
-        "--quick", action="store_true", help="skip the full store and the large run"
-    )
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), **vars(parser.parse_args()))
+    main()

@@ -1,0 +1,85 @@
+"""Time whole processes, and print the rows of a Markdown table."""
+
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).parent
+HEADER = "| Work | Seconds | CPU seconds | Peak MB | Result | Target |\n|---|--:|--:|--:|---|---|"
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    def against(self, other: "Cost") -> str:
+        time, memory = self.seconds / other.seconds, self.megabytes / other.megabytes
+        return f"{time:.2f}× the time, {memory:.1f}× the memory"
+
+
+def run(*arguments: object, status: int = 0) -> Cost:
+    with tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=log, stderr=log)
+        _, ended, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if os.waitstatus_to_exitcode(ended) != status:
+            log.seek(0)
+            sys.exit(f"Expected status {status} from {arguments}:\n{log.read().decode()}")
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+
+
+def scorecard(workspace: Path, *arguments: object, status: int = 0) -> Cost:
+    return run("-m", "typer_app", "-C", workspace, *arguments, status=status)
+
+
+def ingest(workspace: Path, *arguments: object, version: object = 1, status: int = 0) -> Cost:
+    identity = ["--system", "asr", "--version", version, "--test-set", "simulated"]
+    return scorecard(workspace, "ingest", *arguments, *identity, status=status)
+
+
+def report(work: str, cost: Cost, result: str = "", target: str = "") -> None:
+    figures = f"{cost.seconds:.2f} | {cost.cpu_seconds:.2f} | {cost.megabytes:,.0f}"
+    print(f"| {work} | {figures} | {result} | {target} |", flush=True)
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A scratch folder, and how much to measure in it."""
+
+    folder: Path
+    utterances: int
+    repeats: int
+    _numbers: "itertools.count[int]" = field(default_factory=itertools.count)
+
+    def made(self, kind: str, *parameters: int) -> Path:
+        """An input, made in a process of its own: a child's peak memory starts at its parent's."""
+        path = self.folder / "-".join(map(str, [kind, *parameters]))
+        if not path.exists():
+            path.mkdir()
+            run(HERE / "inputs.py", kind, path, *parameters)
+        return path
+
+    def workspace(self, settings: str = "") -> Path:
+        folder = self.folder / f"workspace-{next(self._numbers)}"
+        folder.mkdir()
+        (folder / "scorecard.toml").write_text(settings, "utf-8")
+        return folder
+
+    def first_ingest(
+        self, *arguments: object, settings: str = "", status: int = 0
+    ) -> Callable[[], Cost]:
+        return lambda: ingest(self.workspace(settings), *arguments, status=status)
+
+    def medians(self, *works: Callable[[], Cost]) -> list[Cost]:
+        """The works take turns, so that a busy moment weighs on all of them."""
+        rounds = [[work() for work in works] for _ in range(self.repeats)]
+        return [sorted(costs)[self.repeats // 2] for costs in zip(*rounds, strict=True)]
