@@ -7,6 +7,7 @@ from typer_app.store import Row, Store
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
+from typer_app.store.transcript_queries import several_references
 from typer_app.verdicts.attention import pooled_rate, weakest_languages
 from typer_app.wording import counted, metric_name, per_hundred, percent, rate_with_interval
 
@@ -64,7 +65,8 @@ def scorecard(store: Store, scoring: Scoring) -> Scorecard:
         elements=kinds,
         element_alert=elements.alert(total, kinds),
         sounds=sounds,
-        cautions=cautions.of_run(scoring, total, rows, sounds),
+        cautions=cautions.of_references(*several_references(store, scoring.scoring_id))
+        + cautions.of_run(scoring, total, rows, sounds),
         not_measured=cautions.not_measured(total, rows, kinds),
         results=results,
     )

@@ -49,6 +49,16 @@ def of_run(scoring: Scoring, total: Row, languages: list[Row], sounds: list[Row]
     return [*_of_provenance(scoring), *_of_coverage(scoring, total), *_of_units(languages, sounds)]
 
 
+def of_references(several: int, other_closest: int) -> list[str]:
+    """For the utterances that have several references."""
+    if not several:
+        return []
+    return [
+        f"{counted(several, 'utterance has', 'utterances have')} several references. The closest "
+        f"one counts, which lowers the rate; in {other_closest:,} of them it was not the first."
+    ]
+
+
 def _of_provenance(scoring: Scoring) -> list[str]:
     notes = []
     if scoring.version.lower() in _UNDISCLOSED:
