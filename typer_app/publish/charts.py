@@ -83,7 +83,9 @@ def intervals(
     figures = [each.figure or percent(each.value) for each in estimates]
     room = 30 if is_wide else max(16, 52 - max(map(len, figures), default=0))
     names = distinct([each.label for each in estimates], room)
-    rules, points, labels = [], [], []
+    rules: list[Row] = []
+    points: list[Row] = []
+    labels = []
     for at, each in enumerate(estimates):
         placed = (_labels_beside if is_wide else labels_above)(names[at], figures[at], at * step)
         labels += [label | {"is_bold": each.is_bold} for label in placed]

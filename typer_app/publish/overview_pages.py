@@ -2,40 +2,107 @@
 
 import datetime
 import uuid
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import cast
 
-from typer_app.publish import addresses, charts, listing
+from typer_app.publish import addresses, charts, listing, rival_pages
+from typer_app.publish.cache import Cache
 from typer_app.publish.charts import Estimate
-from typer_app.publish.page import Page, language_label, rendered
+from typer_app.publish.page import Page, rendered
 from typer_app.publish.source import Part, Source
+from typer_app.report.spot_checks import SpotCheck
 from typer_app.store import Row
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts.entrants import entrants
 from typer_app.verdicts.trends import TrendPoint, trend
+from typer_app.wording import language_label, metric_label
 
 RECENT = 12
 _IN_FEED = 50
 _IN_TREND = 30
 
 
-def site_wide(source: Source, name: str, url: str | None, today: datetime.date) -> Part:
+def parts(
+    source: Source, kept: Cache, name: str, url: str | None, today: datetime.date
+) -> Iterator[Part]:
+    """They use the scorecards' summaries, so they are made after them."""
+    fields = entrants(source.scorings, source.settings.compare.same_period_days)
+    weights, answers = source.settings.weights, []
+    for each in fields:
+        gates = [source.standings.of(scoring) for scoring in each.everyone]
+        make = partial(rival_pages.ranking_part, source, each)
+        answers.append(kept.part(make, each.everyone, each, gates, weights, "rivals").summary)
+    everyone = [scoring for each in fields for scoring in each.everyone]
+    make = partial(rival_pages.across_part, source, fields, answers)
+    across = kept.part(make, everyone, fields, answers, weights, "across").summary
+    for system in source.systems:
+        own = [each for each in source.scorings if each.system == system]
+        checks = [each for each in source.spot_checks if each.system == system]
+        gates = [source.standings.of(each) for each in own]
+        yield kept.part(partial(_system, source, system, own, checks), own, checks, gates, "system")
     everything = listing.lists(source, source.scorings, source.spot_checks)
+    entries = [row for table in everything.values() for row in table.rows]
+    yield _home(source, answers, across["sentence"], entries, today)
+    archive = Page(addresses.ARCHIVE, "Archive")
+    yield Part(archive.render(source.templates, "archive.html", **everything))
+    guide = Page(addresses.GUIDE, "How to read a scorecard", is_searched=True)
+    yield Part(guide.render(source.templates, "guide.html"))
+    yield _feed(source, entries, name, url, today)
+
+
+def _home(
+    source: Source, answers: list[Row], across: str | None, entries: list[Row], today: datetime.date
+) -> Part:
+    measured = {each.system for each in source.scorings}
+    only_checked = {each.system: each for each in source.spot_checks if each.system not in measured}
     files = Page(addresses.HOME, "Overview", is_searched=True).render(
         source.templates,
         "home.html",
+        site=source,
         today=today,
-        latest=[_latest(source, system) for system in source.systems],
-        all_runs=everything["runs"].rows,
-        all_checks=everything["spot_checks"].rows,
+        across=across,
+        answers=[each for each in answers if each["systems"] > 1],
+        latest=_latest(source),
+        only_checked=list(only_checked.values()),
+        entries=entries,
         **listing.lists(source, source.scorings, source.spot_checks, RECENT),
     )
-    files |= Page(addresses.ARCHIVE, "Archive").render(
-        source.templates, "archive.html", **everything
-    )
-    guide = Page(addresses.GUIDE, "How to read a scorecard", is_searched=True)
-    files |= guide.render(source.templates, "guide.html")
-    entries = [row for table in everything.values() for row in table.rows]
-    entries.sort(key=lambda row: row["date"], reverse=True)
+    return Part(files)
+
+
+def _latest(source: Source) -> dict[str, list[Row]]:
+    """By test set, a card for each system that has more to show than its place in a ranking."""
+    groups: dict[str, dict[str, list[Scoring]]] = defaultdict(lambda: defaultdict(list))
+    for each in source.scorings:
+        groups[each.test_set][each.system].append(each)
+    cards = defaultdict(list)
+    for test_set, by_system in sorted(groups.items()):
+        for system in filter(by_system.__contains__, source.systems):
+            points = trend(by_system[system], system)[-RECENT:]
+            run = listing.run_row(source, points[-1].scoring)
+            others = _other_failures(source, by_system[system], points[-1].scoring)
+            line = _average(source, points, "micro") if len(points) > 1 else []
+            if line or others or run["gate"] or run["standing"].lapse or len(by_system) == 1:
+                chart = line and charts.trend("Error rate by version", line, is_small=True)
+                cards[test_set].append({"run": run, "others": others, "line": line, "trend": chart})
+    return cards
+
+
+def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) -> list[Row]:
+    """Another run of this version on this test set, if it is what holds the version back."""
+    deciding = source.standings.of_version(leading)
+    is_other = deciding.scoring != leading and deciding.scoring in own
+    return [listing.run_row(source, deciding.scoring)] if is_other and deciding.culprit else []
+
+
+def _feed(
+    source: Source, entries: list[Row], name: str, url: str | None, today: datetime.date
+) -> Part:
+    entries = sorted(entries, key=lambda row: row["date"], reverse=True)
     base = url.rstrip("/") + "/" if url else ""
-    files["feed.xml"] = rendered(
+    feed = rendered(
         source.templates,
         "feed.xml",
         entries=entries[:_IN_FEED],
@@ -44,31 +111,21 @@ def site_wide(source: Source, name: str, url: str | None, today: datetime.date) 
         updated=entries[0]["date"] if entries else today,
         urn=lambda address: uuid.uuid5(uuid.NAMESPACE_URL, base + address).urn,
     )
-    return Part(files)
+    return Part({"feed.xml": feed})
 
 
-def _latest(source: Source, system: str) -> Row:
-    points = trend(source.scorings, system)[-RECENT:]
-    line = _average(source, points, "micro") if len(points) > 1 else []
-    return {
-        "system": system,
-        "run": listing.version_row(source, points[-1].scoring) if points else None,
-        "check": next((each for each in source.spot_checks[::-1] if each.system == system), None),
-        "line": line,
-        "trend": line and charts.trend("Error rate by version", line, is_small=True),
-    }
-
-
-def system_part(source: Source, system: str) -> Part:
-    own = [each for each in source.scorings if each.system == system]
-    checks = [each for each in source.spot_checks if each.system == system]
+def _system(source: Source, system: str, own: list[Scoring], checks: list[SpotCheck]) -> Part:
     main = trend(own, system)
     lines = [main] * bool(main)
     for test_set in sorted({each.test_set for each in own}):
         points = trend(own, system, test_set)
         is_new = {p.scoring.scoring_id for p in points} - {p.scoring.scoring_id for p in main}
         lines += [points] * bool(is_new and len(points) > 1)
-    latest = listing.version_row(source, main[-1].scoring) if main else None
+    latest = None
+    if main:
+        # The run that decides whether the version may ship is the one whose figures are quoted.
+        standing = source.standings.of_version(main[-1].scoring)
+        latest = listing.run_row(source, standing.scoring) | {"standing": standing}
     address = addresses.of_system(system)
     files = Page(address, system, is_searched=True).render(
         source.templates,
@@ -87,10 +144,11 @@ def _trend(source: Source, points: Sequence[TrendPoint]) -> Row:
     scorings = [point.scoring for point in points]
     rates = listing.rates(source, scorings)
     lines = {}
+    metric = metric_label(_pooled_metric(source, points))
     if len(points) > 1:
-        lines["All words pooled"] = _average(source, points, "micro")
+        lines[f"All words pooled, {metric}"] = _average(source, points, "micro")
     if len(points) > 1 and len(rates["languages"]) > 1:
-        lines["Language average"] = _average(source, points, "macro")
+        lines[f"Language average, {metric}"] = _average(source, points, "macro")
         for tag, language in list(rates["languages"].items())[: charts.MOST_ROWS]:
             rows = [rates["grid"][each.scoring_id].get(tag, {}) for each in scorings]
             lines[language_label(language)] = _estimates(points, rows, language["primary_metric"])
@@ -103,7 +161,12 @@ def _trend(source: Source, points: Sequence[TrendPoint]) -> Row:
 
 def _average(source: Source, points: Sequence[TrendPoint], kind: str) -> list[Estimate]:
     totals = [source.summaries[point.scoring.scoring_id]["total"] for point in points]
-    return _estimates(points, totals, f"{kind}_{totals[-1]['primary_metric'] or 'wer'}")
+    return _estimates(points, totals, f"{kind}_{_pooled_metric(source, points)}")
+
+
+def _pooled_metric(source: Source, points: Sequence[TrendPoint]) -> str:
+    """The latest version's, for the whole line."""
+    return source.summaries[points[-1].scoring.scoring_id]["total"]["primary_metric"] or "wer"
 
 
 def _estimates(points: Sequence[TrendPoint], rows: Sequence[Row], column: str) -> list[Estimate]:
@@ -118,3 +181,20 @@ def _estimates(points: Sequence[TrendPoint], rows: Sequence[Row], column: str) -
         )
         for point, row in zip(points, rows, strict=True)
     ]
+
+
+def site_wide(source: Source, name: str, url: str | None, today: datetime.date) -> Part:
+    files: dict[str, str] = {}
+
+    class Uncached:
+        def part(self, make: Callable[[], Part], *_: object) -> Part:
+            files.update((made := make()).files)
+            return made
+
+    for each in parts(source, cast(Cache, Uncached()), name, url, today):
+        files |= each.files
+    return Part(files)
+
+
+def system_part(*_: object) -> Part:
+    return Part()

@@ -7,16 +7,18 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from typer_app.publish import charts
-from typer_app.publish.charts import SERIES, Estimate
+from typer_app.publish.charts import Estimate
 from typer_app.publish.drawing import MUTED, SCATTER, WIDTH, draw
 from typer_app.publish.labels import distinct
 from typer_app.store import Row
-from typer_app.wording import percent
+from typer_app.verdicts.contests import Contest
+from typer_app.wording import VERDICT_LABELS, percent, rate_with_interval
 
 _HEIGHT = 230
 _LETTER, _LINE, _GAP = 6.6, 13, 8  # a label's measures, in pixels
 _STAR = "M0,-1.4L.38,-.5L1.33,-.43L.6,.2L.82,1.13L0,.63L-.82,1.13L-.6,.2L-1.33,-.43L-.38,-.5Z"
-_LOOKS = {"best": (_STAR, SERIES[0]), "tied": ("diamond", SERIES[0]), "behind": ("circle", MUTED)}
+_GOOD = "var(--sc-good)"
+_LOOKS = {"best": (_STAR, _GOOD), "tied": ("diamond", _GOOD), "behind": ("circle", MUTED)}
 
 Box = tuple[float, float, float, float]  # left, right, top, bottom
 
@@ -32,13 +34,27 @@ class Option:
     is_unbeaten: bool
 
 
-def ranking(title: str, rows: Sequence[tuple[Estimate, str]], *, is_wide: bool) -> Markup:
-    """Each estimate comes with its standing, which sets its mark's shape."""
-    estimates = [
-        Estimate(**vars(each) | dict(zip(("shape", "color"), _LOOKS[standing], strict=True)))
-        for each, standing in rows
-    ]
-    return charts.intervals(title, estimates, is_wide=is_wide)
+def ranking(overall: Contest, *, is_wide: bool) -> Markup:
+    estimates = []
+    for each in overall.rated:
+        shape, color = _LOOKS[each.standing]
+        standing: str = each.standing
+        if is_wide and standing == "tied":
+            standing += f", {VERDICT_LABELS[str(each.verdict)]}"
+        rate = rate_with_interval(each.rate, each.low, each.high)
+        estimate = Estimate(
+            each.name,
+            each.rate,
+            each.low,
+            each.high,
+            text=f"{rate}, {each.standing}" + f": {each.reason}" * bool(each.reason),
+            figure=f"{percent(each.rate)} {standing}",
+            color=color,
+            shape=shape,
+            is_bold=each.standing == "best",
+        )
+        estimates.append(estimate)
+    return charts.intervals("Error rate by system", estimates, is_wide=is_wide)
 
 
 def trade_off(title: str, axes: tuple[str, str], options: Sequence[Option]) -> Markup:
@@ -51,12 +67,12 @@ def trade_off(title: str, axes: tuple[str, str], options: Sequence[Option]) -> M
         + ", and nothing beats it on both" * each.is_unbeaten
         for each in options
     ]
-    points = [
+    points: list[Row] = [
         {"x": each.cost, "y": min(each.rate, end), "tip": tip, "size": 70}
-        | {"color": SERIES[0] if each.is_unbeaten else MUTED, "shape": _shape(each, end)}
+        | {"color": _GOOD if each.is_unbeaten else MUTED, "shape": _shape(each, end)}
         for each, tip in zip(options, tips, strict=True)
     ]
-    line = {"width": 1, "color": SERIES[0], "tip": "Nothing beats these on both"}
+    line = {"width": 1, "color": _GOOD, "tip": "Nothing beats these on both"}
     rules = [
         line | {"x": left["x"], "y": left["y"], "x2": right["x"], "y2": right["y"]}
         for left, right in pairwise(points[: sum(each.is_unbeaten for each in options)])

@@ -1,63 +1,136 @@
-"""The systems measured on one test set, side by side per language."""
+"""The systems on one test set, ranked, and on all test sets side by side."""
 
+import json
+from collections import defaultdict
 from collections.abc import Sequence
 
-from typer_app.publish import addresses, listing
+from markupsafe import Markup
+
+from typer_app.publish import addresses, rank_charts
 from typer_app.publish.page import Page
-from typer_app.publish.scorecard_pages import change_tables
+from typer_app.publish.rank_charts import Option
 from typer_app.publish.source import Part, Source
-from typer_app.store.catalog import Scoring
-from typer_app.verdicts import comparability, selection, trends
-from typer_app.verdicts.compare import compare
+from typer_app.report import trade_offs
+from typer_app.report.across import across
+from typer_app.report.ranking import Ranking, ranking
+from typer_app.store import Row
+from typer_app.store import ranking_queries as queries
+from typer_app.verdicts.entrants import Entrants
+from typer_app.wording import METRIC_NAMES, capitalized, interval
+
+ACROSS = "test-sets"
+_VERDICT_LETTERS = {"worse": "w", "within_floor": "f", "within_noise": "n"}
 
 
-def entrants(source: Source, test_set: str) -> list[Scoring]:
-    """Each system's latest version, with a custom vocabulary only if it has no raw run."""
-    own = [each for each in source.scorings if each.test_set == test_set]
-    found = []
-    for system in sorted({each.system for each in own}):
-        raw = [each for each in own if each.system == system and not each.custom_vocabulary]
-        found.append(trends.trend(raw or own, system)[-1].scoring)
-    newest = max(found, key=lambda each: (each.date, each.run_id))
-    return [selection.scored_like(own, each, newest) for each in found]
-
-
-def rivals_part(source: Source, scorings: Sequence[Scoring]) -> Part:
-    days = source.settings.compare.same_period_days
-    totals = {each.scoring_id: source.summaries[each.scoring_id]["total"] for each in scorings}
-
-    def peers(one: Scoring) -> list[Scoring]:
-        return [each for each in scorings if not comparability.reasons_against(one, each, days)]
-
-    def standing(one: Scoring) -> tuple[int, float]:
-        total = totals[one.scoring_id]
-        return -len(peers(one)), total[f"micro_{total['primary_metric'] or 'wer'}"] or 0
-
-    anchor = min(scorings, key=standing)
-    shown = peers(anchor)
-    comparisons = [
-        compare(source.store, anchor, each, days, with_utterances=False)
-        for each in scorings
-        if each is not anchor
-    ]
-    rates = listing.rates(source, shown)
+def ranking_part(source: Source, entrants: Entrants) -> Part:
+    """Its summary is the answer that the home page and the page across test sets repeat."""
+    ranked = ranking(source.store, entrants, source.settings.weights)
+    is_contest = len(ranked.overall.rated) > 1
     page = Page(
-        addresses.of_test_set(anchor.test_set), anchor.test_set, anchor.notice, is_searched=True
+        addresses.of_test_set(ranked.test_set), ranked.test_set, ranked.notice, is_searched=True
     )
     files = page.render(
         source.templates,
         "test_set.html",
         site=source,
-        anchor=anchor,
-        shown=shown,
-        totals=totals,
-        charts=[],
-        comparisons=[(each, change_tables(each)) for each in comparisons],
-        verdicts={
-            (each.candidate.scoring_id, row.language): row.verdict
-            for each in comparisons
-            for row in each.languages
+        ranking=ranked,
+        charts={
+            name: rank_charts.ranking(ranked.overall, is_wide=name == "wide")
+            for name in ("wide", "narrow") * is_contest
         },
-        **rates,
+        trade_offs=_trade_off_charts(ranked),
+        duels=_duels(source, ranked) if len(entrants.ranked) > 1 else None,
+        sections=[],
     )
-    return Part(files)
+    return Part(files, summary=_answer(ranked))
+
+
+def across_part(source: Source, fields: Sequence[Entrants], answers: list[Row]) -> Part:
+    found = across(source.store, fields, source.settings.weights)
+    notices = [{"test_set": each["test_set"], "notice": each["notice"]} for each in answers]
+    if found:
+        for row in found.result.rows:
+            row["notice"] = next(n["notice"] for n in notices if n["test_set"] == row["test_set"])
+    files = Page(ACROSS, "Rankings", is_searched=True).render(
+        source.templates, "across.html", site=source, across=found, answers=answers
+    )
+    return Part(files, summary={"sentence": found and found.sentence})
+
+
+def _answer(ranked: Ranking) -> Row:
+    overall = ranked.overall
+    return {
+        "test_set": ranked.test_set,
+        "notice": ranked.notice,
+        "sentence": ranked.sentence,
+        "alerts": ranked.alerts,
+        "systems": len(ranked.names),
+        "metric": overall.metric,
+        "is_weighted": overall.is_weighted,
+        "places": [vars(each) for each in overall.rated],
+        "not_covered": [each.name for each in overall.standing("not_covered")],
+        "unranked": [ranked.names[each.scoring_id] for each in ranked.unranked],
+    }
+
+
+def _trade_off_charts(ranked: Ranking) -> dict[str, Markup]:
+    if not ranked.trade_off_section:
+        return {}
+    (table,) = ranked.trade_off_section.tables.values()
+    errors = capitalized(
+        "weighted " * ranked.overall.is_weighted + METRIC_NAMES[ranked.overall.metric]
+    )
+    charts = {}
+    for cost in trade_offs.COSTS:
+        options = [
+            Option(
+                ranked.names[row["scoring_id"]],
+                row["rate"],
+                row[cost.column] * cost.scale,
+                cost.written(row),
+                row[cost.unbeaten],
+            )
+            for row in cost.judged(table.result.rows)
+        ]
+        if options:
+            title = f"Errors against {cost.name}"
+            charts[title] = rank_charts.trade_off(title, (cost.axis, errors), options)
+    return charts
+
+
+def _duels(source: Source, ranked: Ranking) -> str:
+    """What the script needs to set any two systems side by side.
+
+    A cell is a rate, its interval, and a letter for the verdict against each system in turn.
+    """
+    ids = [each.scoring_id for each in ranked.overall.systems]
+    mix = queries.as_mix(source.settings.weights)
+    letters: dict[tuple[str | None, int], dict[int, str]] = defaultdict(dict)
+    for row in queries.HEAD_TO_HEAD.run(source.store, scorings=ids, weights=mix).rows:
+        own = letters[row["language"], row["scoring_id"]]
+        own[row["rival_id"]] = _VERDICT_LETTERS[row["verdict"]]
+    rows = []
+    for contest in [ranked.overall, *ranked.languages * (len(ranked.languages) > 1)]:
+        cells = {
+            ids.index(each.scoring_id): [
+                round(each.rate or 0, 6),
+                interval(each.low, each.high),
+                "".join(
+                    letters[contest.language, each.scoring_id].get(i, " ") for i in ids
+                ).rstrip(),
+            ]
+            for each in contest.rated
+        }
+        rows.append(
+            {"name": contest.language_name or "Overall", "metric": contest.label, "cells": cells}
+        )
+    names = [ranked.names[each] for each in ids]
+    return json.dumps({"systems": names, "rows": rows}, ensure_ascii=False, separators=(",", ":"))
+
+
+def entrants(*_: object) -> list[None]:
+    return []
+
+
+def rivals_part(*_: object) -> Part:
+    return Part()

@@ -16,7 +16,7 @@
 {% endif %}
 <updated>{{ entry.date }}T00:00:00Z</updated>
 <link href="{{ base }}{{ entry.address }}/index.html"/>
-<summary>{{ entry.notice ~ " " if entry.notice }}{{ entry.headline }}{{ " Release gate: " ~ entry.gate ~ "." if entry.get("gate") }}</summary>
+<summary>{{ entry.notice ~ " " if entry.notice }}{{ entry.headline }}{% if entry.get("gate") %} Release gate: {{ entry.gate }}.{% elif "standing" in entry and entry.standing.lapse %} {{ entry.standing.lapse }}{% endif %}</summary>
 </entry>
 {% endfor %}
 </feed>

@@ -1,0 +1,115 @@
+"""The `rank` command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from typer_app import wording
+from typer_app.cli import console
+from typer_app.cli import options as o
+from typer_app.cli.document import Blocks, Grid
+from typer_app.cli.options import Text, Texts, argument, option
+from typer_app.report.section import Bullets, Heading, Paragraph
+
+if TYPE_CHECKING:
+    from typer_app.report.across import Across, Overall, Rankings
+    from typer_app.report.ranking import Ranking
+    from typer_app.verdicts.contests import Contest, Place
+
+_FLOOR_MARK = "†"
+
+
+def rank(
+    context: typer.Context,
+    runs: Annotated[
+        Texts, argument("[RUN]...", "SYSTEM@VERSION or SYSTEM. Default: each system's latest.")
+    ] = None,
+    test_set: Annotated[Texts, option("NAME", "Rank on this test set. Default: all.")] = None,
+    normalizer: o.UnderNormalizer = None,
+    language_mode: Annotated[Text, option("forced|detected", "Only runs in this mode.")] = None,
+    as_json: o.Json = False,
+    markdown: o.Markdown = False,
+) -> None:
+    """Which system is best, overall and in each language, and which are tied with it?
+
+    \b
+    scorecard rank
+    scorecard rank whisper@small whisper@medium whisper@large --test-set calls
+    """
+    with console.opened(context) as workspace:
+        result = workspace.rank(
+            runs or (), test_set=test_set or (), normalizer=normalizer, language_mode=language_mode
+        )
+    console.report(result, _blocks(result), as_json, markdown)
+
+
+def _blocks(result: Rankings) -> Blocks:
+    if result.across:
+        yield from _across(result.across)
+    for each in result.test_sets:
+        yield from _on_test_set(each)
+
+
+def _on_test_set(ranking: Ranking) -> Blocks:
+    yield Heading(f"Systems on {ranking.test_set}")
+    yield Paragraph(ranking.notice, tone="notice")
+    yield Paragraph(ranking.sentence, tone="lead")
+    yield from (Paragraph(alert, tone="alert") for alert in ranking.alerts)
+    yield ranking.unranked_table
+    yield Bullets([remedy for each in ranking.unranked for remedy in each.remedies])
+    yield Bullets(ranking.notes)
+    yield ranking.overall_table
+    if len(ranking.languages) > 1:
+        yield Heading("By language")
+        yield from _by_language(ranking.languages)
+    yield ranking.concern_section
+    yield ranking.trade_off_section
+    yield Paragraph(ranking.method, tone="aside")
+
+
+def _by_language(languages: list[Contest]) -> Iterator[Grid | Paragraph]:
+    columns = {"Best": "best", "Tied with it": "tied", "Behind": "behind"}
+    if any(row.standing("not_covered") for row in languages):
+        columns["Not covered"] = "not_covered"
+
+    def cell(row: Contest, standing: str) -> str:
+        places = [_with_rate(each) for each in row.systems if each.standing == standing]
+        return ", ".join(places) or wording.NOTHING
+
+    rows = [
+        [f"{row.language_name}, {row.label}", *(cell(row, each) for each in columns.values())]
+        for row in languages
+    ]
+    yield Grid(["Language", *columns], rows, "l" * (1 + len(columns)))
+    legend = "Tied means that this sample cannot tell the system from the best."
+    if any(each.verdict == "within_floor" for row in languages for each in row.systems):
+        legend += f" With {_FLOOR_MARK}, the gap is real but less than human transcribers disagree."
+    yield Paragraph(legend, tone="aside")
+
+
+def _with_rate(place: Place) -> str:
+    if place.rate is None:
+        return place.name
+    mark = _FLOOR_MARK * (place.verdict == "within_floor")
+    return f"{place.name} {wording.percent(place.rate)}{mark}"
+
+
+def _across(across: Across) -> Blocks:
+    def cell(system: Overall, test_set: str) -> str:
+        standing = system.standings.get(test_set)
+        if standing in (None, "not_covered"):
+            return "not covered" if standing else wording.NOTHING
+        return f"{wording.percent(system.rates[test_set])} {standing}"
+
+    headers = [f"{name}, {wording.metric_label(across.metrics[name])}" for name in across.test_sets]
+    rows = [
+        [each.name, wording.percent(each.average), *(cell(each, name) for name in across.test_sets)]
+        for each in across.systems
+    ]
+    yield Heading("Across test sets")
+    yield Paragraph(across.sentence, tone="lead")
+    yield Grid(["System", "Average", *headers], rows, "lr" + "l" * len(headers))
+    yield Bullets(across.notes)

@@ -1,0 +1,146 @@
+"""A ranking in words that claim no more than was measured."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts.contests import Contest, Place
+from typer_app.verdicts.entrants import Entrants
+from typer_app.wording import counted, joined, per_hundred
+
+_NAMED = 3
+
+
+def some(names: Sequence[str], noun: str, most: int = _NAMED) -> str:
+    """The names, or their number if there are many."""
+    return joined(names) if len(names) <= most else counted(len(names), noun)
+
+
+def answer(entrants: Entrants, overall: Contest, languages: Sequence[Contest]) -> str:
+    """Who leads, then whatever speaks against choosing it."""
+    if not entrants.ranked:
+        return "No two systems were measured alike, so they are not ranked."
+    if not overall.rated:
+        return _without_leader(overall, languages)
+    leader = overall.rated[0]
+    rate = f"about {per_hundred(leader.rate or 0, overall.metric, overall.word_unit)}"
+    if len(entrants.everyone) == 1:
+        return f"Only {leader.name} was measured, so there is no ranking. It made {rate}."
+    buts = _ties(overall) + _better_elsewhere(leader, languages)
+    if buts:
+        return f"{_leads(entrants, overall, rate)} But {_clauses(buts)}."
+    if not (behind := overall.standing("behind")):
+        return _leads(entrants, overall, rate)
+    others = f"{behind[0].name} is" if len(behind) == 1 else f"The other {len(behind)} are"
+    return f"{_leads(entrants, overall, rate)} {others} clearly behind."
+
+
+def _without_leader(overall: Contest, languages: Sequence[Contest]) -> str:
+    if not languages:
+        return "The references hold no words, so there is nothing to rank."
+    if not overall.systems:
+        return "No system gave any output, so there is nothing to rank."
+    if any(each.is_covered for each in overall.systems):
+        return "No utterance was transcribed by every system, so there is no overall ranking."
+    return "No system covers every language, so they are ranked only language by language."
+
+
+def _leads(entrants: Entrants, overall: Contest, rate: str) -> str:
+    best, count = overall.standing("best"), len(overall.rated)
+    needed = "every language of the mix" if overall.is_weighted else "every language"
+    if count == 1:
+        return f"Only {best[0].name} covers {needed}, with {rate}."
+    limits = ["were measured alike"] * bool(entrants.apart)
+    limits += [f"cover {needed}"] * (count < len(overall.systems))
+    among = f"the {count} systems that {' and '.join(limits)}"
+    kind = "rate on the declared traffic mix" if overall.is_weighted else "pooled rate"
+    if entrants.apart:
+        # A system that is set apart may have a lower rate.
+        claim = f"{'comes' if len(best) == 1 else 'come'} first among {among}"
+    else:
+        claim = f"{'has' if len(best) == 1 else 'share'} the lowest {kind}"
+        claim += f" of {among}" * bool(limits)
+    if overall.left_out:
+        whole = overall.utterances + overall.left_out
+        claim += (
+            f", on the {overall.utterances:,} of {whole:,} utterances that they all transcribed"
+        )
+    return f"With {rate}, {some([each.name for each in best], 'system')} {claim}."
+
+
+def _ties(overall: Contest) -> list[tuple[str, str]]:
+    tied = overall.standing("tied")
+    in_noise = [each.name for each in tied if each.verdict == "within_noise"]
+    in_floor = [each.name for each in tied if each.verdict == "within_floor"]
+    it = "it" if len(overall.standing("best")) == 1 else "them"
+    differ = "differs" if len(in_floor) == 1 else "differ"
+    findings = [
+        (in_noise, f"cannot be told apart from {it} overall"),
+        (in_floor, f"{differ} from {it} overall by less than human transcribers do"),
+    ]
+    return [(some(names, "other system"), finding) for names, finding in findings if names]
+
+
+def _better_elsewhere(leader: Place, languages: Sequence[Contest]) -> list[tuple[str, str]]:
+    won = defaultdict(list)
+    for row in languages if len(languages) > 1 else []:
+        if row.of(leader.scoring_id).standing == "behind":
+            won[row.systems[0].name].append(str(row.language_name))
+    if len(won) > _NAMED:
+        lost = [language for own in won.values() for language in own]
+        return [("other systems", f"are better in {some(lost, 'language')}")]
+    return [(name, f"is better in {some(own, 'language', 4)}") for name, own in won.items()]
+
+
+def _clauses(findings: list[tuple[str, str]]) -> str:
+    by_subject = defaultdict(list)
+    for subject, finding in findings:
+        by_subject[subject].append(finding)
+    return "; ".join(f"{subject} {', and '.join(own)}" for subject, own in by_subject.items())
+
+
+def gaps(ranked: Sequence[Scoring], overall: Contest, languages: Sequence[Contest]) -> list[str]:
+    """What each system did not transcribe, and what that does to the ranking."""
+    sentences = []
+    for place in overall.systems:
+        scoring = next(each for each in ranked if each.scoring_id == place.scoring_id)
+        lacking = [row for row in languages if not row.of(place.scoring_id).is_covered]
+        if not place.is_covered:
+            sentences.append(_not_covered(place, lacking, languages))
+        elif scoring.missing and not lacking:
+            effect = "each counts as wholly wrong"
+            if scoring.skips_missing:
+                effect = "they are left out for every system"
+            missing = counted(scoring.missing, "utterance")
+            sentences.append(f"{place.name} has no transcript for {missing}; {effect}.")
+    if unheard := [row for row in languages if not any(each.is_covered for each in row.systems)]:
+        names = some([str(row.language_name) for row in unheard], "language")
+        sentences.append(f"No system gave any output in {names}, which no ranking includes.")
+    return sentences
+
+
+def _not_covered(place: Place, lacking: list[Contest], languages: Sequence[Contest]) -> str:
+    covered = [str(row.language_name) for row in languages if row not in lacking]
+    gap = f"has no output in {some([str(row.language_name) for row in lacking], 'language')}"
+    if not covered:
+        return f"{place.name} has no output at all, so it is not ranked."
+    if len(covered) < len(lacking):
+        gap = f"covers only {some(covered, 'language')}"
+    return f"{place.name} {gap}, so it is ranked by language but not overall."
+
+
+def method(ranked: Sequence[Scoring], overall: Contest) -> str:
+    """The sample and the conditions that bound every claim."""
+    first = ranked[0]
+    earliest, latest = min(each.date for each in ranked), max(each.date for each in ranked)
+    when = f"on {latest}" if earliest == latest else f"between {earliest} and {latest}"
+    sample = first.test_set + f" revision {first.revision}" * (first.revision > 1)
+    sentence = f"Measured {when} on {sample}, with the language {first.language_mode}"
+    sentence += f", the vocabulary {first.custom_vocabulary}" * bool(first.custom_vocabulary)
+    sentence += f" and the {first.normalizer} normalizer."
+    if first.withdrawn_utterances:
+        sentence += f" The sample was amended on {first.amended_on}."
+    if overall.interval_unit not in (None, "speaker"):
+        sentence += " Without speaker labels the intervals are likely too narrow, so some systems"
+        sentence += " that are marked behind may be tied."
+    return sentence

@@ -1,0 +1,128 @@
+"""Which runs a ranking holds, and which it must set apart."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from typer_app.errors import ScorecardError
+from typer_app.store.catalog import Scoring
+from typer_app.verdicts import selection
+from typer_app.verdicts.comparability import Reason, reasons_against
+from typer_app.verdicts.selection import Selector
+
+
+@dataclass(frozen=True)
+class Entrants:
+    """One scoring of each competing version on one test set."""
+
+    test_set: str
+    ranked: list[Scoring]  # every two of them are comparable
+    apart: list[tuple[Scoring, list[Reason]]]
+
+    @property
+    def everyone(self) -> list[Scoring]:
+        return self.ranked + [scoring for scoring, _ in self.apart]
+
+
+def entrants(
+    scorings: Sequence[Scoring],
+    same_period_days: int,
+    *,
+    runs: Sequence[str] = (),
+    test_sets: Sequence[str] = (),
+    language_mode: str | None = None,
+    normalizer: str | None = None,
+) -> list[Entrants]:
+    """For each test set, the named runs, or else each system's latest version on it."""
+    for name in test_sets:
+        selection.check_test_set(scorings, name)
+    offered: dict[str, list[Scoring]] = defaultdict(list)
+    for each in scorings:
+        if each.test_set in (test_sets or [each.test_set]):
+            offered[each.test_set] += [each] * (language_mode in (None, each.language_mode))
+    _check_runs([each for own in offered.values() for each in own], runs)
+    found = []
+    for name, own in sorted(offered.items()):
+        if versions := [_eligible(each, normalizer) for each in _versions(own, runs)]:
+            found.append(_divided(name, versions, same_period_days))
+    if normalizer and not any(s.normalizer == normalizer for e in found for s in e.everyone):
+        raise ScorecardError(
+            f"None of these runs has a scoring under the normalizer {normalizer!r}.",
+            "Make them with `scorecard rescore --normalizer NAME`.",
+        )
+    return found
+
+
+def _check_runs(offered: Sequence[Scoring], runs: Sequence[str]) -> None:
+    known = {name for each in offered for name in (each.run, each.system)}
+    for run in runs:
+        if run not in known:
+            selection.select(offered, Selector(run))  # refuses, and lists the nearest
+
+
+def _versions(own: Sequence[Scoring], runs: Sequence[str]) -> list[list[Scoring]]:
+    """The scorings of each competing version. A system's name stands for its latest version."""
+    by_run: dict[str, list[Scoring]] = defaultdict(list)
+    for each in own:
+        by_run[each.run].append(each)
+    latest = {}
+    for system in {each.system for each in own}:
+        of_system = [each for each in own if each.system == system]
+        latest[system] = f"{system}@{selection.versions(_raw(of_system), system)[-1]}"
+    chosen = {run if run in by_run else latest.get(run) for run in runs or latest}
+    return [by_run[run] for run in sorted(filter(None, chosen))]
+
+
+def _raw(scorings: Sequence[Scoring]) -> list[Scoring]:
+    """A custom vocabulary competes only where there is no run without one."""
+    return [each for each in scorings if not each.custom_vocabulary] or list(scorings)
+
+
+def _eligible(scorings: Sequence[Scoring], normalizer: str | None) -> list[Scoring]:
+    """One version's scorings, the most suitable first."""
+    raw = _raw(scorings)
+    named = [each for each in raw if each.normalizer == normalizer]
+    return sorted(named or raw, key=_suitability, reverse=True)
+
+
+def _suitability(each: Scoring) -> tuple[object, ...]:
+    is_forced = each.language_mode == "forced"
+    return each.revision, is_forced, each.is_primary, each.date, each.scoring_id
+
+
+def _divided(test_set: str, versions: list[list[Scoring]], days: int) -> Entrants:
+    """The largest group that was measured alike is ranked; of two as large, the more recent."""
+    groups = []
+    newest_first = sorted((s for own in versions for s in own), key=_suitability, reverse=True)
+    for anchor in newest_first:
+        groups.append(_group(anchor, versions, days))
+        if len(groups[-1]) == len(versions):
+            break
+    largest = max(groups, key=len)
+    ranked = largest if len(largest) > 1 or len(versions) == 1 else []
+    left = [own[0] for own in versions if own[0].run not in {each.run for each in ranked}]
+    apart = [(each, _reasons(each, ranked or left, days)) for each in left]
+    return Entrants(test_set, sorted(ranked, key=lambda each: each.run), apart)
+
+
+def _group(anchor: Scoring, versions: list[list[Scoring]], days: int) -> list[Scoring]:
+    """The anchor, and of each other version a scoring that is no newer and pairs with them all."""
+    group = [anchor]
+    for own in versions:
+        fitting = (
+            each
+            for each in own
+            if each.run != anchor.run
+            and each.date <= anchor.date
+            and not any(reasons_against(member, each, days) for member in group)
+        )
+        if found := next(fitting, None):
+            group.append(found)
+    return group
+
+
+def _reasons(scoring: Scoring, others: Sequence[Scoring], days: int) -> list[Reason]:
+    """Against the rival furthest from it in time, which no other reason depends on."""
+    rivals = sorted(others, key=lambda each: abs(each.date - scoring.date), reverse=True)
+    against = (reasons_against(scoring, each, days) for each in rivals if each is not scoring)
+    return next(filter(None, against), [])
