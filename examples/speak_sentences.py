@@ -13,6 +13,8 @@ VOICES = {
     "m1": 150, "f1": 140, "m2": 160, "f2": 150, "m3": 140, "f3": 160,
     "m4": 145, "f4": 155, "m6": 155, "f5": 145, "m7": 150, "klatt": 140,
 }  # fmt: skip
+# The demo keeps the audio of these, which Whisper got badly wrong, so that its site quotes them.
+KEPT = ("en-30", "en-31", "fr-22", "fr-32", "es-26", "es-31", "de-31", "de-32", "it-22", "it-30")
 
 
 def speak(text: str, language: str, voice: str, path: Path) -> float:
@@ -23,19 +25,35 @@ def speak(text: str, language: str, voice: str, path: Path) -> float:
         return audio.getnframes() / audio.getframerate()
 
 
+def keep(source: Path, target: Path) -> None:
+    """As Opus, at about two kilobytes a second."""
+    import av
+
+    with av.open(source) as heard, av.open(target, "w") as kept:
+        stream = kept.add_stream("libopus", 24_000, layout="mono", bit_rate=16_000)
+        for frame in [*heard.decode(audio=0), None]:
+            kept.mux(stream.encode(frame))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path, help="the folder for the WAV files")
     parser.add_argument("references", type=Path, help="the CSV file to write")
+    parser.add_argument("--keep", type=Path, help="a folder for the demo's few clips")
     arguments = parser.parse_args()
     arguments.audio.mkdir(parents=True, exist_ok=True)
     sentences = tomllib.loads(Path(__file__).with_name("spoken_sentences.toml").read_text("utf-8"))
-    rows = [["id", "language", "speaker", "duration", "reference"]]
+    rows = [["id", "language", "speaker", "duration", "reference", "audio"]]
     for language, texts in sentences.items():
         for number, (text, voice) in enumerate(zip(texts, cycle(VOICES)), 1):
             name = f"{language}-{number:02}"
             seconds = speak(text, language, voice, arguments.audio / f"{name}.wav")
-            rows.append([name, language, f"voice-{voice}", f"{seconds:.2f}", text])
+            audio = f"demo-audio/{name}.ogg" if name in KEPT else ""
+            rows.append([name, language, f"voice-{voice}", f"{seconds:.2f}", text, audio])
+    if arguments.keep:
+        arguments.keep.mkdir(parents=True, exist_ok=True)
+        for name in KEPT:
+            keep(arguments.audio / f"{name}.wav", arguments.keep / f"{name}.ogg")
     with arguments.references.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(rows)
 

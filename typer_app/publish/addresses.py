@@ -43,6 +43,16 @@ def of_language(scorecard: str, tag: str) -> str:
     return f"{scorecard}/{slug(tag)}"
 
 
+def of_call(scorecard: str, name: str) -> str:
+    """No language's tag starts with four letters and an underscore."""
+    return f"{scorecard}/call_{slug(name)}"
+
+
+def of_sheet(first: str, number: int) -> str:
+    """One of a run of pages, counting from 0."""
+    return f"{first}/{number + 1}" if number else first
+
+
 def of_spot_check(check: SpotCheck) -> str:
     return f"{of_version(check.system, check.version)}/spot-check_{check.date}"
 

@@ -21,6 +21,7 @@ from typer_app.publish import (
     engine,
     look,
     overview_pages,
+    quotes,
     swap,
 )
 from typer_app.publish.cache import Cache
@@ -81,7 +82,7 @@ class Build:
         clips = Clips(self._folder, self._settings.site, self._work / "clips")
         templates = environment(self._custom / "templates")
         templates.bytecode_cache = engine.COMPILED_TEMPLATES
-        templates.globals["clip_address"] = clips.address
+        templates.globals |= {"clip_address": clips.address, **quotes.TEMPLATE_HELPERS}
         source = Source.read(store, self._settings, templates)
         versions = [(each.system, each.version) for each in source.scorings]
         versions += [(each.system, each.version) for each in source.spot_checks]

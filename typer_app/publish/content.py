@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from markupsafe import Markup
 
-from typer_app.publish import addresses, listing, overview_pages, queries, rival_pages
+from typer_app.publish import addresses, listing, overview_pages, rival_pages
 from typer_app.publish.cache import Cache
 from typer_app.publish.page import Page
 from typer_app.publish.scorecard_pages import ScorecardPages
@@ -16,6 +16,7 @@ from typer_app.publish.source import Part, Source
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
+from typer_app.verdicts import baselines
 from typer_app.verdicts.trends import trend
 
 # One thread renders templates while the others wait for DuckDB and the chart renderer.
@@ -66,7 +67,8 @@ def _version(
         return pages(at).dated()
 
     for at, scoring in enumerate(own):
-        part = kept.part(partial(dated, at), [source.dated_baseline(scoring), *own], at)
+        read = [baselines.dated_baseline(source.scorings, scoring), *own]
+        part = kept.part(partial(dated, at), read, at, source.standings.of(scoring))
         source.summaries[scoring.scoring_id] = part.summary
         yield part
     more = {"note": note, **listing.lists(source, own, checks)}
@@ -74,23 +76,16 @@ def _version(
         page = Page(addresses.of_version(*name), " ".join(name), is_searched=True)
         yield Part(page.render(source.templates, "unmeasured.html", **more))
     else:
-        read, at = [leading, source.baseline(leading), *own], own.index(leading)
-        yield kept.part(lambda: pages(at).version(**more), read, checks, note, "version")
+        read, at = [leading, baselines.baseline(source.scorings, leading), *own], own.index(leading)
+        standing = source.standings.of_version(leading)
+        yield kept.part(lambda: pages(at).version(**more), read, checks, note, standing, "version")
     yield from (_spot_check(source, check) for check in checks)
 
 
 def _spot_check(source: Source, check: SpotCheck) -> Part:
-    if source.is_private:
-        check = replace(check, misses=[], calls_to_measure=[])
-    misses = check.misses[: queries.SPOT_MISSES.limit]
     title = f"Spot check of {check.system} {check.version}, {check.date}"
-    files = Page(addresses.of_spot_check(check), title, check.notice).render(
-        source.templates,
-        "spot_check.html",
-        site=source,
-        check=check,
-        types=queries.SPOT_TYPES.holding(check.types, check=check.spot_check_id),
-        misses=queries.SPOT_MISSES.holding(misses, check=check.spot_check_id),
-    )
+    page = Page(addresses.of_spot_check(check), title, check.notice, is_searched=True)
+    files = page.render(source.templates, "spot_check.html", site=source, check=check)
+    misses = [] if source.is_private else check.miss_table.rows
     calls = {miss["call"] for miss in misses if miss["nearest"]}
     return Part(files, [(check.spot_check_id, number) for number in range(len(calls))])

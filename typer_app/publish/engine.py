@@ -58,7 +58,7 @@ class _AlreadyHtml(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         env.bytecode_cache = COMPILED_TEMPLATES
 
     def on_page_markdown(self, markdown: str, /, **_: Any) -> str:
-        self._html = markdown if markdown.startswith(OPENING) else None
+        self._html = markdown.rstrip() if markdown.startswith(OPENING) else None
         return "" if self._html else markdown
 
     def on_page_content(self, html: str, /, **_: Any) -> str:

@@ -1,87 +1,35 @@
-"""From a language's rate to its cause: speakers, breakdowns, confusions and aligned utterances."""
+"""From a language's rate to its errors: speakers, causes, confusions and aligned utterances."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 
-from typer_app.publish import addresses, queries
-from typer_app.publish.page import Page
-from typer_app.publish.passages import MOST_SHOWN, direction_of, passages
-from typer_app.publish.privacy import Breakdowns
+from typer_app.publish import addresses, call_pages, finder, queries, quotes
+from typer_app.publish.finder import Finder, Published
+from typer_app.publish.page import Page, rendered
+from typer_app.publish.passages import LONG
+from typer_app.publish.quotes import Quote, aligned, examples, utterances_at
 from typer_app.publish.source import Part, Source
-from typer_app.publish.tables import Query, Table
+from typer_app.publish.tables import Query as SliceQuery
 from typer_app.report.card import Scorecard
-from typer_app.store import Row, Store
-from typer_app.store.catalog import Scoring
+from typer_app.report.privacy import Breakdowns
+from typer_app.store import Row, utterance_queries
+from typer_app.store.published import Query, QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.language_id import BUCKETS
-from typer_app.wording import shortened
 
-EXAMPLES = 20  # a language
+__all__ = ["aligned", "by_dimension", "examples", "language_pages", "utterances_at"]
+
 _UTTERANCES_A_PAGE = 200
 _STEPS_A_PAGE = 3000
-_RAW_CHARACTERS = 1000
+_LOST_LISTED, _FEWEST_LOST_OF_A_TYPE = 100, 20
 
 
-def examples(source: Source, scoring: Scoring) -> dict[str, list[Row]]:
-    """The utterances that may be quoted, by language, those with most errors first."""
-    if source.is_private:
-        return {}
-    chosen = "true"
-    if source.settings.site.transcripts == "examples":
-        # Choosing on the counts alone keeps a large run's text out of the sort.
-        worst = source.store.values(
-            "select position from utterance_scores where scoring_id = ? and errors > 0 qualify"
-            " row_number() over (partition by language order by errors desc, position) <= ?",
-            [scoring.scoring_id, EXAMPLES],
-        )
-        chosen = _among(worst)
-    found = defaultdict(list)
-    for row in _utterances(source.store, scoring, chosen):
-        found[row["language"]].append(row)
-    return found
-
-
-def utterances_at(store: Store, scoring: Scoring, positions: Sequence[int]) -> dict[int, Row]:
-    rows = _utterances(store, scoring, _among(positions)) if positions else []
-    return {row["position"]: row for row in rows}
-
-
-def _among(positions: Sequence[int]) -> str:
-    return f"position in ({', '.join(map(str, positions)) or 'null'})"
-
-
-def _utterances(store: Store, scoring: Scoring, condition: str) -> list[Row]:
-    return store.rows(
-        f"select {queries.UTTERANCES.columns}, language, ref_tokens, hyp_tokens, ops"
-        f" from utterance_scores where scoring_id = ? and {condition}"
-        " order by errors desc, position",
-        [scoring.scoring_id],
-    )
-
-
-def aligned(card: Scorecard, rows: Sequence[Row], before: dict[int, Row]) -> Table:
-    """Each utterance with its passages, and the baseline's where there is one."""
-    shown, scripts = [], {row["language"]: row["script"] for row in card.languages}
-    for row in rows:
-        now = passages(row, direction_of(row, scripts[row["language"]]))
-        earlier = before.get(row["position"])
-        texts = {name: _opening(row[name]) for name in ("reference", "hypothesis")}
-        then = earlier and {
-            "errors": earlier["errors"],
-            "passages": passages(earlier, now.direction),
-        }
-        shown.append(row | texts | {"passages": now, "before": then})
-    positions = sorted(row["position"] for row in rows)
-    return queries.UTTERANCES.holding(shown, scoring=card.scoring.scoring_id, positions=positions)
-
-
-def _opening(text: str | None) -> str | None:
-    return text and shortened(text, _RAW_CHARACTERS)
-
-
-def by_dimension(rows: Sequence[Row], query: Query, **values: object) -> dict[str, Table]:
+def by_dimension(
+    rows: Sequence[Row], query: SliceQuery, **values: object
+) -> dict[str, QueryResult]:
     groups = defaultdict(list)
     for row in rows:
         groups[row["dimension"]].append(row)
@@ -101,82 +49,184 @@ def language_pages(
     slices: Sequence[Row],
     breakdowns: Breakdowns,
 ) -> Part:
-    scoring, part = card.scoring, Part()
-    wanted = {"speakers": _anonymous(queries.SPEAKERS) if source.is_private else queries.SPEAKERS}
-    wanted |= {"elements": queries.ELEMENTS} if card.elements else {}
-    if not source.is_private:
-        wanted |= {"confusions": queries.CONFUSIONS}
-        wanted |= {"lost": queries.LOST_ELEMENTS} if card.elements else {}
-    found = {name: _by_language(source.store, query, scoring) for name, query in wanted.items()}
-    positions = [row["position"] for rows in quoted.values() for row in rows]
-    part.quoted += [(scoring.run_id, position) for position in positions]
-    before = {}
-    if comparison and comparison.comparable:
-        before = utterances_at(source.store, comparison.baseline, positions)
-        part.quoted += [(comparison.baseline.run_id, position) for position in before]
+    """With the pages of its long calls. `quoted` is what `examples` gave."""
+    pages = _LanguagePages(source, card, comparison, quoted)
+    files: dict[str, str] = {}
     for row in card.languages:
-        tag = row["language"]
-        gaps = {"scoring": scoring.scoring_id, "language": tag, "fewest": breakdowns.fewest}
-        tables = {
-            name: _narrowed(query).holding(found[name].get(tag, ()), **gaps)
-            for name, query in wanted.items()
+        own = [each for each in slices if each["language"] == row["language"]]
+        gaps = {"scoring": card.scoring.scoring_id, "language": row["language"]}
+        narrowed = queries.SLICES.where("language = {language}")
+        files |= pages.of_language(
+            row, by_dimension(own, narrowed, **gaps, fewest=breakdowns.fewest)
+        )
+    for call in pages.calls:
+        files |= call_pages.call_pages(source, card.scoring, call, pages.names)
+    return Part(files, pages.quoted)
+
+
+class _LanguagePages:
+    """Each query runs once for all of a scoring's languages."""
+
+    def __init__(
+        self,
+        source: Source,
+        card: Scorecard,
+        comparison: Comparison | None,
+        listed: dict[str, list[Row]],
+    ) -> None:
+        self._source, self._card, self._scoring = source, card, card.scoring
+        self._comparison, self._listed = comparison, listed
+        self._baseline = comparison.baseline if comparison and comparison.comparable else None
+        self._quotes_all = source.settings.site.transcripts == "all"
+        self._address = source.places[card.scoring.scoring_id]
+        self._tables = self._read_tables()
+        self._quotes = self._read_quotes()
+        self.names = comparison and sentences.names(comparison)
+        self.calls = call_pages.long_calls(
+            self._address, self._quotes.values() if self._quotes_all else ()
+        )
+        self._in_calls = call_pages.places(self.calls)
+        self._calls_in = defaultdict(list)
+        for call in self.calls:
+            for tag in {quote.row["language"] for quote in call.quotes}:
+                self._calls_in[tag].append(call)
+
+    @property
+    def quoted(self) -> list[tuple[int, int]]:
+        found = [(self._scoring.run_id, position) for position in self._quotes]
+        if self._baseline:
+            found += [(self._baseline.run_id, at) for at, q in self._quotes.items() if q.baseline]
+        return found
+
+    def of_language(self, row: Row, slices: object) -> dict[str, str]:
+        tag, scoring = row["language"], self._scoring
+        first = addresses.of_language(self._address, tag)
+        tables = {name: by_language[tag] for name, by_language in self._tables.items()}
+        if "changed" in tables:
+            tables["changed"] = quotes.with_quotes(tables["changed"], self._quotes)
+        listed = [self._quotes[each["position"]] for each in self._listed.get(tag, ())]
+        listed.sort(key=lambda quote: (-quote.errors, quote.row["position"]))
+        sheets = {addresses.of_sheet(first, at): each for at, each in enumerate(_sheets(listed))}
+        found = Finder(list(self._published(sheets, tables.get("changed"))))
+        changes = self._comparison.languages if self._comparison else []
+        values = {
+            "site": self._source,
+            "card": self._card,
+            "row": row,
+            "comparison": self._comparison,
+            "change": next((each for each in changes if each.language == tag), None),
+            "tables": tables,
+            "slices": slices,
+            "sheets": list(sheets),
+            "names": self.names,
+            "finder": found,
+            "listed_anchors": {each.anchor for quote in sheets[first] for each in quote.shown()},
+            "quotes": self._quotes,
+            "calls": self._calls_in[tag],
+            "places": self._in_calls,
         }
-        own = [each for each in slices if each["language"] == tag]
-        changes = comparison.languages if comparison else []
-        first = addresses.of_language(source.places[scoring.scoring_id], tag)
-        sheets = list(_sheets(quoted.get(tag, [])))
-        places = [first, *(f"{first}/{number}" for number in range(2, len(sheets) + 1))]
         title = f"{row['language_name']}: {scoring.system} {scoring.version}, {scoring.date}"
-        for place, sheet in zip(places, sheets, strict=True):
-            part.files |= Page(place, title, scoring.notice).render(
-                source.templates,
-                "language.html",
-                site=source,
-                card=card,
-                row=row,
-                comparison=comparison,
-                change=next((each for each in changes if each.language == tag), None),
-                tables=tables,
-                slices=by_dimension(own, _narrowed(queries.SLICES), **gaps),
-                utterances=aligned(card, sheet, before),
-                sheets=places,
-                names=comparison and sentences.names(comparison),
-                most_lost=queries.LOST_ELEMENTS.limit,
+        files: dict[str, str] = {}
+        for address, sheet in sheets.items():
+            page = Page(address, title, scoring.notice, is_searched=address == first)
+            table = quotes.listing(scoring, sheet)
+            files |= page.render(
+                self._source.templates, "language.html", utterances=table, **values
             )
-    return part
+        if found.published:
+            # With one page of whole utterances, the script shows that page's own rows.
+            on_page = {quote.row["position"] for quote in listed if len(sheets) == 1}
+            entry = partial(self._entry, Page(first, title), on_page)
+            files[posixpath.join(first, finder.FILE)] = found.script(entry)
+        return files
+
+    def _entry(self, page: Page, on_page: set[int], published: Published) -> Row:
+        quote, passage = published.quote, published.passage
+        if quote.row["position"] in on_page and len(quote.passages) == 1 and not quote.is_long:
+            return {}
+        values = {"page": page, "quote": quote, "passage": passage}
+        html = rendered(self._source.templates, "found.html", **values)
+        place = quotes.place(passage) if quote.is_long else None
+        return {"page": page.href(published.address), "html": html, "place": place}
+
+    def _published(
+        self, sheets: dict[str, list[Quote]], changed: QueryResult | None
+    ) -> Iterator[Published]:
+        seen = set()
+        shown = [
+            (q, p, address)
+            for address, sheet in sheets.items()
+            for q in sheet
+            for p in (q.passages if self._quotes_all else q.shown())
+        ]
+        for row in changed.rows if changed else ():
+            shown += [
+                (row["quote"], p, next(iter(sheets))) for p in row["quote"].shown(by_change=True)
+            ]
+        for quote, passage, address in shown:
+            if passage.anchor not in seen:
+                seen.add(passage.anchor)
+                in_call = self._in_calls.get(passage.anchor) if quote.is_long else None
+                yield Published(quote, passage, in_call or address)
+
+    def _read_tables(self) -> dict[str, dict[str, QueryResult]]:
+        """By name, then by language."""
+        is_private, types = self._source.is_private, len(self._card.elements[1:])
+        speakers = utterance_queries.UNNAMED_SPEAKERS if is_private else utterance_queries.SPEAKERS
+        tables = {
+            "speakers": self._by_metric(speakers),
+            "causes": self._run(utterance_queries.CAUSES),
+        }
+        if types:
+            tables["elements"] = self._run(utterance_queries.ELEMENTS)
+        if is_private:
+            return tables
+        tables["confusions"] = self._run(utterance_queries.CONFUSIONS)
+        if types:
+            most = max(_LOST_LISTED // types, _FEWEST_LOST_OF_A_TYPE)
+            tables["lost"] = self._run(utterance_queries.LOST_ELEMENTS, most=most)
+        if self._baseline:
+            baseline = self._baseline.scoring_id
+            tables["changed"] = self._by_metric(utterance_queries.CHANGES, baseline=baseline)
+        return tables
+
+    def _run(self, query: Query, **values: object) -> dict[str, QueryResult]:
+        tags, scoring_id = self._card.language_names, self._scoring.scoring_id
+        return query.run_by(self._source.store, "language", tags, scoring=scoring_id, **values)
+
+    def _by_metric(self, query: Query, **values: object) -> dict[str, QueryResult]:
+        metrics = {row["language"]: row["primary_metric"] for row in self._card.languages}
+        results = {
+            metric: self._run(utterance_queries.in_metric(query, metric), **values)
+            for metric in set(metrics.values())
+        }
+        return {tag: results[metric][tag] for tag, metric in metrics.items()}
+
+    def _read_quotes(self) -> dict[int, Quote]:
+        store, scoring_id = self._source.store, self._scoring.scoring_id
+        rows = {row["position"]: row for own in self._listed.values() for row in own}
+        changed = [
+            r["position"] for each in self._tables.get("changed", {}).values() for r in each.rows
+        ]
+        rows |= utterances_at(store, self._scoring, [at for at in changed if at not in rows])
+        if not rows:
+            return {}
+        positions = None if self._quotes_all else sorted(rows)
+        confusions = utterance_queries.occurrences(store, scoring_id, positions)
+        lost = utterance_queries.lost_elements(store, scoring_id, positions)
+        before = utterances_at(store, self._baseline, positions) if self._baseline else {}
+        whole = (row | {"confusions": confusions[at], "lost": lost[at]} for at, row in rows.items())
+        return {each.row["position"]: each for each in quotes.quotes_of(self._card, whole, before)}
 
 
-def _anonymous(query: Query) -> Query:
-    # Rows that tie on every figure shown are the same row, whoever spoke.
-    order = "errors desc, words desc, utterances, substitutions, deletions, cer"
-    return replace(query, columns=query.columns.removeprefix("speaker, "), order=order)
-
-
-def _narrowed(query: Query) -> Query:
-    return query.where("language = {language}")
-
-
-def _by_language(store: Store, query: Query, scoring: Scoring) -> dict[str, list[Row]]:
-    """One query gives every language's table."""
-    source = query.source
-    if query.limit:
-        source += f" qualify row_number() over (partition by language order by {query.order})"
-        source += f" <= {query.limit}"
-    whole = replace(query, columns=f"language, {query.columns}", source=source, limit=None)
-    found = defaultdict(list)
-    for row in store.rows(whole.sql(scoring=scoring.scoring_id)):
-        found[row["language"]].append(row)
-    return found
-
-
-def _sheets(rows: Sequence[Row]) -> Iterator[list[Row]]:
+def _sheets(listed: Sequence[Quote]) -> Iterator[list[Quote]]:
     """Pages stay small, whether utterances are many or long. There is always a first."""
-    sheet: list[Row] = []
+    sheet: list[Quote] = []
     steps = 0
-    for row in rows:
+    for quote in listed:
         if len(sheet) == _UTTERANCES_A_PAGE or steps >= _STEPS_A_PAGE:
             yield sheet
             sheet, steps = [], 0
-        sheet.append(row)
-        steps += min(len(row["ops"]), MOST_SHOWN)
+        sheet.append(quote)
+        steps += min(len(quote.row["ops"]), LONG)
     yield sheet

@@ -1,130 +1,218 @@
-"""An alignment as it is shown: the words around each error, in runs of one direction."""
+"""Cut an aligned utterance into passages: at each change of speaker, and at pauses in a long turn.
 
-import unicodedata
-from collections.abc import Iterator
+A passage is a range of the reference's words, so another run has the same one. Added words go
+with the word before them.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import groupby
+from functools import cached_property
+from itertools import accumulate, pairwise
 
-import regex
 from rapidfuzz.distance import Levenshtein
 
+from typer_app.publish import lines
 from typer_app.store import Row
-from typer_app.text.letters import UNSPACED
-from typer_app.text.scripts import RIGHT_TO_LEFT
-from typer_app.wording import shortened
 
-MOST_SHOWN = 250  # steps; a longer utterance shows only the passages around its errors
-CONTEXT = 6
-_LONGEST_RUN = 40
-_LONGEST_TOKEN = 80
+LONG = 250  # words; a longer utterance is a call, which is never shown on one line
+_SHORTEST, _USUAL, _LONGEST = 15, 50, 100  # words in a passage of a long turn
+_SLACK = 2  # words by which the system's pauses may miss the reference's turns
 _ERRORS = "SDI"
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_NEEDLESS_SPACE = regex.compile(rf" (?=[{UNSPACED}])(?<=[{UNSPACED}]\p{{M}}* )")
-_GRAPHEME = regex.compile(r"\X")
-_DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
+
+
+class Alignment:
+    """Of a row that store.utterance_queries gave, with its `spans` of errors."""
+
+    def __init__(self, row: Row) -> None:
+        self.row, self.ops = row, row["ops"]
+        self.said, self.written = (
+            row[side].split(" ") if row[side] else [] for side in ("ref_tokens", "hyp_tokens")
+        )
+        self.is_long = len(self.said) > LONG
+        # How many tokens of each side stand before each step.
+        self.said_before = [0, *accumulate(op not in "IF" for op in self.ops)]
+        self.written_before = [0, *accumulate(op not in "DO" for op in self.ops)]
+        self.span_at = {
+            step: span
+            for span in row["spans"]
+            for step in range(span["step"] - 1, span["step"] - 1 + span["steps"])
+        }
+
+    def step_of(self, word: int) -> int:
+        return bisect_right(self.said_before, word) - 1 if word else 0
+
+    def steps_of(self, words: range) -> range:
+        is_last = words.stop == len(self.said) and (words or not self.said)
+        return range(
+            self.step_of(words.start), len(self.ops) if is_last else self.step_of(words.stop)
+        )
+
+    def turns(self, side: str = "") -> list[tuple[int, Row]]:
+        """Each with the word at which it starts. A run stored without their steps has none."""
+        turns = self.row[f"{side}turns"] or []
+        steps = [0] if len(turns) == 1 else self.row[f"{side}turn_steps"] or []
+        return [(self.said_before[step], turn) for step, turn in zip(steps, turns, strict=False)]
 
 
 @dataclass
-class Piece:
-    op: str  # C, S, D, I, F (forgiven), or G for a gap
+class Passage:
+    alignment: Alignment
+    words: range
     direction: str
-    ref: list[str] = field(default_factory=list)
-    hyp: list[str] = field(default_factory=list)
-    steps: int = 0
+    speaker: str | None = None
+    start: float | None = None  # seconds
+    end: float | None = None
+    before: "Passage | None" = None  # the baseline, on the same words
+    confusions: list[Row] = field(default_factory=list)
+    lost: list[Row] = field(default_factory=list)
 
     @property
-    def said(self) -> str:
-        return _joined(self.ref)
+    def anchor(self) -> str:
+        return f"p{self.alignment.row['position']}-{self.words.start}"
+
+    @cached_property
+    def steps(self) -> range:
+        return self.alignment.steps_of(self.words)
 
     @property
-    def written(self) -> str:
-        return _joined(self.hyp)
+    def ops(self) -> str:
+        return str(self.alignment.ops[self.steps.start : self.steps.stop])
 
     @property
-    def letters(self) -> list[tuple[str, bool]]:
-        """What was written, with the wrong letters flagged where most are right."""
-        said, written = _GRAPHEME.findall(self.said), _GRAPHEME.findall(self.written)
-        if Levenshtein.normalized_similarity(said, written) < 0.6:
-            return [(self.written, False)]
-        return [
-            ("".join(written[block.dest_start : block.dest_end]), block.tag != "equal")
-            for block in Levenshtein.opcodes(said, written)
-            if block.tag != "delete"
-        ]
+    def said(self) -> list[str]:
+        return self.alignment.said[self.words.start : self.words.stop]
+
+    @property
+    def written(self) -> list[str]:
+        before = self.alignment.written_before
+        return self.alignment.written[before[self.steps.start] : before[self.steps.stop]]
+
+    @cached_property
+    def causes(self) -> dict[int, str]:
+        """By step, from the passage's first."""
+        spans = self.alignment.span_at
+        return {at: spans[step]["cause"] for at, step in enumerate(self.steps) if step in spans}
+
+    @cached_property
+    def runs(self) -> list[tuple[str, list[lines.Phrase]]]:
+        return lines.runs(self.ops, self.said, self.written, self.direction, self.causes)
+
+    @property
+    def kinds(self) -> str:
+        return "".join(op for op in _ERRORS if op in self.ops)
+
+    def errors(self, metric: str) -> int:
+        if metric == "wer":
+            return sum(map(self.ops.count, _ERRORS))
+        if len(self.words) == len(self.alignment.said):
+            return int(self.alignment.row["char_errors"])
+        spans = filter(None, map(self.alignment.span_at.get, self.steps))
+        return round(sum(span["char_errors"] / span["steps"] for span in spans))
+
+    def change(self, metric: str) -> int | None:
+        return self.before and self.errors(metric) - self.before.errors(metric)
 
 
-@dataclass(frozen=True)
-class Passages:
-    direction: str
-    runs: list[tuple[str, list[Piece]]]
-    kinds: str  # of errors
-    is_cut: bool  # errors were left out
+def passages(alignment: Alignment, direction: str, baseline: Alignment | None) -> list[Passage]:
+    """Every step is in exactly one, and so is every step of the baseline."""
+    row, size = alignment.row, len(alignment.said)
+    speakers = _speakers(alignment)
+    times = _Times(alignment)
+    bounds = [0]
+    for end in [*list(speakers)[1:], size]:
+        bounds += [*_pauses(alignment, times, bounds[-1], end), end]
+    found, speaker = [], None
+    for first, end in pairwise(bounds):
+        speaker = speakers.get(first, speaker)
+        timing = times.start(first), times.end(end)
+        found.append(Passage(alignment, range(first, end), direction, speaker, *timing))
+    if baseline:
+        earlier = pairwise(_same_places(alignment.said, baseline.said, bounds))
+        for passage, (first, end) in zip(found, earlier, strict=True):
+            passage.before = Passage(baseline, range(first, end), direction)
+    for each in row.get("confusions", ()):
+        at = bisect_right(found, each["step"] - 1, key=lambda passage: passage.steps.start)
+        found[at - 1].confusions.append(each)
+    for each in row.get("lost", ()):
+        if passage_of_element := holding(found, each["token"]):
+            passage_of_element.lost.append(each)
+    return found
 
 
-def passages(utterance: Row, direction: str) -> Passages:
-    """For a row of utterance_scores."""
-    ops, ref, hyp = utterance["ops"], utterance["ref_tokens"], utterance["hyp_tokens"]
-    pieces = _pieces(ops, iter(ref.split(" ")), iter(hyp.split(" ")), direction)
-    runs = [(way, list(run)) for way, run in groupby(pieces, lambda piece: piece.direction)]
-    shown = sum(piece.steps for piece in pieces if piece.op in _ERRORS)
-    kinds = "".join(op for op in _ERRORS if op in ops)
-    return Passages(direction, runs, kinds, shown < sum(map(ops.count, _ERRORS)))
+def holding(found: Sequence[Passage], word: int | None) -> Passage | None:
+    """A run stored before elements had places knows only their utterance."""
+    if word is None:
+        return found[0] if len(found) == 1 else None
+    return found[bisect_right(found, word, key=lambda passage: passage.words.start) - 1]
 
 
-def direction_of(utterance: Row, script: str) -> str:
-    """A Darija sentence runs right to left even when it opens with three French words."""
-    text = utterance["ref_tokens"] or utterance["hyp_tokens"]
-    found = list(filter(None, map(_direction, text[:2000].split())))
-    is_expected = script in RIGHT_TO_LEFT or "+" in utterance["language"]
-    return "rtl" if found.count("rtl") > (0 if is_expected else len(found) / 2) else "ltr"
+def _speakers(alignment: Alignment) -> dict[int, str | None]:
+    """By the word at which each starts to speak."""
+    found = {0: alignment.row["speaker"]}
+    last = None
+    for word, turn in alignment.turns():
+        if turn["speaker"] not in (None, last) and word < len(alignment.said):
+            found[word] = last = turn["speaker"]
+    return found
 
 
-@lru_cache(maxsize=1 << 16)
-def _direction(token: str) -> str | None:
-    kinds = map(unicodedata.bidirectional, token)
-    return next((_DIRECTIONS[kind] for kind in kinds if kind in _DIRECTIONS), None)
+class _Times:
+    """When the speech from a word on starts, and when that before it ends."""
 
-
-def _shown_steps(ops: str) -> set[int]:
-    if len(ops) <= MOST_SHOWN or not ops.strip("CFO"):
-        return set(range(MOST_SHOWN))
-    shown: set[int] = set()
-    # A system that loops writes hundreds of words in a row; the start tells the story.
-    for errors in regex.finditer(r"S+|D+|I+", ops):
-        start, end = errors.span()
-        if end - start > _LONGEST_RUN:
-            shown.update(range(max(0, start - CONTEXT), start + _LONGEST_RUN))
-        else:
-            shown.update(range(max(0, start - CONTEXT), end + CONTEXT))
-        if len(shown) >= MOST_SHOWN:
-            break
-    return shown
-
-
-def _pieces(ops: str, refs: Iterator[str], hyps: Iterator[str], base: str) -> list[Piece]:
-    shown, direction = _shown_steps(ops), base
-    pieces: list[Piece] = []
-    for step, op in enumerate(ops):
-        ref = "" if op in "IF" else next(refs)
-        hyp = "" if op in "DO" else next(hyps)
-        if step not in shown:
-            op, direction, ref, hyp = "G", base, "", ""
-        # Numbers and added words go with the word before them, so the reference keeps its order.
-        direction = _direction(ref) or direction
-        op = op.replace("O", "C")
-        is_word_for_word = op == "S" and not _UNSPACED.match(ref)
-        if (
-            is_word_for_word
-            or not pieces
-            or (pieces[-1].op, pieces[-1].direction) != (op, direction)
+    def __init__(self, alignment: Alignment) -> None:
+        size, row = len(alignment.said), alignment.row
+        self._sides = [_timed(alignment.turns(side), size) for side in ("", "hypothesis_")]
+        for known, word, time in zip(
+            self._sides[0], (0, size), (row["start"], row["end"]), strict=True
         ):
-            pieces.append(Piece(op, direction))
-        pieces[-1].steps += 1
-        pieces[-1].ref += [shortened(ref, _LONGEST_TOKEN)] * bool(ref)
-        pieces[-1].hyp += [shortened(hyp, _LONGEST_TOKEN)] * bool(hyp)
-    return pieces
+            if time is not None:
+                known.setdefault(word, time)
+        self.pauses = [sorted(starts) for starts, _ in self._sides]
+
+    def start(self, word: int) -> float | None:
+        return self._at(word, 0)
+
+    def end(self, word: int) -> float | None:
+        return self._at(word, 1)
+
+    def _at(self, word: int, edge: int) -> float | None:
+        reference, system = (side[edge] for side in self._sides)
+        near = sorted(range(word - _SLACK, word + _SLACK + 1), key=lambda each: abs(each - word))
+        return reference.get(word, next((system[each] for each in near if each in system), None))
 
 
-def _joined(tokens: list[str]) -> str:
-    return _NEEDLESS_SPACE.sub("", " ".join(tokens))
+def _timed(turns: list[tuple[int, Row]], size: int) -> tuple[dict[int, float], dict[int, float]]:
+    """Start times and end times, by word. A turn without an end lasts until the next starts."""
+    starts = {word: t["start_time"] for word, t in reversed(turns) if t["start_time"] is not None}
+    ends = dict(starts)
+    for (_, turn), (word, _) in pairwise([*turns, (size, {})]):
+        if turn["end_time"] is not None:
+            ends[word] = turn["end_time"]
+    return starts, ends
+
+
+def _pauses(alignment: Alignment, times: _Times, first: int, end: int) -> Iterator[int]:
+    """Where to cut one speaker's turn. A known time is best, since audio can be cut there."""
+    while alignment.is_long and end - first > _LONGEST:
+        low, high, usual = first + _SHORTEST, min(first + _LONGEST, end - _SHORTEST), first + _USUAL
+        timed = (side[bisect_left(side, low) : bisect_right(side, high)] for side in times.pauses)
+        calm = (word for word in range(low, high) if _is_calm(alignment, word))
+        choices = next(filter(None, timed), None) or list(calm) or [usual]
+        first = min((abs(word - usual), word) for word in choices)[1]
+        yield first
+
+
+def _is_calm(alignment: Alignment, word: int) -> bool:
+    step = alignment.step_of(word)
+    return bool(alignment.ops[step - 1 : step + 1] == "CC")
+
+
+def _same_places(said: list[str], other: list[str], bounds: list[int]) -> list[int]:
+    """Two runs' references differ where each took another of the accepted readings."""
+    blocks = list(Levenshtein.opcodes(said, other, score_hint=64))
+    places = [0]
+    for word in bounds[1:-1]:
+        block = blocks[bisect_right(blocks, word, key=lambda each: each.src_start) - 1]
+        places.append(min(block.dest_start + word - block.src_start, block.dest_end))
+    return [*places, len(other)]

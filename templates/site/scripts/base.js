@@ -1,5 +1,5 @@
 // Sorting, filtering and unfolding. Every page is complete without this script.
-(() => {
+const scorecard = (() => {
   const collator = new Intl.Collator(undefined, { numeric: true });
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   // Tones and accents are optional in a search, since few keyboards have them all.
@@ -9,7 +9,7 @@
   document.querySelector(".md-search")?.setAttribute("aria-label", "Site search");
 
   function sortKey(cell) {
-    const value = cell.dataset.v;
+    const value = cell ? cell.dataset.v : "";
     if (value === undefined) return cell.textContent.trim();
     return value === "" ? null : Number(value);
   }
@@ -35,33 +35,47 @@
     }
   }
 
+  // One filter serves every table in its box.
   for (const box of document.querySelectorAll(".sc-filtered")) {
-    const rows = [...box.querySelector("tbody").rows];
-    if (rows.length < 2) continue;
-    const texts = rows.map((row) => folded(row.textContent));
-    const words = make("input", { type: "search", placeholder: "Filter", dir: "auto" });
-    const kind = make("select");
+    const rows = [...box.querySelectorAll("tbody tr")];
+    if (rows.length < 2 || box.parentElement.closest(".sc-filtered")) continue;
+    const texts = rows.map((row) => folded([...row.cells].map((cell) => cell.textContent).join(" ")));
+    const words = make("input", { type: "search", placeholder: "Filter", dir: "auto", ariaLabel: "Filter this table" });
     const count = make("output");
-    words.setAttribute("aria-label", "Filter the rows");
-    kind.setAttribute("aria-label", "Kind of error");
-    const kinds = { "": "Any kind of error", S: "Wrong words", D: "Dropped words", I: "Added words" };
-    for (const [value, text] of Object.entries(kinds)) kind.add(new Option(text, value));
     const bar = make("div", { className: "sc-filter" });
-    bar.append(words, ...(box.querySelector("[data-kinds]") ? [kind] : []), count);
-    bar.oninput = () => {
+    bar.append(words, count);
+    // Kept in the history entry, because a browser restores no field that a script made.
+    const key = `filter ${document.querySelectorAll("div.sc-filter").length}`;
+    const apply = () => {
       const wanted = folded(words.value).split(/\s+/);
-      rows.forEach((row, at) => {
-        const hasKind = !kind.value || row.querySelector(`[data-kinds*="${kind.value}"]`);
-        row.hidden = !(hasKind && wanted.every((word) => texts[at].includes(word)));
-      });
-      count.value = `${rows.filter((row) => !row.hidden).length} of ${rows.length} on this page`;
+      rows.forEach((row, at) => (row.hidden = !wanted.every((word) => texts[at].includes(word))));
+      count.value = words.value && `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
     };
+    words.oninput = () => {
+      history.replaceState({ ...history.state, [key]: words.value }, "");
+      apply();
+    };
+    addEventListener("pageshow", () => {
+      words.value = history.state?.[key] ?? "";
+      apply();
+    });
     box.prepend(bar);
   }
 
+  // On a phone these tables' rows are stacked, so each cell needs its heading.
+  for (const table of document.querySelectorAll("table.sc-data:has(.sc-prose), .sc-stacked table")) {
+    const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+    for (const cell of table.querySelectorAll("td")) cell.dataset.label = headings[cell.cellIndex];
+  }
+
+  // One clip plays at a time.
+  addEventListener("play", ({ target }) => document.querySelectorAll("audio").forEach((each) => each !== target && each.pause()), true);
+
   function unfold(hash) {
     const fold = document.getElementById(hash.slice(1))?.closest("details");
-    if (fold) fold.open = true;
+    if (!fold || fold.open) return;
+    fold.open = true;
+    document.getElementById(hash.slice(1)).scrollIntoView();
   }
   unfold(location.hash);
   addEventListener("hashchange", () => unfold(location.hash));
@@ -73,4 +87,6 @@
     for (const fold of opened) fold.open = true;
   });
   addEventListener("afterprint", () => opened.forEach((fold) => (fold.open = false)));
+
+  return { make, folded };
 })();

@@ -1,0 +1,147 @@
+// Filters and orders all of a language's published passages, whichever page they are on.
+(() => {
+  const form = document.querySelector(".sc-finder");
+  if (!form) return;
+  const { make, folded } = scorecard;
+  const AT_ONCE = 50;
+  const LINKED = ["said", "written", "call"]; // filters that only a link sets
+  const index = new URL(form.dataset.index, location.href);
+  const table = document.querySelector(".sc-found table");
+  const body = table.tBodies[0];
+  const ownRows = [...body.rows];
+  const rowOf = new Map([...body.querySelectorAll("[id]")].map((each) => [each.id, each.closest("tr")]));
+  const output = form.querySelector("output");
+  const more = make("button", { type: "button", className: "sc-more", textContent: "Show more", hidden: true });
+  const pages = document.querySelector(".sc-pages");
+  const place = (passage) => passage.anchor.slice(1).split("-").map(Number);
+  const ORDERS = {
+    "": (a, b) => b.errors - a.errors,
+    worse: (a, b) => (b.change ?? 0) - (a.change ?? 0),
+    better: (a, b) => (a.change ?? 0) - (b.change ?? 0),
+    spoken: (a, b) => place(a)[0] - place(b)[0] || place(a)[1] - place(b)[1],
+  };
+  let linked = {};
+  let loading;
+
+  function loaded() {
+    return (loading ??= new Promise((resolve, reject) => {
+      window.scorecardPassages = resolve;
+      document.head.append(make("script", { src: index, charset: "utf-8", onerror: reject }));
+    }).then((passages) => {
+      for (const each of passages) each.text = folded([each.id, each.call, each.speaker, each.words].join(" "));
+      offer("speaker", passages.map((each) => each.speaker));
+      return passages;
+    }));
+  }
+
+  function offer(name, values) {
+    const select = form.elements[name];
+    if (!select?.options) return;
+    const known = new Set([...select.options].map((option) => option.value));
+    for (const value of new Set(values)) if (value && !known.has(value)) select.add(new Option(value, value));
+  }
+
+  const wordsOf = (text) => folded(text ?? "").split(/\s+/).filter(Boolean);
+
+  function matches(wanted) {
+    const words = wordsOf(wanted.word);
+    const isPair = ([said, written]) => said === (wanted.said ?? "") && written === (wanted.written ?? "");
+    return (each) =>
+      words.every((word) => each.text.includes(word)) &&
+      (!wanted.kind || each.kinds?.includes(wanted.kind)) &&
+      (!wanted.cause || each.causes?.includes(wanted.cause)) &&
+      (!wanted.element || each.lost?.includes(wanted.element)) &&
+      (!wanted.speaker || each.speaker === wanted.speaker) &&
+      (!wanted.call || (each.call ?? each.id) === wanted.call) &&
+      (!(wanted.said || wanted.written) || each.confusions?.some(isPair));
+  }
+
+  function row(passage) {
+    if (!passage.html) return rowOf.get(passage.anchor);
+    const link = make("a", { href: new URL(`${passage.page}#${passage.anchor}`, index) });
+    link.append(make("bdi", { textContent: passage.id }));
+    const name = make("th", { scope: "row" });
+    const about = make("small");
+    about.append(make("bdi", { textContent: passage.speaker }), passage.speaker && passage.place ? ", " : "", passage.place ?? "");
+    name.append(link, about);
+    const errors = make("td", { className: "n main", textContent: passage.errors.toLocaleString("en") });
+    Object.assign(errors.dataset, { v: passage.errors, label: ownRows[0].cells[1].dataset.label });
+    if ("change" in passage) errors.append(make("small", { textContent: `was ${passage.errors - passage.change}` }));
+    const rate = make("td", { className: "n" });
+    rate.dataset.v = "";
+    const text = make("td", { className: "sc-text", innerHTML: passage.html, colSpan: table.tHead.rows[0].cells.length - 3 });
+    for (const audio of text.querySelectorAll("audio")) audio.src = new URL(audio.getAttribute("src"), index);
+    const made = make("tr");
+    made.append(name, errors, rate, text);
+    return made;
+  }
+
+  // Points to what was asked for, since a passage may hold many other errors.
+  function point(wanted) {
+    const words = wordsOf(wanted.word);
+    const cause = wanted.cause && form.elements.cause.selectedOptions[0].text.toLowerCase();
+    const has = (error, tag, text) => !text === !error.querySelector(tag) && (!text || error.querySelector(tag).textContent.includes(text));
+    const isPair = (error) => (wanted.said || wanted.written) && has(error, "del", wanted.said) && has(error, "ins", wanted.written);
+    for (const error of body.querySelectorAll(".S, .D, .I")) {
+      error.classList.toggle("sc-hit", Boolean(error.title === cause || isPair(error)));
+    }
+    const ranges = [];
+    const texts = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
+    while (words.length && texts.nextNode()) {
+      for (const { 0: token, index: start } of texts.currentNode.data.matchAll(/\S+/g)) {
+        if (!words.some((word) => folded(token).includes(word))) continue;
+        const node = texts.currentNode;
+        ranges.push(new StaticRange({ startContainer: node, startOffset: start, endContainer: node, endOffset: start + token.length }));
+      }
+    }
+    CSS.highlights?.set("sc-found", new Highlight(...ranges));
+  }
+
+  function described(count, total, wanted) {
+    const about = { said: "said", written: "written as", call: "in call" };
+    const chosen = LINKED.filter((name) => wanted[name]).map((name) => `${about[name]} “\u2068${wanted[name]}\u2069”`);
+    const rest = !count && form.dataset.among === "examples" ? ". This site quotes only the worst utterances." : "";
+    return `${count.toLocaleString("en")} of ${total.toLocaleString("en")} ${form.dataset.among}${chosen.length ? ": " : ""}${chosen.join(", ")}${rest}`;
+  }
+
+  const asked = () => Object.fromEntries(Object.entries({ ...linked, ...Object.fromEntries(new FormData(form)) }).filter(([, value]) => value));
+
+  async function show(most = AT_ONCE) {
+    const isAsked = () => Object.keys(asked()).length > 0;
+    const passages = isAsked() ? await loaded().catch(() => null) : [];
+    if (!passages) return void (output.value = "The index of passages could not be loaded.");
+    const wanted = asked();
+    const found = isAsked() ? passages.filter(matches(wanted)).sort(ORDERS[wanted.sort ?? ""] ?? ORDERS[""]) : [];
+    body.replaceChildren(...(isAsked() ? found.slice(0, most).map(row) : ownRows));
+    output.value = isAsked() ? described(found.length, passages.length, wanted) : "";
+    table.classList.toggle("sc-elsewhere", found.length > 0 && found.every((each) => each.html));
+    more.hidden = found.length <= most;
+    more.onclick = () => show(most + 4 * AT_ONCE);
+    if (pages) pages.hidden = isAsked();
+    point(wanted);
+    const address = new URL(location.href);
+    address.search = new URLSearchParams(wanted);
+    if (address.href !== location.href) history.replaceState(null, "", address);
+  }
+
+  function fromAddress() {
+    const given = new URLSearchParams(location.search);
+    linked = Object.fromEntries(LINKED.map((name) => [name, given.get(name)]));
+    for (const field of form.querySelectorAll("[name]")) {
+      offer(field.name, [given.get(field.name)]);
+      field.value = given.get(field.name) ?? "";
+    }
+    if (Object.keys(asked()).length) show();
+  }
+
+  form.hidden = false;
+  table.closest(".sc-scroll").after(more);
+  form.oninput = () => show();
+  form.onsubmit = (event) => event.preventDefault();
+  form.onreset = () => {
+    linked = {};
+    setTimeout(show); // the fields are emptied after this event
+  };
+  form.addEventListener("focusin", () => loaded().catch(() => null));
+  addEventListener("pageshow", fromAddress);
+})();

@@ -1,0 +1,153 @@
+"""The utterances that a site quotes, each with its passages and the span of its audio."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS
+from typer_app.publish import lines
+from typer_app.publish.clips import Span
+from typer_app.publish.passages import LONG, Alignment, Passage, holding, passages
+from typer_app.publish.source import Source
+from typer_app.publish.strips import strip
+from typer_app.report.card import Scorecard
+from typer_app.store import Row, Store
+from typer_app.store import utterance_queries as queries
+from typer_app.store.catalog import Scoring
+from typer_app.store.published import QueryResult
+from typer_app.wording import shortened
+
+EXAMPLES = 20  # a language
+_CHANNELS = {name: at for names in ("123456", "ABCDEF") for at, name in enumerate(names)}
+
+
+@dataclass(frozen=True)
+class Quote:
+    row: Row
+    baseline: Row | None
+    language: Row  # of language_scores
+
+    @property
+    def metric(self) -> str:
+        return str(self.language["primary_metric"])
+
+    @property
+    def errors(self) -> int:
+        return int(self.row[queries.ERRORS[self.metric]])
+
+    @property
+    def errors_before(self) -> int | None:
+        return None if self.baseline is None else self.baseline[queries.ERRORS[self.metric]]
+
+    @property
+    def call(self) -> str:
+        return str(self.row["recording"] or self.row["utterance_id"])
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        tokens = self.row["ref_tokens"] or self.row["hyp_tokens"]
+        direction = lines.direction_of(tokens, self.row["language"], self.language["script"])
+        earlier = Alignment(self.baseline) if self.baseline else None
+        return passages(Alignment(self.row), direction, earlier)
+
+    @property
+    def is_long(self) -> bool:
+        return self.passages[0].alignment.is_long
+
+    def shown(self, *, by_change: bool = False) -> list[Passage]:
+        """All of a short utterance. Of a long one, the passages that are worst or changed most."""
+        if not self.is_long:
+            return self.passages
+        measure = Passage.change if by_change else Passage.errors
+        weighed = [(abs(measure(each, self.metric) or 0), each) for each in self.passages]
+        weighed.sort(key=lambda pair: -pair[0])
+        found, words = [weighed[0][1]], len(weighed[0][1].words)
+        for weight, passage in weighed[1:]:
+            words += len(passage.words)
+            if not weight or words > LONG:
+                break
+            found.append(passage)
+        return found
+
+    @property
+    def raw_reference(self) -> str:
+        text = lines.first_reading(self.row["scored_reference"])
+        return shortened(text, queries.RAW_CHARACTERS)
+
+    def span(self, passage: Passage) -> Span | None:
+        """A short utterance has one clip, which goes with its first passage."""
+        row = self.row
+        if not row["audio"] or (not self.is_long and passage is not self.passages[0]):
+            return None
+        file = Span(row["audio"], _CHANNELS.get((row["channel"] or "").upper()))
+        start, end = passage.start, passage.end if self.is_long else self.passages[-1].end
+        if not self.is_long:
+            if row["start"] is None and row["end"] is None and not row["shares_audio"]:
+                return file._replace(end=row["duration"])
+            start = start if row["start"] is None else row["start"]
+            end = end if row["end"] is None else row["end"]
+            if end is None and start is not None and row["duration"]:
+                end = start + row["duration"]
+        if start is None or end is None or end <= start:
+            return file._replace(untimed=passage.anchor)
+        return file._replace(start=start, end=end)
+
+
+def examples(source: Source, scoring: Scoring) -> dict[str, list[Row]]:
+    """The utterances that may be quoted, by language."""
+    if source.is_private:
+        return {}
+    positions = None
+    if source.settings.site.transcripts == "examples":
+        positions = queries.worst_positions(source.store, scoring.scoring_id, EXAMPLES)
+    found = defaultdict(list)
+    for row in utterances_at(source.store, scoring, positions).values():
+        found[row["language"]].append(row)
+    return found
+
+
+def utterances_at(store: Store, scoring: Scoring, positions: queries.Positions) -> dict[int, Row]:
+    if positions is not None and not positions:
+        return {}
+    rows = queries.utterances(store, scoring.scoring_id, scoring.run_id, positions)
+    spans = queries.spans(store, scoring.scoring_id, positions)
+    return {row["position"]: row | {"spans": spans[row["position"]]} for row in rows}
+
+
+def quotes_of(card: Scorecard, rows: Iterable[Row], before: dict[int, Row]) -> list[Quote]:
+    languages = {row["language"]: row for row in card.languages}
+    return [Quote(row, before.get(row["position"]), languages[row["language"]]) for row in rows]
+
+
+def listing(scoring: Scoring, quotes: Sequence[Quote]) -> QueryResult:
+    """A table whose rows each hold their `quote`."""
+    return queries.listing(scoring.scoring_id, [each.row | {"quote": each} for each in quotes])
+
+
+def aligned(card: Scorecard, rows: Sequence[Row], before: dict[int, Row]) -> QueryResult:
+    """The table of these utterances, beside the baseline's where there is one."""
+    return listing(card.scoring, quotes_of(card, rows, before))
+
+
+def with_quotes(result: QueryResult, quotes: dict[int, Quote]) -> QueryResult:
+    return replace(result, rows=[row | {"quote": quotes[row["position"]]} for row in result.rows])
+
+
+def place(passage: Passage) -> str:
+    """Where in its call a passage starts."""
+    if passage.start is None:
+        return f"word {passage.words.start + 1:,}"
+    minutes, rest = divmod(int(passage.start), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    )
+
+
+TEMPLATE_HELPERS = {
+    "place_of": place,
+    "strip_of": strip,
+    "passage_holding": holding,
+    "cause_labels": CAUSE_LABELS,
+    "cause_meanings": CAUSE_MEANINGS,
+}

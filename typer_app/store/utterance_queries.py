@@ -1,0 +1,189 @@
+"""The queries behind the pages of a language and of a call."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from typer_app.store.connection import Row, Store
+from typer_app.store.published import Query, QueryResult
+
+RAW_CHARACTERS = 1000
+MOST_CHANGED = 5
+ERRORS = {"wer": "errors", "cer": "char_errors"}  # the column that each metric counts
+_OWN = "\nwhere scoring_id = {scoring}"
+
+
+def _opening(text: str) -> str:
+    most = RAW_CHARACTERS
+    return (
+        f"case when length({text}) > {most} then {text}[:{most}] || '…' else {text} end as {text}"
+    )
+
+
+SPEAKERS = Query(
+    "speakers",
+    "speaker, utterances, words, errors, substitutions, deletions, insertions, wer, cer,"
+    " char_errors",
+    f"speaker_scores{_OWN}",
+    "{errors} desc, words desc, speaker",
+    limit=50,
+)
+# Rows that tie on every figure shown are the same row, whoever spoke.
+UNNAMED_SPEAKERS = replace(
+    SPEAKERS,
+    columns=SPEAKERS.columns.removeprefix("speaker, "),
+    order="{errors} desc, words desc, utterances, errors, substitutions, deletions, char_errors,"
+    " cer",
+)
+CAUSES = Query(
+    "causes",
+    "cause, errors, char_errors, utterances, primary_rate",
+    f"error_causes{_OWN}",
+    "primary_rate desc, errors desc, cause",
+)
+CONFUSIONS = Query(
+    "confusions",
+    "op, ref, hyp, occurrences, utterances",
+    f"likely_confusions{_OWN}",
+    "occurrences desc, op, ref, hyp",
+    limit=25,
+)
+ELEMENTS = Query(
+    "elements",
+    "element_type, elements, intact, intact_rate, intact_rate_low, intact_rate_high, unspoken",
+    f"element_scores{_OWN}",
+    "elements desc, element_type",
+)
+# Each type takes one from every utterance in turn, so that no call or type crowds out the rest.
+LOST_ELEMENTS = Query(
+    "lost-elements",
+    "utterance_id, element_type, text, outcome, heard",
+    """(
+  select * from (
+    select *, row_number() over (
+      partition by position, element_type order by text, outcome, heard, token) as nth
+    from (select *, null::integer as token from elements)
+    where scoring_id = {scoring} and outcome != 'intact')
+  qualify row_number() over (partition by language, element_type order by nth, position) <= {most}
+)"""
+    + _OWN,
+    "element_type, position, nth",
+    unlisted="position, token",
+)
+CHANGES = Query(
+    "changed",
+    "position, utterance_id, errors_before, errors_now, change",
+    """(
+  select position, now.utterance_id, now.language, before.{errors} as errors_before,
+    now.{errors} as errors_now, errors_now - errors_before as change
+  from utterance_scores as now join utterance_scores as before using (position)
+  where now.scoring_id = {scoring} and before.scoring_id = {baseline}
+)
+where change != 0""",
+    "abs(change) desc, position",
+    limit=MOST_CHANGED,
+)
+_UTTERANCES = Query(
+    "utterances",
+    "position, utterance_id, speaker, duration, words, errors, wer, cer,\n"
+    f"  {_opening('reference')},\n  {_opening('hypothesis')},\n  char_errors",
+    f"utterance_scores{_OWN}",
+    "position",
+    unlisted="language, recording, ref_tokens, hyp_tokens, ops",
+)
+_LOST = Query(
+    "lost-elements",
+    LOST_ELEMENTS.columns,
+    f"(select *, null::integer as token from elements){_OWN} and outcome != 'intact'",
+    "position, token, element_type, text, outcome, heard",
+    unlisted="position, token",
+)
+_SPANS = Query("spans", "position, step, steps, cause, char_errors", f"error_spans{_OWN}", "all")
+_OCCURRENCES = Query("places", "position, step, ref, hyp", f"confusion_occurrences{_OWN}", "all")
+# Of several references, the one that was scored.
+_WHEREABOUTS = """
+    with utterances as (
+        select *, count(*) over (partition by audio) > 1 as shares_audio
+        from base.utterances inner join base.runs using (test_set_id) where run_id = $1
+    )
+    select position, audio, start, "end", channel, shares_audio,
+        turns, turn_steps, hypothesis_turns, hypothesis_turn_steps,
+        coalesce(other_references[closest], reference) as scored_reference
+    from utterances
+    inner join base.hypotheses using (run_id, position)
+    inner join base.aligned using (position)
+    where scoring_id = $2 and {chosen}
+"""
+
+Positions = Sequence[int] | None  # None is all of them
+
+
+def in_metric(query: Query, metric: str) -> Query:
+    """Counting the errors that this metric counts."""
+    source, order = (
+        text.replace("{errors}", ERRORS[metric]) for text in (query.source, query.order)
+    )
+    return replace(query, source=source, order=order)
+
+
+def worst_positions(store: Store, scoring_id: int, most: int) -> list[int]:
+    """In each language, by its own metric. Counts alone keep a large run's text out of the sort."""
+    return store.values(
+        "select position from (select position, language,"
+        " sum(if(primary_metric = 'cer', char_errors, substitutions + deletions + insertions)) as n"
+        " from base.counts inner join base.scoring_languages using (scoring_id, language)"
+        " where scoring_id = ? group by all) where n > 0"
+        " qualify row_number() over (partition by language order by n desc, position) <= ?",
+        [scoring_id, most],
+    )
+
+
+def utterances(store: Store, scoring_id: int, run_id: int, positions: Positions) -> list[Row]:
+    """Rows of utterance_scores with their turns and audio, in the test set's order."""
+    rows = _among(_UTTERANCES, positions).run(store, scoring=scoring_id).rows
+    sql = _WHEREABOUTS.format(chosen=_chosen(positions))
+    more = {row["position"]: row for row in store.rows(sql, [run_id, scoring_id])}
+    return [row | more[row["position"]] for row in rows]
+
+
+def spans(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Row]]:
+    return _by_position(store, _SPANS, scoring_id, positions)
+
+
+def occurrences(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Row]]:
+    return _by_position(store, _OCCURRENCES, scoring_id, positions)
+
+
+def lost_elements(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Row]]:
+    return _by_position(store, _LOST, scoring_id, positions)
+
+
+def listing(scoring_id: int, rows: list[Row]) -> QueryResult:
+    """Rows that `utterances` gave, with the query that gives just them, in this order."""
+    positions = [row["position"] for row in rows]
+    query = replace(_among(_UTTERANCES, positions), order=f"list_position({positions}, position)")
+    return query.with_rows(rows, scoring=scoring_id)
+
+
+def lost_listing(scoring_id: int, positions: Sequence[int], rows: list[Row]) -> QueryResult:
+    """The same for all the rows that `lost_elements` gave of these utterances."""
+    return _among(_LOST, sorted(positions)).with_rows(rows, scoring=scoring_id)
+
+
+def _by_position(
+    store: Store, query: Query, scoring_id: int, positions: Positions
+) -> dict[int, list[Row]]:
+    found = defaultdict(list)
+    for row in _among(query, positions).run(store, scoring=scoring_id).rows:
+        found[row["position"]].append(row)
+    return found
+
+
+def _among(query: Query, positions: Positions) -> Query:
+    return query.where(_chosen(positions))
+
+
+def _chosen(positions: Positions) -> str:
+    if positions is None:
+        return "true"
+    return f"position in ({', '.join(map(str, positions)) or 'null'})"
