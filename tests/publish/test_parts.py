@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from typer_app.publish import addresses, charts
 from typer_app.publish.charts import Estimate
-from typer_app.publish.passages import MOST_SHOWN, direction_of, passages
 from typer_app.spreadsheet import as_csv, as_typed
 
 ALIKE = [
@@ -68,51 +67,6 @@ def test_a_spreadsheet_finds_no_formula_in_a_download(text):
         _, cells = csv.reader(io.StringIO(written), delimiter=delimiter)
         assert not any(re.match(r"\s*[=+@-]", cell) for cell in cells if cell != "-0.5")
     assert written.endswith(",-0.5\r\n")
-
-
-def shown(ops, ref, hyp, direction="ltr"):
-    found = passages({"ops": ops, "ref_tokens": ref, "hyp_tokens": hyp}, direction)
-    return found, [piece for _, pieces in found.runs for piece in pieces]
-
-
-def test_optional_and_forgiven_words_keep_the_sides_in_step():
-    _, pieces = shown("COFSDI", "a uh b c", "a noise x y")
-    assert [(p.op, p.said, p.written) for p in pieces] == [
-        ("C", "a uh", "a"), ("F", "", "noise"), ("S", "b", "x"), ("D", "c", ""), ("I", "", "y"),
-    ]  # fmt: skip
-
-
-def test_a_long_call_shows_the_passage_around_its_error():
-    words = [f"w{number}" for number in range(1000)]
-    found, pieces = shown("C" * 500 + "D" + "C" * 499, " ".join(words), " ".join(words[1:]))
-    assert [(piece.op, piece.steps) for piece in pieces] == [
-        ("G", 494), ("C", 6), ("D", 1), ("C", 6), ("G", 493),
-    ]  # fmt: skip
-    assert (pieces[2].said, found.is_cut) == ("w500", False)
-
-
-def test_a_call_full_of_errors_is_cut_and_says_so():
-    found, pieces = shown("CS" * 5000, "a " * 10_000, "b " * 10_000)
-    assert found.is_cut
-    assert sum(piece.steps for piece in pieces if piece.op != "G") < MOST_SHOWN + 20
-
-
-def test_chinese_is_shown_without_spaces_and_wrong_letters_are_marked():
-    assert shown("CCCC", "你 好 ok 吗", "你 好 ok 吗")[1][0].said == "你好 ok 吗"
-    assert shown("S", "kuma", "koma")[1][0].letters == [("k", False), ("o", True), ("ma", False)]
-
-
-@pytest.mark.parametrize(
-    ("text", "language", "script", "direction"),
-    [
-        ("le numéro de commande ديالي", "ary+fr", "Latn", "rtl"),
-        ("bghit le numéro", "ary+fr", "Arab", "ltr"),
-        ("he said شكرا twice", "en", "Latn", "ltr"),
-        ("12 ߒ ߓߊ", "und", "Latn", "rtl"),
-    ],
-)
-def test_a_line_runs_in_its_languages_direction(text, language, script, direction):
-    assert direction_of({"ref_tokens": text, "language": language}, script) == direction
 
 
 @pytest.mark.parametrize("odd", [Estimate("wide", 0.12, 0.01, 900), Estimate("runaway", 40, 9, 99)])

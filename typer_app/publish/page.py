@@ -27,6 +27,7 @@ __all__ = ["OPENING", "TEMPLATES", "Page", "environment", "language_label", "pri
 
 TEMPLATES = Path(str(files("typer_app.templates") / "site"))
 OPENING = '<div class="sc">'
+UNSEARCHED = re.compile("<sc-detail data-search-exclude>.*?</sc-detail>", re.DOTALL)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # An override left open would turn round the rest of the sentence.
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -121,9 +122,14 @@ class Page:
         title = re.sub(r"[^\w .,()-]", lambda mark: f"&#{ord(mark[0])};", printable(self.title))
         front = [f"title: {json.dumps(title, ensure_ascii=False)}", "hide: [navigation, toc]"]
         front += ["search: {exclude: true}"] * (not self.is_searched)
-        body = rendered(templates, name, page=self, **values)
+        body = UNSEARCHED.sub(_hide_headings, rendered(templates, name, page=self, **values))
         text = "\n".join(["---", *front, "---", OPENING, body, "</div>", ""])
         return self.files | {posixpath.join(self.address, "index.md"): text}
+
+
+def _hide_headings(detail: re.Match[str]) -> str:
+    """Search would list each heading that has an id, even inside a block that it skips."""
+    return re.sub(r"<(h\d) id=", r"<\1 data-search-exclude id=", detail[0])
 
 
 def rendered(templates: jinja2.Environment, name: str, **values: object) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
-from typer_app.publish import addresses, cause_charts, charts, language_pages, queries
+from typer_app.publish import addresses, cause_charts, charts, language_pages, queries, quotes
 from typer_app.publish.page import Page
 from typer_app.publish.source import Part, Source
 from typer_app.report import comparison, explanation, gate, languages, method
@@ -27,7 +27,7 @@ class ScorecardPages:
         self._source, self._store, self._scoring = source, source.store, scoring
         self._card = scorecard(source.store, scoring)
         self._labels = self._card.language_names
-        self._quoted = language_pages.examples(source, scoring)
+        self._quoted = quotes.examples(source, scoring)
         self._breakdowns = breakdowns(source.store, scoring.scoring_id, source.settings.site)
         self._gaps = {"scoring": scoring.scoring_id, "fewest": self._breakdowns.fewest}
         crossed = replace(queries.SLICES, columns=f"language, {queries.SLICES.columns}")
@@ -63,7 +63,9 @@ class ScorecardPages:
             address, f"{scoring.system} {scoring.version}", scoring.notice, is_searched=True
         )
         more["ruling"] = self._source.standings.of_version(scoring)
-        return self._rendered(page, "version.html", self._source.baseline(scoring), **more)
+        return self._rendered(
+            page, "version.html", baselines.baseline(self._source.scorings, scoring), **more
+        )
 
     def _rendered(self, page: Page, name: str, baseline: Scoring | None, **more: object) -> Part:
         against: Row = self._against(baseline) if baseline else {"comparison": None}
@@ -112,15 +114,13 @@ class ScorecardPages:
             found = compare(self._store, *pair, self._days, with_utterances=not source.is_private)
             found = explained(self._store, found, self._breakdowns.shown)
             positions = [row["position"] for row in found.changed]
-            before, now = (language_pages.utterances_at(self._store, s, positions) for s in pair)
+            before, now = (quotes.utterances_at(self._store, s, positions) for s in pair)
             self._changes[baseline.scoring_id] = {
                 "comparison": found,
                 "names": sentences.names(found),
                 "change": comparison.section(found),
                 "why": explanation.section(found, draws_bars=False),
-                "changed": language_pages.aligned(
-                    self._card, [now[at] for at in positions], before
-                ),
+                "changed": quotes.aligned(self._card, [now[at] for at in positions], before),
             }
         return self._changes[baseline.scoring_id]
 

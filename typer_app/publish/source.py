@@ -10,7 +10,6 @@ from typer_app.report.spot_checks import SpotCheck, spot_checks
 from typer_app.settings import Settings
 from typer_app.store import Row, Store, catalog
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts import baselines
 from typer_app.verdicts.standing import Standings
 
 
@@ -56,9 +55,3 @@ class Source:
 
     def deciding(self, leading: Scoring) -> Scoring:
         return self.standings.of_version(leading).scoring
-
-    def baseline(self, scoring: Scoring) -> Scoring | None:
-        return baselines.baseline(self.scorings, scoring)
-
-    def dated_baseline(self, scoring: Scoring) -> Scoring | None:
-        return baselines.dated_baseline(self.scorings, scoring)

@@ -1,1 +1,0 @@
-from typer_app.report.privacy import Breakdowns as Breakdowns
