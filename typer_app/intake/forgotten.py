@@ -2,27 +2,43 @@
 
 import polars as pl
 
+from typer_app.errors import ScorecardError
 from typer_app.store.forgetting import Kind, digest, words_digest
+from typer_app.wording import listed
 
 Digests = set[tuple[Kind, str]]
 
 
-def without_forgotten(frame: pl.DataFrame, digests: Digests) -> pl.DataFrame:
+def is_forgotten(frame: pl.DataFrame, digests: Digests) -> pl.Series:
     """An id alone says nothing of whose words these are, since a later file may use it again."""
     if not digests:
-        return frame
+        return pl.repeat(False, frame.height, eager=True)
     speakers = _speakers(frame)
-    gone = labels(speakers.explode(), "speaker", digests)
+    gone = _labels(speakers.explode(), "speaker", digests)
     texts = zip(frame["id"], frame["reference"], strict=True)
     theirs = pl.Series([("words", words_digest(*text)) in digests for text in texts])
     theirs |= speakers.list.eval(pl.element().is_in(gone)).list.any()
     # Format 1 kept only ids. They count where no one else is named and they are no row number.
-    old_ids = [each for each in labels(frame["id"], "utterance", digests) if not each.isdecimal()]
+    old_ids = [each for each in _labels(frame["id"], "utterance", digests) if not each.isdecimal()]
     theirs |= frame["id"].is_in(old_ids) & (speakers.list.len() == 0)
-    return frame.filter(~theirs)
+    return theirs
 
 
-def labels(column: pl.Series, kind: Kind, digests: Digests) -> list[str]:
+def check_recordings(
+    recordings: pl.DataFrame, their_rows: pl.DataFrame, digests: Digests, source: str
+) -> None:
+    """Without their segments, a person's words cannot be told from the rest of a recording."""
+    marked = their_rows.get_column("recording", default=pl.Series())
+    if whole := sorted(set(_labels(recordings["recording"], "recording", digests)) - set(marked)):
+        raise ScorecardError(
+            f"a forgotten speaker is heard in {listed(whole, 3)}, but this does not say where",
+            "Give the original references with --reference, so that their part is left out, or "
+            "leave out these recordings.",
+            path=source,
+        )
+
+
+def _labels(column: pl.Series, kind: Kind, digests: Digests) -> list[str]:
     """Those that are forgotten."""
     return [label for label in column.drop_nulls().unique() if (kind, digest(label)) in digests]
 

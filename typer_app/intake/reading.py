@@ -10,16 +10,14 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.intake import attributes, repeats, revisions
-from typer_app.intake.forgotten import Digests, without_forgotten
 from typer_app.intake.joining import left_join
 from typer_app.intake.known import Known
+from typer_app.intake.preparing import prepared
 from typer_app.intake.receipt import Receipt, receipt_of
 from typer_app.intake.recipe import Choice, Imported, Recipe
 from typer_app.intake.request import UNVERSIONED, Request
-from typer_app.languages import canonical_language
 from typer_app.readers import Paired, read_runs
-from typer_app.readers.elements import mark_elements
-from typer_app.readers.shape import Progress, ReadOptions, Transcripts
+from typer_app.readers.shape import Progress, Transcripts
 from typer_app.settings import Settings
 from typer_app.store import Row, Store, forgetting, runs
 from typer_app.store.fingerprints import fingerprint, short_digest
@@ -58,19 +56,10 @@ def read(
     for done, request in enumerate(requests):
         progress("Reading", done, len(requests) if len(requests) > 1 else None)
         with request.located():
-            for named, paired in _named_runs(known, request, progress):
-                each = _incoming(known, named, paired, settings, folder)
-                run = each.run
-                key = (
-                    request.test_set,
-                    run.name,
-                    run.date,
-                    run.language_mode,
-                    run.custom_vocabulary,
-                )
-                if found.setdefault(key, each) is not each:
+            for each in _runs_of(known, request, settings, folder, progress):
+                if found.setdefault((request.test_set, *each.run.identity), each) is not each:
                     raise ScorecardError(
-                        f"{run.name} is given twice for {request.test_set} on {run.date}.",
+                        f"{each.run.name} is given twice for {request.test_set}.",
                         "Give each run its own version or date.",
                     )
     return [
@@ -79,31 +68,36 @@ def read(
     ]
 
 
-def _named_runs(
-    known: Known, request: Request, progress: Progress
-) -> Iterator[tuple[Request, Paired]]:
+def _runs_of(
+    known: Known, request: Request, settings: Settings, folder: Path, progress: Progress
+) -> Iterator[Incoming]:
     """The request's one run, or one for each system of its table."""
-    options = ReadOptions(request.format, request.columns, request.encoding, request.wide)
     stored = _candidates(known, request)[0][1]
     found = read_runs(
         request.sources,
         request.reference,
         request.metadata,
-        options,
+        request.read_options,
         revisions.as_transcripts(stored) if stored else None,
         progress,
     )
+    recipe, imported = _method(known, request, found[0].source, settings, folder)
     digests = forgetting.digests(known.store, request.test_set)
-    found = [
-        replace(each, source=_prepared(each.source, request, options, digests)) for each in found
-    ]
-    if stored is None and len(found) > 1:
+    found = [prepared(each, request, recipe, stored, digests) for each in found]
+    if len(found) > 1 and (stored is None or request.revise):
         # What differs between the systems, such as a latency, describes no utterance.
         shared = attributes.agreed([each.source.frame for each in found])
         source = replace(found[0].source, frame=shared)
-        known.keep(revisions.settle(source, request.test_set, None, revise=False)[0])
+        test_set, notes = revisions.settle(source, request.test_set, stored, revise=request.revise)
+        known.keep(test_set)
+        found = [
+            replace(each, source=replace(each.source, notes=(*each.source.notes, *notes)))
+            for each in found
+        ]
     for paired in found:
-        yield request.named(paired.system, paired.version), paired
+        yield _incoming(
+            known, request.named(paired.system, paired.version), paired, recipe, imported
+        )
 
 
 def _candidates(known: Known, request: Request) -> list[tuple[StoredRun | None, TestSet | None]]:
@@ -114,45 +108,16 @@ def _candidates(known: Known, request: Request) -> list[tuple[StoredRun | None, 
     return [(run, known.revision(run.test_set, run.revision)) for run in earlier]
 
 
-def _prepared(
-    source: Transcripts, request: Request, options: ReadOptions, digests: Digests
-) -> Transcripts:
-    source = mark_elements(source, request.elements, options)
-    frame, notes = without_forgotten(source.frame, digests), list(source.notes)
-    if dropped := source.frame.height - frame.height:
-        notes.append(f"Left out {counted(dropped, 'utterance')} of a forgotten speaker.")
-    if not attributes.RENAMED.keys().isdisjoint(frame.columns):
-        frame = frame.rename(attributes.RENAMED)
-        notes.append(
-            "The attribute 'duration' is kept as 'duration column', apart from the buckets."
-        )
-    if request.is_human:
-        is_blank = pl.col("hypothesis").str.strip_chars() == ""
-        is_blank &= pl.col("reference").str.strip_chars() != ""
-        if blank := frame.filter(is_blank).height:
-            notes.append(
-                f"{counted(blank, 'blank row is', 'blank rows are')} taken as not transcribed."
-            )
-            frame = frame.with_columns(pl.when(~is_blank).then("hypothesis"))
-    if request.language:
-        stated = pl.col("language").replace("und", None) if "language" in frame else pl.lit(None)
-        frame = frame.with_columns(
-            language=pl.coalesce(stated, pl.lit(canonical_language(request.language)))
-        )
-    return replace(source, frame=frame, notes=tuple(notes))
-
-
 def _incoming(
-    known: Known, request: Request, paired: Paired, settings: Settings, folder: Path
+    known: Known, request: Request, paired: Paired, recipe: Recipe, imported: Imported | None
 ) -> Incoming:
     earlier, test_set, notes = _settled(known, request, paired.source)
-    recipe, imported = _method(known, request, paired.source, settings, folder)
     rows = _run_rows(paired, test_set, request)
     own = attributes.own(attributes.of(rows), test_set.attributes)
     if names := sorted(set(own["name"].unique()) & set(test_set.attributes["name"].unique())):
         notes.append(f"This run has its own values of {listed(names, 5)}, unlike the test set's.")
     date = earlier.date if earlier and request.is_of_any_day else request.day
-    run = _run(request, date, paired, _hypotheses(rows), own)
+    run = _run(request, date, paired, *_as_given(rows, paired.recordings), own)
     is_repeat = False
     if earlier:
         change, added = repeats.change(known.store, earlier, run, test_set, _hypotheses(rows), own)
@@ -160,6 +125,9 @@ def _incoming(
             raise repeats.clash(request, earlier, change)
         is_repeat = not change and not (added and request.replace)
         notes += [repeats.note_on_additions(added)] if added and is_repeat else []
+        if is_repeat and paired.recordings is not None:
+            # Another normalizer may cut a recording elsewhere, but a run has one text.
+            rows = rows.with_columns(runs.load_hypotheses(known.store, earlier.run_id))
     if not (request.is_human or (is_repeat and request.listed_at)):
         notes += [*_uncovered(rows, run), *_assumptions(request, run, test_set)]
     scorings = runs.scoring_headers(known.store, earlier.run_id) if earlier else []
@@ -219,6 +187,14 @@ def _run_rows(paired: Paired, test_set: TestSet, request: Request) -> pl.DataFra
 
 def _hypotheses(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.select("position", *(column for column in _OUTPUTS if column in rows))
+
+
+def _as_given(rows: pl.DataFrame, recordings: pl.DataFrame | None) -> list[pl.DataFrame]:
+    """The run's text, with whole recordings uncut."""
+    if recordings is None:
+        return [_hypotheses(rows)]
+    is_cut = pl.coalesce("recording", "id").is_in(recordings["recording"].implode())
+    return [_hypotheses(rows.filter(~is_cut)), recordings]
 
 
 def _run(request: Request, date: datetime.date, paired: Paired, *content: pl.DataFrame) -> Run:

@@ -13,6 +13,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.intake.arguments import as_date, as_inputs, check_choice, check_name
+from typer_app.readers.shape import ReadOptions
 from typer_app.settings_file import Place, SettingsFile
 from typer_app.store.test_sets import ABOUT
 
@@ -119,6 +120,10 @@ class Request:
     @property
     def is_table(self) -> bool:
         return bool(self.wide) or self._has_column("system") or self._has_column("version")
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(self.format, self.columns, self.encoding, self.wide)
 
     def named(self, system: str | None, version: str | None) -> Self:
         """For one of a table's runs. Without other word of a version, `name@version` gives it."""
