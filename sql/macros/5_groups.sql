@@ -83,96 +83,125 @@ select
 from _heads() as heads
 inner join (select unnest(slice), * exclude (slice) from _measures('_grouped')) as measures using (scoring_id);
 
--- Each group against the largest of its family. `source` has owner_id, family, value, cluster_kind,
--- cluster, errors and size.
---
--- A few speakers who happen to be alike would seem to differ from everyone else. So the standard
--- error is at least what it would be if the group's speakers varied as the largest group's do.
-create or replace macro _gaps(source) as table
+-- The gaps to test. `source` has the cells of single groups, whose slices hold language and value.
+-- In each language, every group is set against the largest. Where two groups meet in several
+-- languages, a slice without a language averages their gaps, each weighted by how much it can tell.
+create or replace macro _contrasts(source) as table
 with _alone as (
-    select
-        owner_id, {'family': family, 'value': value} as slice, 1 as side, 1 as stratum, 1 as weight,
-        cluster_kind, cluster, sum(errors)::bigint as errors, sum(size)::bigint as size, sum(errors)::bigint as events
-    from query_table(source)
-    group by owner_id, family, value, cluster_kind, cluster
+    select owner_id, unnest(slice), size, clusters, df, se * sqrt(df + 1) as deviation
+    from _jackknife(source) where size > 0
 ),
+
+_totalled as (select *, sum(size) over (partition by owner_id, value) as all_size from _alone),
 
 _rivals as (
     select
-        owner_id,
-        slice,
-        first_value(slice) over largest as against,
-        first_value(se * sqrt(df + 1)) over largest as deviation,
-        first_value(df) over largest as against_df
-    from _jackknife('_alone')
-    where size > 0
-    window largest as (partition by owner_id, struct_extract(slice, 'family') order by size desc, slice)
+        * replace (first_value(deviation) over largest as deviation, first_value(df) over largest as df),
+        first_value(value) over largest as against,
+        least(clusters, first_value(clusters) over largest) as fewest,
+        1 / (1 / size + 1 / first_value(size) over largest) as weight,
+        first_value(value) over (partition by owner_id order by all_size desc, value) as top
+    from _totalled
+    window largest as (partition by owner_id, language order by size desc, value)
+    qualify value != against
+)
+
+select owner_id, {'language': language, 'value': value, 'against': against} as slice, language, weight, deviation, df, fewest
+from _rivals
+union all
+select
+    owner_id,
+    {'language': null, 'value': case when value = top then against else value end, 'against': top} as slice,
+    language, weight, deviation, df, fewest
+from _rivals
+where (top = value or top = against) and fewest > 1 and deviation is not null
+qualify count(*) over (partition by owner_id, slice) > 1;
+
+-- Those gaps, tested. `source` has owner_id, language, value, cluster_kind, cluster, errors and size.
+-- A few speakers who happen to be alike would seem to differ from everyone else. So the standard
+-- error is at least what it would be if the group's speakers varied as the largest group's do.
+create or replace macro _gaps(source) as table
+with _group_cells as (
+    select
+        owner_id, {'language': language, 'value': value} as slice, 1 as side, language as stratum, 1 as weight,
+        cluster_kind, cluster, sum(errors)::bigint as errors, sum(size)::bigint as size, sum(errors)::bigint as events
+    from query_table(source)
+    group by owner_id, language, value, cluster_kind, cluster
 ),
 
-_together as (
-    select cells.* replace (sides.slice as slice, sides.side as side)
+_wanted as (from _contrasts('_group_cells')),
+
+_gap_cells as (
+    select cells.* replace (sides.slice as slice, sides.side as side, sides.weight as weight)
     from (
-        select owner_id, slice, unnest([slice, against]) as member, unnest([1, -1]) as side
-        from _rivals where slice != against
+        select *, unnest([slice.value, slice.against]) as member, unnest([1, -1]) as side from _wanted
     ) as sides
-    inner join _alone as cells on sides.owner_id = cells.owner_id and sides.member = cells.slice
+    inner join _group_cells as cells
+        on sides.owner_id = cells.owner_id and {'language': sides.language, 'value': member} = cells.slice
+),
+
+_largest as (
+    select
+        owner_id,
+        slice,
+        _sum(weight * deviation * deviation) / _sum(weight) as variance,
+        _sum(df) as largest_df,
+        sum(fewest)::bigint as fewest
+    from _wanted
+    group by owner_id, slice
 ),
 
 _tested as (
     select
         *,
         round(first_side - second_side, 14) + 0 as difference,
-        case when se + deviation is not null then greatest(se, deviation * sqrt(imbalance)) end as gap_se,
-        2 / (1 / df + 1 / against_df) as gap_df
-    from _jackknife('_together') inner join _rivals using (owner_id, slice)
+        case when se + variance is not null then greatest(se, sqrt(variance * imbalance) / weights) end as gap_se,
+        2 / (1 / df + 1 / largest_df) as gap_df
+    from _jackknife('_gap_cells') inner join _largest using (owner_id, slice)
 )
 
 select
     owner_id,
     unnest(slice),
-    struct_extract(against, 'value') as against,
     first_side as rate,
     second_side as against_rate,
     difference,
     difference - _t975(gap_df) * gap_se as low,
     difference + _t975(gap_df) * gap_se as high,
     _p_value(difference, gap_se, gap_df) as p_value,
+    fewest as clusters,
     interval_unit
 from _tested;
 
--- For analysts: each group's rate minus that of the largest group in the same language.
+-- For analysts: each group's rate minus that of the largest group in the same language. A row
+-- without a language averages one such gap over the languages.
 create or replace macro group_gaps(of_id, wanted, edges) as table
 with _labelled as (
-    select 1 as owner_id, {'dimension': dimension, 'language': language, 'metric': metric} as family, *
+    select
+        {'dimension': dimension, 'metric': metric} as owner_id, language, {'value': value, 'place': place} as value,
+        cluster_kind, cluster, errors, size
     from _metric_counts()
     inner join _metrics() using (scoring_id, language, metric)
     inner join _groups(of_id, wanted, edges) using (position)
     where scoring_id = of_id and is_given
 ),
 
-_sizes as (
-    select family, value, any_value(place) as place, count(distinct (cluster_kind, cluster)) as clusters
-    from _labelled group by family, value
-),
-
 -- One dimension's gaps are read together, in all languages.
 _tests as (
     select
-        unnest(gaps.family),
-        gaps.* replace (struct_extract(gaps.family, 'dimension') as family),
-        own.place,
-        least(own.clusters, largest.clusters) as clusters,
+        unnest(owner_id),
+        unnest(value),
+        * exclude (value) replace (struct_extract(against, 'value') as against),
+        struct_extract(owner_id, 'dimension') as family,
         null::double as floor
-    from _gaps('_labelled') as gaps
-    inner join _sizes as own on gaps.family = own.family and gaps.value = own.value
-    inner join _sizes as largest on gaps.family = largest.family and gaps.against = largest.value
+    from _gaps('_labelled')
 )
 
 select
     dimension, language, metric, value, against, rate, against_rate, difference, low, high, p_value, verdict,
     clusters, interval_unit, place
 from _judged('_tests')
-order by dimension, language, place, value;
+order by dimension, language nulls first, metric, place, value;
 
 -- For analysts: paired_differences for each group, with the languages pooled.
 create or replace macro paired_group_differences(old_id, new_id, wanted, edges) as table

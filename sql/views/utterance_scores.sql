@@ -1,4 +1,5 @@
 -- One row per scoring and utterance, with its raw and its normalized text.
+--   closest_reference: Of several references, the one that was scored against; otherwise NULL.
 with counts as (
     select
         scoring_id,
@@ -31,7 +32,10 @@ select
     _ratio(char_errors, chars) as cer,
     aligned.ref_tokens,
     aligned.hyp_tokens,
-    aligned.ops
+    aligned.ops,
+    case
+        when aligned.closest = 0 then utterances.reference else utterances.other_references[aligned.closest]
+    end as closest_reference
 from _scorings() as scorings
 inner join counts on scorings.scoring_id = counts.scoring_id
 inner join base.utterances as utterances

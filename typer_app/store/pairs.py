@@ -47,6 +47,8 @@ class Difference:
     interval_unit: str | None = None
     scope: Scope | None = None
     element_type: str | None = None
+    dimension: str | None = None
+    value: str | None = None
     # Where runaways make the size uncertain: how many there are, and the rates without them.
     runaways: int | None = None
     baseline_without_runaways: float | None = None

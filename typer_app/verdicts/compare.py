@@ -1,12 +1,13 @@
 """Is the candidate better than the baseline? Paired by speaker, overall and per language."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from typer_app.store import Store, pairs
+from typer_app.store import Store, groups, pairs, transcript_queries
 from typer_app.store.catalog import Scoring
 from typer_app.store.pairs import ChangedUtterance, Difference
 from typer_app.store.published import QueryResult
-from typer_app.verdicts import comparability, sentences
+from typer_app.verdicts import comparability, gaps, sentences
 from typer_app.verdicts.comparability import Pair, Reason
 
 CHANGED_EACH_WAY = 5
@@ -27,6 +28,10 @@ class Comparison(Pair):
     element_sentence: str | None = None
     uncertain_sizes: str | None = None  # the languages whose verdict is clearer than their interval
     changed: list[ChangedUtterance] = field(default_factory=list)
+    attribution: Difference | None = None  # cpWER, where both runs name speakers
+    attribution_table: QueryResult | None = field(default=None, repr=False)
+    groups: list[Difference] = field(default_factory=list)  # of the dimensions asked for
+    group_tables: dict[str, QueryResult] = field(default_factory=dict, repr=False)
     obstacles: list[Reason] = field(default_factory=list, repr=False)  # `reasons` as records
     table: QueryResult | None = field(default=None, repr=False)  # languages, macro, overall
     element_table: QueryResult | None = field(default=None, repr=False)  # types, then in all
@@ -54,6 +59,7 @@ def compare(
     *languages, macro, overall = pairs.without_runaways(store, *ids, rows)
     element_table = pairs.element_differences(store, *ids)
     kinds = pairs.as_differences(element_table)
+    attribution_table = transcript_queries.attribution_difference(store, *ids)
     return Comparison(
         baseline,
         candidate,
@@ -70,9 +76,27 @@ def compare(
         elements=kinds[-1:] + kinds[:-1],
         element_sentence=sentences.on_elements(pair, kinds[-1]) if kinds else None,
         changed=pairs.most_changed(store, *ids, CHANGED_EACH_WAY) if with_utterances else [],
+        attribution=next(iter(pairs.as_differences(attribution_table)), None),
+        attribution_table=attribution_table,
         table=table,
         element_table=element_table,
     )
+
+
+def by_groups(
+    store: Store, comparison: Comparison, by: Sequence[str], edges: Sequence[float]
+) -> Comparison:
+    """Adds the difference in each group of these dimensions."""
+    if not (by and comparison.comparable):
+        return comparison
+    old, new = comparison.baseline.scoring_id, comparison.candidate.scoring_id
+    names = gaps.named(by, groups.dimensions(store, new, edges))
+    tables = {
+        name: groups.CHANGES.run(store, baseline=old, candidate=new, dimensions=[name], edges=edges)
+        for name in names + gaps.crossing(names)
+    }
+    rows = [Difference(row["value"], **row) for table in tables.values() for row in table.rows]
+    return replace(comparison, groups=rows, group_tables=tables)
 
 
 def _not_comparable(pair: Pair, reasons: list[Reason], bootstrap_seed: int | None) -> Comparison:

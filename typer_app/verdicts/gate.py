@@ -12,13 +12,12 @@ from typer_app.store import decisions as stored_decisions
 from typer_app.store.catalog import Scoring
 from typer_app.store.protected import Slice
 from typer_app.verdicts import comparability, selection
-from typer_app.verdicts.decision import WORST_FIRST, Decision, Finding, worst_first
+from typer_app.verdicts.decision import Decision, Finding, worst_first
 from typer_app.verdicts.gate_rules import Baseline, covers, findings_of, narrowed
 from typer_app.verdicts.selection import Selector
 from typer_app.verdicts.standing import Standings
 from typer_app.wording import counted, joined
 
-__all__ = ["WORST_FIRST", "Decision", "decide", "decisions", "run_gate"]
 _MOST_NAMED = 12
 
 
@@ -180,9 +179,3 @@ def _gist(decision: Decision | None) -> object:
         decision.baseline_scoring_id,
         [(found.slice, found.outcome, found.reason) for found in decision.findings],
     )
-
-
-def decisions(store: Store, run_id: int) -> list[Decision]:
-    ids = {each.scoring_id for each in catalog.scorings(store) if each.run_id == run_id}
-    found = stored_decisions.stored(store)
-    return [Decision.of_stored(each.fields) for each in found if each.scoring_id in ids]

@@ -9,7 +9,7 @@ from typer_app.languages import base_languages, language_name
 from typer_app.settings import LIMITS, Rule
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.store.protected import Estimate, Omitted, Slice
-from typer_app.verdicts.decision import Finding, worst_first
+from typer_app.verdicts.decision import WORST_FIRST, Finding
 from typer_app.wording import METRIC_NAMES, counted, percent, rate_with_interval, signed
 
 _MOST_OMITTED = 0.05
@@ -130,7 +130,9 @@ def _regression(finding: Finding, part: Slice, baseline: Baseline, metric: str) 
         found.append(_judged(finding, estimate, what))
     if not found:
         return replace(finding, reason=f"{old.run} has no words in this slice.")
-    return _unless_patchy(min(found, key=worst_first), old, omitted)
+    return _unless_patchy(
+        min(found, key=lambda each: WORST_FIRST.index(each.outcome)), old, omitted
+    )
 
 
 def _runaways(finding: Finding, share: Estimate | None) -> Finding:

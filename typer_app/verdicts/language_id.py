@@ -37,7 +37,7 @@ class LanguageId:
 
 
 def language_id(
-    store: Store, scorings: Sequence[Scoring], scoring: Scoring, same_period_days: int = 30
+    store: Store, scorings: Sequence[Scoring], scoring: Scoring, same_period_days: int
 ) -> LanguageId:
     """For either run of a pair. The figures are always this scoring's own and its twin's."""
     others = [
