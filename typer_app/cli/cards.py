@@ -53,6 +53,7 @@ def _opening(card: Scorecard) -> Blocks:
     yield Paragraph(card.attention)
     yield Paragraph(card.convention, " The 95% intervals are in brackets.")
     yield languages.table(scoring.scoring_id, card.results.languages, card.total, names_ids=True)
+    yield Paragraph(card.weighted.sentence if card.weighted else None)
     if len(card.languages) > 1:
         yield Paragraph(card.averages)
     yield Bullets(card.cautions)

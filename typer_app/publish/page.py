@@ -23,8 +23,6 @@ from typer_app.spreadsheet import as_csv
 from typer_app.store.published import QueryResult
 from typer_app.wording import language_label
 
-__all__ = ["OPENING", "TEMPLATES", "Page", "environment", "language_label", "printable", "rendered"]
-
 TEMPLATES = Path(str(files("typer_app.templates") / "site"))
 OPENING = '<div class="sc">'
 UNSEARCHED = re.compile("<sc-detail data-search-exclude>.*?</sc-detail>", re.DOTALL)

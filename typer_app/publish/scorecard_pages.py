@@ -6,7 +6,7 @@ from functools import cached_property
 from typer_app.publish import addresses, cause_charts, charts, language_pages, queries, quotes
 from typer_app.publish.page import Page
 from typer_app.publish.source import Part, Source
-from typer_app.report import comparison, explanation, gate, languages, method
+from typer_app.report import comparison, explanation, gate, languages, method, weights
 from typer_app.report.card import scorecard
 from typer_app.report.full import figure_sections
 from typer_app.report.privacy import breakdowns
@@ -14,7 +14,7 @@ from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import baselines, sentences
 from typer_app.verdicts.attention import weakest_group
-from typer_app.verdicts.compare import Comparison, compare
+from typer_app.verdicts.compare import compare
 from typer_app.verdicts.explanation import explained
 from typer_app.verdicts.language_id import language_id
 from typer_app.verdicts.trends import drift
@@ -62,6 +62,9 @@ class ScorecardPages:
         page = Page(
             address, f"{scoring.system} {scoring.version}", scoring.notice, is_searched=True
         )
+        mix, total = self._source.settings.weights, self._card.total
+        weighted = weights.weighted(self._store, scoring.scoring_id, total, mix) if mix else None
+        more["card"] = replace(self._card, weighted=weighted)
         more["ruling"] = self._source.standings.of_version(scoring)
         return self._rendered(
             page, "version.html", baselines.baseline(self._source.scorings, scoring), **more
@@ -123,7 +126,3 @@ class ScorecardPages:
                 "changed": quotes.aligned(self._card, [now[at] for at in positions], before),
             }
         return self._changes[baseline.scoring_id]
-
-
-def change_tables(found: Comparison) -> Row:
-    return {"blocks": list(comparison.opening(found))}

@@ -48,10 +48,3 @@ class Source:
     def systems(self) -> list[str]:
         names = {each.system for each in self.scorings} | {c.system for c in self.spot_checks}
         return sorted(names, key=lambda name: (name.casefold(), name))
-
-    @property
-    def gates(self) -> dict[int, str | None]:
-        return {s.run_id: self.standings.of(s).outcome for s in self.scorings if s.is_primary}
-
-    def deciding(self, leading: Scoring) -> Scoring:
-        return self.standings.of_version(leading).scoring

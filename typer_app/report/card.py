@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from typer_app.report import cautions, elements, languages
+from typer_app.report import cautions, elements, languages, weights
 from typer_app.store import Row, Store
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
@@ -34,6 +34,7 @@ class Scorecard:
     weakest: list[str]  # tags of the languages furthest above the pooled rate
     attention: str | None  # about the first of them
     averages: str  # why micro and macro differ here
+    weighted: weights.Weighted | None  # on a declared traffic mix
     convention: str
     elements: list[Row]  # of element_totals over all languages: in all, then by type
     element_alert: str | None  # when the error rate flatters
@@ -61,6 +62,7 @@ def scorecard(store: Store, scoring: Scoring) -> Scorecard:
         weakest=[row["language"] for row in weakest],
         attention=_attention(weakest[0], total) if weakest else None,
         averages=languages.on_averages(total, rows),
+        weighted=weights.as_scored(store, scoring.scoring_id, total),
         convention=languages.CONVENTIONS[scoring.slice_by],
         elements=kinds,
         element_alert=elements.alert(total, kinds),

@@ -1,10 +1,10 @@
 """Everything that `show` says about one scoring."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from typer_app.errors import ScorecardError
-from typer_app.report import causes, detection, elements, gate, normalizers, sounds
+from typer_app.report import causes, detection, elements, gate, normalizers, sounds, weights
 from typer_app.report.card import Scorecard, scorecard
 from typer_app.report.measure_sections import measure_sections
 from typer_app.report.section import Section, present
@@ -35,8 +35,11 @@ def report(
     scoring: Scoring,
     by: Sequence[str],
     same_period_days: int,
+    mix: weights.Weights | None = None,
 ) -> Report:
     card = scorecard(store, scoring)
+    if mix:
+        card = replace(card, weighted=weights.weighted(store, scoring.scoring_id, card.total, mix))
     found = language_id(store, scorings, scoring, same_period_days)
     sections = {
         each.id: each for each in figure_sections(store, scorings, card, found, quotes=True)
