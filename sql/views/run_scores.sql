@@ -1,21 +1,38 @@
 -- One row per scoring: the whole sample pooled (micro) and the mean of its languages (macro).
+--   traffic_mix: The weights that were declared when the scoring was made, as JSON; NULL if none were.
+--   weighted_wer: The mean of the languages' word error rates, weighted by that mix.
+--   weighted_cer: The same for their character error rates.
 with whole as not materialized (select 1 as slice, * from base.counts),
 
-by_language as (
-    select scoring_id as owner_id, metric as slice, language as stratum, 1 as weight, *
-    from _metric_counts()
+mixes as (select scoring_id, weights as mix from base.scorings where weights is not null),
+
+strata as (
+    select scoring_id, language, 'macro' as average, language as stratum, 1 as weight from base.scoring_languages
+    union all
+    select scoring_id, language, 'weighted', stratum, weight from _mix_strata('mixes') where weight > 0
 ),
 
-macros as (
+stratified as (
+    select scoring_id as owner_id, average || '_' || metric as slice, *
+    from _metric_counts() inner join strata using (scoring_id, language)
+),
+
+averages as (
     select
         owner_id as scoring_id,
-        max(rate) filter (slice = 'wer') as macro_wer,
-        max(low) filter (slice = 'wer') as macro_wer_low,
-        max(high) filter (slice = 'wer') as macro_wer_high,
-        max(rate) filter (slice = 'cer') as macro_cer,
-        max(low) filter (slice = 'cer') as macro_cer_low,
-        max(high) filter (slice = 'cer') as macro_cer_high
-    from _mean_rates('by_language')
+        max(rate) filter (slice = 'macro_wer') as macro_wer,
+        max(low) filter (slice = 'macro_wer') as macro_wer_low,
+        max(high) filter (slice = 'macro_wer') as macro_wer_high,
+        max(rate) filter (slice = 'macro_cer') as macro_cer,
+        max(low) filter (slice = 'macro_cer') as macro_cer_low,
+        max(high) filter (slice = 'macro_cer') as macro_cer_high,
+        max(rate) filter (slice = 'weighted_wer') as weighted_wer,
+        max(low) filter (slice = 'weighted_wer') as weighted_wer_low,
+        max(high) filter (slice = 'weighted_wer') as weighted_wer_high,
+        max(rate) filter (slice = 'weighted_cer') as weighted_cer,
+        max(low) filter (slice = 'weighted_cer') as weighted_cer_low,
+        max(high) filter (slice = 'weighted_cer') as weighted_cer_high
+    from _mean_rates('stratified')
     group by owner_id
 ),
 
@@ -31,17 +48,21 @@ select
     total.cer as micro_cer,
     total.cer_low as micro_cer_low,
     total.cer_high as micro_cer_high,
-    macros.* exclude (scoring_id),
+    macro_wer, macro_wer_low, macro_wer_high,
+    macro_cer, macro_cer_low, macro_cer_high,
     total.* exclude (scoring_id, slice, wer, wer_low, wer_high, cer, cer_low, cer_high),
     scorings.missing,
     scorings.empty,
     runs.extra,
     scorings.aligner,
-    scorings.signature
+    scorings.signature,
+    scorings.weights as traffic_mix,
+    weighted_wer, weighted_wer_low, weighted_wer_high,
+    weighted_cer, weighted_cer_low, weighted_cer_high
 from _heads() as heads
 inner join base.scorings as scorings on heads.scoring_id = scorings.scoring_id
 inner join base.runs as runs on scorings.run_id = runs.run_id
 left join languages on heads.scoring_id = languages.scoring_id
 left join (from _metrics() where language is null) as metrics on heads.scoring_id = metrics.scoring_id
 left join _measures('whole') as total on heads.scoring_id = total.scoring_id
-left join macros on heads.scoring_id = macros.scoring_id
+left join averages on heads.scoring_id = averages.scoring_id
