@@ -29,6 +29,7 @@ theme:
 
 nav:
   - Overview: index.md
+  - Rankings: test-sets/index.md
   - Archive: archive/index.md
   - How to read a scorecard: guide/index.md
 

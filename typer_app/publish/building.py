@@ -90,7 +90,7 @@ class Build:
         cache = Cache(self._work / "cache", source, self._custom / "templates", draft, clips)
         name, url = str(self._look["site_name"]), self._look.get("site_url")
         parts = list(content.parts(source, cache, notes.html))
-        parts.append(overview_pages.site_wide(source, name, url and str(url), today))
+        parts += overview_pages.parts(source, cache, name, url and str(url), today)
         cache.drop_unused()
         for part in parts:
             for path, text in part.files.items():

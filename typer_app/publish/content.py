@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from markupsafe import Markup
 
-from typer_app.publish import addresses, listing, overview_pages, rival_pages
+from typer_app.publish import addresses, listing
 from typer_app.publish.cache import Cache
 from typer_app.publish.page import Page
 from typer_app.publish.scorecard_pages import ScorecardPages
@@ -24,7 +24,7 @@ _THREADS = 3
 
 
 def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[Part]:
-    """All but the site-wide pages. `notes` are by system@version."""
+    """Each version's pages. `notes` are by system@version."""
     versions: dict[tuple[str, str], Scoring | None] = {
         (check.system, check.version): None for check in source.spot_checks
     }
@@ -43,13 +43,6 @@ def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[Par
                 yield from made
         finally:
             pool.shutdown(cancel_futures=True)
-    for test_set in sorted({each.test_set for each in source.scorings}):
-        entrants = rival_pages.entrants(source, test_set)
-        yield kept.part(partial(rival_pages.rivals_part, source, entrants), entrants, "rivals")
-    for system in source.systems:
-        own = [each for each in source.scorings if each.system == system]
-        checks = [each for each in source.spot_checks if each.system == system]
-        yield kept.part(partial(overview_pages.system_part, source, system), own, checks, "system")
 
 
 def _version(
@@ -77,8 +70,8 @@ def _version(
         yield Part(page.render(source.templates, "unmeasured.html", **more))
     else:
         read, at = [leading, baselines.baseline(source.scorings, leading), *own], own.index(leading)
-        standing = source.standings.of_version(leading)
-        yield kept.part(lambda: pages(at).version(**more), read, checks, note, standing, "version")
+        besides = source.standings.of_version(leading), source.settings.weights, "version"
+        yield kept.part(lambda: pages(at).version(**more), read, checks, note, *besides)
     yield from (_spot_check(source, check) for check in checks)
 
 

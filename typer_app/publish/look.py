@@ -24,6 +24,7 @@ _ACCENTS = (
     "lime, yellow, amber, orange, deep orange, custom"
 )
 _NAMES = {"accent": _ACCENTS, "primary": f"{_ACCENTS}, brown, grey, blue grey, black, white"}
+_RANKINGS = "test-sets/index.md"
 _READABLE = 4.5  # the contrast that WCAG asks of text
 _WHITE, _BLACK, _SLATE = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0), (0.15, 0.16, 0.2)
 
@@ -80,6 +81,9 @@ def _merged(starter: Look, own: Look) -> Look:
     for name in ("extra_css", "extra_javascript", "extra_templates"):
         if isinstance(own.get(name), list):
             merged[name] = [each for each in starter[name] if each not in own[name]] + own[name]
+    if isinstance(nav := own.get("nav"), list) and _RANKINGS not in str(nav):
+        # A file that an earlier release wrote lacks this tab.
+        merged["nav"] = [*nav[:1], {"Rankings": _RANKINGS}, *nav[1:]]
     if isinstance(own.get("exclude_docs"), str):
         merged["exclude_docs"] = f"{starter['exclude_docs']}\n{own['exclude_docs']}"
     if isinstance(own.get("plugins"), list):
