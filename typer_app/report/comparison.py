@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from typer_app.report import columns
+from typer_app.report.attribution import attribution_change
 from typer_app.report.section import (
     Block,
     Bullets,
@@ -22,6 +23,7 @@ from typer_app.verdicts.compare import Comparison
 def section(comparison: Comparison) -> Section:
     title = f"Against {sentences.names(comparison)[0]}"
     blocks = [*opening(comparison), *by_language(comparison), *by_element(comparison)]
+    blocks += attribution_change(comparison.attribution_table)
     return Section("change", title, blocks, columns.verdict_tag(comparison.overall.verdict))
 
 
