@@ -122,7 +122,8 @@ def test_the_sql_under_each_table_gives_its_download(built):
         header, *rows = csv.reader(io.StringIO((page.parent / name).read_text("utf-8-sig")))
         frame = workspace.sql(html.unescape(query))
         assert header == [*frame.columns, "notice"]
-        assert sorted(row[:-1] for row in rows) == sorted(map(as_written, frame.rows())), name
+        assert [row[:-1] for row in rows] == list(map(as_written, frame.rows())), name
+        assert not re.search(r"\b_[a-z]+|\bbase\.", query), "only documented views and macros"
 
 
 def as_written(row):

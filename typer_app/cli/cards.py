@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from typer_app import wording
-from typer_app.cli.document import Blocks, Grid
+from typer_app.cli.document import Blocks
 from typer_app.report.section import Bullets, Heading, Paragraph
 from typer_app.wording import NOTHING
 
@@ -73,13 +72,11 @@ def footer(card: Scorecard) -> Blocks:
 
 def full(report: Report) -> Blocks:
     yield from _opening(report)
+    yield from report.breakdowns
     for section in report.sections:
         yield section
         if section.id == "elements":
             yield _lost(report)
-    for dimension, rows in groupby(report.slices, lambda row: row["dimension"]):
-        yield Heading(f"By {dimension}")
-        yield Grid([dimension, *MEASURES], [[row["value"], *measures(row)] for row in rows], "l")
     if not report.language_id.costs:
         yield Paragraph(report.language_id.hidden)
     if report.drift:

@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
 
 def comparison(result: ExplainedComparison) -> Blocks:
-    from typer_app.report import explanation
+    from typer_app.report import breakdowns, explanation
     from typer_app.report.comparison import section
 
     yield Paragraph(result.candidate.notice, tone="notice")
     yield from section(result).blocks
+    yield from breakdowns.changes(result)
     yield explanation.section(result)
     yield from explanation.changed_passages(result)
 

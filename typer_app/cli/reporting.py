@@ -8,6 +8,7 @@ from typer_app.cli import cards, console, decisions, receipts
 from typer_app.cli import options as o
 from typer_app.cli.options import Text, Texts, argument, flag, option
 
+By = Annotated[Texts, option("NAME", "Break down by duration or an attribute; A,B crosses two.")]
 _EXIT_STATUS = {"pass": 0, "fail": 1, "undecided": 3}
 
 
@@ -23,7 +24,7 @@ def list_runs(
 def show(
     context: typer.Context,
     run: o.Run,
-    by: Annotated[Texts, option("NAME", "Break down by an attribute, or by duration.")] = None,
+    by: By = None,
     normalizer: o.UnderNormalizer = None,
     test_set: o.OfTestSet = None,
     date: o.OfDate = None,
@@ -54,6 +55,7 @@ def compare(
     context: typer.Context,
     baseline: Annotated[str, argument("BASELINE", "SYSTEM@VERSION.")],
     candidate: Annotated[str, argument("CANDIDATE", "SYSTEM@VERSION; the options narrow it.")],
+    by: By = None,
     normalizer: o.UnderNormalizer = None,
     bootstrap: Annotated[bool, flag("--bootstrap", "Use the speaker bootstrap.")] = False,
     seed: Annotated[int, option("N", "The bootstrap's seed. Default: 0.")] = 0,
@@ -75,6 +77,7 @@ def compare(
         result = workspace.compare(
             baseline,
             candidate,
+            by=by or (),
             normalizer=normalizer,
             bootstrap=bootstrap,
             seed=seed,

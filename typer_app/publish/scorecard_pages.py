@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
-from typer_app.publish import addresses, cause_charts, charts, language_pages, queries, quotes
+from typer_app.publish import addresses, cause_charts, charts, language_pages, quotes
 from typer_app.publish.page import Page
 from typer_app.publish.source import Part, Source
 from typer_app.report import comparison, explanation, gate, languages, method, weights
@@ -28,12 +28,7 @@ class ScorecardPages:
         self._card = scorecard(source.store, scoring)
         self._labels = self._card.language_names
         self._quoted = quotes.examples(source, scoring)
-        self._breakdowns = breakdowns(source.store, scoring.scoring_id, source.settings.site)
-        self._gaps = {"scoring": scoring.scoring_id, "fewest": self._breakdowns.fewest}
-        crossed = replace(queries.SLICES, columns=f"language, {queries.SLICES.columns}")
-        self._slices = crossed.run(
-            self._store, **self._gaps, dimensions=self._breakdowns.shown
-        ).rows
+        self._breakdowns = breakdowns(source.store, self._card, source.settings)
         self._changes: dict[int, Row] = {}
         self._days = source.settings.compare.same_period_days
 
@@ -45,7 +40,7 @@ class ScorecardPages:
         part = self._rendered(page, "scorecard.html", baseline)
         against = self._against(baseline)["comparison"] if baseline else None
         below = language_pages.language_pages(
-            source, card, against, self._quoted, self._slices, self._breakdowns
+            source, card, against, self._quoted, self._breakdowns.figures.rates, self._breakdowns
         )
         brief = {
             "headline": card.headline,
@@ -83,7 +78,6 @@ class ScorecardPages:
         detection = language_id(self._store, source.scorings, scoring, self._days)
         standing = source.standings.of(scoring)
         siblings = [each for each in source.scorings if each.run_id == scoring.run_id]
-        pooled = [row for row in self._slices if row["language"] is None]
         return {
             "site": source,
             "card": card,
@@ -101,11 +95,8 @@ class ScorecardPages:
             "detection": detection,
             "drift": drift(self._store, source.scorings, scoring),
             "siblings": siblings,
-            "slices": language_pages.by_dimension(
-                pooled, queries.SLICES.where("language is null"), **self._gaps
-            ),
-            "weak_slice": weakest_group(card.total, pooled),
-            "breakdowns": self._breakdowns,
+            "weak_slice": weakest_group(card.total, self._breakdowns.named_groups),
+            "breakdowns": self._breakdowns.section(),
             "answers": method.answers(card, self._quoted, is_private=source.is_private),
             "declared": method.declared(card, is_private=source.is_private),
         }

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from typer_app.errors import ScorecardError
 from typer_app.report import causes, detection, elements, gate, normalizers, sounds, weights
+from typer_app.report.breakdowns import Breakdown
 from typer_app.report.card import Scorecard, scorecard
 from typer_app.report.measure_sections import measure_sections
-from typer_app.report.section import Section, present
-from typer_app.store import Row, Store
+from typer_app.report.section import Block, Section, present
+from typer_app.store import Row, Store, groups
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
+from typer_app.verdicts import gaps
 from typer_app.verdicts.decision import Decision
 from typer_app.verdicts.language_id import LanguageId, language_id
 from typer_app.verdicts.standing import Standings
@@ -21,12 +22,14 @@ from typer_app.verdicts.trends import Drift, drift
 class Report(Scorecard):
     normalizers: list[Row]  # every scoring of the run, if there are several
     slices: list[Row]
+    gaps: list[groups.Gap]
     lost_elements: list[Row]
     survival: list[Row]
     language_id: LanguageId
     drift: Drift | None
     gate: Decision | None
     sections: list[Section] = field(repr=False)
+    breakdowns: list[Block] = field(repr=False)
 
 
 def report(
@@ -36,11 +39,15 @@ def report(
     by: Sequence[str],
     same_period_days: int,
     mix: weights.Weights | None = None,
+    *,
+    edges: Sequence[float] = (2, 5, 15),
 ) -> Report:
     card = scorecard(store, scoring)
     if mix:
         card = replace(card, weighted=weights.weighted(store, scoring.scoring_id, card.total, mix))
     found = language_id(store, scorings, scoring, same_period_days)
+    named = gaps.named(by, groups.dimensions(store, scoring.scoring_id, edges)) if by else []
+    breakdown = Breakdown.read(store, card, named + gaps.crossing(named), edges)
     sections = {
         each.id: each for each in figure_sections(store, scorings, card, found, quotes=True)
     }
@@ -54,7 +61,9 @@ def report(
         normalizers=normalizers.summaries(
             store, _siblings(scorings, scoring), sections.get("normalizers")
         ),
-        slices=[row for name in by for row in _slices(store, scoring, name.lower())],
+        slices=[row for name in named for row in breakdown.rates_of(name)],
+        gaps=[gap for name in breakdown.dimensions for gap in breakdown.gaps_of(name)],
+        breakdowns=breakdown.blocks(),
         lost_elements=lost,
         survival=survival,
         language_id=found,
@@ -84,15 +93,3 @@ def figure_sections(
 
 def _siblings(scorings: Sequence[Scoring], scoring: Scoring) -> list[Scoring]:
     return [each for each in scorings if each.run_id == scoring.run_id]
-
-
-def _slices(store: Store, scoring: Scoring, dimension: str) -> list[Row]:
-    sql = "from slice_scores where scoring_id = ? and language is null"
-    rows = store.rows(
-        f"{sql} and dimension = ? order by words desc, value", [scoring.scoring_id, dimension]
-    )
-    if not rows:
-        known = store.values(f"select distinct dimension {sql} order by all", [scoring.scoring_id])
-        remedy = f"It has: {', '.join(known)}." if known else "Add attributes with --metadata."
-        raise ScorecardError(f"This run has no attribute {dimension!r}.", remedy)
-    return rows

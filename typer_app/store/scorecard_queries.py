@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from typer_app.store.connection import Row, Store
+from typer_app.store.connection import Store
 from typer_app.store.published import Query
 
 _OWN = "\nwhere scoring_id = {scoring}"
@@ -110,13 +110,3 @@ def worst_utterance(store: Store, scoring_id: int, language: str, metric: str) -
         [scoring_id, language],
     )
     return str(found)
-
-
-def attribute_sizes(store: Store, scoring_id: int) -> list[Row]:
-    """For each attribute that varies: how many `different` values it has, and the `longest`."""
-    return store.rows(
-        "select dimension, count(distinct value) as different, max(length(value)) as longest"
-        " from utterance_attributes where scoring_id = ?"
-        " group by all having count(distinct coalesce(value, '')) > 1 order by all",
-        [scoring_id],
-    )

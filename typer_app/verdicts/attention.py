@@ -26,12 +26,10 @@ def weakest_languages(total: Row, languages: Sequence[Row]) -> list[Row]:
 
 
 def weakest_group(total: Row, slices: Sequence[Row]) -> Row | None:
-    """Numeric attributes are passed over: many are another tool's count of these errors."""
     metric, pooled = total["primary_metric"] or "wer", pooled_rate(total)
     above = [
         row
         for row in slices
         if (row[f"{metric}_low"] or 0) > (math.inf if pooled is None else pooled)
-        and any(map(str.isalpha, row["value"]))
     ]
     return max(above, key=lambda row: row[metric], default=None)
