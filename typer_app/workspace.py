@@ -25,7 +25,7 @@ from typer_app.report import spot_checks
 from typer_app.results import Agreement, Ingested, Listing, Normalized
 from typer_app.store import Row, archive, catalog, forgetting, removal
 from typer_app.verdicts import selection
-from typer_app.verdicts.compare import compare
+from typer_app.verdicts.compare import by_groups, compare
 from typer_app.verdicts.explanation import ExplainedComparison, explained
 from typer_app.verdicts.selection import Selector
 
@@ -36,10 +36,11 @@ if TYPE_CHECKING:
     from typer_app.intake.request import Request
     from typer_app.intake.scoring import Progress
     from typer_app.publish import Built
+    from typer_app.report.across import Rankings
     from typer_app.report.full import Report
     from typer_app.settings import Settings
     from typer_app.text.normalizer import Normalizer
-    from typer_app.verdicts.gate import Decision
+    from typer_app.verdicts.decision import Decision
 
 Requests: TypeAlias = "Sequence[Request]"
 Rows: TypeAlias = list[Row]
@@ -246,7 +247,8 @@ class Workspace:
         with self._database.reading() as store:
             scorings = catalog.scorings(store)
             chosen = selection.select(scorings, _selector(run, narrowing, normalizer))
-            return report(store, scorings, chosen, [by] if isinstance(by, str) else by, days)
+            dimensions = [by] if isinstance(by, str) else by
+            return report(store, scorings, chosen, dimensions, days, self._settings().weights)
 
     def compare(
         self,
@@ -257,19 +259,47 @@ class Workspace:
         normalizer: str | None = None,
         bootstrap: bool = False,
         seed: int = 0,
+        by: str | Sequence[str] = (),
         **narrowing: Unpack[Narrowing],
     ) -> ExplainedComparison:
         """The candidate minus the baseline, paired by speaker."""
         if seed < 0:
             raise ScorecardError("The seed is negative.", "Give a whole number from 0 up.")
-        days = self._settings().compare.same_period_days
+        settings = self._settings()
+        days, edges = settings.compare.same_period_days, settings.scoring.duration_buckets
         selector = _selector(candidate, narrowing, normalizer)
         with self._database.reading() as store:
             pair = selection.select_pair(
                 catalog.scorings(store), baseline, as_date(baseline_date), selector
             )
             found = compare(store, *pair, days, bootstrap_seed=seed if bootstrap else None)
+            found = by_groups(store, found, [by] if isinstance(by, str) else by, edges)
             return explained(store, found)
+
+    def rank(
+        self,
+        runs: str | Sequence[str] = (),
+        *,
+        test_set: str | Sequence[str] | None = None,
+        normalizer: str | None = None,
+        language_mode: str | None = None,
+    ) -> Rankings:
+        """These runs, or each system's latest version, on these test sets or on all of them."""
+        from typer_app.report.across import rankings
+        from typer_app.verdicts.entrants import entrants
+
+        check_choice("language mode", language_mode or "forced", ("forced", "detected"))
+        settings = self._settings()
+        with self._database.reading() as store:
+            fields = entrants(
+                catalog.scorings(store),
+                settings.compare.same_period_days,
+                runs=[runs] if isinstance(runs, str) else runs,
+                test_sets=[test_set] if isinstance(test_set, str) else test_set or (),
+                language_mode=language_mode,
+                normalizer=normalizer,
+            )
+            return rankings(store, fields, settings.weights)
 
     def gate(
         self,

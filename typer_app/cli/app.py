@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import adding, publishing, reporting, store_commands
+from typer_app.cli import adding, publishing, ranking, reporting, store_commands
 
 app = typer.Typer(
     add_completion=False,
@@ -61,6 +61,7 @@ for command in (
     reporting.list_runs,
     reporting.show,
     reporting.compare,
+    ranking.rank,
     reporting.gate,
     reporting.normalize,
     publishing.build,
