@@ -1,14 +1,16 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import polars as pl
 import pytest
-from support import COMMAND, add, ingest_arguments, scorecard, settings, speakers, table
+from support import COMMAND, add_all, ingest_arguments, run_of, scorecard, settings, speakers, table
 
-from typer_app import Workspace
+from typer_app import ScorecardError, Workspace
 from typer_app.cli import main
 
 HOSTILE = "\x1b[31m[bold]<b>a|b</b> [x](http://e) \u202e"
@@ -17,17 +19,15 @@ HOSTILE = "\x1b[31m[bold]<b>a|b</b> [x](http://e) \u202e"
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("workspace"))
-    add(workspace, speakers([10, 12, 11, 9], accent=HOSTILE), "1")
-    add(workspace, speakers([30, 33, 29, 31], accent=HOSTILE), "2")
+    errors = {"1": [10, 12, 11, 9], "2": [30, 33, 29, 31]}
+    add_all(workspace, *(run_of(speakers(errors[v], accent=HOSTILE), v) for v in errors))
     return workspace
 
 
 @pytest.fixture
 def run(stored, monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(
-            sys, "argv", ["scorecard", "-C", str(stored.folder), *map(str, arguments)]
-        )
+    def run(*arguments, folder=stored.folder):
+        monkeypatch.setattr(sys, "argv", ["scorecard", "-C", str(folder), *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
             main()
         return stop.value.code, *capsys.readouterr()
@@ -158,3 +158,82 @@ def test_init_keeps_what_is_there(workspace):
     settings(workspace, "# mine")
     assert {path.name for path in workspace.init()} == {"mkdocs.yml", ".gitignore"}
     assert (workspace.folder / "scorecard.toml").read_text() == "# mine"
+
+
+@pytest.fixture
+def in_a_copy(stored, run, tmp_path, monkeypatch):
+    shutil.copytree(stored.folder / "data", tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+    return lambda command: run(*command.split(), folder=".")
+
+
+def test_agreement_prints_the_floor_and_can_be_removed(in_a_copy):
+    table(speakers([2, 4])).select("id", said="hypothesis").write_csv("second.csv")
+    command = "agreement second.csv --test-set calls --transcriber B --column hypothesis=said"
+    status, printed, _ = in_a_copy(command)
+    assert (status, "2 of the test set's 4 utterances" in printed) == (0, True)
+    assert "3.0%" in printed
+    assert "Removed B on calls" in in_a_copy("remove --transcriber B")[1]
+    assert json.loads(in_a_copy("list --json")[1])["transcribers"] == []
+
+
+def test_a_spot_check_goes_from_its_template_to_its_removal(in_a_copy):
+    Path("calls.csv").write_text("id,hypothesis\nc1,this is amina about order 12\n")
+    assert in_a_copy("spot-check --template heard.csv calls.csv")[0] == 0
+    assert "c1" in Path("heard.csv").read_text("utf-8-sig")
+    Path("heard.csv").write_text("call,type,element\nc1,name,Amina\nc1,number,13\n")
+    assert in_a_copy("spot-check heard.csv calls.csv --system asr")[0] == 2
+    status, printed, _ = in_a_copy("spot-check heard.csv calls.csv --system asr --version 2")
+    assert (status, "1 of 2 decisive elements" in printed) == (0, True)
+    assert "Removed the spot check of asr@2" in in_a_copy("remove asr@2 --spot-check")[1]
+    listing = json.loads(in_a_copy("list --json")[1])
+    assert (len(listing["runs"]), listing["spot_checks"]) == (2, [])
+
+
+def test_remove_takes_one_named_run(in_a_copy):
+    assert [in_a_copy(command)[0] for command in ("remove", "remove asr@9")] == [2, 2]
+    status, printed, advice = in_a_copy("remove asr@1 --date 2026-03-01")
+    assert (status, printed[:23]) == (0, "Removed asr@1 on calls,")
+    assert "Next: scorecard build" in advice
+    assert [run["version"] for run in json.loads(in_a_copy("list --json")[1])["runs"]] == ["2"]
+
+
+def test_apply_prints_a_row_for_each_run(in_a_copy):
+    for system in ("atlas", "boreal"):
+        table(speakers([1, 2, 3])).write_csv(f"{system}.csv")
+    Path("all.toml").write_text('[[test_sets.calls.runs]]\nfiles = "{system}.csv"\nversion = "7"')
+    planned = json.loads(in_a_copy("apply all.toml --dry-run --json")[1])
+    assert [(run["system"], run["missing"]) for run in planned["runs"]] == [
+        ("atlas", 1),
+        ("boreal", 1),
+    ]
+    _, printed, advice = in_a_copy("apply all.toml")
+    assert "boreal@7" in printed and "2 runs: 2 stored." in printed
+    assert "Next: scorecard rank --test-set calls" in advice
+    assert "Nothing changed." in in_a_copy("apply all.toml")[1]
+
+
+def test_a_file_named_like_an_interruption_is_only_missing(run):
+    status, _, message = run(*ingest_arguments("interruptions.csv"))
+    assert (status, message[:24]) == (2, "Error: interruptions.csv")
+
+
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [
+        (duckdb.InterruptException("INTERRUPT Error: Interrupted!"), 130),
+        (RuntimeError("Query interrupted"), 130),
+        (pl.exceptions.ComputeError("KeyboardInterrupt: "), 130),
+        (duckdb.BinderException('Binder Error: no column "interrupted"'), 2),
+        (ValueError("could not convert 'sorry to interrupt'"), 2),
+    ],
+)
+def test_only_ctrl_c_is_an_interruption(run, monkeypatch, error, status):
+    def fail(_):
+        try:
+            raise error
+        except Exception:
+            raise ScorecardError("It failed.") from None
+
+    monkeypatch.setattr(Workspace, "list", fail)
+    assert run("list")[0] == status

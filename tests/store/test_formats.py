@@ -2,14 +2,17 @@
 
 import gzip
 import json
+import os
 import shutil
 from pathlib import Path
 
 import duckdb
 import pytest
-from support import add, random_rows
+from support import add, add_all, base_tables, random_rows, run_of
 
+from typer_app import Workspace
 from typer_app.store import schema
+from typer_app.store.query import run_query
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -23,12 +26,14 @@ def unpack(workspace, number):
 
 
 def assert_whole(workspace, expected):
-    for view, columns in expected.items():
-        names = ", ".join(f'"{name}"' for name in columns)
-        found = workspace.sql(f"select {names} from {view} order by all").to_dict(as_series=False)
-        for name, values in json.loads(json.dumps(found, default=str)).items():
-            close = [pytest.approx(v) if type(v) is float else v for v in columns[name]]
-            assert values == close, (view, name)
+    with workspace._database.reading() as store:
+        for view, columns in expected.items():
+            names = ", ".join(f'"{name}"' for name in columns)
+            frame = run_query(store, f"select {names} from {view} order by all")
+            found = json.loads(json.dumps(frame.to_dict(as_series=False), default=str))
+            for name, values in found.items():
+                close = [pytest.approx(v) if type(v) is float else v for v in columns[name]]
+                assert values == close, (view, name)
 
 
 def with_a_next_format(monkeypatch, tmp_path, sql):
@@ -64,3 +69,58 @@ def test_a_failed_migration_changes_nothing(workspace, monkeypatch, tmp_path):
         workspace.list()
     monkeypatch.undo()
     assert_whole(workspace, expected)
+
+
+def spans(workspace):
+    return workspace.sql(
+        "select utterance_id, cause, said, written, errors, char_errors from error_spans"
+        " where version = '1' and normalizer = 'house' order by all"
+    ).rows()
+
+
+def test_an_upgraded_run_gets_the_measures_that_a_new_one_has(workspace, tmp_path_factory):
+    unpack(workspace, 1)
+    fresh = Workspace(tmp_path_factory.mktemp("fresh"))
+    shutil.copy(workspace.folder / "scorecard.toml", fresh.folder)
+    run = run_of(random_rows(0, 24, 0), notice="Simulated data.", conditions={"seed": "1"})
+    add_all(fresh, run)
+    assert spans(workspace) == spans(fresh) != []
+    assert add_all(workspace, run)[0].status == "unchanged"
+    for table in ("test_sets", "runs"):
+        old, new = (base_tables(each)[table][0]["fingerprint"] for each in (workspace, fresh))
+        assert old == new
+
+
+def test_a_store_that_cannot_be_written_is_read_through_a_copy(workspace, monkeypatch):
+    store, expected = unpack(workspace, 1)
+    before = store.read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)  # root may write anything
+    assert_whole(workspace, {"run_scores": expected["run_scores"]})
+    assert (store.read_bytes(), list(store.parent.iterdir())) == (before, [store])
+
+
+def test_edited_views_are_installed_and_the_analysts_stay(workspace, monkeypatch, tmp_path):
+    def names():
+        return set(workspace.sql("show tables")["name"])
+
+    add_all(workspace, run_of(random_rows(0, 5)))
+    ours, real = names(), schema.scripts
+    with duckdb.connect(workspace.folder / "data" / "results.duckdb") as connection:
+        connection.execute("create table totals as select 7 as n; create macro mine() as 8")
+        connection.execute("create view priced as from scorings")
+    (tmp_path / "views").mkdir()
+    (tmp_path / "views" / "a_total.sql").write_text("-- Needs a later view.\nfrom totals")
+    (tmp_path / "views" / "totals.sql").write_text("-- New.\nfrom _totals()")
+    (tmp_path / "macros").mkdir()
+    (tmp_path / "macros" / "9.sql").write_text(
+        "create or replace macro _totals() as table select 9 as n"
+    )
+    monkeypatch.setattr(schema, "scripts", lambda f: real(f) + sorted(tmp_path.glob(f"{f}/*.sql")))
+    assert workspace.sql("from a_total, totals_yours").rows() == [(9, 7)]
+    monkeypatch.undo()
+    assert names() == ours | {"priced", "totals_yours"}
+    macros = (
+        "select function_name from duckdb_functions() where function_name in ('mine', '_totals')"
+    )
+    assert workspace.sql(macros).rows() == [("mine",)]
+    assert workspace._database.backups() == []

@@ -1,12 +1,13 @@
 """Export, restore, remove and forget, and files that are not ours."""
 
 import hashlib
+import shutil
 from contextlib import closing
 
 import duckdb
 import polars as pl
 import pytest
-from support import add, everything, one, random_rows, settings, table
+from support import add, add_all, base_tables, everything, one, random_rows, run_of, settings, table
 
 from typer_app import ScorecardError, Workspace
 
@@ -35,13 +36,13 @@ def comments(workspace):
     return workspace.sql(f"{columns} order by all").rows()
 
 
-@pytest.fixture
-def filled(workspace):
-    for version in (1, 2):
-        add(workspace, [*random_rows(0, system_seed=version), SECRET], str(version))
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("filled"))
+    settings(workspace, "[scoring]\nformatting = true\n[[gate.protect]]\nmax_rate = 0.1")
+    add_all(workspace, *(run_of([*random_rows(0, system_seed=v), SECRET], str(v)) for v in (1, 2)))
     second = table([*random_rows(0, 40, system_seed=3), SECRET]).select("id", "hypothesis")
     workspace.agreement(second, test_set="calls", transcriber="B")
-    settings(workspace, "[[gate.protect]]\nmax_rate = 0.1")
     workspace.gate("asr@2")
     as_analyst(
         workspace,
@@ -52,14 +53,21 @@ def filled(workspace):
     return workspace
 
 
+@pytest.fixture
+def filled(original, tmp_path):
+    return Workspace(shutil.copytree(original.folder, tmp_path / "copy"))
+
+
 def test_restore_rebuilds_the_same_store(filled, tmp_path_factory):
     export, other = tmp_path_factory.mktemp("it's [1]"), Workspace(tmp_path_factory.mktemp("w"))
     filled.export(export)
     assert pl.read_parquet(export / "views" / "run_scores.parquet", glob=False).height == 2
     assert other.restore(export) == []
     assert everything(other) == everything(filled)
+    assert base_tables(other) == base_tables(filled)
     assert one(other, "select typeof(euros) as kind from costs")["kind"] == "HUGEINT"
     assert comments(other) == comments(filled)
+    shutil.copy(filled.folder / "scorecard.toml", other.folder)
     assert add(other, [*random_rows(0, system_seed=1), SECRET]).status == "unchanged"
     with pytest.raises(ScorecardError, match="already here"):
         other.restore(export)
@@ -77,25 +85,30 @@ def test_an_incomplete_export_restores_nothing(filled, tmp_path_factory):
 
 
 def test_remove_deletes_one_run_and_nothing_else(filled):
-    before = everything(filled)
-    filled.remove("asr@2")
-    for view, rows in everything(filled).items():
-        assert rows == [row for row in before[view] if row.get("version") != "2"], view
+    before = base_tables(filled)
+    run_id = filled.remove("asr@2")["run_id"]
+    scoring_ids = [row["scoring_id"] for row in before["scorings"] if row["run_id"] == run_id]
+    assert base_tables(filled) == {
+        name: [
+            r for r in rows if r.get("run_id") != run_id and r.get("scoring_id") not in scoring_ids
+        ]
+        for name, rows in before.items()
+    }
     filled.remove(transcriber="B")
     filled.remove("asr@1")
-    assert one(filled, "select count(*) as n from base.utterances")["n"] == 0
+    assert {name for name, rows in base_tables(filled).items() if rows} == {"store", "installed"}
 
 
 def test_remove_never_guesses_between_dates(workspace):
-    for date in ("2026-03-01", "2026-04-01"):
-        add(workspace, random_rows(0), date=date)
+    add_all(workspace, *(run_of(random_rows(0, 5), date=f"2026-0{month}-01") for month in (3, 4)))
     with pytest.raises(ScorecardError, match="2 runs fit"):
         workspace.remove("asr@1")
 
 
 def test_remove_never_guesses_between_vocabularies(workspace):
-    for vocabulary in (None, "products"):
-        add(workspace, random_rows(0), custom_vocabulary=vocabulary)
+    add_all(
+        workspace, *(run_of(random_rows(0, 5), custom_vocabulary=v) for v in (None, "products"))
+    )
     with pytest.raises(ScorecardError, match="--custom-vocabulary ''"):
         workspace.remove("asr@1")
     workspace.remove("asr@1", custom_vocabulary="")
@@ -113,6 +126,9 @@ def test_forget_takes_a_person_out_of_the_bytes_and_the_next_site(filled, tmp_pa
     documented = comments(filled)
     assert traces() == TRACES
     assert filled.forget("speaker-wombat").utterances == 1
+    assert [
+        row for rows in base_tables(filled).values() for row in rows if row.get("position") == 120
+    ] == []
     filled.build()
     assert traces() == []
     assert comments(filled) == documented
@@ -150,6 +166,10 @@ def scrambled(workspace):
     ("spoil", "message"),
     [
         (lambda w: path_of(w).write_text("id,reference\n"), "not a DuckDB file"),
+        (
+            lambda w: path_of(w).write_bytes(b"SQLite format 3\0" + bytes(20_000)),
+            "not a DuckDB file",
+        ),
         (lambda w: path_of(w).write_bytes(b""), "not a DuckDB file"),
         (lambda w: path_of(w).write_bytes(path_of(w).read_bytes()[:20_000]), "damaged"),
         (scrambled, "damaged"),
@@ -157,8 +177,8 @@ def scrambled(workspace):
         (lambda w: as_analyst(w, "update base.store set format_version = 99"), "upgrade asr-"),
     ],
 )
-def test_a_damaged_foreign_or_newer_file_is_named_and_left_untouched(workspace, spoil, message):
-    add(workspace, random_rows(0))
+def test_a_damaged_foreign_or_newer_file_is_named_and_left_untouched(filled, spoil, message):
+    workspace = filled
     spoil(workspace)
     before = hashlib.sha256(path_of(workspace).read_bytes()).digest()
     for attempt in (
