@@ -52,19 +52,16 @@ class Incoming:
 def read(
     store: Store, requests: Sequence[Request], settings: Settings, folder: Path, progress: Progress
 ) -> list[Incoming]:
-    known, found = Known(store), dict[object, Incoming]()
+    known, found = Known(store), list[Incoming]()
     for done, request in enumerate(requests):
         progress("Reading", done, len(requests) if len(requests) > 1 else None)
         with request.located():
             for each in _runs_of(known, request, settings, folder, progress):
-                if found.setdefault((request.test_set, *each.run.identity), each) is not each:
-                    raise ScorecardError(
-                        f"{each.run.name} is given twice for {request.test_set}.",
-                        "Give each run its own version or date.",
-                    )
+                repeats.check_listed_once(each.request, (other.request for other in found))
+                found.append(each)
     return [
         replace(each, test_set=known.revision(each.test_set.name, each.test_set.revision))
-        for each in found.values()
+        for each in found
     ]
 
 

@@ -1,5 +1,7 @@
 """Tell a run that is stored already from a new one, and from another of the same name."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from typer_app.errors import ScorecardError
@@ -18,18 +20,33 @@ _LATER_COLUMNS = {"hypothesis_turns": "speakers and times", "latency": "latencie
 
 def namesakes(known: Known, request: Request) -> list[StoredRun]:
     """The stored runs that this request names, on the latest revision first."""
-    found = [
-        run
-        for run in reversed(known.runs)
-        if (run.test_set, run.is_human, run.system, run.version)
-        == (request.test_set, request.is_human, request.system, request.version)
-        and (run.language_mode, run.custom_vocabulary) == (request.mode, request.custom_vocabulary)
-    ]
+    found = [run for run in reversed(known.runs) if _name(run) == _name(request)]
     if request.is_human:
         # A person transcribes each revision once, on whatever day.
         latest = known.latest(request.test_set)
         return [run for run in found if latest and run.revision == latest.revision]
-    return [run for run in found if run.date == request.day or request.is_of_any_day]
+    if not request.is_of_any_day:
+        return [run for run in found if run.date == request.day]
+    if len(dates := sorted({str(run.date) for run in found})) > 1:
+        cause = f"{found[0].name} is stored for {request.test_set} on {joined(dates)}."
+        raise ScorecardError(cause, "Give this run the date that it is meant to have.")
+    return found
+
+
+def check_listed_once(request: Request, others: Iterable[Request]) -> None:
+    """A run without a date could be any other of its name."""
+    for other in others:
+        is_undated = request.is_human or request.is_of_any_day or other.is_of_any_day
+        if _name(other) == _name(request) and (is_undated or other.day == request.day):
+            name = request.system if request.is_human else f"{request.system}@{request.version}"
+            cause = f"{name} is given twice for {request.test_set}."
+            raise ScorecardError(cause, "Give each run its own version, or each its own date.")
+
+
+def _name(run: Request | StoredRun) -> tuple[object, ...]:
+    """All that tells runs apart, except their dates."""
+    mode = run.language_mode or "forced"
+    return run.test_set, run.is_human, run.system, run.version, mode, run.custom_vocabulary
 
 
 def change(

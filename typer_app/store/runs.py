@@ -28,12 +28,6 @@ class Run:
     def name(self) -> str:
         return self.system if self.is_human else f"{self.system}@{self.version}"
 
-    @property
-    def identity(self) -> tuple[object, ...]:
-        """What no two runs on one revision share."""
-        day = None if self.is_human else self.date
-        return self.is_human, self.name, day, self.language_mode, self.custom_vocabulary
-
 
 @dataclass(frozen=True)
 class StoredRun(Run):
