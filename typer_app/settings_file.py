@@ -1,9 +1,9 @@
 """A TOML file checked against a model, with errors that name the line and the nearest key."""
 
-import bisect
 import difflib
 import re
 import tomllib
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,15 +11,13 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from typer_app.errors import ScorecardError
-from typer_app.text.word_lists import read_text
+from typer_app.files import read_text
 
 MAX_BYTES = 1_000_000
 
 Place = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
-_KEY = r"""(?:[\w. \t-]|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')++"""
-_STATEMENT = re.compile(rf"^(?:[ \t]*\[\[?{_KEY}\]\]?[ \t]*(?:#.*)?$|{_KEY}=)", re.MULTILINE)
 _EXPECTED = {
     "dict_type": "a table",
     "model_type": "a table",
@@ -69,30 +67,28 @@ class SettingsFile:
         return ScorecardError(cause, remedy, path=self.path, line=line)
 
     def _line_of(self, place: Place) -> int:
-        """The line of the statement that defines this place, or as much of it as is there.
+        """The line that defines this place, or as much of it as is there.
 
-        tomllib keeps no positions, so this seeks the shortest start of the file that holds it.
+        No parser keeps positions, so this edits the place and sees where the text changes.
         """
-        starts = [found.start() for found in _STATEMENT.finditer(self.text)]
+        import tomlkit
+        from tomlkit.items import AoT, Table
 
-        def depth_before(end: int) -> int:
-            try:
-                return _depth(tomllib.loads(self.text[:end]), place)
-            except tomllib.TOMLDecodeError:
-                return 0
-
-        ends = [*starts[1:], len(self.text)]
-        index = bisect.bisect_left(ends, depth_before(ends[-1]), key=depth_before)
-        return self.text.count("\n", 0, starts[index]) + 1
-
-
-def _depth(value: Any, place: Place) -> int:
-    for depth, part in enumerate(place):
-        try:
-            value = value[part]
-        except (LookupError, TypeError):
-            return depth
-    return len(place)
+        item: Any = (document := tomlkit.parse(self.text))
+        for part in place:
+            if part not in (range(len(item)) if isinstance(item, AoT) else item):
+                break
+            parent, key, item = item, part, item[part]
+            if not isinstance(item, dict | AoT):
+                break
+        if item is document:
+            return 1
+        if isinstance(item, Table) and not item.is_super_table():
+            item.comment("here")
+        else:
+            del parent[key]
+        lines = zip_longest(self.text.split("\n"), document.as_string().split("\n"))
+        return next((number for number, (old, new) in enumerate(lines, 1) if old != new), 1)
 
 
 def _explained(problem: ErrorDetails, place: Place, model: type[BaseModel]) -> tuple[str, str]:
@@ -100,7 +96,9 @@ def _explained(problem: ErrorDetails, place: Place, model: type[BaseModel]) -> t
     kind, value, context = problem["type"], problem["input"], problem.get("ctx", {})
     if kind == "extra_forbidden":
         keys = _keys_at(model, place[:-1])
-        nearest = difflib.get_close_matches(str(place[-1]).lower(), keys, n=1, cutoff=0.5)
+        typed = str(place[-1]).lower()
+        close = difflib.get_close_matches(typed, keys, cutoff=0.4)
+        nearest = sorted(close, key=lambda key: key[0] != typed[:1])  # seldom the mistyped letter
         guess = f'Did you mean "{nearest[0]}"? ' if nearest else ""
         return f'Unknown setting "{name}".', f"{guess}The settings here are {', '.join(keys)}."
     if kind == "literal_error":

@@ -3,7 +3,7 @@
 import pytest
 
 from typer_app.errors import ScorecardError
-from typer_app.readers import read, read_run
+from typer_app.readers import read, read_runs
 from typer_app.readers.shape import ReadOptions
 
 
@@ -20,7 +20,8 @@ def read_one(path, side="run", **options):
 
 def pair(run, reference=None, metadata=(), known=None, **options):
     references = [] if reference is None else [reference]
-    return read_run([run], references, metadata, ReadOptions(**options), known)
+    (paired,) = read_runs([run], references, metadata, ReadOptions(**options), known)
+    return paired
 
 
 def column(source, name):

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from readers.reader_support import column, pair, read_one, refusal, steps, write
 
-from typer_app.readers import read, read_run
+from typer_app.readers import read, read_runs
 from typer_app.readers.shape import ReadOptions, Transcripts
 
 REFERENCES = pl.DataFrame({"id": ["a", "b", "c"], "text": ["one", "two", "three"]})
@@ -111,7 +111,7 @@ def test_without_ids_rows_pair_by_position():
     paired = pair(table(hyp=["x", "y", "z"]), REFERENCES)
     assert paired.source.frame["id", "hypothesis"].rows() == [("a", "x"), ("b", "y"), ("c", "z")]
     assert said(paired, "row by row")
-    assert "2 row(s)" in refusal(pair, table(hyp=["x", "y"]), REFERENCES).cause
+    assert "2 rows" in refusal(pair, table(hyp=["x", "y"]), REFERENCES).cause
 
 
 def test_rows_without_ids_take_the_stored_ids_only_if_the_references_are_the_same():
@@ -125,7 +125,7 @@ def test_ids_may_differ_by_case_extension_or_folder():
         table(id=["C:\\clips\\c.WAV", "A", "wav/b.flac"], hyp=["z", "x", "y"]), REFERENCES
     )
     assert column(paired.source, "hypothesis") == ["x", "y", "z"]
-    assert said(paired, "matched 3 id(s)")
+    assert said(paired, "matched 3 ids")
 
 
 def test_a_folder_tells_ids_apart_and_a_clash_is_refused():
@@ -171,7 +171,7 @@ def test_speakers_that_are_only_ids_are_dropped():
 def test_several_files_make_one_run_with_unique_ids(tmp_path):
     french = write(tmp_path, "fr.csv", "id,ref,hyp,lang\nf,un,un,fra\n")
     darija = write(tmp_path, "ary.jsonl", '{"id": "d", "ref": "la", "hyp": "", "lang": "Darija"}')
-    paired = read_run([french, darija], [], [], ReadOptions(), None)
+    (paired,) = read_runs([french, darija], [], [], ReadOptions(), None)
     assert (paired.inputs[0].format, column(paired.source, "language")) == (
         "csv, jsonl",
         ["fr", "ary"],
@@ -226,7 +226,7 @@ def test_only_blank_lines_past_the_other_file_are_dropped(tmp_path):
     short, long = write(tmp_path, "a.txt", "one\n\n"), write(tmp_path, "b.txt", "won\n\n\n \n")
     assert column(pair(long, short).source, "hypothesis") == ["won", ""]
     assert column(pair(short, long).source, "reference") == ["won", ""]
-    assert "row(s)" in refusal(pair, write(tmp_path, "c.txt", "a\n\nb\n"), short).cause
+    assert "3 rows" in refusal(pair, write(tmp_path, "c.txt", "a\n\nb\n"), short).cause
 
 
 def test_a_label_is_one_however_its_accents_are_stored():
@@ -237,9 +237,9 @@ def test_a_label_is_one_however_its_accents_are_stored():
 @pytest.mark.parametrize(
     ("columns", "note"),
     [
-        ({"ref": ["", "b"]}, "1 reference(s) are empty"),
+        ({"ref": ["", "b"]}, "empty for 1 utterance"),
         ({"duration": [2500, 1800]}, "milliseconds"),
-        ({"speaker": ["ann", ""]}, "1 utterance(s) have no speaker"),
+        ({"speaker": ["ann", ""]}, "No speaker is given for 1 utterance"),
         ({"speaker": ["agent", "agent"], "call": ["c1", "c2"]}, "one person in every recording"),
         ({"accent": ["North", "north"]}, "differ only by case"),
     ],

@@ -31,7 +31,10 @@ def test_earnings_calls_are_whole_and_their_elements_in_place(public_data):
         for element in call["elements"]:
             span = call["reference"][element["start"] : element["end"]]
             assert span.count("{") == span.count("}")
-            assert set(element["text"].split()) <= set(span.split())
+            assert all(word in span for word in element["text"].split())
+            assert "{" in span or re.sub(r"[,.?…;:-]", "", span) == re.sub(
+                r"[,.?…;:-]", "", element["text"]
+            )
 
 
 def test_files_without_hypotheses_serve_as_references(public_data):

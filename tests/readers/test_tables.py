@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from readers.reader_support import column, read_one, refusal, write
 
-from typer_app.readers import files
 from typer_app.readers.shape import ReadOptions
+from typer_app.readers.tables import delimited, json_records
 from typer_app.readers.tables.loading import read_table
 
 CLEAN = "id,reference,hypothesis,duration\n007,où est la gare,null,2.5\n008,NA,,61\n"
@@ -59,7 +59,7 @@ def test_a_table_as_people_save_it_reads_like_the_clean_one(tmp_path, how):
     [
         ("Windows-1252", "cp1252. If 'où' is not"),
         ("UTF-16", "utf-16"),
-        ("a title", "1 row(s) above"),
+        ("a title", "1 row above"),
         ("a repeated header", "repeat"),
         ("a row of totals", "line 4"),
     ],
@@ -150,6 +150,22 @@ def test_columns_by_number_without_a_header(tmp_path):
     }
 
 
+@pytest.fixture(scope="module", autouse=True)
+def small_files_are_read_as_large_ones():
+    """Other modules cover the way that a small file of JSON Lines takes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(json_records, "_SMALL_BYTES", 1)
+        yield
+
+
+@pytest.mark.parametrize("offset", [-1, 0, 1])
+def test_utf8_whose_first_accent_straddles_the_sample(tmp_path, offset):
+    start = "id,hyp\n1,"
+    text = "a" * (199_999 + offset - len(start)) + "été"
+    source = read_one(write(tmp_path, "run.csv", f"{start}{text}\n2,où\n"))
+    assert (column(source, "hypothesis"), source.notes) == ([text, "où"], ())
+
+
 @pytest.mark.parametrize("last", ["", '{"id": "x", "hypothesis": "y", "more": [1]}\n'])
 @pytest.mark.parametrize("value", ["1.50", "20.0", "1e3", "-0.0", "9007199254740993", "true"])
 def test_json_values_stay_as_written(tmp_path, value, last):
@@ -194,8 +210,8 @@ def test_parquet_and_data_frames_are_read_as_text_without_their_audio(tmp_path):
     frame.write_parquet(tmp_path / "run[1].parquet")
     for given_as in (frame, tmp_path / "run[1].parquet"):
         assert read_one(given_as).frame.rows() == [
-            ("a.wav", "7", 1.5, "x"),
-            ("b.wav", None, None, "y"),
+            ("a.wav", "7", 1.5, "a.wav", "x"),
+            ("b.wav", None, None, "b.wav", "y"),
         ]
 
 
@@ -229,7 +245,9 @@ def test_any_table_can_be_read_by_its_own_headers(tmp_path):
 
 @pytest.mark.parametrize("line", ['{{"id": "{0}", "hyp": "x^{0}"}}', "{0},x^{0}"])
 def test_lines_are_counted_across_blocks(tmp_path, monkeypatch, line):
-    monkeypatch.setattr(files, "_BLOCK_BYTES", 50)
+    monkeypatch.setattr(json_records, "_BLOCK_BYTES", 50)
+    monkeypatch.setattr(json_records, "_SMALL_BYTES", 0)
+    monkeypatch.setattr(delimited, "_BATCH_ROWS", 7)
     header = "" if "hyp" in line else "id,hyp"
     lines = [header, *(line.format(number % 40) for number in range(41))]
     assert read_one(write(tmp_path, "a", "\n".join(lines[:-1]))).frame.height == 40

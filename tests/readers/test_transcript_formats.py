@@ -38,7 +38,7 @@ def test_a_told_format_leaves_evident_references_alone(tmp_path):
         ("a:\tref=['x']\na:\thyp=['x'\n", 2, "not a list"),
         ("a:\tref=['x']\nb:\tref=[]\nb:\thyp=[]\n", 1, "no hypothesis"),
         ("%WER = 50.00\nErrors: 1 insertions\n", None, "errs report"),
-        ("1\n00:00:01,000 --> 00:00:02,000\nhello\n", None, "subtitles"),
+        ("1\n00:00:03,000 --> 00:00:02,000\nhello\n", 2, "ends before"),
         ("u1,hello there\nu2,bye\n", None, "no header"),
     ],
 )
@@ -58,13 +58,14 @@ def test_a_kaldi_folder_as_reference_or_metadata(tmp_path):
         "utt2spk": "b bo\na ann\n",
         "utt2lang": "a English\nb fra\n",
         "segments": "a call7 10.20 12.55\nb call7 13 -1\n",
+        "wav.scp": "call7 audio/call 7.wav\n",
         "spk2gender": "ann f\nbo m\n",
     }
     paths = [write(tmp_path, f"data/{name}", content) for name, content in files.items()]
     run = write(tmp_path, "run.csv", "id,ref,hyp\na,one,won\nb,two,to\n")
     expected = [
-        ("a", "one", "won", "en", "ann", "call7", 2.35, "f"),
-        ("b", "two", "to", "fr", "bo", "call7", None, "m"),
+        ("a", "one", "won", "en", "ann", "call7", 2.35, "audio/call 7.wav", 10.2, 12.55, "f"),
+        ("b", "two", "to", "fr", "bo", "call7", None, "audio/call 7.wav", 13, None, "m"),
     ]
     assert pair(run, tmp_path / "data").source.frame.rows() == expected
     assert pair(run, metadata=[tmp_path / "data"]).source.frame.rows() == expected
@@ -120,7 +121,10 @@ def test_icefall_lists_become_texts(tmp_path):
 
 
 def test_nemo_keys_on_path_and_offset(tmp_path):
-    expected = [("a.wav", "x", "y", "a.wav"), ("a.wav@10.5", "z", "z", "a.wav")]
+    expected = [
+        ("a.wav", "x", "y", "a.wav", "a.wav", 0),
+        ("a.wav@10.5", "z", "z", "a.wav", "a.wav", 10.5),
+    ]
     assert sample(tmp_path, "nemo").frame.rows() == expected
 
 
@@ -137,7 +141,7 @@ def test_leaderboard_pieces_are_scored_once(tmp_path):
 
 def test_common_voice_takes_the_durations_beside_it(tmp_path):
     write(tmp_path, "clip_durations.tsv", "clip\tduration[ms]\nc0.mp3\t900\nc1.mp3\t2500\n")
-    expected = [("c1.mp3", '"Wait, she said', "en", "9f", 2.5, None)]
+    expected = [("c1.mp3", '"Wait, she said', "en", "9f", 2.5, "c1.mp3", None)]
     assert sample(tmp_path, "common-voice", "reference").frame.rows() == expected
 
 
@@ -146,8 +150,8 @@ def test_lhotse_supervisions_and_cuts(tmp_path):
     untimed = {"start_time": None, "end_time": None}
     turns = [{"speaker": "ann", "start": 0} | untimed, {"speaker": "bo", "start": 6} | untimed]
     assert read_one(path, "reference").frame.rows() == [
-        ("s1", "red kite", "en", "ann", "call7", 2.35, None, "north"),
-        ("c1", "go on oui", "en+fr", None, None, 5, turns, None),
+        ("s1", "red kite", "en", "ann", "call7", 2.35, None, 10.2, 12.55, "1", "north"),
+        ("c1", "go on oui", "en+fr", None, None, 5, turns, None, None, None, None),
     ]
 
 
@@ -157,7 +161,7 @@ def test_folders_of_whisper_output_and_of_texts(tmp_path):
     for name, content in [("out/b.txt", "x"), ("truth/a.txt", "call"), ("truth/b.txt", "1\n2 (x)")]:
         write(tmp_path, name, content)
     paired = pair(tmp_path / "out", tmp_path / "truth")
-    expected = [("a", "call", "你好世界", "zh"), ("b", "1 2 (x)", "你好世界", "zh")]
+    expected = [("a", "call", "你好世界", "zh"), ("b", "1\n2 (x)", "你好世界", "zh")]
     assert paired.source.frame.rows() == expected
     assert "left the .txt files" in paired.source.notes[0]
     assert read_one(tmp_path / "out", format="text").frame.rows() == [("b", "x")]
@@ -179,7 +183,7 @@ def test_an_nlp_reference_has_readings_turns_and_elements(tmp_path):
         tmp_path, "call.wer_tag.json", json.dumps({n: {"entity_type": t} for n, t in types.items()})
     )
     call = read_one(tmp_path, "reference").frame.row(0, named=True)
-    text, group = call["reference"], "{ 42 / forty two / @ }"
+    text, group = call["reference"], "{ 42. / forty two. / @ }"
     assert text == f"Order {group} I'm <foreign>"
     turns = [(turn["speaker"], text[turn["start"] :][:3]) for turn in call["turns"]]
     assert turns == [("call-1", "Ord"), ("call-2", "I'm")]
@@ -187,7 +191,7 @@ def test_an_nlp_reference_has_readings_turns_and_elements(tmp_path):
         ("order", "Order 42", f"Order {group}"),
         ("cardinal", "42", group),
     ]
-    assert column(read_one(tmp_path), "hypothesis") == ["Order 42 I'm <foreign>"]
+    assert column(read_one(tmp_path), "hypothesis") == ["Order 42. I'm <foreign>"]
 
 
 def test_without_sidecars_the_tags_column_gives_the_elements(tmp_path):

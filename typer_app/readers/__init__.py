@@ -2,6 +2,6 @@
 
 from typer_app.readers.formats import FORMATS
 from typer_app.readers.gathering import read
-from typer_app.readers.pairing.run import Paired, read_run, read_runs
+from typer_app.readers.pairing.run import Paired, read_runs
 
-__all__ = ["FORMATS", "Paired", "read", "read_run", "read_runs"]
+__all__ = ["FORMATS", "Paired", "read", "read_runs"]

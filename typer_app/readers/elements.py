@@ -5,30 +5,27 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.element_rows import element_of, items_in, read_element_rows
 from typer_app.readers.ids import with_ids_of
 from typer_app.readers.rows import LINE, first_row, placed, row_error
-from typer_app.readers.shape import ELEMENT, ReadOptions, Transcripts
+from typer_app.readers.shape import ELEMENT, Input, ReadOptions, Transcripts
+from typer_app.readers.tables.element_cells import parse_elements as parse_elements
+from typer_app.readers.tables.element_rows import read_element_rows
+from typer_app.readers.tables.frames import FRAME_NAME
 from typer_app.wording import listed, quoted
 
 ID_HEADERS = ("id", "utterance_id", "utt_id", "utterance", "audio_filepath", "path", "file", "call")
 MAX_NESTING = 50
 
 _BRACKET = re.compile(r"\[|\](?P<begun>\((?:\s*(?P<type>[^\s()\[\]][^()\[\]]*)\))?)?")
-_CELL_FORMS = (
-    "Write `name: Lina Amrani | Lina Amrany; order: 4821`, or a JSON list of objects like "
-    '{"type": "name", "text": "Lina Amrani", "variants": ["Lina Amrany"]}.'
-)
 
 
 def mark_elements(
-    source: Transcripts, side_files: Sequence[Path], options: ReadOptions
+    source: Transcripts, side_files: Sequence[Input], options: ReadOptions
 ) -> Transcripts:
     """Move inline markup out of the references, and add the elements of the side files."""
     frame = source.frame
@@ -41,39 +38,22 @@ def mark_elements(
         changed = frame.select("id", "reference", "elements", pl.col("^turns$")).filter(marked)
         stripped = [_strip_markup(row, source.name) for row in changed.iter_rows(named=True)]
         frame = frame.update(pl.DataFrame(stripped, changed.schema), on="id")
-    for path in side_files:
-        side = _read_side_file(path, frame["id"], options)
+    for given in side_files:
+        side = _read_side_file(given, frame["id"], options)
         frame = frame.join(side, on="id", how="left", maintain_order="left")
         both = pl.concat_list(pl.col("elements", "listed").fill_null([]))
         frame = frame.with_columns(elements=both).drop("listed")
     return replace(source, frame=frame)
 
 
-def parse_elements(
-    column: pl.Series,
-    path: str | Path | None = None,
-    lines: Sequence[int] | pl.Series | None = None,
-) -> pl.Series:
-    """Read an `elements` column. `path` and the rows' `lines` are for messages."""
-    cells = []
-    for row, cell in enumerate(column.to_list()):
-        try:
-            cells.append([element_of(item) for item in items_in(cell)])
-        except (ValueError, RecursionError) as error:
-            line = None if lines is None else lines[row]
-            where = f" of row {row + 1}" if line is None else ""
-            cause = f"the elements{where} cannot be read: {error}"
-            raise ScorecardError(cause, _CELL_FORMS, path=path, line=line) from None
-    return pl.Series(column.name, cells, pl.List(ELEMENT))
-
-
-def _read_side_file(path: Path, ids: pl.Series, options: ReadOptions) -> pl.DataFrame:
+def _read_side_file(given: Input, ids: pl.Series, options: ReadOptions) -> pl.DataFrame:
     """One row per utterance: its `id`, and the elements `listed` for it."""
-    rows = read_element_rows(path, options, "id", ID_HEADERS).drop_nulls("text")
+    rows = read_element_rows(given, options, "id", ID_HEADERS).drop_nulls("text")
     places = rows.select("id", pl.col("line").alias(LINE)).unique(
         "id", keep="first", maintain_order=True
     )
-    matched = with_ids_of(Transcripts(placed(places, str(path)), str(path), "table"), ids).frame
+    name = FRAME_NAME if isinstance(given, pl.DataFrame) else str(given)
+    matched = with_ids_of(Transcripts(placed(places, name), name, "table"), ids).frame
     if stray := first_row(matched, ~pl.col("id").is_in(ids.implode())):
         remedy = f"Use the ids of the references, such as {listed(ids.head(3).to_list())}."
         raise row_error(stray, f"there is no utterance {quoted(stray['id'])}", remedy)

@@ -1,31 +1,37 @@
-"""A file's text, unpacked and decoded, in blocks of whole lines."""
+"""A file's text, unpacked and decoded."""
 
 import codecs
 import gzip
 import io
+import json
 import os
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import chardet
-import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.limits import MAX_LINE_BYTES, MB, check_unpacked
+from typer_app.readers.limits import MAX_JSON_DEPTH, MAX_LINE_BYTES, MB, check_size, size_limit
 
-_CODE_PAGES = ("cp1252", "cp1251", "cp1256", "cp874", "cp932", "cp949", "gb18030", "mac-roman")
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_CODE_PAGES)
+_CODE_PAGES = "cp1250 cp1251 cp1252 cp1254 cp1256 cp874 cp932 cp949 gb18030 mac-roman"
+_ENCODINGS = f"ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be {_CODE_PAGES}".split()
+_NAME_THE_ENCODING = "Save the file as UTF-8, or name its encoding, as in --encoding cp1252."
 _SAMPLE_BYTES = 200_000
 _HEAD_LINES = 300
-_BLOCK_BYTES = 4 * MB
 _GZIP_MAGIC = b"\x1f\x8b"
+_DOS_END_OF_FILE = b"\x1a"
 # Speech toolkits cut words at ASCII white space only, so a no-break space stays in its word.
 _FIELD = re.compile(r"\S+", re.ASCII)
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+# Fractions stay as written: 1.50 is a transcript or an id as often as it is a number.
+JSON_DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None)
 
 
 def fields(line: str) -> list[str]:
@@ -33,56 +39,65 @@ def fields(line: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Block:
-    first_line: int
-    data: bytes  # UTF-8, with LF line ends
-    lines: pl.Series
-
-    def numbers(self) -> pl.Series:
-        return pl.int_range(self.first_line, self.first_line + len(self.lines), eager=True)
-
-    def matches(self, pattern: str) -> bool:
-        """Whether every line is just what the pattern describes."""
-        return bool(self.lines.str.contains(f"^(?:{pattern})$").all())
-
-
-@dataclass(frozen=True)
 class File:
     path: Path
     given_encoding: str | None = None
+    subfolder: str = ""  # its place in the folder that was given, such as `fr/`
 
     @property
     def name(self) -> str:
         """The file's name without `.gz`."""
         return self.path.name.removesuffix(".gz")
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
 
     @property
     def stem(self) -> str:
-        return Path(self.name).stem
+        return self.name[: -len(self.suffix) or None]
+
+    @property
+    def label(self) -> str:
+        """The recording that it is named after."""
+        return self.subfolder + self.stem
 
     @property
     def is_folder(self) -> bool:
         return os.path.isdir(self.path)  # noqa: PTH112 (Path.is_dir raises on a path it may not see)
 
+    def starts_with(self, signature: bytes) -> bool:
+        """Without reading it all, since a Parquet file may hold gigabytes of audio."""
+        with suppress(OSError, ValueError):
+            if self.path.is_file():
+                with self.path.open("rb") as stream:
+                    return stream.read(len(signature)) == signature
+        return False
+
     @cached_property
-    def first_bytes(self) -> bytes:
-        with self._opened() as stream:
-            return stream.read(_SAMPLE_BYTES)
+    def content(self) -> bytes:
+        """As it was saved, but unpacked."""
+        try:
+            str(self.path).encode()
+            if not self.path.is_file() and self.path.exists():
+                raise self.error("it is not an ordinary file", "Save it as a file and give that.")
+            check_size(self.path, self.path.stat().st_size)
+            content = self.path.read_bytes()
+            if content.startswith(_GZIP_MAGIC):
+                content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(size_limit(self.path) + 1)
+                check_size(self.path, len(content))
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise self.error("its gzip data is damaged or cut short", "Copy it again.") from None
+        except UnicodeEncodeError:
+            cause = f"the name {str(self.path)!r} is not valid UTF-8"
+            raise ScorecardError(cause, "Rename the file.") from None
+        except OSError as error:
+            raise self.error(f"it cannot be read: {error.strerror}", "Check the path.") from None
+        return content if b"\0" in content else content.removesuffix(_DOS_END_OF_FILE)
 
     @cached_property
     def encoding(self) -> str:
-        name = (
-            self.given_encoding
-            or chardet.detect(self.first_bytes, include_encodings=_ENCODINGS)["encoding"]
-        )
-        if name is None:
-            raise self.error(
-                "it is not text", "Give transcripts as text, CSV, JSON, xlsx or Parquet."
-            )
+        name = self.given_encoding or self._likeliest_encoding()
         try:
             "".encode(name)
         except (LookupError, ValueError):
@@ -92,6 +107,24 @@ class File:
             ) from None
         codec = codecs.lookup(name).name
         return "utf-8" if codec in ("ascii", "utf-8-sig") else codec
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """The text in UTF-8, with LF line ends."""
+        try:
+            data = self.content.decode(self.encoding).encode(errors="replace")
+        except UnicodeDecodeError as error:
+            at = self.content[: error.start].decode(self.encoding, "replace").count("\n") + 1
+            cause = f"the text is not valid {self.encoding}"
+            raise self.error(cause, _NAME_THE_ENCODING, at) from None
+        data = data.removeprefix(codecs.BOM_UTF8)
+        if b"\r" in data:
+            data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
+        for number, line in enumerate(io.BytesIO(data) if len(data) > MAX_LINE_BYTES else (), 1):
+            if len(line.rstrip(b"\n")) > MAX_LINE_BYTES:
+                cause = f"the line is longer than {MAX_LINE_BYTES // MB} MB"
+                raise self.error(cause, "Write one utterance a line, as JSON Lines or CSV.", number)
+        return data
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -104,104 +137,77 @@ class File:
     @cached_property
     def head(self) -> list[str]:
         """The first lines, enough to recognise the format by."""
-        block = next(self.blocks(), None)
-        return block.lines.head(_HEAD_LINES).to_list() if block else []
+        return [line for _, line in islice(self.lines(), _HEAD_LINES)]
 
-    def error(self, cause: str, remedy: str = "", line: int | None = None) -> ScorecardError:
-        return ScorecardError(cause, remedy, path=self.path, line=line)
+    @cached_property
+    def json(self) -> Any:
+        return self.parse_json(self.text())
 
-    def blocks(self) -> Iterator[Block]:
-        first_line = 1
-        for chunk in self._utf8_chunks():
-            data = _plain_line_ends(chunk.removeprefix(codecs.BOM_UTF8))
-            if not data:
-                continue
-            # Polars takes text that starts `x^` for a zlib archive, unless a line comes before it.
-            padding = b"\n" * data.startswith(b"x")
-            try:
-                lines = pl.read_lines(padding + data).to_series()[len(padding) :]
-            except pl.exceptions.ComputeError:
-                self._decoded(data, "utf-8", first_line)
-                raise
-            if len(data) > MAX_LINE_BYTES:
-                self._check_line_lengths(lines, first_line)
-            yield Block(first_line, data, lines)
-            first_line += len(lines)
+    def text(self) -> str:
+        return self.utf8.decode()
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        for block in self.blocks():
-            yield from enumerate(block.lines.to_list(), block.first_line)
+        return enumerate((line.rstrip(b"\n").decode() for line in io.BytesIO(self.utf8)), 1)
 
     def filled_lines(self) -> Iterator[tuple[int, str]]:
         return ((number, line) for number, line in self.lines() if line.strip())
 
-    def text(self) -> str:
-        return "".join(block.data.decode() for block in self.blocks())
+    def has_line(self, pattern: str) -> bool:
+        """Whether any of the first lines starts with the pattern."""
+        return any(map(re.compile(pattern).match, self.head))
 
-    @contextmanager
-    def _opened(self) -> Iterator[io.BufferedIOBase]:
+    def mostly(self, pattern: str, share: float = 0.5) -> bool:
+        """Whether the pattern is in more than this share of the first lines, comments aside."""
+        lines = [line for line in self.head if line.strip() and not line.startswith(";;")]
+        return sum(bool(re.search(pattern, line)) for line in lines) > share * len(lines)
+
+    def parse_json(self, text: str, line: int | None = None) -> Any:
+        """One JSON value: a line of the file, or all of it."""
         try:
-            if self.path.exists() and not self.path.is_file():
-                raise self.error("it is not an ordinary file", "Save it as a file and give that.")
-            str(self.path).encode()
-            with self.path.open("rb") as stream:
-                packed = stream.peek(2).startswith(_GZIP_MAGIC)
-                yield gzip.GzipFile(fileobj=stream) if packed else stream
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise self.error("its gzip data is damaged or cut short", "Copy it again.") from None
+            value = JSON_DECODER.decode(text)
+            too_deep = text.count("[") + text.count("{") > MAX_JSON_DEPTH and _too_deep(value)
+            if not too_deep and _SURROGATE.search(text):
+                json.dumps(value, ensure_ascii=False).encode()
+        except json.JSONDecodeError as error:
+            cause = f"this is not valid JSON ({error.msg.lower()}, column {error.colno})"
+            raise self.error(cause, "Fix the line.", line or error.lineno) from None
         except UnicodeEncodeError:
-            cause = f"the name {str(self.path)!r} is not valid UTF-8"
-            raise ScorecardError(cause, "Rename the file.") from None
-        except OSError as error:
-            raise self.error(f"it cannot be read: {error.strerror}", "Check the path.") from None
+            raise self.error("a \\u escape holds half a character", "Fix it.", line) from None
+        except ValueError:
+            raise self.error("a number is far too long", "Put it in quotes.", line) from None
+        except RecursionError:
+            too_deep = True
+        if too_deep:
+            cause = f"the JSON is nested more than {MAX_JSON_DEPTH} levels deep"
+            raise self.error(cause, "Give one flat record per utterance.", line)
+        return value
 
-    def _chunks(self) -> Iterator[bytes]:
-        with self._opened() as stream:
-            while chunk := stream.read(_BLOCK_BYTES) + stream.readline(MAX_LINE_BYTES + 1):
-                if isinstance(stream, gzip.GzipFile):
-                    check_unpacked(self.path, stream.tell())
-                yield chunk
+    def error(self, cause: str, remedy: str = "", line: int | None = None) -> ScorecardError:
+        return ScorecardError(cause, remedy, path=self.path, line=line)
 
-    def _utf8_chunks(self) -> Iterator[bytes]:
-        if self.encoding == "utf-8":
-            yield from self._chunks()
-        else:
-            text = self._decoded(b"".join(self._chunks()), self.encoding, 1)
-            yield text.encode(errors="replace")
-
-    def _decoded(self, data: bytes, encoding: str, first_line: int) -> str:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
+    def _likeliest_encoding(self) -> str:
+        # The sample ends with a line, so that it cuts no character in two.
+        sample = self.content[: self.content.find(b"\n", _SAMPLE_BYTES) + 1 or None]
+        guesses = chardet.detect_all(
+            sample, ignore_threshold=True, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS
+        )
+        best = guesses[0]["confidence"]
+        names = [g["encoding"] for g in guesses if g["encoding"] and g["confidence"] == best]
+        if not names:
             raise self.error(
-                f"the text is not valid {encoding}",
-                "Save the file as UTF-8, or name its encoding, as in --encoding cp1252.",
-                first_line + data[: error.start].decode(encoding, errors="replace").count("\n"),
-            ) from None
-
-    def _check_line_lengths(self, lines: pl.Series, first_line: int) -> None:
-        for index in (lines.str.len_bytes() > MAX_LINE_BYTES).arg_true():
-            raise self.error(
-                f"the line is longer than {MAX_LINE_BYTES // MB} MB",
-                "Write one utterance a line, as JSON Lines or CSV.",
-                first_line + index,
+                "it is not text", "Give transcripts as text, CSV, JSON, xlsx or Parquet."
             )
+        if len({sample.decode(name, "replace") for name in names}) > 1:
+            cause = f"it is not UTF-8, and could as well be {' as '.join(names)}"
+            raise self.error(
+                cause, f"Save it as UTF-8, or say which, as in --encoding {names[-1]}."
+            )
+        return names[0]
 
 
-def has_line(file: File, pattern: str) -> bool:
-    """Whether any of the file's first lines starts with the pattern."""
-    starts = re.compile(pattern).match
-    return any(starts(line) for line in file.head)
-
-
-def most(file: File, pattern: str, share: float = 0.5) -> bool:
-    """Whether the pattern is in more than this share of the first lines, comments aside."""
-    lines = [line for line in file.head if line.strip() and not line.startswith(";;")]
-    found = [bool(re.search(pattern, line)) for line in lines]
-    return sum(found) > share * len(found)
-
-
-def _plain_line_ends(data: bytes) -> bytes:
-    if b"\r" not in data:
-        return data
-    return data.replace(b"\r\n", b"\n") if b"\n" in data else data.replace(b"\r", b"\n")
+def _too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH):
+        nested = (item for item in level if isinstance(item, dict | list))
+        level = [v for item in nested for v in (item.values() if isinstance(item, dict) else item)]
+    return any(isinstance(item, dict | list) for item in level)

@@ -1,103 +1,135 @@
-"""The formats by name, and the reading of a file or folder in one of them."""
+"""The formats: how each is recognised and read, and what its rows are like."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
-
-import polars as pl
+from dataclasses import dataclass
+from typing import Any
 
 from typer_app.readers.files import File
-from typer_app.readers.folders import files_in
-from typer_app.readers.recognition import evident_format, likely_format
-from typer_app.readers.rows import text_role
-from typer_app.readers.scored.fstalign import read_fstalign
-from typer_app.readers.scored.per_utt import read_per_utt
-from typer_app.readers.scored.pra import read_pra
-from typer_app.readers.scored.sgml import read_sgml
-from typer_app.readers.scored.speechbrain import read_speechbrain
-from typer_app.readers.shape import ReadOptions, Side, Transcripts
-from typer_app.readers.tables.loading import TABLE_FORMATS, load_table, wanted_headers
-from typer_app.readers.tables.roles import SPELLINGS, source_from_table
-from typer_app.readers.timed.ctm import read_ctm
-from typer_app.readers.timed.stm import read_stm
-from typer_app.readers.timed.whisper import read_whisper
-from typer_app.readers.toolkits import common_voice, kaldi, nemo
-from typer_app.readers.toolkits.icefall import read_icefall
-from typer_app.readers.toolkits.lhotse import read_lhotse
-from typer_app.readers.toolkits.nlp import read_nlp
-from typer_app.readers.toolkits.plain_text import read_lines, read_text
-from typer_app.readers.toolkits.trn import read_trn
+from typer_app.readers.rows import Reading, Rows
+from typer_app.readers.scored import fstalign, per_utt, pra, sgml, speechbrain
+from typer_app.readers.shape import Trait, Transcripts
+from typer_app.readers.tables.loading import TABLE_FORMATS, load_table
+from typer_app.readers.tables.text_table import TextTable
+from typer_app.readers.timed import ctm, seglst, stm, subtitles, tiers, vendors, whisper
+from typer_app.readers.timed.segments import Track, recording_rows
+from typer_app.readers.toolkits import (
+    common_voice,
+    icefall,
+    kaldi,
+    lhotse,
+    nemo,
+    nlp,
+    plain_text,
+    trn,
+)
+from typer_app.wording import quoted
 
-_READERS: dict[str, Callable[[File, Side], Transcripts]] = {
-    "lines": read_lines,
-    "text": read_text,
-    "kaldi": kaldi.read_kaldi,
-    "trn": read_trn,
-    "stm": read_stm,
-    "ctm": read_ctm,
-    "icefall": read_icefall,
-    "whisper": read_whisper,
-    "nlp": read_nlp,
-    "sgml": read_sgml,
-    "pra": read_pra,
-    "per-utt": read_per_utt,
-    "speechbrain": read_speechbrain,
-    "fstalign": read_fstalign,
-}
-FORMATS = (*TABLE_FORMATS, "nemo", "common-voice", "lhotse", *_READERS)
-
-_FEWEST_TELLING_LINES = 3
+Found = Rows | TextTable | Transcripts
 
 
-def read_path(path: Path, side: Side, told: str, options: ReadOptions) -> list[Transcripts]:
-    """`told` is the format that the user named for the run's sources, if any."""
-    file = File(path, options.encoding)
-    if not file.is_folder:
-        return [_read_file(file, side, told, options, in_folder=False)]
-    if kaldi.is_kaldi_folder(path) and (side != "run" or told in ("", "kaldi")):
-        return [kaldi.read_kaldi_folder(file, side)]
-    members, notes = files_in(file, told if side == "run" else "")
-    sources = []
-    for member in members:
-        source = _read_file(member, side, told, options, in_folder=True)
-        frame, subfolder = source.frame, member.path.parent.relative_to(path)
-        if source.format in ("text", "whisper") and subfolder.parts:
-            frame = frame.with_columns(id=f"{subfolder.as_posix()}/" + pl.col("id"))
-        sources.append(replace(source, frame=frame, name=str(path), notes=notes + source.notes))
-    return sources
+@dataclass(frozen=True)
+class Format:
+    name: str
+    read: Callable[[File, Reading], Found]
+    recognises: Callable[[File], bool] = lambda file: False
+    traits: Trait = Trait.NONE
+    suffix: str = ""  # of its files in a folder, where that is not its name
 
 
-def _format_of(file: File, side: Side, told: str, options: ReadOptions, in_folder: bool) -> str:
-    if told and side == "run":
-        return told
-    one_of_many = in_folder and file.suffix == ".txt"
-    if one_of_many and sum(map(bool, file.head)) < _FEWEST_TELLING_LINES:
-        return "text"
-    if name := evident_format(file, wanted_headers(SPELLINGS, options)):
-        return name
-    numbered = {role for role, header in options.columns.items() if header.isdecimal()}
-    name = likely_format(
-        file, bool(numbered) if side == "metadata" else text_role(side) in numbered
+@dataclass(frozen=True)
+class TableKind:
+    """A table whose columns follow some tool's conventions."""
+
+    name: str
+    saved_as: str
+    recognises: Callable[[TextTable], bool]
+    adapt: Callable[[TextTable], TextTable]
+    traits: Trait = Trait.NONE
+
+
+_WHOLE = Trait.WHOLE_RECORDINGS | Trait.NAMED_BY_FILE
+_CUT = Trait.SEGMENTS | Trait.NAMED_BY_FILE | Trait.LOCAL_SPEAKERS
+
+
+def _table(name: str, saved_as: str) -> Format:
+    return Format(name, lambda file, reading: load_table(file, saved_as, reading.wanted))
+
+
+def _response(
+    name: str, recognises: Callable[[Any], bool], tracks: Callable[[Any], list[Track]]
+) -> Format:
+    """One JSON object for each recording, which only the file's name identifies."""
+
+    def read(file: File, reading: Reading) -> Rows:
+        if reading.side == "run" and (said := vendors.failure(file.json)):
+            note = f"{file.path} holds no transcript, so it counts as missing: {quoted(said)}."
+            return Rows([{"id": file.label, "hypothesis": None}], (note,))
+        try:
+            return recording_rows(file, reading, tracks(file.json))
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            remedy = "Give the response whole, as it came. Check --format."
+            raise file.error(f"it is not a transcript in the {name} format", remedy) from None
+
+    return Format(name, read, lambda file: recognises(file.json), _WHOLE, ".json")
+
+
+# In each group, the most particular comes first.
+RESPONSES = (
+    _response("aws", vendors.has("results", "transcripts", "transcript"), vendors.aws),
+    _response("deepgram", vendors.has("results", "channels", "alternatives"), vendors.deepgram),
+    _response("speechmatics", vendors.is_speechmatics, vendors.speechmatics),
+    _response("google", vendors.is_google, vendors.google),
+    _response("azure", vendors.is_azure, vendors.azure),
+    _response("assemblyai", vendors.is_assemblyai, vendors.assemblyai),
+    _response("elevenlabs", vendors.is_elevenlabs, vendors.elevenlabs),
+    _response("whisper-cpp", whisper.is_whisper_cpp, whisper.whisper_cpp),
+    _response("whisper", whisper.is_whisper, whisper.whisper),
+    _response("whisperx", whisper.is_whisperx, whisper.whisper),
+)
+FAILED_REQUEST = _response(
+    "failed request", lambda found: bool(vendors.failure(found)), whisper.whisper
+)
+TIMED_MARKUP = (
+    Format("textgrid", tiers.read_textgrid, tiers.is_textgrid, _CUT),
+    Format("elan", tiers.read_elan, tiers.is_elan, _CUT, ".eaf"),
+    Format("vtt", subtitles.read_subtitles, subtitles.is_vtt, _CUT),
+    Format("srt", subtitles.read_subtitles, subtitles.is_srt, _CUT),
+    Format("printed", subtitles.read_printed, subtitles.is_printed, _CUT, ".txt"),
+)
+REPORTS = (
+    Format("sgml", sgml.read_sgml, sgml.is_sgml),
+    Format("pra", pra.read_pra, pra.is_pra),
+    Format("per-utt", per_utt.read_per_utt, per_utt.is_per_utt),
+    Format("speechbrain", speechbrain.read_speechbrain, speechbrain.is_speechbrain),
+    Format("fstalign", fstalign.read_fstalign, fstalign.is_fstalign, _WHOLE, ".sbs"),
+    Format("icefall", icefall.read_icefall, icefall.is_icefall),
+    Format("nlp", nlp.read_nlp, nlp.is_nlp, _WHOLE),
+    Format("kaldi", kaldi.read_kaldi, kaldi.has_kaldi_name, Trait.KEYED_LINES),
+)
+NIST = (
+    Format("ctm", ctm.read_ctm, ctm.is_ctm, Trait.WHOLE_RECORDINGS | Trait.TIMED_WORDS),
+    Format("stm", stm.read_stm, stm.is_stm, Trait.SEGMENTS),
+    Format("trn", trn.read_trn, trn.is_trn),
+)
+TABLE_KINDS = (
+    TableKind("nemo", "jsonl", nemo.is_nemo, nemo.as_nemo),
+    TableKind("common-voice", "tsv", common_voice.is_common_voice, common_voice.as_common_voice),
+    TableKind(
+        "seglst", "json", seglst.is_seglst, seglst.as_seglst, Trait.SEGMENTS | Trait.LOCAL_SPEAKERS
+    ),
+    TableKind("whisper-tsv", "tsv", whisper.is_whisper_tsv, whisper.in_milliseconds),
+)
+FORMATS = {
+    each.name: each
+    for each in (
+        *(_table(name, name) for name in TABLE_FORMATS),
+        *(_table(kind.name, kind.saved_as) for kind in TABLE_KINDS),
+        Format("lhotse", lhotse.read_lhotse),
+        Format("lines", plain_text.read_lines, traits=Trait.PLAIN_LINES, suffix=".txt"),
+        Format("text", plain_text.read_text, traits=_WHOLE, suffix=".txt"),
+        *NIST,
+        *TIMED_MARKUP,
+        *RESPONSES,
+        *REPORTS,
     )
-    # Content cannot always tell these apart, so a reference follows what its run was said to be.
-    if told in ("lines", "kaldi") and side == "reference" and name != "csv":
-        return told
-    return "text" if name == "lines" and (one_of_many or told == "text") else name
-
-
-def _read_file(
-    file: File, side: Side, told: str, options: ReadOptions, in_folder: bool
-) -> Transcripts:
-    name = _format_of(file, side, told, options, in_folder)
-    if name in _READERS:
-        return _READERS[name](file, side)
-    if name == "lhotse":
-        return read_lhotse(file, side, options.columns)
-    is_told = bool(told) and side == "run"
-    wanted = wanted_headers(SPELLINGS, options)
-    table = load_table(file, {"nemo": "jsonl", "common-voice": "tsv"}.get(name, name), wanted)
-    if name == "nemo" or (not is_told and nemo.is_nemo(table)):
-        table = nemo.as_nemo(table)
-    elif name == "common-voice" or (not is_told and common_voice.is_common_voice(table)):
-        table = common_voice.as_common_voice(table, file)
-    return source_from_table(table, side, options.columns)
+}

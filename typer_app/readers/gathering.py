@@ -1,63 +1,74 @@
-"""Several inputs as one checked Transcripts."""
+"""Several inputs as one checked set of transcripts."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import reduce
+from operator import and_
 
 import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
-from typer_app.readers.formats import FORMATS, read_path
-from typer_app.readers.limits import MAX_WORDS
-from typer_app.readers.rows import (
-    PRIVATE_PREFIX,
-    check_unique,
-    first_row,
-    header_key,
-    row_error,
-    text_role,
-)
+from typer_app.readers.checks import check_texts
+from typer_app.readers.formats import FORMATS
+from typer_app.readers.headers import header_key
+from typer_app.readers.paths import read_path
+from typer_app.readers.rows import PRIVATE_PREFIX, Reading, check_unique, noted
 from typer_app.readers.scored.pairs import UNITS, with_unit
-from typer_app.readers.shape import SCHEMA, ReadOptions, Side, Transcripts
+from typer_app.readers.shape import SCHEMA, Input, Progress, ReadOptions, Side, Trait, Transcripts
 from typer_app.readers.tables.frames import read_frame
-from typer_app.readers.tables.roles import NO_COLUMN, ROLES, source_from_table
+from typer_app.readers.tables.loading import wanted_headers
+from typer_app.readers.tables.roles import with_roles
+from typer_app.readers.tables.spellings import NO_COLUMN, ROLES, SPELLINGS
 from typer_app.wording import listed, quoted
 
-Input = Path | pl.DataFrame
+# Names for a part in a call, which is played by another person in each.
+_LOCAL_SPEAKER = (
+    r"(?i)^(?:(?:speaker|spk|locuteur|channel|s)?[ _]?(?:\d{1,2}|[a-z])"
+    r"|agent|caller|customer|client)$"
+)
 
 _LANGUAGE_ROLES = ("language", "detected_language", "reference_language", "speaker_language")
+_OF_A_RUN = ("hypothesis", "hypothesis_turns", "alignment", "system", "version")
 # What belongs to some other run, or to the reference, when a file is given for another purpose.
 _NOT_TAKEN = {
     "run": (),
-    "reference": ("hypothesis", "alignment", "detected_language"),
-    "metadata": ("hypothesis", "alignment", "reference", "turns"),
+    "reference": (*_OF_A_RUN, "detected_language", "latency"),
+    "metadata": (*_OF_A_RUN, "reference", "other_references", "turns"),
 }
 
 
 def read(inputs: Sequence[Input], side: Side, options: ReadOptions) -> Transcripts:
-    """Read the inputs as one Transcripts. `side` settles what a lone text is."""
+    """Read the inputs as one. `side` settles what a lone text is."""
     source = gather(inputs, side, options)
+    check_ids(source)
     check_chosen_columns([source], options)
     return finished(source)
 
 
-def gather(inputs: Sequence[Input], side: Side, options: ReadOptions) -> Transcripts:
-    """As `read`, but the rows still know their file and line."""
+def gather(
+    inputs: Sequence[Input], side: Side, options: ReadOptions, progress: Progress | None = None
+) -> Transcripts:
+    """As `read`, but the rows still know their file and line, and their ids may repeat."""
     _check_options(options)
-    told, _, unit = (options.format or "").partition(":")
-    parts = [part for item in inputs for part in _read_input(item, side, told, options)]
+    wanted = wanted_headers(SPELLINGS, options)
+    reading = Reading(side, options, wanted, progress or (lambda what, done, total: None))
+    parts = [part for item in inputs for part in _read_input(item, reading)]
     if not parts:
         raise ScorecardError("there is nothing to read", "Give at least one file.")
-    source = _combined([with_unit(p, unit) if "alignment" in p.frame else p for p in parts])
-    if side != "metadata" and text_role(side) not in source.frame:
-        cause = f"it holds no {text_role(side)}"
+    unit = (options.format or "").partition(":")[2]
+    source = combined([with_unit(p, unit) if "alignment" in p.frame else p for p in parts])
+    if side != "metadata" and reading.text not in source.frame:
+        cause = f"it holds no {reading.text}"
         raise ScorecardError(cause, "Give it with --metadata.", path=source.name)
     frame = _with_canonical_languages(source.frame.drop(_NOT_TAKEN[side], strict=False))
-    if "id" in frame:
-        check_unique(frame, "id")
-    _check_lengths(frame)
+    check_texts(frame)
     return replace(source, frame=frame)
+
+
+def check_ids(source: Transcripts) -> None:
+    if "id" in source.frame:
+        check_unique(source.frame, "id")
 
 
 def finished(source: Transcripts) -> Transcripts:
@@ -69,6 +80,23 @@ def finished(source: Transcripts) -> Transcripts:
     roles = [role for role in SCHEMA if role in frame]
     others = [name for name in frame.columns if name not in SCHEMA and name[0] != PRIVATE_PREFIX]
     return replace(source, frame=frame[roles + others], notes=notes)
+
+
+def with_speakers_apart(source: Transcripts) -> Transcripts:
+    """Where a format's "A" or "Speaker 1" is in several recordings, each takes its name."""
+    if Trait.LOCAL_SPEAKERS not in source.traits or not {"speaker", "recording"} <= {
+        *source.frame.columns
+    }:
+        return source
+    speaker = pl.col("speaker")
+    shared = speaker.str.contains(_LOCAL_SPEAKER) & (
+        pl.col("recording").n_unique().over(speaker) > 1
+    )
+    if not source.frame.select(shared.any()).item():
+        return source
+    own = pl.when(shared).then(pl.col("recording") + "-" + speaker).otherwise(speaker)
+    note = f"{source.name}: a speaker such as A or 1 counts as another person in each recording."
+    return noted(replace(source, frame=source.frame.with_columns(speaker=own)), note)
 
 
 def check_chosen_columns(sources: Iterable[Transcripts], options: ReadOptions) -> None:
@@ -94,19 +122,22 @@ def _check_options(options: ReadOptions) -> None:
             f"there is no format called {quoted(options.format)}",
             f"The formats are {', '.join(FORMATS)}. A scored one may end in :words or :characters.",
         )
+    if options.wide and {"system", "hypothesis"} & options.columns.keys():
+        cause = "--wide already says which columns hold the hypotheses, and of which systems"
+        raise ScorecardError(cause, "Leave out --column system and --column hypothesis.")
     for role in options.columns:
         if role not in ROLES:
             cause = f"--column: there is no role called {quoted(role)}"
             raise ScorecardError(cause, f"The roles are {', '.join(ROLES)}.")
 
 
-def _read_input(item: Input, side: Side, told: str, options: ReadOptions) -> list[Transcripts]:
+def _read_input(item: Input, reading: Reading) -> list[Transcripts]:
     if isinstance(item, pl.DataFrame):
-        return [source_from_table(read_frame(item), side, options.columns)]
-    return read_path(item, side, told, options)
+        return [with_roles(read_frame(item), reading)]
+    return read_path(item, reading)
 
 
-def _combined(parts: Sequence[Transcripts]) -> Transcripts:
+def combined(parts: Sequence[Transcripts]) -> Transcripts:
     first = parts[0]
     for part in parts[1:]:
         for role in ("id", "alignment"):
@@ -128,6 +159,7 @@ def _combined(parts: Sequence[Transcripts]) -> Transcripts:
         format=", ".join(dict.fromkeys(part.format for part in parts)),
         mapping={role: header for part in parts for role, header in part.mapping.items()},
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        traits=reduce(and_, (part.traits for part in parts)),
     )
 
 
@@ -140,12 +172,3 @@ def _with_canonical_languages(frame: pl.DataFrame) -> pl.DataFrame:
             }
             frame = frame.with_columns(pl.col(role).replace(changes)) if changes else frame
     return frame
-
-
-def _check_lengths(frame: pl.DataFrame) -> None:
-    for role in ("reference", "hypothesis"):
-        if role in frame:
-            long = frame.filter(pl.col(role).str.len_bytes() > 2 * MAX_WORDS)
-            if row := first_row(long, pl.col(role).str.count_matches(r"\S+") > MAX_WORDS):
-                cause = f"the {role} has more than {MAX_WORDS:,} words"
-                raise row_error(row, cause, "Split the recording into shorter utterances.")

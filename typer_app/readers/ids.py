@@ -7,41 +7,51 @@ from itertools import product
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.rows import row_error
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Transcripts
-from typer_app.wording import listed, quoted
+from typer_app.readers.rows import FILE, LINE, noted, row_error
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, Transcripts
+from typer_app.wording import counted, listed, quoted
 
-_EXTENSION = r"\.(?:wav|flac|mp3|mp4|m4a|ogg|opus|webm|sph|aac|wma|txt|json|nlp)$"
+_EXTENSION = rf"\.(?:{AUDIO_EXTENSIONS}|txt|json|nlp|srt|vtt|eaf|textgrid)$"
 _STEM = pl.col("id").str.normalize("NFC").str.to_lowercase().str.replace(_EXTENSION, "")
 _BASE_NAME = _STEM.str.replace(r"^.*[/\\]", "")
 # A spreadsheet turns 007 into 7, and a data frame 7 into 7.0.
 _NUMBER = _BASE_NAME.str.replace(r"^0*([0-9]+)(?:\.0)?$", "${1}")
 
 
-def with_ids_of(source: Transcripts, ids: pl.Series) -> Transcripts:
-    """Respell each id that differs from just one of `ids` by case, extension, folder or zeros."""
-    frame, theirs = source.frame, ids.to_frame("id")
-    if frame["id"].equals(ids):
+def with_ids_of(source: Transcripts, ids: pl.Series, key: str = "id") -> Transcripts:
+    """Respell each key that differs from just one of `ids` by case, extension, folder or zeros."""
+    if source.frame[key].equals(ids):
         return source
+    places = [name for name in (FILE, LINE) if name in source.frame]
+    ours = source.frame.select(*places, id=key).unique("id", keep="first", maintain_order=True)
+    theirs = ids.unique(maintain_order=True).to_frame("id")
     changes: dict[str, str] = {}
-    for key in (_STEM, _BASE_NAME, _NUMBER):
-        strays = frame.join(theirs, on="id", how="anti", maintain_order="left")
+    for loose in (_STEM, _BASE_NAME, _NUMBER):
+        strays = ours.join(theirs, on="id", how="anti", maintain_order="left")
         if strays.is_empty():
             break
-        unclaimed = theirs.join(frame, on="id", how="anti").select(key=key, match="id")
-        pairs = strays.with_columns(key=key).join(unclaimed, on="key", maintain_order="left_right")
+        unclaimed = theirs.join(ours, on="id", how="anti").select(key=loose, match="id")
+        pairs = strays.with_columns(key=loose).join(unclaimed, "key", maintain_order="left_right")
         _refuse_ambiguity(pairs)
         found = dict(pairs.select("id", "match").iter_rows())
-        frame = frame.with_columns(pl.col("id").replace(found))
+        ours = ours.with_columns(pl.col("id").replace(found))
         changes |= found
     if not changes:
         return source
     old, new = next(iter(changes.items()))
     note = (
-        f"{source.name}: matched {len(changes):,} id(s) without regard to case, extension, "
+        f"{source.name}: matched {counted(len(changes), 'id')} without regard to case, extension, "
         f"folder or leading zeros, such as {quoted(old)} with {quoted(new)}."
     )
-    return replace(source, frame=frame, notes=(*source.notes, note))
+    return noted(
+        replace(source, frame=source.frame.with_columns(pl.col(key).replace(changes))), note
+    )
+
+
+def count_alike(ours: pl.Series, theirs: pl.Series) -> int:
+    """How many of our distinct names are among theirs, in any spelling."""
+    first, second = (s.unique().to_frame("id").select(_NUMBER)["id"] for s in (ours, theirs))
+    return int(first.is_in(second.drop_nulls().implode()).sum())
 
 
 def without_speaker_prefixes(run: Transcripts, others: Sequence[Transcripts]) -> Transcripts:

@@ -17,9 +17,15 @@ MAX_PACKING_RATIO = 100
 UNPACKED_ALLOWANCE = 32 * MB
 
 
-def check_unpacked(path: Path, size: int) -> None:
-    limit = min(MAX_UNPACKED_BYTES, UNPACKED_ALLOWANCE + MAX_PACKING_RATIO * path.stat().st_size)
-    if size > limit:
+def size_limit(path: Path) -> int:
+    return min(MAX_UNPACKED_BYTES, UNPACKED_ALLOWANCE + MAX_PACKING_RATIO * path.stat().st_size)
+
+
+def check_size(path: Path, unpacked: int) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
+        cause = f"it holds more than {MAX_UNPACKED_BYTES // MB:,} MB"
+        raise ScorecardError(cause, "Split it into several files.", path=path)
+    if unpacked > UNPACKED_ALLOWANCE and unpacked > (limit := size_limit(path)):
         raise ScorecardError(
             f"it unpacks to more than {limit // MB:,} MB, the limit for a file of its size",
             "Unpack it yourself, or save it as CSV, and give that file.",

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Flag, auto
+from pathlib import Path
 from typing import Literal
 
 import polars as pl
@@ -51,8 +53,24 @@ SCHEMA = pl.Schema(_TYPES)
 # Any other column is text to slice by. The prefix keeps its name apart from the roles.
 ATTRIBUTE_PREFIX = "attribute:"
 
+AUDIO_EXTENSIONS = "wav|flac|mp3|mp4|m4a|ogg|opus|webm|sph|aac|wma"
+
+Input = Path | pl.DataFrame
 Side = Literal["run", "reference", "metadata"]
 Progress = Callable[[str, int, int | None], None]  # what is being done, how much, out of how much
+
+
+class Trait(Flag):
+    """What the rows of a format are like, which is all that pairing knows of it."""
+
+    NONE = 0
+    PLAIN_LINES = auto()  # lines that seem to have no ids
+    KEYED_LINES = auto()  # lines that seem to start with ids
+    WHOLE_RECORDINGS = auto()
+    SEGMENTS = auto()  # cut wherever the maker chose, with ids made up here
+    TIMED_WORDS = auto()  # each word can be placed in a segment by its time
+    NAMED_BY_FILE = auto()  # nothing but the file's name says which recording it is
+    LOCAL_SPEAKERS = auto()  # a speaker such as "A" is another person in each recording
 
 
 @dataclass(frozen=True)
@@ -61,6 +79,7 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)  # role to header
     encoding: str | None = None
     wide: Sequence[str] = ()  # the headers of a table that has a column for each system
+    revise: bool = False  # the references are to replace those that are stored
 
 
 @dataclass(frozen=True)
@@ -77,6 +96,7 @@ class Transcripts:
     notes: tuple[str, ...] = ()
     scored_by: str | None = None  # the tool that made the `alignment` column
     scored_unit: Literal["word", "character"] = "word"
+    traits: Trait = Trait.NONE
 
 
 Source = Transcripts

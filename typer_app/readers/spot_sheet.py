@@ -1,7 +1,5 @@
 """The spot check's sheet: the elements that someone heard in each call."""
 
-import csv
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,10 +7,10 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
-from typer_app.readers.element_rows import read_element_rows
 from typer_app.readers.rows import first_row
 from typer_app.readers.shape import ReadOptions
-from typer_app.spreadsheet import FORMULA
+from typer_app.readers.tables.element_rows import read_element_rows
+from typer_app.spreadsheet import as_csv, as_typed
 from typer_app.wording import quoted
 
 EMPTY_HEADER = ("call", "type", "element", "variants", "language", "intact")
@@ -44,7 +42,7 @@ def read_sheet(path: Path, options: ReadOptions) -> pl.DataFrame:
     languages = {label: canonical_language(label) for label in rows["language"].drop_nulls()}
     return rows.select(
         "line",
-        pl.col("call").str.replace(f"^'({FORMULA})", "$1"),
+        pl.col("call").map_elements(as_typed, pl.String),
         pl.col("type").str.to_lowercase().alias("element_type"),
         "text",
         "variants",
@@ -58,14 +56,10 @@ def write_empty_sheet(path: Path, calls: Iterable[str]) -> None:
     if path.suffix.lower() != ".csv":
         remedy = "Give it a name that ends in .csv. Once filled in, it may be saved as xlsx."
         raise ScorecardError("the empty sheet is written as CSV", remedy, path=path)
-    cells = ["'" + call if re.match(FORMULA, call) else call for call in calls]
+    blanks = [""] * (len(EMPTY_HEADER) - 1)
     try:
-        # The byte-order mark tells a spreadsheet that this is UTF-8.
-        with path.open("x", encoding="utf-8-sig", newline="") as file:
-            # Quoted, so that a spreadsheet that splits at semicolons cannot split a call's name.
-            writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-            writer.writerow(EMPTY_HEADER)
-            writer.writerows([cell] + [""] * (len(EMPTY_HEADER) - 1) for cell in cells)
+        with path.open("xb") as file:
+            file.write(as_csv(EMPTY_HEADER, ([call, *blanks] for call in calls)).encode())
     except FileExistsError:
         raise ScorecardError("it already exists", "Choose another name.", path=path) from None
     except OSError as error:

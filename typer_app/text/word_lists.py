@@ -1,14 +1,14 @@
 """The files that a normalizer can list: maps of two columns, and groups of spelling variants."""
 
-import csv
 import re
 from pathlib import Path
 
 from typer_app.errors import ScorecardError
+from typer_app.files import cells_of, read_text, separator_of
 from typer_app.text.settings import letters
 
 MAX_BYTES = 10_000_000
-_SEPARATORS = "\t|;,"
+_RAREST_IN_WORDS_FIRST = "\t|;,"
 _SECOND_COLUMN = re.compile(r"to|new|target|replacement|vers|phon[eè]mes?|ipa", re.IGNORECASE)
 _ENTRIES = re.compile(
     r"(\w+[ _])?(from|old|source|letter|character|grapheme|canonical|standard|word|phrase|spelling"
@@ -58,13 +58,13 @@ def read_variants(path: Path) -> list[list[str]]:
 
 
 def _rows(path: Path) -> Rows:
-    """Numbered rows without blanks, comments or a header. The separator is the commonest."""
+    """Numbered rows without blanks, comments or a header."""
     lines = {
         number: line
         for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), start=1)
         if not line.lstrip('" ').startswith("# ")
     }
-    separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in lines.values()))
+    separator = separator_of(list(lines.values()), _RAREST_IN_WORDS_FIRST)
     rows = [(number, _cells(line, separator)) for number, line in lines.items()]
     rows = _filled(_below_header(_filled(rows), path))
     if not rows:
@@ -118,21 +118,4 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:  # a quotation mark that is the entry itself
-        cells = line.split(separator)
-    return [cell if f'"{cell}"' in line else cell.strip() for cell in cells]
-
-
-def read_text(path: Path, max_bytes: int) -> str:
-    try:
-        if path.stat().st_size > max_bytes:
-            raise ScorecardError(f"The file is over {max_bytes // 1_000_000} MB.", path=path)
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise ScorecardError(
-            "The file is not UTF-8 text.", "Save it as UTF-8.", path=path
-        ) from None
-    except OSError as problem:
-        raise ScorecardError(f"Cannot read the file: {problem.strerror}.", path=path) from None
+    return [cell if f'"{cell}"' in line else cell.strip() for cell in cells_of(line, separator)]

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Transcripts
-from typer_app.wording import listed, quoted
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, Trait, Transcripts
+from typer_app.wording import counted, listed, quoted
 
 # Names for a part in a call, which is played by another person in each.
 _PART = r"(?i)^(?:(?:speaker|spk|locuteur)[ _]?\d{1,2}|[ab]|agent|caller|customer|client)$"
+_MISSING = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "<NA>"]
 _MOST_LABELS = 200  # a column with more values than this in its first rows is free text
 _SLOWEST_SPEECH = 30  # seconds a word
 _FEWEST_NAMES = 5
@@ -17,12 +18,18 @@ _SAMPLE_ROWS = 1_000
 
 def run_notes(source: Transcripts) -> Iterator[str]:
     frame = source.frame
-    if source.format == "lines" and _start_with_names(frame):
+    if Trait.PLAIN_LINES in source.traits and _start_with_names(frame):
         yield "Every line starts with a word of its own. If those are ids, add --format kaldi."
     if frame["hypothesis"].equals(frame["reference"]):
         yield "Every hypothesis equals its reference. Check that the right column was read."
-    if count := (frame["reference"] == "").sum():
-        yield f"{count:,} reference(s) are empty, so any words opposite count as insertions."
+    if count := int((frame["reference"] == "").sum()):
+        empty = counted(count, "utterance")
+        yield f"The reference is empty for {empty}, so any words opposite count as insertions."
+    if count := int(frame["hypothesis"].is_in(_MISSING).sum()):
+        yield (
+            f"For {counted(count, 'utterance')}, the hypothesis is a word such as NA, which is "
+            "scored as speech. If it stands for no output, leave the cell empty."
+        )
     if "duration" in frame:
         yield from _about_durations(frame.head(_SAMPLE_ROWS))
     if "speaker" in frame:
@@ -48,7 +55,12 @@ def _about_durations(rows: pl.DataFrame) -> Iterator[str]:
 
 def _about_speakers(frame: pl.DataFrame) -> Iterator[str]:
     if "turns" not in frame and 0 < (count := frame["speaker"].null_count()) < frame.height:
-        yield f"{count:,} utterance(s) have no speaker, though others do."
+        yield f"No speaker is given for {counted(count, 'utterance')}, though others have one."
+    for label in frame["speaker"].filter(frame["speaker"].is_in(_MISSING))[:1]:
+        yield (
+            f"The speaker {quoted(label)} looks like a missing speaker, but counts as one person. "
+            "Leave such cells empty."
+        )
     if "recording" in frame:
         calls = frame.group_by("speaker").agg(pl.col("recording").n_unique())
         parts = calls.filter(pl.col("recording") > 1, pl.col("speaker").str.contains(_PART))

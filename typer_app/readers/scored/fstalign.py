@@ -1,30 +1,33 @@
 """fstalign's side-by-side output: one recording, one aligned pair a line."""
 
+from collections.abc import Iterator
 from itertools import groupby, takewhile
 
-from typer_app.readers.files import File, has_line
-from typer_app.readers.rows import LINE, source_of
+from typer_app.readers.files import File
+from typer_app.readers.rows import LINE, Reading, Rows
 from typer_app.readers.scored.pairs import Pair, check_totals, pair
-from typer_app.readers.shape import Side, Transcripts
 
-_END_OF_PAIRS = "-" * 60
+_END_OF_TABLE = "-" * 60
 
 
 def is_fstalign(file: File) -> bool:
-    return has_line(file, r" *ref_token *\thyp_token")
+    return file.has_line(r" *ref_token *\thyp_token")
 
 
-def read_fstalign(file: File, side: Side) -> Transcripts:
+def read_fstalign(file: File, reading: Reading) -> Rows:
     if not is_fstalign(file):
         raise file.error("it has no ref_token and hyp_token header", "Check --format.")
     lines = file.filled_lines()
     header_line, _ = next(lines)
-    body = takewhile(lambda line: not line[1].startswith(_END_OF_PAIRS), lines)
-    pairs = [_pair(file, number, line) for number, line in body]
-    _check_groups(file, pairs, list(lines)[1:])
+    pairs = [_pair(file, number, line) for number, line in _table(lines)]
+    _check_groups(file, pairs, list(_table(lines))[1:])  # tables of n-grams may follow
     name = file.name.removesuffix(".txt").removesuffix(".sbs")
     row = {"id": name, "alignment": pairs, "recording": name, LINE: header_line}
-    return source_of(file, "fstalign", [row], scored_by="fstalign")
+    return Rows([row], scored_by="fstalign")
+
+
+def _table(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    return takewhile(lambda line: not line[1].startswith(_END_OF_TABLE), lines)
 
 
 def _pair(file: File, number: int, line: str) -> Pair:

@@ -4,10 +4,9 @@ import re
 from itertools import groupby
 from typing import Any
 
-from typer_app.readers.files import File, fields, has_line
-from typer_app.readers.rows import LINE, source_of
+from typer_app.readers.files import File, fields
+from typer_app.readers.rows import LINE, Reading, Rows
 from typer_app.readers.scored.pairs import check_totals, count_ops, pair
-from typer_app.readers.shape import Side, Transcripts
 from typer_app.wording import quoted
 
 _KINDS = ("ref", "hyp", "op", "#csid")
@@ -15,18 +14,18 @@ _REMEDY = "Use the per_utt file as Kaldi wrote it, with its ref, hyp and op rows
 
 
 def is_per_utt(file: File) -> bool:
-    return has_line(file, r"\S+ +#csid \d") or all(
-        has_line(file, rf"\S+\s+{row}") for row in (r"ref\b", r"hyp\b", r"op[\sCSDI]*$")
+    return file.has_line(r"\S+ +#csid \d") or all(
+        file.has_line(rf"\S+\s+{row}") for row in (r"ref\b", r"hyp\b", r"op[\sCSDI]*$")
     )
 
 
-def read_per_utt(file: File, side: Side) -> Transcripts:
+def read_per_utt(file: File, reading: Reading) -> Rows:
     lines = ((number, fields(line)) for number, line in file.filled_lines())
     rows = [
         _row(file, utterance_id, list(group))
         for utterance_id, group in groupby(lines, key=lambda line: line[1][0])
     ]
-    return source_of(file, "per-utt", rows, scored_by="Kaldi")
+    return Rows(rows, scored_by="Kaldi")
 
 
 def _row(file: File, utterance_id: str, lines: list[tuple[int, list[str]]]) -> dict[str, Any]:

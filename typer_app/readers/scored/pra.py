@@ -5,10 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from typer_app.readers.files import File, fields, has_line
-from typer_app.readers.rows import LINE, source_of
+from typer_app.readers.files import File, fields
+from typer_app.readers.rows import LINE, Reading, Rows
 from typer_app.readers.scored.pairs import Pair, check_totals, count_ops, pair
-from typer_app.readers.shape import Side, Transcripts
 
 _COUNT = r"(\d{1,9})"
 _SPEAKER = re.compile(rf"Speaker sentences +\d+: +(\S*) +(?:#utts: |utt# \d+ of ){_COUNT}")
@@ -25,17 +24,18 @@ class _Block:
     speaker: str
     recording: str | None = None
     case_sensitive: bool = False
+    timed: bool = False  # rows of times widen the columns
     scores: dict[str, int] = field(default_factory=dict)
     rows: dict[str, list[str]] = field(default_factory=lambda: {"R": [], "H": [], "E": []})
 
 
 def is_pra(file: File) -> bool:
-    return has_line(file, r"\s*(?:DUMP OF SYSTEM ALIGNMENT|SYSTEM SUMMARY PERC|Scores: \(#C #S)")
+    return file.has_line(r"\s*(?:DUMP OF SYSTEM ALIGNMENT|SYSTEM SUMMARY PERC|Scores: \(#C #S)")
 
 
-def read_pra(file: File, side: Side) -> Transcripts:
+def read_pra(file: File, reading: Reading) -> Rows:
     blocks: list[_Block] = []
-    speaker, unit = "", "word"
+    speaker, by_characters = "", False
     speakers: dict[str, tuple[int, int]] = {}  # the line that counts a speaker's utterances
     totals: dict[int, dict[str, int]] = {}
     for number, line in file.lines():
@@ -49,7 +49,7 @@ def read_pra(file: File, side: Side) -> Transcripts:
         elif blocks:
             _add_line(blocks[-1], line)
         elif "# Snt # Chr" in line:
-            unit = "character"
+            by_characters = True
     if not blocks:
         raise file.error("it holds no alignments", "Run sclite with -o sgml or -o pra.")
     rows = [_row(file, block) for block in blocks]
@@ -58,7 +58,7 @@ def read_pra(file: File, side: Side) -> Transcripts:
         check_totals(file, number, {"utterances": count}, {"utterances": found[speaker]})
     for number, total in totals.items():
         check_totals(file, number, total, count_ops(p for row in rows for p in row["alignment"]))
-    return source_of(file, "pra", rows, scored_by="sclite", scored_unit=unit)
+    return Rows(rows, scored_by="sclite", scored_unit="character" if by_characters else "word")
 
 
 def _csdi(match: re.Match[str]) -> dict[str, int]:
@@ -72,6 +72,8 @@ def _add_line(block: _Block, line: str) -> None:
         block.scores = _csdi(match)
     elif line.startswith("File: "):
         block.recording = line.removeprefix("File: ").strip()
+    elif line.startswith(("H_T1:", "R_T1:", "CONF:")):
+        block.timed = True
     elif line.startswith("Attributes:"):
         block.case_sensitive = "Case_sensit" in line
 
@@ -109,6 +111,8 @@ def _by_columns(block: _Block) -> list[Pair]:
             skipped = op == "C" and ref and not hyp
             pairs.append(pair(op, words[0], None if skipped else words[1]))
             at += width + 1
+            while block.timed and at < end and not (_cell(refs, at) or _cell(hyps, at)):
+                at += 1
     return pairs
 
 

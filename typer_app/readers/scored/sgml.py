@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from typer_app.readers.files import File, has_line
-from typer_app.readers.rows import LINE, source_of
+from typer_app.readers.files import File
+from typer_app.readers.nist_text import bare_word
+from typer_app.readers.rows import LINE, Reading, Rows
 from typer_app.readers.scored.pairs import Pair, check_totals, pair
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Side, Transcripts
-from typer_app.readers.toolkits.nist_text import bare_word
+from typer_app.readers.shape import ATTRIBUTE_PREFIX
 
 _ATTRIBUTE = re.compile(r' (\w{1,30})="([^"]*)"')
 _WORD = r'"(.{0,999}?)"'
@@ -17,12 +17,12 @@ _ITEM = re.compile(
 
 
 def is_sgml(file: File) -> bool:
-    return has_line(file, r'<SYSTEM title="')
+    return file.has_line(r'<SYSTEM title="')
 
 
-def read_sgml(file: File, side: Side) -> Transcripts:
+def read_sgml(file: File, reading: Reading) -> Rows:
     rows: list[dict[str, Any]] = []
-    speaker, unit, closed = "", "word", False
+    speaker, by_characters, closed = "", False, False
     lines = file.filled_lines()
     for number, line in lines:
         tag = dict(_ATTRIBUTE.findall(line))
@@ -35,10 +35,10 @@ def read_sgml(file: File, side: Side) -> Transcripts:
         elif line.startswith("<PATH"):
             pairs = _pairs(file, *next(lines, (number, "")))
             rows.append(_row(file, number, tag, pairs) | {"speaker": speaker or None})
-            unit = "character" if "char_align" in tag else unit
+            by_characters |= "char_align" in tag
     if not closed:
         raise file.error("it has no closing </SYSTEM>", "Is it cut short, or not sclite's sgml?")
-    return source_of(file, "sgml", rows, scored_by="sclite", scored_unit=unit)
+    return Rows(rows, scored_by="sclite", scored_unit="character" if by_characters else "word")
 
 
 def _row(file: File, number: int, tag: dict[str, str], pairs: list[Pair]) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import accumulate, islice
 from typing import Any
 
-from typer_app.readers.files import File, has_line
-from typer_app.readers.rows import LINE, source_of
+from typer_app.readers.files import File
+from typer_app.readers.rows import LINE, Reading, Rows
 from typer_app.readers.scored.pairs import Pair, check_totals, count_ops, pair
-from typer_app.readers.shape import Side, Transcripts
+from typer_app.wording import counted
 
 _N = r"(\d{1,9})"
 _COUNTS = rf"%WER \S+ \[ \d+ / {_N}, {_N} ins, {_N} del, {_N} sub \]"
@@ -20,12 +20,13 @@ _OPS = {"=": "C", "S": "S", "D": "D", "I": "I"}
 
 
 def is_speechbrain(file: File) -> bool:
-    return has_line(file, rf"(?:.*, )?{_COUNTS}")
+    return file.has_line(rf"(?:.*, )?{_COUNTS}")
 
 
-def read_speechbrain(file: File, side: Side) -> Transcripts:
+def read_speechbrain(file: File, reading: Reading) -> Rows:
     rows: list[dict[str, Any]] = []
     summaries: list[tuple[int, dict[str, int]]] = []
+    unspoken: list[dict[str, Any]] = []
     notes = []
     lines = file.lines()
     for number, line in lines:
@@ -33,18 +34,24 @@ def read_speechbrain(file: File, side: Side) -> Transcripts:
             pairs = _pairs(file, number, [row for _, row in islice(lines, 3)])
             check_totals(file, number, _errors(match), count_ops(pairs))
             rows.append({"id": line[: match.start()], "alignment": pairs, LINE: number})
+            unspoken += rows[-1:] * (match[1] == "0")
         elif match := _SUMMARY.match(line):
             summaries.append((number, _errors(match)))
         elif match := _SCORED.match(line):
             summaries.append((number, {"utterances": int(match[1])}))
             if int(match[2]):
-                notes.append(f"{file.path} says that {match[2]} utterance(s) had no hypothesis.")
+                absent = counted(int(match[2]), "utterance")
+                notes.append(f"{file.path} says that {absent} had no hypothesis.")
     if not rows:
         raise file.error("it holds totals but no alignments", "Give the texts, or the full report.")
     found = count_ops(item for row in rows for item in row["alignment"]) | {"utterances": len(rows)}
     for number, stated in summaries:
         check_totals(file, number, stated, found)
-    return source_of(file, "speechbrain", rows, scored_by="SpeechBrain", notes=notes)
+    # An empty reference may be printed as one blank token, which the summary does not count.
+    for row in unspoken:
+        heard = (item["hyp"] for item in row["alignment"])
+        row["alignment"] = [pair("I", None, word) for word in heard if word and word.strip()]
+    return Rows(rows, tuple(notes), scored_by="SpeechBrain")
 
 
 def _errors(match: re.Match[str]) -> dict[str, int]:

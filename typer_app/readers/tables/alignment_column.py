@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from typer_app.readers.rows import TextTable
 from typer_app.readers.shape import ALIGNED_PAIR
+from typer_app.readers.tables.text_table import TextTable
 
 _PAIRS = pl.List(ALIGNED_PAIR)
 _REMEDY = (

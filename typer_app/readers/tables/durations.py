@@ -4,7 +4,8 @@ import re
 
 import polars as pl
 
-from typer_app.readers.rows import TextTable, header_key
+from typer_app.readers.headers import header_key
+from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import quoted
 
 _NUMBER = r"[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+"
@@ -32,7 +33,7 @@ def seconds(table: TextTable, header: str) -> pl.Series:
     for row in (~usable & ~cells.str.contains(_NOT_GIVEN)).arg_true():
         raise table.error(
             row,
-            f"the duration {quoted(cells[row])} is not a length of time",
+            f"{quoted(cells[row])} under {quoted(header)} is not a length of time",
             "Write seconds (2.5), milliseconds (2500 ms) or mm:ss, or leave the cell empty.",
         )
     return values.fill_nan(None)
@@ -72,6 +73,6 @@ def _refuse_ambiguous_commas(table: TextTable, cells: pl.Series) -> None:
         for row in doubtful.arg_true():
             raise table.error(
                 row,
-                f"the comma in the duration {quoted(cells[row])} may mark decimals or thousands",
-                "Write durations with a decimal point and no thousands separator.",
+                f"the comma in {quoted(cells[row])} may mark decimals or thousands",
+                "Write times with a decimal point and no thousands separator.",
             )

@@ -1,12 +1,16 @@
 """Parquet files and data frames as tables of text."""
 
+import json
+
 import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.files import File
 from typer_app.readers.limits import check_columns
-from typer_app.readers.rows import TextTable
+from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import quoted
+
+FRAME_NAME = "the data frame"
 
 
 def read_parquet(file: File) -> TextTable:
@@ -14,14 +18,30 @@ def read_parquet(file: File) -> TextTable:
         with file.path.open("rb") as stream:
             scan = pl.scan_parquet(stream)
             frame = scan.select(_text_columns(scan.collect_schema())).collect()
+            stream.seek(0)
+            metadata = pl.read_parquet_metadata(stream)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise file.error("it is not a readable Parquet file", "Write it again.") from None
-    return _table(frame, str(file.path), "parquet")
+    labels = _class_labels(metadata.get("huggingface", ""))
+    named = (frame[header].replace(labels[header]) for header in labels if header in frame)
+    return _table(frame.with_columns(named), str(file.path), "parquet")
+
+
+def _class_labels(metadata: str) -> dict[str, dict[str, str | None]]:
+    """Hugging Face stores a ClassLabel as its index, or -1 for none, and the names apart."""
+    try:
+        return {
+            header: {"-1": None} | {str(at): str(name) for at, name in enumerate(kind["names"])}
+            for header, kind in json.loads(metadata)["info"]["features"].items()
+            if "names" in kind
+        }
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return {}
 
 
 def read_frame(frame: pl.DataFrame) -> TextTable:
     try:
-        return _table(frame.select(_text_columns(frame.schema)), "the data frame", "data frame")
+        return _table(frame.select(_text_columns(frame.schema)), FRAME_NAME, "data frame")
     except pl.exceptions.PolarsError as error:
         cause = f"a column of the data frame cannot be read as text: {quoted(str(error))}"
         raise ScorecardError(cause, "Drop it, or cast it to String.") from None

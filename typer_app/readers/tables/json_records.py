@@ -2,22 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import polars as pl
 
 from typer_app.parallel import in_parallel
-from typer_app.readers.files import Block, File
-from typer_app.readers.limits import MAX_JSON_DEPTH, check_columns
-from typer_app.readers.rows import TextTable, text_columns
-from typer_app.readers.tables.headers import Wanted
+from typer_app.readers.files import JSON_DECODER, File
+from typer_app.readers.headers import Wanted
+from typer_app.readers.limits import MB, check_columns
+from typer_app.readers.tables.spellings import TEXT_HEADERS
+from typer_app.readers.tables.text_table import NumberedRecord, TextTable, text_columns
 
-# Fractions stay as written: 1.50 is a transcript or an id as often as it is a number.
-_DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None)
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_BLOCK_BYTES = 4 * MB
+_SMALL_BYTES = 20_000  # below this, threads and patterns cost more than they save
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 # The values that Polars gives back as text exactly as they were written.
@@ -32,52 +32,34 @@ _PLAIN_KEY = re.compile(r"[\w -]{1,99}")
 _MOST_PLAIN_KEYS = 40
 
 
-def parse_json(file: File, text: str, line: int | None = None) -> Any:
-    """One JSON value: a line of the file, or all of it."""
-    try:
-        value = _DECODER.decode(text)
-        too_deep = text.count("[") + text.count("{") > MAX_JSON_DEPTH and _too_deep(value)
-        if not too_deep and _SURROGATE.search(text):
-            json.dumps(value, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        cause = f"this is not valid JSON ({error.msg.lower()}, column {error.colno})"
-        raise file.error(cause, "Mend the line.", line or error.lineno) from None
-    except UnicodeEncodeError:
-        raise file.error("a \\u escape holds half a character", "Mend it.", line) from None
-    except ValueError:
-        raise file.error("a number has thousands of digits", "Put it in quotes.", line) from None
-    except RecursionError:
-        too_deep = True
-    if too_deep:
-        cause = f"the JSON is nested more than {MAX_JSON_DEPTH} levels deep"
-        raise file.error(cause, "Give one flat record per utterance.", line)
-    return value
-
-
-def json_lines(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
-    for block in file.blocks():
-        yield from _objects(file, block)
+def json_objects(file: File, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
+    for number, line in lines:
+        if line.strip():
+            value = file.parse_json(line.removeprefix("\ufeff"), number)
+            yield number, _as_object(file, value, number)
 
 
 def read_json_lines(file: File) -> TextTable:
-    parts = list(in_parallel(partial(_block_columns, file), file.blocks()))
-    parts.append(text_columns(str(file.path), []))
-    check_columns(file.path, len({name for frame, _ in parts for name in frame.columns}))
+    name = str(file.path)
+    if len(file.utf8) < _SMALL_BYTES:
+        records = ((n, flat_record(record)) for n, record in json_objects(file, file.lines()))
+        return TextTable(*text_columns(name, records), name, "jsonl", file.notes)
+    parts = list(in_parallel(partial(_block_columns, file), _blocks(file)))
+    check_columns(name, len({header for frame, _ in parts for header in frame.columns}))
     frame = pl.concat([frame for frame, _ in parts], how="diagonal")
-    return TextTable(
-        frame, pl.concat(lines for _, lines in parts), str(file.path), "jsonl", file.notes
-    )
+    return TextTable(frame, pl.concat(lines for _, lines in parts), name, "jsonl", file.notes)
 
 
 def read_json(file: File, wanted: Wanted) -> TextTable:
-    text = file.text()
-    value = parse_json(file, text)
-    records = _records(value, wanted)
-    lines = _item_lines(text) if isinstance(value, list) else [None] * len(records)
-    numbered = (
-        (n, flat_record(_as_object(file, r, n))) for n, r in zip(lines, records, strict=True)
-    )
-    return TextTable(*text_columns(str(file.path), numbered), str(file.path), "json", file.notes)
+    name = str(file.path)
+    return TextTable(*text_columns(name, json_records(file, wanted)), name, "json", file.notes)
+
+
+def json_records(file: File, wanted: Wanted) -> Iterator[NumberedRecord]:
+    records = _records(file.json, wanted)
+    lines = _item_lines(file.text()) if isinstance(file.json, list) else [None] * len(records)
+    for line, record in zip(lines, records, strict=True):
+        yield line, flat_record(_as_object(file, record, line))
 
 
 def flat_record(record: Mapping[str, Any], prefix: str = "") -> dict[str, str | None]:
@@ -93,14 +75,6 @@ def flat_record(record: Mapping[str, Any], prefix: str = "") -> dict[str, str | 
     return flat
 
 
-def _too_deep(value: Any) -> bool:
-    level = [value]
-    for _ in range(MAX_JSON_DEPTH):
-        nested = (item for item in level if isinstance(item, dict | list))
-        level = [v for item in nested for v in (item.values() if isinstance(item, dict) else item)]
-    return any(isinstance(item, dict | list) for item in level)
-
-
 def _as_object(file: File, value: Any, line: int | None) -> dict[str, Any]:
     if not isinstance(value, dict) or not value:
         raise file.error(
@@ -111,39 +85,45 @@ def _as_object(file: File, value: Any, line: int | None) -> dict[str, Any]:
     return value
 
 
-def _objects(file: File, block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(block.lines, block.first_line):
-        if line.strip():
-            value = parse_json(file, line.removeprefix("\ufeff"), number)
-            yield number, _as_object(file, value, number)
+def _blocks(file: File) -> Iterator[tuple[int, bytes]]:
+    """Whole lines, with the number of the first."""
+    data, start, number = file.utf8, 0, 1
+    while block := data[start : data.find(b"\n", start + _BLOCK_BYTES) + 1 or None]:
+        yield number, block
+        start, number = start + len(block), number + block.count(b"\n")
 
 
-def _block_columns(file: File, block: Block) -> tuple[pl.DataFrame, pl.Series]:
-    """Polars reads a block whose lines are all flat and alike; Python reads any other."""
-    _, first = next(_objects(file, replace(block, lines=block.lines.head())), (0, {}))
-    if data := _for_polars(block, list(first)):
-        frame = pl.read_ndjson(data, schema=dict.fromkeys(first, pl.String))
-        return frame, block.numbers().filter(block.lines != "")
-    records = ((number, flat_record(record)) for number, record in _objects(file, block))
-    return text_columns(str(file.path), records)
+def _block_columns(file: File, block: tuple[int, bytes]) -> tuple[pl.DataFrame, pl.Series]:
+    """Python's parser says what a line means. Polars, which is several times as fast but rewrites
+    numbers and names no line, gets only blocks of flat records that it cannot read otherwise.
+    """
+    first_line, data = block
+    # Polars takes text that starts `x^` for a zlib archive, unless a line comes before it.
+    lines = pl.read_lines(b"\n" + data).to_series()[1:]
+    objects = json_objects(file, enumerate(lines, first_line))
+    first = list(islice(objects, 1))
+    keys = list(first[0][1]) if first else []
+    if exact := _for_polars(data, lines, keys):
+        frame = pl.read_ndjson(exact, schema=dict.fromkeys(keys, pl.String))
+        return frame, (lines != "").arg_true().cast(pl.Int64) + first_line
+    return text_columns(str(file.path), ((n, flat_record(r)) for n, r in chain(first, objects)))
 
 
-def _for_polars(block: Block, keys: list[str]) -> bytes | None:
+def _for_polars(data: bytes, lines: pl.Series, keys: list[str]) -> bytes | None:
     """The block, if each line has just these keys, with its numbers quoted if need be."""
     if not 0 < len(keys) <= _MOST_PLAIN_KEYS or not all(map(_PLAIN_KEY.fullmatch, keys)):
         return None
-    exact = {key: _EXACT_DURATION if key == "duration" else _EXACT_VALUE for key in keys}
-    if block.matches(_line_pattern(exact)):
-        return block.data
-    if not block.matches(_line_pattern(dict.fromkeys(keys, _ANY_VALUE))):
+    if _all_match(lines, {k: _EXACT_DURATION if k == "duration" else _EXACT_VALUE for k in keys}):
+        return data
+    if not _all_match(lines, dict.fromkeys(keys, _ANY_VALUE)):
         return None
     numbers = rf'("(?:{"|".join(keys)})": ?)({_NUMBER})'
-    return "\n".join(block.lines.str.replace_all(numbers, '${1}"${2}"').to_list()).encode()
+    return "\n".join(lines.str.replace_all(numbers, '${1}"${2}"').to_list()).encode()
 
 
-def _line_pattern(values: Mapping[str, str]) -> str:
+def _all_match(lines: pl.Series, values: Mapping[str, str]) -> bool:
     members = ", ?".join(f'"{key}": ?{value}' for key, value in values.items())
-    return rf"(?:\{{{members}\}})?"
+    return bool(lines.str.contains(rf"^(?:\{{{members}\}})?$").all())
 
 
 def _records(value: Any, wanted: Wanted) -> list[Any]:
@@ -161,7 +141,8 @@ def _records(value: Any, wanted: Wanted) -> list[Any]:
         for key, item in value.items()
         if isinstance(item, list) and item and isinstance(item[0], dict) and not wanted.count([key])
     ]
-    if len(wrapped) == 1:
+    has_text = TEXT_HEADERS.count([key for key, item in value.items() if isinstance(item, str)])
+    if len(wrapped) == 1 and not (has_text and known_keys > 1):
         return wrapped[0]
     if known_keys:
         return [value]
@@ -178,5 +159,5 @@ def _item_lines(text: str) -> list[int | None]:
     while (gap := _BETWEEN_ITEMS.match(text, end)) and text[start := gap.end()] != "]":
         line += text.count("\n", counted, start)
         lines.append(line)
-        counted, end = start, _DECODER.raw_decode(text, start)[1]
+        counted, end = start, JSON_DECODER.raw_decode(text, start)[1]
     return lines

@@ -8,13 +8,15 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import TextTable, header_key
+from typer_app.readers.headers import Wanted, header_key
 from typer_app.readers.shape import ReadOptions
 from typer_app.readers.tables.delimited import read_delimited
-from typer_app.readers.tables.frames import read_parquet
-from typer_app.readers.tables.headers import Wanted
+from typer_app.readers.tables.frames import read_frame, read_parquet
 from typer_app.readers.tables.json_records import read_json, read_json_lines
+from typer_app.readers.tables.spellings import SECOND_ROLES
+from typer_app.readers.tables.text_table import TextTable
 from typer_app.readers.tables.xlsx import read_xlsx
+from typer_app.wording import counted
 
 TABLE_FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "xlsx")
 
@@ -26,24 +28,27 @@ _JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
 
 
 def read_table(
-    path: Path, spellings: Mapping[str, Collection[str]], options: ReadOptions
+    given: Path | pl.DataFrame, spellings: Mapping[str, Collection[str]], options: ReadOptions
 ) -> TextTable:
     """The header is the row that has the most of these spellings and of `options.columns`."""
-    file = File(path, options.encoding)
+    if isinstance(given, pl.DataFrame):
+        return read_frame(given)
+    file = File(given, options.encoding)
     return load_table(file, table_format(file) or "csv", wanted_headers(spellings, options))
 
 
 def wanted_headers(spellings: Mapping[str, Collection[str]], options: ReadOptions) -> Wanted:
     chosen = [header for header in options.columns.values() if not header.isdecimal()]
-    names = [name for names in spellings.values() for name in names]
-    return Wanted(names + chosen, numbered=len(chosen) < len(options.columns))
+    # A transcript's line may well be "stop" or "end".
+    names = [name for role in spellings if role not in SECOND_ROLES for name in spellings[role]]
+    return Wanted([*names, *chosen, *options.wide], numbered=len(chosen) < len(options.columns))
 
 
 def table_format(file: File) -> str | None:
     """The format of a file whose first bytes show it to be a table."""
-    if file.first_bytes.startswith(b"PAR1") and b"\0" in file.first_bytes:
+    if file.starts_with(b"PAR1\x15") or file.suffix == ".parquet":
         return "parquet"
-    if file.first_bytes.startswith(b"PK\x03\x04"):
+    if file.content.startswith(b"PK\x03\x04"):
         return "xlsx"
     lines = [line.strip() for line in file.head if line.strip()]
     if not _JSON_START.match("".join(lines[:2])):
@@ -86,7 +91,7 @@ def _without_padding(table: TextTable) -> TextTable:
     named = any(header_key(name) and not name.isdecimal() for name in cells)
     repeats = rows["header"] & named
     if repeats.any():
-        notes += (f"{table.name}: skipped {repeats.sum()} repeat(s) of the header.",)
+        notes += (f"{table.name}: skipped {counted(int(repeats.sum()), 'repeat')} of the header.",)
     blank = [
         n for n in cells if named and n.isdecimal() and not frame.select(filled[n].any()).item()
     ]

@@ -1,128 +1,158 @@
 """Which column of a table plays which role."""
 
+import json
 from collections.abc import Mapping
 
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.elements import parse_elements
-from typer_app.readers.rows import LINE, TextTable, header_key, placed
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Side, Transcripts
+from typer_app.readers.headers import header_key
+from typer_app.readers.rows import FILE, LINE, Reading, placed
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, SCHEMA, Transcripts
+from typer_app.readers.tables import lookalikes
 from typer_app.readers.tables.alignment_column import parse_alignments
 from typer_app.readers.tables.durations import seconds
+from typer_app.readers.tables.element_cells import parse_elements
+from typer_app.readers.tables.spellings import NO_COLUMN, ROLES, SECOND_ROLES, SPELLINGS
+from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import listed, quoted
-
-# Case, spaces and punctuation do not count. Where several are present, the earliest wins.
-_SPELLINGS = {
-    "id": """id utterance_id utt_id utt segment_id sample_id clip_id key audio_id audio_filepath
-        audio_filename audio_path audio.path audio_file path file_path file_name file clip wav
-        audio""",
-    "reference": """reference ref reference_text ref_text references ground_truth truth gold
-        target_text target sentence référence""",
-    "hypothesis": """hypothesis hyp hypothesis_text hyp_text hypotheses pred_text prediction
-        predictions predicted_text predicted pred asr_output asr_text hypothèse""",
-    "language": "language lang locale language_code lang_code audio_language langue",
-    "speaker": "speaker speaker_id spk spk_id client_id locuteur",
-    "recording": "recording recording_id call_id call session_id conversation_id",
-    "duration": """duration duration_s duration_sec duration_secs duration_seconds dur
-        audio_duration audio_duration_s audio_length_s audio_length duration_ms dur_ms
-        audio_duration_ms duration_milliseconds durée""",
-    "detected_language": "detected_language detected_lang pred_lang predicted_language",
-    "reference_language": "reference_language ref_lang",
-    "speaker_language": "speaker_language native_language first_language l1",
-    "elements": "elements decisive_elements",
-    "alignment": "alignment",
-    # Either text: whichever of the two the table has no other column for.
-    "text": "text transcript transcription normalized_text texte",
-}
-SPELLINGS = {role: tuple(names.split()) for role, names in _SPELLINGS.items()}
-ROLES = tuple(role for role in SPELLINGS if role != "text")
-
-NO_COLUMN = "-"  # chosen for a role that no column is to play
 
 _NAMED_SYSTEM = "pred_text_"
 _SPREADSHEET_ERRORS = ["#NAME?", "#NOM?", "#VALUE!", "#VALEUR!", "#REF!", "#ERROR!", "#N/A"]
-_WORD_LIST = r"""^\[\s*(?:["'].*["']\s*)?\]$"""
+_LIST = r"""^\[\s*(?:["'].*["']\s*)?\]$"""
+_AUDIO_FILE = rf"(?i)\.(?:{AUDIO_EXTENSIONS})\s*$"
 
 
-def source_from_table(table: TextTable, side: Side, chosen: Mapping[str, str]) -> Transcripts:
+def with_roles(table: TextTable, reading: Reading) -> Transcripts:
     if table.frame.is_empty():
         raise ScorecardError("it has no rows", path=table.name)
-    mapping = _mapping(table, side, chosen)
-    used = set(mapping.values())
-    if side == "run" and chosen.get("reference") == NO_COLUMN:
+    chosen = dict(reading.options.columns)
+    wide = [_existing(table, header) for header in reading.options.wide if reading.side == "run"]
+    chosen |= {"hypothesis": wide[0]} if wide else {}
+    second = _second_roles(table, chosen)
+    mapping = _mapping(table, reading, chosen, is_timed="start" in second)
+    spare = [h for h in table.frame.columns if h not in (*mapping.values(), *wide)]
+    notes = table.notes
+    if reading.side == "run" and (outputs := lookalikes.other_outputs(table, mapping, spare)):
+        spare = [header for header in spare if header not in outputs]
+        notes += (lookalikes.note_on_outputs(table, wide or [mapping["hypothesis"]], outputs),)
+    if reading.side == "run" and chosen.get("reference") == NO_COLUMN:
         # Outdated references are set aside whole: as an attribute they would be sliced by.
         mapping.pop("reference", None)
+    mapping |= second
     columns = {role: _column(table, role, header) for role, header in mapping.items()}
-    for header in table.frame.columns:
-        if header not in used:
-            name = f"column {header}" if header.isdecimal() else header.strip().lower()
-            if ATTRIBUTE_PREFIX + name in columns:
-                cause = f"two columns are called {quoted(name)}"
-                raise ScorecardError(cause, "Rename one of them.", path=table.name)
-            columns[ATTRIBUTE_PREFIX + name] = _label(table.cells(header))
-    frame = placed(pl.DataFrame({**columns, LINE: table.lines}), table.name)
-    scored_by = "another tool" if "alignment" in mapping and side == "run" else None
-    return Transcripts(frame, table.name, table.format, mapping, table.notes, scored_by)
+    if "reference" in columns:
+        columns |= _references(table, mapping["reference"])
+    for header in spare:
+        name = f"column {header}" if header.isdecimal() else header.strip().lower()
+        if ATTRIBUTE_PREFIX + name in columns:
+            cause = f"two columns are called {quoted(name)}"
+            raise ScorecardError(cause, "Rename one of them.", path=table.name)
+        columns[ATTRIBUTE_PREFIX + name] = _label(table.cells(header))
+    frame = placed(pl.DataFrame({**table.roles, **columns, LINE: table.lines}), table.name)
+    if table.files is not None:
+        frame = frame.with_columns(table.files.cast(pl.Categorical).alias(FILE))
+    if wide:
+        outputs_of = {header: _column(table, "hypothesis", header) for header in wide}
+        frame = pl.concat(
+            frame.with_columns(hypothesis=texts, system=pl.lit(header))
+            for header, texts in outputs_of.items()
+        )
+    scored_by = "another tool" if "alignment" in mapping and reading.side == "run" else None
+    return Transcripts(frame, table.name, table.format, mapping, notes, scored_by)
 
 
-def _mapping(table: TextTable, side: Side, chosen: Mapping[str, str]) -> dict[str, str]:
+def _existing(table: TextTable, header: str) -> str:
+    if found := table.named(header):
+        return found
+    remedy = f"Its columns are {listed(table.frame.columns, 40)}."
+    raise ScorecardError(f"--wide {header}: it has no such column", remedy, path=table.name)
+
+
+def _mapping(
+    table: TextTable, reading: Reading, chosen: Mapping[str, str], is_timed: bool
+) -> dict[str, str]:
     mapping = {
         role: found
         for role, header in chosen.items()
-        if (found := header if header in table.frame.columns else table.find([header]))
+        if role not in SECOND_ROLES and (found := table.named(header))
     }
-    if side != "run":
+    if reading.side != "run":
         mapping.pop("hypothesis", None)
+    outputs = reading.options.wide if reading.side == "run" else ()
     for role, spellings in SPELLINGS.items():
-        taken = {header_key(header) for header in mapping.values()}
+        taken = {header_key(header) for header in (*mapping.values(), *outputs)}
         free = [name for name in spellings if header_key(name) not in taken]
-        is_wanted = chosen.get(role) != NO_COLUMN or role == "reference"
-        if role not in mapping and is_wanted and (found := table.find(free)):
+        is_wanted = role == "reference" or chosen.get(role) != NO_COLUMN
+        if role not in (*mapping, *SECOND_ROLES) and is_wanted and (found := table.find(free)):
             mapping[role] = found
-    if side == "run" and "hypothesis" not in mapping:
-        mapping |= _named_system(table)
+    if is_timed and "id" not in chosen and _repeats_a_file(table, mapping.get("id")):
+        mapping.setdefault("recording", mapping.pop("id"))
+    if reading.side == "run" and "hypothesis" not in mapping:
+        named = [header for header in table.frame.columns if header.startswith(_NAMED_SYSTEM)]
+        if len(named) > 1:
+            raise lookalikes.several_systems(table, named)
+        mapping |= {"hypothesis": named[0]} if named else {}
+    if table.text_header and table.text_header not in mapping.values():
+        mapping["text"] = table.text_header
     if text := mapping.pop("text", None):
-        scored = "alignment" in mapping
-        is_output = side == "run" and "hypothesis" not in mapping and not scored
+        is_output = reading.side == "run" and not {"hypothesis", "alignment"} & mapping.keys()
+        if is_output:
+            lookalikes.check_no_likelier_hypothesis(table, text)
         mapping.setdefault("hypothesis" if is_output else "reference", text)
-    _check_texts(table, side, mapping)
+    if reading.side != "metadata" and not {reading.text, "alignment"} & mapping.keys():
+        raise lookalikes.no_text(table, reading.text, mapping)
     return {role: mapping[role] for role in ROLES if role in mapping}
 
 
-def _named_system(table: TextTable) -> dict[str, str]:
-    headers = [header for header in table.frame.columns if header.startswith(_NAMED_SYSTEM)]
-    if len(headers) > 1:
-        raise ScorecardError(
-            f"it holds the output of several systems: {listed(headers)}",
-            "Choose one with --column hypothesis=HEADER.",
-            path=table.name,
-        )
-    return {"hypothesis": headers[0]} if headers else {}
+def _repeats_a_file(table: TextTable, header: str | None) -> bool:
+    """In a table of segments, a file's name says which recording, not which segment."""
+    if header is None or header != table.find(("audio_id", *SPELLINGS["audio"])):
+        return False
+    return table.cells(header).is_duplicated().any()
 
 
-def _check_texts(table: TextTable, side: Side, mapping: Mapping[str, str]) -> None:
-    needed = {"run": "hypothesis", "reference": "reference"}.get(side)
-    if needed and needed not in mapping and "alignment" not in mapping:
-        raise ScorecardError(
-            f"no column holds the {needed}; its columns are {listed(table.frame.columns, 30)}",
-            f"Name it with --column {needed}=HEADER.",
-            path=table.name,
-        )
+def _second_roles(table: TextTable, chosen: Mapping[str, str]) -> dict[str, str]:
+    """Unless it was chosen, a column must also hold what its name suggests."""
+    mapping: dict[str, str] = {}
+    for role in SECOND_ROLES:
+        if role in chosen and (header := table.named(chosen[role])):
+            mapping[role] = header
+        elif chosen.get(role) != NO_COLUMN:
+            headers = filter(None, (table.find([name]) for name in SPELLINGS[role]))
+            if header := next((h for h in headers if _suits(table, role, h, mapping)), None):
+                mapping[role] = header
+    return mapping
+
+
+def _suits(table: TextTable, role: str, header: str, mapping: Mapping[str, str]) -> bool:
+    if role == "audio":
+        return table.cells(header).str.contains(_AUDIO_FILE).any()
+    if role == "channel":  # without times it is more likely "mobile" than a side of a recording
+        return "start" in mapping and table.cells(header).str.contains(r"^\s*\w?\s*$").all()
+    try:
+        return seconds(table, header).count() > 0
+    except ScorecardError:
+        # Without an id, a segment cannot do without its times. Otherwise they may be dates.
+        if role != "latency" and not table.find(SPELLINGS["id"]) and _has_times(table, header):
+            raise
+        return False
+
+
+def _has_times(table: TextTable, header: str) -> bool:
+    times = table.cells(header).str.contains(r"^\s*\d+(?::\d\d){0,2}(?:[.,]\d+)?\s*$")
+    return 2 * times.sum() >= len(times)
 
 
 def _column(table: TextTable, role: str, header: str) -> pl.Series:
     cells = table.cells(header)
     match role:
         case "reference" | "hypothesis":
-            for row in cells.str.contains(_WORD_LIST).arg_true():
-                cause = f"the {role} is a list, not a text: {quoted(cells[row])}"
-                raise table.error(row, cause, "Write one text, with spaces between its words.")
             for row in cells.is_in(_SPREADSHEET_ERRORS).arg_true():
                 cause = f"the {role} is {cells[row]}: a spreadsheet's error, not a text"
                 raise table.error(row, cause, "Restore the text, in a column formatted as text.")
             return cells
-        case "duration":
+        case "duration" | "start" | "end" | "latency":
             return seconds(table, header)
         case "alignment":
             return parse_alignments(table, header)
@@ -130,6 +160,26 @@ def _column(table: TextTable, role: str, header: str) -> pl.Series:
             return parse_elements(cells, table.name, table.lines)
         case _:
             return _label(cells)
+
+
+def _references(table: TextTable, header: str) -> dict[str, pl.Series]:
+    """A JSON list holds several references, unless it may be one reference's words."""
+    cells = table.cells(header)
+    rows = cells.str.contains(_LIST).arg_true()
+    try:
+        lists = pl.Series([json.loads(cell) for cell in cells[rows]], dtype=pl.List(pl.String))
+    except (TypeError, ValueError, RecursionError, pl.exceptions.PolarsError):
+        return {}
+    has_phrases = lists.explode().str.contains(r"\S\s+\S").any()
+    if rows.is_empty() or not (has_phrases or header_key(header) == "references"):
+        return {}
+    others = dict(zip(rows, lists.list.slice(1).to_list(), strict=True))
+    return {
+        "reference": cells.clone().scatter(rows, lists.list.first()),
+        "other_references": pl.Series(
+            [others.get(row) or None for row in range(len(cells))], dtype=SCHEMA["other_references"]
+        ),
+    }
 
 
 def _label(cells: pl.Series) -> pl.Series:

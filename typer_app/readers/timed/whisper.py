@@ -1,31 +1,89 @@
-"""Whisper's JSON: one object for each audio file, which only the file's name identifies."""
+"""The JSON of Whisper, WhisperX and whisper.cpp, and Whisper's TSV."""
 
-from typer_app.readers.files import File
-from typer_app.readers.rows import source_of, text_role
-from typer_app.readers.shape import Side, Transcripts
-from typer_app.readers.tables.headers import Wanted
-from typer_app.readers.tables.json_records import parse_json
-from typer_app.readers.tables.roles import SPELLINGS
+import re
+from dataclasses import replace
+from typing import Any
 
-_OF_A_TABLE = Wanted(SPELLINGS["id"] + SPELLINGS["reference"] + SPELLINGS["hypothesis"])
+import polars as pl
+
+from typer_app.readers.headers import Wanted
+from typer_app.readers.tables.spellings import SPELLINGS
+from typer_app.readers.tables.text_table import TextTable
+from typer_app.readers.timed.segments import Segment, Track, segment
+
+_TWO_TEXTS = Wanted(SPELLINGS["reference"] + SPELLINGS["hypothesis"])
+_IDS = Wanted(SPELLINGS["id"])
+_CPP_MARKS = re.compile(r"\[(?:BLANK_AUDIO|SPEAKER_TURN|_\w+_\w*)\]")
 
 
-def is_whisper(file: File) -> bool:
-    if not "".join(file.head).lstrip().startswith("{"):
+def is_whisper(result: dict[str, Any]) -> bool:
+    if not isinstance(result.get("text"), str) or _TWO_TEXTS.count(list(result)):
         return False
-    result = parse_json(file, file.text())
-    return isinstance(result.get("text"), str) and not _OF_A_TABLE.count(list(result))
+    return not _IDS.count(list(result))
 
 
-def read_whisper(file: File, side: Side) -> Transcripts:
-    result = parse_json(file, file.text())
-    # Joining the segments instead would put spaces into scripts that are written without them.
-    if not isinstance(result, dict) or not isinstance(result.get("text"), str):
-        raise file.error('it has no "text" at its top level', "Give Whisper's JSON output.")
-    language = result.get("language")
-    row = {
-        "id": file.stem,
-        text_role(side): result["text"].strip(),
-        "detected_language": language if language and isinstance(language, str) else None,
-    }
-    return source_of(file, "whisper", [row])
+def is_whisperx(result: dict[str, Any]) -> bool:
+    segments = result.get("segments")
+    return (
+        isinstance(segments, list)
+        and not _TWO_TEXTS.count(list(result))
+        and all(_is_segment(each) for each in segments)
+    )
+
+
+def is_whisper_cpp(result: dict[str, Any]) -> bool:
+    return isinstance(result.get("transcription"), list) and bool(
+        result.keys() & {"systeminfo", "params", "result"}
+        or any(isinstance(each, dict) and "offsets" in each for each in result["transcription"])
+    )
+
+
+def whisper(result: Any) -> list[Track]:
+    segments = [part for each in result.get("segments") or () for part in _parts(each)]
+    text = result["text"] if "segments" not in result else result.get("text")
+    return [Track(segments, text, result.get("language"))]
+
+
+def whisper_cpp(result: Any) -> list[Track]:
+    segments = [
+        segment(
+            _CPP_MARKS.sub("", each["text"]),
+            each.get("offsets", {}).get("from"),
+            each.get("offsets", {}).get("to"),
+            each.get("speaker", "").strip("?"),
+            per_second=1000,
+        )
+        for each in result["transcription"]
+    ]
+    text = "".join(part.text for part in segments)
+    return [Track(segments, text, result.get("result", {}).get("language"))]
+
+
+def is_whisper_tsv(table: TextTable) -> bool:
+    if (table.format, table.frame.columns) != ("tsv", ["start", "end", "text"]):
+        return False
+    ends = table.frame["end"].cast(pl.Int64, strict=False)
+    return not ends.has_nulls() and (ends % 10 == 0).all() and (ends >= 500).any()
+
+
+def in_milliseconds(table: TextTable) -> TextTable:
+    return replace(table, frame=table.frame.rename({"start": "start_ms", "end": "end_ms"}))
+
+
+def _is_segment(each: Any) -> bool:
+    """As opposed to an utterance of a table, which has its own id or both texts."""
+    return (
+        isinstance(each, dict)
+        and {"start", "text"} <= each.keys()
+        and not isinstance(each.get("id"), str)
+        and not _TWO_TEXTS.count(list(each))
+    )
+
+
+def _parts(each: Any) -> list[Segment]:
+    """A segment's words if its speaker changes, as after WhisperX's diarization."""
+    words = [word for word in each.get("words") or () if "word" in word]
+    whole = segment(each["text"], each.get("start"), each.get("end"), each.get("speaker"))
+    if len({word["speaker"] for word in words if "speaker" in word}) < 2:
+        return [whole]
+    return [segment(w["word"], w.get("start"), w.get("end"), w.get("speaker")) for w in words]

@@ -3,14 +3,15 @@
 import ast
 import re
 import warnings
+from itertools import chain, pairwise
+from operator import add
 from typing import Any
 
 import polars as pl
 
-from typer_app.readers.files import File, has_line
-from typer_app.readers.rows import LINE, source_of
+from typer_app.readers.files import File
+from typer_app.readers.rows import LINE, Reading, Rows
 from typer_app.readers.scored.pairs import are_characters
-from typer_app.readers.shape import Side, Transcripts
 from typer_app.wording import quoted
 
 _ROLES = {"ref": "reference", "hyp": "hypothesis"}
@@ -19,10 +20,10 @@ _LIST = re.compile(rf"\[\s*(?:(?:{_STRING})(?:,\s*|\s*(?=\])))*+\]")
 
 
 def is_icefall(file: File) -> bool:
-    return has_line(file, r"[^\t]+:\t(?:ref|hyp)=")
+    return file.has_line(r"[^\t]+:\t(?:ref|hyp)=")
 
 
-def read_icefall(file: File, side: Side) -> Transcripts:
+def read_icefall(file: File, reading: Reading) -> Rows:
     rows: list[dict[str, Any]] = []
     for number, line in file.filled_lines():
         cut_id, _, rest = line.partition(":\t")
@@ -43,9 +44,18 @@ def read_icefall(file: File, side: Side) -> Transcripts:
             if role not in row:
                 cause = f"{quoted(row['id'])} has no {role}"
                 raise file.error(cause, "Is the file cut short?", row[LINE])
-            row[role] = ("" if characters else " ").join(row[role])
+            row[role] = _joined(row[role]) if characters else " ".join(row[role])
     note = f"{file.path} lists characters, not words; they were joined. Go by the CER."
-    return source_of(file, "icefall", rows, notes=(note,) if characters else ())
+    return Rows(rows, notes=(note,) if characters else ())
+
+
+def _joined(characters: list[str]) -> str:
+    """A mixed error rate keeps Latin words whole, and those need their spaces."""
+    gaps = (
+        " " * ((before + token).isascii() and len(before + token) > 2)
+        for before, token in pairwise(characters)
+    )
+    return "".join(map(add, chain([""], gaps), characters))
 
 
 def _tokens(file: File, number: int, value: str) -> list[str]:

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import polars as pl
 
-from typer_app.readers.rows import LINE, TextTable
+from typer_app.readers.rows import LINE
 from typer_app.readers.tables.durations import seconds
-from typer_app.readers.tables.roles import SPELLINGS
+from typer_app.readers.tables.spellings import SPELLINGS
+from typer_app.readers.tables.text_table import TextTable
+from typer_app.wording import counted
 
 _PATHS = ("audio_filepath", "audio_filename")
 # Figures of one run, which say nothing of the utterance.
@@ -22,9 +24,17 @@ def as_nemo(table: TextTable) -> TextTable:
     if {"parent_id", "chunk_index", "text", "pred_text"} <= set(table.frame.columns):
         return _with_chunks_joined(table)
     path = table.find(_PATHS)
+    if "offset" in table.frame:
+        table = _with_times(table)
     if path and path == table.find(SPELLINGS["id"]) and "offset" in table.frame:
         return _keyed_by_offset(table, path)
     return table
+
+
+def _with_times(table: TextTable) -> TextTable:
+    start = seconds(table, "offset")
+    end = start + seconds(table, "duration") if "duration" in table.frame else None
+    return table.with_roles(start=start, end=None if end is None else end.round(6))
 
 
 def _keyed_by_offset(table: TextTable, path: str) -> TextTable:
@@ -32,7 +42,7 @@ def _keyed_by_offset(table: TextTable, path: str) -> TextTable:
     offset = pl.lit(seconds(table, "offset"))
     later = pl.format("{}@{}", pl.col(path), offset)
     frame = table.frame.with_columns(id=pl.when(offset > 0).then(later).otherwise(path))
-    frame = frame.drop("offset")
+    frame, table = frame.drop("offset"), table.with_roles(audio=table.cells(path))
     is_recording = frame[path].is_duplicated().any() and not table.find(SPELLINGS["recording"])
     frame = frame.rename({path: "recording"}) if is_recording else frame.drop(path)
     return replace(table, frame=frame)
@@ -63,6 +73,8 @@ def _with_chunks_joined(table: TextTable) -> TextTable:
         frame = frame.with_columns(duration=seconds(table, "duration"))
         frame = frame.with_columns(duration=total.cast(pl.String))
     whole = frame.filter(pl.col("id").is_first_distinct())
-    note = f"{table.name}: joined {frame.height:,} pieces into {whole.height:,} recording(s)."
+    note = (
+        f"{table.name}: joined {frame.height:,} pieces into {counted(whole.height, 'recording')}."
+    )
     columns = whole.drop("parent_id", "chunk_index", LINE, *_PATHS, strict=False)
-    return replace(table, frame=columns, lines=whole[LINE], notes=(*table.notes, note))
+    return replace(table, frame=columns, lines=whole[LINE], files=None, notes=(*table.notes, note))

@@ -1,46 +1,54 @@
 """Rev's `.nlp` files: a whole recording, one token a line, with speakers, entities and readings."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from typer_app.readers.files import File, has_line
-from typer_app.readers.rows import source_of, text_role
-from typer_app.readers.shape import Side, Transcripts
-from typer_app.readers.tables.json_records import parse_json
+from typer_app.readers.files import File
+from typer_app.readers.rows import FORMER_TEXT, PIECES, Reading, Record, Rows
+from typer_app.readers.timed.segments import Segment, turns_of
 
 _LIST_ITEM = re.compile(r"[^\[\]'\",\s]+")
 _FOREIGN = re.compile(r"^<foreign:.*>$")
+_SIGNS = "%‰$€£¥₹°"
 _GROUP_MARKS = {"{", "/", "}", "@"}
 # Tags that only carry readings: nothing is decided by a contraction.
 _NOT_ENTITIES = {"CONTRACTION", "FALLBACK"}
 
 
 class _Token(NamedTuple):
-    text: str
-    speaker: str
+    text: str  # with the sign that belongs to it
+    before: str  # punctuation
+    after: str
+    bare: str  # the token column alone
+    timed: Segment
     tag: str  # `id:CLASS`; the id is the key to the accepted readings
     entity_ids: list[str]
 
 
 def is_nlp(file: File) -> bool:
-    return file.suffix == ".nlp" or has_line(file, r"token *\| *speaker *\|")
+    return file.suffix == ".nlp" or file.has_line(r"token *\| *speaker *\|")
 
 
-def read_nlp(file: File, side: Side) -> Transcripts:
+def read_nlp(file: File, reading: Reading) -> Rows:
     tokens = list(_tokens(file))
-    row: dict[str, Any] = {"id": file.stem, "recording": file.stem}
-    if side != "reference":
-        return source_of(file, "nlp", [row | {text_role(side): " ".join(t.text for t in tokens)}])
-    text, spans = _reference(tokens, _readings(file))
-    row |= {
-        "reference": text,
-        "turns": _turns(file.stem, tokens, spans) or None,
-        "elements": _elements(tokens, spans, _entity_types(file)) or None,
-    }
-    return source_of(file, "nlp", [row])
+    readings = _readings(file) if reading.side == "reference" else {}
+    text, spans = _written(tokens, readings)
+    bare = [token._replace(text=token.bare, before="", after="") for token in tokens]
+    row: Record = {"id": file.stem, "recording": file.stem, reading.text: text}
+    row[FORMER_TEXT] = _written(bare, readings)[0]
+    placed = [(start, token.timed) for token, (start, _) in zip(tokens, spans, strict=True)]
+    if reading.side != "reference":
+        pieces = json.dumps([token.timed for token in tokens])
+        return Rows([row | {"hypothesis_turns": turns_of(placed), PIECES: pieces}])
+    # Speaker numbers are local to a file, so they take its name.
+    turns = turns_of(placed) if any(token.timed.speaker for token in tokens) else None
+    row["turns"] = turns and [t | {"speaker": f"{file.stem}-{t['speaker']}"} for t in turns]
+    row["elements"] = _elements(tokens, spans, _entity_types(file)) or None
+    return Rows([row])
 
 
 def _tokens(file: File) -> Iterator[_Token]:
@@ -59,8 +67,17 @@ def _tokens(file: File) -> Iterator[_Token]:
         row = dict(zip(names, cells, strict=True))
         tags, entity_ids = (_LIST_ITEM.findall(row.get(name, "")) for name in ("tags", "wer_tags"))
         if row["token"]:
-            text = _FOREIGN.sub("<foreign>", row["token"])
-            yield _Token(text, row.get("speaker", ""), tags[0] if tags else "", entity_ids)
+            bare = _FOREIGN.sub("<foreign>", row["token"])
+            before, after = row.get("prepunctuation", ""), row.get("punctuation", "")
+            opening, closing = before.rstrip(_SIGNS), after.lstrip(_SIGNS)
+            text = before[len(opening) :] + bare + after.removesuffix(closing)
+            start, end = (_time(row.get(name, "")) for name in ("ts", "endts"))
+            timed = Segment(f"{before}{bare}{after} ", start, end, row.get("speaker") or None)
+            yield _Token(text, opening, closing, bare, timed, tags[0] if tags else "", entity_ids)
+
+
+def _time(cell: str) -> float | None:
+    return float(cell) if re.fullmatch(r"\d{1,9}(?:\.\d*)?", cell) else None
 
 
 def _sidecar(file: File, ending: str, rev_folder: str) -> File | None:
@@ -76,7 +93,7 @@ def _readings(file: File) -> dict[str, list[str]]:
     try:
         return {
             tag_id: [" ".join(candidate["verbalization"]) for candidate in entry["candidates"]]
-            for tag_id, entry in parse_json(sidecar, sidecar.text()).items()
+            for tag_id, entry in sidecar.json.items()
         }
     except (AttributeError, KeyError, TypeError):
         remedy = 'Write it as {"3": {"candidates": [{"verbalization": ["forty", "two"]}]}}.'
@@ -87,30 +104,33 @@ def _entity_types(file: File) -> dict[str, str] | None:
     if not (sidecar := _sidecar(file, ".wer_tag.json", "wer_tags")):
         return None
     try:
-        entries = parse_json(sidecar, sidecar.text())
+        entries = sidecar.json
         return {tag_id: entry["entity_type"].upper() for tag_id, entry in entries.items()}
     except (AttributeError, KeyError, TypeError):
         remedy = 'Write it as {"3": {"entity_type": "CARDINAL"}}.'
         raise sidecar.error("it does not list entity types by tag", remedy) from None
 
 
-def _reference(
+def _written(
     tokens: list[_Token], readings: dict[str, list[str]]
 ) -> tuple[str, list[tuple[int, int]]]:
     """The text, and each token's span in it. A token that has readings spans their whole group."""
     pieces: list[str] = []
     spans: list[tuple[int, int]] = []
-    start = 0
-    for tag, run in groupby(tokens, key=lambda token: token.tag):
-        written = [token.text for token in run]
+    at = 0
+    for tag, same_tag in groupby(tokens, key=lambda token: token.tag):
+        run = list(same_tag)
+        words = [token.before + token.text + token.after for token in run]
         if accepted := readings.get(tag.partition(":")[0]):
-            parts = [(_group([" ".join(written), *accepted]), len(written))]
-        else:
-            parts = [(word, 1) for word in written]
-        for piece, token_count in parts:
-            pieces.append(piece)
-            spans += [(start, start + len(piece))] * token_count
-            start += len(piece) + 1
+            others = [text and run[0].before + text + run[-1].after for text in accepted]
+            pieces.append(_group([" ".join(words), *others]))
+            spans += [(at, at + len(pieces[-1]))] * len(run)
+            at += len(pieces[-1]) + 1
+            continue
+        pieces += words
+        for token, word in zip(run, words, strict=True):
+            spans.append((at + len(token.before), at + len(word) - len(token.after)))
+            at += len(word) + 1
     return " ".join(pieces), spans
 
 
@@ -118,18 +138,6 @@ def _group(readings: list[str]) -> str:
     plain = (" ".join(w for w in text.split() if w not in _GROUP_MARKS) for text in readings)
     choices = [choice or "@" for choice in dict.fromkeys(plain)]
     return f"{{ {' / '.join(choices)} }}" if len(choices) > 1 else readings[0]
-
-
-def _turns(call: str, tokens: list[_Token], spans: list[tuple[int, int]]) -> list[dict[str, Any]]:
-    """Speaker numbers are local to a file, so they take its name."""
-    turns: list[dict[str, Any]] = []
-    for token, (start, _) in zip(tokens, spans, strict=True):
-        speaker = f"{call}-{token.speaker}"
-        if token.speaker and not turns:
-            turns.append({"speaker": speaker, "start": 0})
-        elif token.speaker and speaker != turns[-1]["speaker"] and start > turns[-1]["start"]:
-            turns.append({"speaker": speaker, "start": start})
-    return turns
 
 
 def _elements(

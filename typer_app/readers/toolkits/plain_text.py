@@ -1,28 +1,25 @@
 """Text with no ids in it: one utterance a line, or one a file."""
 
-from dataclasses import replace
-
 from typer_app.readers.files import File
-from typer_app.readers.rows import numbered_lines, placed, source_of, text_role
-from typer_app.readers.shape import Side, Transcripts
+from typer_app.readers.rows import FORMER_TEXT, Reading, Rows, numbered_lines, placed
+from typer_app.readers.shape import Transcripts
 
 
-def read_lines(file: File, side: Side) -> Transcripts:
+def read_lines(file: File, reading: Reading) -> Transcripts:
     """A blank line is an utterance in which nothing was said or heard."""
-    frame = numbered_lines(file).rename({"text": text_role(side)})
+    frame = numbered_lines(file).rename({"text": reading.text})
     if frame.is_empty():
         raise file.error("it is empty")
     return Transcripts(placed(frame, str(file.path)), str(file.path), "lines", notes=file.notes)
 
 
-def read_text(file: File, side: Side) -> Transcripts:
-    text = " ".join(line.strip() for _, line in file.filled_lines())
-    return source_of(file, "text", [{"id": file.stem, text_role(side): text}])
+def read_text(file: File, reading: Reading) -> Rows:
+    return Rows([{"id": file.label} | as_one_text(file.text().split("\n"), reading.text)])
 
 
-def without_spare_lines(source: Transcripts, other: Transcripts) -> Transcripts:
-    """Blank lines past the end of the other file are no utterances."""
-    rows = other.frame.height
-    if source.format != "lines" or source.frame[rows:].to_series().str.contains(r"\S").any():
-        return source
-    return replace(source, frame=source.frame[:rows])
+def as_one_text(lines: list[str], role: str) -> dict[str, str]:
+    """Lines that may open with a label or a time stay lines, for `remove_patterns` to work on."""
+    lines = [line.strip() for line in lines if line.strip()]
+    if any(":" in line or not line[0].isalpha() for line in lines):
+        return {role: "\n".join(lines), FORMER_TEXT: " ".join(lines)}
+    return {role: " ".join(lines)}

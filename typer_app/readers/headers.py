@@ -2,15 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.limits import check_columns
-from typer_app.readers.rows import header_key
-from typer_app.wording import listed, quoted
+from typer_app.wording import counted, listed, quoted
 
 HEADER_SEARCH_ROWS = 30
 _LONGEST_HEADER = 200
+
+
+@lru_cache(maxsize=1024)
+def header_key(header: str) -> str:
+    return "".join(filter(str.isalnum, header.casefold()))
 
 
 @dataclass(frozen=True)
@@ -62,4 +66,4 @@ def column_names(name: str, cells: Sequence[str], line: int | None) -> list[str]
 
 def title_notes(name: str, rows_above: Sequence[Sequence[str]]) -> tuple[str, ...]:
     count = sum(any(cell.strip() for cell in row) for row in rows_above)
-    return (f"{name}: skipped {count} row(s) above the header.",) if count else ()
+    return (f"{name}: skipped {counted(count, 'row')} above the header.",) if count else ()

@@ -1,0 +1,183 @@
+"""Pairing where the two sides are not cut alike: each recording's words against its segments."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.readers.checks import check_texts
+from typer_app.readers.ids import count_alike, with_ids_of
+from typer_app.readers.pairing.by_row import Joined, beside, no_match
+from typer_app.readers.pairing.tracks import ROW, hypotheses_of
+from typer_app.readers.rows import FILE, NAME, Record, first_row, frame_of, noted, row_error
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Trait, Transcripts
+from typer_app.readers.toolkits.plain_text import as_one_text
+from typer_app.wording import counted
+
+_RECORDINGS = {
+    name: SCHEMA[name]
+    for name in ("recording", "channel", "hypothesis", "hypothesis_turns", "detected_language")
+}
+_NAME = "@recording"
+_PLACING = ("reference", "speaker", "channel", "start", "end", "ignored")
+
+
+def join(run: Transcripts, references: Transcripts) -> Joined | None:
+    """None if the rows of the two sides go together one by one."""
+    if "reference" in run.frame and not run.traits & Trait.WHOLE_RECORDINGS:
+        return None
+    run, references = _as_one_recording(run, references), _as_one_recording(references, run)
+    ours, theirs = _names(run), _names(references)
+    if ours is None or theirs is None:
+        return None
+    is_one = _is_one_recording(run, ours) and _is_one_recording(references, theirs)
+    is_one &= Trait.NAMED_BY_FILE in run.traits | references.traits or NAME in run.frame
+    if not _is_cut_otherwise(run, ours, references, theirs, is_one):
+        return None
+    if is_one:
+        ours = pl.repeat(theirs[0], len(ours), eager=True)
+    run = with_ids_of(replace(run, frame=run.frame.with_columns(ours.alias(_NAME))), theirs, _NAME)
+    if not run.frame[_NAME].is_in(theirs.implode()).any():
+        raise no_match(run, ours, references, theirs, "recording")
+    if ours.is_unique().all() and theirs.is_unique().all() and not _has_segments(run, references):
+        return _one_to_one(run, references, theirs)
+    return _shared(run, references, theirs)
+
+
+def _as_one_recording(source: Transcripts, other: Transcripts) -> Transcripts:
+    """Opposite a single recording, a file's lines are that recording's text."""
+    names = _names(other)
+    if Trait.PLAIN_LINES not in source.traits or names is None:
+        return source
+    is_whole = other.traits & (Trait.WHOLE_RECORDINGS | Trait.SEGMENTS)
+    if not _is_one_recording(other, names) or (len(names) == source.frame.height and not is_whole):
+        return source
+    if source.frame[FILE].n_unique() > 1:
+        cause = "several files of text cannot all be one recording's"
+        remedy = "Join them, or give each recording's files the same name, in folders."
+        raise ScorecardError(cause, remedy, path=source.name)
+    text = source.frame.to_series()
+    row = as_one_text(text.to_list(), text.name) | {FILE: source.name, NAME: source.name}
+    return replace(source, frame=frame_of([row]), traits=Trait.NAMED_BY_FILE)
+
+
+def _names(source: Transcripts) -> pl.Series | None:
+    """The recording of each row, by the best evidence that the source has."""
+    frame = source.frame
+    clues = ["recording", "audio" if "start" in frame else "", NAME]
+    if found := [frame[clue] for clue in clues if clue in frame]:
+        if Trait.WHOLE_RECORDINGS in source.traits and "id" in frame:
+            return found[0].fill_null(frame["id"])
+        return found[0]
+    return frame.get_column("id", default=None)
+
+
+def _is_named(source: Transcripts) -> bool:
+    """As opposed to having ids, which may as well be those of utterances."""
+    names = _names(source)
+    return Trait.WHOLE_RECORDINGS in source.traits or (names is not None and names.name != "id")
+
+
+def _is_one_recording(source: Transcripts, names: pl.Series) -> bool:
+    return _is_named(source) and names.n_unique() == 1
+
+
+def _is_cut_otherwise(
+    run: Transcripts, ours: pl.Series, references: Transcripts, theirs: pl.Series, is_one: bool
+) -> bool:
+    heard, said = run.frame, references.frame
+    both_timed = "start" in heard and "start" in said
+    times = [name for name in ("start", "end") if name in heard and name in said]
+    same_times = both_timed and heard[times].equals(said[times])
+    if Trait.SEGMENTS in run.traits and Trait.NAMED_BY_FILE in run.traits:
+        return True
+    if "id" not in heard or "id" not in said:
+        if same_times and (is_one or ours.equals(theirs)):
+            return False
+        return is_one or (_is_named(run) and _is_named(references)) or count_alike(ours, theirs) > 0
+    if both_timed and heard["id"].str.contains(r"^\d+$").all() and _is_named(references):
+        # Each side has numbered its own segments, so only their times can say that they agree.
+        return heard.select("id", *times).join(said, ["id", *times], "anti").height > 0
+    if heard["id"].equals(said["id"]):
+        return False
+    by_id, by_name = count_alike(heard["id"], said["id"]), count_alike(ours, theirs)
+    if Trait.SEGMENTS in run.traits and by_name:
+        return by_id < ours.is_in(theirs.implode()).sum() or not by_id
+    if by_id:
+        # An id may also be a recording's name, as that of NeMo's first segment is.
+        return ours.is_unique().all() and by_name >= by_id and theirs.is_duplicated().any()
+    return is_one or by_name > 0
+
+
+def _has_segments(run: Transcripts, references: Transcripts) -> bool:
+    return "start" in run.frame or "ignored" in references.frame
+
+
+def _one_to_one(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joined:
+    outputs = theirs.to_frame(_NAME).join(run.frame, _NAME, "left", maintain_order="left")
+    own = ["recording"] * ("recording" in references.frame) + ["id"] * ("id" in references.frame)
+    if "id" in outputs:
+        outputs = outputs.with_columns(id=pl.coalesce("id", _NAME))
+    outputs = outputs.drop(*own, *["reference"] * bool(run.scored_by), strict=False)
+    return Joined(beside(run, outputs, references), _extra(run, theirs))
+
+
+def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joined:
+    if run.scored_by:
+        cause = f"it aligns whole recordings, which {references.name} cuts into segments"
+        raise ScorecardError(cause, "Leave out --reference, or give the texts.", path=run.name)
+    if theirs.is_duplicated().any():
+        references = replace(references, frame=references.frame.with_columns(recording=theirs))
+    said = references.frame.with_columns(theirs.alias(_NAME)).with_row_index(ROW)
+    segments = _by_name(said.select(pl.col(f"^({_NAME}|{ROW}|{'|'.join(_PLACING)})$")))
+    if row := first_row(run.frame, pl.col(_NAME).is_null()):
+        raise row_error(row, "the row has no recording", "Give it one, or remove the row.")
+    heard = _by_name(run.frame)
+    found, extra, notes = [], [], []
+    for name, rows in heard.items():
+        if name not in segments:
+            extra.append(name)
+            continue
+        result = hypotheses_of(name, rows, segments[name], run)
+        found += result.hypotheses
+        extra += result.extra
+        notes += result.notes
+    if not found:
+        raise no_match(run, run.frame["channel"], references, said["channel"], "channel")
+    placed = [record for record in found if ROW in record]
+    outputs = pl.DataFrame(placed, schema={ROW: pl.UInt32, **_RECORDINGS})
+    outputs = said.select(ROW, _NAME).join(outputs, ROW, "left", maintain_order="left")
+    outputs = outputs.select(_NAME, "hypothesis", "hypothesis_turns").join(
+        _of_each_recording(run), _NAME, "left", maintain_order="left"
+    )
+    if outputs["hypothesis_turns"].null_count() == outputs.height:
+        outputs = outputs.drop("hypothesis_turns")
+    whole = pl.DataFrame([record for record in found if ROW not in record], schema=_RECORDINGS)
+    for texts in (outputs, whole):
+        check_texts(texts.with_columns(pl.lit(run.name).alias(FILE)))
+    if whole.height:
+        count = counted(whole["recording"].n_unique(), "recording")
+        notes.append(f"Aligned {count} whole, and shared the errors out to the segments.")
+    source = beside(noted(run, *notes), outputs, references)
+    return Joined(source, extra, whole if whole.height else None)
+
+
+def _by_name(frame: pl.DataFrame) -> dict[str, list[Record]]:
+    groups: dict[str, list[Record]] = {}
+    for row in frame.iter_rows(named=True):
+        groups.setdefault(row[_NAME], []).append(row)
+    return groups
+
+
+def _of_each_recording(run: Transcripts) -> pl.DataFrame:
+    """What the run says of a recording holds for all its segments."""
+    frame = run.frame
+    names = [name for name in ("language", "detected_language") if name in frame]
+    if "start" not in frame and frame[_NAME].is_unique().all():
+        names += [name for name in frame.columns if name.startswith(ATTRIBUTE_PREFIX)]
+    return frame[[_NAME, *names]].group_by(_NAME).agg(pl.all().drop_nulls().first())
+
+
+def _extra(run: Transcripts, theirs: pl.Series) -> list[str]:
+    ours = run.frame[_NAME]
+    return ours.filter(~ours.is_in(theirs.implode())).to_list()

@@ -1,0 +1,159 @@
+"""Pairing where both sides are cut alike: by id or, without ids, by position."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.readers.ids import check_same_order, with_ids_of
+from typer_app.readers.rows import FILE, LINE, PRIVATE_PREFIX, first_row, noted, row_error
+from typer_app.readers.shape import SCHEMA, Trait, Transcripts
+from typer_app.wording import counted, listed, quoted
+
+_OTHER_REFERENCE = "@other reference"
+_WHERE_HEARD = ("audio", "start", "end", "channel")
+
+
+class Joined(NamedTuple):
+    source: Transcripts
+    extra: list[str]
+    recordings: pl.DataFrame | None = None
+
+
+def in_like_lines(run: Transcripts, references: Transcripts) -> tuple[Transcripts, Transcripts]:
+    """Lines have ids on both sides or neither. Blank ones past the other file's end go."""
+    if {run.traits, references.traits} == {Trait.KEYED_LINES, Trait.PLAIN_LINES}:
+        raise ScorecardError(
+            f"the lines of only one of {run.name} and {references.name} seem to start with ids",
+            "Add --format kaldi if those of both do, --format lines if neither's do, or "
+            "--format text if each file is one recording.",
+        )
+    return _without_spare_lines(run, references), _without_spare_lines(references, run)
+
+
+def join(run: Transcripts, references: Transcripts) -> Joined:
+    run = _with_own_speakers(run, references)
+    extra: list[str] = []
+    if "id" in run.frame and "id" in references.frame:
+        run = with_ids_of(run, references.frame["id"])
+        extra = unmatched(run, references, "id")
+        outputs = in_order_of(references, run, "id")
+    else:
+        outputs = by_position(references, run)
+        run = noted(run, f"{run.name} and {references.name} were paired row by row, not by id.")
+    if run.scored_by:
+        # The other tool's tokens are the reference after its normalizer, so they may differ.
+        outputs = outputs.drop("reference")
+    elif "reference" in outputs:
+        _check_same_references(outputs, references)
+    return Joined(beside(run, outputs, references), extra)
+
+
+def beside(run: Transcripts, outputs: pl.DataFrame, references: Transcripts) -> Transcripts:
+    """`outputs` has a row for each of the references."""
+    theirs = [name for name in _WHERE_HEARD if name in references.frame]
+    frame, notes = overlaid(outputs.drop(FILE, LINE, *theirs, strict=False), references)
+    places = [references.frame[name] for name in (FILE, LINE) if name in references.frame]
+    return noted(replace(run, frame=frame.with_columns(places)), *references.notes, *notes)
+
+
+def unmatched(source: Transcripts, base: Transcripts, key: str) -> list[str]:
+    """The keys of `source` that `base` lacks. That all of them are is a mistake."""
+    keys = source.frame[key]
+    strays = keys.filter(~keys.is_in(base.frame[key].implode())).to_list()
+    if len(strays) == len(keys):
+        raise no_match(source, keys, base, base.frame[key], key)
+    return strays
+
+
+def no_match(
+    source: Transcripts, ours: pl.Series, base: Transcripts, theirs: pl.Series, key: str
+) -> ScorecardError:
+    first, second = (
+        s.drop_nulls().unique(maintain_order=True)[:3].to_list() for s in (ours, theirs)
+    )
+    remedy = f"Check that the files belong together, or use --column {key}=HEADER."
+    if Trait.NAMED_BY_FILE in source.traits | base.traits:
+        remedy = "Name each file after its recording, the same way on both sides."
+    elif Trait.TIMED_WORDS in source.traits:
+        remedy = "Give its stm file with --reference, with recordings and channels named alike."
+    return ScorecardError(
+        f"none of its {key}s, such as {listed(first, 2)}, is in {base.name}, which has "
+        f"{listed(second, 2)}",
+        remedy,
+        path=source.name,
+    )
+
+
+def in_order_of(base: Transcripts, source: Transcripts, key: str) -> pl.DataFrame:
+    return base.frame.select(key).join(source.frame, on=key, how="left", maintain_order="left")
+
+
+def by_position(base: Transcripts, source: Transcripts) -> pl.DataFrame:
+    if source.frame.height != base.frame.height:
+        remedy = "Give both an id column, or the same rows in the same order."
+        if Trait.PLAIN_LINES in source.traits & base.traits:
+            remedy = (
+                "If each file is one recording, with its own line breaks, add --format text. "
+                "Otherwise give both the same lines in the same order."
+            )
+        raise ScorecardError(
+            f"it has {counted(source.frame.height, 'row')} and {base.name} has "
+            f"{base.frame.height:,}, and without ids on both sides they can only be paired row by "
+            "row",
+            remedy,
+            path=source.name,
+        )
+    check_same_order(source, base)
+    return source.frame
+
+
+def overlaid(frame: pl.DataFrame, top: Transcripts) -> tuple[pl.DataFrame, list[str]]:
+    """Row for row, the values of `top` where it has them, and a note on any that they replace."""
+    notes = []
+    for column in top.frame:
+        name = column.name
+        if name.startswith(PRIVATE_PREFIX):
+            continue
+        if name in frame:
+            if not column.dtype.is_nested() and (differing := (column != frame[name]).sum()):
+                label = name.rpartition(":")[2]
+                rows = counted(int(differing), "row")
+                notes.append(f"The {label} in {top.name} replaces another in {rows}.")
+            column = column.zip_with(column.is_not_null(), frame[name])
+        frame = frame.with_columns(column)
+    return frame, notes
+
+
+def _check_same_references(outputs: pl.DataFrame, references: Transcripts) -> None:
+    both = outputs.with_columns(references.frame["reference"].alias(_OTHER_REFERENCE))
+    differs = pl.col("reference").str.strip_chars() != pl.col(_OTHER_REFERENCE).str.strip_chars()
+    if row := first_row(both, differs):
+        raise row_error(
+            row,
+            f"the reference is {quoted(row['reference'])}, but {references.name} has "
+            f"{quoted(row[_OTHER_REFERENCE])}",
+            "Check that the files belong together. To set the run's own references aside, add "
+            "--column reference=-.",
+        )
+
+
+def _without_spare_lines(source: Transcripts, other: Transcripts) -> Transcripts:
+    rows = other.frame.height
+    if Trait.PLAIN_LINES not in source.traits:
+        return source
+    spare = source.frame[rows:].to_series()
+    return source if spare.str.contains(r"\S").any() else replace(source, frame=source.frame[:rows])
+
+
+def _with_own_speakers(run: Transcripts, references: Transcripts) -> Transcripts:
+    """The speaker of a timed hypothesis is the system's guess, not a fact about the test set."""
+    frame = run.frame
+    is_guess = Trait.SEGMENTS in run.traits or "speaker" in references.frame
+    if not is_guess or "reference" in frame or not {"speaker", "start"} <= set(frame.columns):
+        return run
+    end = pl.col("end") if "end" in frame else None
+    turn = pl.struct(speaker="speaker", start=0, start_time="start", end_time=end)
+    turns = pl.concat_list(turn).cast(SCHEMA["hypothesis_turns"])
+    return replace(run, frame=frame.with_columns(hypothesis_turns=turns).drop("speaker"))

@@ -1,0 +1,129 @@
+"""The reference side: several references for an utterance, and rows that are not scored."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.readers.gathering import check_ids, combined, gather
+from typer_app.readers.rows import FORMER_TEXT, noted
+from typer_app.readers.shape import SCHEMA, Input, Progress, ReadOptions, Trait, Transcripts
+from typer_app.readers.timed.segments import IGNORE_MARK
+from typer_app.wording import capitalized, counted
+
+_OTHERS = "other_references"
+# If two files with the same ids differ in these, each has only numbered its own rows.
+_OF_THE_SPEECH = ("language", "recording", "audio")
+
+
+def gather_references(
+    inputs: Sequence[Input], options: ReadOptions, run_rows: int, progress: Progress | None
+) -> Transcripts:
+    """Inputs with the same ids give further references. Those with other ids add utterances."""
+    parts = [gather([item], "reference", options, progress) for item in inputs]
+    for part in parts:
+        check_ids(part)
+    whole = combined(parts) if len(parts) > 1 else parts[0]
+    if len(parts) == 1:
+        return whole
+    if "id" in whole.frame:
+        key = whole.frame["id"]
+    elif all(part.frame.height == run_rows for part in parts):
+        key = pl.int_range(whole.frame.height, eager=True) % run_rows
+    else:
+        return whole
+    if not key.is_duplicated().any():
+        return whole
+    _check_same_speech(whole, key)
+    texts = pl.concat_list("reference")
+    if _OTHERS in whole.frame:
+        texts = pl.concat_list("reference", pl.col(_OTHERS).fill_null([]))
+    gathered = (
+        whole.frame.group_by(key.alias("@key"), maintain_order=True)
+        .agg(texts=texts.explode().drop_nulls().unique(maintain_order=True))
+        .select(pl.when(pl.col("texts").list.len() > 1).then(pl.col("texts").list.slice(1)))
+    )
+    frame = whole.frame.filter(key.is_first_distinct()).with_columns(
+        gathered.to_series().alias(_OTHERS)
+    )
+    shared = counted(key.filter(key.is_duplicated()).n_unique(), "utterance")
+    note = f"The files give several references for {shared}. The closest one counts."
+    return noted(replace(whole, frame=frame), note)
+
+
+def _check_same_speech(whole: Transcripts, key: pl.Series) -> None:
+    frame = whole.frame.with_columns(key.alias("@key"))
+    for role in (role for role in _OF_THE_SPEECH if role in frame):
+        if frame.select((pl.col(role).drop_nulls().n_unique().over("@key") > 1).any()).item():
+            raise ScorecardError(
+                f"the files give different utterances the same id, going by their {role}",
+                "Give each utterance its own id. If each file numbers its own rows, add "
+                "--column id=-.",
+                path=whole.name,
+            )
+    if Trait.SEGMENTS in whole.traits and "id" in frame:
+        is_shared = pl.col("@key").is_duplicated()
+        if frame.select((is_shared.n_unique().over("recording") > 1).any()).item():
+            raise ScorecardError(
+                "the files cut one recording into different segments",
+                "Several references for a recording must have the same segments and times.",
+                path=whole.name,
+            )
+
+
+def as_stored(
+    run: Transcripts, references: Transcripts | None, known: Transcripts
+) -> tuple[Transcripts, Transcripts | None]:
+    """Read both sides as format 1 did, if the test set was made that way, so that runs compare."""
+    if references is None or FORMER_TEXT not in references.frame:
+        return run, references
+    frame = references.frame
+    same_id = frame.select("id").join(known.frame, on="id", how="left", maintain_order="left")
+    was_stored = (frame[FORMER_TEXT] == same_id["reference"]).fill_null(False)
+    if not (was_stored & (frame["reference"] != same_id["reference"])).any():
+        return run, references
+    frame = frame.with_columns(
+        reference=frame[FORMER_TEXT].zip_with(was_stored, frame["reference"])
+    )
+    references = replace(references, frame=frame.drop("turns", "elements", strict=False))
+    if FORMER_TEXT in run.frame:
+        former = run.frame.with_columns(hypothesis=pl.coalesce(FORMER_TEXT, "hypothesis"))
+        run = replace(run, frame=former.drop("hypothesis_turns", strict=False))
+    note = (
+        f"{capitalized(known.name)} was stored without the punctuation column or line breaks of "
+        "these files, so this run is read the same way. To take them in, add --revise."
+    )
+    return run, noted(references, note)
+
+
+def is_ignored(frame: pl.DataFrame) -> pl.Series:
+    return frame["reference"].str.contains(IGNORE_MARK).fill_null(False)
+
+
+def without_ignored(paired: Transcripts, known: Transcripts | None) -> Transcripts:
+    """Drop the rows that are marked not to be scored. Their times stay, for later runs."""
+    frame, marked = paired.frame, is_ignored(paired.frame)
+    if marked.any() and known:  # a test set that has such rows is still scored on all of them
+        marked &= ~frame["id"].is_in(known.frame.filter(is_ignored(known.frame))["id"].implode())
+    if not marked.any():
+        return paired
+    if marked.all():
+        raise ScorecardError("every row is marked not to be scored", path=paired.name)
+    kept = frame.filter(~marked)
+    if {"recording", "start", "end"} <= set(frame.columns):
+        track = [name for name in ("recording", "channel") if name in frame]
+        spans = (
+            frame.filter(marked)
+            .group_by(track)
+            .agg(ignored=pl.struct(start_time="start", end_time="end"))
+        )
+        found = kept.select(track).join(
+            spans, track, "left", nulls_equal=True, maintain_order="left"
+        )
+        on_first = pl.when(pl.struct(track).is_first_distinct()).then("ignored")
+        kept = kept.with_columns(found.select(on_first).to_series().cast(SCHEMA["ignored"]))
+    note = (
+        f"Left out {counted(int(marked.sum()), 'segment')} marked IGNORE_TIME_SEGMENT_IN_SCORING."
+    )
+    return noted(replace(paired, frame=kept), note)

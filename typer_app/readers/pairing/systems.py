@@ -1,0 +1,139 @@
+"""A table of several systems' output, split into a run for each."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.readers.rows import FILE, LINE, check_unique, first_row, place_of, row_error
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, ReadOptions, Transcripts
+from typer_app.readers.tables.lookalikes import column_option
+from typer_app.readers.tables.spellings import NO_COLUMN
+from typer_app.wording import listed, quoted
+
+_NAMES = ("system", "version")
+_OF_A_RUN = ("hypothesis", "hypothesis_turns", "alignment", "detected_language", "latency")
+_SYSTEM_HEADER = re.compile(
+    r"(?:asr|stt)?[ _.-]?(?:system|système|model|modèle|engine|vendor|provider|service|api|asr|stt"
+    r"|recogni[sz]er|checkpoint|version)(?:[ _.-]?(?:id|name|version))?"
+)
+
+
+class Run(NamedTuple):
+    source: Transcripts
+    system: str | None = None
+    version: str | None = None
+    numbered: bool = False  # its ids are only row numbers
+
+
+def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
+    """Where the table holds the references, every run gets a row for each of them."""
+    frame = table.frame
+    names = [name for name in _NAMES if name in frame]
+    if not names:
+        if options.columns.get("system") != NO_COLUMN:
+            _check_one_system(table)
+        return [Run(table)]
+    for name in names:
+        if row := first_row(frame, pl.col(name).is_null()):
+            raise row_error(row, f"the row has no {name}", "Give it one, or remove the row.")
+    numbered = "reference" in frame and "id" not in frame
+    if numbered:
+        frame = _numbered(frame, names)
+    parts = frame.partition_by(names, as_dict=True, include_key=False)
+    if "reference" in frame:
+        for part in parts.values():
+            check_unique(part, "id")
+        shared = _utterances(replace(table, frame=frame.drop(names)), len(parts))
+        parts = {key: _on_all(shared, part) for key, part in parts.items()}
+    return [
+        Run(replace(table, frame=part), numbered=numbered, **dict(zip(names, key, strict=True)))
+        for key, part in parts.items()
+    ]
+
+
+def _numbered(frame: pl.DataFrame, names: list[str]) -> pl.DataFrame:
+    """Without ids, a system's nth row with some reference is every other system's nth."""
+    speech = [name for name in ("reference", "recording", "start") if name in frame]
+    nth = pl.int_range(pl.len()).over(*names, *speech)
+    first = pl.int_range(pl.len())
+    rows = frame.select(*speech, nth=nth, row=first)
+    ids = rows.select(pl.col("row").min().over(*speech, "nth").rank("dense").cast(pl.String))
+    return frame.with_columns(id=ids.to_series())
+
+
+def _utterances(table: Transcripts, runs: int) -> pl.DataFrame:
+    """A row for each id, with the columns on which the systems' rows agree."""
+    frame = table.frame
+    stated = pl.col("reference").str.strip_chars()
+    usual = stated.drop_nulls().first().over("id")
+    if row := first_row(frame, stated != usual):
+        first = frame.filter(pl.col("id") == row["id"]).drop_nulls("reference").row(0, named=True)
+        raise row_error(
+            row,
+            f"the reference of {quoted(row['id'])} is {quoted(row['reference'])}, but another "
+            f"system's row has {quoted(first['reference'])} ({place_of(first)})",
+            "Give every system the same references, or give them with --reference and add "
+            "--column reference=-.",
+        )
+    if runs > 1 and not frame["id"].is_duplicated().any() and _repeat(frame, ["reference"]):
+        raise ScorecardError(
+            "its systems have the same references, but no id in common",
+            "If the ids only number the rows, add --column id=-.",
+            path=table.name,
+        )
+    facts = [c for c in frame.columns if c not in (*_OF_A_RUN, "id", "reference", FILE, LINE)]
+    values = [
+        frame[name].alias(str(at)) for at, name in enumerate(facts)
+    ]  # a name may be a pattern
+    counts = (
+        pl.DataFrame([frame["id"], *values]).group_by("id").agg(pl.all().drop_nulls().n_unique())
+    )
+    agreed = [name for at, name in enumerate(facts) if not (counts[str(at)] > 1).any()]
+    latency = ATTRIBUTE_PREFIX + table.mapping.get("latency", "").strip().lower()
+    kept = frame[["id", "reference", FILE, LINE, *(name for name in agreed if name != latency)]]
+    return kept.group_by("id", maintain_order=True).agg(pl.all().drop_nulls().first())
+
+
+def _on_all(shared: pl.DataFrame, part: pl.DataFrame) -> pl.DataFrame:
+    own = part[["id", *(name for name in part.columns if name not in shared.columns)]]
+    return shared.join(own, on="id", how="left", maintain_order="left")
+
+
+def _check_one_system(table: Transcripts) -> None:
+    frame = table.frame
+    attributes = [column for column in frame if column.name.startswith(ATTRIBUTE_PREFIX)]
+    if not attributes:
+        return
+    ids_repeat = "id" in frame and _repeat(frame, ["id"])
+    speech = [c for c in ("reference", "speaker", "recording", "audio", "start") if c in frame]
+    headers = {column.name.removeprefix(ATTRIBUTE_PREFIX): column for column in attributes}
+    for header in sorted(headers, key=lambda header: not _SYSTEM_HEADER.fullmatch(header)):
+        if not (ids_repeat or _SYSTEM_HEADER.fullmatch(header)):
+            return
+        systems = headers[header].alias("system")
+        if not 1 < systems.n_unique() <= max(2, frame.height // 2):
+            continue
+        if ids_repeat:
+            is_named = _SYSTEM_HEADER.fullmatch(header) is not None
+            is_long = is_named or frame.select("id", systems).is_unique().all()
+        elif "reference" in frame:
+            is_long = _repeat(frame.select(*speech, systems).unique(), speech)
+        else:
+            is_long = "id" not in frame and systems.unique_counts().n_unique() == 1
+        if is_long:
+            role = "version" if "version" in header else "system"
+            raise ScorecardError(
+                f"it seems to hold the output of several systems, named in the column "
+                f"{quoted(header)}: {listed(systems.drop_nulls().unique().sort().to_list(), 4)}",
+                f"Store a run for each with {column_option(role, [header])}. If it is all one "
+                "system's, add --column system=-.",
+                path=table.name,
+            )
+
+
+def _repeat(frame: pl.DataFrame, columns: list[str]) -> bool:
+    """Whether most rows have the same values in these columns as some other row."""
+    return 2 * frame.select(columns).is_duplicated().sum() > frame.height

@@ -1,0 +1,185 @@
+"""The one shape of timed transcripts, laid out as a row a segment or a row a recording."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from typer_app.readers.files import File
+from typer_app.readers.rows import PIECES, Reading, Record, Rows
+from typer_app.wording import listed
+
+IGNORE_MARK = r"(?i)IGNORE_?TIME_?SEGMENT_?IN_?SCORING"
+
+# A turn also ends at a pause or when it gets long, since only turns have times to quote from.
+_PAUSE_SECONDS = 1
+_LONGEST_TURN_SECONDS = 20
+_SEARCH_CHARACTERS = 60
+
+
+class Segment(NamedTuple):
+    """A word, a phrase or a subtitle. Times are seconds into the recording."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+
+
+class Track(NamedTuple):
+    """One channel of a recording."""
+
+    segments: Sequence[Segment]
+    text: str | None = None  # the maker's own joining of them, which knows where spaces go
+    language: str | None = None
+
+
+def segment(text: str, start: Any, end: Any, speaker: Any = None, per_second: int = 1) -> Segment:
+    """From values as JSON has them."""
+    if not isinstance(text, str):
+        raise TypeError
+    times = (None if time is None else round(float(time) / per_second, 6) for time in (start, end))
+    return Segment(text, next(times), next(times), None if speaker in (None, "") else str(speaker))
+
+
+def segment_rows(file: File, reading: Reading, segments: Sequence[Segment]) -> list[Record]:
+    """For a file that is named after its recording. Without words, a system heard nothing."""
+    spoken = in_order(each for each in segments if each.text.strip())
+    if not spoken and reading.side != "run":
+        raise file.error("it holds no words", "Give the file that has the transcript.")
+    rows = [
+        segment_row(file.label, None, each, reading.text) for each in spoken or [Segment("", 0, 0)]
+    ]
+    return with_unique_ids(rows)
+
+
+def segment_row(recording: str, channel: str | None, part: Segment, role: str) -> Record:
+    duration = None if part.start is None or part.end is None else round(part.end - part.start, 6)
+    return part._asdict() | {
+        "id": f"{recording}_{part.start}_{part.end}",
+        "text": None,
+        role: part.text,
+        "recording": recording,
+        "channel": channel,
+        "duration": duration,
+    }
+
+
+def with_unique_ids(rows: list[Record]) -> list[Record]:
+    """Segments with the same times are told apart by speaker, and then by number."""
+    counts, seen = Counter(row["id"] for row in rows), Counter[str]()
+    for row in rows:
+        if counts[row["id"]] > 1:
+            name = "_".join(filter(None, (row["id"], row["speaker"])))
+            seen[name] += 1
+            row["id"] = f"{name}_{seen[name]}" if seen[name] > 1 else name
+    return rows
+
+
+def recording_rows(file: File, reading: Reading, tracks: Sequence[Track]) -> Rows:
+    """A row for each channel, numbered from 1, unless `--column` takes one or joins several."""
+    channels = {str(number): pieces_of(track) for number, track in enumerate(tracks, 1)}
+    choice = reading.options.columns.get(reading.text, "")
+    is_chosen = re.fullmatch(r"\d(?:\+\d)*", choice) is not None
+    names = choice.split("+") if is_chosen else list(channels)
+    if not set(names) <= channels.keys():
+        raise file.error(f"it has no channel {choice}", f"Its channels are {listed([*channels])}.")
+    language = next(
+        (t.language for t in tracks if t.language and isinstance(t.language, str)), None
+    )
+    row: Record = {"id": file.label, "detected_language": language}
+    if len(names) > 1 and reading.side == "run" and not is_chosen:
+        return Rows(
+            [
+                row
+                | {"id": f"{file.label}_{name}", "recording": file.label, "channel": name}
+                | _whole(pieces, reading)
+                for name, pieces in channels.items()
+            ]
+        )
+    row |= _whole(mixed({name: channels[name] for name in names}), reading)
+    return Rows([row], mapping={reading.text: choice} if is_chosen else {})
+
+
+def pieces_of(track: Track) -> list[Segment]:
+    """Segments whose texts, joined with nothing between them, are the track's text."""
+    if track.text is None:
+        return spaced(track.segments)
+    text, at, reach = track.text.strip(), 0, _SEARCH_CHARACTERS
+    starts: list[tuple[int, Segment]] = []
+    for part in track.segments:
+        words = part.text.strip()
+        reach += len(words) + 1
+        if words and (found := text.find(words, at, at + reach)) >= 0:
+            starts.append((found if starts else 0, part))
+            at, reach = found + len(words), _SEARCH_CHARACTERS
+    bounded = [*(starts or [(0, Segment(""))]), (len(text), Segment(""))]
+    return [part._replace(text=text[a:b]) for (a, part), (b, _) in pairwise(bounded)]
+
+
+def spaced(segments: Iterable[Segment]) -> list[Segment]:
+    return [part._replace(text=f"{part.text.strip()} ") for part in segments if part.text.strip()]
+
+
+def mixed(channels: dict[Any, list[Segment]]) -> list[Segment]:
+    """Several channels as one, in order of time. A channel's speakers are its own."""
+    if len(channels) == 1:
+        return next(iter(channels.values()))
+    turns = []
+    for name, pieces in channels.items():
+        text, starts = joined(pieces)
+        for turn, after in pairwise([*(starts or [{"start": 0}]), {"start": len(text)}]):
+            speaker = " ".join(filter(None, (f"channel {name}", turn.get("speaker"))))
+            words = text[turn["start"] : after["start"]]
+            turns.append(Segment(words, turn.get("start_time"), turn.get("end_time"), speaker))
+    return spaced(in_order(turns))
+
+
+def in_order(segments: Iterable[Segment]) -> list[Segment]:
+    """By start, if all have one. Those that start together stay as they were."""
+    parts = list(segments)
+    is_timed = all(part.start is not None for part in parts)
+    return sorted(parts, key=lambda part: part.start or 0) if is_timed else parts
+
+
+def joined(pieces: Sequence[Segment]) -> tuple[str, list[Record] | None]:
+    """The text of the pieces, and its turns."""
+    placed, at = [], 0
+    for piece in pieces:
+        placed.append((at, piece))
+        at += len(piece.text)
+    return "".join(piece.text for piece in pieces).rstrip(), turns_of(placed)
+
+
+def turns_of(placed: Sequence[tuple[int, Segment]]) -> list[Record] | None:
+    """From segments and their offsets into a text. One without a speaker continues the last."""
+    speaker = next((part.speaker for _, part in placed if part.speaker), None)
+    if speaker is None and all(part.start is None for _, part in placed):
+        return None
+    turns: list[Record] = []
+    for at, part in placed:
+        speaker = part.speaker or speaker
+        if not turns or (at > turns[-1]["start"] and _ends(turns[-1], speaker, part.start)):
+            turns.append({"speaker": speaker, "start": at if turns else 0})
+            turns[-1] |= {"start_time": None, "end_time": None}
+        if turns[-1]["start_time"] is None:
+            turns[-1]["start_time"] = part.start
+        if part.end is not None:
+            turns[-1]["end_time"] = max(part.end, turns[-1]["end_time"] or 0)
+    return turns
+
+
+def _ends(turn: Record, speaker: str | None, time: float | None) -> bool:
+    if speaker != turn["speaker"] or time is None or turn["start_time"] is None:
+        return bool(speaker != turn["speaker"])
+    paused = turn["end_time"] is not None and time - turn["end_time"] >= _PAUSE_SECONDS
+    return bool(paused or time - turn["start_time"] >= _LONGEST_TURN_SECONDS)
+
+
+def _whole(pieces: Sequence[Segment], reading: Reading) -> Record:
+    text, turns = joined(pieces)
+    if reading.side == "run":
+        return {"hypothesis": text, "hypothesis_turns": turns, PIECES: json.dumps(pieces)}
+    return {"reference": text, "turns": turns if turns and turns[0]["speaker"] else None}
