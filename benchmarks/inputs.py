@@ -61,9 +61,9 @@ def files(folder: Path, count: int) -> None:
 
 
 def text(folder: Path, words: int) -> None:
-    """One long pair, and two that are past the limit: in words, and in Chinese characters."""
+    """One long pair, and two that are past the limit, of the same size in bytes."""
     _in_one_language(words).select(_TEXTS.str.join(" ")).write_ndjson(folder / "long.jsonl")
-    for name, overlong in (("words", "word " * 1_000_000), ("chinese", "你好世界再见" * 833_334)):
+    for name, overlong in (("words", "word " * 3_000_000), ("chinese", "你好世界再见" * 833_334)):
         row = pl.DataFrame({"reference": [overlong], "hypothesis": [overlong]})
         row.write_ndjson(folder / f"{name}.jsonl")
 

@@ -117,7 +117,7 @@ def limits(bench: Bench) -> None:
         bench.first_ingest(folder / "words.jsonl", "--language", "en", status=REFUSED),
         bench.first_ingest(folder / "chinese.jsonl", "--language", "zh", status=REFUSED),
     )
-    report("Refusing a text of a million words", words)
+    report("Refusing a text of three million words", words)
     report("… of five million Chinese characters", chinese, chinese.against(words), "about 1×")
 
 

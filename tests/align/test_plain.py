@@ -85,7 +85,15 @@ def test_batches_change_nothing_and_report_progress(monkeypatch):
     assert sum(steps) == 60
 
 
-def test_more_distinct_words_than_fit_below_the_surrogates():
+def test_a_very_long_pair_is_still_aligned_as_jiwer_aligns_it():
+    generator = random.Random(2)
+    said = generator.choices("ab", k=21_000)
+    heard = [word if generator.random() < 0.95 else words(generator, 2, "ab") for word in said]
+    pair = " ".join(said), " ".join(heard)
+    assert one(*pair)["ops"] == jiwer_ops(jiwer.process_words(*pair).alignments[0])
+
+
+def test_many_distinct_words():
     pairs = [(f"a{n} b{n} c{n}", f"a{n} d{n} c{n}") for n in range(20_000)]
     assert set(align(frame_of(pairs), normalizer("none"))["ops"]) == {"CSC"}
 

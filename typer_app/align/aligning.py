@@ -15,7 +15,6 @@ from typer_app.wording import quoted
 
 ALIGNERS = ("levenshtein", "sclite")
 MAX_TOKENS = 200_000
-# Small enough that a batch has fewer distinct words than there are code points.
 BATCH_BYTES = 2_500_000
 
 _TEXTS = pl.col("reference", "hypothesis")

@@ -1,5 +1,6 @@
 """The fast path: many pairs of plain token strings, aligned by rapidfuzz."""
 
+from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -12,9 +13,12 @@ from rapidfuzz.process import cpdist
 LETTERS = {"replace": "S", "delete": "D", "insert": "I"}
 # Telling rapidfuzz to expect a small distance makes it search a band and widen it as needed.
 BAND_HINT = 64
+_ALWAYS_IN_A_BAND = 20_000  # words; below this, rapidfuzz is called exactly as jiwer calls it
 SCLITE_WEIGHTS = (3, 3, 4)  # insertion, deletion, substitution
 # Each error costs sclite_operations a whole alignment. Beyond this length the search is quicker.
 MAX_SCLITE_WORDS = 100
+
+Words = Sequence[int]
 
 
 class Alphabet(dict[Hashable, str]):
@@ -29,12 +33,12 @@ class Alphabet(dict[Hashable, str]):
 
 
 def align_words(
-    references: pl.Series, hypotheses: pl.Series, align: Callable[[str, str], str]
+    references: pl.Series, hypotheses: pl.Series, align: Callable[[Words, Words], str]
 ) -> pl.Series:
-    """The operations of each pair. Together they must hold fewer distinct words than Unicode."""
+    """The operations of each pair."""
     differ = (references != hypotheses).arg_true()
-    spelled = _one_letter_per_word(pl.concat([references[differ], hypotheses[differ]]))
-    found = list(map(align, spelled[: len(differ)], spelled[len(differ) :]))
+    hashed = _hashed(pl.concat([references[differ], hypotheses[differ]]))
+    found = list(map(align, hashed[: len(differ)], hashed[len(differ) :]))
     words = references.str.count_matches(" ", literal=True) + (references != "")
     all_correct = pl.select(pl.repeat("", len(words)).str.pad_end(pl.lit(words), "C")).to_series()
     return all_correct.scatter(differ, pl.Series(found, dtype=pl.String))
@@ -43,6 +47,8 @@ def align_words(
 def operations(reference: Sequence[Any], hypothesis: Sequence[Any], hint: int | None = None) -> str:
     ops = ""
     done = 0
+    if len(reference) > _ALWAYS_IN_A_BAND:
+        hint = BAND_HINT
     edits: list[Any] = Levenshtein.editops(reference, hypothesis, score_hint=hint).as_list()
     for kind, at, _ in edits:
         ops += "C" * (at - done) + LETTERS[kind]
@@ -50,7 +56,7 @@ def operations(reference: Sequence[Any], hypothesis: Sequence[Any], hint: int | 
     return ops + "C" * (len(reference) - done)
 
 
-def sclite_operations(reference: str, hypothesis: str) -> str:
+def sclite_operations(reference: Words, hypothesis: Words) -> str:
     """Walk back from the end. Of equal moves take a pair, then an insertion, then a deletion."""
 
     def cost(i: int, j: int) -> int:
@@ -79,11 +85,9 @@ def distances(
     return pl.Series(found, dtype=pl.Int32)
 
 
-def _one_letter_per_word(texts: pl.Series) -> list[str]:
-    """Rapidfuzz is several times faster on strings than on lists of words."""
+def _hashed(texts: pl.Series) -> list[Words]:
+    """Rapidfuzz compares words by 64-bit hashes, which Polars makes several times faster."""
     words = texts.replace("", None).str.split(" ")
-    vocabulary = pl.Categorical(pl.Categories.random())
-    codes = words.drop_nulls().explode().cast(vocabulary).to_physical().to_numpy()
-    letters = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    hashes = array("Q", words.drop_nulls().explode().hash().to_numpy().tobytes())
     ends = np.cumsum(words.list.len().fill_null(0).to_numpy()).tolist()
-    return [letters[start:end] for start, end in pairwise([0, *ends])]
+    return [hashes[start:end] for start, end in pairwise([0, *ends])]
