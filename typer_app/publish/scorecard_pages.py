@@ -39,9 +39,7 @@ class ScorecardPages:
         page = Page(source.places[scoring.scoring_id], title, scoring.notice, is_searched=True)
         part = self._rendered(page, "scorecard.html", baseline)
         against = self._against(baseline)["comparison"] if baseline else None
-        below = language_pages.language_pages(
-            source, card, against, self._quoted, self._breakdowns.figures.rates, self._breakdowns
-        )
+        below = language_pages.of_scorecard(source, card, against, self._quoted, self._breakdowns)
         brief = {
             "headline": card.headline,
             "weakest": card.weakest and self._labels[card.weakest[0]],
