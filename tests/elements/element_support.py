@@ -6,10 +6,11 @@ import polars as pl
 from align.scoring_support import frame_of
 
 from typer_app.align.aligning import align
-from typer_app.measures.elements.judging import judged_elements
-from typer_app.measures.elements.settings import ElementSettings
-from typer_app.readers.elements import mark_elements, parse_elements
-from typer_app.readers.shape import ReadOptions, Source
+from typer_app.measures.element_settings import ElementSettings
+from typer_app.measures.elements.judging import judge_elements
+from typer_app.readers.elements import mark_elements
+from typer_app.readers.shape import ReadOptions, Transcripts
+from typer_app.readers.tables.element_cells import parse_elements
 from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
 
@@ -29,9 +30,9 @@ def judged(
     frame = frame.with_columns(id=pl.lit("u1"))
     if listed:
         frame = frame.with_columns(elements=parse_elements(pl.Series([listed])))
-    frame = mark_elements(Source(frame, "test", "frame"), [], ReadOptions()).frame
+    frame = mark_elements(Transcripts(frame, "test", "frame"), [], ReadOptions()).frame
     rows = frame.with_columns(align(frame, NORMALIZERS[normalizer]))
-    return judged_elements(rows, NORMALIZERS[normalizer], ElementSettings(**chosen))
+    return judge_elements(rows, NORMALIZERS[normalizer], ElementSettings(**chosen))
 
 
 def outcomes(*args, **options):

@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from typer_app.errors import ScorecardError
-from typer_app.measures.elements import patterns as element_patterns
+from typer_app.measures.element_settings import ElementSettings
 from typer_app.measures.elements.judging import ELEMENT_RESULTS, ELEMENTS
-from typer_app.measures.elements.settings import ElementSettings
 from typer_app.measures.measure import AlignedRun
 
 
@@ -152,7 +151,7 @@ def test_a_bad_pattern_is_refused(pattern):
 
 
 def test_a_runaway_pattern_is_stopped(monkeypatch):
-    monkeypatch.setattr(element_patterns, "PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr("typer_app.text.patterns.PATTERN_SECONDS", 0.05)
     with pytest.raises(ScorecardError, match=r'"order".*too long'):
         judged("a" * 90 + "b", "a", patterns={"order": "(?=a)(a|aa)+$"})
 

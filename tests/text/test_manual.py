@@ -4,14 +4,14 @@ from pathlib import Path
 import pytest
 
 from typer_app.settings import load_settings
-from typer_app.text.presets import presets
+from typer_app.text.presets import preset_versions
 from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import Layer
 
 PAGE = (Path(__file__).parents[2] / "docs" / "normalizers.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", [*Layer.model_fields, *presets()])
+@pytest.mark.parametrize("name", [*Layer.model_fields, *preset_versions()])
 def test_every_setting_and_preset_is_documented(name):
     assert f"`{name}`" in PAGE
 

@@ -46,10 +46,9 @@ def fingerprint(name):
     return hashlib.sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest()[:12]
 
 
-@pytest.mark.parametrize("name", presets())
+@pytest.mark.parametrize("name", [name for name in presets() if "@" in name])
 def test_a_preset_does_not_change_without_its_version(name):
-    version = f"{name} {presets()[name].version}"
-    assert fingerprint(name) == FINGERPRINTS.get(version), (
+    assert fingerprint(name) == FINGERPRINTS.get(name.replace("@", " ")), (
         "A preset that behaves differently needs a new version and a new fingerprint"
     )
 

@@ -12,18 +12,21 @@ PIECES = [
     *"aIİıkné ΣßJǰɛεأةهߊߞߴߵ߲߫我ーเก้한ᅡक़्",
     *"   \n\t\u00a0\u202f\u200b\u200c\u200d\u00ad\u200fـ\u0301\u0300\u030c\u0323\u064e\u0651\0",
     *".,.,-–−'’`\"()[]<>:/%$€°+=٫٬٪½²ﬁ１［。♪",
+    *'ทํานเ്‍നד״ר"ևեվòa̧ş̇',
+    *["<|en|>", "language x<asr_text>"],
     *["0", "1", "12", "500", "000", "٤", "afak", "uh", "you know"],
     *["[noise]", "[background noise]", "<inaudible>", "[inaudible 0:12]"],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
-LANGUAGES = st.sampled_from(["en", "fr", "de", "tr", "ary", "bm", "zh"])
-PRESETS = ["standard", "none", "sclite", "darija", "bambara", "nko", "nko-toneless"]
+LANGUAGES = st.sampled_from(["en", "fr", "de", "tr", "ary", "bm", "zh", "vi", "ro"])
+PRESETS = ["standard", "standard@1", "none", "sclite", "darija", "bambara", "nko", "nko-toneless"]
 CUSTOM = [
     {"unicode_form": "NFD", "hyphens": "keep", "apostrophes": "split", "count_spaces": False},
     {"unicode_form": "NFKC", "hyphens": "remove", "apostrophes": "remove"},
     {"fillers": ["uh"], "character_map": {"kn": "n", "ß": "ss"}, "diacritics": "separate"},
     {"fillers": ["you know"], "repetitions": "collapse", "character_unit": "grapheme"},
     {"punctuation": "keep", "digits": "keep", "character_map": {"a": "1"}},
+    {"word_unit": "word", "typography": "keep"},
 ]
 
 

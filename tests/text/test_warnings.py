@@ -82,7 +82,7 @@ def test_sound_text_gets_no_warning(warn, language, text):
         "it&#39;s <b>ok</b>",
         "\x1b[32mok\x1b[0m",
         "caf\\u00e9",
-        "<|en|> ok",
+        "▁ok",
         "[00:00.000 --> 00:02.000] ok",
         "Speaker 1: ok",
         "{'text': ' ok'}",

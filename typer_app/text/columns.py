@@ -60,7 +60,8 @@ def _images(characters: list[str], rules: Rules) -> list[str]:
     characters = [" " if character.isspace() else character for character in characters]
     places = "{0} x{0}x x{0} {0}x"
     probes = rules.run("\n".join(map(places.format, characters))).split("\n")
-    context = regex.compile(rules.context)
+    around = (step.reads_around for step in rules.steps)
+    context = regex.compile("|".join([rules.context, *filter(None, around)]))
     return [
         probe[0]
         if probe == places.format(probe[:1])
@@ -87,6 +88,12 @@ def _by_piece(texts: pl.Series, rules: Rules) -> pl.Series:
 
 def _single_spaced(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all("  +", " ").str.strip_chars(" ")
+
+
+def without_patterns(texts: pl.Series, rules: Rules) -> pl.Series:
+    if not rules.choices.remove_patterns:
+        return texts
+    return pl.Series([text and rules.without_patterns(text) for text in texts], dtype=pl.String)
 
 
 def character_strings(texts: pl.Series, rules: Rules) -> pl.Series:

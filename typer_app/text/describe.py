@@ -32,8 +32,10 @@ class Answer:
 
 def trace(rules: Rules, text: str) -> list[tuple[str, str]]:
     """Each step's name and the text after it."""
-    text = " ".join(text.split())
-    stages = [("white space", text)]
+    stages = [("white space", " ".join(text.split()))]
+    text = " ".join(rules.without_patterns(text).split())
+    if rules.choices.remove_patterns:
+        stages.append(("patterns", text))
     for step in rules.steps:
         text = step.change(text)
         stages.append((step.name, " ".join(text.replace(GAP, INAUDIBLE).split())))

@@ -15,6 +15,9 @@ UNSPACED_SCRIPTS = (
     *("Khmr", "Mymr", "Tibt", "Lana", "Talu", "Java", "Bali"),
 )
 UNSPACED = "".join(rf"\p{{Script={script}}}" for script in UNSPACED_SCRIPTS) + "ー〆"
+# Those of them that can be cut into words with a dictionary.
+DICTIONARY_SCRIPTS = ("Thai", "Laoo", "Khmr", "Mymr")
+IN_DICTIONARY = "".join(rf"\p{{Script={script}}}" for script in DICTIONARY_SCRIPTS)
 _INVISIBLE = re.compile(
     "[\u0640\u07fa"  # tatweel and its N'Ko equivalent
     "\u00ad\u034f\u200b\u2060-\u2064\ufeff"  # soft hyphen, joiners, zero-width space, BOM

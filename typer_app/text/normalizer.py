@@ -25,12 +25,12 @@ def matching_keys(keys: Iterable[str], language: str) -> list[str]:
 
 
 def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    """Maps, variants and extra tags add to those below; any other setting replaces."""
+    """Maps, variants, patterns and extra tags add to those below; any other setting replaces."""
     merged = {**below, **above}
     for name in below.keys() & above.keys():
         if isinstance(above[name], dict):
             merged[name] = below[name] | above[name]
-        elif name in {"variants", "extra_tags"}:
+        elif name in {"variants", "extra_tags", "remove_patterns"}:
             merged[name] = below[name] + [item for item in above[name] if item not in below[name]]
     return merged
 
@@ -47,6 +47,8 @@ class Normalizer:
         self.versions = dict(versions)  # of the presets and packages that it rests on
         self.choices = choices
         self.languages = dict(languages)
+        # Such as standard@2, where an older version was taken because a test set uses that one.
+        self.newer_version: str | None = None
         self._rules: dict[str, Rules] = {}
 
     def _behaviour(self) -> dict[str, Any]:
@@ -91,6 +93,21 @@ class Normalizer:
             own = self._choices_for(part).model_dump()
             merged = overlaid(merged, {key: own[key] for key in own if own[key] != general[key]})
         return Choices(**merged)
+
+    def without_patterns(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The first thing done to whole transcripts. Offsets into the raw text still hold."""
+        if not any(choices.remove_patterns for choices in (self.choices, *self.languages.values())):
+            return rows
+        if "other_references" in rows:
+            others = [
+                texts and list(map(self.rules(language).without_patterns, texts))
+                for texts, language in rows.select("other_references", "language").iter_rows()
+            ]
+            rows = rows.with_columns(other_references=pl.Series(others, dtype=pl.List(pl.String)))
+        return rows.with_columns(
+            self._by_language(texts, rows["language"], columns.without_patterns)
+            for texts in rows.select("^(reference|hypothesis)$")
+        )
 
     def normalize(self, texts: pl.Series, languages: pl.Series) -> pl.Series:
         """Each text's tokens, joined by single spaces."""

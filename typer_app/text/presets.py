@@ -5,21 +5,52 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib import resources
+from itertools import chain
 
 from typer_app.errors import ScorecardError
 from typer_app.text.settings import NormalizerSettings
 
 MAX_DEPTH = 50
+# A workspace may have declared a normalizer of this name before the preset existed.
+MAY_BE_DECLARED = {"lenient"}
 
 
 class Preset(NormalizerSettings):
+    name: str
     version: int
 
 
 @cache
-def presets() -> dict[str, Preset]:
+def preset_versions() -> dict[str, list[Preset]]:
+    """Every version of each preset, the oldest first."""
     text = resources.files("typer_app.text").joinpath("presets.toml").read_text(encoding="utf-8")
-    return {name: Preset(**table) for name, table in tomllib.loads(text).items()}
+    found: dict[str, list[Preset]] = {}
+    for name, table in tomllib.loads(text).items():
+        additions = table.pop("added_in", {})
+        for version, parent in enumerate(table.pop("extends", [None]), start=1):
+            for setting, value in additions.get(str(version), {}).items():
+                table[setting] = table[setting] + value if isinstance(value, list) else value
+            preset = Preset(name=name, version=version, extends=parent, **table)
+            found.setdefault(name, []).append(preset)
+    return found
+
+
+def presets(up_to: int | None = None) -> dict[str, Preset]:
+    """Each version as `name@1`, and under its bare name the newest, or the newest up to a limit."""
+    named = {name: versions[:up_to][-1] for name, versions in preset_versions().items()}
+    every = chain.from_iterable(preset_versions().values())
+    return named | {f"{preset.name}@{preset.version}": preset for preset in every}
+
+
+def known_normalizers(
+    declared: Mapping[str, NormalizerSettings], up_to: int | None = None
+) -> dict[str, NormalizerSettings]:
+    return {**presets(up_to), **declared}
+
+
+def is_reserved(name: str) -> bool:
+    """Whether a workspace may not declare a normalizer of this name."""
+    return name in presets() and name not in MAY_BE_DECLARED
 
 
 def lineage(name: str, known: Mapping[str, NormalizerSettings]) -> list[str]:
@@ -39,7 +70,7 @@ def lineage(name: str, known: Mapping[str, NormalizerSettings]) -> list[str]:
         if name not in found:
             found[name] = None
             parents = [layer.extends for layer in known[name].languages.values()]
-            for parent in filter(None, [parent_of(name, known[name]), *parents]):
+            for parent in filter(None, [parent_of(known[name]), *parents]):
                 visit(parent, (*heirs, name))
 
     visit(name, ())
@@ -47,13 +78,14 @@ def lineage(name: str, known: Mapping[str, NormalizerSettings]) -> list[str]:
 
 
 def unknown_normalizer(name: str, known: Mapping[str, NormalizerSettings]) -> ScorecardError:
-    nearest = difflib.get_close_matches(name.lower(), known, n=1)
+    cause = f'There is no normalizer or preset named "{name}".'
+    if versions := [other for other in known if other.startswith(name.split("@")[0] + "@")]:
+        return ScorecardError(cause, f"That preset has these versions: {', '.join(versions)}.")
+    names = sorted(other for other in known if "@" not in other)
+    nearest = difflib.get_close_matches(name.lower(), names, n=1)
     guess = f'Did you mean "{nearest[0]}"? ' if nearest else ""
-    return ScorecardError(
-        f'There is no normalizer or preset named "{name}".',
-        f"{guess}The choices are {', '.join(sorted(known))}.",
-    )
+    return ScorecardError(cause, f"{guess}The choices are {', '.join(names)}.")
 
 
-def parent_of(name: str, settings: NormalizerSettings) -> str | None:
-    return None if name == "none" else settings.extends or "standard"
+def parent_of(settings: NormalizerSettings) -> str | None:
+    return settings.extends if isinstance(settings, Preset) else settings.extends or "standard"

@@ -1,25 +1,61 @@
 """From a name to a normalizer: presets, `extends`, per-language overrides and listed files."""
 
-from collections.abc import Iterator, Mapping
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
+from typer_app.text.letters import remove_typography
 from typer_app.text.normalizer import Normalizer, matching_keys, overlaid
-from typer_app.text.presets import Preset, lineage, parent_of, presets
+from typer_app.text.presets import Preset, known_normalizers, lineage, parent_of, preset_versions
 from typer_app.text.settings import Choices, Layer, NormalizerSettings
 from typer_app.text.steps import whisper_normalizer
 from typer_app.text.word_lists import read_map, read_variants
+from typer_app.text.words import looks_like_a_pattern
+from typer_app.wording import quoted
 
 _FILE_READERS = {"character_map": read_map, "phoneme_map": read_map, "variants": read_variants}
 
 
 def resolve_normalizer(
-    name: str, declared: Mapping[str, NormalizerSettings], folder: Path
+    name: str, declared: Mapping[str, NormalizerSettings], folder: Path, in_use: Iterable[str] = ()
 ) -> Normalizer:
-    """The preset or declared normalizer of this name. The files that it lists are in `folder`."""
-    known = {**declared, **presets()}
+    """The preset or declared normalizer of this name. The files that it lists are in `folder`.
+
+    `in_use` holds the stored settings of a test set's scorings, the most important first. A preset
+    that is named without a version gets the one that they use, and otherwise the newest.
+    """
+    newest = _resolved(name, known_normalizers(declared), folder)
+    latest = preset_versions()["standard"][-1].version
+    for stored in map(Normalizer.from_json, dict.fromkeys(in_use)):
+        if stored.digest == newest.digest:
+            break
+        for version in range(1, latest) if _may_be_older(stored, latest) else ():
+            older = _resolved(name, known_normalizers(declared, version), folder)
+            if older.digest == stored.digest:
+                older.newer_version = f"standard@{latest}"
+                return older
+    return newest
+
+
+def _may_be_older(stored: Normalizer, latest: int) -> bool:
+    return stored.versions.get("standard", latest) != latest
+
+
+def newer_version_note(normalizer: Normalizer, test_set: str) -> str:
+    name, test_set = shlex.quote(normalizer.name), shlex.quote(test_set)
+    return (
+        f"This run was scored under standard@{normalizer.versions['standard']}, like the other "
+        f"runs of its test set. A newer version, {normalizer.newer_version}, treats more encodings "
+        "of the same text as equal and removes more tags that are not speech. To move all the runs "
+        f"to it: scorecard rescore --test-set {test_set} --normalizer {name} --primary"
+    )
+
+
+def _resolved(name: str, known: Mapping[str, NormalizerSettings], folder: Path) -> Normalizer:
     used = {ancestor: known[ancestor] for ancestor in lineage(name, known)}
     keys = sorted({key for settings in used.values() for key in _overrides(settings)})
 
@@ -30,15 +66,32 @@ def resolve_normalizer(
         return Choices(**merged)
 
     general, languages = choices_for(""), {key: choices_for(key) for key in keys}
-    versions: dict[str, int | str] = {
-        preset: settings.version
-        for preset, settings in used.items()
-        if isinstance(settings, Preset)
-    }
+    for choices in (general, *languages.values()):
+        _check_tags(name, choices)
+    # Where languages rest on two versions of one preset, the older is recorded.
+    rested_on = [settings for settings in used.values() if isinstance(settings, Preset)]
+    rested_on.sort(key=lambda preset: -preset.version)
+    versions: dict[str, int | str] = {preset.name: preset.version for preset in rested_on}
     if any(choices.external != "none" for choices in (general, *languages.values())):
         whisper_normalizer()
         versions["whisper-normalizer"] = metadata.version("whisper-normalizer")
     return Normalizer(name, versions, general, languages)
+
+
+def _check_tags(name: str, choices: Choices) -> None:
+    """Not when the settings are read, so that a workspace with such a tag still opens."""
+    for tag in (*choices.tags, *choices.extra_tags, *choices.inaudible_tags):
+        cause = f"The tag {quoted(tag)} of the normalizer {quoted(name)} would never match"
+        if looks_like_a_pattern(tag):
+            raise ScorecardError(
+                f"{cause}: a tag is plain text, and * stands for anything only between brackets.",
+                r"Use a regular expression instead, such as remove_patterns = ['^Speaker \w+:'].",
+            )
+        if choices.typography == "remove" and (plain := remove_typography(tag)) != tag:
+            raise ScorecardError(
+                f"{cause}: full-width and invisible characters are gone before tags are removed.",
+                f"Write it as {quoted(plain)}, which matches both forms.",
+            )
 
 
 def _overrides(settings: NormalizerSettings) -> dict[str, Layer]:
@@ -50,7 +103,7 @@ def _layers(name: str, language: str, known: Mapping[str, NormalizerSettings]) -
     settings = known[name]
     overrides = _overrides(settings)
     matching = [overrides[key] for key in matching_keys(overrides, language)]
-    parents = [parent_of(name, settings), *(layer.extends for layer in matching if layer.extends)]
+    parents = [parent_of(settings), *(layer.extends for layer in matching if layer.extends)]
     if parents[-1]:
         yield from _layers(parents[-1], language, known)
     yield settings

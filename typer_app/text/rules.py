@@ -9,9 +9,11 @@ import regex
 
 from typer_app.text.letters import UNSPACED, any_of
 from typer_app.text.numbers.writing import keep_apart
-from typer_app.text.settings import Choices, marks_in
+from typer_app.text.patterns import TimedPattern
+from typer_app.text.settings import FORGIVING, Choices, marks_in
 from typer_app.text.steps import run, steps_for
 from typer_app.text.words import GAP, INAUDIBLE
+from typer_app.wording import quoted
 
 Words = tuple[str, ...]
 
@@ -31,8 +33,13 @@ class Rules:
         self.steps = steps_for(choices, language)
         # Matches every raw text that cannot be normalized one word at a time.
         self.context = "|".join(step.context for step in self.steps if step.context) or r"[^\s\S]"
+        self._patterns = [
+            TimedPattern(pattern, f"the pattern {quoted(pattern)} under remove_patterns")
+            for pattern in choices.remove_patterns
+        ]
         self.marks = "".join(map(marks_in, choices.marks))
         self.forgives_inaudible = bool(choices.inaudible_tags)
+        self.is_lenient = any(getattr(choices, setting) for setting in FORGIVING)
         self.scores_tones = choices.diacritics == "separate"
         self.counts_code_points = (
             choices.character_unit == "code-point" and not choices.character_classes
@@ -40,6 +47,15 @@ class Rules:
 
     def tokens(self, text: str) -> list[str]:
         return self.run(" ".join(text.split())).split()
+
+    def without_patterns(self, text: str) -> str:
+        """A whole transcript, with spaces in place of what `remove_patterns` matches.
+
+        It is no step of `tokens`, which is also given phrases and parts of lines.
+        """
+        for pattern in self._patterns:
+            text = pattern.blanked(text)
+        return text
 
     def written(self, tokens: Sequence[str]) -> str:
         """The tokens as a text that gives the same tokens again."""

@@ -9,7 +9,7 @@ import polars as pl
 import regex
 from babel.core import get_global
 
-from typer_app.text.letters import UNSPACED_SCRIPTS
+from typer_app.text.letters import DICTIONARY_SCRIPTS, UNSPACED_SCRIPTS
 from typer_app.text.rules import Rules
 from typer_app.text.words import INAUDIBLE
 
@@ -25,6 +25,8 @@ _KANA = {"Hira", "Kana"}
 _SAMPLE_ROWS = 500
 _SAMPLE_CHARACTERS = 2000
 _MIXED_FROM = 0.02  # a Chinese name quoted in English text does not change the row's unit
+_MIXED_UNITS = (r"\p{Latin}\S*", r"\p{Han}")
+_SWITCHING_FROM = 0.05  # of the tokens; names quoted in Chinese text come to 1 or 2 in 100
 
 
 @dataclass(frozen=True)
@@ -40,15 +42,27 @@ def writing_of(references: pl.Series, language: str, rules: Rules) -> Writing:
     texts = sample(references).str.replace_all(INAUDIBLE, "", literal=True)
     letters = letters_by_script(texts) or Counter([_usual_script(language)])
     script = letters.most_common(1)[0][0]
-    unspaced = {*UNSPACED_SCRIPTS, "Jpan"}
-    unspaced_share = sum(letters[name] for name in unspaced) / letters.total()
-    is_mixed = rules.choices.word_unit == "mixed" and unspaced_share >= _MIXED_FROM
+    choices, unspaced = rules.choices, {*UNSPACED_SCRIPTS, "Jpan"}
+    by_character = unspaced - set(DICTIONARY_SCRIPTS) if choices.dictionary_words else unspaced
+    share = sum(letters[name] for name in by_character) / letters.total()
+    is_mixed = choices.word_unit == "mixed" and share >= _MIXED_FROM
+    has_mixed_rate = (
+        is_mixed and choices.mixed_error_rate and _mixes_chinese(texts, language, letters)
+    )
     return Writing(
         script=script,
         word_unit="mixed" if is_mixed else "word",
-        primary_metric="cer" if script in {*unspaced, "Nkoo"} else "wer",
+        primary_metric="cer" if script in {*unspaced, "Nkoo"} and not has_mixed_rate else "wer",
         right_to_left=script in RIGHT_TO_LEFT,
     )
+
+
+def _mixes_chinese(texts: pl.Series, language: str, letters: Counter[str]) -> bool:
+    """Whether Chinese alternates with a language in Latin letters, by its tag or by its words."""
+    if not (letters["Hani"] and letters["Latn"]):
+        return False
+    latin, chinese = (int(texts.str.count_matches(unit).sum()) for unit in _MIXED_UNITS)
+    return "+" in language or latin >= _SWITCHING_FROM * (latin + chinese)
 
 
 def sample(texts: pl.Series) -> pl.Series:
@@ -60,7 +74,7 @@ def letters_by_script(texts: pl.Series) -> Counter[str]:
     """A Chinese character or kana weighs three letters, being a syllable."""
     letters: Counter[str] = Counter()
     for character, count in Counter(texts.str.join("").item()).items():
-        if character.isalpha() and (script := _script_of(character)):
+        if character.isalpha() and (script := script_of(character)):
             letters[script] += count * (3 if script in {"Hani", *_KANA} else 1)
     if kana := sum(letters.pop(script, 0) for script in _KANA):
         letters["Jpan" if kana * 10 > letters["Hani"] else "Hani"] = kana + letters.pop("Hani", 0)
@@ -74,7 +88,7 @@ def letter_of(script: str) -> str:
 
 
 @cache
-def _script_of(letter: str) -> str | None:
+def script_of(letter: str) -> str | None:
     found = _SCRIPT.match(letter)
     return found.lastgroup if found else None
 
@@ -84,3 +98,6 @@ def _usual_script(language: str) -> str:
     likely = get_global("likely_subtags").get(base, "").split("_") if base != "und" else []
     script = next((tag for tag in subtags + likely if len(tag) == 4), UNKNOWN)
     return {"Hans": "Hani", "Hant": "Hani", "Kore": "Hang"}.get(script, script)
+
+
+_script_of = script_of

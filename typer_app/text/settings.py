@@ -15,6 +15,9 @@ from pydantic import (
 )
 
 from typer_app.languages import canonical_language
+from typer_app.text.patterns import Pattern
+
+FORGIVING = ("forgive_numbers", "forgive_word_boundaries", "forgive_chinese_script", "forgive_yo")
 
 _CODE_POINTS = regex.compile(r"U\+([0-9A-F]{4,5})(?:-U\+([0-9A-F]{4,5}))?", regex.IGNORECASE)
 
@@ -54,7 +57,19 @@ def _spellings(group: list[str]) -> list[str]:
     return group
 
 
+def _one_or_more(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def number_or_sign(text: str) -> str:
+    """What a listed number word stands for."""
+    if not regex.fullmatch(r"0|[1-9][0-9]{0,14}|%|\p{Sc}", text):
+        raise ValueError(f'"{text}" must be a whole number in digits, "%" or a currency sign')
+    return text
+
+
 Phrase = Annotated[str, AfterValidator(_phrase)]
+Phrases = Annotated[list[Phrase], BeforeValidator(_one_or_more)]
 FileName = Annotated[str, Field(pattern=r"^[^\x00]+$")]
 Letters = Annotated[str, AfterValidator(letters)]
 
@@ -62,16 +77,19 @@ Letters = Annotated[str, AfterValidator(letters)]
 class Choices(BaseModel):
     """The decisions for one language. The defaults change nothing: they are the preset `none`."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, protected_namespaces=())
 
+    remove_patterns: list[Pattern] = []
     external: Literal["none", "whisper-english"] = "none"
     unicode_form: Literal["keep", "NFC", "NFD", "NFKC", "NFKD"] = "keep"
     typography: Literal["keep", "remove"] = "keep"
+    model_tokens: Literal["keep", "remove"] = "keep"
     tags: list[Phrase] = []
     extra_tags: list[Phrase] = []
     inaudible_tags: list[Phrase] = []
     digits: Literal["keep", "ascii", "spell"] = "keep"
     case: Literal["keep", "lower", "lower-ascii"] = "keep"
+    encodings: Literal["keep", "fold"] = "keep"
     diacritics: Literal["keep", "collapse", "separate"] = "keep"
     marks: list[Annotated[str, AfterValidator(_names_marks)]] = [
         "U+0300-U+036F",  # accents and tones of Latin, Greek and Cyrillic
@@ -86,9 +104,17 @@ class Choices(BaseModel):
     apostrophes: Literal["keep", "elision", "split", "remove"] = "keep"
     hyphens: Literal["keep", "split", "remove"] = "keep"
     word_unit: Literal["word", "mixed"] = "word"
+    dictionary_words: StrictBool = False
+    mixed_error_rate: StrictBool = False
     fillers: list[Phrase] = []
     repetitions: Literal["keep", "collapse"] = "keep"
     variants: list[Annotated[list[Phrase], AfterValidator(_spellings)]] = []
+    forgive_numbers: StrictBool = False
+    number_words: dict[Annotated[str, AfterValidator(number_or_sign)], Phrases] = {}
+    number_joiners: list[Phrase] = []
+    forgive_word_boundaries: StrictBool = False
+    forgive_chinese_script: StrictBool = False
+    forgive_yo: StrictBool = False
     character_unit: Literal["code-point", "grapheme"] = "code-point"
     character_classes: list[Letters] = []
     count_spaces: StrictBool = True

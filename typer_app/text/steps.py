@@ -12,11 +12,14 @@ import regex
 
 from typer_app.errors import ScorecardError
 from typer_app.text import letters, words
-from typer_app.text.letters import Change
+from typer_app.text.encodings import EncodingFolds
+from typer_app.text.letters import IN_DICTIONARY, Change
 from typer_app.text.numbers import writing as numbers
+from typer_app.text.numbers.spelling import spell_out
 from typer_app.text.settings import Choices, marks_in
 
 EVERY_TEXT = "^"
+_BRACKET = r"[\[<［＜﹤]"
 _ANY_NUMBER = r"[\d٪؉−]"
 _DIGIT = regex.compile(_ANY_NUMBER)
 
@@ -29,6 +32,8 @@ class NormalizerStep:
     context: str | None = None
     # Whether the step looks for sequences of ordinary letters.
     reads_words: bool = False
+    # Matches the rarer letters that the step reads together with their neighbours.
+    reads_around: str | None = None
 
 
 def run(steps: Sequence[NormalizerStep], text: str) -> str:
@@ -78,6 +83,8 @@ def _cleaning(choices: Choices) -> Iterator[NormalizerStep]:
         yield NormalizerStep("Unicode form", _composing(choices), context)
     if choices.typography == "remove":
         yield NormalizerStep("typography", _composing(choices, letters.remove_typography))
+    if choices.model_tokens == "remove":
+        yield NormalizerStep("a model's tokens", words.without_model_tokens, _BRACKET)
     if choices.inaudible_tags:
         yield _tag_step("inaudible passages", [*choices.inaudible_tags, words.INAUDIBLE], words.GAP)
     if tags := choices.tags + choices.extra_tags:
@@ -87,7 +94,7 @@ def _cleaning(choices: Choices) -> Iterator[NormalizerStep]:
 def _tag_step(name: str, tags: list[str], replacement: str) -> NormalizerStep:
     tags = [unicodedata.normalize("NFC", tag) for tag in tags]
     bracketed = all(tag[0] in "[<" for tag in tags)
-    context = r"[\[<［＜﹤]" if bracketed else EVERY_TEXT
+    context = _BRACKET if bracketed else EVERY_TEXT
     return NormalizerStep(name, words.without_tags(tags, replacement), context)
 
 
@@ -96,7 +103,7 @@ def _number_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
         yield NormalizerStep("digits", numbers.ascii_digits)
     if choices.digits == "spell":
         yield _number_step("number grouping", numbers.ungroup, language)
-        yield _number_step("numbers spelled out", numbers.spell_out, language)
+        yield _number_step("numbers spelled out", spell_out, language)
 
 
 def _number_step(name: str, change: Callable[[str, str], str], language: str) -> NormalizerStep:
@@ -110,6 +117,9 @@ def _letter_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
         yield NormalizerStep("case", _composing(choices, letters.lower_case(language)))
     if choices.case == "lower-ascii":
         yield NormalizerStep("case", letters.lower_ascii)
+    if choices.encodings == "fold":
+        folds = EncodingFolds(language)
+        yield NormalizerStep("encodings", _composing(choices, folds), reads_around=folds.triggers)
     if choices.character_map:
         yield _character_map(choices, language)
     if choices.diacritics != "keep" and choices.marks:
@@ -120,7 +130,9 @@ def _letter_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
 
 def _character_map(choices: Choices, language: str) -> NormalizerStep:
     """The map's entries are read as the text is by then, so a capital in one does no harm."""
-    settled = _composing(choices, letters.lower_case(language) if choices.case == "lower" else str)
+    cased = _composing(choices, letters.lower_case(language) if choices.case == "lower" else str)
+    folded = EncodingFolds(language) if choices.encodings == "fold" else str
+    settled = _composing(choices, lambda text: folded(cased(text)))
     # An entry that is already in that form wins over one that only becomes so.
     entries = sorted(choices.character_map.items(), key=lambda entry: settled(entry[0]) == entry[0])
     replacements = {settled(old): settled(new).replace("\n", " ") for old, new in entries}
@@ -144,8 +156,12 @@ def _word_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
     if removes_punctuation or choices.hyphens != "keep":
         yield NormalizerStep("hyphens", words.settle_hyphens(choices.hyphens))
     if removes_punctuation:
-        yield NormalizerStep("punctuation", words.without_punctuation(choices.hyphens == "keep"))
-    if choices.word_unit == "mixed":
+        change = words.without_punctuation(choices.hyphens == "keep", choices.encodings == "fold")
+        yield NormalizerStep("punctuation", change)
+    if choices.word_unit == "mixed" and choices.dictionary_words:
+        change = words.split_into_dictionary_words
+        yield NormalizerStep("scripts without spaces", change, f"[{IN_DICTIONARY}]")
+    elif choices.word_unit == "mixed":
         yield NormalizerStep("scripts without spaces", words.split_unspaced)
     if choices.typography == "remove":
         yield NormalizerStep("lone joiners", letters.drop_lone_joiners)

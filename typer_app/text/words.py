@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 import regex
 
-from typer_app.text.letters import UNSPACED, Change, any_of
+from typer_app.text.encodings import INSIDE_ACRONYM
+from typer_app.text.letters import IN_DICTIONARY, UNSPACED, Change, any_of
 
 INAUDIBLE = "[inaudible]"
 # Stands for INAUDIBLE between steps. As a noncharacter, no step takes it for punctuation.
@@ -42,9 +43,16 @@ _IN_NUMBER = (
     rf"|(?<=(?<!\S)|[+\p{{Sc}}\p{{Ps}}]|{_BEFORE_SIGN}-)\.(?={_NOT_ARABIZI})"
 )
 _UNSPACED_GRAPHEME = regex.compile(rf"(?=[{UNSPACED}])(?![\d\p{{Grapheme_Extend}}])\X")
-_MAYBE_UNSPACED = re.compile(
-    "[\u02ea\u02eb\u0e00-\u1bff\u2e80-\U0003ffff]"
-)  # far quicker to rule out
+# Far quicker to rule out than the scripts themselves.
+_MAYBE_UNSPACED = re.compile("[\u02ea\u02eb\u0e00-\u1bff\u2e80-\U0003ffff]")
+_DICTIONARY_LETTER = rf"[[{IN_DICTIONARY}]--\d]"
+_DICTIONARY_RUN = regex.compile(rf"({_DICTIONARY_LETTER}+(?: +{_DICTIONARY_LETTER}+)*)", regex.V1)
+# Whisper's <|en|> and <|0.00|>, Qwen's opening, and the markers of other decoders.
+_MODEL_TOKENS = regex.compile(
+    r"<\|[^\s<>]{0,80}\|>|(?:\blanguage +[^\s<]{1,80} *)?<asr_text>|</?s>|<(?:pad|blank|sos/eos)>",
+    regex.IGNORECASE,
+)
+_BRACKETS = {"[]", "<>", "()", "{}"}
 
 
 def without_tags(tags: Iterable[str], replacement: str) -> Change:
@@ -54,9 +62,21 @@ def without_tags(tags: Iterable[str], replacement: str) -> Change:
     return lambda text: pattern.sub(f" {replacement} ", text)
 
 
+def without_model_tokens(text: str) -> str:
+    return _MODEL_TOKENS.sub(" ", text) if "<" in text else text
+
+
+def looks_like_a_pattern(tag: str) -> bool:
+    """True of `Speaker *:` and `<.*>`. Stars around a word, as in *laughs*, are meant as typed."""
+    if re.search(r"\\[dsw\[(]|\.[*+]|\][*+]", tag):
+        return True
+    is_bracketed = tag[0] + tag[-1] in _BRACKETS
+    return "*" in tag and not is_bracketed and not re.fullmatch(r"\*+(?:\w*|\w[\w ]*\*+)", tag)
+
+
 def _tag_pattern(tag: str) -> str:
     """Between brackets, a * stands for anything. A tag without them is never part of a word."""
-    if len(tag) > 2 and tag[0] + tag[-1] in {"[]", "<>", "()", "{}"}:
+    if len(tag) > 2 and tag[0] + tag[-1] in _BRACKETS:
         opening, closing = re.escape(tag[0]), re.escape(tag[-1])
         inside = rf"[^\n{opening}{closing}]{{0,80}}".join(map(re.escape, tag[1:-1].split("*")))
         return f"{opening} *{inside} *{closing}"
@@ -82,15 +102,34 @@ def settle_hyphens(choice: str) -> Change:
     return lambda text: pattern.sub(replacement, text)
 
 
-def without_punctuation(keep_hyphens: bool) -> Change:
+def without_punctuation(keep_hyphens: bool, keep_gershayim: bool) -> Change:
     inner = "['-]" if keep_hyphens else "'"
     kept = rf"(?<={_LETTER_WITH_MARKS}){inner}(?={_LETTER})|{_IN_NUMBER}"
+    if keep_gershayim:
+        kept += "|" + INSIDE_ACRONYM.format("״")
     pattern = regex.compile(rf"[^\p{{L}}\s](?<={_PUNCTUATION})(?<!(?={kept}).)", regex.V1)
     return lambda text: pattern.sub(" ", _DASH_BEFORE_NUMBER.sub("-", text))
 
 
 def split_unspaced(text: str) -> str:
     return _UNSPACED_GRAPHEME.sub(r" \g<0> ", text) if _MAYBE_UNSPACED.search(text) else text
+
+
+def split_into_dictionary_words(text: str) -> str:
+    """Thai, Lao, Khmer and Burmese become words, and other scripts without spaces characters.
+
+    Their own spaces are ignored: writers put them between phrases, and some systems between words.
+    """
+    if not _MAYBE_UNSPACED.search(text):
+        return text
+    from icu4py.breakers import WordBreaker
+
+    parts = _DICTIONARY_RUN.split(text)
+    parts[::2] = map(split_unspaced, parts[::2])
+    if runs := "\n".join(parts[1::2]).replace(" ", ""):
+        # The script chooses the dictionary, whichever language is named.
+        parts[1::2] = " ".join(WordBreaker(runs, "th")).split("\n")
+    return " ".join(parts)
 
 
 def without_phrases(phrases: Iterable[str]) -> Change:

@@ -10,10 +10,10 @@ import polars as pl
 import regex
 
 from typer_app.errors import ScorecardError
+from typer_app.measures.element_settings import ElementSettings
 from typer_app.measures.elements.matching import Matcher, Phrase, apart, without_clitics
 from typer_app.measures.elements.patterns import is_whole
 from typer_app.measures.elements.reference import WrittenText
-from typer_app.measures.elements.settings import ElementSettings
 from typer_app.text.tracing import Span
 from typer_app.text.words import INAUDIBLE
 from typer_app.wording import quoted

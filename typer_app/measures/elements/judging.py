@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.measures.element_settings import ElementSettings
 from typer_app.measures.elements.alignment import Alignment
 from typer_app.measures.elements.finding import NUMBER_TYPE, Finder
 from typer_app.measures.elements.matching import Matcher
 from typer_app.measures.elements.patterns import Patterns
 from typer_app.measures.elements.reference import WrittenText
-from typer_app.measures.elements.settings import ElementSettings
 from typer_app.measures.measure import AlignedRun, Measure
 from typer_app.text.columns import normalized
 from typer_app.text.letters import UNSPACED
@@ -59,7 +59,7 @@ class Judgement(NamedTuple):
 
 
 def _measure(run: AlignedRun) -> pl.DataFrame:
-    return run.placed(judged_elements(run.under_normalizer, run.normalizer, run.elements)).drop(
+    return run.placed(judge_elements(run.under_normalizer, run.normalizer, run.elements)).drop(
         "token"
     )
 
@@ -67,7 +67,7 @@ def _measure(run: AlignedRun) -> pl.DataFrame:
 ELEMENTS = Measure("element_results", _measure)
 
 
-def judged_elements(
+def judge_elements(
     rows: pl.DataFrame, normalizer: Normalizer, settings: ElementSettings
 ) -> pl.DataFrame:
     """The rows are aligned under the normalizer, and may have `elements` and `turns`."""
@@ -205,9 +205,3 @@ def _speaker(
 
 def _words(tokens: Sequence[str], place: range) -> str:
     return " ".join(tokens[place.start : place.stop])
-
-
-def judge_elements(
-    frame: pl.DataFrame, aligned: pl.DataFrame, normalizer: Normalizer, settings: ElementSettings
-) -> pl.DataFrame:
-    return judged_elements(frame.with_columns(aligned), normalizer, settings).drop("token")

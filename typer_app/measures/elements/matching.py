@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
 
 import regex
 
+from typer_app.languages import base_languages
+from typer_app.text.leniency import Leniency
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.numbers.reading import NumberReader, Unit, is_figure
-from typer_app.text.numbers.spelling import NumberSpeller
+from typer_app.text.numbers.writing import number_languages
+from typer_app.text.rules import Rules
 
 Phrase = tuple[str, ...]
 
 REACH = 24  # tokens; more than the longest number has in words
 MAX_NUMBER_LENGTH = 100  # characters; a longer run of digits matches only as written
+_BY_DICTIONARY = {"th", "lo", "km", "my"}
 
 # Elided words (l'hôtel, dell'arte), Arabic particles before the article, the English possessive.
 _CLITICS = regex.compile(r"^(?:[dkl]|qu|jusqu|\w*ll)['’]|^[وفبك]{1,2}(?=ال)|['’]s$")
@@ -37,13 +40,26 @@ def apart(places: Iterable[range]) -> list[range]:
     return kept
 
 
+@lru_cache(maxsize=256)
+def _leniency(rules: Rules) -> Leniency:
+    """Numbers always match by value. A dictionary may cut a name otherwise among other words."""
+    choices = rules.choices
+    has_dictionary = choices.dictionary_words and bool(
+        _BY_DICTIONARY & {*base_languages(rules.language)}
+    )
+    boundaries = choices.forgive_word_boundaries or has_dictionary
+    forgiving = {"forgive_numbers": True, "forgive_word_boundaries": boundaries}
+    return Leniency(choices.model_copy(update=forgiving), rules.language)
+
+
 class Matcher:
     """How the tokens and numbers of one language are read."""
 
     def __init__(self, normalizer: Normalizer, language: str) -> None:
         self.rules = normalizer.rules(language)
         self.numbers = NumberReader(language)
-        self.speller = NumberSpeller(language, self.rules)
+        self._is_parsed = self.numbers.languages == number_languages(language)
+        self.leniency = _leniency(self.rules)
         self.phrase = lru_cache(maxsize=200_000)(self._phrase)
 
     def _phrase(self, text: str) -> Phrase:
@@ -67,9 +83,8 @@ class Matcher:
         for run in self.numbers.runs(around):
             if run.start < stop and run.stop > start:
                 start, stop = min(start, run.start), max(stop, run.stop)
-        inside = around[start:stop]
-        if not any(map(is_figure, inside)) and self.speller.vocabulary.issuperset(inside):
-            start, stop = self.speller.whole_number(around, start, stop)
+        if not self._is_parsed and self.leniency.is_number_in_words(around[start:stop]):
+            start, stop = self.leniency.whole_number(around, start, stop)
         return range(first + start, first + stop)
 
 
@@ -80,7 +95,6 @@ class Search:
         """With `clitics`, a phrase is also found with a clitic attached."""
         self._tokens = tuple(tokens)
         self._matcher = matcher
-        self._speller = matcher.speller
         self._token_starts = _index(tokens)
         bare = tuple(map(without_clitics, tokens)) if clitics else self._tokens
         self._bare = Search(bare, matcher) if bare != self._tokens else None
@@ -92,8 +106,11 @@ class Search:
             for start in self._token_starts.get(form[0], ()):
                 if self._tokens[start : start + len(form)] == form:
                     places.add(range(start, start + len(form)))
-            for values in self._values_to_try(form):
+            values = self._matcher.values(form)
+            if max(map(len, values)) <= MAX_NUMBER_LENGTH:
                 places.update(self._by_value(values))
+                for phrase in {form, values} if any(map(is_figure, form)) else {form}:
+                    places.update(self._matcher.leniency.places(phrase, self._tokens))
             if self._bare:
                 places.update(self._bare.find([form]))
         return _in_order(places)
@@ -106,49 +123,10 @@ class Search:
     def _unit_starts(self) -> dict[str, list[int]]:
         return _index(unit.value for unit in self._units)
 
-    @cached_property
-    def _figures(self) -> set[str]:
-        """Every figure here, as grouped, whole, and digit by digit."""
-        figures = set(filter(is_figure, [*self._tokens, *self._matcher.values(self._tokens)]))
-        return figures | {digit for figure in figures for digit in _digits(figure)}
-
-    @cached_property
-    def _has_spelled_numbers(self) -> bool:
-        return not self._speller.vocabulary.isdisjoint(self._tokens)
-
-    def _values_to_try(self, form: Phrase) -> Iterator[Phrase]:
-        values = self._matcher.values(form)
-        if max(map(len, values)) > MAX_NUMBER_LENGTH:
-            return
-        if any(map(str.isdecimal, "".join(values))):
-            yield values
-        if any(map(is_figure, form)) and self._has_spelled_numbers:
-            # It may have been read out digit by digit, or group by group.
-            yield tuple(part for token in form for part in _digits(token))
-            if _groups_stay_apart(form):
-                yield form
-        if not self._speller.vocabulary.isdisjoint(form):
-            in_digits = self._in_digits(form)
-            if _groups_stay_apart(in_digits):
-                yield self._matcher.values(in_digits)
-
-    def _in_digits(self, form: Phrase) -> Phrase:
-        """The form, with any words that spell a figure found here replaced by that figure."""
-        words = Search(form, self._matcher)
-        spelled = sorted(
-            (place.start, place.stop, figure)
-            for figure in self._figures
-            for place in words._by_value((figure,))
-        )
-        longest = {start: (stop, figure) for start, stop, figure in spelled}
-        tokens, index = [], 0
-        while index < len(form):
-            index, token = longest.get(index, (index + 1, form[index]))
-            tokens.append(token)
-        return tuple(tokens)
-
     def _by_value(self, values: Phrase) -> Iterator[range]:
-        openings = {way[: n + 1] for way in self._ways(values[0]) for n in range(len(way))}
+        if not any(map(str.isdecimal, "".join(values))):
+            return
+        openings = {values[0][: length + 1] for length in range(len(values[0]))}
         for first in (at for opening in openings for at in self._unit_starts.get(opening, ())):
             index = first
             for value in values:
@@ -157,23 +135,16 @@ class Search:
             else:
                 yield range(self._units[first].start, self._units[index - 1].stop)
 
-    def _ways(self, value: str) -> frozenset[str]:
-        """How a value may be written here, without spaces."""
-        spelled = is_figure(value) and self._has_spelled_numbers
-        return self._speller.spellings(value) | {value} if spelled else frozenset([value])
-
     def _after(self, value: str, first: int) -> int:
         """The index past the units that make up the value from `first` on, or 0 if they do not."""
-        ways, joined = self._ways(value), ""
+        joined = ""
         for index in range(first, len(self._units)):
             part = self._units[index].value
-            if joined and value.startswith(joined + part) and not _joins(joined, part):
+            if not value.startswith(joined + part) or (joined and not _joins(joined, part)):
                 break
             joined += part
-            if joined in ways:
+            if joined == value:
                 return index + 1
-            if not any(way.startswith(joined) for way in ways):
-                break
         return 0
 
 
@@ -182,18 +153,6 @@ def _index(items: Iterable[str]) -> dict[str, list[int]]:
     for position, item in enumerate(items):
         positions.setdefault(item, []).append(position)
     return positions
-
-
-def _digits(token: str) -> Sequence[str]:
-    return token if token.isdecimal() else [token]
-
-
-def _groups_stay_apart(tokens: Phrase) -> bool:
-    """False of `20 1`, which sounds like 21."""
-    return not any(
-        _joins(left, right) and left != "0" and left.endswith("0") and len(right) < len(left)
-        for left, right in pairwise(tokens)
-    )
 
 
 def _joins(left: str, right: str) -> bool:

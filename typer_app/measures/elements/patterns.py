@@ -1,17 +1,13 @@
-"""Search references with the user's regular expressions, which may be slow."""
+"""Search references with the user's regular expressions."""
 
-import time
 from collections.abc import Iterator, Mapping
 
 import polars as pl
 import regex
 
-from typer_app.errors import ScorecardError
 from typer_app.text.letters import UNSPACED
+from typer_app.text.patterns import TimedPattern
 from typer_app.text.tracing import Span
-
-# A pattern may take this long, and as long again for each million characters that it searches.
-PATTERN_SECONDS = 2.0
 
 _IN_WORD = rf"[\w--[{UNSPACED}]]"
 _WORD_RUNS_ON = regex.compile(rf"(?<={_IN_WORD}){_IN_WORD}|(?<=\d)[.,]\d|(?<=\d[.,])\d", regex.V1)
@@ -24,8 +20,10 @@ def is_whole(text: str, start: int, end: int) -> bool:
 
 class Patterns:
     def __init__(self, patterns: Mapping[str, str]) -> None:
-        self._patterns = {kind: regex.compile(pattern) for kind, pattern in patterns.items()}
-        self._seconds = dict.fromkeys(patterns, PATTERN_SECONDS)
+        self._patterns = {
+            kind: TimedPattern(pattern, f'the pattern for "{kind}" under [elements.patterns]')
+            for kind, pattern in patterns.items()
+        }
 
     def may_match(self, references: pl.Series) -> Iterator[pl.Series]:
         """For each pattern, False where a reference certainly does not match."""
@@ -41,15 +39,4 @@ class Patterns:
         return [(kind, span) for kind in self._patterns for span in self._search(kind, text)]
 
     def _search(self, kind: str, text: str) -> list[Span]:
-        pattern = self._patterns[kind]
-        self._seconds[kind] += PATTERN_SECONDS * (len(text) + 50) / 1e6
-        started = time.thread_time()
-        try:
-            matches = list(pattern.finditer(text, timeout=max(self._seconds[kind], 0)))
-        except (TimeoutError, MemoryError):
-            raise ScorecardError(
-                f'the pattern for "{kind}" under [elements.patterns] takes too long',
-                "Look for a repeat inside a repeat, such as (a|aa)+, and simplify it.",
-            ) from None
-        self._seconds[kind] -= time.thread_time() - started
-        return [match.span() for match in matches if is_whole(text, *match.span())]
+        return [span for span in self._patterns[kind].spans(text) if is_whole(text, *span)]

@@ -12,7 +12,7 @@ from typer_app.errors import ScorecardError
 from typer_app.measures.elements.matching import Matcher, Phrase
 from typer_app.measures.elements.reference import WrittenText
 from typer_app.readers.ids import with_ids_of
-from typer_app.readers.shape import Source
+from typer_app.readers.shape import Transcripts
 from typer_app.text.normalizer import Normalizer
 from typer_app.wording import listed
 
@@ -73,7 +73,7 @@ def transcripts_by_call(transcripts: pl.DataFrame) -> pl.DataFrame:
 def _call_ids(sheet: pl.DataFrame, ids: pl.Series) -> dict[str, str]:
     """Each call's id among the transcripts. One by one, as a sheet may spell a call two ways."""
     found = {
-        call: with_ids_of(Source(pl.DataFrame({"id": [call]}), "", ""), ids).frame.item()
+        call: with_ids_of(Transcripts(pl.DataFrame({"id": [call]}), "", ""), ids).frame.item()
         for call in sheet["call"].unique(maintain_order=True)
     }
     if absent := [call for call, match in found.items() if match not in ids]:
@@ -89,6 +89,7 @@ def _call_ids(sheet: pl.DataFrame, ids: pl.Series) -> dict[str, str]:
 class _Transcript:
     def __init__(self, text: str, matcher: Matcher) -> None:
         self._matcher = matcher
+        text = matcher.rules.without_patterns(text)
         self._tokens = matcher.rules.tokens(text)
         self._written = WrittenText(text, matcher, self._tokens)
 

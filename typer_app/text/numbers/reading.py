@@ -11,8 +11,7 @@ import polars as pl
 import regex
 from text_to_num import find_numbers  # type: ignore[import-untyped]
 
-from typer_app.languages import NOT_STATED, base_languages
-from typer_app.text.numbers.writing import ascii_digits
+from typer_app.text.numbers.writing import figure_value, number_languages
 
 # In each language that text2num reads, a regular expression for how number words begin, articles
 # aside. It only spares the parser the references that have none, so it may match too much.
@@ -45,11 +44,10 @@ HOMOGRAPHS = {
     "nl": {"acht"},
     "da": {"millioner", "milliarder"},
 }
-MAX_DIGITS = 24  # beyond which a number is neither multiplied nor spelled out
+MAX_DIGITS = 24  # beyond which a number is not multiplied
 FIGURE = r"[^\p{L}\d ]*\d[^\p{L} ]*"
 
 _FIGURE = regex.compile(FIGURE)
-_DECIMAL = regex.compile(r"(\D*\d+)[.,٫](\d+)(\D*)")
 _AMOUNT = regex.compile(rf"(\D*)(\d{{1,{MAX_DIGITS}}}(?:\.\d\d?)?)")
 _BEFORE_OH = regex.compile(rf"one|ten|(?:{NUMBER_WORDS['en']})(?:t?een|t?y)?")  # four oh five
 _SCALE = regex.compile(r"1(?:000)+")
@@ -87,24 +85,15 @@ def is_figure(token: str) -> bool:
     return _FIGURE.fullmatch(token) is not None
 
 
-@lru_cache(maxsize=200_000)
 def _value(token: str) -> str:
-    if not is_figure(token):
-        return token
-    token = ascii_digits(token)
-    decimal = _DECIMAL.fullmatch(token)
-    # Before exactly three digits, the mark may as well be grouping thousands.
-    if decimal is None or len(decimal[2]) == 3:
-        return token
-    return f"{decimal[1]}.{decimal[2]}".rstrip("0").rstrip(".") + decimal[3]
+    return figure_value(token) if is_figure(token) else token
 
 
 class NumberReader:
     """Reads the numbers of one language, or of each language of a code-switched tag."""
 
     def __init__(self, language: str) -> None:
-        bases = ["en"] if language == NOT_STATED else base_languages(language)
-        self.languages = [base for base in bases if base in NUMBER_WORDS]
+        self.languages = [base for base in number_languages(language) if base in NUMBER_WORDS]
         words = "|".join(NUMBER_WORDS[base] for base in self.languages).replace(" ", "(?: |$)")
         self._word_pattern = f"(?i)(?:^| )(?:{words})"
         self._may_be_word = lru_cache(maxsize=200_000)(regex.compile(self._word_pattern).match)

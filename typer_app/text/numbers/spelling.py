@@ -1,103 +1,109 @@
-"""Numbers spelled out by the CLDR's rules, for languages whose number words we cannot parse."""
+"""Numbers in words, by the rules of the Unicode CLDR."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from decimal import Decimal
+from functools import cache
+from typing import TYPE_CHECKING, Literal
 
 import regex
 
-from typer_app.languages import base_languages
-from typer_app.text.numbers.reading import MAX_DIGITS, NUMBER_WORDS
-from typer_app.text.rules import Rules
+from typer_app.errors import ScorecardError
+from typer_app.text.letters import UNSPACED, remove_typography
+from typer_app.text.numbers.writing import locale_names
 
 if TYPE_CHECKING:
+    from icu4py.messageformat import MessageFormat
     from unicode_rbnf import RbnfEngine
 
-_PLAIN_NUMBER = regex.compile(rf"(?:0|[1-9][0-9]{{0,{MAX_DIGITS}}})(?:\.[0-9]{{1,6}})?")
-# Between them, these use nearly every number word of a language.
-_SAMPLE = (
-    *range(21),
-    *range(30, 100, 10),
-    *range(21, 100, 11),
-    *range(100, 1000, 100),
-    *(101, 1000, 2000, 5000, 10**4, 10**6),
+MAX_SPELLED_DIGITS = 15
+
+_LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
+_NUMBER = regex.compile(
+    rf"(?<!{_LETTER}|\d[.,]?)(?P<minus>(?<![^\s(])-)?(?P<currency>\p{{Sc}})?"
+    rf"(?P<whole>\d++)(?:[.,](?P<fraction>\d++))?(?!{_LETTER}|[.,]\d)",
+    regex.V1,
 )
-_WORD = regex.compile(r"\p{Han}|[^\s\u200b\p{Han}-]+")
-_SCALES = (3, 4, 6, 8, 9)  # the zeros that one word can stand for
-_LONGEST_WORD = 6  # in tokens, which in Thai are letters
 
-Word = tuple[str, ...]
+Form = Literal["cardinal", "year", "ordinal", "ordinal in digits"]
+_RULE_SETS: dict[Form, str] = {
+    "cardinal": "spellout-(?:cardinal|numbering(?!-year))",
+    "year": "spellout-numbering-year",
+    "ordinal": "spellout-ordinal",
+    "ordinal in digits": "digits-ordinal",
+}
 
 
-class NumberSpeller:
-    def __init__(self, language: str, rules: Rules) -> None:
-        self._languages = [base for base in base_languages(language) if base not in NUMBER_WORDS]
-        self._rules = rules
-        self._spellings: dict[str, frozenset[str]] = {}
+def spellings(number: float, form: Form, language: str) -> set[str]:
+    """In every gender, case and region of a base language. Empty where the CLDR has no rules."""
+    return {rule_set.format({"n": number}) for rule_set in _rule_sets(language, form)}
 
-    def spellings(self, value: str) -> frozenset[str]:
-        """In each gender and case, normalized and without spaces."""
-        if value not in self._spellings:
-            spelled = self._in_words(value)
-            amounts = [value[:-zeros] for zeros in _SCALES if value.endswith("0" * zeros)]
-            self._spellings[value] = frozenset(spelled) | {
-                amount + whole.removeprefix(words)  # 330 тысяч, 3万
-                for amount in amounts
-                for words in self._in_words(amount)
-                for whole in spelled
-                if whole.startswith(words)
-            }
-        return self._spellings[value]
 
-    def _in_words(self, value: str) -> set[str]:
-        return {"".join(self._rules.tokens(text)) for text in self._spell(value)} - {""}
+@cache
+def _rule_sets(language: str, form: Form) -> list["MessageFormat"]:
+    """ICU runs them, as unicode-rbnf misspells some: it gives 一 for the Japanese year 1000."""
+    from icu4py.messageformat import MessageFormat
 
-    @cached_property
-    def vocabulary(self) -> frozenset[str]:
-        """The tokens that numbers are made of."""
-        return frozenset(token for number in self._sample for word in number for token in word)
+    kind = "ordinal" if form == "ordinal in digits" else "spellout"
+    return [
+        MessageFormat(f"{{n,{kind},%{name}}}", locale)
+        for locale, engine in _engines(language).items()
+        # For a locale that it lacks, ICU answers in another language.
+        if MessageFormat("{n,spellout}", locale).format({"n": 3}) == engine.format_number(3).text
+        for name, rule_set in engine.rulesets.items()
+        if regex.match(_RULE_SETS[form], name) and not rule_set.is_private
+    ]
 
-    def whole_number(self, tokens: Sequence[str], start: int, stop: int) -> tuple[int, int]:
-        """The bounds, widened over the number words on either side."""
-        lengths = range(1, _LONGEST_WORD + 1)
-        while more := [
-            n for n in lengths if tuple(tokens[max(start - n, 0) : start]) in self._words
-        ]:
-            start = max(start - more[-1], 0)
-        while more := [n for n in lengths if tuple(tokens[stop : stop + n]) in self._words]:
-            stop = min(stop + more[-1], len(tokens))
-        return start, stop
 
-    @cached_property
-    def _words(self) -> set[Word]:
-        """A word such as `and`, which no number starts or ends with, counts only beside another."""
-        outer = {word for number in self._sample for word in (number[0], number[-1])}
-        inner = {word for number in self._sample for word in number} - outer
-        return outer | {pair for a in outer for b in inner for pair in (a + b, b + a)}
+@cache
+def _engines(language: str) -> dict[str, "RbnfEngine"]:
+    from unicode_rbnf import RbnfEngine
 
-    @cached_property
-    def _sample(self) -> list[list[Word]]:
-        texts = {text for number in _SAMPLE for text in self._spell(str(number))}
-        word_tokens = cache(lambda word: tuple(self._rules.tokens(word)))
-        numbers = (list(filter(None, map(word_tokens, _WORD.findall(text)))) for text in texts)
-        return list(filter(None, numbers))
+    locales = RbnfEngine.get_supported_languages()
+    own = [locale for locale in locales if locale.split("_")[0] == language]
+    return {locale: RbnfEngine.for_language(locale) for locale in own}
 
-    @cached_property
-    def _engines(self) -> list["RbnfEngine"]:
-        if not self._languages:
-            return []
-        from unicode_rbnf import RbnfEngine
 
-        covered = RbnfEngine.get_supported_languages()
-        return [RbnfEngine.for_language(base) for base in self._languages if base in covered]
+def spell_out(text: str, language: str) -> str:
+    """The step for `digits = "spell"`. Signatures promise its words, so it keeps its library."""
+    return _NUMBER.sub(lambda found: _spelled(found, language), text)
 
-    def _spell(self, value: str) -> set[str]:
-        if not _PLAIN_NUMBER.fullmatch(value):
-            return set()
-        texts: set[str] = set()
-        for engine in self._engines:
-            try:
-                texts.update(engine.format_number(value).text_by_ruleset.values())
-            except Exception:  # the library has no one error for a number beyond its rules
-                continue
-        return texts
+
+def _spelled(found: regex.Match[str], language: str) -> str:
+    from unicode_rbnf.engine import NoRuleForNumberError
+
+    try:
+        words = _unsigned_words(found["whole"], found["fraction"], language)
+        if words and found["minus"]:  # the library drops the fraction of a negative number
+            words = _number_words("-1", language).replace(_number_words("1", language), words)
+    except NoRuleForNumberError:
+        words = None
+    if words is None:
+        return found[0]
+    return f" {words} {found['currency'] or ''} "
+
+
+def _unsigned_words(whole: str, fraction: str | None, language: str) -> str | None:
+    if fraction is None:
+        is_code = len(whole) > MAX_SPELLED_DIGITS or whole.startswith("0")
+        return " ".join(_number_words(part, language) for part in (whole if is_code else [whole]))
+    if len(whole + fraction) > MAX_SPELLED_DIGITS:
+        return None
+    words = _number_words(f"{whole}.{fraction}", language)
+    # The library loses the fraction's digits in Russian, and has no word for ・ in Japanese.
+    digits = "".join(_number_words(digit, language) for digit in fraction).replace(" ", "")
+    return words if words.replace(" ", "").endswith(digits) and "・" not in words else None
+
+
+@cache
+def _number_words(number: str, language: str) -> str:
+    return remove_typography(_speller(language).format_number(Decimal(number)).text)
+
+
+@cache
+def _speller(language: str) -> "RbnfEngine":
+    for name in locale_names(language):
+        if engine := _engines(name.split("_")[0]).get(name):
+            return engine
+    raise ScorecardError(
+        f'digits = "spell" has no number words for the language "{language}".',
+        'Give that language digits = "ascii", or state the language with --language.',
+    )

@@ -1,33 +1,22 @@
-"""Steps for numbers: digits, grouping, signs, and spelling them out."""
+"""How a language writes numbers in digits, and the steps that settle grouping and signs."""
 
 import unicodedata
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import cache, lru_cache
 
 import regex
 from babel import Locale, localedata
 
-from typer_app.errors import ScorecardError
-from typer_app.text.letters import UNSPACED, remove_typography
-
-if TYPE_CHECKING:
-    from unicode_rbnf import RbnfEngine
+from typer_app.languages import NOT_STATED, base_languages
 
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
 _DIGITS_AND_MARKS = regex.compile(r"(?<!\d)\d++(?:[.,'’]\d++)+")
+_DECIMAL = regex.compile(r"(\D*\d+)[.,٫](\d+)(\D*)")
 _ARABIC_GROUP = regex.compile(r"(?<=\d)٬(?=\d{3}(?!\d))")
 _ARABIC_DECIMAL = regex.compile(r"(?<=\d)٫(?=\d)")
 _SPACE_GROUPED = regex.compile(r"(?<![\d\p{Latin}]|\d[.,])[1-9]\d{0,2}(?: +\d{3})+(?!\d)")
 _SIGN_AFTER = regex.compile(r"(?<=\d) +(?=[%‰°]|\p{Sc}(?!-?[.%]?\d))(?![%‰]\d)")
 _SIGN_BEFORE = regex.compile(r"(?<=(?<!\S)-?\p{Sc}) +(?=[-.]?\d)|(?<=(?<!\S|\d +)%) +(?=\d)")
-_LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
-_NUMBER = regex.compile(
-    rf"(?<!{_LETTER}|\d[.,]?)(?P<minus>(?<![^\s(])-)?(?P<currency>\p{{Sc}})?"
-    rf"(?P<whole>\d++)(?:[.,](?P<fraction>\d++))?(?!{_LETTER}|[.,]\d)",
-    regex.V1,
-)
 _LATIN_BEFORE = regex.compile(r"(?<=\p{Latin})")
 _WORD_AFTER = regex.compile(r"\p{Latin}{3}")  # a unit, such as kg, is shorter
 # Languages that are also typed in Latin letters, with digits for consonants.
@@ -36,7 +25,7 @@ _ARABIZI = {"ar", "ary", "arq", "aeb", "arz", "apc", "ajp", "acm", "afb", "ayl",
 _ALSO_SPACES = {"de", "es", "pt", "ary", "bm", "dyu", "nqo"}
 # A comma between digits may end a clause here, since no space follows one.
 _NO_SPACE_AFTER_COMMA = {"ja", "yue", "zh"}
-_MAX_SPELLED_DIGITS = 15
+_SPELLED_AS = {"nb": "no", "tl": "fil", "cmn": "zh"}
 
 
 @dataclass(frozen=True)
@@ -52,7 +41,7 @@ class Convention:
 
 @cache
 def convention_of(language: str) -> Convention:
-    names = _locale_names(language)
+    names = locale_names(language)
     decimal, group = _separators(names)
     return Convention(
         decimal,
@@ -72,7 +61,13 @@ def _separators(names: list[str]) -> tuple[str, str]:
     return ".", ","
 
 
-def _locale_names(language: str) -> list[str]:
+def number_languages(language: str) -> list[str]:
+    """The languages whose number words a text may hold. An unstated one is read as English."""
+    bases = ["en"] if language == NOT_STATED else base_languages(language)
+    return [_SPELLED_AS.get(base, base) for base in bases]
+
+
+def locale_names(language: str) -> list[str]:
     parts = language.replace("-", "_").split("+")
     return [name for part in parts for name in (part, part.split("_")[0])]
 
@@ -81,8 +76,19 @@ def ascii_digits(text: str) -> str:
     return _OTHER_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], digit[0])), text)
 
 
+@lru_cache(maxsize=200_000)
+def figure_value(figure: str) -> str:
+    """The same for all ways to write one figure: 3,50 gives 3.5. Leading zeros make it a code."""
+    figure = ascii_digits(figure)
+    decimal = _DECIMAL.fullmatch(figure)
+    # Before exactly three digits, the mark may as well be grouping thousands.
+    if decimal is None or len(decimal[2]) == 3:
+        return figure
+    return f"{decimal[1]}.{decimal[2]}".rstrip("0").rstrip(".") + decimal[3]
+
+
 def ungroup(text: str, language: str) -> str:
-    """Drop well-formed grouping, and part the digits that a comma only happens to touch."""
+    """Drop well-formed grouping, and separate the digits that a comma only happens to touch."""
     convention = convention_of(language)
     text = text.replace("−", "-").replace("٪", "%").replace("؉", "‰")
     text = _ARABIC_DECIMAL.sub(convention.decimal, _ARABIC_GROUP.sub("", text))
@@ -133,51 +139,3 @@ def keep_apart(text: str, language: str) -> str:
     if not convention_of(language).groups_with_spaces:
         return text
     return _SPACE_GROUPED.sub(lambda found: ", ".join(found[0].split()), text)
-
-
-def spell_out(text: str, language: str) -> str:
-    return _NUMBER.sub(lambda found: _spelled(found, language), text)
-
-
-def _spelled(found: regex.Match[str], language: str) -> str:
-    from unicode_rbnf.engine import NoRuleForNumberError
-
-    try:
-        words = _unsigned_words(found["whole"], found["fraction"], language)
-        if words and found["minus"]:  # the library drops the fraction of a negative number
-            words = _number_words("-1", language).replace(_number_words("1", language), words)
-    except NoRuleForNumberError:
-        words = None
-    if words is None:
-        return found[0]
-    return f" {words} {found['currency'] or ''} "
-
-
-def _unsigned_words(whole: str, fraction: str | None, language: str) -> str | None:
-    if fraction is None:
-        is_code = len(whole) > _MAX_SPELLED_DIGITS or whole.startswith("0")
-        return " ".join(_number_words(part, language) for part in (whole if is_code else [whole]))
-    if len(whole + fraction) > _MAX_SPELLED_DIGITS:
-        return None
-    words = _number_words(f"{whole}.{fraction}", language)
-    # The library loses the fraction's digits in Russian, and has no word for ・ in Japanese.
-    digits = "".join(_number_words(digit, language) for digit in fraction).replace(" ", "")
-    return words if words.replace(" ", "").endswith(digits) and "・" not in words else None
-
-
-@cache
-def _number_words(number: str, language: str) -> str:
-    return remove_typography(_speller(language).format_number(Decimal(number)).text)
-
-
-@cache
-def _speller(language: str) -> "RbnfEngine":
-    from unicode_rbnf import RbnfEngine
-
-    for name in _locale_names(language):
-        if name in RbnfEngine.get_supported_languages():
-            return RbnfEngine.for_language(name)
-    raise ScorecardError(
-        f'digits = "spell" has no number words for the language "{language}".',
-        'Give that language digits = "ascii", or state the language with --language.',
-    )

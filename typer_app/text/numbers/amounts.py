@@ -1,0 +1,150 @@
+"""The amounts that a compact text has in digits, each with the other ways to write or say it."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from typer_app.text.numbers.speech import CLOSE, OPEN, Speech, bracketed, joined
+from typer_app.text.numbers.spelling import MAX_SPELLED_DIGITS
+from typer_app.text.numbers.units import Frame, Units, is_money
+
+_FIGURE = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")
+_MINUS = re.compile(rf"-(?=\W?{OPEN})")
+_PLAIN = re.compile(rf"(?:0|[1-9][0-9]{{0,{MAX_SPELLED_DIGITS - 1}}})(?:\.[0-9]{{1,6}})?")
+
+
+class Amount(NamedTuple):
+    start: int
+    end: int
+    readings: tuple[str, ...]
+
+
+class _Number(NamedTuple):
+    value: str
+    kind: Literal["quantity", "ordinal", "day", "decade"] = "quantity"
+    scale_word: str = ""
+
+
+class Amounts:
+    """Finds amounts for one base language."""
+
+    def __init__(self, speech: Speech) -> None:
+        self.speech = speech
+        self.units = Units(speech)
+        self._readings = lru_cache(maxsize=20_000)(self._all_readings)
+
+    def find(self, text: str, other: str) -> Iterator[Amount]:
+        """They overlap, as `7.1`, `$7.1` and `$7.1 million` do.
+
+        Spelling out is slow, so it is done only if the `other` text has a number word.
+        """
+        figures = list(_FIGURE.finditer(text))
+        in_words = bool(figures and self.speech.any_word.search(other))
+        doubtful = {
+            figure
+            for pair in pairwise(figures)
+            if in_words and self._run_together(*pair, other)
+            for figure in pair
+        }
+        for sign in _MINUS.finditer(text):
+            yield Amount(*sign.span(), tuple(self.speech.minus_words))
+        for figure in figures:
+            if figure not in doubtful:
+                for number, end in self._numbers(figure[1], text, figure.end()):
+                    yield from self._framed(number, text, figure.start(), end, in_words)
+
+    def _run_together(self, first: re.Match[str], second: re.Match[str], other: str) -> bool:
+        """True of `20 1` against `twenty one`, which is another number."""
+        if first.end() != second.start() or not (_is_whole(first[1]) and _is_whole(second[1])):
+            return False
+        a, b, cardinals = int(first[1]), int(second[1]), self.speech.cardinals
+        if not (said := {text for text in joined(cardinals(a), cardinals(b)) if text in other}):
+            return False
+        sums = {b + lead * 10**zeros for lead in (a, a - 1) for zeros in range(len(second[1]))}
+        values = (value for value in {a * b, *sums} if _is_whole(str(value)))
+        return any(said & cardinals(value) for value in values)
+
+    def _numbers(self, value: str, text: str, end: int) -> Iterator[tuple[_Number, int]]:
+        """The figure alone, and with each ending that makes it another number."""
+        yield _Number(value), end
+        if not _PLAIN.fullmatch(value):
+            return
+        for word in self.speech.scale_words:
+            if text.startswith(word, end):
+                yield _Number(value, scale_word=word), end + len(word)
+        if _is_whole(value):
+            for mark in self.speech.ordinal_marks:
+                if text.startswith(mark, end):
+                    yield _Number(value, "ordinal"), end + len(mark)
+            for ending in self.speech.habits.decades[:1]:
+                if value.endswith("0") and text.startswith(ending, end):
+                    yield _Number(value, "decade"), end + len(ending)
+
+    def _framed(
+        self, number: _Number, text: str, start: int, end: int, in_words: bool
+    ) -> Iterator[Amount]:
+        def amount(number: _Number, frame: Frame) -> Amount:
+            readings = self._readings(number, frame, in_words)
+            return Amount(start - len(frame.before), end + len(frame.after), readings)
+
+        def stands(frame: Frame) -> bool:
+            return text.startswith(frame.after, end) and text.endswith(frame.before, 0, start)
+
+        yield amount(number, Frame("", ""))
+        if number.kind == "quantity":
+            yield from (amount(number, frame) for frame in filter(stands, self.units.symbols))
+        if _is_whole(number.value) and 1 <= int(number.value) <= 31 and not number.scale_word:
+            day = _Number(number.value, "day")
+            yield from (amount(day, frame) for frame in filter(stands, self.units.dates))
+
+    def _all_readings(self, number: _Number, frame: Frame, in_words: bool) -> tuple[str, ...]:
+        bare = self._bare_readings(number, in_words)
+        if frame == ("", ""):
+            return tuple(bare)
+        frames = self.units.dates[frame] if number.kind == "day" else self.units.ways_to_say(frame)
+        found = {before + text + after for before, after in frames for text in bare}
+        if is_money(frame) and not number.scale_word:
+            found |= self._with_cents(number.value, {after for _, after in frames} - {""})
+        return tuple(found)
+
+    def _bare_readings(self, number: _Number, in_words: bool) -> set[str]:
+        speech, (value, kind, scale_word) = self.speech, number
+        if kind == "decade":
+            _, last, plural = speech.habits.decades
+            said = speech.readings(value)
+            return {text.removesuffix(last) + plural for text in said if text.endswith(last)}
+        found: set[str] = set()
+        if kind in ("ordinal", "day"):
+            found |= joined([bracketed(value)], speech.ordinal_marks)
+            found |= speech.ordinals(int(value)) if in_words else set()
+        if kind in ("quantity", "day"):
+            found |= joined(self._forms(value, in_words), [scale_word])
+        if scale_word:
+            total = Decimal(value).scaleb(speech.scale_words[scale_word]).normalize()
+            found |= self._forms(f"{total:f}", in_words)
+        return found
+
+    def _forms(self, value: str, in_words: bool) -> set[str]:
+        said = self.speech.readings(value) if in_words else set()
+        return {bracketed(value), *self.speech.with_scale_words(value, in_words), *said}
+
+    def _with_cents(self, value: str, names: set[str]) -> set[str]:
+        """5.5 as `five dollars fifty` and `5 dollars and 50 cents`; 0.5 as `fifty cents`."""
+        whole, _, fraction = value.partition(".")
+        habits, said = self.speech.habits, self.speech.said
+        if not (habits.cents and _PLAIN.fullmatch(value) and 0 < len(fraction) <= 2):
+            return set()
+        wholes, cents = (
+            {bracketed(number), *self.speech.cardinals(number)}
+            for number in (int(whole), int(fraction.ljust(2, "0")))
+        )
+        alone = joined(cents, said(habits.cents)) if whole == "0" else set()
+        joiners, endings = {"", *said([habits.joiner])}, {"", *said(habits.cents)}
+        return alone | joined(wholes, names, joiners, cents, endings)
+
+
+def _is_whole(value: str) -> bool:
+    return "." not in value and _PLAIN.fullmatch(value) is not None

@@ -1,0 +1,174 @@
+"""What is written around a figure (a sign, a unit, a month), and the ways in which that is said."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from babel import Locale, localedata
+from babel.numbers import get_currency_name
+from babel.units import format_unit
+
+from typer_app.text.numbers.speech import Speech, bracketed
+
+# Each unit of the CLDR, with the symbols for it that are understood in any language.
+_UNITS = {
+    "concentr-percent": "%",
+    "concentr-permille": "‰",
+    "angle-degree": "°",
+    "temperature-celsius": "°C ℃",
+    "temperature-fahrenheit": "°F ℉",
+    "length-kilometer": "km",
+    "length-meter": "m",
+    "length-centimeter": "cm",
+    "length-millimeter": "mm",
+    "length-mile": "mi",
+    "length-foot": "ft",
+    "length-inch": "",
+    "area-square-kilometer": "km² km2",
+    "area-square-meter": "m² m2",
+    "area-hectare": "ha",
+    "volume-liter": "l",
+    "volume-milliliter": "ml",
+    "mass-kilogram": "kg",
+    "mass-gram": "g",
+    "mass-milligram": "mg",
+    "mass-pound": "lb lbs",
+    "mass-ounce": "oz",
+    "speed-kilometer-per-hour": "km/h",
+    "speed-mile-per-hour": "mph",
+    "duration-hour": "h",
+    "duration-minute": "min",
+    "duration-second": "",
+    "duration-millisecond": "ms",
+    "frequency-hertz": "Hz",
+    "frequency-kilohertz": "kHz",
+    "frequency-megahertz": "MHz",
+    "frequency-gigahertz": "GHz",
+    "digital-kilobyte": "kB",
+    "digital-megabyte": "MB",
+    "digital-gigabyte": "GB",
+    "digital-terabyte": "TB",
+    "power-watt": "W",
+    "power-kilowatt": "kW",
+    "power-megawatt": "MW",
+    "energy-kilowatt-hour": "kWh",
+    "electric-volt": "V",
+}
+# Each sign's currency, and another of the same name. What their names share is the usual word.
+_CURRENCIES = {
+    "$": ("USD", "CAD"),
+    "€": ("EUR", "EUR"),
+    "£": ("GBP", "EGP"),
+    "¥": ("JPY", "JPY"),
+    "₹": ("INR", "PKR"),
+    "₩": ("KRW", "KPW"),
+    "₽": ("RUB", "BYN"),
+    "₺": ("TRY", "ITL"),
+}
+_COUNTS = (1, 2, 5, 11, 100)  # one for each plural form
+_STAND_IN = "777"
+
+
+class Frame(NamedTuple):
+    """The compact text before a figure and after it."""
+
+    before: str
+    after: str
+
+
+class Units:
+    def __init__(self, speech: Speech) -> None:
+        self._speech = speech
+        names = [speech.language, *speech.habits.locales]
+        self._locales = [Locale.parse(name) for name in names if _is_known(name)]
+        self.ways_to_say = cache(self._ways_to_say)
+
+    def frames(self, patterns: Iterable[str]) -> set[Frame]:
+        texts = self._speech.compact(pattern.replace("{0}", _STAND_IN) for pattern in patterns)
+        parts = (text.partition(bracketed(_STAND_IN)) for text in texts)
+        return {Frame(before, after) for before, figure, after in parts if figure} - {Frame("", "")}
+
+    @cached_property
+    def symbols(self) -> dict[Frame, list[str]]:
+        """Each written form, with the units, currency signs or listed signs that it stands for."""
+        found: dict[Frame, list[str]] = {}
+        for name in (*_UNITS, *_CURRENCIES, *self._listed):
+            for frame in self.frames(self._written(name)):
+                found.setdefault(frame, []).append(name)
+        return found
+
+    @cached_property
+    def _listed(self) -> dict[str, list[str]]:
+        listed = {written: list(said) for written, said in self._speech.habits.signs.items()}
+        for sign, words in self._speech.listed.items():
+            if not sign.isdecimal():  # languages differ in which side of the number it is said on
+                said = [pattern for word in words for pattern in ("{0} " + word, word + " {0}")]
+                for written in ("{0}" + sign, sign + "{0}"):
+                    listed[written] = listed.get(written, []) + said
+        return listed
+
+    def _written(self, name: str) -> list[str]:
+        if name in _CURRENCIES:
+            return [name + "{0}", "{0}" + name]
+        if name not in _UNITS:
+            return [name]
+        symbols = ["{0} " + symbol for symbol in _UNITS[name].split()]
+        return [*symbols, *self._from_cldr(name, "short", counts=(5,))]
+
+    def _ways_to_say(self, symbol: Frame) -> set[Frame]:
+        """In words, or with another symbol for the same thing."""
+        found: set[Frame] = set()
+        for name in self.symbols[symbol]:
+            if name in _UNITS:
+                said = self.frames(self._from_cldr(name, "long", _COUNTS))
+            elif name in _CURRENCIES:
+                said = self.frames("{0} " + words for words in self._currency_names(name))
+            else:
+                said = self.frames(self._listed[name])
+            if symbol not in said:  # "5 hours" is not short for "5 hour"
+                found |= said | self.frames(self._written(name))
+        return found
+
+    def _from_cldr(self, unit: str, length: str, counts: Iterable[int]) -> Iterator[str]:
+        for locale in self._locales:
+            for count in counts:
+                text = format_unit(count, unit, length, locale=locale)  # type: ignore[arg-type]
+                if unit not in text:  # which is how Babel says that it has no name
+                    yield re.sub(rf"(?<!\d){count}(?!\d)", "{0}", text, count=1)
+
+    def _currency_names(self, sign: str) -> Iterator[str]:
+        for locale in self._locales:
+            for count in _COUNTS:
+                own, other = (get_currency_name(code, count, locale) for code in _CURRENCIES[sign])
+                yield own
+                if " " in own:
+                    yield " ".join(word for word in own.split() if word in other.split())
+                else:
+                    shared = SequenceMatcher(a=own, b=other).find_longest_match()
+                    yield own[shared.a : shared.a + shared.size] if shared.size > 1 else own
+
+    @cached_property
+    def dates(self) -> dict[Frame, set[Frame]]:
+        """Each way to write a month beside its day, with the ways to say that."""
+        habits = self._speech.habits
+        found: dict[Frame, set[Frame]] = {}
+        for locale in self._locales[:1]:
+            for month in range(1, 13):
+                names = {locale.months["format"][width][month] for width in ("wide", "abbreviated")}
+                written, spoken = (
+                    self.frames(way.replace("{month}", name) for way in ways for name in names)
+                    for ways in (habits.dates, habits.spoken_dates)
+                )
+                if not re.search(r"\d", "".join(names)):
+                    found |= dict.fromkeys(written, written | spoken)
+        return found
+
+
+def is_money(symbol: Frame) -> bool:
+    return any(sign in symbol.before + symbol.after for sign in _CURRENCIES)
+
+
+def _is_known(name: str) -> bool:
+    return name.isidentifier() and localedata.exists(name)
