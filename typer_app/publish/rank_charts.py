@@ -48,7 +48,7 @@ def ranking(overall: Contest, *, is_wide: bool) -> Markup:
             each.low,
             each.high,
             text=f"{rate}, {each.standing}" + f": {each.reason}" * bool(each.reason),
-            figure=f"{percent(each.rate)} {standing}",
+            figure=f"{percent(each.rate)} · {standing}",
             color=color,
             shape=shape,
             is_bold=each.standing == "best",

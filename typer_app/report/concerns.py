@@ -20,7 +20,7 @@ from typer_app.store import ranking_queries as queries
 from typer_app.verdicts.contests import Contest, loses_fewer_elements
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.standing import Standing, Standings
-from typer_app.wording import counted, joined, percent
+from typer_app.wording import joined, percent
 
 _EXPLAINED = 2
 
@@ -52,7 +52,7 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
 
     def intact(row: Record) -> Cell:
         counts_lost = row["missing"] and not row["skips_missing"]
-        warnings = ["what it did not transcribe counts as lost"] * bool(counts_lost)
+        warnings = ["missing ones count as lost"] * bool(counts_lost)
         return replace(columns.rate("", "intact_rate").cell(row), warnings=warnings)
 
     shown = [
@@ -89,7 +89,7 @@ def _on_runaways(rows: list[Row], names: dict[int, str]) -> Paragraph:
     worst = max(rows, key=lambda row: row["runaways"] or 0)
     if not worst["runaways"]:
         return Paragraph()
-    most = f" {names[worst['scoring_id']]} has {counted(worst['runaways'], 'runaway')}."
+    most = f" The most here is {worst['runaways']:,}, from {names[worst['scoring_id']]}."
     return Paragraph(
         "A runaway is an utterance in which a system repeats itself or adds a passage that is not "
         "in the reference. A few of them can double an error rate.",

@@ -69,5 +69,4 @@
   box.addEventListener("change", redraw);
   addEventListener("pageshow", redraw);
   redraw();
-  box.hidden = false;
 })();
