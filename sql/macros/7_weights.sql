@@ -22,11 +22,13 @@ where language = stratum or (
 )
 qualify row_number() over (partition by scoring_id, language order by length(stratum) desc, stratum) = 1;
 
--- The weighted mean of the languages' rates, jackknifed as a whole. `source` is as above.
-create or replace macro _weighted_rates(source) as table
-with weighted_counts as (
+-- For analysts: the weighted rates of a list of scorings on any mix, jackknifed as a whole.
+create or replace macro weighted_scores(ids, traffic_mix) as table
+with chosen_mixes as (select unnest(ids) as scoring_id, traffic_mix::varchar as mix),
+
+weighted_counts as (
     select scoring_id as owner_id, metric as slice, *
-    from _metric_counts() inner join _mix_strata(source) using (scoring_id, language)
+    from _metric_counts() inner join _mix_strata('chosen_mixes') using (scoring_id, language)
     where weight > 0
 )
 
@@ -40,12 +42,6 @@ select
     max(high) filter (slice = 'cer') as weighted_cer_high
 from _mean_rates('weighted_counts')
 group by owner_id;
-
--- For analysts: the weighted rates of a list of scorings, on any mix.
-create or replace macro weighted_scores(ids, traffic_mix) as table
-with chosen_mixes as (select unnest(ids) as scoring_id, traffic_mix::varchar as mix)
-
-from _weighted_rates('chosen_mixes');
 
 -- For analysts: the weight of the mix that each of these scorings' languages falls under, if any.
 create or replace macro weighted_languages(ids, traffic_mix) as table

@@ -3,9 +3,8 @@
 import datetime
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import cast
 
 from typer_app.publish import addresses, charts, listing, rival_pages
 from typer_app.publish.cache import Cache
@@ -181,20 +180,3 @@ def _estimates(points: Sequence[TrendPoint], rows: Sequence[Row], column: str) -
         )
         for point, row in zip(points, rows, strict=True)
     ]
-
-
-def site_wide(source: Source, name: str, url: str | None, today: datetime.date) -> Part:
-    files: dict[str, str] = {}
-
-    class Uncached:
-        def part(self, make: Callable[[], Part], *_: object) -> Part:
-            files.update((made := make()).files)
-            return made
-
-    for each in parts(source, cast(Cache, Uncached()), name, url, today):
-        files |= each.files
-    return Part(files)
-
-
-def system_part(*_: object) -> Part:
-    return Part()

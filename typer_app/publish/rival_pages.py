@@ -126,11 +126,3 @@ def _duels(source: Source, ranked: Ranking) -> str:
         )
     names = [ranked.names[each] for each in ids]
     return json.dumps({"systems": names, "rows": rows}, ensure_ascii=False, separators=(",", ":"))
-
-
-def entrants(*_: object) -> list[None]:
-    return []
-
-
-def rivals_part(*_: object) -> Part:
-    return Part()

@@ -36,7 +36,7 @@ class Weighted:
 
 def as_scored(store: Store, scoring_id: int, total: Row) -> Weighted | None:
     """On the mix that was declared when the scoring was made. `total` is its row of run_scores."""
-    stored = total.get("traffic_mix")
+    stored = total["traffic_mix"]
     return weighted(store, scoring_id, total, json.loads(stored)) if stored else None
 
 
