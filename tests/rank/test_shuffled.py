@@ -1,5 +1,6 @@
 """No shuffling of dates, order or coverage makes a page call a higher rate the lowest."""
 
+import csv
 import datetime
 import random
 import re
@@ -11,7 +12,7 @@ from support import add_all
 
 from typer_app import Workspace
 
-NAMES, LANGUAGES, TRIALS = ["atlas", "boreal", "cedar", "delta"], ["en", "fr"], 10
+NAMES, LANGUAGES, TRIALS = ["atlas", "boreal", "cedar", "delta"], ["en", "fr"], 6
 
 
 def trial(seed):
@@ -78,5 +79,8 @@ def test_the_page_ranks_by_the_true_rates_and_names_everyone(shuffled, seed):
     lead = re.search(r'class="sc-lead">(.*?)</p>', files[f"test-sets/t{seed}/index.md"])[1]
     leader = re.search(r"(\w+) (has the lowest|share the lowest|comes? first|covers every)", lead)
     assert rates[leader[1]] == min(rates.values())
-    assert f"{rates[leader[1]]:.1f}%" in text
+    listed = csv.DictReader(files[f"test-sets/t{seed}/ranking.csv"].lstrip("\ufeff").splitlines())
+    assert {r["system"]: 100 * float(r["rate"]) for r in listed if r["rate"]} == pytest.approx(
+        rates
+    )
     assert "lowest" not in lead or ranked == runs

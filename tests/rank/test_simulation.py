@@ -79,6 +79,4 @@ if __name__ == "__main__":
         groups = [list(range(1, size + 1)) for size in SIZES]
         kept = [f"{1 - share_behind(big, equal, equal):.1%}" for equal in groups]
         found = share_behind(big, [*groups[2], WORSE], [WORSE])
-        print(
-            f"| {speakers} speakers{', with loops' * bool(loops)} | {' | '.join(kept)} | {found:.0%} |"
-        )
+        print(f"{speakers} speakers, loops {loops:.0%}", *kept, f"{found:.0%}", sep=" | ")
