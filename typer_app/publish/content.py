@@ -1,9 +1,8 @@
 """Every generated file of a site."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from markupsafe import Markup
@@ -14,62 +13,102 @@ from typer_app.publish.page import Page
 from typer_app.publish.scorecard_pages import ScorecardPages
 from typer_app.publish.source import Part, Source
 from typer_app.report.spot_checks import SpotCheck
-from typer_app.store import Store
 from typer_app.store.catalog import Scoring
+from typer_app.store.precomputed import own_cursor, precompute
 from typer_app.verdicts import baselines
 from typer_app.verdicts.trends import trend
 
 # One thread renders templates while the others wait for DuckDB and the chart renderer.
 _THREADS = 3
+_MOST_IN_A_BATCH, _FEWEST_TO_PRECOMPUTE = 8, 3
+
+
+@dataclass(frozen=True)
+class _Version:
+    name: tuple[str, str]
+    scorings: list[Scoring]  # other normalizers, modes and dates all show on each scorecard
+    dated_baselines: list[Scoring | None]
+    leading: Scoring | None  # None if it has only spot checks
+    baseline: Scoring | None
+
+    @property
+    def reads(self) -> set[int]:
+        everything = (*self.scorings, *self.dated_baselines, self.baseline)
+        return {each.scoring_id for each in everything if each}
 
 
 def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[Part]:
     """Each version's pages. `notes` are by system@version."""
-    versions: dict[tuple[str, str], Scoring | None] = {
-        (check.system, check.version): None for check in source.spot_checks
-    }
-    for system in source.systems:
-        versions |= {(system, p.scoring.version): p.scoring for p in trend(source.scorings, system)}
-
-    def of_version(name: tuple[str, str]) -> list[Part]:
-        with closing(source.store.connection.cursor()) as cursor:
-            cursor.execute("set enable_progress_bar = false")
-            own = replace(source, store=Store(cursor))
-            return list(_version(own, kept, name, versions[name], notes.get("@".join(name))))
-
+    versions = list(_versions(source))
+    size = max(1, min(_MOST_IN_A_BATCH, len(versions) // 2))
+    batches = [versions[start : start + size] for start in range(0, len(versions), size)]
     with ThreadPoolExecutor(_THREADS) as pool:
         try:
-            for made in pool.map(of_version, versions):
+            for made in pool.map(partial(_batch, source, kept, notes), batches):
                 yield from made
         finally:
             pool.shutdown(cancel_futures=True)
 
 
+def _versions(source: Source) -> Iterator[_Version]:
+    leaders: dict[tuple[str, str], Scoring | None] = {
+        (check.system, check.version): None for check in source.spot_checks
+    }
+    for system in source.systems:
+        leaders |= {(system, p.scoring.version): p.scoring for p in trend(source.scorings, system)}
+    for name, leading in leaders.items():
+        own = [each for each in source.scorings if (each.system, each.version) == name]
+        dated = [baselines.dated_baseline(source.scorings, each) for each in own]
+        yield _Version(
+            name, own, dated, leading, leading and baselines.baseline(source.scorings, leading)
+        )
+
+
+def _batch(
+    source: Source, kept: Cache, notes: dict[str, Markup], versions: Sequence[_Version]
+) -> list[Part]:
+    made: list[Part] = []
+    waiting = list(versions)
+    with own_cursor(source.store) as store:
+        own = replace(source, store=store)
+
+        @cache
+        def prepare() -> None:
+            """Called at the first page that is not cached, as those after it seldom are."""
+            if sum(len(each.scorings) for each in waiting) >= _FEWEST_TO_PRECOMPUTE:
+                precompute(store, set().union(*(each.reads for each in waiting)))
+
+        for version in versions:
+            made += _version(own, kept, version, notes.get("@".join(version.name)), prepare)
+            waiting.remove(version)
+    return made
+
+
 def _version(
-    source: Source, kept: Cache, name: tuple[str, str], leading: Scoring | None, note: Markup | None
+    source: Source, kept: Cache, version: _Version, note: Markup | None, prepare: Callable[[], None]
 ) -> Iterator[Part]:
-    # Other normalizers, the other language mode and earlier dates all show on a scorecard.
-    own = [each for each in source.scorings if (each.system, each.version) == name]
-    checks = [each for each in source.spot_checks if (each.system, each.version) == name]
+    own, leading = version.scorings, version.leading
+    checks = [each for each in source.spot_checks if (each.system, each.version) == version.name]
 
     @cache
     def pages(at: int) -> ScorecardPages:
+        prepare()
         return ScorecardPages(source, own[at])
 
     def dated(at: int) -> Part:
         return pages(at).dated()
 
     for at, scoring in enumerate(own):
-        read = [baselines.dated_baseline(source.scorings, scoring), *own]
+        read = [version.dated_baselines[at], *own]
         part = kept.part(partial(dated, at), read, at, source.standings.of(scoring))
         source.summaries[scoring.scoring_id] = part.summary
         yield part
     more = {"note": note, **listing.lists(source, own, checks)}
     if leading is None:
-        page = Page(addresses.of_version(*name), " ".join(name), is_searched=True)
+        page = Page(addresses.of_version(*version.name), " ".join(version.name), is_searched=True)
         yield Part(page.render(source.templates, "unmeasured.html", **more))
     else:
-        read, at = [leading, baselines.baseline(source.scorings, leading), *own], own.index(leading)
+        read, at = [leading, version.baseline, *own], own.index(leading)
         besides = source.standings.of_version(leading), source.settings.weights, "version"
         yield kept.part(lambda: pages(at).version(**more), read, checks, note, *besides)
     yield from (_spot_check(source, check) for check in checks)

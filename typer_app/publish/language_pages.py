@@ -5,60 +5,37 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from typer_app.publish import addresses, call_pages, finder, queries, quotes
+from typer_app.publish import addresses, call_pages, finder, quotes
 from typer_app.publish.finder import Finder, Published
 from typer_app.publish.page import Page, rendered
 from typer_app.publish.passages import LONG
-from typer_app.publish.quotes import Quote, aligned, examples, utterances_at
+from typer_app.publish.quotes import Quote, utterances_at
 from typer_app.publish.source import Part, Source
-from typer_app.publish.tables import Query as SliceQuery
 from typer_app.report.card import Scorecard
 from typer_app.report.privacy import Breakdowns
+from typer_app.report.section import Section
 from typer_app.store import Row, utterance_queries
 from typer_app.store.published import Query, QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
-from typer_app.verdicts.language_id import BUCKETS
-
-__all__ = ["aligned", "by_dimension", "examples", "language_pages", "utterances_at"]
 
 _UTTERANCES_A_PAGE = 200
 _STEPS_A_PAGE = 3000
 _LOST_LISTED, _FEWEST_LOST_OF_A_TYPE = 100, 20
 
 
-def by_dimension(
-    rows: Sequence[Row], query: SliceQuery, **values: object
-) -> dict[str, QueryResult]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row["dimension"]].append(row)
-    if all(row["value"] in BUCKETS for row in groups.get("duration", ())):
-        groups.get("duration", []).sort(key=lambda row: BUCKETS.index(row["value"]))
-    return {
-        name: query.holding(group, **values | {"dimensions": [name]})
-        for name, group in groups.items()
-    }
-
-
-def language_pages(
+def of_scorecard(
     source: Source,
     card: Scorecard,
     comparison: Comparison | None,
     quoted: dict[str, list[Row]],
-    slices: Sequence[Row],
     breakdowns: Breakdowns,
 ) -> Part:
     """With the pages of its long calls. `quoted` is what `examples` gave."""
     pages = _LanguagePages(source, card, comparison, quoted)
     files: dict[str, str] = {}
     for row in card.languages:
-        own = [each for each in slices if each["language"] == row["language"]]
-        gaps = {"scoring": card.scoring.scoring_id, "language": row["language"]}
-        narrowed = queries.SLICES.where("language = {language}")
-        files |= pages.of_language(
-            row, by_dimension(own, narrowed, **gaps, fewest=breakdowns.fewest)
-        )
+        files |= pages.of_language(row, breakdowns.section(row["language"]))
     for call in pages.calls:
         files |= call_pages.call_pages(source, card.scoring, call, pages.names)
     return Part(files, pages.quoted)
@@ -98,7 +75,7 @@ class _LanguagePages:
             found += [(self._baseline.run_id, at) for at, q in self._quotes.items() if q.baseline]
         return found
 
-    def of_language(self, row: Row, slices: object) -> dict[str, str]:
+    def of_language(self, row: Row, breakdowns: Section | None) -> dict[str, str]:
         tag, scoring = row["language"], self._scoring
         first = addresses.of_language(self._address, tag)
         tables = {name: by_language[tag] for name, by_language in self._tables.items()}
@@ -116,7 +93,7 @@ class _LanguagePages:
             "comparison": self._comparison,
             "change": next((each for each in changes if each.language == tag), None),
             "tables": tables,
-            "slices": slices,
+            "breakdowns": breakdowns,
             "sheets": list(sheets),
             "names": self.names,
             "finder": found,

@@ -36,7 +36,7 @@ class Alignment:
         self.span_at = {
             step: span
             for span in row["spans"]
-            for step in range(span["step"] - 1, span["step"] - 1 + span["steps"])
+            for step in range(span["step"], span["step"] + span["steps"])
         }
 
     def step_of(self, word: int) -> int:

@@ -111,8 +111,7 @@ def utterances_at(store: Store, scoring: Scoring, positions: queries.Positions) 
     if positions is not None and not positions:
         return {}
     rows = queries.utterances(store, scoring.scoring_id, scoring.run_id, positions)
-    spans = queries.spans(store, scoring.scoring_id, positions)
-    return {row["position"]: row | {"spans": spans[row["position"]]} for row in rows}
+    return {row["position"]: row for row in rows}
 
 
 def quotes_of(card: Scorecard, rows: Iterable[Row], before: dict[int, Row]) -> list[Quote]:

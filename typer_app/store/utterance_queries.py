@@ -89,7 +89,6 @@ _UTTERANCES = Query(
     f"  {_opening('reference')},\n  {_opening('hypothesis')},\n  char_errors",
     f"utterance_scores{_OWN}",
     "position",
-    unlisted="language, recording, ref_tokens, hyp_tokens, ops",
 )
 _LOST = Query(
     "lost-elements",
@@ -98,21 +97,30 @@ _LOST = Query(
     "position, token, element_type, text, outcome, heard",
     unlisted="position, token",
 )
-_SPANS = Query("spans", "position, step, steps, cause, char_errors", f"error_spans{_OWN}", "all")
 _OCCURRENCES = Query("places", "position, step, ref, hyp", f"confusion_occurrences{_OWN}", "all")
-# Of several references, the one that was scored.
-_WHEREABOUTS = """
-    with utterances as (
-        select *, count(*) over (partition by audio) > 1 as shares_audio
-        from base.utterances inner join base.runs using (test_set_id) where run_id = $1
+# What drawing an utterance needs besides. Of several references, it has the one that was scored.
+_WITH_DETAILS = """
+    with spans as (
+        select position, list({{'step': step, 'steps': steps, 'cause': _cause(cause),
+            'char_errors': char_errors}}) as spans
+        from base.error_spans where scoring_id = $1 and {chosen} group by position
+    ), utterances as (
+        select *, count(*) over (partition by audio) > 1 as shares_audio from base.utterances
+        where test_set_id = (select test_set_id from base.runs where run_id = $2)
     )
-    select position, audio, start, "end", channel, shares_audio,
+    select listed.*, audio, start, "end", channel, shares_audio, coalesce(spans, []) as spans,
         turns, turn_steps, hypothesis_turns, hypothesis_turn_steps,
-        coalesce(other_references[closest], reference) as scored_reference
-    from utterances
-    inner join base.hypotheses using (run_id, position)
+        coalesce(other_references[closest], utterances.reference) as scored_reference
+    from (
+        select {columns}, language, recording, ref_tokens, hyp_tokens, ops
+        from utterance_scores where scoring_id = $1 and {chosen}
+    ) as listed
+    inner join utterances using (position)
+    inner join base.hypotheses using (position)
     inner join base.aligned using (position)
-    where scoring_id = $2 and {chosen}
+    left join spans using (position)
+    where run_id = $2 and scoring_id = $1
+    order by position
 """
 
 Positions = Sequence[int] | None  # None is all of them
@@ -139,15 +147,9 @@ def worst_positions(store: Store, scoring_id: int, most: int) -> list[int]:
 
 
 def utterances(store: Store, scoring_id: int, run_id: int, positions: Positions) -> list[Row]:
-    """Rows of utterance_scores with their turns and audio, in the test set's order."""
-    rows = _among(_UTTERANCES, positions).run(store, scoring=scoring_id).rows
-    sql = _WHEREABOUTS.format(chosen=_chosen(positions))
-    more = {row["position"]: row for row in store.rows(sql, [run_id, scoring_id])}
-    return [row | more[row["position"]] for row in rows]
-
-
-def spans(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Row]]:
-    return _by_position(store, _SPANS, scoring_id, positions)
+    """Rows of utterance_scores with their turns, audio and spans of errors, by position."""
+    sql = _WITH_DETAILS.format(columns=_UTTERANCES.columns, chosen=_chosen(positions))
+    return store.rows(sql, [scoring_id, run_id])
 
 
 def occurrences(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Row]]:
@@ -174,16 +176,15 @@ def _by_position(
     store: Store, query: Query, scoring_id: int, positions: Positions
 ) -> dict[int, list[Row]]:
     found = defaultdict(list)
-    for row in _among(query, positions).run(store, scoring=scoring_id).rows:
+    for row in query.where(_chosen(positions)).run(store, scoring=scoring_id).rows:
         found[row["position"]].append(row)
     return found
 
 
-def _among(query: Query, positions: Positions) -> Query:
-    return query.where(_chosen(positions))
+def _among(query: Query, positions: Sequence[int]) -> Query:
+    return query.where(f"position in ({', '.join(map(str, positions)) or 'null'})")
 
 
 def _chosen(positions: Positions) -> str:
-    if positions is None:
-        return "true"
-    return f"position in ({', '.join(map(str, positions)) or 'null'})"
+    """One constant is planned faster than a list of hundreds."""
+    return "true" if positions is None else f"list_contains('{list(positions)}'::int[], position)"
