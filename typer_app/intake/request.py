@@ -123,7 +123,7 @@ class Request:
 
     @property
     def read_options(self) -> ReadOptions:
-        return ReadOptions(self.format, self.columns, self.encoding, self.wide)
+        return ReadOptions(self.format, self.columns, self.encoding, self.wide, self.revise)
 
     def named(self, system: str | None, version: str | None) -> Self:
         """For one of a table's runs. Without other word of a version, `name@version` gives it."""
