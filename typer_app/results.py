@@ -100,4 +100,4 @@ class Normalized:
             {"step": step, "text": after, "changed": after != earlier}
             for (step, after), earlier in zip(stages, before, strict=False)
         ]
-        return cls(normalizer.name, language, steps, rules.tokens(text))
+        return cls(normalizer.name, language, steps, rules.tokens(rules.without_patterns(text)))

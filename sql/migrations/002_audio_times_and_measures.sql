@@ -55,6 +55,9 @@ alter table base.aligned add column closest integer;
 alter table base.aligned add column turn_steps integer[];
 alter table base.aligned add column hypothesis_turn_steps integer[];
 
+-- Where the element starts among the reference's tokens. Earlier scorings lack it.
+alter table base.element_results add column token integer;
+
 -- Each measure's table has scoring_id and, if its rows are of one utterance, position. Removing
 -- and forgetting find the tables by those columns.
 

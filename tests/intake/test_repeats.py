@@ -2,7 +2,7 @@
 
 import polars as pl
 import pytest
-from support import add, add_all, base_tables, one, run_of, settings, speakers, table
+from support import add, add_all, base_tables, run_of, settings, speakers, table
 
 from typer_app import ScorecardError
 from typer_app.intake import attributes
@@ -58,7 +58,10 @@ def test_replacing_says_when_a_scoring_cannot_be_made_again(workspace):
 
 def test_rescoring_keeps_the_aligner_and_optional_words_unless_they_are_given(workspace):
     add_all(workspace, run_of(ROWS, aligner="sclite", optional_words=True))
-    query = "select aligner, optional_words, errors from run_scores where is_primary"
+    query = """
+        select s.aligner, optional_words, errors
+        from run_scores join scorings as s using (scoring_id) where s.is_primary
+    """
     workspace.rescore(normalizer="nko", primary=True)
     assert workspace.sql(query).rows() == [("sclite", True, 1)]
     workspace.rescore(normalizer="nko", optional_words=False, primary=True)
@@ -91,7 +94,10 @@ def test_an_attribute_named_duration_stays_apart_from_the_buckets(workspace):
 def test_elements_may_come_as_a_data_frame(workspace):
     elements = pl.DataFrame({"id": ["u0", "u1"], "type": "name", "text": ["three", "five"]})
     add_all(workspace, run_of(ROWS, elements=elements))
-    assert one(workspace, "from element_totals")["intact_rate"] == 0.5
+    assert workspace.sql("select text, outcome from elements order by all").rows() == [
+        ("five", "intact"),
+        ("three", "lost"),
+    ]
 
 
 def test_a_later_run_adds_audio_and_times_without_a_revision(workspace):
@@ -126,3 +132,21 @@ def test_further_references_belong_to_the_revision(workspace):
     workspace.rescore("asr@3", normalizer="none")
     rows = workspace.sql("select version, errors from run_scores order by all").rows()
     assert rows == [("1", 2), ("2", 0), ("3", 0), ("3", 0)]
+
+
+def test_a_test_set_keeps_its_version_of_a_preset_until_all_its_runs_move(workspace):
+    def signatures():
+        return {each.signature for each in scorings(workspace) if each.is_primary}
+
+    def is_told(receipt):
+        return any("rescore --test-set calls --normalizer standard" in n for n in receipt.notes)
+
+    add_all(workspace, run_of(ROWS, normalizer="standard@1"))
+    old = signatures()
+    second, third = (add_all(workspace, run_of(ROWS, version))[0] for version in "23")
+    assert (is_told(second), is_told(third)) == (True, False)
+    workspace.rescore("asr@3", normalizer="standard", primary=True)
+    assert signatures() == old
+    workspace.rescore(test_set="calls", normalizer="standard", primary=True)
+    add_all(workspace, run_of(ROWS, "4"), run_of(ROWS, test_set="new"))
+    assert len(signatures() - old) == len(signatures()) == 1

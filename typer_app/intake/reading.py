@@ -22,7 +22,9 @@ from typer_app.settings import Settings
 from typer_app.store import Row, Store, forgetting, runs
 from typer_app.store.fingerprints import fingerprint, short_digest
 from typer_app.store.runs import Run, StoredRun
-from typer_app.store.test_sets import TestSet
+from typer_app.store.test_sets import TOLD_OF, TestSet
+from typer_app.text.normalizer import Normalizer
+from typer_app.text.resolve import newer_version_note
 from typer_app.wording import counted, listed
 
 _OUTPUTS = ("hypothesis", "detected_language", "hypothesis_turns", "latency")
@@ -127,6 +129,8 @@ def _incoming(
             rows = rows.with_columns(runs.load_hypotheses(known.store, earlier.run_id))
     if not (request.is_human or (is_repeat and request.listed_at)):
         notes += [*_uncovered(rows, run), *_assumptions(request, run, test_set)]
+    if not (is_repeat or imported):
+        notes += _newer_version(known, test_set, recipe.normalizer)
     scorings = runs.scoring_headers(known.store, earlier.run_id) if earlier else []
     receipt = receipt_of(run, test_set.name, paired, rows, notes)
     return Incoming(
@@ -160,7 +164,7 @@ def _method(
         return in_use[0], None
     if source.scored_by and not request.is_human:
         imported = Imported(source.scored_by, name or "imported", source.scored_unit == "character")
-        name = "standard"  # for finding decisive elements only
+        name = Imported.OUR_NORMALIZER
     recipe = Choice(name, settings, folder, request.aligner, request.optional_words).recipe(in_use)
     if not imported:
         known.use(request.test_set, recipe)
@@ -210,6 +214,14 @@ def _run(request: Request, date: datetime.date, paired: Paired, *content: pl.Dat
         source_format=paired.source.format,
         fingerprint=short_digest([fingerprint(frame) for frame in content], conditions, skips),
     )
+
+
+def _newer_version(known: Known, test_set: TestSet, normalizer: Normalizer) -> list[str]:
+    """Said once for a test set, which remembers it."""
+    if normalizer.newer_version is None or normalizer.newer_version == test_set.about.get(TOLD_OF):
+        return []
+    known.keep(revisions.described(test_set, {TOLD_OF: normalizer.newer_version}))
+    return [newer_version_note(normalizer, test_set.name)]
 
 
 def _uncovered(rows: pl.DataFrame, run: Run) -> Iterator[str]:

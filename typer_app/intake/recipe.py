@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from typer_app.align import SCORER_VERSION
 from typer_app.settings import Settings
@@ -70,8 +70,9 @@ class Choice:
         """A preset keeps its version in `in_use`, and what is left open is as in `like`."""
         like = like or {"aligner": "levenshtein", "optional_words": False}
         name = self.normalizer or self.settings.scoring.normalizer
+        used = [recipe.normalizer.to_json() for recipe in in_use]
         return Recipe(
-            resolve_normalizer(name, self.settings.normalizers, self.folder),
+            resolve_normalizer(name, self.settings.normalizers, self.folder, used),
             like["aligner"] if self.aligner is None else self.aligner,
             like["optional_words"] if self.optional_words is None else self.optional_words,
             self.settings,
@@ -81,6 +82,9 @@ class Choice:
 @dataclass(frozen=True)
 class Imported:
     """An alignment that another tool made, under a normalizer that we can only name."""
+
+    # For finding decisive elements and scripts. It is not in the signature, so it never changes.
+    OUR_NORMALIZER: ClassVar = "standard@1"
 
     tool: str
     normalizer: str

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from typer_app.intake.recipe import Choice, Recipe
+from typer_app.intake.recipe import Choice, Imported, Recipe
 from typer_app.intake.scoring import Progress
 from typer_app.measures import MEASURES
 from typer_app.measures.measure import AlignedRun
@@ -29,5 +29,5 @@ def _aligned_run(rows: pl.DataFrame, header: Row) -> AlignedRun:
     if header["scored_by"] is None:
         recipe = Recipe.of_stored(header)
         return AlignedRun(rows, recipe.normalizer, None, recipe.settings.elements)
-    standard = Choice("standard", Settings(), Path()).recipe()
+    standard = Choice(Imported.OUR_NORMALIZER, Settings(), Path()).recipe()
     return AlignedRun(rows, standard.normalizer, rows["word_unit"][0])

@@ -10,6 +10,8 @@ from typer_app.store.fingerprints import fingerprint
 
 ATTRIBUTES = pl.Schema({"position": pl.Int32, "name": pl.String, "value": pl.String})
 ABOUT = ("description", "transcribed_by", "instructions", "notice")
+TOLD_OF = "told_of"  # the newer version of a preset that an ingest has mentioned
+_FACTS = (*ABOUT, TOLD_OF)
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,8 @@ class TestSet:
     revision: int
     utterances: pl.DataFrame
     attributes: pl.DataFrame
-    about: Mapping[str, str | None] = field(default_factory=dict)  # by the names in ABOUT
-    unsaved: frozenset[str] = frozenset()  # what differs from the stored one: columns, or of ABOUT
+    about: Mapping[str, str | None] = field(default_factory=dict)  # by ABOUT and TOLD_OF
+    unsaved: frozenset[str] = frozenset()  # what differs from the stored one: columns and facts
 
 
 def revision_ids(store: Store, name: str) -> dict[int, int]:
@@ -42,7 +44,7 @@ def load(store: Store, test_set_id: int) -> TestSet:
     )
     if not utterances["position"].is_sorted():
         utterances = utterances.sort("position")
-    about = {name: row[name] for name in ABOUT}
+    about = {name: row[name] for name in _FACTS}
     return TestSet(test_set_id, row["name"], row["revision"], utterances, attributes, about)
 
 
@@ -51,10 +53,10 @@ def save(store: Store, test_set: TestSet) -> int:
     test_set_id = test_set.test_set_id
     if test_set_id is None:
         return _add(store, test_set)
-    for name in test_set.unsaved.intersection(ABOUT):
+    for name in test_set.unsaved.intersection(_FACTS):
         sql = f"update base.test_sets set {name} = ? where test_set_id = ?"
         store.execute(sql, [test_set.about[name], test_set_id])
-    if test_set.unsaved.difference(ABOUT):
+    if test_set.unsaved.difference(_FACTS):
         store.execute("delete from base.utterances where test_set_id = ?", [test_set_id])
         store.append("utterances", test_set.utterances, test_set_id=test_set_id)
     return test_set_id
