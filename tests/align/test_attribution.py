@@ -26,15 +26,18 @@ def as_calls(*calls):
     )
 
 
-def as_segments(said, heard):
+def as_segments(*calls):
     """Stored latest first, so that only their times give the order."""
-    frame = frame_of([(text, None) for _, text in reversed(said)]).with_columns(
-        speaker=pl.Series([speaker for speaker, _ in reversed(said)], dtype=pl.String),
-        recording=pl.lit("call"),
+    said = [(str(n), *turn) for n, (turns, _) in enumerate(calls) for turn in reversed(turns)]
+    recordings, speakers, texts = zip(*said, strict=True)
+    frame = frame_of([(text, None) for text in texts]).with_columns(
+        speaker=pl.Series(speakers, dtype=pl.String),
+        recording=pl.Series(recordings),
         start=-pl.col("position").cast(pl.Float64),
     )
-    text, turns = with_turns(heard)
-    whole = {"recording": ["call"], "hypothesis": [text], "hypothesis_turns": turns_column([turns])}
+    texts, turns = zip(*(with_turns(heard) for _, heard in calls), strict=True)
+    names = list(map(str, range(len(calls))))
+    whole = {"recording": names, "hypothesis": texts, "hypothesis_turns": turns_column(turns)}
     return share_out(frame, pl.DataFrame(whole), normalizer())
 
 
@@ -43,24 +46,22 @@ def totals(frame, **options):
     return counts.select("words", "errors", "cp_errors").sum().row(0) if counts.height else None
 
 
-def test_counts_equal_meetevals():
+@pytest.mark.parametrize("shaped", [as_calls, as_segments])
+def test_counts_equal_meetevals(shaped):
     generator = random.Random(8)
-    for _ in range(40):
-        said, heard = (
-            [(generator.choice(names), "a " + words(generator, 5)) for _ in range(count)]
-            for names, count in (
-                ("xyz", generator.randint(1, 6)),
-                ("PQRS", generator.randint(1, 6)),
-            )
-        )
-        expected = cp_word_error_rate(
-            *(
-                {who: " ".join(text for each, text in side if each == who) for who, _ in side}
-                for side in (said, heard)
-            )
-        )
-        for frame in (as_calls((said, heard)), as_segments(said, heard)):
-            assert totals(frame)[::2] == (expected.length, expected.errors)
+
+    def turns(names):
+        count = generator.randint(1, 6)
+        return [(generator.choice(names), "a " + words(generator, 5)) for _ in range(count)]
+
+    def by_speaker(side):
+        return {who: " ".join(text for each, text in side if each == who) for who, _ in side}
+
+    calls = [(turns("xyz"), turns("PQRS")) for _ in range(150)]
+    expected = [cp_word_error_rate(*map(by_speaker, call)) for call in calls]
+    counts = count_attribution(run_of(shaped(*calls)))
+    sums = counts.group_by("cluster", maintain_order=True).agg(pl.sum("words", "cp_errors"))
+    assert sums.drop("cluster").rows() == [(each.length, each.errors) for each in expected]
 
 
 SAID = [("ann", "a b c"), ("bo", "d e"), ("ann", "f")]
@@ -77,7 +78,7 @@ SAID = [("ann", "a b c"), ("bo", "d e"), ("ann", "f")]
     ],
 )
 def test_what_attribution_costs(heard, counts):
-    assert totals(as_calls((SAID, heard))) == totals(as_segments(SAID, heard)) == counts
+    assert totals(as_calls((SAID, heard))) == totals(as_segments((SAID, heard))) == counts
 
 
 def test_leaving_out_a_calls_speakers_or_words_does_not_help():
@@ -89,7 +90,7 @@ def test_leaving_out_a_calls_speakers_or_words_does_not_help():
 def test_references_without_speakers_take_no_part():
     unnamed = [(None, "a b c")]
     assert totals(as_calls((SAID, SAID), (unnamed, SAID))) == (6, 0, 0)
-    assert totals(as_segments([*SAID, *unnamed], SAID)) is None
+    assert totals(as_segments(([*SAID, *unnamed], SAID))) is None
 
 
 def test_what_the_alignment_forgives_stays_forgiven():

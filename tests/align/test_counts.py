@@ -40,17 +40,18 @@ def test_calls_and_single_utterances_in_one_run():
 def test_speakers_sum_to_the_whole(aligner):
     generator = random.Random(4)
     rules = normalizer(diacritics="separate", phoneme_map={"a": "a ː", "b": "p"})
-    for _ in range(40):
-        spoken = [
+    calls = [
+        with_turns(
             (generator.choice("xyz"), marked_up(generator, 5, groups=0.2, inaudible=0.1)[0] + end)
             for end in generator.choices(["", " á", " 我"], k=4)
-        ]
-        hypothesis = words(generator, 12, "aáàbcd我")
-        parts = call(spoken, hypothesis, rules, aligner=aligner).values()
-        whole = one(" ".join(text for _, text in spoken), hypothesis, rules, aligner=aligner)
-        assert [sum(part[name] for part in parts) for name in AMOUNTS] == [
-            whole[n] for n in AMOUNTS
-        ]
+        )
+        for _ in range(100)
+    ]
+    pairs = [(reference, words(generator, 12, "aáàbcd我")) for reference, _ in calls]
+    parts = rows(pairs, rules, turns=[turns for _, turns in calls], aligner=aligner)
+    for whole in rows(pairs, rules, aligner=aligner):
+        own = [part for part in parts if part["position"] == whole["position"]]
+        assert [sum(part[name] for part in own) for name in AMOUNTS] == [whole[n] for n in AMOUNTS]
 
 
 @pytest.mark.parametrize("aligner", ["levenshtein", "sclite"])

@@ -3,7 +3,7 @@ import random
 import jiwer
 import polars as pl
 import pytest
-from align.scoring_support import errors, marked_up, normalizer, one, rows, with_turns, words
+from align.scoring_support import errors, marked_up, normalizer, rows, with_turns, words
 
 from typer_app.align import sharing
 from typer_app.align.sharing import share_out
@@ -36,6 +36,7 @@ def shared(references, hypothesis, turns=None, *, rules=None, aligner="levenshte
         (["a b", "c d", "e f"], "a b e f", ["a b", "", "e f"]),
         (["a b", "[noise]", "e f"], "a b e f.", ["a b", "", "e f."]),
         (["a b", "c d"], "a b.", ["a b.", ""]),
+        (["a", "b"], "a\n- [noise] b", ["a", "- [noise] b"]),
         (["a", "b"], "", ["", ""]),
         (["well", "known"], "well-known", ["well-", "known"]),
         (["你好", "再见"], "你好。再见。", ["你好。", "再见。"]),
@@ -83,13 +84,20 @@ def test_the_pieces_have_the_errors_of_the_whole_recording(aligner):
         counts = (row["substitutions"], row["deletions"], row["insertions"])
         return sum(count * weight for count, weight in zip(counts, weights, strict=True))
 
-    for _ in range(40):
-        references = [marked_up(generator, 5, groups=0.15, inaudible=0.05)[0] for _ in range(5)]
-        hypothesis = words(generator, 20, ["a", "B,", "c-d", "d."])
-        pieces = shared(references, hypothesis, aligner=aligner)["hypothesis"]
-        assert "".join(pieces).replace(" ", "") == hypothesis.replace(" ", "")
-        parts = rows(list(zip(references, pieces, strict=True)), aligner=aligner)
-        assert sum(map(cost, parts)) == cost(one(" ".join(references), hypothesis, aligner=aligner))
+    calls, size = range(60), 5
+    references = [marked_up(generator, 5, groups=0.15, inaudible=0.05)[0] for _ in range(60 * size)]
+    hypotheses = [words(generator, 20, ["a", "B,", "c-d", "d."]) for _ in calls]
+    given = segments(references, recording=[str(call) for call in calls for _ in range(size)])
+    whole = frame(recording=list(map(str, calls)), hypothesis=hypotheses)
+    pieces = share_out(given, whole, normalizer(), aligner=aligner)["hypothesis"].to_list()
+    parts = rows(list(zip(references, pieces, strict=True)), aligner=aligner)
+    places = [slice(call * size, (call + 1) * size) for call in calls]
+    joined = [
+        (" ".join(references[own]), text) for own, text in zip(places, hypotheses, strict=True)
+    ]
+    for own, text, row in zip(places, hypotheses, rows(joined, aligner=aligner), strict=True):
+        assert "".join(pieces[own]).replace(" ", "") == text.replace(" ", "")
+        assert sum(map(cost, parts[own])) == cost(row)
 
 
 def test_a_recording_cut_into_blocks_has_jiwers_errors(monkeypatch):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import polars as pl
 
 from typer_app.align import markup, plain, together
+from typer_app.align.forgiving import forgiven
 from typer_app.align.shape import ALIGNED, heard_tokens, shaped
 from typer_app.align.utterance import align_utterance
 from typer_app.errors import ScorecardError
@@ -160,6 +161,7 @@ def _way(
 
 def _finished(rows: pl.DataFrame, languages: pl.Series, normalizer: Normalizer) -> pl.DataFrame:
     """Once the words are aligned, by whatever way, align the characters of the same reading."""
+    rows = forgiven(rows, languages, normalizer)
     said = character_units(rows["ref_tokens"], languages, normalizer)
     heard = character_units(heard_tokens(rows), languages, normalizer)
     chars = pl.Series(list(map(len, said)), dtype=pl.Int32)

@@ -81,9 +81,10 @@ def _cuts(
     segments: pl.DataFrame, whole: Record, rules: Rules, aligner: str, optional_words: bool
 ) -> list[int]:
     """Where each segment's part of the raw hypothesis starts, and where the last ends."""
-    text = whole["hypothesis"]
+    text = rules.without_patterns(whole["hypothesis"])
     lattices = []
     for name, reference in segments.select("id", "reference").iter_rows():
+        reference = rules.without_patterns(reference)
         with naming(f"the reference of utterance {quoted(name)}"):
             lattices.append(
                 lattice(reference, rules, is_reference=True, optional_words=optional_words)
@@ -149,9 +150,12 @@ def _raw_cut(text: str, heard: Traced, turn_starts: Sequence[int], first: range)
     turn = bisect_right(turn_starts, high) - 1
     if turn > 0 and turn_starts[turn] >= low:
         return turn_starts[turn]
-    # Punctuation after a word stays with it, and an opening mark goes with the next word.
+    if high == len(text):
+        return high
+    # A label stays on its line. Punctuation stays with the word before, unless it opens the next.
     gap = range(high, heard.ends[first[-1] - 1] if first[-1] else 0, -1)
-    return next((at for at in gap if text[at - 1].isspace() and high < len(text)), high)
+    spaces = [at for at in gap if text[at - 1].isspace()]
+    return next((at for at in spaces if text[at - 1] == "\n"), spaces[0] if spaces else high)
 
 
 def _piece(

@@ -55,6 +55,7 @@ def score_run(
         language=pl.coalesce("reference_language", "language"),
     )
     check_lengths(rows, recipe.normalizer)
+    rows = recipe.normalizer.without_patterns(rows)
     with ThreadPoolExecutor(1) as meanwhile:
         checked = None if imported else meanwhile.submit(text_warnings, rows, recipe.normalizer)
         run = _aligned(rows, recipe, imported, progress)

@@ -126,7 +126,10 @@ def _compared(wanted: Sequence[str], given: Sequence[str], forgiven: bool) -> It
 
 def _case(said: str, heard: str) -> Iterator[Tally]:
     """A word with capitals is right if it has them in the same places."""
-    if not (said.islower() and heard.islower()):
+    # Where a normalizer takes 21 for Twenty-one, one side has no case to compare.
+    if not (said.islower() and heard.islower()) and all(
+        w.lower() != w.upper() for w in (said, heard)
+    ):
         wanted, given = _capitals(said), _capitals(heard)
         if wanted or given:
             yield CASE, CASE, int(bool(wanted)), int(bool(given)), int(wanted == given)

@@ -8,7 +8,7 @@ import polars as pl
 
 from typer_app.align.aligning import align
 from typer_app.align.imported import Unit
-from typer_app.measures.elements.settings import ElementSettings
+from typer_app.measures.element_settings import ElementSettings
 from typer_app.text.normalizer import Normalizer
 
 
