@@ -1,0 +1,33 @@
+"""The tutorial's commands, run as they are written, print what it quotes."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+def blocks(language):
+    text = (CHECKOUT / "docs" / "tutorial.md").read_text("utf-8")
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+def test_the_tutorial_leads_from_a_folder_to_a_site(tmp_path):
+    (tmp_path / "data").symlink_to(CHECKOUT / "data")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = "".join(f'{block}echo "status $?"\n' for block in blocks("sh"))
+    done = subprocess.run(
+        ["sh", "-c", script],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=600,
+    )
+    assert re.findall(r"(?m)^status (\d+)", done.stdout) == list("0000010"), done.stderr
+    quoted = [line for block in blocks("text") for line in block.splitlines()]
+    assert len(quoted) == 5
+    assert [line for line in quoted if line not in done.stdout] == []
+    assert (tmp_path / "first-comparison/site/test-sets/calls/index.html").is_file()
