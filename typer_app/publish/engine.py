@@ -2,14 +2,14 @@
 
 import json
 import logging
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from jinja2 import BytecodeCache, Environment, TemplateError
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, TemplateError
 from jinja2.bccache import Bucket
 from mkdocs.commands.build import build
 from mkdocs.config.base import LegacyConfig
@@ -24,10 +24,9 @@ from typer_app.errors import ScorecardError
 from typer_app.publish.draft import link_or_copy, with_folder
 from typer_app.publish.history import stamp
 from typer_app.publish.look import REMEDY, Look
-from typer_app.publish.page import OPENING
+from typer_app.publish.page import OPENING, UNSEARCHED
 
 _SEARCH_INDEX = "search/search_index.json"
-_UNSEARCHED = re.compile("<sc-detail data-search-exclude>.*?</sc-detail>", re.DOTALL)
 _KNOWN_PLUGINS = {"material/search", "material/offline"}
 
 
@@ -47,15 +46,32 @@ class _CompiledTemplates(BytecodeCache):
 COMPILED_TEMPLATES = _CompiledTemplates()
 
 
+class _ThemeLoader(FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """Without .icons, whose 14,000 files MkDocs would list only to leave them out."""
+        return sorted(
+            {
+                file.relative_to(folder).as_posix()
+                for folder in map(Path, self.searchpath)
+                for top in folder.glob("[!.]*")
+                for file in (top, *top.rglob("*"))
+                if file.is_file()
+            }
+        )
+
+
+def _quickened(get_env: Callable[[], Environment], folders: list[str]) -> Environment:
+    made = get_env()
+    made.loader, made.bytecode_cache = _ThemeLoader(folders), COMPILED_TEMPLATES
+    return made
+
+
 class _AlreadyHtml(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     """Parsing would take most of the build, only to find that a generated page needs no
     converting and that search is to skip most of it."""
 
     def __init__(self) -> None:
         self._html: str | None = None
-
-    def on_env(self, env: Environment, /, **_: Any) -> None:
-        env.bytecode_cache = COMPILED_TEMPLATES
 
     def on_page_markdown(self, markdown: str, /, **_: Any) -> str:
         self._html = markdown.rstrip() if markdown.startswith(OPENING) else None
@@ -68,7 +84,7 @@ class _AlreadyHtml(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def _before_search(self, context: object, /, *, page: Page, **_: Any) -> None:
         self._html = page.content if (page.content or "").startswith(OPENING) else None
         if self._html:
-            page.content = _UNSEARCHED.sub("", self._html)
+            page.content = UNSEARCHED.sub("", self._html)
 
     @event_priority(-100)
     def _after_search(self, context: object, /, *, page: Page, **_: Any) -> None:
@@ -168,6 +184,8 @@ def run(
         is_plain = config.plugins.keys() <= _KNOWN_PLUGINS and not config.theme.custom_dir
         may_reuse = is_plain and bool(config.nav)
         unchanged = _Unchanged(keys, last_site, last_stamps if may_reuse else {})
+        theme = config.theme
+        theme.get_env = partial(_quickened, theme.get_env, theme.dirs)  # type: ignore[method-assign]
         config.plugins["scorecard/html"] = _AlreadyHtml()
         config.plugins["scorecard/unchanged"] = unchanged
         config.plugins.on_startup(command="build", dirty=False)

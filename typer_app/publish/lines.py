@@ -1,20 +1,24 @@
 """A piece of an alignment as it is drawn: phrases, in runs of one writing direction."""
 
+import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from html import escape
 from itertools import groupby
 
 import regex
+from markupsafe import Markup
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.align import markup
 from typer_app.errors import ScorecardError
-from typer_app.measures.causes.pairing import likeliest_pairs, phrase
+from typer_app.measures.causes.names import CAUSE_LABELS
+from typer_app.measures.causes.pairing import Pair, likeliest_pairs, phrase
 from typer_app.text.letters import UNSPACED
 from typer_app.text.scripts import RIGHT_TO_LEFT
-from typer_app.wording import shortened
+from typer_app.wording import counted, shortened
 
 MOST_ADDED = 120  # words in a row; a system that loops writes thousands
 _LONGEST_TOKEN = 80
@@ -46,7 +50,7 @@ class Phrase:
     @property
     def letters(self) -> list[tuple[str, bool]]:
         """What was written, with the wrong letters flagged where most are right."""
-        said, written = _GRAPHEME.findall(self.said), _GRAPHEME.findall(self.written)
+        said, written = map(_GRAPHEME.findall, (self.said, self.written))
         if Levenshtein.normalized_similarity(said, written) < 0.6:
             return [(self.written, False)]
         return [
@@ -62,8 +66,8 @@ def runs(
     """`causes` are by step, from 0."""
     phrases: list[Phrase] = []
     step = 0
-    for pair in likeliest_pairs(ops, said, written):
-        op = "S" if len(pair.ops) > 1 else pair.ops.replace("O", "C")
+    for pair in _pairs(ops, said, written):
+        op = "S" if "S" in pair.ops else pair.ops[0].replace("O", "C")
         first = pair.said[0] if pair.said else ""
         # Numbers and added words go with the word before them, so the reference keeps its order.
         direction = _direction(first) or direction
@@ -76,6 +80,52 @@ def runs(
         phrases[-1].hyp += pair.written
         step += len(pair.ops)
     return [(way, list(run)) for way, run in groupby(phrases, lambda each: each.direction)]
+
+
+def html(drawn: Sequence[tuple[str, list[Phrase]]]) -> Markup:
+    """The reference runs along the line; what the system wrote sits under it.
+
+    A template would take a quarter of the whole build for this.
+    """
+    spans = (f'<span dir="{way}">{" ".join(map(_html, run))}</span> ' for way, run in drawn)
+    return Markup("".join(spans).replace("\n", "&#10;").replace("\r", "&#13;"))
+
+
+def _html(shown: Phrase) -> str:
+    if shown.op == "C":
+        return escape(shown.said)
+    if shown.op == "D":
+        inner = f"<del>{escape(shown.said)}</del>"
+    elif shown.op == "S":
+        letters = (
+            f"<mark>{escape(x)}</mark>" if wrong else escape(x) for x, wrong in shown.letters
+        )
+        inner = f"<del>{escape(shown.said)}</del> <ins>{''.join(letters)}</ins>"
+    else:
+        inner = escape(shown.written)
+    more = ""
+    if shown.unshown:
+        more = f' <i dir="ltr" lang="en">and {counted(shown.unshown, "more word")}</i>'
+    if shown.op == "F":
+        return (
+            f'<i title="Opposite an inaudible passage: not an error" dir="auto">[{inner}]</i>{more}'
+        )
+    inner = f'<ins dir="auto">{inner}</ins>' if shown.op == "I" else inner
+    title = f' title="{CAUSE_LABELS[shown.cause]}"' if shown.cause else ""
+    return f'<span class="{shown.op}"{title}>{inner}</span>{more}'
+
+
+def _pairs(ops: str, said: Sequence[str], written: Sequence[str]) -> Iterator[Pair]:
+    """Correct words in one direction come as one pair, as they need no look one by one."""
+    i = j = 0
+    for run in re.findall("C+|[^C]+", ops):
+        refs = tuple(said[i : i + len(run) - run.count("I") - run.count("F")])
+        hyps = tuple(written[j : j + len(run) - run.count("D") - run.count("O")])
+        if run[0] == "C" and len(set(map(_direction, refs))) == 1:
+            yield Pair(run, refs, hyps)
+        else:
+            yield from likeliest_pairs(run, refs, hyps)
+        i, j = i + len(refs), j + len(hyps)
 
 
 def direction_of(tokens: str, language: str, script: str) -> str:
@@ -110,4 +160,6 @@ def _direction(token: str) -> str | None:
 
 
 def _joined(tokens: list[str]) -> str:
+    if len(tokens) == 1:
+        return shortened(tokens[0], _LONGEST_TOKEN)
     return phrase([shortened(token, _LONGEST_TOKEN) for token in tokens])

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+from markupsafe import Markup
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.publish import lines
@@ -97,6 +98,10 @@ class Passage:
     @cached_property
     def runs(self) -> list[tuple[str, list[lines.Phrase]]]:
         return lines.runs(self.ops, self.said, self.written, self.direction, self.causes)
+
+    @cached_property
+    def html(self) -> Markup:
+        return lines.html(self.runs)
 
     @property
     def kinds(self) -> str:
