@@ -1,5 +1,6 @@
 """Short ways to write a file and read it back."""
 
+import polars as pl
 import pytest
 
 from typer_app.errors import ScorecardError
@@ -22,6 +23,14 @@ def pair(run, reference=None, metadata=(), known=None, **options):
     references = [] if reference is None else [reference]
     (paired,) = read_runs([run], references, metadata, ReadOptions(**options), known)
     return paired
+
+
+def table(**columns):
+    return pl.DataFrame(columns)
+
+
+def said(paired, words):
+    return any(words in note for note in paired.source.notes)
 
 
 def column(source, name):

@@ -12,6 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from readers.reader_support import pair, read_one, refusal, write
 from readers.samples import SCORED, TRANSCRIPTS
+from readers.test_timed import SRT, VTT, elan, textgrid
+from readers.test_vendors import RESPONSES
 
 from typer_app.errors import ScorecardError
 from typer_app.readers import FORMATS, files, limits
@@ -25,6 +27,9 @@ def saved(method):
 
 
 SAMPLES = {name: text.encode() for name, text in (SCORED | TRANSCRIPTS).items()}
+SAMPLES |= {name.split()[0]: json.dumps(response).encode() for name, response in RESPONSES.items()}
+SAMPLES |= {"srt": SRT.encode(), "vtt": VTT.encode(), "elan": elan(a=[(0, 1, "b")]).encode()}
+SAMPLES |= {"textgrid": textgrid(a=[(0, 1, "b")]).decode("utf-16").encode()}
 SAMPLES |= {"parquet": saved("write_parquet"), "xlsx": saved("write_excel")}
 SPLINTERS = [
     *(mark.encode() for mark in "\n\r\t ,;|\"'\\(){}[]*@:-\0\x1c\u00a0\ufeff²"),
@@ -86,6 +91,12 @@ def test_a_whole_call_is_within_the_limit_on_words(tmp_path):
     assert read_one(write(tmp_path, "run", "word " * limits.MAX_WORDS)).frame.height == 1
     error = refusal(read_one, write(tmp_path, "run", "a\n" + "a " * (limits.MAX_WORDS + 1)))
     assert (error.line, "words" in error.cause) == (2, True)
+
+
+def test_a_script_without_spaces_has_the_same_limit():
+    assert read_one(pl.DataFrame({"hyp": ["字" * limits.MAX_WORDS]})).frame.height == 1
+    for letter in "字ก":
+        assert "words" in refusal(read_one, pl.DataFrame({"hyp": [letter * 5_000_000]})).cause
 
 
 def test_a_long_line_is_refused(tmp_path, monkeypatch):

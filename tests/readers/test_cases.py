@@ -70,8 +70,8 @@ def test_errors_and_words(ingest, case, arguments, errors, words):
     [
         ("rttm", "hyp.rttm --reference ref.rttm", "holds no words"),
         ("other-line-breaks", "hyp.txt --reference ref.txt", "--format text"),
-        ("saved-tables", "reprdict.csv", "line 2: the hypothesis is JSON or a Python value"),
-        ("saved-tables", "reprdictlist.csv", "line 2: the hypothesis is JSON or a Python value"),
+        ("saved-tables", "reprdict.csv", "line 2: the hypothesis is a printed Python value"),
+        ("saved-tables", "reprdictlist.csv", "line 2: the hypothesis is a printed Python value"),
         ("saved-tables", "tr.csv", "--encoding Windows-1254"),
     ],
 )

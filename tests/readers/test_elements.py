@@ -148,3 +148,10 @@ def test_a_bad_side_file_is_refused(tmp_path, content, message):
     (path := tmp_path / "elements.csv").write_text(content)
     with pytest.raises(ScorecardError, match=message):
         marked("Lina", side_files=[path])
+
+
+def test_elements_may_be_listed_in_a_data_frame():
+    source = Transcripts(pl.DataFrame({"id": ["7"], "reference": ["for Lina"]}), "refs", "csv")
+    listed = pl.DataFrame({"id": [7], "type": ["name"], "text": ["Lina"]})
+    (elements,) = mark_elements(source, [listed], ReadOptions()).frame["elements"].to_list()
+    assert [(element["type"], element["text"]) for element in elements] == [("name", "Lina")]

@@ -1,20 +1,12 @@
 import polars as pl
 import pytest
-from readers.reader_support import column, pair, read_one, refusal, steps, write
+from readers.reader_support import column, pair, read_one, refusal, said, steps, table, write
 
 from typer_app.readers import read, read_runs
 from typer_app.readers.shape import ReadOptions, Transcripts
 
 REFERENCES = pl.DataFrame({"id": ["a", "b", "c"], "text": ["one", "two", "three"]})
 KNOWN = Transcripts(REFERENCES.rename({"text": "reference"}), "the test set", "stored")
-
-
-def table(**columns):
-    return pl.DataFrame(columns)
-
-
-def said(paired, words):
-    return any(words in note for note in paired.source.notes)
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,8 @@ def gather(
         cause = f"it holds no {reading.text}"
         raise ScorecardError(cause, "Give it with --metadata.", path=source.name)
     frame = _with_canonical_languages(source.frame.drop(_NOT_TAKEN[side], strict=False))
-    check_texts(frame)
-    return replace(source, frame=frame)
+    notes = check_texts(frame, is_table=Trait.NAMED_BY_FILE not in source.traits)
+    return noted(replace(source, frame=frame), *notes)
 
 
 def check_ids(source: Transcripts) -> None:

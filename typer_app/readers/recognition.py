@@ -57,8 +57,6 @@ def format_of(file: File, reading: Reading, in_folder: bool) -> Format:
         return FORMATS["text"]
     if found := _first(REPORTS, file) or _table_with_header(file, reading) or _first(NIST, file):
         return found
-    if file.suffix == ".uem" or file.mostly(r"^\S+ \S+ \d+\.\d+ \d+\.\d+\s*$", share=0.9):
-        raise file.error("it lists stretches of time and holds no words", _NO_WORDS)
     found = FORMATS[_likely_format(file, reading)]
     # Content cannot always tell these apart, so a reference follows what its run was said to be.
     if reading.told in ("lines", "kaldi") and reading.side == "reference" and found.traits:
@@ -78,6 +76,8 @@ def _markup(file: File) -> Format | None:
     for pattern, (cause, remedy) in _NOT_READ.items():
         if file.has_line(pattern):
             raise file.error(cause, remedy)
+    if file.suffix == ".uem" or file.mostly(r"^\S+ [12AB] \d+\.\d+ \d+\.\d+\s*$", share=0.9):
+        raise file.error("it lists stretches of time and holds no words", _NO_WORDS)
     return None
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.checks import check_texts
+from typer_app.readers.checks import check_length
 from typer_app.readers.ids import count_alike, with_ids_of
 from typer_app.readers.pairing.by_row import Joined, beside, no_match
 from typer_app.readers.pairing.tracks import ROW, hypotheses_of
@@ -154,7 +154,7 @@ def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joi
         outputs = outputs.drop("hypothesis_turns")
     whole = pl.DataFrame([record for record in found if ROW not in record], schema=_RECORDINGS)
     for texts in (outputs, whole):
-        check_texts(texts.with_columns(pl.lit(run.name).alias(FILE)))
+        check_length(texts.with_columns(pl.lit(run.name).alias(FILE)), "hypothesis")
     if whole.height:
         count = counted(whole["recording"].n_unique(), "recording")
         notes.append(f"Aligned {count} whole, and shared the errors out to the segments.")

@@ -41,11 +41,13 @@ def read_subtitles(file: File, reading: Reading) -> Rows:
     starts = [at for at, line in enumerate(lines) if re.match(_TIMING, line) or "-->" in line]
     if not starts and any(lines) and not file.has_line("WEBVTT"):
         raise file.error("it holds no subtitles with times", "If it is text, add --format text.")
+    is_numbered = next(filter(None, lines), "").isdecimal()
+    has_notes = is_vtt(file)
     rolls = any("><c>" in line for line in lines)
     cues: list[Segment] = []
     shown: list[str] = []
     for at, following in pairwise([*starts, len(lines)]):
-        body = _body(lines[at + 1 : following], following == len(lines), is_vtt(file))
+        body = _body(lines[at + 1 : following], following == len(lines), has_notes, is_numbered)
         # Automatic captions roll: each repeats the line before it.
         fresh = [line for line in body if not (rolls and _plain(line) in shown[-1:])]
         shown += map(_plain, fresh)
@@ -62,8 +64,9 @@ def read_printed(file: File, reading: Reading) -> Rows:
     return Rows(rows, (note,) if len(cues) < len(found) else ())
 
 
-def _body(lines: list[str], is_last: bool, has_notes: bool) -> list[str]:
+def _body(lines: list[str], is_last: bool, has_notes: bool, is_numbered: bool) -> list[str]:
     """Without the next cue's number or name, and without WebVTT's notes."""
+    lines = list(filter(None, lines)) if is_numbered else lines
     names_next = lines and (lines[-1].isdecimal() or (has_notes and lines[-2:-1] == [""]))
     if names_next and not is_last:
         lines = lines[:-1]

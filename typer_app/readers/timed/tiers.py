@@ -36,11 +36,15 @@ def read_textgrid(file: File, reading: Reading) -> Rows:
 
     tiers: dict[str, list[Segment]] = {}
     try:
+        if not re.search(r'(?:"|\s0)\s*$', file.text()):  # the library reads a cut file as whole
+            raise ValueError
         for tier in parseTextgridStr(file.text().strip() + "\n")["tiers"]:
             for start, end, text in tier["entries"] if tier["class"] == "IntervalTier" else ():
                 tiers.setdefault(tier["name"], []).append(segment(text, start, end))
     except (PraatioException, AttributeError, LookupError, TypeError, ValueError):
-        raise file.error("it is not a readable TextGrid", "Save it again from Praat.") from None
+        raise file.error(
+            "it is not a whole, readable TextGrid", "Save it again from Praat."
+        ) from None
     return _rows(file, reading, tiers)
 
 
@@ -66,7 +70,11 @@ def read_elan(file: File, reading: Reading) -> Rows:
 def _rows(file: File, reading: Reading, tiers: Tiers) -> Rows:
     tiers = {name: parts for name, parts in tiers.items() if any(p.text.strip() for p in parts)}
     choice = reading.options.columns.get(reading.text, "")
-    chosen = [name for name in tiers if name in (choice, *choice.split("+"))]
+    parts = [choice] if choice in tiers else choice.split("+")
+    chosen = [name for name in parts if name in tiers]
+    if chosen and len(chosen) < len(parts):
+        cause = f"it does not have words on each of the tiers {listed(parts)}"
+        raise file.error(cause, f"It has them on {listed(list(tiers))}.")
     names = chosen or _speech(file, reading, tiers)
     segments = [
         part._replace(

@@ -10,6 +10,11 @@ from typer_app.readers.tables.spellings import TEXT_HEADERS
 from typer_app.readers.timed.segments import Segment, Track, in_order, segment
 
 _TICKS = 10_000_000  # in Azure's second
+_GOOGLE_MARKS = (
+    *("results alternatives transcript", "results resultEndTime", "results resultEndOffset"),
+    *("results result_end_time", "results result_end_offset"),
+    *("totalBilledTime", "total_billed_time", "metadata totalBilledDuration"),
+)
 
 
 def has(*path: str) -> Callable[[Any], bool]:
@@ -58,16 +63,9 @@ def aws(response: Any) -> list[Track]:
 
 
 def is_google(response: dict[str, Any]) -> bool:
+    """By a result's fields or, for silence, by the bill."""
     body = response.get("response", response)
-    silent = any(has(key)(body) for key in ("totalBilledTime", "total_billed_time"))
-    return (
-        silent
-        or has("results", "alternatives", "transcript")(body)
-        or any(
-            has("results", key)(body)
-            for key in ("resultEndTime", "resultEndOffset", "languageCode")
-        )
-    )
+    return any(has(*path.split())(body) for path in _GOOGLE_MARKS)
 
 
 def google(response: Any) -> list[Track]:
