@@ -54,7 +54,7 @@ def across_part(source: Source, fields: Sequence[Entrants], answers: list[Row]) 
     files = Page(ACROSS, "Rankings", is_searched=True).render(
         source.templates, "across.html", site=source, across=found, answers=answers
     )
-    return Part(files, summary={"sentence": found and found.sentence})
+    return Part(files, summary={"sentence": found.sentence if found and found.is_contest else None})
 
 
 def _answer(ranked: Ranking) -> Row:

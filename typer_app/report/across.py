@@ -41,6 +41,10 @@ class Across:
     notes: list[str]
     result: QueryResult = field(repr=False)
 
+    @property
+    def is_contest(self) -> bool:
+        return sum(each.average is not None for each in self.systems) > 1
+
 
 @dataclass(frozen=True)
 class Rankings:
@@ -102,9 +106,11 @@ def _answer(systems: list[Overall], metrics: dict[str, str], *, is_whole: bool) 
         claim = f"over {every}" if is_whole and complete == systems else f"among {among}"
         verb = "comes" if len(first) == 1 else "come"
         opening = f"With {figure}, {some(first, 'system')} {verb} first {claim}."
+    if len(systems) == 1:
+        return f"{leader.name} has {figure} over {every}. No other system is ranked."
     if behind := [name for name, standing in leader.standings.items() if standing == "behind"]:
         return f"{opening} But {leader.name} is clearly behind on {some(behind, 'test set')}."
-    return opening + f" {leader.name} is best or tied on each." * (len(systems) > 1)
+    return f"{opening} {leader.name} is best or tied on each."
 
 
 def _notes(fields: Sequence[Entrants], metrics: dict[str, str], result: QueryResult) -> list[str]:
