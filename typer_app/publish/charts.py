@@ -1,7 +1,7 @@
 """Lay figures out as charts. Labels sit above their marks, so a chart fits a phone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from math import ceil
 from statistics import median
@@ -9,7 +9,7 @@ from statistics import median
 from markupsafe import Markup
 
 from typer_app import wording
-from typer_app.publish.drawing import INK, MUTED, ROWS, SPARK, TREND, WIDE_ROWS, WIDTH, draw
+from typer_app.publish.drawing import INK, MUTED, ROWS, SPARK, TREND, WIDE_ROWS, WIDTH, Layout, draw
 from typer_app.publish.labels import cut, distinct
 from typer_app.store import Row
 from typer_app.wording import language_label, percent, rate_with_interval
@@ -97,8 +97,15 @@ def intervals(
         rules.insert(0, zero | {"color": MUTED, "tip": "No change"})
     signals = {"low": start, "high": end, "unit": "" if is_signed else "%"}
     summary = f"{title}. {'; '.join(each.tip for each in estimates if each.value is not None)}."
-    layout = WIDE_ROWS if is_wide else ROWS
+    layout = _with_room_for(names) if is_wide else ROWS
     return draw(layout, summary, height, signals, rules=rules, points=points, labels=labels)
+
+
+def _with_room_for(names: Sequence[str]) -> Layout:
+    """What short names leave free on the left goes to the right, so the scale stays the same."""
+    left, right, top, bottom = WIDE_ROWS.padding
+    spare = max(0, left - 60 * ceil((7 * max(map(len, names)) + 14) / 60))
+    return replace(WIDE_ROWS, padding=(left - spare, right + spare, top, bottom))
 
 
 def _rules(each: Estimate, y: int, start: float, end: float) -> Iterator[Row]:

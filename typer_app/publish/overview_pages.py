@@ -21,6 +21,7 @@ from typer_app.wording import language_label, metric_label
 RECENT = 12
 _IN_FEED = 50
 _IN_TREND = 30
+_IN_A_ROW = 3
 
 
 def parts(
@@ -72,7 +73,7 @@ def _home(
 
 
 def _latest(source: Source) -> dict[str, list[Row]]:
-    """By test set, a card for each system that has more to show than its place in a ranking."""
+    """By test set, a card for each system; among many, only for those with a trend or a gate."""
     groups: dict[str, dict[str, list[Scoring]]] = defaultdict(lambda: defaultdict(list))
     for each in source.scorings:
         groups[each.test_set][each.system].append(each)
@@ -83,7 +84,13 @@ def _latest(source: Source) -> dict[str, list[Row]]:
             run = listing.run_row(source, points[-1].scoring)
             others = _other_failures(source, by_system[system], points[-1].scoring)
             line = _average(source, points, "micro") if len(points) > 1 else []
-            if line or others or run["gate"] or run["standing"].lapse or len(by_system) == 1:
+            if (
+                line
+                or others
+                or run["gate"]
+                or run["standing"].lapse
+                or len(by_system) <= _IN_A_ROW
+            ):
                 chart = line and charts.trend("Error rate by version", line, is_small=True)
                 cards[test_set].append({"run": run, "others": others, "line": line, "trend": chart})
     return cards

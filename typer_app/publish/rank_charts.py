@@ -14,7 +14,7 @@ from typer_app.store import Row
 from typer_app.verdicts.contests import Contest
 from typer_app.wording import VERDICT_LABELS, percent, rate_with_interval
 
-_HEIGHT = 230
+_HEIGHT, _MOST_NAMED = 230, 12
 _LETTER, _LINE, _GAP = 6.6, 13, 8  # a label's measures, in pixels
 _STAR = "M0,-1.4L.38,-.5L1.33,-.43L.6,.2L.82,1.13L0,.63L-.82,1.13L-.6,.2L-1.33,-.43L-.38,-.5Z"
 _GOOD = "var(--sc-good)"
@@ -96,10 +96,12 @@ def _shape(option: Option, end: float) -> str:
 
 def _placed(options: Sequence[Option], spots: Sequence[tuple[float, float]]) -> list[Row]:
     """A name goes on the first free side of its point. With none free, it shows on hover only."""
-    taken: list[Box] = [(x - 4, x + 4, y - 4, y + 4) for x, y in spots]
+    named = [each for each in options if each.is_unbeaten or len(options) <= _MOST_NAMED]
+    # The unbeaten come first, and their names may cover a point that has none.
+    taken: list[Box] = [(x - 4, x + 4, y - 4, y + 4) for x, y in spots[: len(named)]]
     labels = []
     names = distinct([each.name for each in options], 24)
-    for option, name, (x, y) in zip(options, names, spots, strict=True):
+    for option, name, (x, y) in zip(named, names, spots, strict=False):
         width = len(name) * _LETTER * (1.1 if option.is_unbeaten else 1)
         centred = min(max(0, x - width / 2), WIDTH - width)
         sides = [
@@ -108,6 +110,8 @@ def _placed(options: Sequence[Option], spots: Sequence[tuple[float, float]]) -> 
             (centred, y + _LINE, "center"),
             (centred, y - _LINE, "center"),
         ]
+        if option.is_unbeaten:  # nothing lies below and to the left of it
+            sides = [sides[1], sides[2], sides[0], sides[3]]
         for left, middle, align in sides:
             box = (left, left + width, middle - _LINE / 2, middle + _LINE / 2)
             is_inside = left >= 0 and box[1] <= WIDTH + _GAP and box[3] <= _HEIGHT

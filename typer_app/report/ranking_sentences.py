@@ -140,7 +140,11 @@ def method(ranked: Sequence[Scoring], overall: Contest) -> str:
     sentence += f" and the {first.normalizer} normalizer."
     if first.withdrawn_utterances:
         sentence += f" The sample was amended on {first.amended_on}."
-    if overall.interval_unit not in (None, "speaker"):
+    if len(overall.rated) < 2:
+        return sentence
+    if overall.floor is None:
+        sentence += " No human floor was measured for the overall rate."
+    if overall.interval_unit != "speaker":
         sentence += " Without speaker labels the intervals are likely too narrow, so some systems"
         sentence += " that are marked behind may be tied."
     return sentence

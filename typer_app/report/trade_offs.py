@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from typer_app.report import columns
-from typer_app.report.ranking_sentences import some
 from typer_app.report.section import Block, Cell, Column, Link, Paragraph, Record, Section, Table
 from typer_app.store import Row
 from typer_app.store.published import QueryResult
 from typer_app.verdicts.contests import Contest
-from typer_app.wording import NOTHING, quoted
+from typer_app.wording import NOTHING, joined, quoted
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ def _unbeaten_on(row: Record) -> str:
 
 def _finding(cost: Cost, rows: list[Row], names: dict[int, str]) -> str:
     judged = cost.judged(rows)
-    unbeaten = some([names[row["scoring_id"]] for row in judged if row[cost.unbeaten]], "system", 5)
+    unbeaten = joined([names[row["scoring_id"]] for row in judged if row[cost.unbeaten]])
     if len(judged) == sum(row["rate"] is not None for row in rows):
         return f"On accuracy and {cost.name} together, nothing beats {unbeaten}."
     return (

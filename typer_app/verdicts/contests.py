@@ -42,6 +42,7 @@ class Contest:
     utterances: int = 0  # those that every covering system was given
     left_out: int = 0  # those that some of them skipped
     interval_unit: str | None = None
+    floor: float | None = None
 
     def standing(self, *standings: Standing) -> list[Place]:
         return [each for each in self.systems if each.standing in standings]
@@ -84,6 +85,7 @@ def contests(rows: Iterable[Row], names: dict[int, str]) -> list[Contest]:
                 first["utterances"] or 0,
                 first["left_out"] or 0,
                 first["interval_unit"],
+                next((row["floor"] for row in own if row["floor"] is not None), None),
             )
         )
     return found
