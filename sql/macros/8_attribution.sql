@@ -1,3 +1,16 @@
+-- How many speakers a system named, adding up the recordings that cpWER covers.
+create or replace macro _system_speakers() as table
+select scoring_id, count(distinct (cluster, turn.speaker)) as system_speakers
+from (
+    select counts.scoring_id, counts.cluster, unnest(hypotheses.hypothesis_turns) as turn
+    from base.attribution_counts as counts
+    inner join base.scorings as scorings on counts.scoring_id = scorings.scoring_id
+    inner join base.hypotheses as hypotheses
+        on scorings.run_id = hypotheses.run_id and counts.position = hypotheses.position
+)
+where turn.speaker is not null
+group by scoring_id;
+
 -- For analysts: the candidate's cpWER minus the baseline's, on the recordings that both have. The
 -- interval leaves out one recording at a time. There is no row unless both name speakers.
 create or replace macro paired_attribution_difference(old_id, new_id) as table

@@ -1,6 +1,7 @@
 -- One row per scoring in which both sides name speakers: cpWER, and what it adds to the word error
 -- rate. Its intervals leave out one recording at a time.
 --   recordings: The recordings whose references name their speakers. No others are counted here.
+--   system_speakers: The speakers that the system named, adding up the recordings.
 --   errors: The word errors in those recordings, whoever the words were given to.
 --   cp_errors: The word errors when each speaker's words are compared apart, with the system's speakers matched to the reference's in the best way.
 --   cpwer: cp_errors divided by words.
@@ -26,6 +27,7 @@ plain as (select scoring_id, sum(errors)::bigint as errors from base.attribution
 select
     heads.*,
     rates.clusters as recordings,
+    coalesce(named.system_speakers, 0) as system_speakers,
     rates.size as words,
     plain.errors,
     _ratio(plain.errors, rates.size) as wer,
@@ -39,4 +41,5 @@ select
 from _heads() as heads
 inner join plain on heads.scoring_id = plain.scoring_id
 inner join _rates('counts') as rates on heads.scoring_id = rates.owner_id
+left join _system_speakers() as named on heads.scoring_id = named.scoring_id
 left join _differences('both_ways') as costs on heads.scoring_id = costs.candidate_id

@@ -6,6 +6,10 @@ import pytest
 from support import one, settings
 
 from typer_app import Workspace
+from typer_app.report.measure_sections import measure_sections
+from typer_app.report.section import Paragraph
+from typer_app.store import Database
+from typer_app.store.catalog import scorings
 
 SAID = [("ann", "Good morning, Bo."), ("bo", "Is it raining?"), ("ann", "It is.")]
 RIGHT = [("1", "Good morning Bo."), ("2", "is it raining?"), ("1", "It is.")]
@@ -42,6 +46,7 @@ def test_cpwer_and_its_cost_have_intervals_over_recordings(calls):
     row = one(calls, "from attribution_scores where version = '2'")
     # In a merged call, Bo's three words are dropped for Bo and added for Ann.
     assert [row[name] for name in ("recordings", "words", "errors", "cp_errors")] == [4, 32, 0, 18]
+    assert row["system_speakers"] == 5
     assert row["cpwer"] == row["attribution_cost"] == 18 / 32
     left_out = [12 / 24] * 3 + [18 / 24]
     margin = 3.182446 * (3 / 4 * sum((rate - 18 / 32) ** 2 for rate in left_out)) ** 0.5
@@ -53,6 +58,15 @@ def test_compare_gives_the_difference_in_cpwer(calls):
     comparison = calls.compare("asr@1", "asr@2")
     assert comparison.overall.difference == 0
     assert (comparison.attribution.baseline, comparison.attribution.difference) == (0, 18 / 32)
+
+
+def test_the_sections_say_what_was_counted(calls):
+    with Database(calls.folder / "data" / "results.duckdb").reading() as store:
+        sections = measure_sections(store, scorings(store)[-1])
+    text = " ".join(b.text for each in sections for b in each.blocks if isinstance(b, Paragraph))
+    assert "That is 56.2 points above the 0.0% for the words alone." in text
+    assert "Of 16 punctuation marks in the references, the system got 94% right" in text
+    assert "no more speakers than there are recordings" not in text
 
 
 def test_formatting_is_scored_once_it_is_set_and_changes_no_signature(calls):

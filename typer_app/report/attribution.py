@@ -10,6 +10,10 @@ from typer_app.store.published import QueryResult
 from typer_app.wording import counted, percent, points, rate_with_interval
 
 _TITLE = "Who said it"
+_NO_ATTEMPT = (
+    "The system named no more speakers than there are recordings. If it was not asked to tell "
+    "speakers apart, this figure says nothing about how well it can."
+)
 _METHOD = (
     "This rate is known as cpWER. In each recording, the system's speakers are matched with the "
     "reference's in the way that gives the fewest errors. A word given to the wrong person can "
@@ -30,9 +34,11 @@ def attribution_section(store: Store, scoring: Scoring) -> Section | None:
             "Cost, points", "attribution_cost", "attribution_cost_low", "attribution_cost_high"
         ),
     ]
+    is_one_voice = row["system_speakers"] <= row["recordings"] and row["attribution_cost"] > 0
     left_out = transcript_queries.unattributed_utterances(store, scoring.scoring_id)
     blocks: list[Block] = [
         Paragraph(_sentence(row), tone="lead"),
+        Paragraph(_NO_ATTEMPT if is_one_voice else None, tone="notice"),
         Table(_TITLE, result, shown),
         Paragraph(
             f"These figures leave out {counted(left_out, 'utterance')}, in recordings whose "
@@ -43,7 +49,8 @@ def attribution_section(store: Store, scoring: Scoring) -> Section | None:
         ),
         Paragraph(f"{_METHOD} {_on_intervals(row['cpwer_low'])}", tone="aside"),
     ]
-    return Section("attribution", _TITLE, blocks, f"{percent(row['cpwer'])} with speakers")
+    gist = "speakers not told apart" if is_one_voice else f"{percent(row['cpwer'])} with speakers"
+    return Section("attribution", _TITLE, blocks, gist)
 
 
 def attribution_change(result: QueryResult | None) -> Iterator[Block]:
@@ -59,7 +66,8 @@ def attribution_change(result: QueryResult | None) -> Iterator[Block]:
         yield Heading(_TITLE)
         yield Table("Difference in cpWER", result, shown)
         yield Paragraph(
-            "Here a word is right only if it is also given to the right speaker. ",
+            "Here a word is right only if it is also given to the right speaker, so a run that "
+            "does not tell speakers apart scores badly. ",
             _on_intervals(result.rows[0]["low"]),
             tone="aside",
         )

@@ -60,7 +60,7 @@ def _sentences(kinds: dict[str, list[Record]]) -> Iterator[str]:
             yield (
                 f"Of {counted(said, noun)} in the references, the system got "
                 f"{percent(correct / said, 0)} right, and it wrote {written - correct:,} that they "
-                "do not have."
+                "do not have in that place."
                 if written
                 else f"The references have {counted(said, noun)}, and the system wrote none."
             )

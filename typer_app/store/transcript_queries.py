@@ -7,7 +7,7 @@ from typer_app.store.published import Query, QueryResult
 
 _ATTRIBUTION = Query(
     "attribution",
-    "recordings, words, wer, cpwer, cpwer_low, cpwer_high,\n"
+    "recordings, system_speakers, words, wer, cpwer, cpwer_low, cpwer_high,\n"
     "  attribution_cost, attribution_cost_low, attribution_cost_high",
     "attribution_scores where scoring_id = {scoring}",
     "words",
