@@ -146,3 +146,28 @@ def test_an_unmarked_number_is_judged_on_its_value(language, reference, hypothes
 def test_numbers_are_found_without_set_up(language, reference, numbers):
     assert found(reference, language) == [f"number:{number}" for number in numbers]
     assert found(reference, language, numbers=False) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "reference", "hypothesis", "expected"),
+    [
+        ("en", "44%", "44 percent", "intact"),
+        ("en", "44%", "44 people", "lost"),
+        ("en", "$7.1 million", "7.1 million dollars", "intact"),
+        ("en", "$7.1 million", "seven point one million dollars", "intact"),
+        ("en", "$7.1 million", "7.1 billion dollars", "lost"),
+        ("en", "$7.1 million", "7.1 million euros", "lost"),
+        ("en", "-40", "minus forty", "intact"),
+        ("fr", "06:30", "6h30", "intact"),
+        ("ru", "20%", "20 процентах", "intact"),
+        ("zh", "30%", "百分之三十", "intact"),
+        ("ary", "20%", "20 فالمية", "intact"),
+    ],
+)
+def test_a_number_is_judged_alike_marked_or_not(language, reference, hypothesis, expected):
+    for text in (reference, f"[{reference}](n)"):
+        assert outcomes(f"xa {text} xb", f"xa {hypothesis} xb", language) == expected
+
+
+def test_a_marked_amount_is_intact_within_the_whole_phrase():
+    assert outcomes("up [$112](money) million", "up 112 million dollars", numbers=False) == "intact"

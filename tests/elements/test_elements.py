@@ -247,3 +247,21 @@ def test_the_fast_path_agrees_with_the_slow_one(reference, hypothesis, figure):
     texts = [f"{text[:7]} {figure} {text[-4:]}" for text in (reference, hypothesis)]
     # A pattern that matches everywhere, yet finds no element, sends the row down the slow path.
     assert judged(*texts).equals(judged(*texts, patterns={"x": "^"}))
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis", "heard"),
+    [
+        ("buy the [Kalio Max](product) now", "buy calico max now", "calico max"),
+        ("buy [Kalio](product) for us now", "buy kali o now", "kali o"),
+        ("buy the [Kalio Max](product) now", "buy them max now", "max"),
+        ("up [$112](money) million now", "up 112 million now", "112"),
+        ("up [20](n) now", "up twenty one now", "twenty one"),
+    ],
+)
+def test_the_phrase_that_came_out_is_shown_whole_and_alone(reference, hypothesis, heard):
+    assert judged(reference, hypothesis).select("outcome", "heard").row(0) == ("lost", heard)
+
+
+def test_a_thai_name_is_intact_however_the_dictionary_cuts_it():
+    assert outcomes("พบ[สมชาย](name)ครับ", "พบสมชายทะเล", "th") == "intact"

@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 from typer_app.errors import ScorecardError
+from typer_app.intake.spot import with_transcripts
 from typer_app.measures.elements.spot_check import SPOTS, check_spots
 from typer_app.readers.shape import ReadOptions
 from typer_app.readers.spot_sheet import read_sheet
@@ -19,7 +20,7 @@ def check(tmp_path):
         lines = [("call", "type", "element", "intact"), *((*row, "")[:4] for row in rows)]
         path.write_text("\n".join(map("\t".join, lines)), encoding="utf-8")
         sheet = read_sheet(path, ReadOptions())
-        return check_spots(sheet, pl.DataFrame(transcripts), STANDARD, default)
+        return check_spots(with_transcripts(sheet, pl.DataFrame(transcripts), default), STANDARD)
 
     return checked
 

@@ -47,3 +47,26 @@ def test_without_samples_there_are_answers_but_no_examples(normalizer):
     assert [(answer.before, answer.after) for answer in answers] == [(None, None)] * 7
     assert "CER is a stand-in" in answers[1].answer
     assert "Punctuation is kept" in answers[3].answer
+
+
+def test_the_answers_state_what_each_version_and_lenient_do(normalizer):
+    phrases = {
+        "Unicode form": ["Thai am", "Traditional and Simplified"],
+        "Scoring unit": ["mixed error rate"],
+        "Tones and diacritics": ["ё and е"],
+        "Whitespace": ["dictionary", "fused"],
+        "Digits and symbols": ["by value"],
+        "Accepted variants": ["<|en|>"],
+    }
+    old, lenient = (by_topic(normalizer(name), ["en"], []) for name in ("standard@1", "lenient"))
+    for topic, expected in phrases.items():
+        for phrase in expected:
+            assert phrase in lenient[topic].answer
+            assert phrase not in old[topic].answer
+    assert "twelve differ" not in lenient["Digits and symbols"].answer
+
+
+def test_a_latin_word_stands_between_any_two_arabic_letters(normalizer):
+    """Otherwise they form one run from right to left, and the replacement reads backwards."""
+    answer = by_topic(normalizer("darija"), ["ary"], [])["Accepted variants"].answer
+    assert "from أ to ا, from إ to ا" in answer

@@ -91,3 +91,37 @@ def test_sound_text_gets_no_warning(warn, language, text):
 )
 def test_text_that_is_not_speech(warn, text):
     assert warn("en", [("ok", text), ("R&D at 10:30 <unk>", "ok")])["not_speech"].count == 1
+
+
+@pytest.mark.parametrize("text", ["Agent: ok", "ok CUSTOMER : ok", "ok\n[SPEAKER_00]: ok"])
+def test_speaker_labels(warn, text):
+    assert "remove_patterns" in warn("en", [("ok", text)])["not_speech"].remedy
+
+
+def test_a_name_before_a_colon_is_a_label_only_as_a_habit(warn):
+    assert warn("en", [("ok", "Lina: ok\nOmar: ok")] * 2)["not_speech"].example == "Lina:"
+    assert not warn("en", [(text, text) for text in ("Note: a", "He said: b", "Step one: c")])
+
+
+def test_unknown_tags(warn):
+    pairs = [("<unk> <inaudible> ok <SPN>", "ok"), ("ok <COMMA> [sic]", "<|en|> ok")]
+    warning = warn("en", pairs)["unknown_tags"]
+    assert (warning.count, warning.example) == (1, "<SPN>")
+    assert warn("en", pairs, "standard@1")["unknown_tags"].count == 2
+    assert "unknown_tags" not in warn("ar", [("<bdA>", "<bdA>")], "none")
+
+
+@pytest.mark.parametrize(
+    ("language", "marked", "bare", "advice"),
+    [
+        ("ru", "ещё", "еще", None),
+        ("ru", "мой", "мои", None),
+        ("ru", "за\u0301мок", "замок", '"U+0301"'),
+        ("vi", "má", "ma", "errors are real"),
+        ("bm", "bá", "ba", "bambara"),
+        ("ar", "كَتَب", "كتب", "arabic"),
+    ],
+)
+def test_only_optional_marks_may_be_left_out(warn, language, marked, bare, advice):
+    warning = warn(language, [(marked, bare)] * 3).get("marks_on_one_side")
+    assert advice in warning.remedy if advice else warning is None

@@ -16,7 +16,7 @@ _OTHER_SPACE = r"[[\s\x1c-\x1f]&&[^ ]]"
 _COMBINES = regex.compile(r"[\P{ccc=0}\P{NFC_QC=Y}]")
 _NO_IMAGE = "\0"
 _UNSEEN = np.uint32(0xFFFFFFFF)
-_BLOCK_BYTES = 500_000  # small enough for the processor's cache
+_BLOCK_BYTES = 100_000  # small enough for the processor's cache
 
 
 def normalized(texts: pl.Series, rules: Rules) -> pl.Series:

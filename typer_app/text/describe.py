@@ -32,10 +32,15 @@ class Answer:
 
 def trace(rules: Rules, text: str) -> list[tuple[str, str]]:
     """Each step's name and the text after it."""
-    stages = [("white space", " ".join(text.split()))]
-    text = " ".join(rules.without_patterns(text).split())
+    stages = _stages(rules, rules.without_patterns(text))
     if rules.choices.remove_patterns:
-        stages.append(("patterns", text))
+        stages[:1] = [("white space", " ".join(text.split())), ("patterns", stages[0][1])]
+    return stages
+
+
+def _stages(rules: Rules, text: str) -> list[tuple[str, str]]:
+    text = " ".join(text.split())
+    stages = [("white space", text)]
     for step in rules.steps:
         text = step.change(text)
         stages.append((step.name, " ".join(text.replace(GAP, INAUDIBLE).split())))
@@ -89,10 +94,10 @@ def _excerpts(normalizer: Normalizer, samples: Sequence[tuple[str, str]]) -> lis
     excerpts = []
     for language, text in samples[:_MAX_EXCERPTS]:
         rules = normalizer.rules(language)
-        for excerpt in _EXCERPT.findall(" ".join(text.split()))[
+        for excerpt in _EXCERPT.findall(" ".join(rules.without_patterns(text).split()))[
             : _MAX_EXCERPTS // len(samples) + 1
         ]:
-            stages = trace(rules, excerpt)
+            stages = _stages(rules, excerpt)
             changed = {name for (_, old), (name, new) in pairwise(stages) if old != new}
             excerpts.append(_Excerpt(rules, excerpt, changed))
     # Text cut into characters would hide the change that an example is meant to show.
@@ -138,7 +143,7 @@ _TOPICS = (
         "Unicode form",
         "When are two letters the same letter?",
         wording.unicode_form,
-        ("Unicode form", "case", "typography"),
+        ("encodings", "Unicode form", "case", "typography"),
         r"\p{L}",
     ),
     _Topic("Scoring unit", "What is counted?", wording.unit, (), r"\S"),
@@ -170,7 +175,14 @@ _TOPICS = (
         "Accepted variants",
         "Which other differences are forgiven?",
         wording.variants,
-        ("character map", "fillers", "repetitions", "tags", "inaudible passages"),
+        (
+            "character map",
+            "fillers",
+            "repetitions",
+            "a model's tokens",
+            "tags",
+            "inaudible passages",
+        ),
         r"(?!)",
     ),
 )

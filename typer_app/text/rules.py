@@ -7,17 +7,15 @@ from typing import NamedTuple
 
 import regex
 
-from typer_app.text.letters import UNSPACED, any_of
+from typer_app.text.letters import any_of
 from typer_app.text.numbers.writing import keep_apart
 from typer_app.text.patterns import TimedPattern
 from typer_app.text.settings import FORGIVING, Choices, marks_in
 from typer_app.text.steps import run, steps_for
-from typer_app.text.words import GAP, INAUDIBLE
+from typer_app.text.words import GAP, INAUDIBLE, without_added_spaces
 from typer_app.wording import quoted
 
 Words = tuple[str, ...]
-
-_SPACE_BY_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 
 
 class Phonemes(NamedTuple):
@@ -71,7 +69,7 @@ class Rules:
         """The units that CER counts."""
         text = " ".join(tokens)
         if self.choices.word_unit == "mixed":
-            text = _SPACE_BY_UNSPACED.sub("", text)
+            text = without_added_spaces(text)
         if self.counts_code_points:
             return text if self.choices.count_spaces else text.replace(" ", "")
         units = self._character.findall(text)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 import regex
@@ -12,6 +13,8 @@ from typer_app.text.columns import beyond_ascii, normalized
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
 from typer_app.text.scripts import letter_of, letters_by_script, sample
+from typer_app.text.words import INAUDIBLE
+from typer_app.wording import counted
 
 SIDES = ("reference", "hypothesis")
 _EXCERPT = 60
@@ -31,11 +34,16 @@ _NOT_SPEECH = "|".join(
         r"\x1b\[[0-9;]*m|\\u[0-9a-f]{4}|\\x[0-9a-f]{2}",  # terminal colours, escapes
         r"<\|[^ |]+\|>|▁",  # a model's own tokens
         r"[0-9]:[0-9]{2}[.,][0-9]{3} --> |\[[0-9]{2}:[0-9]{2}(?::[0-9]{2})?\]",  # time stamps
-        r"(?:Speaker|SPEAKER)[ _][0-9A-Z]{1,2}\]?:",
         r"""^b'.*'$|\{["']text["']:|Hypothesis\(""",  # a printed object
         r"^[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}$",  # what a spreadsheet made of 10:30
     )
 )
+_ROLES = "Agent|Customer|Caller|Client|Operator|Interviewer|Doctor|Patient|Conseill(?:er|ère)"
+_KNOWN_LABEL = rf"\b(?:(?:Speaker|SPEAKER|spk)[ _]?[0-9A-Z]{{0,2}}|{_ROLES}|{_ROLES.upper()})\]? ?:"
+_OPENING_LABEL = r"(?m)^ *\p{L}\w{0,20}(?: \w{1,20})? ?: "
+_TAG = r"<\p{L}[\w-]{1,30}>|\[\p{Lu}[\p{Lu}_]{2,30}\]"
+_ACCENTED = r"[\p{Latin}\p{Greek}][\u0300-\u036F\u1DC4-\u1DC9]"
+_MANDING = {"bm", "dyu", "mnk", "emk", "man", "nqo"}
 _BUCKWALTER_WORD = regex.compile(r"[a-z][AHSTZEY]|[A-Z][AHSTZEY][a-z]|[>|$*}][a-zA-Z]")
 
 
@@ -89,7 +97,7 @@ def _with_suspects(rows: pl.DataFrame) -> pl.DataFrame:
 def _warning(check: _Check, rows: pl.DataFrame) -> TextWarning:
     count = rows["id"].n_unique()
     languages = ", ".join(rows["language"].unique().sort())
-    message = f"In {count:,} utterance{'s' * (count > 1)} ({languages}), {check.problem}."
+    message = f"In {counted(count, 'utterance')} ({languages}), {check.problem}."
     return TextWarning(check.kind, count, message, rows["id"][0], rows["example"][0], check.remedy)
 
 
@@ -116,13 +124,16 @@ def _spoken(texts: pl.Series, rules: Rules) -> pl.Series:
     return normalized(texts, rules).str.replace_all(r"\[.*?\]|<.*?>", "")
 
 
-def _marks_on_one_side(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
-    if rules.choices.diacritics != "keep" or not rules.marks:
+def _marks_on_one_side(
+    rows: pl.DataFrame, rules: Rules, *, pattern: str, in_manding: bool | None = None
+) -> Iterator[pl.DataFrame]:
+    is_manding = not _MANDING.isdisjoint(base_languages(rules.language))
+    if rules.choices.diacritics != "keep" or in_manding not in (None, is_manding):
         return
     rows = rows.filter(pl.col("reference") != "", pl.col("hypothesis") != "")
 
     def marks(texts: pl.Series) -> pl.Series:
-        return texts.str.normalize("NFD").str.count_matches(f"[{rules.marks}]")
+        return texts.str.normalize("NFD").str.count_matches(pattern)
 
     counts = {side: marks(sample(rows[side])) for side in SIDES}
     bare, marked = sorted(SIDES, key=lambda side: counts[side].sum())
@@ -142,13 +153,13 @@ def _look_alikes(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     pattern = _look_alike(rules.language)
     for side in SIDES:
         words = suspects[side].str.extract_all(rf"\w{{0,20}}(?:{pattern})\w{{0,20}}").to_list()
-        examples = [next(_unmended(found, pattern, rules), None) for found in words]
+        examples = [next(_unmapped(found, pattern, rules), None) for found in words]
         yield suspects.with_columns(example=pl.Series(examples, dtype=pl.String)).drop_nulls(
             "example"
         )
 
 
-def _unmended(words: list[str], pattern: str, rules: Rules) -> Iterator[str]:
+def _unmapped(words: list[str], pattern: str, rules: Rules) -> Iterator[str]:
     for word in words:
         for found in regex.findall(pattern, word):
             letter = regex.findall(r"[^\p{Latin}\p{M}]|[ↄᴐ]", found)[0]
@@ -170,9 +181,40 @@ def _not_speech(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     for side in SIDES:
         found = rows.filter(pl.col(side).str.contains(_NOT_SPEECH))
         example = pl.col(side).str.extract(_NOT_SPEECH, 0).str.head(_EXCERPT)
-        found = found.with_columns(example=example)
-        scored = [text for text in found["example"].unique() if rules.tokens(text)]
-        yield found.filter(pl.col("example").is_in(scored))
+        yield _where_scored(found.with_columns(example=example), rules)
+
+
+def _speaker_labels(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    """A role before a colon, or any name that opens lines so often that it cannot be speech."""
+    for side in SIDES:
+        found = rows.filter(pl.col(side).str.contains(":", literal=True))
+        openings = sample(found[side]).str.extract_all(_OPENING_LABEL).explode().drop_nulls()
+        is_habit = (
+            len(openings) >= max(3, 2 * openings.n_unique()) and found.height * 5 >= rows.height
+        )
+        pattern = f"{_KNOWN_LABEL}|{_OPENING_LABEL}" if is_habit else _KNOWN_LABEL
+        label = pl.col(side).str.extract(pattern, 0).str.strip_chars()
+        yield _where_scored(found.with_columns(example=label), rules)
+
+
+def _unknown_tags(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    if not rules.choices.tags:  # the text is taken as it is, and in Buckwalter < and > are letters
+        return
+    for side in SIDES:
+        text = pl.col(side)
+        found = rows.filter(text.str.contains_any(["<", "["]))
+        found = found.filter(~text.str.contains("</", literal=True))  # which is HTML
+        tags = found.with_columns(example=text.str.extract_all(_TAG)).explode("example")
+        yield _where_scored(tags, rules)
+
+
+def _where_scored(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """The rows whose example the normalizer leaves in the text."""
+    examples = rows["example"].drop_nulls().unique()
+    if examples.is_empty():
+        return rows.clear()
+    scored = examples.filter(~normalized(examples, rules).is_in(["", INAUDIBLE]))
+    return rows.filter(pl.col("example").is_in(scored.to_list()))
 
 
 def _buckwalter(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
@@ -184,6 +226,15 @@ def _buckwalter(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
         yield affected.with_columns(example=pl.col("reference").str.head(_EXCERPT))
 
 
+def _marks_check(pattern: str, remedy: str, in_manding: bool | None = None) -> _Check:
+    return _Check(
+        "marks_on_one_side",
+        partial(_marks_on_one_side, pattern=pattern, in_manding=in_manding),
+        "one side writes tones or diacritics that the other almost never does",
+        remedy,
+    )
+
+
 _CHECKS = (
     _Check(
         "other_script",
@@ -191,11 +242,33 @@ _CHECKS = (
         "the hypothesis is in another script than the reference, so every word counts as wrong",
         "Have the system write the references' script, or convert letters with character_map.",
     ),
-    _Check(
-        "marks_on_one_side",
-        _marks_on_one_side,
-        "one side writes tones or diacritics that the other all but never does",
-        'To leave them out, or count them apart, set diacritics = "collapse" or "separate".',
+    # Each remedy names only its own marks. Removing all would also make й an и, and é an e.
+    _marks_check(
+        r"[\u064B-\u0652\u0670\u0591-\u05C7]",
+        "Vowel marks are optional. To leave them out, use the arabic or darija preset, or for "
+        'Hebrew set diacritics = "collapse" and marks = ["U+0591-U+05C7"].',
+    ),
+    _marks_check(
+        r"[\u07EB-\u07F1]",
+        'To count tones apart, extend the nko preset with diacritics = "separate". The '
+        "nko-toneless preset leaves them out.",
+    ),
+    _marks_check(
+        _ACCENTED,
+        "Tone marks are optional. The bambara preset leaves them out, and with "
+        'diacritics = "separate" it counts them apart.',
+        in_manding=True,
+    ),
+    _marks_check(
+        r"\p{Cyrillic}\u0301",
+        'Stress marks are optional. To leave out only those, set diacritics = "separate" and '
+        'marks = ["U+0301"].',
+    ),
+    _marks_check(
+        _ACCENTED,
+        "Where such marks are part of the spelling, these errors are real. Check that neither "
+        "file lost its accents when it was exported.",
+        in_manding=False,
     ),
     _Check(
         "look_alike_letters",
@@ -207,13 +280,25 @@ _CHECKS = (
         "garbled_encoding",
         _garbled,
         "the text looks garbled, as when a file is read or saved in the wrong encoding",
-        "Export the file again as UTF-8. Failing that, character_map can mend a few sequences.",
+        "Export the file again as UTF-8. Failing that, character_map can fix a few sequences.",
     ),
     _Check(
         "not_speech",
         _not_speech,
-        "the text holds markup, escapes, time stamps or speaker labels, which count as words",
-        "Export the spoken words alone, or list such tags under extra_tags.",
+        "the text holds markup, escapes or time stamps, which count as words",
+        "Export the spoken words alone, or match the rest with a normalizer's remove_patterns.",
+    ),
+    _Check(
+        "not_speech",
+        _speaker_labels,
+        "the text holds speaker labels, which count as words",
+        r"To remove them, give a normalizer remove_patterns = ['^[\w ]{1,20}:'] in scorecard.toml.",
+    ),
+    _Check(
+        "unknown_tags",
+        _unknown_tags,
+        "the text holds tags that the normalizer does not know, so they count as words",
+        "If they are not speech, list them under a normalizer's extra_tags in scorecard.toml.",
     ),
     _Check(
         "buckwalter",

@@ -43,6 +43,7 @@ _IN_NUMBER = (
     rf"|(?<=(?<!\S)|[+\p{{Sc}}\p{{Ps}}]|{_BEFORE_SIGN}-)\.(?={_NOT_ARABIZI})"
 )
 _UNSPACED_GRAPHEME = regex.compile(rf"(?=[{UNSPACED}])(?![\d\p{{Grapheme_Extend}}])\X")
+_SPACE_BY_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 # Far quicker to rule out than the scripts themselves.
 _MAYBE_UNSPACED = re.compile("[\u02ea\u02eb\u0e00-\u1bff\u2e80-\U0003ffff]")
 _DICTIONARY_LETTER = rf"[[{IN_DICTIONARY}]--\d]"
@@ -130,6 +131,11 @@ def split_into_dictionary_words(text: str) -> str:
         # The script chooses the dictionary, whichever language is named.
         parts[1::2] = " ".join(WordBreaker(runs, "th")).split("\n")
     return " ".join(parts)
+
+
+def without_added_spaces(text: str) -> str:
+    """Tokens as they would be written: with no space beside a script that has none."""
+    return _SPACE_BY_UNSPACED.sub("", text)
 
 
 def without_phrases(phrases: Iterable[str]) -> Change:

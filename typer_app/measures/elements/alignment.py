@@ -2,13 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, product, starmap
 
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.measures.elements.matching import REACH, Matcher, Phrase, Search
 from typer_app.measures.elements.values import same_value
 from typer_app.text.numbers.reading import Unit
+
+_WIDEST = 3  # tokens that a lost element's phrase may gain on either side
 
 
 class Alignment:
@@ -82,12 +84,30 @@ class Alignment:
         return heard if said and same_value(ref, own, written, hyp, self._matcher) else None
 
     def instead(self, said: range) -> range:
-        """What the hypothesis has where the element should be."""
+        """The whole phrase that the hypothesis has where the element should be."""
         first, stop = self._with_adjacent("I", *self._steps(said))
         heard = range(self._hyp_at[first], self._hyp_at[stop])
         if self._matcher.numbers.runs(self.ref[said.start : said.stop]):
-            heard = self._matcher.whole_number(self.hyp, heard)
-        return heard
+            return self._whole_number(heard, *self._with_adjacent("SDI", first, stop))
+        # Among neighbouring errors, the aligner's choice of which words pair up is arbitrary.
+        first, stop = self._with_adjacent("SDI", first, stop)
+        starts = range(heard.start, max(self._hyp_at[first], heard.start - _WIDEST) - 1, -1)
+        stops = range(heard.stop, min(self._hyp_at[stop], heard.stop + _WIDEST) + 1)
+        own = "".join(self.ref[said.start : said.stop])
+        return min(
+            starmap(range, product(starts, stops)),
+            key=lambda place: Levenshtein.distance(
+                own, "".join(self.hyp[place.start : place.stop])
+            ),
+        )
+
+    def _whole_number(self, heard: range, first: int, stop: int) -> range:
+        """Widened over a number that runs on, but not into what the reference has there too."""
+        whole = self._matcher.whole_number(self.hyp, heard)
+        return range(
+            min(heard.start, max(whole.start, self._hyp_at[first])),
+            max(heard.stop, min(whole.stop, self._hyp_at[stop])),
+        )
 
     def opposite(self, heard: range) -> range | None:
         """What the reference has opposite these tokens, or None if it accounts for them all."""

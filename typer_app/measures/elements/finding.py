@@ -35,7 +35,6 @@ class Element:
     text: str
     place: range  # among the written tokens
     forms: tuple[Phrase, ...]  # its own tokens, then its variants'
-    is_unmarked: bool = False  # a number found without set-up
 
 
 class Finder:
@@ -168,6 +167,6 @@ class Finder:
             places += [place for place in spelled if taken.isdisjoint(place)]
         phrases = [tuple(tokens[place.start : place.stop]) for place in places]
         return [
-            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,), is_unmarked=True)
+            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,))
             for phrase, place in zip(phrases, places, strict=True)
         ]

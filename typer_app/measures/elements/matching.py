@@ -75,6 +75,12 @@ class Matcher:
                 values.append(unit.value)
         return tuple(values)
 
+    def is_number(self, tokens: Sequence[str]) -> bool:
+        """Whether the tokens are a number and nothing else."""
+        if self.rules.choices.digits == "spell" and self.leniency.is_number_in_words(tokens):
+            return True
+        return sum(map(len, self.numbers.runs(tokens))) == len(tokens)
+
     def whole_number(self, tokens: Sequence[str], place: range) -> range:
         """The place, widened to the ends of any number that runs on past its edges."""
         first = max(place.start - REACH, 0)

@@ -8,13 +8,9 @@ from typing import Any
 import polars as pl
 from rapidfuzz import fuzz
 
-from typer_app.errors import ScorecardError
 from typer_app.measures.elements.matching import Matcher, Phrase
 from typer_app.measures.elements.reference import WrittenText
-from typer_app.readers.ids import with_ids_of
-from typer_app.readers.shape import Transcripts
 from typer_app.text.normalizer import Normalizer
-from typer_app.wording import listed
 
 SPOTS = pl.Schema(
     {
@@ -29,15 +25,8 @@ SPOTS = pl.Schema(
 CONTEXT_TOKENS = 3
 
 
-def check_spots(
-    sheet: pl.DataFrame, transcripts: pl.DataFrame, normalizer: Normalizer, language: str
-) -> pl.DataFrame:
-    """One row for each of the sheet's. A call is a transcript's `id`, or a whole `recording`."""
-    calls = transcripts_by_call(transcripts)
-    sheet = sheet.with_columns(pl.col("call").replace(_call_ids(sheet, calls["id"])))
-    sheet = sheet.join(calls, left_on="call", right_on="id", maintain_order="left").with_columns(
-        language=pl.coalesce("language", "transcript_language", pl.lit(language))
-    )
+def check_spots(sheet: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
+    """One row for each of the sheet's, which come with their call's `hypothesis` and `language`."""
     matcher_for = cache(lambda tag: Matcher(normalizer, tag))
     results: dict[int, tuple[bool, str]] = {}
     for call in sheet.with_row_index().partition_by("call"):
@@ -47,43 +36,6 @@ def check_spots(
     checked = [results[index] for index in sorted(results)]
     columns = pl.DataFrame(checked, ["matched", "nearest"], orient="row")
     return sheet.hstack(columns).select(SPOTS.names())
-
-
-def transcripts_by_call(transcripts: pl.DataFrame) -> pl.DataFrame:
-    """Gives id, hypothesis and transcript_language: each recording whole, then each utterance."""
-    keys = [key for key in ("recording", "id") if key in transcripts.columns]
-    if not keys:
-        raise ScorecardError(
-            "the transcripts do not say which call each belongs to",
-            "Give them an id column, or name it with --column id=HEADER.",
-        )
-    stated = pl.col("language") if "language" in transcripts.columns else pl.lit(None, pl.String)
-    rows = transcripts.with_columns(language=stated.replace("und", None)).drop_nulls("hypothesis")
-    parts = [
-        rows.group_by(pl.col(key).alias("call"), maintain_order=True).agg(
-            pl.col("hypothesis").str.join("\n"),
-            transcript_language=pl.col("language").drop_nulls().first(),
-        )
-        for key in keys
-    ]
-    calls = pl.concat(parts).drop_nulls("call").rename({"call": "id"})
-    return calls.unique("id", keep="first", maintain_order=True)
-
-
-def _call_ids(sheet: pl.DataFrame, ids: pl.Series) -> dict[str, str]:
-    """Each call's id among the transcripts. One by one, as a sheet may spell a call two ways."""
-    found = {
-        call: with_ids_of(Transcripts(pl.DataFrame({"id": [call]}), "", ""), ids).frame.item()
-        for call in sheet["call"].unique(maintain_order=True)
-    }
-    if absent := [call for call, match in found.items() if match not in ids]:
-        line = sheet.filter(call=absent[0])["line"][0]
-        raise ScorecardError(
-            f"there is no transcript for {listed(absent)} (line {line} of the sheet)",
-            f"The transcripts are {listed(ids.head(6).to_list(), 5)}. Correct the name, add the "
-            "transcript (an empty one if the system gave nothing), or remove the call's rows.",
-        )
-    return found
 
 
 class _Transcript:

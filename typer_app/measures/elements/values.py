@@ -1,4 +1,4 @@
-"""Whether a number that nobody marked kept its value, however it was set among its neighbours."""
+"""Whether a bare number kept its value, however it was set among its neighbours."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -14,6 +14,7 @@ _FRACTION = regex.compile(r"[¼-¾⅐-⅞]")
 _SIGN = regex.compile(r"[%‰\p{Sc}]")
 _ARABIZI = regex.compile(r"\p{Latin}{3}")
 _CLOCK = regex.compile(r"(?<![\d.,:])(?:0(?=\d))?([01]?\d|2[0-4])[:.]([0-5]\d)(?![.,:]?\d)")
+_STEM = 5  # letters that the forms of one word have in common
 
 
 def same_value(
@@ -35,9 +36,9 @@ def same_value(
     if ours and theirs:
         return ours == theirs
     # A sign or a unit on one side needs a word on the other that can stand for it.
-    if ours and not _has_word(hyp, matcher):
-        return False
-    has_unit = bool(theirs) or any(token[0].isalpha() or token[-1].isalpha() for token in holders)
+    if ours or theirs:
+        return _may_name(ours | theirs, hyp if ours else ref, matcher)
+    has_unit = any(token[0].isalpha() or token[-1].isalpha() for token in holders)
     return not has_unit or _has_word(ref, matcher) or _CLOCK.search(written) is not None
 
 
@@ -63,6 +64,19 @@ def _readings(own: Sequence[str], written: str, matcher: Matcher) -> Iterator[li
         for form in forms:
             tokens = matcher.phrase(_CLOCK.sub(form, written))
             yield [amount for amount, _ in _amounts(tokens, matcher)]
+
+
+def _may_name(signs: set[str], tokens: Sequence[str], matcher: Matcher) -> bool:
+    """In any inflection. Where a sign's names are not known, any word may be one."""
+    text = "".join(tokens)
+    for sign in signs:
+        known = [amounts.units.names_of(sign) for amounts in matcher.leniency.amounts]
+        if not all(known):
+            return _has_word(tokens, matcher)
+        names = set().union(*known)
+        if not any(name[:_STEM] in text for name in names):
+            return False
+    return True
 
 
 def _has_word(tokens: Sequence[str], matcher: Matcher) -> bool:

@@ -131,6 +131,12 @@ class Units:
                 found |= said | self.frames(self._written(name))
         return found
 
+    def names_of(self, sign: str) -> set[str]:
+        """The words for a sign such as %, on whichever side of the number they stand."""
+        written = self.frames(["{0}" + sign, sign + "{0}"]) & self.symbols.keys()
+        texts = {text for symbol in written for frame in self.ways_to_say(symbol) for text in frame}
+        return set(filter(lambda text: text[:1].isalpha(), texts))
+
     def _from_cldr(self, unit: str, length: str, counts: Iterable[int]) -> Iterator[str]:
         for locale in self._locales:
             for count in counts:

@@ -1,0 +1,112 @@
+"""Tell the user when the way that text is written, and not what was heard, costs many errors."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from typer_app import wording
+from typer_app.align.aligning import character_units
+from typer_app.align.forgiving import with_leniency
+from typer_app.align.plain import distances
+from typer_app.align.shape import heard_tokens
+from typer_app.measures.measure import AlignedRun
+from typer_app.text.leniency import leniency_for, may_forgive
+from typer_app.text.normalizer import Normalizer
+from typer_app.text.settings import FORGIVING
+from typer_app.text.warnings import TextWarning
+from typer_app.text.words import without_added_spaces
+
+TELLING_SHARE = 1 / 20  # of a language's errors
+SAMPLE_TOKENS = 20_000  # of each language; a larger one is estimated from about this many
+
+_ALIGNMENT = ("ref_tokens", "hyp_tokens", "ops")
+_ERRORS = {"wer": pl.col("ops").str.count_matches("[SDI]"), "cer": pl.col("char_errors")}
+_SIZES = {"wer": pl.col("ops").str.count_matches("[CSDO]"), "cer": pl.col("chars")}
+
+
+class _Cost(NamedTuple):
+    points: float
+    sentence: str
+    utterances: int
+    example_id: str
+    example: str
+
+
+def form_warnings(run: AlignedRun, languages: pl.DataFrame) -> list[TextWarning]:
+    """One warning for all languages, or none. `languages` has the rows of scoring_languages."""
+    if run.imported:
+        return []
+    found = (_cost(run, language) for language in languages.iter_rows(named=True))
+    if not (costs := sorted(filter(None, found), reverse=True)):
+        return []
+    message = (
+        "Some errors come from how numbers, spaces or letters are written, not from what was "
+        f"heard. They cost {wording.joined([cost.sentence for cost in costs])}."
+    )
+    count, worst = sum(cost.utterances for cost in costs), costs[0]
+    remedy = _remedy(run.normalizer)
+    return [TextWarning("written_form", count, message, worst.example_id, worst.example, remedy)]
+
+
+def _cost(run: AlignedRun, language: dict[str, str]) -> _Cost | None:
+    metric = language["primary_metric"]
+    columns = run.rows.select("id", "language", "slice", "chars", "char_errors", *_ALIGNMENT)
+    rows = columns.filter(slice=language["language"])
+    errors, size = rows.select(errors=_ERRORS[metric].sum(), size=_SIZES[metric].sum()).row(0)
+    suspects = rows.filter(may_forgive(*map(pl.col, _ALIGNMENT)))
+    if suspects.is_empty() or not size:
+        return None
+    sample = suspects.gather_every(int(suspects["ops"].str.len_bytes().sum()) // SAMPLE_TOKENS + 1)
+    sample = sample.with_columns(saved=_saved(sample, run.normalizer, metric))
+    scale = suspects.height / sample.height
+    saved = min(float(sample["saved"].sum()) * scale, errors)
+    if saved <= TELLING_SHARE * errors:
+        return None
+    label = wording.metric_label(metric, language["word_unit"])
+    sentence = (
+        f"{language['language_name']} {'about ' * (scale > 1)}{wording.points(saved / size)} of "
+        f"its {wording.percent(errors / size)} {label}"
+    )
+    affected = sample.filter(pl.col("saved") > 0)
+    shown = affected.sort("saved", "id").row(affected.height // 2, named=True)
+    example = _example(shown, run.normalizer)
+    return _Cost(saved / size, sentence, round(affected.height * scale), shown["id"], example)
+
+
+def _saved(rows: pl.DataFrame, normalizer: Normalizer, metric: str) -> pl.Series:
+    """How many fewer errors each row would have, were all its spelling forgiven."""
+    after, tags = rows, rows["language"]
+    for tag in tags.unique():
+        rules = normalizer.rules(tag)
+        # Whoever keeps punctuation wants the text as written, or another tool's figures.
+        if rules.choices.punctuation == "remove" and not rules.is_lenient:
+            after = with_leniency(after, tags == tag, leniency_for(tag, rules))
+    if metric == "cer":
+        sides = (after["ref_tokens"], heard_tokens(after))
+        said, heard = (character_units(side, tags, normalizer) for side in sides)
+        after = after.with_columns(char_errors=distances(said, heard))
+    errors = _ERRORS[metric].cast(pl.Int64)
+    return rows.select(errors).to_series() - after.select(errors).to_series()
+
+
+def _example(row: dict[str, str], normalizer: Normalizer) -> str:
+    rules = normalizer.rules(row["language"])
+    said, written = row["ref_tokens"].split(), row["hyp_tokens"].split()
+    found = leniency_for(rules.language, rules).in_utterance(said, written, row["ops"])[0]
+    one = without_added_spaces(" ".join(said[found.said_start : found.said_end]))
+    other = without_added_spaces(" ".join(written[found.written_start : found.written_end]))
+    return f'the reference has "{one}" and the system wrote "{other}"'
+
+
+def _remedy(normalizer: Normalizer) -> str:
+    if normalizer.name.partition("@")[0] == "standard":
+        return (
+            "To forgive them in every run: scorecard rescore --normalizer lenient --primary\n  "
+            'Then set normalizer = "lenient" under [scoring], so that new runs stay comparable.'
+        )
+    settings = wording.joined([f"{setting} = true" for setting in FORGIVING])
+    return (
+        f"The lenient preset forgives them. To keep what {normalizer.name} does as well, give a "
+        f"normalizer that extends it {settings}, and then run: "
+        "scorecard rescore --normalizer NAME --primary"
+    )

@@ -1,1 +1,0 @@
-from typer_app.measures.element_settings import ElementSettings as ElementSettings
