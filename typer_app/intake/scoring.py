@@ -12,6 +12,7 @@ from typer_app.align.aligning import align, check_lengths
 from typer_app.align.closest import with_closest
 from typer_app.align.imported import Unit, keep_alignment
 from typer_app.errors import ScorecardError
+from typer_app.intake.advice import form_warnings
 from typer_app.intake.recipe import Imported, Recipe
 from typer_app.languages import language_name
 from typer_app.measures import MEASURES
@@ -60,10 +61,11 @@ def score_run(
         checked = None if imported else meanwhile.submit(text_warnings, rows, recipe.normalizer)
         run = _aligned(rows, recipe, imported, progress)
         tables = dict(in_parallel(lambda measure: (measure.table, measure.compute(run)), MEASURES))
-        warnings = [asdict(warning) for warning in checked.result()] if checked else []
-    header = recipe.header | (imported.header if imported else {}) | totals
-    header["warnings"] = json.dumps(warnings, ensure_ascii=False)
+        warnings = checked.result() if checked else []
     tables["scoring_languages"] = _languages(run, recipe)
+    warnings += form_warnings(run, tables["scoring_languages"])
+    header = recipe.header | (imported.header if imported else {}) | totals
+    header["warnings"] = json.dumps(list(map(asdict, warnings)), ensure_ascii=False)
     return NewScoring(header, {name: table for name, table in tables.items() if table.height})
 
 
