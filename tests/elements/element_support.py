@@ -19,7 +19,8 @@ DECLARED = {
     "house": NormalizerSettings(extends="standard", variants=[["okay", "o k"]]),
 }
 NORMALIZERS = {
-    name: resolve_normalizer(name, DECLARED, Path()) for name in ("standard", "none", *DECLARED)
+    name: resolve_normalizer(name, DECLARED, Path())
+    for name in ("standard", "standard@1", "none", *DECLARED)
 }
 
 

@@ -171,3 +171,16 @@ def test_a_number_is_judged_alike_marked_or_not(language, reference, hypothesis,
 
 def test_a_marked_amount_is_intact_within_the_whole_phrase():
     assert outcomes("up [$112](money) million", "up 112 million dollars", numbers=False) == "intact"
+
+
+@pytest.mark.parametrize(
+    ("language", "reference", "hypothesis", "expected"),
+    [
+        ("en", "[44%](n)", "44 percent", "lost"),
+        ("en", "44%", "44 people", "intact"),
+        ("ru", "[21](n)", "двадцать одна", "intact"),
+        ("zh", "[30%](n)", "百分之三十", "lost"),
+    ],
+)
+def test_version_one_judges_as_its_stored_runs_were(language, reference, hypothesis, expected):
+    assert outcomes(reference, hypothesis, language, normalizer="standard@1") == expected

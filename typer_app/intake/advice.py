@@ -1,5 +1,6 @@
 """Tell the user when the way that text is written, and not what was heard, costs many errors."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import polars as pl
@@ -19,6 +20,7 @@ from typer_app.text.words import without_added_spaces
 TELLING_SHARE = 1 / 20  # of a language's errors
 SAMPLE_TOKENS = 20_000  # of each language; a larger one is estimated from about this many
 
+_EXAMPLES_TRIED = 30
 _ALIGNMENT = ("ref_tokens", "hyp_tokens", "ops")
 _ERRORS = {"wer": pl.col("ops").str.count_matches("[SDI]"), "cer": pl.col("char_errors")}
 _SIZES = {"wer": pl.col("ops").str.count_matches("[CSDO]"), "cer": pl.col("chars")}
@@ -68,9 +70,8 @@ def _cost(run: AlignedRun, language: dict[str, str]) -> _Cost | None:
         f"its {wording.percent(errors / size)} {label}"
     )
     affected = sample.filter(pl.col("saved") > 0)
-    shown = affected.sort("saved", "id").row(affected.height // 2, named=True)
-    example = _example(shown, run.normalizer)
-    return _Cost(saved / size, sentence, round(affected.height * scale), shown["id"], example)
+    example = _example(affected.head(_EXAMPLES_TRIED), run.normalizer)
+    return _Cost(saved / size, sentence, round(affected.height * scale), *example)
 
 
 def _saved(rows: pl.DataFrame, normalizer: Normalizer, metric: str) -> pl.Series:
@@ -89,13 +90,19 @@ def _saved(rows: pl.DataFrame, normalizer: Normalizer, metric: str) -> pl.Series
     return rows.select(errors).to_series() - after.select(errors).to_series()
 
 
-def _example(row: dict[str, str], normalizer: Normalizer) -> str:
-    rules = normalizer.rules(row["language"])
-    said, written = row["ref_tokens"].split(), row["hyp_tokens"].split()
-    found = leniency_for(rules.language, rules).in_utterance(said, written, row["ops"])[0]
-    one = without_added_spaces(" ".join(said[found.said_start : found.said_end]))
-    other = without_added_spaces(" ".join(written[found.written_start : found.written_end]))
-    return f'the reference has "{one}" and the system wrote "{other}"'
+def _example(rows: pl.DataFrame, normalizer: Normalizer) -> tuple[str, str]:
+    """The id of an utterance with the commonest difference, and that difference."""
+    ids: dict[str, list[str]] = defaultdict(list)
+    for name, language, ref, hyp, ops in rows.select("id", "language", *_ALIGNMENT).iter_rows():
+        said, written = ref.split(), hyp.split()
+        leniency = leniency_for(language, normalizer.rules(language))
+        for a, b, c, d, _ in leniency.in_utterance(said, written, ops):
+            one, other = (
+                without_added_spaces(" ".join(side)) for side in (said[a:b], written[c:d])
+            )
+            ids[f'the reference has "{one}" and the system wrote "{other}"'].append(name)
+    commonest = max(ids, key=lambda example: len(ids[example]))
+    return ids[commonest][0], commonest
 
 
 def _remedy(normalizer: Normalizer) -> str:

@@ -115,6 +115,7 @@ class Choices(BaseModel):
     forgive_word_boundaries: StrictBool = False
     forgive_chinese_script: StrictBool = False
     forgive_yo: StrictBool = False
+    element_amounts: StrictBool = False
     character_unit: Literal["code-point", "grapheme"] = "code-point"
     character_classes: list[Letters] = []
     count_spaces: StrictBool = True

@@ -94,12 +94,12 @@ class Alignment:
         starts = range(heard.start, max(self._hyp_at[first], heard.start - _WIDEST) - 1, -1)
         stops = range(heard.stop, min(self._hyp_at[stop], heard.stop + _WIDEST) + 1)
         own = "".join(self.ref[said.start : said.stop])
-        return min(
-            starmap(range, product(starts, stops)),
-            key=lambda place: Levenshtein.distance(
-                own, "".join(self.hyp[place.start : place.stop])
-            ),
-        )
+        texts = {
+            place: "".join(self.hyp[place.start : place.stop])
+            for place in starmap(range, product(starts, stops))
+        }
+        closest = min(texts, key=lambda place: Levenshtein.distance(own, texts[place]))
+        return closest if Levenshtein.normalized_similarity(own, texts[closest]) >= 0.5 else heard
 
     def _whole_number(self, heard: range, first: int, stop: int) -> range:
         """Widened over a number that runs on, but not into what the reference has there too."""

@@ -35,6 +35,7 @@ class Element:
     text: str
     place: range  # among the written tokens
     forms: tuple[Phrase, ...]  # its own tokens, then its variants'
+    is_unmarked: bool = False  # a number found without set-up
 
 
 class Finder:
@@ -104,6 +105,8 @@ class Finder:
     def _at(self, written: WrittenText, kind: str, span: Span) -> Element:
         text = written.text[slice(*span)].strip() or written.raw[slice(*span)]
         text = " ".join(text.split())
+        if written.raw.endswith("}", *span):  # a group takes in the punctuation that follows it
+            text = text.rstrip(",.;:?!")
         return Element(kind, text, written.covering(*span), (self._matcher.phrase(text),))
 
     def _marked(
@@ -167,6 +170,6 @@ class Finder:
             places += [place for place in spelled if taken.isdisjoint(place)]
         phrases = [tuple(tokens[place.start : place.stop]) for place in places]
         return [
-            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,))
+            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,), is_unmarked=True)
             for phrase, place in zip(phrases, places, strict=True)
         ]

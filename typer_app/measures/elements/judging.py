@@ -24,10 +24,10 @@ from typer_app.wording import quoted
 MATCHING_RULE = (
     "An element is intact when all its words are correct, in place and with nothing inserted "
     "between them, or when a listed variant stands there. Numbers match by value: 4821, 48 21 and "
-    "٤٨٢١ are one number. Where the language's number words are known, so are 21 and twenty-one, "
-    "44% and 44 percent, and $7.1 million and 7.1 million dollars. 35 mm is 35mm, and 6:30 is "
-    "6h30. 12 is not 120, 3.5 is not 35, and a digit added beside a number spoils it. Anything "
-    "else needs a listed variant."
+    "٤٨٢١ are one number, as are 21 and twenty-one where the language's number words are known. "
+    "12 is not 120, 3.5 is not 35, and a digit added beside a number spoils it. From version 2 of "
+    "the standard normalizer, signs and units match their words too, so 44% is 44 percent and "
+    "$7.1 million is 7.1 million dollars. Anything else needs a listed variant."
 )
 
 _ONE_FIGURE = rf"^((?:\D* )?)({FIGURE})(?: \D*)?$"
@@ -177,7 +177,10 @@ def _judgements(
             forms = {as_written, tuple(ref[said.start : said.stop]), *element.forms}
             heard = alignment.otherwise(said, forms, clitics=as_written not in element.forms)
             heard = heard or alignment.within_number(said)
-            if not heard and matcher.is_number(as_written):
+            is_number = element.is_unmarked or (
+                matcher.reads_amounts and matcher.is_number(as_written)
+            )
+            if is_number and not heard:
                 heard = alignment.by_value(said, written.passage(element.place))
         speaker = _speaker(turns, written.starts, element.place.start) if turns else None
         outcome, heard = ("lost", alignment.instead(said)) if heard is None else ("intact", heard)

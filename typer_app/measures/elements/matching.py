@@ -16,6 +16,7 @@ Phrase = tuple[str, ...]
 
 REACH = 24  # tokens; more than the longest number has in words
 MAX_NUMBER_LENGTH = 100  # characters; a longer run of digits matches only as written
+_BARE_FIGURE = regex.compile(r"[\d.,]+")
 _BY_DICTIONARY = {"th", "lo", "km", "my"}
 
 # Elided words (l'hôtel, dell'arte), Arabic particles before the article, the English possessive.
@@ -60,6 +61,8 @@ class Matcher:
         self.numbers = NumberReader(language)
         self._is_parsed = self.numbers.languages == number_languages(language)
         self.leniency = _leniency(self.rules)
+        # Off in version 1 of the presets, so that new runs are judged as the stored ones were.
+        self.reads_amounts = self.rules.choices.element_amounts or self.rules.is_lenient
         self.phrase = lru_cache(maxsize=200_000)(self._phrase)
 
     def _phrase(self, text: str) -> Phrase:
@@ -75,10 +78,25 @@ class Matcher:
                 values.append(unit.value)
         return tuple(values)
 
+    def in_other_forms(self, phrase: Phrase, tokens: Phrase) -> Iterable[range]:
+        """Where the phrase stands in a form that `lenient` would forgive."""
+        if self.reads_amounts:
+            return self.leniency.places(phrase, tokens)
+        if self._is_parsed:
+            return ()
+        places = self.leniency.places(phrase, tokens)
+        return [
+            place for place in places if self._is_cardinal(phrase, tokens[place.start : place.stop])
+        ]
+
+    def _is_cardinal(self, one: Phrase, other: Phrase) -> bool:
+        """Whether two phrases differ only in bare figures and the words for them."""
+        sides = ([token for token in a if token not in b] for a, b in [(one, other), (other, one)])
+        words = ([token for token in side if not _BARE_FIGURE.fullmatch(token)] for side in sides)
+        return all(map(self.leniency.is_number_in_words, filter(None, words)))
+
     def is_number(self, tokens: Sequence[str]) -> bool:
         """Whether the tokens are a number and nothing else."""
-        if self.rules.choices.digits == "spell" and self.leniency.is_number_in_words(tokens):
-            return True
         return sum(map(len, self.numbers.runs(tokens))) == len(tokens)
 
     def whole_number(self, tokens: Sequence[str], place: range) -> range:
@@ -116,7 +134,7 @@ class Search:
             if max(map(len, values)) <= MAX_NUMBER_LENGTH:
                 places.update(self._by_value(values))
                 for phrase in {form, values} if any(map(is_figure, form)) else {form}:
-                    places.update(self._matcher.leniency.places(phrase, self._tokens))
+                    places.update(self._matcher.in_other_forms(phrase, self._tokens))
             if self._bare:
                 places.update(self._bare.find([form]))
         return _in_order(places)

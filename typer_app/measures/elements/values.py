@@ -71,7 +71,7 @@ def _may_name(signs: set[str], tokens: Sequence[str], matcher: Matcher) -> bool:
     text = "".join(tokens)
     for sign in signs:
         known = [amounts.units.names_of(sign) for amounts in matcher.leniency.amounts]
-        if not all(known):
+        if not (matcher.reads_amounts and all(known)):
             return _has_word(tokens, matcher)
         names = set().union(*known)
         if not any(name[:_STEM] in text for name in names):
