@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from readers.reader_support import column, read_one, refusal, write
 
 from typer_app.readers.shape import ReadOptions
-from typer_app.readers.tables import delimited, json_records
+from typer_app.readers.tables import json_records
 from typer_app.readers.tables.loading import read_table
 
 CLEAN = "id,reference,hypothesis,duration\n007,où est la gare,null,2.5\n008,NA,,61\n"
@@ -247,7 +247,6 @@ def test_any_table_can_be_read_by_its_own_headers(tmp_path):
 def test_lines_are_counted_across_blocks(tmp_path, monkeypatch, line):
     monkeypatch.setattr(json_records, "_BLOCK_BYTES", 50)
     monkeypatch.setattr(json_records, "_SMALL_BYTES", 0)
-    monkeypatch.setattr(delimited, "_BATCH_ROWS", 7)
     header = "" if "hyp" in line else "id,hyp"
     lines = [header, *(line.format(number % 40) for number in range(41))]
     assert read_one(write(tmp_path, "a", "\n".join(lines[:-1]))).frame.height == 40

@@ -149,7 +149,7 @@ def test_tiers_that_cover_the_same_time_need_a_choice(tmp_path, saved):
 
 def test_a_textgrid_that_was_cut_short_is_refused(tmp_path):
     whole = textgrid(words=[(0, 3, "a"), (3, 6, "b"), (6, 9, "c")]).decode("utf-16")
-    assert "TextGrid" in refusal(read_one, write(tmp_path, "a", whole[:-8]), "reference").cause
+    assert "TextGrid" in refusal(read_one, write(tmp_path, "a", whole[:-4]), "reference").cause
 
 
 def test_a_letter_for_a_speaker_is_another_person_in_each_meeting(tmp_path):

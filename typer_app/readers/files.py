@@ -112,11 +112,12 @@ class File:
     def utf8(self) -> bytes:
         """The text in UTF-8, with LF line ends."""
         try:
-            data = self.content.decode(self.encoding).encode(errors="replace")
+            text = self.content.decode(self.encoding)
         except UnicodeDecodeError as error:
             at = self.content[: error.start].decode(self.encoding, "replace").count("\n") + 1
             cause = f"the text is not valid {self.encoding}"
             raise self.error(cause, _NAME_THE_ENCODING, at) from None
+        data = self.content if self.encoding == "utf-8" else text.encode(errors="replace")
         data = data.removeprefix(codecs.BOM_UTF8)
         if b"\r" in data:
             data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")

@@ -97,6 +97,3 @@ class Transcripts:
     scored_by: str | None = None  # the tool that made the `alignment` column
     scored_unit: Literal["word", "character"] = "word"
     traits: Trait = Trait.NONE
-
-
-Source = Transcripts

@@ -7,12 +7,13 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.gathering import check_ids, combined, gather
-from typer_app.readers.rows import FORMER_TEXT, noted
+from typer_app.readers.rows import FORMER_TEXT, PIECES, noted
 from typer_app.readers.shape import SCHEMA, Input, Progress, ReadOptions, Trait, Transcripts
 from typer_app.readers.timed.segments import IGNORE_MARK
 from typer_app.wording import capitalized, counted
 
 _OTHERS = "other_references"
+_SHORTEST_CALL = 1_000  # characters
 # If two files with the same ids differ in these, each has only numbered its own rows.
 _OF_THE_SPEECH = ("language", "recording", "audio")
 
@@ -76,25 +77,39 @@ def as_stored(
     run: Transcripts, references: Transcripts | None, known: Transcripts
 ) -> tuple[Transcripts, Transcripts | None]:
     """Read both sides as format 1 did, if the test set was made that way, so that runs compare."""
-    if references is None or FORMER_TEXT not in references.frame:
+    if references is None:
+        is_former = FORMER_TEXT in run.frame and _lacks_revs_punctuation(known.frame)
+    elif is_former := FORMER_TEXT in references.frame and _has_former_texts(references, known):
+        frame = references.frame.with_columns(reference=pl.coalesce(FORMER_TEXT, "reference"))
+        references = replace(references, frame=frame.drop("turns", "elements", strict=False))
+    if not is_former:
         return run, references
-    frame = references.frame
-    same_id = frame.select("id").join(known.frame, on="id", how="left", maintain_order="left")
-    was_stored = (frame[FORMER_TEXT] == same_id["reference"]).fill_null(False)
-    if not (was_stored & (frame["reference"] != same_id["reference"])).any():
-        return run, references
-    frame = frame.with_columns(
-        reference=frame[FORMER_TEXT].zip_with(was_stored, frame["reference"])
-    )
-    references = replace(references, frame=frame.drop("turns", "elements", strict=False))
     if FORMER_TEXT in run.frame:
-        former = run.frame.with_columns(hypothesis=pl.coalesce(FORMER_TEXT, "hypothesis"))
-        run = replace(run, frame=former.drop("hypothesis_turns", strict=False))
+        frame = run.frame.with_columns(hypothesis=pl.coalesce(FORMER_TEXT, "hypothesis"))
+        run = replace(run, frame=frame.drop("hypothesis_turns", PIECES, strict=False))
     note = (
-        f"{capitalized(known.name)} was stored without the punctuation column or line breaks of "
-        "these files, so this run is read the same way. To take them in, add --revise."
+        f"{capitalized(known.name)} was stored without its files' punctuation column or line "
+        "breaks, so this run is read the same way. To take them in, give the references with "
+        "--revise."
     )
-    return run, noted(references, note)
+    return noted(run, note), references
+
+
+def _has_former_texts(references: Transcripts, known: Transcripts) -> bool:
+    changed = references.frame.filter(pl.col(FORMER_TEXT) != pl.col("reference"))
+    return changed[FORMER_TEXT].is_in(known.frame["reference"].implode()).any()
+
+
+def _lacks_revs_punctuation(stored: pl.DataFrame) -> bool:
+    """Whole calls with speakers numbered as in an `.nlp` file, and not one comma."""
+    if "turns" not in stored:
+        return False
+    speaker = pl.col("turns").list.first().struct.field("speaker")
+    is_call = speaker.str.starts_with(pl.col("id") + "-") & (
+        pl.col("reference").str.len_chars() > _SHORTEST_CALL
+    )
+    has_comma = pl.col("reference").str.contains(", ", literal=True)
+    return bool(stored.select(is_call.any() & ~has_comma.any()).item())
 
 
 def is_ignored(frame: pl.DataFrame) -> pl.Series:

@@ -1,7 +1,7 @@
 """CSV and TSV files as tables of text, with any of the usual separators."""
 
 import csv
-import io
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -17,12 +17,11 @@ from typer_app.readers.headers import (
     title_notes,
 )
 from typer_app.readers.limits import MAX_LINE_BYTES
-from typer_app.readers.tables.text_table import TextTable
+from typer_app.readers.tables.text_table import NumberedRecord, TextTable, text_columns
 from typer_app.wording import counted
 
 _QUOTED = r'"(?:[^"]|"")*"'
 _QUOTING_REMEDY = 'Put the whole cell in quotes and double the quotes inside it ("").'
-_BATCH_ROWS = 500  # few enough that the garbage collector has little to look through
 
 csv.field_size_limit(MAX_LINE_BYTES)
 
@@ -41,57 +40,58 @@ def read_delimited(file: File, wanted: Wanted) -> TextTable:
     above = 0 if header is None else header + 1
     cells = [""] * len(next(filter(None, rows), [])) if header is None else rows[header]
     names = column_names(name, cells, above or None)
-    body = list(islice(io.BytesIO(file.utf8), above, None))
-    unquoted = (
-        separator == "\t"
-        and (header is None or '"' not in file.head[header])
-        and all(line.count(b"\t") == len(names) - 1 for line in body if line != b"\n")
-    )
-    numbered = _rows(file, body, above, separator, len(names), unquoted)
-    frames, lines = [pl.DataFrame(schema=dict.fromkeys(names, pl.String))], list[int]()
-    while batch := list(islice(numbered, _BATCH_ROWS)):
-        numbers, records = zip(*batch, strict=True)
-        frames.append(pl.DataFrame(dict(zip(names, zip(*records, strict=True), strict=True))))
-        lines += numbers
-    frame = pl.concat(frames, rechunk=True)
-    return TextTable(
-        _unwrapped(frame) if unquoted else frame,
-        pl.Series(lines, dtype=pl.Int64),
-        name,
-        "tsv" if separator == "\t" else "csv",
-        file.notes + title_notes(name, rows[: header or 0]),
-    )
+    unquoted = separator == "\t" and (header is None or '"' not in file.head[header])
+    if (frame := _plain_rows(file, above, separator, names, unquoted)) is not None:
+        lines = pl.int_range(above + 1, above + 1 + frame.height, eager=True)
+    else:
+        frame, lines = text_columns(name, _records(file, above, separator, names))
+    notes = file.notes + title_notes(name, rows[: header or 0])
+    return TextTable(frame, lines, name, "tsv" if separator == "\t" else "csv", notes)
 
 
-def _rows(
-    file: File, body: list[bytes], above: int, separator: str, width: int, unquoted: bool
-) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(
-        map(bytes.decode, body),
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
-        skipinitialspace=not unquoted,
-        strict=True,
-    )
-    done = 0  # lines of the body
+def _plain_rows(
+    file: File, above: int, separator: str, names: list[str], unquoted: bool
+) -> pl.DataFrame | None:
+    """Polars is three times as fast as Python's parser, but pads short rows and merges others
+    without a word. So it gets only a file whose every line is one whole row.
+    """
+    mark = re.escape(separator)
+    cell = r"[^\t\r]*" if unquoted else rf'(?:{_QUOTED}|[^"\r {mark}][^"\r{mark}]*|)'
+    row = rf"^(?:{cell}(?:{mark}{cell}){{{len(names) - 1}}})?$"
+    # A first row of our own keeps Polars from judging the file by a blank one.
+    body = b"".join(file.utf8.split(b"\n", above)[above:])
+    data = separator.join("-" * len(names)).encode() + b"\n" + body
+    if not pl.read_lines(data).to_series().str.contains(row).all():
+        return None
+    frame = pl.read_csv(
+        data,
+        has_header=False,
+        separator=separator,
+        quote_char=None if unquoted else '"',
+        schema=dict.fromkeys(names, pl.String),
+        empty_string_is_null=False,
+    )[1:].fill_null("")
+    return _unwrapped(frame) if unquoted else frame
+
+
+def _records(file: File, above: int, separator: str, names: list[str]) -> Iterator[NumberedRecord]:
+    body = [f"{line}\n" for _, line in islice(file.lines(), above, None)]
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
+    width, done = len(names), 0
     try:
         for cells in reader:
             number, first, done = above + done + 1, done, reader.line_num
             if done - first > 1 and (merged := _merged_rows(body[first:done], separator, width)):
                 cause = f"a quote opens here and takes in {counted(merged, 'more row')}"
                 raise file.error(cause, _QUOTING_REMEDY, number)
-            if len(cells) == width:
-                yield number, cells
-            elif not "".join(cells).strip():
-                yield number, [""] * width
-            elif len(cells) > width and not "".join(cells[width:]).strip():
-                yield number, cells[:width]
-            else:
+            cells = cells if "".join(cells).strip() else [""] * width
+            if len(cells) < width or "".join(cells[width:]).strip():
                 raise file.error(
                     f"the row has {counted(len(cells), 'cell')} where {width} were expected",
                     f"Give every row all its cells; quote any that holds {separator!r}.",
                     number,
                 )
+            yield number, dict(zip(names, cells, strict=False))
     except csv.Error:
         cause = "a cell has an unpaired quote, text after its closing quote or a stray line break"
         raise file.error(cause, _QUOTING_REMEDY, above + done + 1) from None
@@ -118,10 +118,10 @@ def _has_comma(cells: Sequence[pl.Expr]) -> pl.Expr:
     return pl.any_horizontal(cell.str.contains(",").any() for cell in cells)
 
 
-def _merged_rows(lines: list[bytes], separator: str, width: int) -> int:
+def _merged_rows(lines: list[str], separator: str, width: int) -> int:
     """How many rows a stray quote joined to the first, if each line would be a row by itself."""
-    first, *others = (line.count(separator.encode()) + 1 for line in lines if line.strip())
+    first, *others = (line.count(separator) + 1 for line in lines if line.strip())
     # Only the outer lines can have quoted cells, which may hold separators.
-    opens_a_row = first == width or (first > width and lines[0].count(b'"') > 1)
+    opens_a_row = first == width or (first > width and lines[0].count('"') > 1)
     are_rows = all(cells == width for cells in others[:-1]) and min(others, default=0) >= width
     return len(others) if width > 1 and opens_a_row and are_rows else 0

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain, islice
 from typing import Any
 
 import polars as pl
@@ -85,28 +84,30 @@ def _as_object(file: File, value: Any, line: int | None) -> dict[str, Any]:
     return value
 
 
-def _blocks(file: File) -> Iterator[tuple[int, bytes]]:
-    """Whole lines, with the number of the first."""
+def _blocks(file: File) -> Iterator[tuple[int, bytes, pl.Series]]:
+    """Whole lines: the number of the first, their bytes and their texts."""
     data, start, number = file.utf8, 0, 1
     while block := data[start : data.find(b"\n", start + _BLOCK_BYTES) + 1 or None]:
-        yield number, block
-        start, number = start + len(block), number + block.count(b"\n")
+        # Polars takes text that starts `x^` for a zlib archive, unless a line comes before it.
+        padding = b"\n" * block.startswith(b"x")
+        lines = pl.read_lines(padding + block).to_series()[len(padding) :]
+        yield number, block, lines
+        start, number = start + len(block), number + len(lines)
 
 
-def _block_columns(file: File, block: tuple[int, bytes]) -> tuple[pl.DataFrame, pl.Series]:
+def _block_columns(
+    file: File, block: tuple[int, bytes, pl.Series]
+) -> tuple[pl.DataFrame, pl.Series]:
     """Python's parser says what a line means. Polars, which is several times as fast but rewrites
     numbers and names no line, gets only blocks of flat records that it cannot read otherwise.
     """
-    first_line, data = block
-    # Polars takes text that starts `x^` for a zlib archive, unless a line comes before it.
-    lines = pl.read_lines(b"\n" + data).to_series()[1:]
-    objects = json_objects(file, enumerate(lines, first_line))
-    first = list(islice(objects, 1))
-    keys = list(first[0][1]) if first else []
-    if exact := _for_polars(data, lines, keys):
-        frame = pl.read_ndjson(exact, schema=dict.fromkeys(keys, pl.String))
+    first_line, data, lines = block
+    _, first = next(json_objects(file, enumerate(lines.head(), first_line)), (0, {}))
+    if exact := _for_polars(data, lines, list(first)):
+        frame = pl.read_ndjson(exact, schema=dict.fromkeys(first, pl.String))
         return frame, (lines != "").arg_true().cast(pl.Int64) + first_line
-    return text_columns(str(file.path), ((n, flat_record(r)) for n, r in chain(first, objects)))
+    objects = json_objects(file, enumerate(lines, first_line))
+    return text_columns(str(file.path), ((n, flat_record(record)) for n, record in objects))
 
 
 def _for_polars(data: bytes, lines: pl.Series, keys: list[str]) -> bytes | None:

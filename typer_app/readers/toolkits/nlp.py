@@ -42,7 +42,10 @@ def read_nlp(file: File, reading: Reading) -> Rows:
     row[FORMER_TEXT] = _written(bare, readings)[0]
     placed = [(start, token.timed) for token, (start, _) in zip(tokens, spans, strict=True)]
     if reading.side != "reference":
-        pieces = json.dumps([token.timed for token in tokens])
+        # A system that does not tell speakers apart fills the column with one number.
+        if len({part.speaker for _, part in placed}) < 2:
+            placed = [(start, part._replace(speaker=None)) for start, part in placed]
+        pieces = json.dumps([part for _, part in placed])
         return Rows([row | {"hypothesis_turns": turns_of(placed), PIECES: pieces}])
     # Speaker numbers are local to a file, so they take its name.
     turns = turns_of(placed) if any(token.timed.speaker for token in tokens) else None
