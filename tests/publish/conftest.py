@@ -3,6 +3,7 @@ import shutil
 
 import polars as pl
 import pytest
+from publish.call_support import long_call
 from publish.site_support import full_workspace, ingest, spot_check, utterances
 
 from typer_app import Workspace
@@ -30,11 +31,36 @@ def workspace(built, tmp_path):
     return Workspace(shutil.copytree(built[0].folder, tmp_path / "copy"))
 
 
-@pytest.fixture
-def small(tmp_path):
-    workspace = Workspace(tmp_path / "small")
+@pytest.fixture(scope="session")
+def small_folder(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("small"))
     ingest(workspace, utterances().head(12), "1.0", "2026-01-01")
-    return workspace
+    return workspace.folder
+
+
+@pytest.fixture
+def small(small_folder, tmp_path):
+    """One run, not yet built."""
+    return Workspace(shutil.copytree(small_folder, tmp_path / "small"))
+
+
+@pytest.fixture(scope="session")
+def small_built_folder(small_folder, tmp_path_factory):
+    folder = shutil.copytree(small_folder, tmp_path_factory.mktemp("built") / "small")
+    Workspace(folder).build()
+    return folder
+
+
+@pytest.fixture
+def small_built(small_built_folder, tmp_path):
+    return Workspace(shutil.copytree(small_built_folder, tmp_path / "small"))
+
+
+@pytest.fixture(scope="session")
+def call(tmp_path_factory):
+    """Two versions on a long call, with every word and its audio published."""
+    workspace = long_call(tmp_path_factory.mktemp("call"), 'transcripts = "all"\naudio = "clips"')
+    return workspace, workspace.build()
 
 
 @pytest.fixture(scope="session")
@@ -75,6 +101,15 @@ def browser():
     program = next(found, None) or _unavailable("Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    from publish.firefox import running
+
+    program = shutil.which("firefox-esr") or shutil.which("firefox") or _unavailable("Firefox")
+    with running(program, tmp_path_factory.mktemp("firefox")) as tab:
+        yield tab
 
 
 @pytest.fixture

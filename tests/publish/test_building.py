@@ -76,13 +76,13 @@ def test_a_dated_scorecard_outlasts_later_ingests_and_rescoring(workspace):
         ("site-custom/templates/home.html", "\n\n{{ nothing.at_all }}", "home.html, line 3"),
     ],
 )
-def test_a_failed_build_says_why_and_leaves_the_old_site(workspace, name, text, cause):
-    before = files_of(workspace.folder / "site")
-    write(workspace, name, text)
+def test_a_failed_build_says_why_and_leaves_the_old_site(small_built, name, text, cause):
+    before = files_of(small_built.folder / "site")
+    write(small_built, name, text)
     with pytest.raises(ScorecardError, match=cause):
-        workspace.build()
-    assert files_of(workspace.folder / "site") == before
-    assert list(workspace.folder.glob(".site*")) == []
+        small_built.build()
+    assert files_of(small_built.folder / "site") == before
+    assert list(small_built.folder.glob(".site*")) == []
 
 
 def test_a_folder_that_someone_else_made_is_never_erased(small):
@@ -99,28 +99,28 @@ def test_another_sites_settings_are_refused(small):
         small.build()
 
 
-def test_dotfiles_survive_even_a_build_killed_between_its_renames(workspace):
-    site = workspace.folder / "site"
-    write(workspace, "site/.git/HEAD", "ref")
-    write(workspace, "site/stale.html", "old")
-    site.rename(workspace.folder / ".site.scorecard-old")
-    workspace.build()
+def test_dotfiles_survive_even_a_build_killed_between_its_renames(small_built):
+    site = small_built.folder / "site"
+    write(small_built, "site/.git/HEAD", "ref")
+    write(small_built, "site/stale.html", "old")
+    site.rename(small_built.folder / ".site.scorecard-old")
+    small_built.build()
     assert (site / ".git/HEAD").read_text() == "ref"
     assert not (site / "stale.html").exists()
 
 
-def test_a_linked_site_folder_stays_a_link(workspace, tmp_path):
-    shutil.rmtree(workspace.folder / "site")
+def test_a_linked_site_folder_stays_a_link(small_built, tmp_path):
+    shutil.rmtree(small_built.folder / "site")
     (tmp_path / "www").mkdir()
-    (workspace.folder / "site").symlink_to(tmp_path / "www")
-    assert workspace.build().path.is_symlink()
+    (small_built.folder / "site").symlink_to(tmp_path / "www")
+    assert small_built.build().path.is_symlink()
     assert (tmp_path / "www/index.html").is_file()
 
 
 def test_name_logo_colours_notes_and_templates_are_the_users(small):
-    look = "site_name: Our voices\nsite_url: https://example.org/asr\nsite_dir: public\n"
-    look += "theme: {logo: logo.svg, palette: {primary: teal}}\nextra_css: [own.css]"
-    write(small, "mkdocs.yml", look)
+    own_look = "site_name: Our voices\nsite_url: https://example.org/asr\nsite_dir: public\n"
+    own_look += "theme: {logo: logo.svg, palette: {primary: teal}}\nextra_css: [own.css]"
+    write(small, "mkdocs.yml", own_look)
     write(small, "site-custom/files/logo.svg", "<svg/>")
     write(small, "site-custom/notes/atlas@1.0.md", "Trained on **more** calls.")
     write(small, "site-custom/notes/atlas@9.md", "Misnamed.")
@@ -136,18 +136,65 @@ def test_name_logo_colours_notes_and_templates_are_the_users(small):
     assert "fonts.g" not in source
     assert 'href="https://example.org/asr/systems/' in (result.path / "feed.xml").read_text()
     assert ["docs_dir" in result.notes[0], "atlas@9.md" in result.notes[1]] == [True, True]
+    assert "own.css, which is not in site-custom/files/" in result.notes[2]
 
 
-def test_plain_mkdocs_builds_the_same_pages(workspace):
-    site = workspace.folder / "site"
-    before = {address: text_of(site, address) for address in ("", VERSION, f"{CARD}/nqo")}
-    names = files_of(site).keys()
-    shutil.rmtree(site)
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet"]
-    subprocess.run(command, cwd=workspace.folder, check=True)
-    assert files_of(site).keys() == names
-    assert {address: text_of(site, address) for address in before} == before
+def test_unchanged_pages_skip_mkdocs_unless_something_else_wrote_to_them(small_built):
+    site = small_built.folder / "site"
+    first = files_of(site)
+    (site / "systems/atlas/1.0/index.html").write_text("edited by hand")
+    (site / "systems/atlas/badge.svg").unlink()
+    untouched = site / "systems/atlas/1.0/2026-01-01_calls/fr/index.html"
+    inode = untouched.stat().st_ino
+    assert files_of(small_built.build().path) == first
+    assert untouched.stat().st_ino == inode
+    write(small_built, "mkdocs.yml", look.STARTER.replace("Speech recognition", "Our own"))
+    small_built.build()
+    assert "Our own scorecards" in untouched.read_text("utf-8")
+
+
+def test_a_damaged_cache_is_made_again(small_built):
+    first = files_of(small_built.folder / "site")
+    for file in small_built.folder.glob(".scorecard/cache/*/1"):
+        file.unlink()
+    write(small_built, ".scorecard/built.json", "{")
+    assert files_of(small_built.build().path) == first
+
+
+def test_a_site_that_site_dir_left_behind_is_named_until_it_is_deleted(small_built):
+    for name in ("public", "www"):
+        write(
+            small_built, "mkdocs.yml", look.STARTER.replace("site_dir: site", f"site_dir: {name}")
+        )
+        notes = small_built.build().notes
+    for name, note in zip(("site", "public"), notes, strict=True):
+        assert f"An earlier site is still in {small_built.folder / name}, " in note
+        shutil.rmtree(small_built.folder / name)
+    assert small_built.build().notes == []
+
+
+def test_plain_mkdocs_deploys_the_same_site_with_its_dotfiles(workspace, tmp_path):
+    for name in (".htaccess", ".well-known/security.txt", ".nojekyll"):
+        write(workspace, f"site-custom/files/{name}", "Require valid-user")
+    ours = files_of(workspace.build().path)
+    assert ours[".htaccess"] == ours[".well-known/security.txt"] == b"Require valid-user"
+    remote = tmp_path / "remote.git"
+    for command in (
+        ["git", "init", "--bare", remote],
+        ["git", "init"],
+        ["git", "config", "user.name", "test"],
+        ["git", "config", "user.email", "test@example.org"],
+        ["git", "remote", "add", "origin", remote],
+        ["git", "commit", "--allow-empty", "--message", "Start"],
+        [sys.executable, "-m", "mkdocs", "gh-deploy", "--no-history", "--strict", "--quiet"],
+        ["git", "clone", "--branch", "gh-pages", remote, tmp_path / "pages"],
+    ):
+        subprocess.run(command, cwd=workspace.folder, check=True, capture_output=True)
+    shutil.rmtree(tmp_path / "pages/.git")
+    assert files_of(tmp_path / "pages") == ours
+    (workspace.folder / "site-custom/files/.htaccess").unlink()
     assert workspace.build().notes == []
+    assert not (workspace.folder / "site/.htaccess").exists()
 
 
 def test_the_checkout_has_the_starter_settings():

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import re
 import threading
 from collections.abc import Callable
@@ -80,7 +81,7 @@ class _Handler(SimpleHTTPRequestHandler):
             return None
         self.directory = str(self.server.site.folder())
         file = Path(self.translate_path(self.path))
-        if not (file.is_file() or (file / "index.html").is_file()):
+        if not any(map(os.path.isfile, (file, file / "index.html"))):  # it never raises
             page = Path(self.directory, "404.html").read_bytes()
             return self._answer(HTTPStatus.NOT_FOUND, "text/html; charset=utf-8", page)
         if file.is_file() and (
