@@ -94,7 +94,7 @@ def test_an_attribute_named_duration_stays_apart_from_the_buckets(workspace):
 def test_elements_may_come_as_a_data_frame(workspace):
     elements = pl.DataFrame({"id": ["u0", "u1"], "type": "name", "text": ["three", "five"]})
     add_all(workspace, run_of(ROWS, elements=elements))
-    assert workspace.sql("select text, outcome from elements order by all").rows() == [
+    assert workspace.sql("select text, outcome from elements where element_type = 'name' order by all").rows() == [
         ("five", "intact"),
         ("three", "lost"),
     ]
