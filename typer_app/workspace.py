@@ -190,9 +190,11 @@ class Workspace:
             self._normalizer(normalizer),
             language,
         )
-        with self._database.writing() as store:
-            stored_id = save(store, check, items, replace=replace)
-            return spot_checks.spot_checks(store, stored_id)[0]
+        with self._database.exclusive():
+            with self._database.writing() as store:
+                stored_id = save(store, check, items, replace=replace)
+            with self._database.reading() as store:
+                return spot_checks.spot_checks(store, stored_id)[0]
 
     def spot_check_template(self, sheet: Location, transcripts: Inputs = ()) -> None:
         """Write the empty sheet, with a row for each call that has a transcript."""

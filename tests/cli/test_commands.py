@@ -190,6 +190,13 @@ def test_a_spot_check_goes_from_its_template_to_its_removal(in_a_copy):
     assert (len(listing["runs"]), listing["spot_checks"]) == (2, [])
 
 
+def test_a_spot_check_may_be_the_first_thing_in_a_store(tmp_path):
+    (tmp_path / "calls.csv").write_text("id,hypothesis\nc1,this is amina\n")
+    (tmp_path / "heard.csv").write_text("call,type,element\nc1,name,Amina\n")
+    done = scorecard(tmp_path, "spot-check", "heard.csv", "calls.csv", "--system=a", "--version=1")
+    assert "1 of 1 decisive element" in done.stdout
+
+
 def test_remove_takes_one_named_run(in_a_copy):
     assert [in_a_copy(command)[0] for command in ("remove", "remove asr@9")] == [2, 2]
     status, printed, advice = in_a_copy("remove asr@1 --date 2026-03-01")
@@ -210,7 +217,7 @@ def test_apply_prints_a_row_for_each_run(in_a_copy):
     _, printed, advice = in_a_copy("apply all.toml")
     assert "boreal@7" in printed and "2 runs: 2 stored." in printed
     assert "Next: scorecard rank --test-set calls" in advice
-    assert "Nothing changed." in in_a_copy("apply all.toml")[1]
+    assert "Nothing changed" in in_a_copy("apply all.toml")[1]
 
 
 def test_a_file_named_like_an_interruption_is_only_missing(run):

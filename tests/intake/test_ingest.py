@@ -1,7 +1,7 @@
 import datetime
 
 import pytest
-from support import add, everything, one, random_rows, settings, speakers, table
+from support import add, add_all, base_tables, one, random_rows, run_of, settings, speakers, table
 
 from typer_app import ScorecardError
 
@@ -12,30 +12,30 @@ ROWS = [
 
 
 def test_the_same_content_changes_nothing_and_other_content_needs_replace(workspace):
-    add(workspace, ROWS)
-    before = everything(workspace)
+    add_all(workspace, run_of(ROWS))
+    before = base_tables(workspace)
     assert add(workspace, ROWS).status == "unchanged"
     other = [ROWS[0], ROWS[1] | {"hypothesis": "merci bien"}]
     with pytest.raises(ScorecardError, match="--replace"):
         add(workspace, other)
-    assert everything(workspace) == before
+    assert base_tables(workspace) == before
     assert add(workspace, other, replace=True).status == "replaced"
     assert one(workspace, "from run_scores")["errors"] == 1
 
 
 def test_other_references_are_refused_or_make_a_revision(workspace):
-    add(workspace, ROWS)
+    add_all(workspace, run_of(ROWS))
     before = one(workspace, "from run_scores")
-    mended = [ROWS[0] | {"reference": "Good evening."}, ROWS[1]]
+    fixed = [ROWS[0] | {"reference": "Good evening."}, ROWS[1]]
     with pytest.raises(ScorecardError, match=r"(?s)u0.*Good morning.*Good evening.*--revise"):
-        add(workspace, mended, "2")
-    card = add(workspace, mended, "2", revise=True).scorecard
+        add(workspace, fixed, "2")
+    card = add(workspace, fixed, "2", revise=True).scorecard
     assert (card.scoring.revision, card.total["errors"]) == (2, 1)
     assert one(workspace, "from run_scores where version = '1'") == before
 
 
 def test_a_later_run_needs_only_its_hypotheses(workspace):
-    add(workspace, ROWS)
+    add_all(workspace, run_of(ROWS))
     card = add(workspace, table(ROWS).select("id", "hypothesis").reverse(), "2").scorecard
     assert {row["language"]: row["errors"] for row in card.languages} == {"en": 1, "fr": 1}
 
@@ -74,9 +74,10 @@ def test_an_omitted_date_is_todays_and_says_so(workspace):
     assert any("dated today" in note for note in result.notes)
 
 
-@pytest.mark.parametrize("date", ["2026-3-1", "2026/03/01", "20260301", datetime.date(2026, 3, 1)])
-def test_dates_are_year_first(workspace, date):
-    assert add(workspace, ROWS, date=date).scorecard.scoring.date == datetime.date(2026, 3, 1)
+def test_dates_are_year_first(workspace):
+    dates = ["2026-3-1", "2026/03/01", "20260301", datetime.date(2026, 3, 1)]
+    add_all(workspace, *(run_of(ROWS, str(at), date=date) for at, date in enumerate(dates)))
+    assert workspace.sql("select date from scorings").rows() == [(dates[-1],)] * 4
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_a_scored_alignment_keeps_its_operations(workspace):
 
 
 def test_rescoring_leaves_earlier_scorings_as_they_were(workspace):
-    add(workspace, ROWS)
+    add_all(workspace, run_of(ROWS))
     before = one(workspace, "from run_scores")
     workspace.rescore(normalizer="none")
     assert one(workspace, "from run_scores where is_primary") == before
@@ -123,8 +124,8 @@ def test_rescoring_leaves_earlier_scorings_as_they_were(workspace):
 
 
 def test_rescoring_equals_ingesting_under_that_normalizer(workspace):
-    add(workspace, random_rows(3), "1", normalizer="none")
-    add(workspace, random_rows(3), "2", normalizer="nko-toneless")
+    normalizers = {"1": "none", "2": "nko-toneless"}
+    add_all(workspace, *(run_of(random_rows(3), v, normalizer=n) for v, n in normalizers.items()))
     workspace.rescore("asr@1", normalizer="nko-toneless", primary=True)
     first, second = (workspace.show(run) for run in ("asr@1", "asr@2"))
     assert (first.total, first.languages) == (second.total, second.languages)

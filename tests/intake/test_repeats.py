@@ -94,10 +94,8 @@ def test_an_attribute_named_duration_stays_apart_from_the_buckets(workspace):
 def test_elements_may_come_as_a_data_frame(workspace):
     elements = pl.DataFrame({"id": ["u0", "u1"], "type": "name", "text": ["three", "five"]})
     add_all(workspace, run_of(ROWS, elements=elements))
-    assert workspace.sql("select text, outcome from elements where element_type = 'name' order by all").rows() == [
-        ("five", "intact"),
-        ("three", "lost"),
-    ]
+    names = "select text, outcome from elements where element_type = 'name' order by all"
+    assert workspace.sql(names).rows() == [("five", "intact"), ("three", "lost")]
 
 
 def test_a_later_run_adds_audio_and_times_without_a_revision(workspace):

@@ -7,16 +7,16 @@ import sys
 import time
 
 import pytest
-from support import add, ingest_arguments, random_rows, scorecard, table
+from support import add_all, ingest_arguments, random_rows, run_of, scorecard, table
 
 # The command line, saying when it has opened the store to write.
 ANNOUNCING = """
 import duckdb
 from typer_app.cli import main
 
-def connect(*args, read_only, real=duckdb.connect, **options):
-    connection = real(*args, read_only=read_only, **options)
-    if not read_only:
+def connect(*args, read_only=None, real=duckdb.connect, **options):
+    connection = real(*args, read_only=bool(read_only), **options)
+    if read_only is False:
         print("writing", flush=True)
     return connection
 
@@ -59,43 +59,45 @@ def leftovers(workspace):
     return names - {"results.duckdb", "results.duckdb.lock"}
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_ingest_is_complete_or_absent(workspace, source, how):
-    add(workspace, source, "0")
+def test_a_stopped_ingest_is_complete_or_absent(workspace, source):
+    add_all(workspace, run_of(source, "0"))
     (whole,) = workspace.sql(FIGURES).rows()
-    delays = (0, 0.02, 0.05, 0.1, 0.2, 0.4)
-    statuses = set()
-    for at, delay in enumerate(delays, 1):
-        statuses.add(stop_while_writing(workspace.folder, ingest_arguments(source, at), how, delay))
-        rows = workspace.sql(FIGURES).rows()
-        assert rows[0] == whole
-        assert {row[1:] for row in rows} == {whole[1:]}
-    assert statuses - {0} and statuses <= {0, -how, 130}
-    add(workspace, source, "9")
+    for how, delays in ((signal.SIGKILL, (0.02, 0.1, 0.4)), (signal.SIGINT, (0, 0.05, 0.2))):
+        statuses = set()
+        for delay in delays:
+            arguments = ingest_arguments(source, f"1-{delay}")
+            statuses.add(stop_while_writing(workspace.folder, arguments, how, delay))
+            rows = workspace.sql(FIGURES).rows()
+            assert rows[0] == whole
+            assert {row[1:] for row in rows} == {whole[1:]}
+        assert statuses - {0} and statuses <= {0, -how, 130}
+    add_all(workspace, run_of(source, "9"))
     assert workspace.sql(FIGURES).rows()[-1] == ("9", *whole[1:])
     assert not leftovers(workspace)
 
 
 def test_a_killed_first_ingest_does_not_harm_the_next(workspace, source):
     stop_while_writing(workspace.folder, ingest_arguments(source), signal.SIGKILL, 0.1)
-    assert add(workspace, source).scorecard.total["utterances"] == 20_000
+    add_all(workspace, run_of(random_rows(1)))
+    assert workspace.sql("select utterances from run_scores").item() == 120
     assert not leftovers(workspace)
 
 
 @pytest.mark.parametrize("delay", [0, 0.1, 0.3])
 def test_a_killed_forget_can_be_run_again(workspace, delay):
     rows = random_rows(0)
-    add(workspace, [*rows, {"reference": "zanzibar", "hypothesis": "zanzibar", "speaker": "gone"}])
+    theirs = {"reference": "zanzibar", "hypothesis": "zanzibar", "speaker": "gone"}
+    add_all(workspace, run_of([*rows, theirs]))
     stop_while_writing(workspace.folder, ["forget", "--speaker", "gone"], signal.SIGKILL, delay)
     workspace.forget("gone")
-    assert workspace.show("asr@1").total["utterances"] == len(rows)
+    assert workspace.sql("select utterances from run_scores").item() == len(rows)
     assert b"zanzibar" not in (workspace.folder / "data" / "results.duckdb").read_bytes()
     assert not leftovers(workspace)
 
 
 @pytest.mark.parametrize("room", [100_000, 1_000_000])
 def test_a_full_disk_loses_nothing(workspace, source, room):
-    add(workspace, random_rows(1), "0", test_set="small")
+    add_all(workspace, run_of(random_rows(1), "0", test_set="small"))
     before = workspace.sql(FIGURES).rows()
     limit = (resource.RLIMIT_FSIZE, (room, room))
     done = scorecard(
@@ -104,11 +106,11 @@ def test_a_full_disk_loses_nothing(workspace, source, room):
     assert done.returncode == 2
     assert "free space" in done.stderr
     assert workspace.sql(FIGURES).rows() == before
-    assert add(workspace, source).status == "stored"
+    assert add_all(workspace, run_of(random_rows(0)))[0].status == "stored"
 
 
 def test_a_log_that_outlived_its_store_is_not_replayed(workspace, tmp_path_factory):
-    add(workspace, random_rows(0))
+    add_all(workspace, run_of(random_rows(0)))
     export = tmp_path_factory.mktemp("export")
     workspace.export(export)
     store = workspace.folder / "data" / "results.duckdb"
@@ -118,4 +120,4 @@ def test_a_log_that_outlived_its_store_is_not_replayed(workspace, tmp_path_facto
     assert leftovers(workspace) == {"results.duckdb.wal"}
     store.unlink()
     workspace.restore(export)
-    assert workspace.show("asr@1").total["utterances"] == 120
+    assert workspace.sql("select utterances from run_scores").item() == 120

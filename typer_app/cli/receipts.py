@@ -22,7 +22,7 @@ _STATUS = {
     "stored": "Stored {}.",
     "replaced": "Replaced the earlier content with {}.",
     "rescored": "The run was stored already. Added this scoring of its {}.",
-    "unchanged": "Nothing changed: these {} were stored already.",
+    "unchanged": "Nothing changed in the run: these {} were stored already.",
     "dry_run": "Dry run: nothing was stored. It would store {}.",
 }
 _COUNTS = ("Utterances", "Missing", "Empty", "Extra")
@@ -85,7 +85,9 @@ def _several(result: Ingested) -> Blocks:
     summary = f"{counted(len(outcomes), 'run')}: {tally}."
     if result.would_be:
         summary = f"Dry run: nothing was stored. It would give {summary}"
-    yield Paragraph("Nothing changed. " * (result.status == "unchanged") + summary, tone="lead")
+    yield Paragraph(
+        "Nothing changed in the runs. " * (result.status == "unchanged") + summary, tone="lead"
+    )
 
 
 def agreement(result: Agreement) -> Blocks:

@@ -145,10 +145,10 @@ def _worst(kind: str, some: Sequence[Receipt]) -> Row:
     found = [(w, each) for each in some for w in each.warnings if w["kind"] == kind]
     warning, first = max(found, key=lambda pair: pair[0]["count"])
     others = [each for each in some if each is not first]
-    also = f" The same goes for {_names(others)}." if others else ""
+    also = f" This warning also came up for {_names(others, 'other run')}." if others else ""
     return warning | {"message": f"{first.run} on {first.test_set}: {warning['message']}{also}"}
 
 
-def _names(some: Sequence[Receipt]) -> str:
+def _names(some: Sequence[Receipt], noun: str = "run") -> str:
     names = list(dict.fromkeys(each.run for each in some))
-    return joined(names) if len(names) <= _RUNS_NAMED else counted(len(some), "run")
+    return joined(names) if len(names) <= _RUNS_NAMED else counted(len(some), noun)

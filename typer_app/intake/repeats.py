@@ -15,7 +15,7 @@ from typer_app.store.test_sets import TestSet
 from typer_app.wording import joined
 
 # Format 1 did not keep these, so a run that was stored without them is still the same run.
-_LATER_COLUMNS = {"hypothesis_turns": "speakers and times", "latency": "latencies"}
+_LATER_COLUMNS = {"hypothesis_turns": "speakers or times", "latency": "latencies"}
 
 
 def namesakes(known: Known, request: Request) -> list[StoredRun]:

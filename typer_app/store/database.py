@@ -11,6 +11,7 @@ import stat
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -113,17 +114,22 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Store]:
-        """One transaction. A store that does not exist yet appears only if it commits."""
+        """One transaction. A new store appears only if it commits, and has no views until then."""
         with self.exclusive(), explained(self.path):
             if self.path.exists():
                 self._bring_up_to_date()
                 with self._transaction() as store:
                     yield store
             else:
-                with self.replacing() as store:
+                # Nobody sees the draft yet, so its views can be made while its tables are filled.
+                with self.replacing() as store, ThreadPoolExecutor(1) as meanwhile:
                     store.execute("begin")
-                    schema.upgrade(store, from_format=0)
+                    schema.migrate(store, 0, schema.current_format())
+                    store.execute("commit")
+                    installed = meanwhile.submit(_install, store.connection.cursor())
+                    store.execute("begin")
                     yield store
+                    installed.result()
                     store.execute("commit")
 
     @contextmanager
@@ -284,6 +290,13 @@ class Database:
                 return False
         except Timeout:
             return True
+
+
+def _install(connection: duckdb.DuckDBPyConnection) -> None:
+    with closing(connection):
+        connection.execute("begin")
+        schema.install(Store(connection))
+        connection.execute("commit")
 
 
 def _connect(

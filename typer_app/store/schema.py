@@ -58,8 +58,12 @@ def migrate(store: Store, from_format: int, to_format: int) -> None:
 
 
 def upgrade(store: Store, from_format: int) -> None:
-    """Only our own views and macros are replaced, so whatever an analyst added stays."""
     migrate(store, from_format, current_format())
+    install(store)
+
+
+def install(store: Store) -> None:
+    """Only our own views and macros are replaced, so whatever an analyst added stays."""
     views, macros = our_views(), [script.read_text("utf-8") for script in scripts("macros")]
     (installed,) = store.rows("from base.installed")
     for name in installed["views"]:
