@@ -14,7 +14,7 @@ from typer_app.languages import NOT_STATED, base_languages
 from typer_app.text.compact import CompactText, common_ends, compact_token
 from typer_app.text.letters import UNSPACED
 from typer_app.text.numbers.amounts import Amounts
-from typer_app.text.numbers.speech import OPEN, Speech
+from typer_app.text.numbers.speech import OPEN, Habits, Speech, habits_of
 from typer_app.text.numbers.writing import convention_of, number_languages
 from typer_app.text.rules import Rules
 from typer_app.text.settings import FORGIVING, Choices
@@ -96,8 +96,8 @@ def leniency_for(language: str, rules: Rules | None = None) -> "Leniency":
 class Leniency:
     """What one language's choices forgive."""
 
-    def __init__(self, choices: Choices, language: str) -> None:
-        self._choices, self._language = choices, language
+    def __init__(self, choices: Choices, language: str, *, cldr_only: bool = False) -> None:
+        self._choices, self._language, self._cldr_only = choices, language, cldr_only
         bases = base_languages(language)
         self._folds_yo = choices.forgive_yo and ("ru" in bases or language == NOT_STATED)
         self._folds_han = choices.forgive_chinese_script and "ja" not in bases
@@ -166,8 +166,11 @@ class Leniency:
                 for line in lines.split("\n")
             ]
 
+        listed = choices.number_words, choices.number_joiners
         return [
-            Amounts(Speech(base, compact, choices.number_words, choices.number_joiners))
+            Amounts(
+                Speech(base, Habits() if self._cldr_only else habits_of(base), compact, *listed)
+            )
             for base in number_languages(self._language)
         ]
 

@@ -42,7 +42,7 @@ def apart(places: Iterable[range]) -> list[range]:
 
 
 @lru_cache(maxsize=256)
-def _leniency(rules: Rules) -> Leniency:
+def _leniency(rules: Rules, reads_amounts: bool) -> Leniency:
     """Numbers always match by value. A dictionary may cut a name otherwise among other words."""
     choices = rules.choices
     has_dictionary = choices.dictionary_words and bool(
@@ -50,7 +50,9 @@ def _leniency(rules: Rules) -> Leniency:
     )
     boundaries = choices.forgive_word_boundaries or has_dictionary
     forgiving = {"forgive_numbers": True, "forgive_word_boundaries": boundaries}
-    return Leniency(choices.model_copy(update=forgiving), rules.language)
+    return Leniency(
+        choices.model_copy(update=forgiving), rules.language, cldr_only=not reads_amounts
+    )
 
 
 class Matcher:
@@ -60,9 +62,9 @@ class Matcher:
         self.rules = normalizer.rules(language)
         self.numbers = NumberReader(language)
         self._is_parsed = self.numbers.languages == number_languages(language)
-        self.leniency = _leniency(self.rules)
         # Off in version 1 of the presets, so that new runs are judged as the stored ones were.
         self.reads_amounts = self.rules.choices.element_amounts or self.rules.is_lenient
+        self.leniency = _leniency(self.rules, self.reads_amounts)
         self.phrase = lru_cache(maxsize=200_000)(self._phrase)
 
     def _phrase(self, text: str) -> Phrase:

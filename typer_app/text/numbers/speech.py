@@ -56,9 +56,9 @@ class Habits:
 
 
 @cache
-def _habits() -> dict[str, Habits]:
+def habits_of(language: str) -> Habits:
     text = resources.files(__package__).joinpath("speech.toml").read_text(encoding="utf-8")
-    return {language: Habits(**table) for language, table in tomllib.loads(text).items()}
+    return Habits(**tomllib.loads(text).get(language, {}))
 
 
 def bracketed(value: object) -> str:
@@ -89,12 +89,13 @@ class Speech:
     def __init__(
         self,
         language: str,
+        habits: Habits,
         compact: Compactor,
         listed: Mapping[str, Sequence[str]],
         joiners: Sequence[str],
     ) -> None:
         self.language = language
-        self.habits = _habits().get(language, Habits())
+        self.habits = habits
         self.compact = compact
         self.listed = listed
         self._joiners = joiners
