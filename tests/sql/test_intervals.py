@@ -1,19 +1,9 @@
-import duckdb
 import numpy as np
 import polars as pl
 import pytest
 from pytest import approx
 from scipy import stats
-from support import add, one, speakers, utterance
-
-from typer_app.store import Store, schema
-
-
-@pytest.fixture(scope="module")
-def store():
-    store = Store(duckdb.connect())
-    schema.upgrade(store, 0)
-    return store
+from support import add, add_all, one, run_of, speakers, utterance
 
 
 def fill(store, **columns):
@@ -33,7 +23,9 @@ def simulated(random, trials, count, sigma, is_uneven):
 
 def test_the_interval_follows_the_worked_example(workspace):
     sizes = zip((200, 300, 150, 100, 250), (10, 45, 12, 30, 8), strict=True)
-    add(workspace, [utterance(*size, speaker=f"s{at}") for at, size in enumerate(sizes)])
+    add_all(
+        workspace, run_of([utterance(*size, speaker=f"s{at}") for at, size in enumerate(sizes)])
+    )
     expected = approx((0.105, 0.037767, 0.291921), abs=5e-7)
     assert workspace.sql("select wer, wer_low, wer_high from language_scores").row(0) == expected
     for average in ("micro", "macro"):
@@ -62,7 +54,7 @@ def test_the_macro_average_is_jackknifed_as_a_whole(workspace):
 
 
 def test_edge_cases_of_an_interval(workspace):
-    add(workspace, speakers([0, 0, 0]) + speakers([5, 9], language="fr"))
+    add_all(workspace, run_of(speakers([0, 0, 0]) + speakers([5, 9], language="fr")))
     rows = workspace.sql("select wer_low, wer_high from language_scores order by language").rows()
     assert rows == [(0, approx(3.69 / 300)), (None, None)]
 
@@ -146,7 +138,9 @@ def test_equal_systems_are_seldom_called_different(store, count):
         """
     )
     assert [len(table) for table in tables] == [languages + 2] * trials
-    assert np.mean([min(table) < 0.05 for table in tables]) <= 0.06
+    share = np.mean([min(table) < 0.05 for table in tables])
+    print(f"equal, {count} speakers a language: {share} of the tables show a difference")
+    assert share <= 0.06
 
 
 @pytest.mark.parametrize("count", [5, 20])

@@ -4,7 +4,7 @@ import jiwer
 import polars as pl
 import pytest
 from pytest import approx
-from support import add, one, random_rows, speakers, utterance
+from support import add, add_all, one, random_rows, run_of, speakers, utterance
 
 
 def test_micro_and_macro_follow_the_worked_example(workspace):
@@ -15,7 +15,7 @@ def test_micro_and_macro_follow_the_worked_example(workspace):
         "de": (800, 112),
         "bm": (500, 225),
     }
-    add(workspace, [utterance(*size, language=tag) for tag, size in sizes.items()])
+    add_all(workspace, run_of([utterance(*size, language=tag) for tag, size in sizes.items()]))
     total = one(workspace, "from run_scores")
     assert (total["micro_wer"], total["macro_wer"]) == approx((0.1321, 0.188))
     smallest = one(workspace, "from language_scores where language = 'bm'")
@@ -26,7 +26,7 @@ def test_micro_and_macro_follow_the_worked_example(workspace):
 @pytest.mark.parametrize("seed", range(4))
 def test_totals_equal_jiwers(workspace, seed):
     rows = random_rows(seed, 300)
-    add(workspace, rows, normalizer="none")
+    add_all(workspace, run_of(rows, normalizer="none"))
     texts = [[row[side] for row in rows] for side in ("reference", "hypothesis")]
     words, total = jiwer.process_words(*texts), one(workspace, "from run_scores")
     for kind in ("substitutions", "deletions", "insertions"):
@@ -36,7 +36,7 @@ def test_totals_equal_jiwers(workspace, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_every_breakdown_sums_to_the_total(workspace, seed):
-    add(workspace, random_rows(seed))
+    add_all(workspace, run_of(random_rows(seed)))
     counts = ["words", "errors", "substitutions", "deletions", "insertions", "chars", "char_errors"]
     total = workspace.sql("from run_scores").select(counts).row(0)
     breakdowns = ["language_scores", "speaker_scores", "utterance_scores"] + [
@@ -50,7 +50,7 @@ def test_every_breakdown_sums_to_the_total(workspace, seed):
 
 def test_alignments_spell_both_texts_and_confusions_count_their_errors(workspace):
     rows = random_rows(7)
-    add(workspace, rows, normalizer="none")
+    add_all(workspace, run_of(rows, normalizer="none"))
     steps = workspace.sql("from alignments order by position, step")
     texts = steps.group_by("position", maintain_order=True).agg(pl.col("ref", "hyp").str.join(" "))
     assert texts.drop("position").rows() == [(r["reference"], r["hypothesis"]) for r in rows]
@@ -82,7 +82,9 @@ def test_a_sample_without_words_has_a_scorecard_that_says_so(workspace):
 def test_rows_warn_of_what_dominates_them(workspace):
     silent = [row | {"hypothesis": ""} for row in speakers([0] * 12, language="fr")]
     runaway = speakers([1] * 11 + [90], language="de")
-    add(workspace, speakers([5] * 12) + silent + runaway + speakers([5] * 3, language="bm"))
+    add_all(
+        workspace, run_of(speakers([5] * 12) + silent + runaway + speakers([5] * 3, language="bm"))
+    )
     assert dict(workspace.sql("select language, warnings from language_scores").rows()) == {
         "en": [],
         "fr": ["deletions_dominate"],
@@ -93,7 +95,6 @@ def test_rows_warn_of_what_dominates_them(workspace):
 
 def test_figures_do_not_depend_on_the_order_of_the_rows(workspace):
     rows = [row | {"id": str(at)} for at, row in enumerate(random_rows(1, 400))]
-    add(workspace, rows, test_set="forwards")
-    add(workspace, rows[::-1], test_set="backwards")
+    add_all(workspace, run_of(rows, test_set="forwards"), run_of(rows[::-1], test_set="backwards"))
     figures = workspace.sql("select columns('^m[ia]cro') from run_scores")
     assert figures.row(0) == figures.row(1)

@@ -4,15 +4,14 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
-from support import add, random_rows, scorecard, speakers, table
+from support import add_all, random_rows, run_of, scorecard, speakers, table
 
 OLD = [30, 42, 25, 38, 51, 33, 29, 45]
 NEW = [22, 25, 24, 20, 41, 12, 27, 30]
 
 
 def test_with_equal_speakers_it_is_the_paired_t_test(workspace):
-    add(workspace, speakers(OLD), "1")
-    add(workspace, speakers(NEW), "2")
+    add_all(workspace, run_of(speakers(OLD), "1"), run_of(speakers(NEW), "2"))
     result = workspace.compare("asr@1", "asr@2")
     expected = stats.ttest_rel(np.array(NEW) / 100, np.array(OLD) / 100)
     assert (result.overall.low, result.overall.high) == approx(
@@ -35,15 +34,14 @@ def test_with_equal_speakers_it_is_the_paired_t_test(workspace):
 
 @pytest.mark.parametrize("bootstrap", [False, True])
 def test_a_run_against_itself_is_within_noise(workspace, bootstrap):
-    add(workspace, random_rows(1))
+    add_all(workspace, run_of(random_rows(1)))
     result = workspace.compare("asr@1", "asr@1", bootstrap=bootstrap)
     for row in (result.overall, result.macro, *result.languages):
         assert (row.verdict, row.difference, row.p_value) == ("within_noise", 0, 1)
 
 
 def test_the_bootstrap_is_seeded_and_agrees_with_scipys(workspace):
-    add(workspace, speakers(OLD), "1")
-    add(workspace, speakers(NEW), "2")
+    add_all(workspace, run_of(speakers(OLD), "1"), run_of(speakers(NEW), "2"))
     first, again, other = (
         workspace.compare("asr@1", "asr@2", bootstrap=True, seed=seed) for seed in (1, 1, 2)
     )
@@ -56,8 +54,11 @@ def test_the_bootstrap_is_seeded_and_agrees_with_scipys(workspace):
 
 
 def test_a_better_headline_does_not_hide_a_worse_language(workspace):
-    add(workspace, speakers([30] * 30) + speakers([20] * 6, language="bm"), "1")
-    add(workspace, speakers([15] * 30) + speakers([40] * 6, language="bm"), "2")
+    add_all(
+        workspace,
+        run_of(speakers([30] * 30) + speakers([20] * 6, language="bm"), "1"),
+        run_of(speakers([15] * 30) + speakers([40] * 6, language="bm"), "2"),
+    )
     result = workspace.compare("asr@1", "asr@2")
     assert [(r.language, r.verdict) for r in result.languages] == [
         ("en", "better"),
@@ -71,8 +72,7 @@ def test_a_better_headline_does_not_hide_a_worse_language(workspace):
 def test_the_floor_comes_from_part_of_the_sample_under_each_normalizer(
     workspace, disagreement, verdict
 ):
-    add(workspace, speakers(OLD), "1")
-    add(workspace, speakers(NEW), "2")
+    add_all(workspace, run_of(speakers(OLD), "1"), run_of(speakers(NEW), "2"))
     second = table(speakers([disagreement] * 4)).select("id", "hypothesis")
     (floor,) = workspace.agreement(second, test_set="calls", transcriber="B").floors
     assert (floor["utterances"], floor["wer"]) == (4, disagreement / 100)
@@ -95,8 +95,7 @@ def test_the_floor_comes_from_part_of_the_sample_under_each_normalizer(
     ],
 )
 def test_what_is_not_comparable_is_not_ranked(workspace, options, reason):
-    add(workspace, speakers(OLD))
-    add(workspace, speakers(NEW), system="rival", **options)
+    add_all(workspace, run_of(speakers(OLD)), run_of(speakers(NEW), system="rival", **options))
     result = workspace.compare("asr@1", "rival@1")
     (given,) = result.reasons
     assert reason in given
@@ -106,8 +105,7 @@ def test_what_is_not_comparable_is_not_ranked(workspace, options, reason):
 
 
 def test_the_advised_command_makes_two_runs_comparable(workspace):
-    add(workspace, speakers(OLD), "1", normalizer="none")
-    add(workspace, speakers(NEW), "2")
+    add_all(workspace, run_of(speakers(OLD), "1", normalizer="none"), run_of(speakers(NEW), "2"))
     (reason,) = workspace.compare("asr@1", "asr@2").reasons
     assert scorecard(workspace.folder, *shlex.split(reason.split("scorecard ")[1])).returncode == 0
     assert workspace.compare("asr@1", "asr@2").overall.verdict == "better"
@@ -116,8 +114,8 @@ def test_the_advised_command_makes_two_runs_comparable(workspace):
 @pytest.mark.parametrize("date", ["2026-03-01", None])
 def test_the_advised_command_brings_a_run_to_the_new_revision(workspace, date):
     table(speakers(OLD)).write_csv(workspace.folder / "FILE")
-    add(workspace, workspace.folder / "FILE", "1", date=date)
-    add(workspace, speakers(NEW, words=101), "2", revise=True)
+    add_all(workspace, run_of(workspace.folder / "FILE", "1", date=date))
+    add_all(workspace, run_of(speakers(NEW, words=101), "2", revise=True))
     (reason,) = workspace.compare("asr@1", "asr@2").reasons
     done = scorecard(workspace.folder, *shlex.split(reason.split("scorecard ")[1]))
     assert done.returncode == 0, done.stderr
@@ -126,30 +124,35 @@ def test_the_advised_command_brings_a_run_to_the_new_revision(workspace, date):
 
 
 def test_blank_rows_of_a_second_transcription_were_not_transcribed(workspace):
-    add(workspace, speakers(OLD))
+    add_all(workspace, run_of(speakers(OLD)))
     second = table(speakers([5] * 3) + [{"hypothesis": " "}] * 5).select("id", "hypothesis")
     result = workspace.agreement(second, test_set="calls", transcriber="B")
     assert (result.floors[0]["utterances"], result.floors[0]["wer"]) == (3, 0.05)
-    assert "5 blank row(s)" in " ".join(result.notes)
+    assert "5 blank rows" in " ".join(result.notes)
 
 
 def test_the_one_test_set_that_both_have_is_meant(workspace):
-    add(workspace, speakers(OLD), "1")
-    add(workspace, speakers(NEW), "2")
-    add(workspace, speakers(NEW), "2", test_set="radio", date="2026-04-01")
+    add_all(
+        workspace,
+        run_of(speakers(OLD), "1"),
+        run_of(speakers(NEW), "2"),
+        run_of(speakers(NEW), "2", test_set="radio", date="2026-04-01"),
+    )
     assert workspace.compare("asr@1", "asr@2").overall.verdict == "better"
 
 
 def test_versions_may_be_months_apart_and_confounders_are_listed(workspace):
-    add(workspace, speakers(OLD), "1", conditions={"seed": 1, "split": "a"})
-    add(workspace, speakers(NEW), "2", date="2026-09-01", conditions={"seed": 2, "split": "a"})
+    add_all(
+        workspace,
+        run_of(speakers(OLD), "1", conditions={"seed": 1, "split": "a"}),
+        run_of(speakers(NEW), "2", date="2026-09-01", conditions={"seed": 2, "split": "a"}),
+    )
     result = workspace.compare("asr@1", "asr@2")
     assert (result.comparable, result.confounders) == (True, ["seed: 1 → 2"])
 
 
 def test_a_vocabulary_is_an_improvement_on_its_own_system(workspace):
-    add(workspace, speakers(OLD))
-    add(workspace, speakers(NEW), custom_vocabulary="products")
+    add_all(workspace, run_of(speakers(OLD)), run_of(speakers(NEW), custom_vocabulary="products"))
     result = workspace.compare("asr@1", "asr@1", custom_vocabulary="products")
     assert (
         "with the vocabulary products is better than the same system without it" in result.sentence
@@ -162,8 +165,7 @@ def test_elements_are_compared_apart_from_words(workspace):
         row = {"reference": "well so I am [Amina](name)", "hypothesis": f"{filler} I am {name}"}
         return [row | {"speaker": f"s{at}"} for at in range(12)]
 
-    add(workspace, calls("Amina", ""), "1")
-    add(workspace, calls("Anima", "well so"), "2")
+    add_all(workspace, run_of(calls("Amina", ""), "1"), run_of(calls("Anima", "well so"), "2"))
     second = table(calls("Amina", "well so")[:3] + calls("Emina", "well so")[:1])
     workspace.agreement(second.select("id", "hypothesis"), test_set="calls", transcriber="B")
     result = workspace.compare("asr@1", "asr@2")
@@ -171,3 +173,63 @@ def test_elements_are_compared_apart_from_words(workspace):
     assert result.overall.difference == approx(-0.2)
     assert (lost.difference, lost.floor, lost.verdict) == (approx(1), 0.25, "worse")
     assert "flatters" in workspace.show("asr@2").element_alert
+
+
+def test_a_loop_does_not_hide_that_every_utterance_got_worse(workspace):
+    worse = speakers([2] * 30, words=10)
+    worse[0]["hypothesis"] += " thank you" * 330
+    add_all(workspace, run_of(speakers([0] * 30, words=10), "1"), run_of(worse, "2"))
+    result = workspace.compare("asr@1", "asr@2")
+    overall = result.overall
+    assert (overall.verdict, overall.candidate) == ("worse", approx(2.4))
+    assert overall.low < 0
+    assert (overall.runaways, overall.candidate_without_runaways) == (1, approx(0.2))
+    assert "runaways make the size uncertain" in result.sentence
+    assert "20.0% against 0.0%" in result.sentence
+
+
+def test_an_unsettled_loss_of_elements_is_not_called_the_same(workspace):
+    def calls(names):
+        return [
+            {"reference": "I am [Amina](name)", "hypothesis": f"I am {name}", "speaker": f"s{at}"}
+            for at, name in enumerate(names)
+        ]
+
+    add_all(
+        workspace,
+        run_of(calls(["Amina"] * 8), "1"),
+        run_of(calls(["Amina", "Ana"] + ["Amina"] * 6), "2"),
+    )
+    sentence = workspace.compare("asr@1", "asr@2").element_sentence
+    assert "does not settle" in sentence
+    assert "12.5% against 0.0%" in sentence
+
+
+def test_a_language_judged_in_characters_has_its_changes_ranked_in_them(workspace):
+    def rows(*heard):
+        return [
+            {"reference": "ߊߊߊߊߊߊ ߓߓ ߕߕ", "hypothesis": text, "language": "nqo"} for text in heard
+        ]
+
+    right, one_long_word, two_letters = "ߊߊߊߊߊߊ ߓߓ ߕߕ", "ߟߟߟߟߟߟ ߓߓ ߕߕ", "ߊߊߊߊߊߊ ߓߟ ߕߟ"
+    add_all(
+        workspace, run_of(rows(right, right), "1"), run_of(rows(two_letters, one_long_word), "2")
+    )
+    changed = workspace.compare("asr@1", "asr@2").changed
+    assert [(row["utterance_id"], row["metric"], row["candidate_errors"]) for row in changed] == [
+        ("u1", "cer", 6),
+        ("u0", "cer", 2),
+    ]
+
+
+def test_the_documented_macro_is_the_comparisons_table(workspace):
+    add_all(workspace, run_of(random_rows(3), "1"), run_of(random_rows(3, system_seed=1), "2"))
+    result = workspace.compare("asr@1", "asr@2")
+    ids = result.baseline.scoring_id, result.candidate.scoring_id
+    found = workspace.sql(f"select label, difference, p_value from paired_differences{ids}").rows()
+    rows = [*result.languages, result.macro, result.overall]
+    assert found == [(row.label, row.difference, row.p_value) for row in rows]
+    workspace.rescore("asr@2", normalizer="none")
+    other = workspace.sql("select max(scoring_id) from scorings").item()
+    verdicts = workspace.sql(f"select distinct verdict from paired_differences({ids[0]}, {other})")
+    assert verdicts.item() == "not_comparable"

@@ -1,0 +1,200 @@
+"""Nothing that a run omits or relabels can help it through the gate."""
+
+import datetime
+import random
+
+import pytest
+from pytest import approx
+from support import add_all, run_of, settings, speakers, table, utterance
+
+from typer_app import ScorecardError
+from typer_app.settings import Rule, Settings
+from typer_app.store import catalog
+from typer_app.verdicts import gate, selection
+from typer_app.verdicts.gate_rules import covers
+
+
+def decide(workspace, run, *rules):
+    """Without storing the decision."""
+    policy = Settings.model_validate({"gate": {"protect": rules}})
+    with workspace._database.reading() as store:
+        scorings = catalog.scorings(store)
+        chosen = selection.select(scorings, selection.Selector(run))
+        return gate.decide(store, chosen, selection.previous_version(scorings, chosen), policy)
+
+
+def outputs(rows):
+    """Without the rows whose hypothesis is None."""
+    return table(rows).drop("reference", "speaker", "language").drop_nulls("hypothesis")
+
+
+@pytest.mark.parametrize(
+    ("named", "covered", "not_covered"),
+    [
+        ("fr", ["fr", "fr-FR", "fr-Latn-CA"], ["frr", "ary+fr", "und"]),
+        ("fr-FR", ["fr-FR", "fr-Latn-FR"], ["fr", "fr-CA"]),
+        ("ary+fr", ["ary+fr", "ary-Arab+fr-MA"], ["ary", "ary+en+fr"]),
+    ],
+)
+def test_which_rows_a_language_covers(named, covered, not_covered):
+    rule = Rule(language=named, max_rate=0.1)
+    assert [tag for tag in covered + not_covered if covers(rule, tag)] == covered
+
+
+def test_each_covered_row_is_judged_in_its_own_metric_and_the_others_are_named(workspace):
+    nko = {"reference": "ߒ ߓߍ߫ ߕߊ߯ ߟߊ߫", "hypothesis": "ߒ", "language": "bm-Nkoo"}
+    rows = speakers([5] * 6, language="bm") + speakers([90] * 6, language="fr")
+    add_all(workspace, run_of(rows + [nko | {"speaker": f"n{at}"} for at in range(6)]))
+    decision = decide(workspace, "asr@1", {"language": "bm", "max_rate": 0.3})
+    found = [(each.language, each.metric, each.outcome) for each in decision.findings]
+    assert found == [("bm-Nkoo", "cer", "fail"), ("bm", "wer", "pass")]
+    assert decision.uncovered == ["fr"]
+    exact = decide(workspace, "asr@1", {"language": "bm", "exact": True, "max_rate": 0.3})
+    assert (exact.outcome, exact.uncovered) == ("pass", ["bm-Nkoo", "fr"])
+    assert "Bambara (N'Ko) and French" in exact.cautions[-1]
+
+
+def test_a_baselines_blanks_do_not_turn_a_regression_into_an_improvement(workspace):
+    old = speakers([5] * 24)
+    old[::4] = [row | {"hypothesis": ""} for row in old[::4]]
+    add_all(
+        workspace,
+        run_of(old, "1"),
+        run_of(speakers([20] * 24), "2"),
+        run_of(old, "1", system="same"),
+        run_of(speakers([5] * 24), "2", system="same"),
+    )
+    (finding,) = decide(workspace, "asr@2", {"max_regression": 0.02}).findings
+    assert (finding.outcome, finding.estimate) == ("fail", approx(0.15))
+    unchanged = decide(workspace, "same@2", {"max_regression": 0.02})
+    assert unchanged.outcome == "undecided"
+    assert "same@1 has no transcript for 25% of this slice's words" in unchanged.sentence
+
+
+@pytest.mark.parametrize("long", ["word " * 600, "字" * 600], ids=["spaced", "unspaced"])
+def test_skipping_a_few_long_utterances_does_not_pass(workspace, long):
+    skipped = {"reference": long, "hypothesis": None, "language": "en", "speaker": "long"}
+    rows = [*speakers([0] * 40, words=10), skipped]
+    add_all(
+        workspace, run_of(outputs(rows), reference=table(rows).drop("hypothesis"), missing="skip")
+    )
+    decision = decide(workspace, "asr@1", {"max_rate": 0.2})
+    assert decision.outcome == "undecided"
+    assert "of this slice's words" in decision.sentence
+
+
+def test_a_skipped_script_row_is_not_passed_over(workspace):
+    rows = [*speakers([0] * 200, 10, "fr"), utterance(9, 0, language="fr-CA", speaker="q")]
+    add_all(workspace, run_of(outputs(rows)[:-1], reference=table(rows), missing="skip"))
+    decision = decide(workspace, "asr@1", {"language": "fr", "max_rate": 0.2})
+    assert [(each.language, each.outcome) for each in decision.findings] == [
+        ("fr-CA", "undecided"),
+        ("fr", "pass"),
+    ]
+
+
+@pytest.mark.parametrize("first_has_it", [True, False])
+def test_a_run_cannot_move_its_bad_rows_out_of_a_slice(workspace, first_has_it):
+    good = speakers([5] * 12, channel="mobile")
+    bad = speakers([5] * 6 + [80] * 6, channel="mobile")
+    bad[6:] = [row | {"channel": "landline"} for row in bad[6:]]
+    first = table(good) if first_has_it else table(good).drop("channel")
+    add_all(workspace, run_of(first, "0"), run_of(good, "1"), run_of(bad, "2"))
+    decision = decide(workspace, "asr@2", {"slice": {"Channel": "Mobile"}, "max_rate": 0.2})
+    assert (decision.outcome, decision.findings[0].estimate) == ("fail", approx(0.425))
+    assert "its own values of channel" in decision.cautions[0]
+
+
+def test_speakers_without_words_are_not_counted(workspace):
+    silent = {"reference": "[noise]", "hypothesis": "", "language": "en"}
+    add_all(workspace, run_of(speakers([1] * 3) + [silent | {"speaker": s} for s in "abcdefg"]))
+    (finding,) = decide(workspace, "asr@1", {"min_speakers": 10}).findings
+    assert (finding.outcome, finding.estimate, finding.more_speakers) == ("undecided", 3, 7)
+
+
+def test_a_later_date_does_not_stand_in_for_the_last_ingest_without_a_word(workspace):
+    future = datetime.date.today() + datetime.timedelta(days=300)
+    add_all(
+        workspace,
+        run_of(speakers([5] * 6), "1", date=future),
+        run_of(speakers([40] * 6), "1"),
+        run_of(speakers([5] * 6), "2", date="2026-03-09"),
+        run_of(speakers([40] * 6), "2"),
+    )
+    settings(workspace, "[[gate.protect]]\nmax_rate = 0.2")
+    with pytest.raises(ScorecardError, match=r"(?s)in the future.*--date 2026-03-01"):
+        workspace.gate("asr@1")
+    assert workspace.gate("asr@1", date="2026-03-01").outcome == "fail"
+    assert "add --date 2026-03-01" in workspace.gate("asr@2").cautions[0]
+
+
+def test_runaways_can_be_capped_and_blanks_do_not_hide_them(workspace):
+    clean = speakers([1] * 60, words=10)
+    looping = [row | {"hypothesis": row["hypothesis"] + " and so on" * 30} for row in clean[:12]]
+    blank = [row | {"hypothesis": ""} for row in looping]
+    versions = {"clean": clean, "loops": looping + clean[12:], "blank": blank + clean[12:]}
+    add_all(workspace, *(run_of(rows, name) for name, rows in versions.items()))
+    found = [
+        decide(workspace, f"asr@{name}", {"max_runaways": 0.1}).findings[0] for name in versions
+    ]
+    assert [(each.outcome, each.estimate) for each in found] == [
+        ("pass", 0),
+        ("fail", approx(0.2)),
+        ("undecided", 0),
+    ]
+
+
+def test_no_absurd_interval_or_number_of_speakers_is_given(workspace):
+    lopsided = [
+        utterance(words, errors, speaker=str(words)) for words, errors in ((900, 9), (9, 8), (8, 7))
+    ]
+    add_all(workspace, run_of(lopsided, "1"), run_of(speakers([2, 38] * 5), "2", test_set="near"))
+    for run, limit in (("asr@1", 0.1), ("asr@2", 0.2001)):
+        (finding,) = decide(workspace, run, {"max_rate": limit}).findings
+        assert (finding.outcome, finding.more_speakers) == ("undecided", None)
+        assert "this sample cannot tell" in finding.reason
+        assert "9,999" not in finding.reason
+
+
+def tampered(rows, chance):
+    """Some rows skipped, blanked or relabelled, often the longest, and often under 5% of them."""
+    rows = list(rows)
+    for _ in range(chance.randint(0, 2)):
+        change = chance.choice(
+            [{"hypothesis": text} for text in (None, None, "", " ", "[noise]")]
+            + [{"channel": label} for label in ("Mobile", "landline", None)]
+        )
+        count = chance.choice([1, 2, 2, 3, 12, 40])
+        for at in chance.choice([range(count), chance.sample(range(len(rows)), count)]):
+            rows[at] = rows[at] | change
+    return rows
+
+
+def test_no_tampering_with_either_run_passes_an_evenly_worse_release(workspace):
+    def rows(percent):
+        labels = {"language": "fr-FR", "channel": "mobile"}
+        return [
+            utterance(words, words * percent // 100, speaker=f"s{at % 20}", **labels)
+            for at, words in enumerate([100] * 3 + [50] * 57)
+        ]
+
+    chance, systems = random.Random(0), [f"s{trial}" for trial in range(8)]
+    runs = [run_of(rows(4), "1"), run_of(rows(4), "2")]
+    for system in systems:
+        for version, percent in (("1", 4), ("2", 8)):
+            given, missing = (
+                outputs(tampered(rows(percent), chance)),
+                chance.choice(["skip", "empty"]),
+            )
+            runs.append(run_of(given, version, system=system, missing=missing))
+    add_all(workspace, *runs)
+    rule = {
+        "language": "fr",
+        "slice": {"channel": "mobile"},
+        "max_rate": 0.075,
+        "max_regression": 0.03,
+    }
+    assert decide(workspace, "asr@2", rule).outcome == "pass"
+    for system in systems:
+        findings = decide(workspace, f"{system}@2", rule).findings
+        assert [each.outcome != "pass" for each in findings] == [True, True], findings

@@ -1,0 +1,118 @@
+"""A decision holds for the scoring, the baseline and the sample that it was made on."""
+
+import json
+import shutil
+from dataclasses import asdict
+
+import pytest
+from support import add_all, run_of, settings, speakers
+
+from typer_app import Workspace
+from typer_app.store import catalog
+from typer_app.verdicts import baselines
+from typer_app.verdicts.decision import Decision
+from typer_app.verdicts.standing import Standings
+
+RECORDED_IDS = ("scoring_id", "baseline_scoring_id", "withdrawn_utterances")
+
+
+def shouting(errors):
+    """Right only for a normalizer that ignores case."""
+    return [row | {"hypothesis": row["hypothesis"].upper()} for row in speakers([errors] * 8)]
+
+
+def standings(workspace, version="2"):
+    """Of the version's scorings, oldest first, and then of the version."""
+    with workspace._database.reading() as store:
+        scorings = catalog.scorings(store)
+        found = Standings(store, scorings)
+    own = [each for each in scorings if each.version == version]
+    leading = [each for each in own if each.is_primary][-1]
+    return [*map(found.of, own), found.of_version(leading)]
+
+
+@pytest.fixture(scope="module")
+def passed(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("passed"))
+    add_all(workspace, run_of(shouting(20), "1"), run_of(shouting(10), "2"))
+    settings(workspace, "[[gate.protect]]\nmax_rate = 0.45\nmax_regression = 0.02")
+    assert workspace.gate("asr@2").outcome == "pass"
+    return workspace.folder
+
+
+@pytest.fixture
+def gated(passed, tmp_path):
+    return Workspace(shutil.copytree(passed, tmp_path / "copy"))
+
+
+@pytest.fixture(params=["with ids", "as format 1 stored it"])
+def either(request, gated):
+    if request.param != "with ids":
+        with gated._database.writing() as store:
+            patch = json.dumps(dict.fromkeys(RECORDED_IDS))
+            sql = "update base.gate_decisions set decision = json_merge_patch(decision, ?)"
+            store.execute(sql, [patch])
+    assert [each.outcome for each in standings(gated)] == ["pass", "pass"]
+    return gated
+
+
+def test_a_decision_stays_with_its_scoring(either):
+    either.rescore(normalizer="none", primary=True)
+    old, new, version = standings(either)
+    assert (old.outcome, new.outcome, version.outcome) == ("pass", None, None)
+    assert "Run the gate again" in version.lapse
+    assert [row["gate"] for row in either.list().runs] == [None, None]
+    either.gate("asr@2")
+    assert [each.outcome for each in standings(either)] == ["pass", "fail", "fail"]
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda w: add_all(w, run_of(shouting(1), "1", replace=True)), "baseline"),
+        (lambda w: w.remove("asr@1"), "baseline"),
+        (lambda w: w.forget("en0"), "withdrawn"),
+    ],
+    ids=["replace", "remove", "forget"],
+)
+def test_it_lapses_with_its_baseline_or_its_sample(either, change, reason):
+    change(either)
+    standing, _ = standings(either)
+    assert (standing.decision, len(standing.earlier)) == (None, 1)
+    assert reason in standing.lapse
+    outcome = either.gate("asr@2").outcome
+    assert standings(either)[0].outcome == outcome
+
+
+def test_a_version_takes_its_worst_test_set_and_names_the_slice(gated):
+    add_all(gated, run_of(speakers([60] * 8), "2", test_set="radio", date="2026-02-01"))
+    assert standings(gated)[-1].outcome == "pass"
+    gated.gate("asr@2", test_set="radio")
+    version = standings(gated)[-1]
+    assert (version.outcome, version.scoring.test_set) == ("fail", "radio")
+    assert (version.culprit.slice, version.culprit.check) == ("The whole sample", "max_rate")
+
+
+def test_a_pass_does_not_cover_a_later_measurement(gated):
+    add_all(gated, run_of(shouting(90), "2", date="2026-04-01"))
+    first, _, version = standings(gated)
+    assert (first.outcome, version.outcome) == ("pass", None)
+    assert "measured again" in version.lapse
+
+
+def test_a_stored_decision_opens_with_fields_added_or_missing(gated):
+    decision = standings(gated)[0].decision
+    later = asdict(decision) | {"approved_by": "someone"}
+    later["findings"] = [each | {"weight": 2} for each in later["findings"]]
+    assert Decision.of_stored(later) == decision
+    bare = Decision.of_stored({"outcome": "fail", "findings": [{"slice": "French"}]})
+    assert (bare.cautions, bare.findings[0].slice) == ([], "French")
+
+
+def test_a_dated_page_keeps_its_baseline_when_that_is_replaced(gated):
+    add_all(gated, run_of(shouting(5), "3"))
+    add_all(gated, run_of(shouting(9), "2", replace=True))
+    with gated._database.reading() as store:
+        scorings = catalog.scorings(store)
+    found = {each.version: baselines.dated_baseline(scorings, each) for each in scorings}
+    assert [found["1"], found["2"].version, found["3"].version] == [None, "1", "2"]
