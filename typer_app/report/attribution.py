@@ -26,13 +26,13 @@ def attribution_section(store: Store, scoring: Scoring) -> Section | None:
     if not result or (row := result.rows[0])["cpwer"] is None:
         return None
     shown = [
-        columns.count("Recordings", "recordings"),
-        columns.minor(columns.count("Words", "words")),
-        columns.share("Words alone", "wer", 1),
         columns.rate("With speakers (cpWER)", "cpwer"),
+        columns.share("Words alone", "wer", 1),
         columns.points(
             "Cost, points", "attribution_cost", "attribution_cost_low", "attribution_cost_high"
         ),
+        columns.count("Recordings", "recordings"),
+        columns.minor(columns.count("Words", "words")),
     ]
     is_one_voice = row["system_speakers"] <= row["recordings"] and row["attribution_cost"] > 0
     left_out = transcript_queries.unattributed_utterances(store, scoring.scoring_id)

@@ -1,5 +1,6 @@
 """Punctuation and capitals."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
@@ -7,9 +8,13 @@ from typer_app.report import columns
 from typer_app.report.section import Block, Paragraph, Record, Section, Table
 from typer_app.store import Store, transcript_queries
 from typer_app.store.catalog import Scoring
-from typer_app.wording import counted, joined, percent
+from typer_app.wording import capitalized, counted, joined, percent
 
 _TITLE = "Punctuation and capitals"
+# Unicode's name for a mark without that of its script, which the row's language gives.
+_USUAL_NAME = re.compile(
+    r"((inverted|double) .*|ideographic comma|(question|exclamation) mark|full stop|\S+)$"
+)
 _METHOD = (
     "Precision is the share of what the system wrote that the reference has in the same place. "
     "Recall is the share of what the reference has that the system wrote there. F1 combines the "
@@ -45,8 +50,10 @@ def formatting_section(store: Store, scoring: Scoring) -> Section | None:
 
 def _label(row: Record) -> str:
     """With its name, since a comma alone is easy to miss."""
-    mark = row["mark"]
-    return "capitals" if mark == "case" else f"{unicodedata.name(mark, '').lower()} {mark}".strip()
+    if (mark := row["mark"]) == "case":
+        return "Capitals"
+    name = _USUAL_NAME.search(unicodedata.name(mark, "").lower())
+    return f"{capitalized(name[0])} {mark}" if name else mark
 
 
 def _sentences(kinds: dict[str, list[Record]]) -> Iterator[str]:
@@ -56,13 +63,13 @@ def _sentences(kinds: dict[str, list[Record]]) -> Iterator[str]:
             sum(row[name] for row in rows if row["language"] in judged)
             for name in ("in_reference", "in_hypothesis", "correct")
         )
-        if said:
+        if said and not written:
+            yield f"The references have {counted(said, noun)}, and the system wrote none."
+        elif said:
+            extra = f", and it wrote {written - correct:,} that they do not have in that place"
             yield (
                 f"Of {counted(said, noun)} in the references, the system got "
-                f"{percent(correct / said, 0)} right, and it wrote {written - correct:,} that they "
-                "do not have in that place."
-                if written
-                else f"The references have {counted(said, noun)}, and the system wrote none."
+                f"{percent(correct / said, 0)} right{extra * (written > correct)}."
             )
 
 
