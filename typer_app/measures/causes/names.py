@@ -17,6 +17,9 @@ class Cause(IntEnum):
     other = 11
 
 
+# What `lenient` would forgive.
+OF_FORM = {Cause.number_format, Cause.word_boundary, Cause.spelling_variant}
+
 CAUSE_LABELS = {
     "no_output": "empty transcripts",
     "loop": "loops",

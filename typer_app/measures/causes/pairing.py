@@ -40,15 +40,24 @@ def likeliest_pairs(ops: str, said: Sequence[str], written: Sequence[str]) -> li
 
 
 def pair_stretch(said: Words, written: Words) -> list[Pair]:
-    """The pairing with the fewest character edits, among those with the fewest word errors."""
-    if len(said) >= len(written):
-        ops = _places(written, said, "D")
-    else:
+    """The pairing with the fewest character edits, among those with the fewest word errors.
+
+    A word that is exactly several words of the other side goes with them, whatever the edits.
+    """
+    if len(said) < len(written):
         # Of equal pairings jiwer takes the first for deletions and the last for insertions.
-        ops = _places(said[::-1], written[::-1], "I")[::-1]
-    if "".join(said) == "".join(written):
-        return [Pair(ops, said, written)]
-    return _with_phrases(list(_steps(ops, said, written)))
+        mirrored = pair_stretch(_mirrored(written), _mirrored(said))
+        return [
+            Pair(ops[::-1].replace("D", "I"), _mirrored(theirs), _mirrored(ours))
+            for ops, ours, theirs in reversed(mirrored)
+        ]
+    pairs: list[Pair] = []
+    i = j = 0
+    for start, end, at in _fusions(said, written):
+        pairs += _by_edits(said[i:start], written[j:at])
+        pairs.append(Pair("S".ljust(end - start, "D"), said[start:end], written[at : at + 1]))
+        i, j = end, at + 1
+    return pairs + _by_edits(said[i:], written[j:])
 
 
 def is_near(edits: Any, longer: Any) -> Any:
@@ -67,19 +76,45 @@ def _steps(ops: str, said: Words, written: Words) -> Iterator[Pair]:
         yield Pair(op, () if op in "IF" else (next(refs),), () if op in "DO" else (next(hyps),))
 
 
-def _places(fewer: Words, more: Words, unpaired: str) -> str:
-    """S for each word of `more` that is paired with one of `fewer`, and `unpaired` for the rest."""
+def _mirrored(words: Words) -> Words:
+    return tuple(word[::-1] for word in reversed(words))
+
+
+def _fusions(more: Words, fewer: Words) -> Iterator[tuple[int, int, int]]:
+    """Where several words of `more` make one of `fewer`, and the rest can still be paired."""
     spare = len(more) - len(fewer)
-    ops = ["S"] * len(fewer) + [unpaired] * spare
+    passed = 0  # words of `more` that have no partner of their own
+    for at, word in enumerate(fewer if len(fewer) * spare <= _MOST_PAIRS else ()):
+        for start in range(at + passed, at + spare):
+            end, letters = start + 1, more[start]
+            while end <= at + spare and letters != word and word.startswith(letters):
+                end, letters = end + 1, letters + more[end]
+            if letters == word and end > start + 1:
+                yield start, end, at
+                passed = end - at - 1
+                break
+
+
+def _by_edits(more: Words, fewer: Words) -> list[Pair]:
+    ops = _places(more, fewer)
+    if "".join(more) == "".join(fewer) and more:
+        return [Pair(ops, more, fewer)]
+    steps = list(_steps(ops, more, fewer))
+    return _with_phrases(steps) if "D" in ops else steps
+
+
+def _places(more: Words, fewer: Words) -> str:
+    """S for each word of `more` that is paired with one of `fewer`, and D for the rest."""
+    spare = len(more) - len(fewer)
     if not spare or len(fewer) * spare > _MOST_PAIRS:
-        return "".join(ops)
-    # costs[i][k] is the least cost of pairing words 0 to i with at most k words passed over.
+        return "S" * len(fewer) + "D" * spare
+    # costs[i][k] is the least cost of pairing the first i words with at most k passed over.
     costs = [[0] * (spare + 1)]
     for at, word in enumerate(fewer):
-        options = zip(costs[-1], more[at:], strict=False)
+        options = zip(costs[-1], more[at : at + spare + 1], strict=True)
         here = (cost + Levenshtein.distance(word, other) - len(other) for cost, other in options)
         costs.append(list(accumulate(here, min)))
-    ops = [unpaired] * len(more)
+    ops = ["D"] * len(more)
     for at in reversed(range(len(fewer))):
         spare = costs[at + 1].index(costs[at + 1][spare])
         ops[at + spare] = "S"

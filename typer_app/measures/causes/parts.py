@@ -1,20 +1,21 @@
 """Split one stretch of errors into parts that each have one cause."""
 
+import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-import regex
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.measures.causes.fillers import fillers
-from typer_app.measures.causes.names import Cause
+from typer_app.measures.causes.names import OF_FORM, Cause
 from typer_app.measures.causes.pairing import Pair, Words, is_near, pair_stretch
-from typer_app.text.scripts import _script_of
+from typer_app.text.leniency import Forgiven
+from typer_app.text.scripts import script_of
 
 _ONE_WRITING = {"Hira": "Hani", "Kana": "Hani"}
-_SCRIPT_BITS: dict[str, int] = {}
-_MAY_BE_FORM = regex.compile(r"[\p{N}\p{S}%\p{Han}ё]")
+_DIGIT = re.compile(r"\d")
 
 
 class Part(NamedTuple):
@@ -24,51 +25,62 @@ class Part(NamedTuple):
     written: Words
 
 
-@lru_cache(maxsize=1 << 16)
-def parts_of(said: Words, written: Words, language: str) -> list[Part]:
-    """The parts in order. Together they take as many steps as the longer side has words."""
-    parts = _misheard(said, written, language)
+def parts_of(
+    said: Words, written: Words, forgiven: Sequence[Forgiven], language: str
+) -> list[Part]:
+    """The parts in order. Together they take as many steps as the longer side has words.
+
+    `forgiven` counts from the start of the stretch, and may reach beyond it.
+    """
+    parts: list[Part] = []
+    i = j = 0
+    for each in forgiven:
+        a, b = (min(max(at, i), len(said)) for at in (each.said_start, each.said_end))
+        c, d = (min(max(at, j), len(written)) for at in (each.written_start, each.written_end))
+        if a < b or c < d:
+            parts += _misheard(said[i:a], written[j:c], language)
+            parts.append(Part(Cause[each.kind], max(b - a, d - c), said[a:b], written[c:d]))
+            i, j = b, d
+    parts += _misheard(said[i:], written[j:], language)
+    # A split word beside a fused one takes fewer steps than the two would apart.
+    excess = sum(part.steps for part in parts) - max(len(said), len(written))
+    for at, part in enumerate(parts):
+        if excess and part.cause in OF_FORM:
+            parts[at] = part._replace(steps=max(part.steps - excess, 1))
+            excess -= part.steps - parts[at].steps
+    if excess:
+        parts = [*_misheard(said, written, language)]
     return [_joined(list(alike)) for _, alike in groupby(parts, lambda part: part.cause)]
-
-
-@lru_cache(maxsize=1 << 16)
-def kind_of_character(character: str) -> int:
-    """A bit for its script, 1 if it may belong to a number or a variant, 0 if it tells nothing."""
-    if _MAY_BE_FORM.match(character):
-        return 1
-    script = writing_system(character)
-    return _SCRIPT_BITS.setdefault(script, 2 << len(_SCRIPT_BITS)) if script else 0
 
 
 @lru_cache(maxsize=1 << 16)
 def writing_system(character: str) -> str | None:
     """A letter's script, with Japanese as one."""
-    script = _script_of(character) if character.isalpha() else None
+    script = script_of(character) if character.isalpha() else None
     return _ONE_WRITING.get(script or "", script)
 
 
+@lru_cache(maxsize=1 << 14)
 def _misheard(said: Words, written: Words, language: str) -> list[Part]:
     if _in_other_scripts(said, written):
         return [Part(Cause.wrong_script, max(len(said), len(written)), said, written)]
     return [
         Part(_cause_of(pair, language), len(pair.ops), pair.said, pair.written)
-        for pair in pair_stretch(said, written)
+        for pair in (pair_stretch(said, written) if said or written else ())
     ]
 
 
 def _cause_of(pair: Pair, language: str) -> Cause:
-    said, written = "".join(pair.said), "".join(pair.written)
     if fillers(language).issuperset(pair.said + pair.written):
         return Cause.filler
+    if not (pair.said and pair.written) or pair.said == pair.written:
+        return Cause.other
     if _in_other_scripts(pair.said, pair.written):
         return Cause.wrong_script
+    said, written = "".join(pair.said), "".join(pair.written)
+    is_alike = is_near(Levenshtein.distance(said, written), max(len(said), len(written)))
     # A number that is one digit off is another number, not a near miss.
-    if said.isalpha() or not any(map(str.isdigit, said + written)):
-        if said == written:
-            return Cause.word_boundary if pair.said != pair.written else Cause.other
-        if is_near(Levenshtein.distance(said, written), max(len(said), len(written))):
-            return Cause.near_miss
-    return Cause.other
+    return Cause.near_miss if is_alike and not _DIGIT.search(said + written) else Cause.other
 
 
 def _in_other_scripts(said: Words, written: Words) -> bool:
@@ -77,6 +89,8 @@ def _in_other_scripts(said: Words, written: Words) -> bool:
 
 
 def _joined(parts: list[Part]) -> Part:
+    if len(parts) == 1:
+        return parts[0]
     causes, steps, said, written = zip(*parts, strict=True)
     return Part(causes[0], sum(steps), _flat(said), _flat(written))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
-from typer_app.measures.causes.names import Cause
+from typer_app.measures.causes.names import OF_FORM, Cause
 
 FEWEST_WORDS = 5  # by which one side is longer
 FEWEST_LETTERS = 20
@@ -14,7 +14,6 @@ LETTERS_ALONE = 60  # enough however few the words, as in text that was not cut 
 _WIDEST_GAP = 3  # correct steps inside a passage, which chance leaves there
 _SYLLABLE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _DIGIT = regex.compile(r"\p{N}")
-_OF_FORM = {Cause.number_format, Cause.word_boundary, Cause.spelling_variant}
 
 
 @dataclass(slots=True)
@@ -58,7 +57,7 @@ def _groups(spans: list[Span]) -> Iterator[list[Span]]:
     uneven = [
         at
         for at, span in enumerate(spans)
-        if (span.surplus or span.edits >= LETTERS_ALONE) and span.cause not in _OF_FORM
+        if (span.surplus or span.edits >= LETTERS_ALONE) and span.cause not in OF_FORM
     ]
     start = end = surplus = 0
     for at in uneven:

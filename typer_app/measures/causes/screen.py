@@ -4,11 +4,12 @@ An ordinary stretch is short, all letters of one script, and holds no filler. If
 may be a near miss. If it is several, none of its words is like another and its cause is `other`.
 """
 
-from collections.abc import Sequence
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import regex
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
@@ -16,78 +17,110 @@ from rapidfuzz.process import cpdist
 from typer_app.measures.causes.fillers import fillers
 from typer_app.measures.causes.names import Cause
 from typer_app.measures.causes.pairing import is_near
-from typer_app.measures.causes.parts import kind_of_character
+from typer_app.measures.causes.parts import writing_system
 from typer_app.measures.causes.stretches import Numbers, Side, Stretches, ranges
 
 _LONGEST_ORDINARY = 6  # steps
+_SHORTEST_PIECE = 3  # letters; shorter words start or end others by chance
+# What may belong to a number, a spelling variant or a compound. The scripts have the higher bits.
+_SIGN = regex.compile(r"[\p{N}\p{S}\p{Han}%ё\u0308\u200c-]")
+_SEEN, _IS_SIGN = 1, 2
+_SCRIPT_BITS: dict[str, int] = {}
+# Filled as characters turn up.
+_KINDS = np.zeros(0x110000, np.uint64)
+_FILLING = Lock()
 
 
 class Screened(NamedTuple):
     causes: NDArray[np.uint8]  # of the ordinary stretches
-    edits: Numbers  # in characters, for the ordinary stretches
-    unusual: NDArray[np.bool_]
+    is_unusual: NDArray[np.bool_]
+    may_be_form: NDArray[np.bool_]  # those that `lenient` might forgive, in whole or in part
 
 
 def screen(stretches: Stretches, languages: pl.Series) -> Screened:
     said, written = stretches.said, stretches.written
-    unusual = stretches.steps > _LONGEST_ORDINARY
     kinds = _kinds(said) | _kinds(written)
-    unusual |= (kinds & (kinds - 1) != 0) | (kinds == 1)
-    for side in (said, written):
-        unusual[_with_fillers(side, stretches.row, languages)] = True
+    is_long = stretches.steps > _LONGEST_ORDINARY
+    may_be_form = is_long | (kinds & _IS_SIGN > 0) | said.is_near_digit
+    is_unusual = np.bitwise_count(kinds >> 2) > 1
+    letters = _letters(said), _letters(written)
+    for side, own in zip((said, written), letters, strict=True):
+        is_unusual[_with_fillers(side, own, stretches.row, languages)] = True
 
-    causes = np.full(len(unusual), Cause.other, np.uint8)
-    edits = np.maximum(said.sizes(), written.sizes())
-    two_sided = ~unusual & (said.count > 0) & (written.count > 0)
-    single = np.flatnonzero(two_sided & (stretches.steps == 1))
-    longer = edits[single] - 1
-    edits[single] = _distances(said.words[said.first[single]], written.words[written.first[single]])
-    causes[single[is_near(edits[single], longer) & (edits[single] > 0)]] = Cause.near_miss
-
-    several = np.flatnonzero(two_sided & (stretches.steps > 1))
-    longer = edits[several] - 1
-    edits[several] = _distances(said.phrases(several), written.phrases(several))
-    unusual[several[edits[several] * 2 <= longer]] = True
-    unusual[_with_like_words(said, written, several)] = True
-    return Screened(causes, edits, unusual)
+    causes = np.full(len(kinds), Cause.other, np.uint8)
+    near, nested, split = _with_like_words(said, written, np.flatnonzero(~is_long), *letters)
+    is_single = stretches.steps == 1
+    causes[near[is_single[near]]] = Cause.near_miss
+    for alike, flags in ((near, is_unusual), (nested, is_unusual), (split, may_be_form)):
+        flags[alike[~is_single[alike]]] = True
+    return Screened(causes, is_unusual | may_be_form, may_be_form)
 
 
-def _kinds(side: Side) -> NDArray[np.uint64]:
-    """A bit for each kind of character in a stretch. The lowest is for those that need a look."""
-    present = np.flatnonzero(np.bincount(side.points, minlength=1))
-    bits = np.zeros(present.max(initial=0) + 1, np.uint64)
-    bits[present] = [kind_of_character(chr(point)) for point in present]
+def distances(said: list[str], written: list[str]) -> Numbers:
+    return cpdist(said, written, scorer=Levenshtein.distance, dtype=np.int32)
+
+
+def _kinds(side: Side) -> Numbers:
+    """For each stretch, a bit for each kind of character in it."""
+    bits = _KINDS.take(side.points)
+    if not bits.all():
+        with _FILLING:
+            new = np.unique(side.points[bits == 0])
+            _KINDS[new] = np.array([_kind(chr(point)) for point in new], np.uint64)
+        bits = _KINDS.take(side.points)
     kinds = np.zeros(len(side.count), np.uint64)
     filled = np.flatnonzero(side.count)
-    starts = side.openings[side.first[filled]]
-    kinds[filled] = np.bitwise_or.reduceat(bits.take(side.points), starts)
+    kinds[filled] = np.bitwise_or.reduceat(bits, side.openings[side.first[filled]])
     return kinds
 
 
-def _with_fillers(side: Side, rows: Numbers, languages: pl.Series) -> Numbers:
-    known = frozenset[str]().union(*map(fillers, languages.unique()))
-    short = np.flatnonzero(side.lengths <= max(map(len, known)))
-    found = short[np.fromiter(map(known.__contains__, side.words[short]), bool, len(short))]
-    stretches = side.holding(found)
-    pairs = zip(side.words[found], languages.gather(rows[stretches]), strict=True)
+def _kind(character: str) -> int:
+    script = writing_system(character)
+    bit = _SCRIPT_BITS.setdefault(script, 4 << len(_SCRIPT_BITS)) if script else 0
+    return _SEEN | bit | _IS_SIGN * bool(_SIGN.match(character))
+
+
+def _letters(side: Side) -> Numbers:
+    """For each word, a bit for each character in it and for the space after it. Some share one."""
+    bits = np.uint64(1) << (side.points & 63).astype(np.uint8)
+    return np.bitwise_or.reduceat(bits, side.openings[:-1])
+
+
+def _with_fillers(side: Side, letters: Numbers, rows: Numbers, languages: pl.Series) -> Numbers:
+    known = {word for language in languages.unique() for word in fillers(language)}
+    theirs = [sum({1 << (ord(letter) & 63) for letter in word + " "}) for word in known]
+    found = pl.Series(letters).is_in(pl.Series(theirs, dtype=pl.UInt64).implode()).arg_true()
+    stretches = side.holding(found.to_numpy())
+    pairs = zip(side.words(found.to_numpy()), languages.gather(rows[stretches]), strict=True)
     return stretches[np.array([word in fillers(language) for word, language in pairs], bool)]
 
 
-def _with_like_words(said: Side, written: Side, stretches: Numbers) -> Numbers:
-    """Those in which a word is near one of the other side, or is how that one starts or ends."""
-    ours = ranges(said.first[stretches], said.count[stretches])
+def _with_like_words(
+    said: Side, written: Side, stretches: Numbers, said_letters: Numbers, written_letters: Numbers
+) -> tuple[Numbers, Numbers, Numbers]:
+    """Those in which a word is near one of the other side; those in which one starts or ends
+    another; and those in which both a start and an end are found, as when a word is split.
+    """
     owners = np.repeat(stretches, said.count[stretches])
     partners = written.count[owners]
+    ours = np.repeat(ranges(said.first[stretches], said.count[stretches]), partners)
     theirs = ranges(written.first[owners], partners)
-    ours, owners = np.repeat(ours, partners), np.repeat(owners, partners)
-    one, other = said.words[ours], written.words[theirs]
-    edits = _distances(one, other)
-    alike = is_near(edits, np.maximum(said.lengths[ours], written.lengths[theirs]))
-    for at in np.flatnonzero(edits == abs(said.lengths[ours] - written.lengths[theirs])):
-        short, long = sorted((one[at], other[at]), key=len)
-        alike[at] |= long.startswith(short) or long.endswith(short)
-    return owners[alike]
-
-
-def _distances(said: Sequence[str] | NDArray[np.object_], written: object) -> Numbers:
-    return cpdist(said, written, scorer=Levenshtein.distance, dtype=np.int32)
+    one, other = said_letters[ours], written_letters[theirs]
+    lost, gained = np.bitwise_count(one & ~other), np.bitwise_count(other & ~one)
+    longer = np.maximum(said.lengths[ours], written.lengths[theirs])
+    # Each letter that only one word has takes an edit, which rules out most pairs unread.
+    fewest = np.maximum(lost, gained).astype(np.int32)
+    likely = np.flatnonzero(is_near(fewest, longer) | (lost == 0) | (gained == 0))
+    words = said.words(ours[likely]), written.words(theirs[likely])
+    edits, owners = distances(*words), said.holding(ours[likely])
+    pairs = [sorted(pair, key=len) for pair in zip(*words, strict=True)]
+    starts = np.array([long.startswith(short) for short, long in pairs], bool)
+    ends = np.array([long.endswith(short) for short, long in pairs], bool)
+    # A tie in the alignment can leave the same word on both sides of a stretch.
+    differs = edits > 0
+    is_telling = differs & (longer[likely] - edits >= _SHORTEST_PIECE)
+    return (
+        owners[differs & is_near(edits, longer[likely])],
+        owners[(starts | ends) & is_telling],
+        np.intersect1d(owners[differs & starts], owners[differs & ends]),
+    )

@@ -7,34 +7,37 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from typer_app.measures.causes.pairing import Words
-
-Numbers = NDArray[np.integer[Any]]
+Numbers = NDArray[Any]
 
 
 class Side:
-    """The reference's or the hypothesis's words in each stretch."""
+    """The reference's or the hypothesis's words in each stretch, numbered in one sequence."""
 
     def __init__(self, tokens: pl.Series, row: Numbers, start: Numbers, count: Numbers) -> None:
         self.start, self.count = start, count  # in the utterance's tokens
-        self.first = np.cumsum(count) - count  # in `words`
-        self.text = _cut(tokens, row, start, count)
-        self.words = np.fromiter(self.text.split(" "), object, count.sum())
-        self.points = np.frombuffer(self.text.encode("utf-32-le"), "<u4")
+        self.first: Numbers = np.cumsum(count) - count  # the number of the stretch's first word
+        # Cutting the bytes out costs far less than splitting all the text.
+        whole = _bytes(tokens, " ")
+        spaces = np.flatnonzero(whole == ord(" "))
+        sizes = tokens.str.len_bytes().to_numpy().astype(np.int64) + 1
+        token = np.searchsorted(spaces, np.cumsum(sizes) - sizes)[row] + start
+        begin, end = spaces[token], spaces[token + count]
+        self._text = whole.take(ranges(begin + 1, end - begin)).tobytes().decode()
+        self.points = np.frombuffer(self._text.encode("utf-32-le"), "<u4")
         self.openings = np.append(0, np.flatnonzero(self.points == ord(" ")) + 1)  # in `points`
-        self.lengths = np.diff(self.openings) - 1
+        self.lengths: Numbers = np.diff(self.openings) - 1
+        # The characters in each stretch, with a space after each word.
+        self.sizes: Numbers = self.openings[self.first + count] - self.openings[self.first]
+        beside = whole.take([spaces[token - 1] - 1, begin - 1, end + 1], mode="clip")
+        self.is_near_digit = ((beside >= ord("0")) & (beside <= ord("9"))).any(axis=0)
 
-    def of(self, stretch: int) -> Words:
-        return tuple(self.words[self.first[stretch] : self.first[stretch] + self.count[stretch]])
+    def words(self, numbers: Numbers, count: Numbers | int = 1) -> list[str]:
+        """These words, or the phrases of `count` words that start with them."""
+        starts, ends = self.openings[numbers], self.openings[numbers + count] - 1
+        return list(map(self._text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
 
     def phrases(self, stretches: Numbers) -> list[str]:
-        first = self.first[stretches]
-        starts, ends = self.openings[first], self.openings[first + self.count[stretches]] - 1
-        return list(map(self.text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
-
-    def sizes(self) -> Numbers:
-        """The characters in each stretch, with a space after each word."""
-        return self.openings[self.first + self.count] - self.openings[self.first]
+        return self.words(self.first[stretches], self.count[stretches])
 
     def holding(self, words: Numbers) -> Numbers:
         """The stretch that each of these words is in."""
@@ -75,17 +78,9 @@ def stretches_of(rows: pl.DataFrame) -> Stretches:
 
 def ranges(starts: Numbers, counts: Numbers) -> Numbers:
     """Each start and the numbers after it, `counts` of them, in one array."""
-    return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
-
-
-def _cut(tokens: pl.Series, row: Numbers, start: Numbers, count: Numbers) -> str:
-    """The chosen tokens, each followed by a space. Splitting all the text costs far more."""
-    text = _bytes(tokens, " ")
-    spaces = np.flatnonzero(text == ord(" "))
-    sizes = tokens.str.len_bytes().to_numpy().astype(np.int64) + 1
-    first = np.searchsorted(spaces, np.cumsum(sizes) - sizes)[row] + start
-    begin = spaces[first]
-    return text.take(ranges(begin + 1, spaces[first + count] - begin)).tobytes().decode()
+    numbers: Numbers = np.repeat(starts - (np.cumsum(counts) - counts), counts)
+    numbers += np.arange(len(numbers))
+    return numbers
 
 
 def _bytes(texts: pl.Series, separator: str) -> NDArray[np.uint8]:
