@@ -68,25 +68,29 @@ where metric = (select metric from _metrics() where scoring_id = new_id and lang
 -- it is exact where no cluster is on both sides, and too large otherwise.
 create or replace macro _uneven_changes(source) as table
 with _whole as (
-    select coalesce(_ratio(sum(candidate_errors), sum(baseline_errors)), 1) as growth
-    from query_table(source) where dimension is null
+    select candidate_id, coalesce(_ratio(sum(candidate_errors), sum(baseline_errors)), 1) as growth
+    from query_table(source) where dimension is null group by candidate_id
 ),
 
 _scaled as (
     select
-        1 as owner_id, {'dimension': dimension, 'value': value, 'scale': scale} as slice,
+        candidate_id as owner_id, {'dimension': dimension, 'value': value, 'scale': scale} as slice,
         1 as side, 1 as stratum, 1 as weight, cluster_kind, cluster,
         sum(candidate_errors) - sum(baseline_errors) * case when scale = 'ratio' then max(growth) else 1 end as errors,
         sum(baseline_size) as size,
         sum(abs(candidate_errors - baseline_errors)) as events
-    from query_table(source) cross join _whole cross join (values ('points'), ('ratio')) as scales (scale)
-    group by dimension, value, scale, cluster_kind, cluster
+    from query_table(source) inner join _whole using (candidate_id)
+    cross join (values ('points'), ('ratio')) as scales (scale)
+    group by candidate_id, dimension, value, scale, cluster_kind, cluster
 ),
 
-_estimates as materialized (select unnest(slice), size, first_side as change, se, df from _jackknife('_scaled')),
+_estimates as materialized (
+    select owner_id, unnest(slice), size, first_side as change, se, df from _jackknife('_scaled')
+),
 
 _contrasts as (
     select
+        owner_id,
         part.dimension,
         part.value,
         part.size / whole.size as share,
@@ -94,16 +98,17 @@ _contrasts as (
         sqrt(greatest((1 - 2 * share) * pow(part.se, 2) + pow(whole.se, 2), pow((1 - share) * part.se, 2))) as spread,
         greatest(least(part.df, (whole.df + 1) * (1 - share) - 1), 1) as freedom
     from _estimates as part
-    inner join _estimates as whole using (scale)
+    inner join _estimates as whole using (owner_id, scale)
     where part.dimension is not null and whole.dimension is null and part.se > 0 and part.size < whole.size
 )
 
 -- Bonferroni's adjustment, for having searched all the groups.
 select
+    owner_id as candidate_id,
     dimension,
     value,
     max(share) as share,
     case when min(excess) > 0 then 1 when max(excess) < 0 then -1 else 0 end as direction,
-    least(1, _p_value(min(abs(excess) / spread), 1, max(freedom)) * count(*) over ()) as p_value
+    least(1, _p_value(min(abs(excess) / spread), 1, max(freedom)) * count(*) over (partition by owner_id)) as p_value
 from _contrasts
-group by dimension, value;
+group by owner_id, dimension, value;

@@ -145,8 +145,24 @@ def concentration(store: Store, baseline: int, candidate: int, share: float) -> 
     return Concentration(**row)
 
 
+def sample_attributes(store: Store, baseline: int, candidate: int) -> list[str]:
+    """Not a run's own, such as its confidence: they may follow from its errors."""
+    return store.values(
+        f"""
+        select distinct name from _attributes() where scoring_id = {candidate:d}
+        except select unnest(own_attributes) from base.runs inner join base.scorings using (run_id)
+        where scoring_id in ({baseline:d}, {candidate:d})
+        """
+    )
+
+
 def places(
-    store: Store, baseline: int, candidate: int, direction: int, dimensions: Sequence[str] | None
+    store: Store,
+    baseline: int,
+    candidate: int,
+    direction: int,
+    dimensions: Sequence[str],
+    edges: Sequence[float],
 ) -> list[Place]:
     """The groups that moved further in this direction than the whole did, largest part first."""
     rows = store.rows(
@@ -157,13 +173,8 @@ def places(
             union all
             select 'language', language, * from changes
             union all
-            select 'duration', _duration_bucket(duration), * from changes
-            where coalesce(list_contains($1::varchar[], 'duration'), true)
-            union all
-            select name, value, changes.*
-            from changes inner join _attributes() using (position)
-            where scoring_id = {candidate:d} and value is not null
-                and coalesce(list_contains($1::varchar[], name), true)
+            select dimension, value, changes.*
+            from changes inner join _groups({candidate:d}, $1, $3) using (position) where is_given
         )
         select dimension, value, share, difference, p_value
         from _uneven_changes('grouped')
@@ -172,7 +183,7 @@ def places(
         where p_value < 0.05 and direction = $2
         order by difference * $2 desc, share, dimension, value
         """,
-        [dimensions and list(dimensions), direction],
+        [list(dimensions), direction, list(edges)],
     )
     return [Place(**row) for row in rows]
 

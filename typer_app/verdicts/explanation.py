@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import cast
 
 from typer_app.measures.causes.names import CAUSE_LABELS
+from typer_app.settings import Settings
 from typer_app.store import Store, cause_queries
 from typer_app.store.cause_queries import CauseChange, Concentration, Place
 from typer_app.store.pairs import Difference
@@ -18,20 +19,19 @@ from typer_app.wording import METRIC_UNITS, counted, percent, points
 MOST = 0.8  # of a change, which the utterances that changed most must make up
 FEW = 0.1  # of the utterances; a change that needs more of them is spread out
 MOST_PLACES = 3
+WORTH_NAMING = 0.2  # of all that moved the same way as the whole
+_NOWHERE = "No language, duration or other group can be shown to have changed more than the rest."
 
 
 @dataclass(frozen=True)
 class MainCause:
+    """The cause, other than `other`, with the largest part in a row's change."""
+
+    label: str  # of the row
+    language: str | None
     cause: str
     difference: float
-    is_most: bool  # more than half of the change
-    label: str  # of the row that changed
-    language: str | None
-
-    @property
-    def phrase(self) -> str:
-        label = "errors of no special kind" if self.cause == "other" else CAUSE_LABELS[self.cause]
-        return f"{'mostly' if self.is_most else 'above all'} from {label}"
+    phrase: str  # such as "mostly from added passages"
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,15 @@ class ExplainedComparison(Comparison):
 
 
 def explained(
-    store: Store, comparison: Comparison, dimensions: Sequence[str] | None = None
+    store: Store,
+    comparison: Comparison,
+    dimensions: Sequence[str] | None = None,
+    edges: Sequence[float] = Settings().scoring.duration_buckets,
 ) -> ExplainedComparison:
-    """Beside the languages, the change is looked for in these dimensions, or else in all."""
+    """Beside the languages, the change is looked for in these dimensions, or else in all.
+
+    `edges` are those of the duration buckets.
+    """
     known = {each.name: getattr(comparison, each.name) for each in fields(comparison)}
     result = ExplainedComparison(**known)
     if not comparison.comparable:
@@ -69,15 +75,21 @@ def explained(
         excerpts=_excerpts(store, comparison),
     )
     # What may be noise has no cause to name.
-    if overall.verdict == "within_noise" or not (main := _main_cause(overall, causes)):
+    if overall.verdict == "within_noise" or not overall.difference:
         return result
+    main = _main_cause(overall, causes)
+    clause = (
+        f"{main.phrase} ({points(main.difference)})" if main else "with no one cause standing out"
+    )
     spread = cause_queries.concentration(store, *ids, MOST)
-    direction = 1 if main.difference > 0 else -1
-    places = _best_of_each(cause_queries.places(store, *ids, direction, dimensions))
+    searched = ["duration", *cause_queries.sample_attributes(store, *ids)]
+    searched = [name for name in searched if dimensions is None or name in dimensions]
+    direction = 1 if overall.difference > 0 else -1
+    places = _best_of_each(cause_queries.places(store, *ids, direction, searched, edges))
     return replace(
         result,
-        sentence=sentences.bounded(result, overall, f", {main.phrase} ({points(main.difference)})"),
-        main_causes=[main, *own],
+        sentence=sentences.bounded(result, overall, f", {clause}"),
+        main_causes=[main, *own] if main else own,
         concentration=spread,
         places=places,
         explanation=[
@@ -88,17 +100,17 @@ def explained(
     )
 
 
-_NOWHERE = "No language, duration or other group can be shown to have changed more than the rest."
-
-
 def _main_cause(row: Difference, causes: Sequence[CauseChange]) -> MainCause | None:
-    if not (whole := row.difference) or not causes:
+    # Against the net change, two causes could each be more than half.
+    same_way = [each for each in causes if each["difference"] * (row.difference or 0) > 0]
+    whole = sum(each["difference"] for each in same_way)
+    ranked = sorted(same_way, key=lambda each: -abs(each["difference"]))
+    top = next((each for each in ranked if each["cause"] != "other"), None)
+    if top is None or (share := top["difference"] / whole) < WORTH_NAMING:
         return None
-    top = max(causes, key=lambda each: each["difference"] / whole)
-    # Causes that moved the other way can leave several that each exceed half of the net change.
-    same_way = sum(each["difference"] for each in causes if each["difference"] / whole > 0)
-    is_most = top["difference"] / same_way > 0.5
-    return MainCause(top["cause"], top["difference"], is_most, row.label, row.language)
+    extent = "mostly" if share > 0.5 else "above all" if top is ranked[0] else "partly"
+    phrase = f"{extent} from {CAUSE_LABELS[top['cause']]}"
+    return MainCause(row.label, row.language, top["cause"], top["difference"], phrase)
 
 
 def _best_of_each(places: list[Place]) -> list[Place]:
@@ -156,4 +168,4 @@ def _on_place(place: Place, comparison: Comparison) -> str:
 
 def _on_language(main: MainCause, row: Difference) -> str:
     unit = " in characters" * (row.metric == "cer")
-    return f"{row.label} is worse{unit} {main.phrase}: {_part(main.difference, row)}."
+    return f"{row.label} is worse{unit}, {main.phrase}: {_part(main.difference, row)}."
