@@ -89,6 +89,18 @@ def switch_section(store: Store, scoring: Scoring) -> Section | None:
     return Section("switching", "Where speakers switch language", blocks, "errors by script")
 
 
+def quotation(heading: str, side: str, longest: int) -> Column:
+    """One side's tokens, of which the query gave at most `longest` characters."""
+
+    def cell(row: Record) -> Cell:
+        tokens = row[side] or ""
+        # Where only the spaces differ, they have to show.
+        text = tokens if row["cause"] == "word_boundary" else phrase(tokens.split())
+        return Cell(text + "…" * (len(tokens) == longest) or "(nothing)")
+
+    return Column(heading, cell, "prose")
+
+
 def _share(value: float) -> Cell:
     return Cell(percent(value, 0 if value >= 0.01 else 1), value=value, is_main=True)
 
@@ -145,20 +157,11 @@ def _runaway_table(result: QueryResult, card: Scorecard) -> Iterator[Block]:
 
 
 def _examples(store: Store, card: Scorecard) -> Table:
-    def quote(heading: str, side: str) -> Column:
-        def cell(row: Record) -> Cell:
-            # Where only the spaces differ, they have to show.
-            text = row[side] if row["cause"] == "word_boundary" else phrase(row[side].split())
-            is_cut = len(row[side]) == queries.EXAMPLE_CHARACTERS
-            return Cell(text + "…" * is_cut or "(nothing)")
-
-        return Column(heading, cell, "prose")
-
     names = card.language_names
     shown = [
         CAUSE,
-        quote("Said", "said"),
-        quote("Written", "written"),
+        quotation("Said", "said", queries.EXAMPLE_CHARACTERS),
+        quotation("Written", "written", queries.EXAMPLE_CHARACTERS),
         columns.count("Times", "times"),
         *[columns.text("Language", lambda row: names[row["language"]])] * (len(names) > 1),
     ]

@@ -1,0 +1,155 @@
+"""Make a test set's next revision from a sheet, and score every stored run on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.intake import review
+from typer_app.intake.corrections import revised_utterances
+from typer_app.intake.joining import left_join
+from typer_app.intake.recipe import Choice, Recipe
+from typer_app.intake.rescoring import score_transcribers, stored_scoring_id
+from typer_app.intake.scoring import Progress, score_run
+from typer_app.store import Row, Store, catalog, runs, test_sets
+from typer_app.store.fingerprints import short_digest
+from typer_app.store.runs import StoredRun
+from typer_app.store.test_sets import TestSet
+from typer_app.wording import counted, quoted
+
+
+@dataclass(frozen=True)
+class RevisedRun:
+    before: Row  # its summary on the revision that it came from
+    after: Row
+
+
+@dataclass(frozen=True)
+class Revised:
+    test_set: str
+    revision: int  # the same as before if nothing was corrected or excluded
+    corrected: list[str]  # ids
+    excluded: list[str]
+    notes: list[str]
+    runs: list[RevisedRun] = field(default_factory=list)
+    transcribers: list[str] = field(default_factory=list)
+
+
+def revise(
+    store: Store, sheet: Path, name: str, choice: Choice, encoding: str | None, progress: Progress
+) -> Revised:
+    """`choice` scores the runs that have only another tool's alignment."""
+    old = review.latest_revision(store, name)
+    decided = review.decisions(sheet, old, encoding)
+    notes = decided.notes
+    result = Revised(name, old.revision, list(decided.corrected), decided.excluded, notes)
+    if not decided.corrected and not decided.excluded:
+        return result
+    if len(decided.excluded) == old.utterances.height:
+        raise ScorecardError("it excludes every utterance", "Keep at least one.", path=sheet)
+    new = _next_revision(old, decided)
+    new = replace(new, test_set_id=test_sets.save(store, new))
+    wanted = _runs_of(store, name)
+    in_use = [*map(Recipe.of_stored, runs.headers_in_use(store, old.test_set_id or 0))]
+    for done, run in enumerate(wanted):
+        progress(f"Scoring {run.name}", done, len(wanted))
+        if (run_id := _copy(store, run, new, notes)) is None:
+            continue
+        if run.is_human:
+            result.transcribers.append(run.name)
+        else:
+            _score(store, run, run_id, new, _recipes(store, run, in_use, choice, notes))
+            result.runs.append(RevisedRun(*(_summary(store, at) for at in (run.run_id, run_id))))
+    if not result.runs:
+        cause = "no run has a transcript of the utterances that it keeps"
+        raise ScorecardError(cause, "Exclude fewer.", path=sheet)
+    score_transcribers(store, progress)
+    if gated := sum(bool(run.gate_decisions) for run in wanted):
+        notes.append(
+            f"Gate decisions stay with the revision that they were made on. Gate "
+            f"{counted(gated, 'run')} again."
+        )
+    return replace(result, revision=new.revision)
+
+
+def _next_revision(old: TestSet, decided: review.Decisions) -> TestSet:
+    kept = revised_utterances(old.utterances, decided)
+    utterances = kept.with_columns(position=pl.int_range(pl.len(), dtype=pl.Int32))
+    attributes = _renumbered(old.attributes, old.utterances, utterances)
+    return TestSet(None, old.name, old.revision + 1, utterances, attributes, old.about)
+
+
+def _renumbered(rows: pl.DataFrame, old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """The rows whose utterance the new revision has, under its position there."""
+    places = old.select("id", "position").join(new.select("id", moved="position"), on="id")
+    found = rows.join(places.drop("id"), on="position", maintain_order="left")
+    return found.with_columns(position="moved").drop("moved")
+
+
+def _runs_of(store: Store, name: str) -> list[StoredRun]:
+    """Each measurement once, from the latest revision that has it, in order of arrival."""
+    latest = {
+        (run.is_human, run.name, run.language_mode, run.custom_vocabulary)
+        + (() if run.is_human else (run.date,)): run
+        for run in runs.stored_runs(store)
+        if run.test_set == name
+    }
+    arrivals = {each.run_id: each.arrival for each in reversed(catalog.scorings(store))}
+    return sorted(latest.values(), key=lambda run: arrivals.get(run.run_id, run.run_id))
+
+
+def _copy(store: Store, run: StoredRun, new: TestSet, notes: list[str]) -> int | None:
+    """The id of the run's copy on the new revision, if it can have one."""
+    own = test_sets.load(store, run.test_set_id).utterances
+    hypotheses = _renumbered(runs.load_hypotheses(store, run.run_id), own, new.utterances)
+    reason = None
+    if hypotheses["hypothesis"].null_count() == hypotheses.height:
+        reason = "it has no transcript of the utterances that are left"
+    elif not run.is_human and not new.utterances["id"].is_in(own["id"].implode()).all():
+        reason = "it was never given some of the utterances of the new one"
+    if reason:
+        notes.append(f"{run.name} stays on revision {run.revision} only: {reason}.")
+        return None
+    hypotheses = left_join(new.utterances.select("position"), hypotheses, "position")
+    attributes = _renumbered(runs.load_own_attributes(store, run.run_id), own, new.utterances)
+    copy = replace(run, fingerprint=short_digest(run.fingerprint, new.revision))
+    return runs.add_run(store, new.test_set_id or 0, copy, hypotheses, attributes)
+
+
+def _recipes(
+    store: Store, run: StoredRun, in_use: list[Recipe], choice: Choice, notes: list[str]
+) -> Iterator[tuple[Recipe, bool]]:
+    """How the run was scored, oldest first, and whether that is its primary scoring."""
+    for header in runs.scoring_headers(store, run.run_id):
+        if not header["scored_by"]:
+            yield Recipe.of_stored(header), header["is_primary"]
+        elif header["is_primary"]:
+            recipe = in_use[0] if in_use else choice.recipe()
+            notes.append(
+                f"The alignment of {run.name} by {header['scored_by']} was of the old references, "
+                f"so its text was aligned here, under {quoted(recipe.normalizer.name)}."
+            )
+            yield recipe, True
+
+
+def _score(
+    store: Store, run: StoredRun, run_id: int, new: TestSet, recipes: Iterator[tuple[Recipe, bool]]
+) -> None:
+    rows = left_join(new.utterances, runs.load_hypotheses(store, run_id), "position")
+    for recipe, is_primary in recipes:
+        if not (scoring_id := stored_scoring_id(store, run_id, recipe.header)):
+            made = score_run(rows, recipe, skips_missing=run.skips_missing, progress=_quietly)
+            scoring_id = runs.add_scoring(store, run_id, made)
+        if is_primary:
+            runs.make_primary(store, run_id, scoring_id)
+
+
+def _quietly(stage: str, done: int, total: int | None) -> None:
+    """Progress is counted in runs."""
+
+
+def _summary(store: Store, run_id: int) -> Row:
+    ids = [each["scoring_id"] for each in runs.scoring_headers(store, run_id) if each["is_primary"]]
+    return catalog.run_summaries(store, ids)[0]
