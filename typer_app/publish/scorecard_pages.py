@@ -104,7 +104,8 @@ class ScorecardPages:
         if baseline.scoring_id not in self._changes:
             source, pair = self._source, (baseline, self._scoring)
             found = compare(self._store, *pair, self._days, with_utterances=not source.is_private)
-            found = explained(self._store, found, self._breakdowns.shown)
+            edges = source.settings.scoring.duration_buckets
+            found = explained(self._store, found, self._breakdowns.shown, edges)
             positions = [row["position"] for row in found.changed]
             before, now = (quotes.utterances_at(self._store, s, positions) for s in pair)
             self._changes[baseline.scoring_id] = {
