@@ -10,12 +10,13 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.intake import attributes, repeats, revisions
+from typer_app.intake.assumptions import assumptions
 from typer_app.intake.joining import left_join
 from typer_app.intake.known import Known
 from typer_app.intake.preparing import prepared
 from typer_app.intake.receipt import Receipt, receipt_of
 from typer_app.intake.recipe import Choice, Imported, Recipe
-from typer_app.intake.request import UNVERSIONED, Request
+from typer_app.intake.request import Request
 from typer_app.readers import Paired, read_runs
 from typer_app.readers.shape import Progress, Transcripts
 from typer_app.settings import Settings
@@ -128,7 +129,7 @@ def _incoming(
             # Another normalizer may cut a recording elsewhere, but a run has one text.
             rows = rows.with_columns(runs.load_hypotheses(known.store, earlier.run_id))
     if not (request.is_human or (is_repeat and request.listed_at)):
-        notes += [*_uncovered(rows, run), *_assumptions(request, run, test_set)]
+        notes += assumptions(request, run, test_set, rows)
     if not (is_repeat or imported):
         notes += _newer_version(known, test_set, recipe.normalizer)
     scorings = runs.scoring_headers(known.store, earlier.run_id) if earlier else []
@@ -194,8 +195,10 @@ def _as_given(rows: pl.DataFrame, recordings: pl.DataFrame | None) -> list[pl.Da
     """The run's text, with whole recordings uncut."""
     if recordings is None:
         return [_hypotheses(rows)]
-    is_cut = pl.coalesce("recording", "id").is_in(recordings["recording"].implode())
-    return [_hypotheses(rows.filter(~is_cut)), recordings]
+    uncut = rows.with_columns(recording=pl.coalesce("recording", "id"))
+    uncut = uncut.join(recordings, ["recording", "channel"], "anti")
+    uncut = uncut.join(recordings.filter(pl.col("channel").is_null()), "recording", "anti")
+    return [_hypotheses(uncut.sort("position")), recordings]
 
 
 def _run(request: Request, date: datetime.date, paired: Paired, *content: pl.DataFrame) -> Run:
@@ -222,32 +225,3 @@ def _newer_version(known: Known, test_set: TestSet, normalizer: Normalizer) -> l
         return []
     known.keep(revisions.described(test_set, {TOLD_OF: normalizer.newer_version}))
     return [newer_version_note(normalizer, test_set.name)]
-
-
-def _uncovered(rows: pl.DataFrame, run: Run) -> Iterator[str]:
-    if run.skips_missing or not rows["hypothesis"].has_nulls():
-        return
-    heard = rows.group_by("language").agg(pl.col("hypothesis").count())
-    if silent := heard.filter(hypothesis=0)["language"].sort().to_list():
-        yield (
-            f"There is no hypothesis in {counted(len(silent), 'language')} ({listed(silent, 4)}), "
-            "so every word there counts as deleted. To leave them out add --missing skip."
-        )
-
-
-def _assumptions(request: Request, run: Run, test_set: TestSet) -> Iterator[str]:
-    if run.version == UNVERSIONED:
-        yield f"No --version was given, so the version is {UNVERSIONED!r}."
-    if request.date is None and run.date == request.day:
-        yield f"No --date was given, so the run is dated today, {run.date}."
-    if run.date > datetime.date.today():
-        yield f"The date {run.date} is in the future, so this will stay the latest run."
-    if request.language_mode is None:
-        yield (
-            "The language is taken as forced. If the system chose it, add --language-mode detected."
-        )
-    if test_set.test_set_id is None and (count := (test_set.utterances["language"] == "und").sum()):
-        yield (
-            f"{counted(int(count), 'utterance has', 'utterances have')} no language. To give one, "
-            "ingest again with --language TAG --revise --replace."
-        )

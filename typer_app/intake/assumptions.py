@@ -1,0 +1,48 @@
+"""What an ingest took for granted, and the option that says otherwise."""
+
+import datetime
+from collections.abc import Iterator
+
+import polars as pl
+
+from typer_app.intake.request import UNVERSIONED, Request
+from typer_app.store.runs import Run
+from typer_app.store.test_sets import TestSet
+from typer_app.wording import counted, listed
+
+
+def assumptions(request: Request, run: Run, test_set: TestSet, rows: pl.DataFrame) -> Iterator[str]:
+    def option(name: str, value: str | None = None) -> str:
+        if request.listed_at:
+            return f'{name} = "{value}"' if value else name
+        return f"--{name.replace('_', '-')} {value or ''}".rstrip()
+
+    if not run.skips_missing and (silent := _languages_without_output(rows)):
+        yield (
+            f"There is no hypothesis in {counted(len(silent), 'language')} ({listed(silent, 4)}), "
+            "so every word there counts as deleted. To leave them out add "
+            f"{option('missing', 'skip')}."
+        )
+    if run.version == UNVERSIONED:
+        yield f"No {option('version')} was given, so the version is {UNVERSIONED!r}."
+    if request.date is None and run.date == request.day:
+        yield f"No {option('date')} was given, so the run is dated today, {run.date}."
+    if run.date > datetime.date.today():
+        yield f"The date {run.date} is in the future, so this will stay the latest run."
+    if request.language_mode is None:
+        yield (
+            "The language is taken as forced. If the system chose it, add "
+            f"{option('language_mode', 'detected')}."
+        )
+    if test_set.test_set_id is None and (count := (test_set.utterances["language"] == "und").sum()):
+        yield (
+            f"{counted(int(count), 'utterance has', 'utterances have')} no language. To give one, "
+            f"add {option('language', 'TAG')} and run this again with --revise --replace."
+        )
+
+
+def _languages_without_output(rows: pl.DataFrame) -> list[str]:
+    if not rows["hypothesis"].has_nulls():
+        return []
+    heard = rows.group_by("language").agg(pl.col("hypothesis").count())
+    return heard.filter(hypothesis=0)["language"].sort().to_list()
