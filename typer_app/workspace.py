@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
     from typer_app.intake.receipt import Receipt
     from typer_app.intake.request import Request
+    from typer_app.intake.review import Review
+    from typer_app.intake.revising import Revised
     from typer_app.intake.scoring import Progress
     from typer_app.publish import Built
     from typer_app.report.across import Rankings
@@ -225,6 +227,23 @@ class Workspace:
         with self._database.writing() as store:
             return rescore(store, selector, choice, self._progress, primary=primary)
 
+    def review(self, *, test_set: str, output: Location) -> Review:
+        """Write the test set's suspect references to a new CSV sheet."""
+        from typer_app.intake.review import review
+
+        with self._database.reading() as store:
+            return review(store, test_set, Path(output))
+
+    def revise(self, sheet: Location, *, test_set: str, encoding: str | None = None) -> Revised:
+        """Make the revision that the sheet describes, and score every stored run on it."""
+        from typer_app.intake.recipe import Choice
+        from typer_app.intake.revising import revise
+
+        choice = Choice(None, self._settings(), self.folder)
+        self._database.check_exists()
+        with self._database.writing() as store:
+            return revise(store, Path(sheet), test_set, choice, encoding, self._progress)
+
     def list(self) -> Listing:
         with self._database.reading() as store:
             ids = [each.scoring_id for each in catalog.scorings(store) if each.is_primary]
@@ -245,12 +264,13 @@ class Workspace:
         """One run's scorecard, broken down by the attributes named in `by`."""
         from typer_app.report.full import report
 
-        days = self._settings().compare.same_period_days
+        settings = self._settings()
+        days, edges = settings.compare.same_period_days, settings.scoring.duration_buckets
         with self._database.reading() as store:
             scorings = catalog.scorings(store)
             chosen = selection.select(scorings, _selector(run, narrowing, normalizer))
             dimensions = [by] if isinstance(by, str) else by
-            return report(store, scorings, chosen, dimensions, days, self._settings().weights)
+            return report(store, scorings, chosen, dimensions, days, settings.weights, edges=edges)
 
     def compare(
         self,
@@ -276,7 +296,7 @@ class Workspace:
             )
             found = compare(store, *pair, days, bootstrap_seed=seed if bootstrap else None)
             found = by_groups(store, found, [by] if isinstance(by, str) else by, edges)
-            return explained(store, found)
+            return explained(store, found, edges=edges)
 
     def rank(
         self,

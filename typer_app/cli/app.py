@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import adding, publishing, ranking, reporting, store_commands
+from typer_app.cli import adding, publishing, ranking, reporting, reviewing, store_commands
 
 app = typer.Typer(
     add_completion=False,
@@ -58,6 +58,8 @@ for command in (
     adding.agreement,
     adding.spot_check,
     adding.rescore,
+    reviewing.review,
+    reviewing.revise,
     reporting.list_runs,
     reporting.show,
     reporting.compare,
