@@ -67,7 +67,8 @@ def select(scorings: Sequence[Scoring], selector: Selector, like: Scoring | None
 
 def exactly(scorings: Sequence[Scoring], selector: Selector) -> Scoring:
     """For deleting, where the latest of several must not be taken for granted."""
-    return _only(_all_matching(scorings, selector) or _fitting(scorings, selector), selector)
+    found = _all_matching(scorings, selector) or _fitting(scorings, selector)
+    return _only(_most_revised(found), selector)
 
 
 def check_one_kind(scorings: Sequence[Scoring], selector: Selector) -> None:
@@ -206,7 +207,16 @@ def _preferring(found: Sequence[Scoring], test: Callable[[Scoring], bool]) -> li
 
 def _latest(found: Sequence[Scoring]) -> list[Scoring]:
     last = max((each.date for each in found), default=None)
-    return [each for each in found if each.date == last]
+    return _most_revised([each for each in found if each.date == last])
+
+
+def _most_revised(found: Sequence[Scoring]) -> list[Scoring]:
+    """`revise` copies a run to the new revision, where it stands for the earlier copies."""
+    copies = {
+        (each.run, each.test_set, each.date, each.language_mode, each.custom_vocabulary): each
+        for each in sorted(found, key=lambda each: each.revision)
+    }
+    return [each for each in found if each in copies.values()]
 
 
 def _candidates(found: Sequence[Scoring]) -> str:
