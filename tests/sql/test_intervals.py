@@ -102,8 +102,17 @@ def test_intervals_hold_the_true_rate(store, count):
             words=sizes.ravel(),
             substitutions=errors,
         )
-        held = "select avg((0.15 between wer_low and wer_high)::integer) from _language_measures()"
-        assert 0.91 <= store.values(held)[0] < 0.995, (sigma, is_uneven)
+        (held,) = store.values(
+            """
+            with counts as (
+                select scoring_id as owner_id, 1 as slice, *
+                from _metric_counts() where metric = 'wer'
+            )
+            select avg((0.15 between low and high)::integer) from _rates('counts')
+            """
+        )
+        print(f"{count} speakers: {held} of the intervals hold the true rate")
+        assert 0.91 <= held < 0.995, (sigma, is_uneven)
 
 
 @pytest.mark.parametrize("count", [3, 10, 30])
@@ -159,5 +168,6 @@ def test_intervals_of_a_share_respect_the_clustering(store, count):
         """,
         [trial.tolist(), cluster.tolist(), hits.ravel().tolist()],
     )
+    print(f"{count} speakers: {row['held']} of the intervals hold the true share")
     assert row["held"] >= 0.91
     assert 0 <= row["low"] < row["high"] <= 1

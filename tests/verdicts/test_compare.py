@@ -1,13 +1,30 @@
 import shlex
+import sys
 
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
-from support import add_all, random_rows, run_of, scorecard, speakers, table
+from support import add_all, random_rows, run_of, speakers, table
+
+from typer_app.cli import main
 
 OLD = [30, 42, 25, 38, 51, 33, 29, 45]
 NEW = [22, 25, 24, 20, 41, 12, 27, 30]
+
+
+@pytest.fixture
+def follow(workspace, monkeypatch):
+    """Run the command that a reason ends with."""
+
+    def run(reason):
+        monkeypatch.chdir(workspace.folder)
+        monkeypatch.setattr(sys, "argv", ["scorecard", *shlex.split(reason.split("scorecard ")[1])])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        assert not stop.value.code
+
+    return run
 
 
 def test_with_equal_speakers_it_is_the_paired_t_test(workspace):
@@ -104,21 +121,20 @@ def test_what_is_not_comparable_is_not_ranked(workspace, options, reason):
     assert (result.overall.verdict, result.overall.difference) == ("not_comparable", None)
 
 
-def test_the_advised_command_makes_two_runs_comparable(workspace):
+def test_the_advised_command_makes_two_runs_comparable(workspace, follow):
     add_all(workspace, run_of(speakers(OLD), "1", normalizer="none"), run_of(speakers(NEW), "2"))
     (reason,) = workspace.compare("asr@1", "asr@2").reasons
-    assert scorecard(workspace.folder, *shlex.split(reason.split("scorecard ")[1])).returncode == 0
+    follow(reason)
     assert workspace.compare("asr@1", "asr@2").overall.verdict == "better"
 
 
 @pytest.mark.parametrize("date", ["2026-03-01", None])
-def test_the_advised_command_brings_a_run_to_the_new_revision(workspace, date):
+def test_the_advised_command_brings_a_run_to_the_new_revision(workspace, follow, date):
     table(speakers(OLD)).write_csv(workspace.folder / "FILE")
     add_all(workspace, run_of(workspace.folder / "FILE", "1", date=date))
     add_all(workspace, run_of(speakers(NEW, words=101), "2", revise=True))
     (reason,) = workspace.compare("asr@1", "asr@2").reasons
-    done = scorecard(workspace.folder, *shlex.split(reason.split("scorecard ")[1]))
-    assert done.returncode == 0, done.stderr
+    follow(reason)
     assert workspace.compare("asr@1", "asr@2").overall.baseline == approx((sum(OLD) + 8) / 808)
     assert workspace.sql("from utterance_attributes").is_empty()
 

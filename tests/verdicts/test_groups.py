@@ -137,3 +137,14 @@ def test_a_change_is_split_by_group(groups):
 def test_a_wrong_name_is_refused(groups, by, message):
     with pytest.raises(ScorecardError, match=message):
         groups.compare("asr@numbers", "asr@numbers", by=by)
+
+
+def test_a_gate_rule_can_name_a_range(groups):
+    ranges = {"born": "1961-1973", "duration": "1.5-10 s"}
+    rules = (
+        f"[[gate.protect]]\nslice.{name} = '{value}'\nmax_rate = 0.5\n"
+        for name, value in ranges.items()
+    )
+    settings(groups, "[scoring]\nduration_buckets = [1.5, 10]\n" + "".join(rules))
+    found = {each.slice: each.estimate for each in groups.gate("asr@numbers").findings}
+    assert found == approx({"born = 1961-1973": 12 / 120, "duration = 1.5-10 s": 35 / 340})

@@ -3,23 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from typer_app.store.connection import Row, Store
+from typer_app.store.connection import Row, Store, literal
 from typer_app.store.pairs import Difference
 
 # The members come from the test set, so that a run can neither skip nor relabel its way out.
-# An attribute that the test set lacks is taken from the first run that brought it.
 _MEMBERS = """
-    scoring as (from _scorings() where scoring_id = {scoring:d}),
-    labels as (
-        select position, value
-        from base.attributes as labels
-        left join (
-            select run_id, min(coalesce(arrival, scoring_id)) as arrival
-            from base.scorings group by run_id
-        ) using (run_id)
-        where name = $2 and test_set_id = (select test_set_id from scoring)
-        qualify rank() over (order by arrival nulls first) = 1
-    ),
     members as (
         select position, reference, coalesce(
             scored_as,
@@ -28,23 +16,38 @@ _MEMBERS = """
             end,
             language
         ) as row_language
-        from scoring inner join base.utterances using (test_set_id)
+        from _scorings() inner join base.utterances using (test_set_id)
         left join (
             select position, language as scored_as from base.counts
             where scoring_id = {scoring:d} and opens_utterance
         ) using (position)
-        where coalesce(row_language = $1, true) and case
-            when $2 is null then true
-            when $2 = 'duration' then $3 in (
-                _duration_bucket(duration),
-                _range_name(_range_place(duration, $4::double[]), $4::double[], ' s')
-            )
-            else position in (
-                select position from labels
-                where lower(trim(coalesce(value, '(not given)'))) = lower(trim($3))
-            )
-        end
+        where scoring_id = {scoring:d} and coalesce(row_language = $1, true) and {in_group}
     )
+"""
+# An attribute that the test set lacks is taken from the first run that brought it.
+_LABELS = """
+    labels as (
+        select position, name, value
+        from base.attributes
+        left join (
+            select run_id, min(coalesce(arrival, scoring_id)) as arrival
+            from base.scorings group by run_id
+        ) using (run_id)
+        where name = $2
+            and test_set_id = (select test_set_id from _scorings() where scoring_id = {scoring:d})
+        qualify rank() over (order by arrival nulls first) = 1
+    ),
+"""
+# A group is named by its value or, as in a breakdown, by its range.
+_IN_GROUP = """
+    case when $2 = 'duration' then $3 in (
+        _duration_bucket(duration),
+        _range_name(_range_place(duration, $4::double[]), $4::double[], ' s')
+    ) else position in (
+        select position from labels left join _cuts('labels') using (name)
+        where lower(trim($3)) = lower(trim(coalesce(value, '(not given)')))
+            or cuts is not null and $3 = _range_name(_range_place(_number(value), cuts), cuts, '')
+    ) end
 """
 _WRITTEN = "(select position from base.aligned where scoring_id = {:d} and hyp_tokens != '')"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
@@ -103,9 +106,11 @@ class Slice:
     def intact(self, element_type: str | None) -> Estimate | None:
         elements = f"""
             select *, outcome = 'intact' as hit {self._own("base.element_results")}
-            and outcome != 'unspoken' and coalesce(element_type = lower($5), true)
+            and outcome != 'unspoken'
         """
-        return self._estimate(elements, "share", "_shares", element_type)
+        if element_type:
+            elements += f" and element_type = lower({literal(element_type)})"
+        return self._estimate(elements, "share", "_shares")
 
     def runaways(self) -> Estimate | None:
         """Among the utterances that it wrote something for, since a blank cannot run away."""
@@ -172,8 +177,8 @@ class Slice:
         return bool(
             self._rows(
                 f"""
-                from labels inner join _attributes() as own using (position)
-                where scoring_id = {self.scoring_id:d} and name = $2
+                from labels inner join _attributes() as own using (position, name)
+                where scoring_id = {self.scoring_id:d}
                     and lower(trim(own.value)) is distinct from lower(trim(labels.value))
                 limit 1
                 """
@@ -184,14 +189,18 @@ class Slice:
         members = "position in (select position from members)"
         return f"from {table} where scoring_id = {self.scoring_id:d} and {members}"
 
-    def _estimate(self, source: str, figure: str, macro: str, *more: object) -> Estimate | None:
+    def _estimate(self, source: str, figure: str, macro: str) -> Estimate | None:
         rows = self._rows(
             f", chosen as (select 1 as owner_id, 1 as slice, * from ({source}))"
-            f" select {figure} as value, {_ESTIMATE} from {macro}('chosen') where size > 0",
-            *more,
+            f" select {figure} as value, {_ESTIMATE} from {macro}('chosen') where size > 0"
         )
         return Estimate(**rows[0]) if rows else None
 
-    def _rows(self, sql: str, *more: object) -> list[Row]:
-        given = [self.language, self.dimension, self.value, list(self.duration_buckets), *more]
-        return self.store.rows(f"with {_MEMBERS.format(scoring=self.scoring_id)} {sql}", given)
+    def _rows(self, sql: str) -> list[Row]:
+        tables, in_group = _MEMBERS, "true"
+        given: list[object] = [self.language]
+        if self.dimension:
+            tables, in_group = _LABELS + _MEMBERS, _IN_GROUP
+            given += [self.dimension, self.value, list(self.duration_buckets)]
+        tables = tables.format(scoring=self.scoring_id, in_group=in_group)
+        return self.store.rows(f"with {tables} {sql}", given)

@@ -1,7 +1,7 @@
 """What the gate decided. A stored decision opens whichever fields it has or lacks."""
 
 import math
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Literal, Self
 
 from typer_app.store import Row
@@ -66,7 +66,7 @@ class Decision:
     @classmethod
     def of_stored(cls, stored: Row) -> Self:
         findings = [Finding(**_known(Finding, each)) for each in stored.get("findings", ())]
-        return cls(**_known(Decision, stored) | {"findings": findings})
+        return replace(cls(**_known(Decision, stored)), findings=findings)
 
 
 def _known(record: type[Finding | Decision], stored: Row) -> Row:

@@ -120,7 +120,9 @@ def _diagnosis(store: Store, costs: list[Cost], doubt: str | None) -> str:
         return f"{facts} {doubt}"
     longer = [r for r in costs if not r["language"] and r["duration_bucket"] in BUCKETS[1:-1]]
     if longer and all(row["cost"] >= least_cost for row in longer):
-        return f"{facts} Detection costs about as much on longer ones, so length is not the cause."
+        if all(row["cost"] >= short["cost"] for row in longer):
+            return f"{facts} Detection costs no less on longer ones, so length is not the cause."
+        return f"{facts} It may cost as much on longer ones, so length may not be the cause."
     if is_hard_anyway:
         return (
             f"{facts} Both are at fault: the recognizer finds them harder, and the language "
