@@ -9,7 +9,7 @@ from typer_app import wording
 from typer_app.align.aligning import character_units
 from typer_app.align.forgiving import with_leniency
 from typer_app.align.plain import distances
-from typer_app.align.shape import heard_tokens
+from typer_app.align.shape import ERRORS, heard_tokens, word_counts
 from typer_app.measures.measure import AlignedRun
 from typer_app.text.leniency import leniency_for, may_forgive
 from typer_app.text.normalizer import Normalizer
@@ -18,12 +18,15 @@ from typer_app.text.warnings import TextWarning
 from typer_app.text.words import without_added_spaces
 
 TELLING_SHARE = 1 / 20  # of a language's errors
-SAMPLE_TOKENS = 20_000  # of each language; a larger one is estimated from about this many
+SAMPLE_TOKENS = 12_000  # of each language; a larger one is estimated from about this many
 
 _EXAMPLES_TRIED = 30
 _ALIGNMENT = ("ref_tokens", "hyp_tokens", "ops")
-_ERRORS = {"wer": pl.col("ops").str.count_matches("[SDI]"), "cer": pl.col("char_errors")}
-_SIZES = {"wer": pl.col("ops").str.count_matches("[CSDO]"), "cer": pl.col("chars")}
+_ERRORS = {
+    "wer": pl.sum_horizontal(word_counts()[name] for name in ERRORS.values()),
+    "cer": pl.col("char_errors"),
+}
+_SIZES = {"wer": word_counts()["words"], "cer": pl.col("chars")}
 
 
 class _Cost(NamedTuple):
@@ -38,7 +41,12 @@ def form_warnings(run: AlignedRun, languages: pl.DataFrame) -> list[TextWarning]
     """One warning for all languages, or none. `languages` has the rows of scoring_languages."""
     if run.imported:
         return []
-    found = (_cost(run, language) for language in languages.iter_rows(named=True))
+    rows = run.rows.select("id", "language", "slice", "chars", "char_errors", *_ALIGNMENT)
+    slices = rows.partition_by("slice", as_dict=True)
+    found = (
+        _cost(slices[language["language"],], language, run.normalizer)
+        for language in languages.iter_rows(named=True)
+    )
     if not (costs := sorted(filter(None, found), reverse=True)):
         return []
     message = (
@@ -50,17 +58,18 @@ def form_warnings(run: AlignedRun, languages: pl.DataFrame) -> list[TextWarning]
     return [TextWarning("written_form", count, message, worst.example_id, worst.example, remedy)]
 
 
-def _cost(run: AlignedRun, language: dict[str, str]) -> _Cost | None:
+def _cost(rows: pl.DataFrame, language: dict[str, str], normalizer: Normalizer) -> _Cost | None:
     metric = language["primary_metric"]
-    columns = run.rows.select("id", "language", "slice", "chars", "char_errors", *_ALIGNMENT)
-    rows = columns.filter(slice=language["language"])
-    errors, size = rows.select(errors=_ERRORS[metric].sum(), size=_SIZES[metric].sum()).row(0)
-    suspects = rows.filter(may_forgive(*map(pl.col, _ALIGNMENT)))
-    if suspects.is_empty() or not size:
+    # The sample is taken first, so that a large run costs no more than a small one.
+    chosen = rows.gather_every(int(rows["ops"].str.len_bytes().sum()) // SAMPLE_TOKENS + 1)
+    sample = chosen.filter(may_forgive(*map(pl.col, _ALIGNMENT)))
+    if sample.is_empty():
         return None
-    sample = suspects.gather_every(int(suspects["ops"].str.len_bytes().sum()) // SAMPLE_TOKENS + 1)
-    sample = sample.with_columns(saved=_saved(sample, run.normalizer, metric))
-    scale = suspects.height / sample.height
+    sample = sample.with_columns(saved=_saved(sample, normalizer, metric))
+    if not sample["saved"].sum() > 0:
+        return None
+    errors, size = rows.select(errors=_ERRORS[metric].sum(), size=_SIZES[metric].sum()).row(0)
+    scale = rows.height / chosen.height
     saved = min(float(sample["saved"].sum()) * scale, errors)
     if saved <= TELLING_SHARE * errors:
         return None
@@ -70,7 +79,7 @@ def _cost(run: AlignedRun, language: dict[str, str]) -> _Cost | None:
         f"its {wording.percent(errors / size)} {label}"
     )
     affected = sample.filter(pl.col("saved") > 0)
-    example = _example(affected.head(_EXAMPLES_TRIED), run.normalizer)
+    example = _example(affected.head(_EXAMPLES_TRIED), normalizer)
     return _Cost(saved / size, sentence, round(affected.height * scale), *example)
 
 

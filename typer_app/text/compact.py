@@ -9,7 +9,7 @@ from itertools import accumulate
 import regex
 
 from typer_app.text.numbers.amounts import Amount
-from typer_app.text.numbers.speech import bracketed
+from typer_app.text.numbers.speech import OPEN, bracketed
 from typer_app.text.numbers.writing import figure_value
 
 _FIGURE = re.compile(r"(?:(?<!\w)\.)?\d+(?:[.,]\d+)*")
@@ -34,7 +34,7 @@ def _with_whole_part(figure: str) -> str:
 class CompactText:
     def __init__(self, tokens: Sequence[str], digits_are_letters: bool) -> None:
         self.tokens = tokens
-        parts = [compact_token(token, digits_are_letters) for token in tokens]
+        self.parts = parts = [compact_token(token, digits_are_letters) for token in tokens]
         self.text = "".join(parts)
         self.offsets = list(accumulate(map(len, parts), initial=0))  # of each token, then the end
         self.token_at = {offset: index for index, offset in enumerate(self.offsets)}
@@ -46,6 +46,26 @@ class CompactText:
 
     def between(self, start: int, stop: int) -> str:
         return self.text[self.offsets[start] : self.offsets[stop]]
+
+
+def possible_starts(one: CompactText, other: CompactText, i: int) -> Iterator[int]:
+    """The tokens of the other text from which it may run on as the first does from token i."""
+    p, part = one.offsets[i], one.parts[i]
+    readings = tuple(text for amount in one.amounts.get(p, ()) for text in amount.readings)
+    for j, (q, theirs) in enumerate(zip(other.offsets, other.parts, strict=False)):
+        if (
+            (part[0] == theirs[0] and _may_overlap(part, theirs))
+            or other.text.startswith(readings, q)
+            or (
+                q in other.amounts
+                and any(one.text.startswith(a.readings, p) for a in other.amounts[q])
+            )
+        ):
+            yield j
+
+
+def _may_overlap(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one) or OPEN in one[1:] + other[1:]
 
 
 def common_ends(one: CompactText, other: CompactText, i: int, j: int) -> set[tuple[int, int]]:
@@ -61,7 +81,9 @@ def common_ends(one: CompactText, other: CompactText, i: int, j: int) -> set[tup
         if place != start and p in one.token_at and q in other.token_at:
             ends.add((one.token_at[p], other.token_at[q]))
             continue
-        steps = {*_readings(one, other, p, q), *(end[::-1] for end in _readings(other, one, q, p))}
+        steps = set(_readings(one, other, p, q)) if p in one.amounts else set()
+        if q in other.amounts:
+            steps.update(end[::-1] for end in _readings(other, one, q, p))
         if p < len(one.text) and other.text.startswith(one.text[p], q):
             steps.add((p + 1, q + 1))
         waiting += steps - seen
@@ -70,6 +92,6 @@ def common_ends(one: CompactText, other: CompactText, i: int, j: int) -> set[tup
 
 
 def _readings(one: CompactText, other: CompactText, p: int, q: int) -> Iterator[tuple[int, int]]:
-    for _, end, readings in one.amounts.get(p, ()):
+    for _, end, readings in one.amounts[p]:
         if other.text.startswith(readings, q):
             yield from ((end, q + len(text)) for text in readings if other.text.startswith(text, q))

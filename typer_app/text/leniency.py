@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import polars as pl
@@ -11,7 +11,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.languages import NOT_STATED, base_languages
-from typer_app.text.compact import CompactText, common_ends, compact_token
+from typer_app.text.compact import CompactText, common_ends, compact_token, possible_starts
 from typer_app.text.letters import UNSPACED
 from typer_app.text.numbers.amounts import Amounts
 from typer_app.text.numbers.speech import OPEN, Habits, Speech, habits_of
@@ -102,6 +102,8 @@ class Leniency:
         self._folds_yo = choices.forgive_yo and ("ru" in bases or language == NOT_STATED)
         self._folds_han = choices.forgive_chinese_script and "ja" not in bases
         self._digits_are_letters = convention_of(language).digits_are_letters
+        # Several systems make the same errors, and causes and advice ask about the same ones.
+        self._chain = lru_cache(maxsize=10_000)(self._best_matches)
 
     def in_utterance(self, said: Tokens, written: Tokens, ops: str) -> list[Forgiven]:
         found = []
@@ -114,7 +116,7 @@ class Leniency:
     def in_stretch(self, said: Tokens, written: Tokens) -> list[Forgiven]:
         """The parts whose forgiving leaves the fewest errors, in order."""
         own, other = self._folded(said), self._folded(written)
-        found = _best_chain(sorted(self._matches(own, other)), own, other)
+        found = list(self._chain(tuple(own), tuple(other))) if self._may_match(own, other) else []
         if own is said and other is written:
             return found
         variants = [
@@ -130,7 +132,7 @@ class Leniency:
         if not (self._choices.forgive_word_boundaries or self._has_numbers(phrase, tokens)):
             return
         one, other = self._compared(phrase, tokens)
-        for _, start in _starts(one, other, [0]):
+        for start in possible_starts(one, other, 0):
             reached = {(0, start)}
             while reached:
                 i, j = reached.pop()
@@ -199,24 +201,26 @@ class Leniency:
                 other.add_amounts(amounts.find(other.text, one.text))
         return one, other
 
-    def _matches(self, said: Tokens, written: Tokens) -> Iterator[Forgiven]:
-        """Every part of one side that says the same as a part of the other."""
+    def _may_match(self, said: Tokens, written: Tokens) -> bool:
         only_said, only_written = set(said).difference(written), set(written).difference(said)
-        if not (only_said or only_written):
-            return
-        may_be_fused = self._choices.forgive_word_boundaries and (
+        if (only_said or only_written) and self._has_numbers(said, written):
+            return True
+        return self._choices.forgive_word_boundaries and (
             _any_within(only_said, written) or _any_within(only_written, said)
         )
-        if not (may_be_fused or self._has_numbers(said, written)):
-            return
+
+    def _best_matches(self, said: Tokens, written: Tokens) -> list[Forgiven]:
+        return _best_chain(sorted(self._matches(said, written)), said, written)
+
+    def _matches(self, said: Tokens, written: Tokens) -> Iterator[Forgiven]:
+        """Every part of one side that says the same as a part of the other."""
         one, other = self._compared(said, written)
-        for i, j in _starts(one, other, range(len(said))):
-            for i_end, j_end in common_ends(one, other, i, j):
-                if list(said[i:i_end]) != list(written[j:j_end]):
-                    found = self._forgiven(one, other, i, i_end, j, j_end)
-                    if found and (
-                        found.kind != "number_format" or self._is_whole(found, said, written)
-                    ):
+        for i in range(len(said)):
+            for j in possible_starts(one, other, i):
+                for i_end, j_end in common_ends(one, other, i, j):
+                    differs = list(said[i:i_end]) != list(written[j:j_end])
+                    found = self._forgiven(one, other, i, i_end, j, j_end) if differs else None
+                    if found and self._is_whole(found, said, written):
                         yield found
 
     def _forgiven(
@@ -233,6 +237,8 @@ class Leniency:
 
     def _is_whole(self, found: Forgiven, said: Tokens, written: Tokens) -> bool:
         """False of the `twenty` in `twenty one`, unless the other side accounts for the `one`."""
+        if found.kind != "number_format":
+            return True
         sides = [(said, found.said_start, found.said_end), (written, *found[2:4])]
         for (tokens, start, stop), (others, first, last) in (sides, sides[::-1]):
             whole_start, whole_stop = self.whole_number(tokens, start, stop)
@@ -254,14 +260,6 @@ def _any_within(tokens: Iterable[str], others: Tokens) -> bool:
 
 def _without_joints(text: str) -> str:
     return text.replace("\u200c", "").replace("-", "")
-
-
-def _starts(one: CompactText, other: CompactText, own: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """The pairs of tokens at which a match may start."""
-    for i, j in product(own, range(len(other.tokens))):
-        p, q = one.offsets[i], other.offsets[j]
-        if one.text[p] == other.text[q] or p in one.amounts or q in other.amounts:
-            yield i, j
 
 
 def _best_chain(matches: list[Forgiven], said: Tokens, written: Tokens) -> list[Forgiven]:

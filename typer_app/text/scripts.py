@@ -98,6 +98,3 @@ def _usual_script(language: str) -> str:
     likely = get_global("likely_subtags").get(base, "").split("_") if base != "und" else []
     script = next((tag for tag in subtags + likely if len(tag) == 4), UNKNOWN)
     return {"Hans": "Hani", "Hant": "Hani", "Kore": "Hang"}.get(script, script)
-
-
-_script_of = script_of

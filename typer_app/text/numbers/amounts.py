@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from typer_app.text.numbers.speech import CLOSE, OPEN, Speech, bracketed, joined
 from typer_app.text.numbers.spelling import MAX_SPELLED_DIGITS
-from typer_app.text.numbers.units import Frame, Units, is_money
+from typer_app.text.numbers.units import Frame, FrameIndex, Units, is_money
 
 _FIGURE = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")
 _MINUS = re.compile(rf"-(?=\W?{OPEN})")
@@ -90,15 +90,20 @@ class Amounts:
             readings = self._readings(number, frame, in_words)
             return Amount(start - len(frame.before), end + len(frame.after), readings)
 
-        def stands(frame: Frame) -> bool:
-            return text.startswith(frame.after, end) and text.endswith(frame.before, 0, start)
-
         yield amount(number, Frame("", ""))
         if number.kind == "quantity":
-            yield from (amount(number, frame) for frame in filter(stands, self.units.symbols))
+            yield from (amount(number, frame) for frame in self._symbols.around(text, start, end))
         if _is_whole(number.value) and 1 <= int(number.value) <= 31 and not number.scale_word:
             day = _Number(number.value, "day")
-            yield from (amount(day, frame) for frame in filter(stands, self.units.dates))
+            yield from (amount(day, frame) for frame in self._dates.around(text, start, end))
+
+    @cached_property
+    def _symbols(self) -> FrameIndex:
+        return FrameIndex(self.units.symbols)
+
+    @cached_property
+    def _dates(self) -> FrameIndex:
+        return FrameIndex(self.units.dates)
 
     def _all_readings(self, number: _Number, frame: Frame, in_words: bool) -> tuple[str, ...]:
         bare = self._bare_readings(number, in_words)

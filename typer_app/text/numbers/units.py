@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import cache, cached_property
+from itertools import product
 from typing import NamedTuple
 
 from babel import Locale, localedata
@@ -76,6 +77,20 @@ class Frame(NamedTuple):
 
     before: str
     after: str
+
+
+class FrameIndex:
+    def __init__(self, frames: Iterable[Frame]) -> None:
+        self._by_neighbours: dict[tuple[str, str], list[Frame]] = {}
+        for frame in frames:
+            self._by_neighbours.setdefault((frame.before[-1:], frame.after[:1]), []).append(frame)
+
+    def around(self, text: str, start: int, end: int) -> Iterator[Frame]:
+        """The frames that the text has around this span."""
+        for neighbours in product({"", text[start - 1 : start]}, {"", text[end : end + 1]}):
+            for frame in self._by_neighbours.get(neighbours, ()):
+                if text.startswith(frame.after, end) and text.endswith(frame.before, 0, start):
+                    yield frame
 
 
 class Units:
