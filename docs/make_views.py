@@ -3,6 +3,7 @@
 python docs/make_views.py > docs/views.md
 """
 
+import re
 import textwrap
 
 import duckdb
@@ -24,6 +25,10 @@ and remove or rename none. The `base` schema and macros that start with `_` are 
 - `x ±` stands for three columns: `x`, and `x_low` and `x_high`, the ends of its 95% interval.
 - *The scoring* stands for {head}.
 """
+MACROS = """\
+These give tables, as in `from paired_differences(4, 7)`. An id is a `scoring_id`, and `ids` is
+a list of them. `wanted` lists attributes, and `edges` the ends of the duration buckets in seconds.
+`traffic_mix` is JSON such as `'{"fr": 0.6, "bm": 0.4}'`, or NULL to pool all words."""
 
 
 def wrapped(text: str) -> str:
@@ -53,7 +58,21 @@ def reference() -> str:
         usual, *others = sorted(uses, key=lambda comment: -len(uses[comment]))
         exceptions = "".join(f" In {', '.join(uses[comment])}: {comment}" for comment in others)
         table.append(f"| `{column}` | {usual}{exceptions} |")
-    return "\n\n".join([*parts, "## Columns", "\n".join(table)])
+    return "\n\n".join([*parts, "## Macros", MACROS, macros(), "## Columns", "\n".join(table)])
+
+
+def macros() -> str:
+    """Each macro without an underscore has a comment that starts "For analysts:"."""
+    sql = "\n".join(file.read_text("utf-8") for file in schema.scripts("macros"))
+    rows = ["| Macro | Gives |", "|---|---|"]
+    for comment, call in re.findall(r"((?:-- .*\n)*)create or replace macro ([a-z].*?\))", sql):
+        _, found, meaning = comment.partition("For analysts: ")
+        if not found:
+            raise ValueError(f"{call} has no comment for analysts")
+        meaning = " ".join(meaning.replace("\n--", " ").split())
+        meaning = re.sub(r"^[a-z]+ ", lambda word: word[0].title(), meaning)
+        rows.append(f"| `{call}` | {meaning} |")
+    return "\n".join(rows)
 
 
 if __name__ == "__main__":
