@@ -75,7 +75,7 @@ def test_a_worse_system_is_found(store):
 
 if __name__ == "__main__":
     for speakers, loops in ((8, 0), (30, 0), (30, 0.01)):
-        big = simulated(1000, speakers, loops)
+        big = simulated(500, speakers, loops)
         groups = [list(range(1, size + 1)) for size in SIZES]
         kept = [f"{1 - share_behind(big, equal, equal):.1%}" for equal in groups]
         found = share_behind(big, [*groups[2], WORSE], [WORSE])

@@ -1,0 +1,92 @@
+"""The pages that span scorecards: home, rankings, lists, the badge and the feed."""
+
+import re
+import shutil
+
+import pytest
+from publish.site_support import source_of, text_of
+from rank.rank_support import BASE, plus, system
+from support import add_all, settings
+
+from typer_app import Workspace
+
+RULE = '[[gate.protect]]\nlanguage = "fr"\nmax_rate = 0.2\n'
+
+
+@pytest.fixture(scope="module")
+def rivals(tmp_path_factory):
+    """atlas passes the gate on calls. On noisy it fails in French, though Bambara is weaker."""
+    workspace = Workspace(tmp_path_factory.mktemp("rivals"))
+    settings(workspace, RULE)
+    add_all(
+        workspace,
+        system("atlas", {"fr": BASE, "bm": plus(20)}),
+        system("boreal", {"fr": plus(20), "bm": plus(10)}),
+        system("cedar", {"fr": plus(21, 4), "bm": plus(30)}),
+        system("atlas", {"fr": plus(25), "bm": plus(55)}, test_set="noisy"),
+        system("boreal", {"fr": plus(45), "bm": plus(55)}, test_set="noisy"),
+    )
+    outcomes = [workspace.gate("atlas@1", test_set=name).outcome for name in ("calls", "noisy")]
+    assert outcomes == ["pass", "fail"]
+    return workspace, workspace.build().path
+
+
+def cards(site, address):
+    found = re.findall(r'<section class="sc-card.*?</section>', source_of(site, address), re.S)
+    return [" ".join(re.sub(r"<[^>]+>", " ", card).split()) for card in found]
+
+
+def test_the_home_page_leads_with_the_answers(rivals):
+    text = text_of(rivals[1], "")
+    opening = "With an average word error rate of 30.0%, atlas comes first among the 2 systems"
+    assert text.index(opening) < text.index(
+        "atlas has the lowest pooled rate. But boreal is better"
+    )
+    assert "atlas 30.0% 15.0% best 45.0% best" in text_of(rivals[1], "test-sets")
+    assert 'href="test-sets/index.html" class="md-tabs__link"' in source_of(rivals[1], "")
+
+
+@pytest.mark.parametrize("address", ["", "systems/atlas/1"])
+def test_an_outcome_stands_beside_its_own_test_set_and_language(rivals, address):
+    gated = [card for card in cards(rivals[1], address) if re.search("gate (Passes|Fails)", card)]
+    passed, failed = gated
+    assert re.search(r"15\.0% .* On calls .* Passes", passed)
+    assert re.search(r"45\.0% .* On noisy .* Fails for French", failed)
+    assert "Bambara" not in failed
+    assert "gate failed on noisy" in (rivals[1] / "systems/atlas/badge.svg").read_text("utf-8")
+
+
+def test_after_a_rescoring_no_overview_keeps_the_old_outcome(rivals, tmp_path):
+    workspace = Workspace(shutil.copytree(rivals[0].folder, tmp_path / "copy"))
+    workspace.rescore("atlas@1", test_set="noisy", normalizer="none", primary=True)
+    site = workspace.build().path
+    for address in ("", "archive", "systems/atlas"):
+        assert "Run the gate again" in text_of(site, address)
+        assert "Fails" not in text_of(site, address)
+    assert "run the gate again" in (site / "systems/atlas/badge.svg").read_text("utf-8")
+    feed = (site / "feed.xml").read_text("utf-8")
+    assert ("Release gate: fail" in feed, "Run the gate again." in feed) == (False, True)
+    # The ranking falls back on the earlier scoring, which its rival shares.
+    assert "atlas 1 has the lowest pooled rate" in text_of(site, "test-sets/noisy")
+
+
+def test_a_reader_sets_any_two_systems_head_to_head(rivals, visit):
+    page = visit(rivals[1], "test-sets/calls", width=390)
+    page.get_by_role("heading", name="Head to head").click()
+    page.get_by_label("First system").select_option(label="cedar")
+    page.get_by_label("Second system").select_option(label="boreal")
+    rows = [" ".join(text.split()) for text in page.locator(".sc-duel tbody tr").all_inner_texts()]
+    found = [re.fullmatch(r"(\w+) WER (\S+) \S+ (\S+) \S+ (.*)", row).groups() for row in rows]
+    assert found == [
+        ("Overall", "30.5%", "20.0%", "boreal"),
+        ("Bambara", "35.0%", "15.0%", "boreal"),
+        ("French", "26.0%", "25.0%", "Within noise"),
+    ]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_archives_filter_covers_spot_checks(site, visit):
+    page = visit(site, "archive")
+    page.get_by_placeholder("Filter").fill("2026-01-20")
+    (row,) = page.locator("tbody tr:visible").all()
+    assert "spot-check_2026-01-20" in row.get_by_role("link").get_attribute("href")
