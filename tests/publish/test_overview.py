@@ -39,9 +39,7 @@ def cards(site, address):
 def test_the_home_page_leads_with_the_answers(rivals):
     text = text_of(rivals[1], "")
     opening = "With an average word error rate of 30.0%, atlas comes first among the 2 systems"
-    assert text.index(opening) < text.index(
-        "atlas has the lowest pooled rate. But boreal is better"
-    )
+    assert text.index(opening) < text.index("atlas has the lowest pooled rate. But boreal")
     assert "atlas 30.0% 15.0% best 45.0% best" in text_of(rivals[1], "test-sets")
     assert 'href="test-sets/index.html" class="md-tabs__link"' in source_of(rivals[1], "")
 

@@ -157,8 +157,10 @@ def test_the_command_prints_json_and_markdown(store):
     )
     assert printed["across"]["systems"][0]["system"] == "cedar"
     markdown = scorecard(store.folder, *arguments, "--markdown").stdout
-    assert "| French, WER | boreal 5.0% | – | atlas 15.0%, cedar 15.0% | delta |" in markdown
-    assert markdown.index("45 days apart") < markdown.rindex("| Standing |")
+    assert (
+        "| French, WER | best | boreal 5.0% |\n|  | behind | atlas 15.0%, cedar 15.0% |" in markdown
+    )
+    assert markdown.index("45 days apart") < markdown.rindex("| Points above the best |")
 
 
 def test_speed_and_price_mark_what_nothing_beats_on_both(workspace):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -71,23 +72,21 @@ def _on_test_set(ranking: Ranking) -> Blocks:
 
 
 def _by_language(languages: list[Contest]) -> Iterator[Grid | Paragraph]:
-    columns = {"Best": "best", "Tied with it": "tied", "Behind": "behind"}
-    if any(row.standing("not_covered") for row in languages):
-        columns["Not covered"] = "not_covered"
-
-    def cell(row: Contest, standing: str) -> str:
-        places = [_with_rate(each) for each in row.systems if each.standing == standing]
-        return ", ".join(places) or wording.NOTHING
-
-    rows = [
-        [f"{row.language_name}, {row.label}", *(cell(row, each) for each in columns.values())]
-        for row in languages
-    ]
-    yield Grid(["Language", *columns], rows, "l" * (1 + len(columns)))
+    rows = []
+    for contest in languages:
+        heading = f"{contest.language_name}, {contest.label}"
+        for standing, places in groupby(_by_standing(contest), lambda each: each.standing):
+            rows.append([heading, standing.replace("_", " "), ", ".join(map(_with_rate, places))])
+            heading = ""
+    yield Grid(["Language", "Standing", "Systems"], rows, "lll")
     legend = "Tied means that this sample cannot tell the system from the best."
     if any(each.verdict == "within_floor" for row in languages for each in row.systems):
         legend += f" With {_FLOOR_MARK}, the gap is real but less than human transcribers disagree."
     yield Paragraph(legend, tone="aside")
+
+
+def _by_standing(contest: Contest) -> list[Place]:
+    return [*contest.standing("best", "tied"), *contest.standing("behind", "not_covered")]
 
 
 def _with_rate(place: Place) -> str:

@@ -33,7 +33,9 @@ def parts(
     for each in fields:
         gates = [source.standings.of(scoring) for scoring in each.everyone]
         make = partial(rival_pages.ranking_part, source, each)
-        answers.append(kept.part(make, each.everyone, each, gates, weights, "rivals").summary)
+        # Suspect references are found with runs that may not be ranked.
+        own = [scoring for scoring in source.scorings if scoring.test_set == each.test_set]
+        answers.append(kept.part(make, own, each, gates, weights, "rivals").summary)
     everyone = [scoring for each in fields for scoring in each.everyone]
     make = partial(rival_pages.across_part, source, fields, answers)
     across = kept.part(make, everyone, fields, answers, weights, "across").summary

@@ -13,6 +13,8 @@ from typer_app.publish.source import Part, Source
 from typer_app.report import trade_offs
 from typer_app.report.across import across
 from typer_app.report.ranking import Ranking, ranking
+from typer_app.report.section import present
+from typer_app.report.suspects import suspects_section
 from typer_app.store import Row
 from typer_app.store import ranking_queries as queries
 from typer_app.verdicts.entrants import Entrants
@@ -25,6 +27,7 @@ _VERDICT_LETTERS = {"worse": "w", "within_floor": "f", "within_noise": "n"}
 def ranking_part(source: Source, entrants: Entrants) -> Part:
     """Its summary is the answer that the home page and the page across test sets repeat."""
     ranked = ranking(source.store, entrants, source.settings.weights)
+    suspects = suspects_section(source.store, ranked.test_set, quotes=not source.is_private)
     is_contest = len(ranked.overall.rated) > 1
     page = Page(
         addresses.of_test_set(ranked.test_set), ranked.test_set, ranked.notice, is_searched=True
@@ -40,9 +43,11 @@ def ranking_part(source: Source, entrants: Entrants) -> Part:
         },
         trade_offs=_trade_off_charts(ranked),
         duels=_duels(source, ranked) if len(entrants.ranked) > 1 else None,
-        sections=[],
+        sections=present([suspects]),
     )
-    return Part(files, summary=_answer(ranked))
+    shown = sum(len(table.rows) for table in suspects.tables.values()) if suspects else 0
+    quoted = [(entrants.everyone[0].scoring_id, number) for number in range(shown)]
+    return Part(files, quoted, _answer(ranked))
 
 
 def across_part(source: Source, fields: Sequence[Entrants], answers: list[Row]) -> Part:

@@ -13,8 +13,6 @@ from typer_app.store.published import QueryResult
 from typer_app.verdicts.contests import Contest, contests, names_of
 from typer_app.verdicts.entrants import Entrants
 
-STANDING_LABELS = {"best": "best", "tied": "tied", "behind": "behind", "not_covered": "not covered"}
-
 
 @dataclass(frozen=True)
 class Unranked:
@@ -122,16 +120,15 @@ def _unranked_table(result: QueryResult, unranked: list[Unranked]) -> Table:
 
 
 def _overall_table(result: QueryResult, overall: Contest) -> Table:
-    def why(row: Record) -> Cell:
-        return Cell(wording.capitalized(overall.of(row["scoring_id"]).reason or wording.NOTHING))
+    def standing(row: Record) -> Cell:
+        own = overall.of(row["scoring_id"])
+        reason = own.reason if own.standing != "behind" else None
+        return Cell(Tag(own.standing, own.standing.replace("_", " ")), reason or "")
 
     shown = [
         columns.name("System", _system),
         columns.rate(overall.label, "rate"),
-        columns.text(
-            "Standing", lambda row: Tag(row["standing"], STANDING_LABELS[row["standing"]])
-        ),
-        columns.points("Points behind the best", "difference"),
-        Column("Why", why, "prose"),
+        columns.points("Points above the best", "difference"),
+        Column("Standing", standing),
     ]
     return Table("The ranking", result, shown)
