@@ -72,6 +72,11 @@ def test_recordings_may_be_missing_or_extra_but_not_all():
     assert "none of its recordings" in refusal(pair, run, SEGMENTS).cause
 
 
+def test_a_segment_without_its_recording_is_refused():
+    merged_cells = SEGMENTS.with_columns(table(call=["a", "", "b"]))
+    assert refusal(pair, table(id=["a"], text=["x"]), merged_cells).line == 2
+
+
 def test_small_files_without_ids_pair_by_their_names(tmp_path):
     for name in ("b", "c"):
         write(tmp_path, f"out/{name}.json", json.dumps({"hypothesis": name}))
@@ -100,6 +105,18 @@ def test_a_later_ctm_needs_no_stm(tmp_path):
     run = write(tmp_path, "run.ctm", CTM)
     first = pair(run, write(tmp_path, "ref.stm", STM))
     assert pair(run, known=stored(first)).source.frame.equals(first.source.frame)
+    from_format_1 = replace(
+        stored(first), frame=stored(first).frame.drop("start", "end", "ignored")
+    )
+    assert "stm file" in refusal(pair, run, known=from_format_1).remedy
+
+
+def test_labelled_lines_stay_lines_unless_they_were_stored_as_one(tmp_path):
+    run = write(tmp_path, "a.json", '{"text": "yes no"}')
+    truth = write(tmp_path, "truth.txt", "Ann: yes\n\nBo: no\n")
+    assert column(pair(run, truth).source, "reference") == ["Ann: yes\n\nBo: no"]
+    known = Transcripts(table(id=["a"], reference=["Ann: yes  Bo: no"]), "the test set", "stored")
+    assert column(pair(run, truth, known=known).source, "reference") == ["Ann: yes  Bo: no"]
 
 
 def test_words_in_ignored_time_are_dropped_then_and_later(tmp_path):

@@ -229,6 +229,12 @@ def test_a_record_with_a_list_of_words_is_one_utterance(tmp_path):
     assert read_one(path).frame["id", "hypothesis"].rows() == [("u", "a b")]
 
 
+@pytest.mark.parametrize("header", [{"error": "12%"}, {"format": "2", "job": "x", "metadata": {}}])
+def test_a_wrapped_table_is_not_taken_for_a_response(tmp_path, header):
+    path = saved(tmp_path, header | {"rows": [{"id": "u", "hyp": "a"}]})
+    assert read_one(path).frame.rows() == [("u", "a")]
+
+
 def test_an_unknown_response_is_never_scored_as_speech(tmp_path):
     path = saved(tmp_path, {"job": 7, "transcript": [{"w": "red"}, {"w": "kite"}]})
     assert "is JSON" in refusal(read_one, path).cause

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import chardet
+import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.limits import MAX_JSON_DEPTH, MAX_LINE_BYTES, MB, check_size, size_limit
@@ -111,13 +112,14 @@ class File:
     @cached_property
     def utf8(self) -> bytes:
         """The text in UTF-8, with LF line ends."""
+        data = self.content
         try:
-            text = self.content.decode(self.encoding)
+            if self.encoding != "utf-8" or not _is_large_utf8(data):
+                data = data.decode(self.encoding).encode(errors="replace")
         except UnicodeDecodeError as error:
-            at = self.content[: error.start].decode(self.encoding, "replace").count("\n") + 1
+            at = data[: error.start].decode(self.encoding, "replace").count("\n") + 1
             cause = f"the text is not valid {self.encoding}"
             raise self.error(cause, _NAME_THE_ENCODING, at) from None
-        data = self.content if self.encoding == "utf-8" else text.encode(errors="replace")
         data = data.removeprefix(codecs.BOM_UTF8)
         if b"\r" in data:
             data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
@@ -204,6 +206,11 @@ class File:
                 cause, f"Save it as UTF-8, or say which, as in --encoding {names[-1]}."
             )
         return names[0]
+
+
+def _is_large_utf8(data: bytes) -> bool:
+    """Polars checks a large file several times as fast as decoding does."""
+    return len(data) > MB and not pl.Series([data]).cast(pl.String, strict=False).has_nulls()
 
 
 def _too_deep(value: Any) -> bool:

@@ -19,6 +19,7 @@ _RECORDINGS = {
     for name in ("recording", "channel", "hypothesis", "hypothesis_turns", "detected_language")
 }
 _NAME = "@recording"
+_STM_ID = r"_[\d.]+_[\d.]+$"
 _PLACING = ("reference", "speaker", "channel", "start", "end", "ignored")
 
 
@@ -26,9 +27,8 @@ def join(run: Transcripts, references: Transcripts) -> Joined | None:
     """None if the rows of the two sides go together one by one."""
     if "reference" in run.frame and not run.traits & Trait.WHOLE_RECORDINGS:
         return None
-    run, references = _as_one_recording(run, references), _as_one_recording(references, run)
     ours, theirs = _names(run), _names(references)
-    if ours is None or theirs is None:
+    if ours is None or theirs is None or not (_is_named(run) or _is_named(references)):
         return None
     is_one = _is_one_recording(run, ours) and _is_one_recording(references, theirs)
     is_one &= Trait.NAMED_BY_FILE in run.traits | references.traits or NAME in run.frame
@@ -44,7 +44,7 @@ def join(run: Transcripts, references: Transcripts) -> Joined | None:
     return _shared(run, references, theirs)
 
 
-def _as_one_recording(source: Transcripts, other: Transcripts) -> Transcripts:
+def as_one_recording(source: Transcripts, other: Transcripts) -> Transcripts:
     """Opposite a single recording, a file's lines are that recording's text."""
     names = _names(other)
     if Trait.PLAIN_LINES not in source.traits or names is None:
@@ -66,9 +66,7 @@ def _names(source: Transcripts) -> pl.Series | None:
     frame = source.frame
     clues = ["recording", "audio" if "start" in frame else "", NAME]
     if found := [frame[clue] for clue in clues if clue in frame]:
-        if Trait.WHOLE_RECORDINGS in source.traits and "id" in frame:
-            return found[0].fill_null(frame["id"])
-        return found[0]
+        return found[0].fill_null(frame["id"]) if "id" in frame else found[0]
     return frame.get_column("id", default=None)
 
 
@@ -98,7 +96,8 @@ def _is_cut_otherwise(
     if both_timed and heard["id"].str.contains(r"^\d+$").all() and _is_named(references):
         # Each side has numbered its own segments, so only their times can say that they agree.
         return heard.select("id", *times).join(said, ["id", *times], "anti").height > 0
-    if heard["id"].equals(said["id"]):
+    are_known = heard["id"].is_in(said["id"].implode()).all()
+    if are_known and (heard.height == said.height or heard.height > theirs.n_unique()):
         return False
     by_id, by_name = count_alike(heard["id"], said["id"]), count_alike(ours, theirs)
     if Trait.SEGMENTS in run.traits and by_name:
@@ -126,12 +125,16 @@ def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joi
     if run.scored_by:
         cause = f"it aligns whole recordings, which {references.name} cuts into segments"
         raise ScorecardError(cause, "Leave out --reference, or give the texts.", path=run.name)
-    if theirs.is_duplicated().any():
+    if Trait.TIMED_WORDS in run.traits and _lost_its_times(references.frame):
+        cause = f"{references.name} was made from an stm file before its times were kept"
+        raise ScorecardError(cause, "Give the stm file with --reference.", path=run.name)
+    if theirs.is_duplicated().any() and "recording" not in references.frame:
         references = replace(references, frame=references.frame.with_columns(recording=theirs))
     said = references.frame.with_columns(theirs.alias(_NAME)).with_row_index(ROW)
     segments = _by_name(said.select(pl.col(f"^({_NAME}|{ROW}|{'|'.join(_PLACING)})$")))
-    if row := first_row(run.frame, pl.col(_NAME).is_null()):
-        raise row_error(row, "the row has no recording", "Give it one, or remove the row.")
+    for frame, text in ((run.frame, "hypothesis"), (said, "reference")):
+        if row := first_row(frame, pl.col(_NAME).is_null() & (pl.col(text) != "")):
+            raise row_error(row, "the row has no recording", "Name it in every row.")
     heard = _by_name(run.frame)
     found, extra, notes = [], [], []
     for name, rows in heard.items():
@@ -160,6 +163,10 @@ def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joi
         notes.append(f"Aligned {count} whole, and shared the errors out to the segments.")
     source = beside(noted(run, *notes), outputs, references)
     return Joined(source, extra, whole if whole.height else None)
+
+
+def _lost_its_times(frame: pl.DataFrame) -> bool:
+    return "start" not in frame and "id" in frame and frame["id"].str.contains(_STM_ID).all()
 
 
 def _by_name(frame: pl.DataFrame) -> dict[str, list[Record]]:

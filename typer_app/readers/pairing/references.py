@@ -74,10 +74,10 @@ def _check_same_speech(whole: Transcripts, key: pl.Series) -> None:
 
 
 def as_stored(
-    run: Transcripts, references: Transcripts | None, known: Transcripts
-) -> tuple[Transcripts, Transcripts | None]:
+    run: Transcripts, references: Transcripts, known: Transcripts
+) -> tuple[Transcripts, Transcripts]:
     """Read both sides as format 1 did, if the test set was made that way, so that runs compare."""
-    if references is None:
+    if references is known:
         is_former = FORMER_TEXT in run.frame and _lacks_revs_punctuation(known.frame)
     elif is_former := FORMER_TEXT in references.frame and _has_former_texts(references, known):
         frame = references.frame.with_columns(reference=pl.coalesce(FORMER_TEXT, "reference"))

@@ -54,24 +54,18 @@ def read_runs(
     for source in (*(run.source for run in runs), *side_tables):
         check_ids(source)
     described = [finished(source) for source in inputs]
+    references = with_speakers_apart(given[0]) if given else None
     results = []
     for run in runs:
         source = without_speaker_prefixes(run.source, inputs[1:])
-        references = given[0] if given else None
-        if known and not options.revise:
-            source, references = as_stored(source, references, known)
-        joined = _joined(source, references, known)
+        joined = _joined(source, references, known, options.revise)
         paired = joined.source
         for table in side_tables:
             paired = with_metadata(paired, table)
+        has_ids = any("id" in each.frame for each in (source, *given)) and not run.numbered
         paired = finished(without_ignored(_with_settled_ids(paired, known), known))
         notes = [note for each in (*inputs, paired) for note in each.notes] + [*run_notes(paired)]
         paired = replace(paired, notes=tuple(dict.fromkeys(notes)))
-        has_ids = (
-            "id" in joined.source.frame
-            and not run.numbered
-            and bool("id" in source.frame or (references and "id" in references.frame))
-        )
         results.append(
             Paired(
                 paired, joined.extra, described, has_ids, joined.recordings, run.system, run.version
@@ -89,14 +83,13 @@ def _for_run(options: ReadOptions) -> ReadOptions:
 
 
 def _joined(
-    run: Transcripts, references: Transcripts | None, known: Transcripts | None
+    run: Transcripts, given: Transcripts | None, known: Transcripts | None, revise: bool
 ) -> by_row.Joined:
-    if references is None and "reference" in run.frame:
-        joined = by_row.Joined(run, [])
-    elif against := references or known:
-        run, against = by_row.in_like_lines(run, with_speakers_apart(against))
-        joined = by_recording.join(run, against) or by_row.join(run, against)
-    else:
+    if given is None and "reference" in run.frame:
+        _check_complete(run)
+        return by_row.Joined(run, [])
+    references = given or known
+    if references is None:
         headers = [name.removeprefix(ATTRIBUTE_PREFIX) for name in run.frame.columns if ":" in name]
         option = column_option("reference", likely_headers(headers, "reference"))
         raise ScorecardError(
@@ -105,6 +98,12 @@ def _joined(
             f"their column with {option}.",
             path=run.name,
         )
+    run = by_recording.as_one_recording(run, references)
+    references = by_recording.as_one_recording(references, run)
+    run, references = by_row.in_like_lines(run, references)
+    if known and not revise:
+        run, references = as_stored(run, references, known)
+    joined = by_recording.join(run, references) or by_row.join(run, references)
     _check_complete(joined.source)
     return joined
 

@@ -32,6 +32,9 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
     """Where the table holds the references, every run gets a row for each of them."""
     frame = table.frame
     names = [name for name in _NAMES if name in frame]
+    if "system" not in names and options.wide:
+        cause = "--wide names the columns of a table, and this is not one"
+        raise ScorecardError(cause, "Ingest each system's files with --system.", path=table.name)
     if not names:
         if options.columns.get("system") != NO_COLUMN:
             _check_one_system(table)

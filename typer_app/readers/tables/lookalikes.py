@@ -8,6 +8,7 @@ from statistics import mean
 from rapidfuzz.fuzz import ratio
 
 from typer_app.errors import ScorecardError
+from typer_app.readers.tables.spellings import TEXT_HEADERS
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import listed, quoted
 
@@ -38,6 +39,7 @@ def other_outputs(table: TextTable, mapping: Mapping[str, str], spare: Sequence[
     if text is None or "alignment" in mapping:
         return []
     headers = [header for header in spare if not re.search(_SAME_TEXT, header, re.IGNORECASE)]
+    headers = [header for header in headers if not TEXT_HEADERS.count([header])]
     return [header for header in headers if _resembles(table, header, text)]
 
 

@@ -28,7 +28,8 @@ def with_roles(table: TextTable, reading: Reading) -> Transcripts:
         raise ScorecardError("it has no rows", path=table.name)
     chosen = dict(reading.options.columns)
     wide = [_existing(table, header) for header in reading.options.wide if reading.side == "run"]
-    chosen |= {"hypothesis": wide[0]} if wide else {}
+    if wide:  # one latency or detected language cannot be that of every system
+        chosen |= {"hypothesis": wide[0], "latency": NO_COLUMN, "detected_language": NO_COLUMN}
     second = _second_roles(table, chosen)
     mapping = _mapping(table, reading, chosen, is_timed="start" in second)
     spare = [h for h in table.frame.columns if h not in (*mapping.values(), *wide)]
@@ -50,6 +51,8 @@ def with_roles(table: TextTable, reading: Reading) -> Transcripts:
             raise ScorecardError(cause, "Rename one of them.", path=table.name)
         columns[ATTRIBUTE_PREFIX + name] = _label(table.cells(header))
     frame = placed(pl.DataFrame({**table.roles, **columns, LINE: table.lines}), table.name)
+    if mapping.get("reference") != "text":  # which is the column that a reader's turns point into
+        frame = frame.drop("turns", strict=False)
     if table.files is not None:
         frame = frame.with_columns(table.files.cast(pl.Categorical).alias(FILE))
     if wide:

@@ -11,6 +11,7 @@ from typer_app.readers.timed.segments import Segment, segment_rows
 from typer_app.wording import counted
 
 _TIMING = r"\s*(?:\d+:)?\d+:\d+(?:[.,]\d+)?\s*(?:-+|—|–)>"
+_MEANT_AS_TIMING = rf"{_TIMING}|\S*\d:\S+ *-->"
 _TIMING_REMEDY = "Write it as 00:01:02,500 --> 00:01:04,000."
 # Only these: <unk>, <inaudible> and { a / b } belong to the transcript.
 _STYLING = re.compile(
@@ -38,7 +39,7 @@ def is_printed(file: File) -> bool:
 
 def read_subtitles(file: File, reading: Reading) -> Rows:
     lines = [line.strip().removeprefix("\ufeff") for _, line in file.lines()]
-    starts = [at for at, line in enumerate(lines) if re.match(_TIMING, line) or "-->" in line]
+    starts = [at for at, line in enumerate(lines) if re.match(_MEANT_AS_TIMING, line)]
     if not starts and any(lines) and not file.has_line("WEBVTT"):
         raise file.error("it holds no subtitles with times", "If it is text, add --format text.")
     is_numbered = next(filter(None, lines), "").isdecimal()

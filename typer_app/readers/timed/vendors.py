@@ -33,16 +33,14 @@ def has(*path: str) -> Callable[[Any], bool]:
 
 def failure(response: Any) -> str | None:
     """What a service said in place of a transcript."""
-    if not isinstance(response, dict) or response.get("results"):
+    given = {k: v for k, v in response.items() if v} if isinstance(response, dict) else {}
+    said = next(filter(None, map(given.get, ("error", "err_msg", "FailureReason"))), None)
+    if said is None and given.get("status") in ("queued", "processing", "error", "FAILED"):
+        said = given["status"]
+    has_rows = any(isinstance(item, list) and isinstance(item[0], dict) for item in given.values())
+    if not isinstance(said, str | dict) or has_rows or TEXT_HEADERS.count(list(given)):
         return None
-    if TEXT_HEADERS.count([key for key, value in response.items() if value is not None]):
-        return None
-    said = next(filter(None, map(response.get, ("error", "err_msg", "FailureReason"))), None)
-    if said is None and response.get("status") in ("queued", "processing", "error", "FAILED"):
-        said = response["status"]
-    return (
-        None if said is None else str(said.get("message", said) if isinstance(said, dict) else said)
-    )
+    return said if isinstance(said, str) else str(said.get("message", said))
 
 
 def aws(response: Any) -> list[Track]:
@@ -76,15 +74,17 @@ def google(response: Any) -> list[Track]:
 
 
 def _google_channel(results: list[Any]) -> Track:
-    best = [result["alternatives"][0] for result in results]
     words: list[Segment] = []
-    for alternative in best:
-        own = [_google_word(word) for word in alternative.get("words", ())]
+    texts: list[str] = []
+    for best in (result["alternatives"][0] for result in results):
+        own, text = list(map(_google_word, best.get("words", ()))), best.get("transcript", "")
         # With speakers, a later result lists every word from the start again.
-        repeats = own and words and own[0].speaker and own[0][:3] == words[0][:3]
-        words = own if repeats else words + own
-    text = " ".join(filter(None, (each.get("transcript", "").strip() for each in best)))
-    return Track(words, text or None, results[0].get("languageCode"))
+        if own and words and own[0].speaker and own[0][:3] == words[0][:3]:
+            words = []
+            texts = [] if len(text.split()) == len(own) else texts
+        words += own
+        texts += [text.strip()] if text.strip() else []
+    return Track(words, " ".join(texts) or None, results[0].get("languageCode"))
 
 
 def _google_word(word: Any) -> Segment:
@@ -150,8 +150,9 @@ def assemblyai(response: Any) -> list[Track]:
 
 
 def is_speechmatics(response: dict[str, Any]) -> bool:
-    is_whole = {"format", "job"} <= response.keys() or {"format", "metadata"} <= response.keys()
-    return is_whole or has("results", "alternatives", "content")(response)
+    is_old = {"format", "job", "words"} <= response.keys()
+    is_silent = {"format", "job"} <= response.keys() and response.get("results") == []
+    return is_old or is_silent or has("results", "alternatives", "content")(response)
 
 
 def speechmatics(response: Any) -> list[Track]:

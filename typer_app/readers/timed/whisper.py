@@ -39,9 +39,9 @@ def is_whisper_cpp(result: dict[str, Any]) -> bool:
 
 
 def whisper(result: Any) -> list[Track]:
-    segments = [part for each in result.get("segments") or () for part in _parts(each)]
-    text = result["text"] if "segments" not in result else result.get("text")
-    return [Track(segments, text, result.get("language"))]
+    text = result.get("text") if "segments" in result else result["text"]
+    timed = (each for each in result.get("segments") or () if text is None or _is_timed(each))
+    return [Track([part for each in timed for part in _parts(each)], text, result.get("language"))]
 
 
 def whisper_cpp(result: Any) -> list[Track]:
@@ -68,6 +68,10 @@ def is_whisper_tsv(table: TextTable) -> bool:
 
 def in_milliseconds(table: TextTable) -> TextTable:
     return replace(table, frame=table.frame.rename({"start": "start_ms", "end": "end_ms"}))
+
+
+def _is_timed(each: Any) -> bool:
+    return isinstance(each, dict) and "text" in each and ":" not in str(each.get("start"))
 
 
 def _is_segment(each: Any) -> bool:

@@ -20,10 +20,13 @@ def is_nemo(table: TextTable) -> bool:
 
 
 def as_nemo(table: TextTable) -> TextTable:
+    taken = table.frame.get_column("time", default=None)  # by the Leaderboard's systems
     table = replace(table, frame=table.frame.drop(_SCORES, strict=False), format="nemo")
     if {"parent_id", "chunk_index", "text", "pred_text"} <= set(table.frame.columns):
         return _with_chunks_joined(table)
     path = table.find(_PATHS)
+    if taken is not None:
+        table = table.with_roles(latency=taken.cast(pl.Float64, strict=False))
     if "offset" in table.frame:
         table = _with_times(table)
     if path and path == table.find(SPELLINGS["id"]) and "offset" in table.frame:

@@ -1,8 +1,12 @@
 """Text with no ids in it: one utterance a line, or one a file."""
 
+import re
+
 from typer_app.readers.files import File
 from typer_app.readers.rows import FORMER_TEXT, Reading, Rows, numbered_lines, placed
 from typer_app.readers.shape import Transcripts
+
+_MAY_BE_LABELLED = re.compile(r"\s*(?:[^\w\s]|\d|.{1,40}:)")
 
 
 def read_lines(file: File, reading: Reading) -> Transcripts:
@@ -14,12 +18,12 @@ def read_lines(file: File, reading: Reading) -> Transcripts:
 
 
 def read_text(file: File, reading: Reading) -> Rows:
-    return Rows([{"id": file.label} | as_one_text(file.text().split("\n"), reading.text)])
+    lines = [line.strip() for _, line in file.filled_lines()]
+    return Rows([{"id": file.label} | as_one_text(lines, reading.text)])
 
 
 def as_one_text(lines: list[str], role: str) -> dict[str, str]:
     """Lines that may open with a label or a time stay lines, for `remove_patterns` to work on."""
-    lines = [line.strip() for line in lines if line.strip()]
-    if any(":" in line or not line[0].isalpha() for line in lines):
+    if any(_MAY_BE_LABELLED.match(line) for line in lines):
         return {role: "\n".join(lines), FORMER_TEXT: " ".join(lines)}
     return {role: " ".join(lines)}
