@@ -2,6 +2,7 @@ import pytest
 
 from typer_app.errors import ScorecardError
 from typer_app.settings import Settings, load_settings
+from typer_app.settings_file import SettingsFile
 
 FULL = """\
 [site]
@@ -122,3 +123,9 @@ def test_a_bad_section_is_refused_with_its_line(load, text, line, says):
 def test_limits(load, text, says):
     with pytest.raises(ScorecardError, match=says):
         load(text)
+
+
+def test_a_line_is_found_among_lists_of_tables_that_alternate(tmp_path):
+    (path := tmp_path / "a.toml").write_text("[[t.a]]\nx = 1\n[[t.b]]\ny = 1\n[[t.a]]\nx = 1\n")
+    places = [("t", "a", 0), ("t", "b", 0, "y"), ("t", "a", 1), ("t", "a", 1, "x", "more")]
+    assert [SettingsFile(path).error(place, "", "").line for place in places] == [1, 4, 5, 6]

@@ -83,12 +83,16 @@ class SettingsFile:
                 break
         if item is document:
             return 1
+        before = document.as_string().split("\n")
         if isinstance(item, Table) and not item.is_super_table():
             item.comment("here")
         else:
             del parent[key]
-        lines = zip_longest(self.text.split("\n"), document.as_string().split("\n"))
-        return next((number for number, (old, new) in enumerate(lines, 1) if old != new), 1)
+        edits = enumerate(zip_longest(before, document.as_string().split("\n")))
+        at = next((at for at, (old, new) in edits if old != new), 0)
+        # The library regroups [[tables]] that alternate, so the line is looked up by its text.
+        alike = [n for n, line in enumerate(self.text.split("\n"), 1) if line == before[at]]
+        return next(iter(alike[before[:at].count(before[at]) :]), at + 1)
 
 
 def _explained(problem: ErrorDetails, place: Place, model: type[BaseModel]) -> tuple[str, str]:
@@ -96,9 +100,9 @@ def _explained(problem: ErrorDetails, place: Place, model: type[BaseModel]) -> t
     kind, value, context = problem["type"], problem["input"], problem.get("ctx", {})
     if kind == "extra_forbidden":
         keys = _keys_at(model, place[:-1])
-        typed = str(place[-1]).lower()
-        close = difflib.get_close_matches(typed, keys, cutoff=0.4)
-        nearest = sorted(close, key=lambda key: key[0] != typed[:1])  # seldom the mistyped letter
+        given = str(place[-1]).lower()
+        close = difflib.get_close_matches(given, keys, cutoff=0.4)
+        nearest = sorted(close, key=lambda key: key[0] != given[:1])  # seldom the mistyped letter
         guess = f'Did you mean "{nearest[0]}"? ' if nearest else ""
         return f'Unknown setting "{name}".', f"{guess}The settings here are {', '.join(keys)}."
     if kind == "literal_error":

@@ -34,6 +34,9 @@ def join(run: Transcripts, references: Transcripts) -> Joined | None:
     is_one &= Trait.NAMED_BY_FILE in run.traits | references.traits or NAME in run.frame
     if not _is_cut_otherwise(run, ours, references, theirs, is_one):
         return None
+    for source, names, text in ((run, ours, "hypothesis"), (references, theirs, "reference")):
+        if row := first_row(source.frame, pl.lit(names).is_null() & (pl.col(text) != "")):
+            raise row_error(row, "the row has no recording", "Name it in every row.")
     if is_one:
         ours = pl.repeat(theirs[0], len(ours), eager=True)
     run = with_ids_of(replace(run, frame=run.frame.with_columns(ours.alias(_NAME))), theirs, _NAME)
@@ -67,7 +70,7 @@ def _names(source: Transcripts) -> pl.Series | None:
     clues = ["recording", "audio" if "start" in frame else "", NAME]
     if found := [frame[clue] for clue in clues if clue in frame]:
         return found[0].fill_null(frame["id"]) if "id" in frame else found[0]
-    return frame.get_column("id", default=None)
+    return None if "id" not in frame.columns else frame["id"]
 
 
 def _is_named(source: Transcripts) -> bool:
@@ -118,7 +121,7 @@ def _one_to_one(run: Transcripts, references: Transcripts, theirs: pl.Series) ->
     if "id" in outputs:
         outputs = outputs.with_columns(id=pl.coalesce("id", _NAME))
     outputs = outputs.drop(*own, *["reference"] * bool(run.scored_by), strict=False)
-    return Joined(beside(run, outputs, references), _extra(run, theirs))
+    return Joined(beside(run, outputs, references), _extra(run, theirs), by_recording=True)
 
 
 def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joined:
@@ -132,9 +135,6 @@ def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joi
         references = replace(references, frame=references.frame.with_columns(recording=theirs))
     said = references.frame.with_columns(theirs.alias(_NAME)).with_row_index(ROW)
     segments = _by_name(said.select(pl.col(f"^({_NAME}|{ROW}|{'|'.join(_PLACING)})$")))
-    for frame, text in ((run.frame, "hypothesis"), (said, "reference")):
-        if row := first_row(frame, pl.col(_NAME).is_null() & (pl.col(text) != "")):
-            raise row_error(row, "the row has no recording", "Name it in every row.")
     heard = _by_name(run.frame)
     found, extra, notes = [], [], []
     for name, rows in heard.items():
@@ -162,7 +162,7 @@ def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joi
         count = counted(whole["recording"].n_unique(), "recording")
         notes.append(f"Aligned {count} whole, and shared the errors out to the segments.")
     source = beside(noted(run, *notes), outputs, references)
-    return Joined(source, extra, whole if whole.height else None)
+    return Joined(source, extra, whole if whole.height else None, by_recording=True)
 
 
 def _lost_its_times(frame: pl.DataFrame) -> bool:

@@ -19,6 +19,7 @@ class Joined(NamedTuple):
     source: Transcripts
     extra: list[str]
     recordings: pl.DataFrame | None = None
+    by_recording: bool = False
 
 
 def in_like_lines(run: Transcripts, references: Transcripts) -> tuple[Transcripts, Transcripts]:

@@ -33,6 +33,7 @@ class Paired:
     recordings: pl.DataFrame | None = None  # whole hypotheses, not cut like their references
     system: str | None = None  # where the table names it
     version: str | None = None
+    by_recording: bool = False  # as opposed to row by row
 
 
 def read_runs(
@@ -42,12 +43,16 @@ def read_runs(
     options: ReadOptions,
     known: Transcripts | None = None,
     progress: Progress | None = None,
+    already_read: dict[str, Transcripts] | None = None,
 ) -> list[Paired]:
-    """Read every file once, and join each run's parts. `known` is the stored test set, if any."""
+    """Read every file once, and join each run's parts. `known` is the stored test set, if any.
+
+    Calls that share `already_read` read the same reference files only once.
+    """
     output = gather(sources, "run", _for_run(options) if reference else options, progress)
     runs = split_runs(output, options)
     rows = runs[0].source.frame.height
-    given = [gather_references(reference, options, rows, progress)] if reference else []
+    given = [_references(reference, options, rows, progress, already_read)] if reference else []
     side_tables = [gather([item], "metadata", options, progress) for item in metadata]
     inputs = [output, *given, *side_tables]
     check_chosen_columns(inputs, options)
@@ -68,10 +73,32 @@ def read_runs(
         paired = replace(paired, notes=tuple(dict.fromkeys(notes)))
         results.append(
             Paired(
-                paired, joined.extra, described, has_ids, joined.recordings, run.system, run.version
+                paired,
+                joined.extra,
+                described,
+                has_ids,
+                joined.recordings,
+                run.system,
+                run.version,
+                joined.by_recording,
             )
         )
     return results
+
+
+def _references(
+    inputs: Sequence[Input],
+    options: ReadOptions,
+    run_rows: int,
+    progress: Progress | None,
+    already_read: dict[str, Transcripts] | None,
+) -> Transcripts:
+    if already_read is None or any(isinstance(each, pl.DataFrame) for each in inputs):
+        return gather_references(inputs, options, run_rows, progress)
+    key = repr((inputs, options, run_rows if len(inputs) > 1 else None))
+    if key not in already_read:
+        already_read[key] = gather_references(inputs, options, run_rows, progress)
+    return already_read[key]
 
 
 def _for_run(options: ReadOptions) -> ReadOptions:

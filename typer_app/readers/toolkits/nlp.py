@@ -37,7 +37,7 @@ def read_nlp(file: File, reading: Reading) -> Rows:
     tokens = list(_tokens(file))
     readings = _readings(file) if reading.side == "reference" else {}
     text, spans = _written(tokens, readings)
-    bare = [token._replace(text=token.bare, before="", after="") for token in tokens]
+    bare = [_Token(token.bare, "", "", *token[3:]) for token in tokens]
     row: Record = {"id": file.stem, "recording": file.stem, reading.text: text}
     row[FORMER_TEXT] = _written(bare, readings)[0]
     placed = [(start, token.timed) for token, (start, _) in zip(tokens, spans, strict=True)]
