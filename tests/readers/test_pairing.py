@@ -32,7 +32,7 @@ def test_several_systems_in_one_file_need_a_choice():
 
 def test_a_role_can_be_left_without_a_column():
     paired = pair(table(file=["f", "f"], ref=["a", "b"], hyp=["a", "c"]), columns={"id": "-"})
-    assert (column(paired.source, "id"), paired.has_ids) == (["1", "2"], False)
+    assert column(paired.source, "id") == ["1", "2"]
     assert column(paired.source, "attribute:file") == ["f", "f"]
 
 
@@ -69,7 +69,7 @@ def test_missing_empty_and_extra_hypotheses_are_told_apart(given_as):
         ("b", "two", None),
         ("c", "three", ""),
     ]
-    assert (paired.extra, paired.has_ids) == (["z"], True)
+    assert (paired.extra, paired.by_recording) == (["z"], False)
 
 
 def test_a_reference_table_supplies_no_hypothesis():

@@ -31,7 +31,7 @@ def runs(source, *references, **options):
 @pytest.mark.parametrize("without", [[], ["id"]])
 def test_every_run_of_a_long_table_has_every_utterance(without):
     x, y = runs(LONG.drop(without), columns={"system": "model"})
-    assert [(run.system, run.has_ids) for run in (x, y)] == [("x", not without), ("y", not without)]
+    assert (x.system, y.system) == ("x", "y")
     assert x.source.frame["id", "reference", "language"].equals(
         y.source.frame["id", "reference", "language"]
     )

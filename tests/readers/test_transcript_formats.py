@@ -78,7 +78,7 @@ def test_blank_lines_of_parallel_files_are_utterances(tmp_path):
     run = write(tmp_path, "run", TRANSCRIPTS["lines"])
     paired = pair(run, write(tmp_path, "truth", "a\nb\n\n"))
     expected = [("1", "a", "the red kite"), ("2", "b", ""), ("3", "", "flew\u2028home")]
-    assert (paired.source.frame.rows(), paired.has_ids) == (expected, False)
+    assert paired.source.frame.rows() == expected
 
 
 def test_a_first_word_is_not_taken_for_an_id_on_one_side_only(tmp_path):

@@ -29,7 +29,6 @@ class Paired:
     source: Transcripts  # one row per reference; its notes are those of every input and the pairing
     extra: list[str]  # ids of hypotheses that have no reference
     inputs: list[Transcripts]
-    has_ids: bool
     recordings: pl.DataFrame | None = None  # whole hypotheses, not cut like their references
     system: str | None = None  # where the table names it
     version: str | None = None
@@ -67,7 +66,6 @@ def read_runs(
         paired = joined.source
         for table in side_tables:
             paired = with_metadata(paired, table)
-        has_ids = any("id" in each.frame for each in (source, *given)) and not run.numbered
         paired = finished(without_ignored(_with_settled_ids(paired, known), known))
         notes = [note for each in (*inputs, paired) for note in each.notes] + [*run_notes(paired)]
         paired = replace(paired, notes=tuple(dict.fromkeys(notes)))
@@ -76,7 +74,6 @@ def read_runs(
                 paired,
                 joined.extra,
                 described,
-                has_ids,
                 joined.recordings,
                 run.system,
                 run.version,

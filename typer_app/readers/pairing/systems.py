@@ -25,7 +25,6 @@ class Run(NamedTuple):
     source: Transcripts
     system: str | None = None
     version: str | None = None
-    numbered: bool = False  # its ids are only row numbers
 
 
 def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
@@ -42,8 +41,7 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
     for name in names:
         if row := first_row(frame, pl.col(name).is_null()):
             raise row_error(row, f"the row has no {name}", "Give it one, or remove the row.")
-    numbered = "reference" in frame and "id" not in frame
-    if numbered:
+    if "reference" in frame and "id" not in frame:
         frame = _numbered(frame, names)
     parts = frame.partition_by(names, as_dict=True, include_key=False)
     if "reference" in frame:
@@ -52,7 +50,7 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
         shared = _utterances(replace(table, frame=frame.drop(names)), len(parts))
         parts = {key: _on_all(shared, part) for key, part in parts.items()}
     return [
-        Run(replace(table, frame=part), numbered=numbered, **dict(zip(names, key, strict=True)))
+        Run(replace(table, frame=part), **dict(zip(names, key, strict=True)))
         for key, part in parts.items()
     ]
 
