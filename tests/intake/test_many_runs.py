@@ -115,7 +115,10 @@ def test_a_run_is_named_once(workspace, options, remedy):
 
 def test_apply_stores_what_is_listed_and_changes_nothing_on_another_day(listed, monkeypatch):
     workspace = Workspace(listed.parent / "workspace")
+    write(listed.parent / "calls" / "misnamed.csv", "hypothesis", SAID)
     planned = workspace.apply(listed, dry_run=True)
+    (stray,) = (note for note in planned.notes if note.startswith("Passed over"))
+    assert stray.count(".csv") == 1 and "misnamed" in stray
     assert [run.would_be for run in planned.runs] == ["stored"] * 3
     assert not workspace.folder.exists()
 
@@ -151,6 +154,9 @@ def test_apply_stores_what_is_listed_and_changes_nothing_on_another_day(listed, 
         ("conditions = { beam = 5 }", "version = 1.10", r"line 10: .*text in quotes"),
         ("conditions = { beam = 5 }", 'version = "1"', r"version is both stated"),
         ("conditions = { beam = 5 }", 'date = "3/4/2026"', r"(?s)line \d+: .*year first"),
+        ("references.csv", "{system}.csv", r"line 3: Only the files of runs"),
+        ('"calls/references.csv"', '""', r"line 3: No file fits"),
+        ("[[test_sets.calls.runs]]", "[test_sets.calls.runs]", r"line 8: .*double brackets"),
         ("notice", "notise", r'(?s)line 5: .*Did you mean "notice"'),
         ('name = "B"\n', "", r"line 12: .*name"),
     ],

@@ -97,6 +97,8 @@ def remove(
     what = (
         f"the spot check of {run}" if spot_check else f"{run or transcriber} on {gone['test_set']}"
     )
+    if gone.get("revision", 1) > 1:
+        what += f" (revision {gone['revision']})"
     if not (spot_check or transcriber):
         what += (
             f", language {gone['language_mode']}, vocabulary {gone['custom_vocabulary'] or 'none'}"

@@ -1,23 +1,32 @@
 """An evaluation file: test sets, their runs by file pattern, and their second transcribers."""
 
 import datetime
+import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictStr
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, StrictStr
 
 from typer_app.errors import ScorecardError
-from typer_app.intake.patterns import matches
+from typer_app.intake.patterns import matches, near_misses
 from typer_app.intake.request import Listed, Request
 from typer_app.settings_file import Place, SettingsFile
+from typer_app.wording import listed
 
-Texts = Annotated[list[StrictStr], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Texts = Annotated[list[StrictStr], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 Day = Annotated[str, BeforeValidator(lambda v: f"{v:%F}" if isinstance(v, datetime.date) else v)]
-Condition = Annotated[str, Field(coerce_numbers_to_str=True)]
+Condition = Annotated[str, BeforeValidator(lambda v: v if isinstance(v, list | dict) else str(v))]
 
 _SIDE_FILES = ("reference", "metadata", "elements")
 _TABLES = ("columns", "conditions")  # a run's entries add to its test set's
+
+
+def _entries(given: object) -> object:
+    if isinstance(given, dict):
+        raise ValueError("each entry's heading goes in [[double brackets]]")
+    return given
 
 
 class _Reading(BaseModel):
@@ -47,12 +56,12 @@ class _RunOptions(_Reading):
 
 
 class _Runs(_RunOptions):
-    files: Annotated[Texts, Field(min_length=1)]
+    files: Texts = []
 
 
 class _Transcriber(_Reading):
-    name: StrictStr
-    files: Annotated[Texts, Field(min_length=1)]
+    name: StrictStr = ""
+    files: Texts = []
 
 
 class _TestSet(_RunOptions):
@@ -62,61 +71,90 @@ class _TestSet(_RunOptions):
     transcribed_by: StrictStr | None = None
     instructions: StrictStr | None = None
     notice: StrictStr | None = None
-    runs: Annotated[list[_Runs], Field(min_length=1)]
-    transcribers: list[_Transcriber] = []
+    runs: Annotated[list[_Runs], BeforeValidator(_entries)] = []
+    transcribers: Annotated[list[_Transcriber], BeforeValidator(_entries)] = []
 
 
 class _Evaluation(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    test_sets: Annotated[dict[str, _TestSet], Field(min_length=1)]
+    test_sets: dict[str, _TestSet] = {}
 
 
 def requests(path: Path, **flags: bool) -> list[Request]:
     """Everything that the file lists, in its order. `flags` are replace, revise and dry_run."""
     file = SettingsFile(path)
-    return [
-        request
-        for name, test_set in file.validated(_Evaluation).test_sets.items()
-        for request in _of_test_set(file, name, test_set, flags)
+    test_sets = file.validated(_Evaluation).test_sets
+    if not test_sets:
+        raise file.error((), "It lists no test set.", "Start one with [test_sets.NAME].")
+    found = [
+        each for name in test_sets for each in _of_test_set(file, name, test_sets[name], flags)
     ]
+    patterns = [each for one in test_sets.values() for entry in one.runs for each in entry.files]
+    notes = _notes_on_strays(path, patterns, found)
+    return [replace(each, notes=notes) for each in found]
+
+
+def _notes_on_strays(path: Path, patterns: list[str], found: list[Request]) -> list[str]:
+    """A misnamed file would otherwise drop out of the evaluation unnoticed."""
+    used = {
+        item
+        for each in found
+        for item in (path, *each.sources, *each.reference, *each.metadata, *each.elements)
+    }
+    near = {each for pattern in patterns for each in near_misses(path.parent, pattern)}
+    strays = sorted(os.path.relpath(each, path.parent) for each in near - used)
+    return [f"Passed over, because no pattern fits: {listed(strays, 3)}."] * bool(strays)
 
 
 def _of_test_set(
     file: SettingsFile, name: str, test_set: _TestSet, flags: dict[str, bool]
 ) -> Iterator[Request]:
     place: Place = ("test_sets", name)
+    _check_complete(file, place, test_set)
     shared = _stated(file, place, test_set, exclude={"runs", "transcribers"})
     people = [
         (at := (*place, "transcribers", number), _stated(file, at, person, paths=("files",)))
         for number, person in enumerate(test_set.transcribers)
     ]
     for number, entry in enumerate(test_set.runs):
-        listed = Listed(file, (*place, "runs", number))
-        own = _stated(file, listed.place, entry, exclude={"files"})
+        origin = Listed(file, (*place, "runs", number))
+        own = _stated(file, origin.place, entry, exclude={"files"})
         options = shared | own | {key: shared.get(key, {}) | own.get(key, {}) for key in _TABLES}
         options["metadata"] = shared.get("metadata", []) + own.get("metadata", [])
         # A pattern such as calls/{system}.csv must not take the references for a system.
         not_runs = {path for key in _SIDE_FILES for path in options.get(key, ())}
         not_runs.update(path for _, person in people for path in person["files"])
-        with listed.locating("files"):
+        with origin.locating("files"):
             found = matches(file.path.parent, entry.files, not_runs | {file.path})
             for captured, paths in found:
                 if twice := sorted(own.keys() & captured.keys()):
                     cause = f"{twice[0]} is both stated and taken from the files' names."
                     raise ScorecardError(cause, "Keep one of the two.")
                 stated = options | captured | flags
-                yield Request.of(sources=paths, test_set=name, listed_at=listed, **stated)
+                yield Request.of(sources=paths, test_set=name, listed_at=origin, **stated)
     for at, person in people:
-        listed = Listed(file, at)
-        with listed.locating():
+        origin = Listed(file, at)
+        with origin.locating():
             yield Request.of_transcriber(
                 sources=person.pop("files"),
                 transcriber=person.pop("name"),
                 test_set=name,
-                listed_at=listed,
+                listed_at=origin,
                 **person | flags | {"revise": False},
             )
+
+
+def _check_complete(file: SettingsFile, place: Place, test_set: _TestSet) -> None:
+    if not test_set.runs:
+        remedy = f'Add [[test_sets.{place[-1]}.runs]], and under it files = "PATTERN".'
+        raise file.error(place, "The test set has no runs.", remedy)
+    for kind in ("runs", "transcribers"):
+        for number, entry in enumerate(getattr(test_set, kind)):
+            for key in ("files", "name"):
+                if not getattr(entry, key, True):
+                    cause = f"This entry has no {key}."
+                    raise file.error((*place, kind, number), cause, f'Add {key} = "…" to it.')
 
 
 def _stated(
@@ -130,6 +168,8 @@ def _stated(
     stated = entry.model_dump(exclude_unset=True, exclude=exclude)
     for key in stated.keys() & paths:
         with Listed(file, place).locating(key):
+            if any("{" in pattern for pattern in stated[key]):
+                raise ScorecardError("Only the files of runs take placeholders.", "Use * here.")
             stated[key] = [
                 path for _, each in matches(file.path.parent, stated[key]) for path in each
             ]

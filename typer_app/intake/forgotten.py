@@ -3,6 +3,7 @@
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.readers import Paired
 from typer_app.store.forgetting import Kind, digest, words_digest
 from typer_app.wording import listed
 
@@ -24,17 +25,22 @@ def is_forgotten(frame: pl.DataFrame, digests: Digests) -> pl.Series:
     return theirs
 
 
-def check_recordings(
-    recordings: pl.DataFrame, their_rows: pl.DataFrame, digests: Digests, source: str
-) -> None:
+def check_recordings(paired: Paired, forgotten: pl.Series, digests: Digests) -> None:
     """Without their segments, a person's words cannot be told from the rest of a recording."""
-    marked = their_rows.get_column("recording", default=pl.Series())
-    if whole := sorted(set(_labels(recordings["recording"], "recording", digests)) - set(marked)):
+    frame = paired.source.frame
+    if "recording" not in frame:
+        return
+    heard = frame.drop_nulls("hypothesis")["recording"]
+    if paired.recordings is not None:
+        heard = pl.concat([heard, paired.recordings["recording"]])
+    unmarked = set(_labels(heard, "recording", digests)) - set(frame["recording"].filter(forgotten))
+    if unmarked:
         raise ScorecardError(
-            f"a forgotten speaker is heard in {listed(whole, 3)}, but this does not say where",
+            f"a forgotten speaker is heard in {listed(sorted(unmarked), 3)}, and the references no "
+            "longer say where",
             "Give the original references with --reference, so that their part is left out, or "
             "leave out these recordings.",
-            path=source,
+            path=paired.source.name,
         )
 
 

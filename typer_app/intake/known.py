@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from typer_app.intake.recipe import Recipe
+from typer_app.readers.shape import Transcripts
 from typer_app.store import Store, runs, test_sets
 from typer_app.store.runs import StoredRun
 from typer_app.store.test_sets import TestSet
@@ -14,6 +15,7 @@ class Known:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.runs: list[StoredRun] = runs.stored_runs(store)
+        self.references: dict[str, Transcripts] = {}  # the files that were read already
         self._revisions: dict[tuple[str, int], TestSet] = {}
         self._new_recipes: dict[str, list[Recipe]] = defaultdict(list)
 

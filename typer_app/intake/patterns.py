@@ -1,13 +1,14 @@
 """File patterns such as outputs/{system}/{version}/*.json, which find runs and name them."""
 
 import glob
+import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from typer_app.errors import ScorecardError
-from typer_app.wording import joined
+from typer_app.wording import joined, quoted
 
 _NAME = "[^/]+"
 _PLACEHOLDERS = {
@@ -29,7 +30,7 @@ def matches(
         found = _fitting(folder, pattern, apart_from)
         if not found:
             remedy = f"Paths start at {folder.absolute()}, and * stands for any part of one name."
-            raise ScorecardError(f'No file fits "{pattern}".', remedy)
+            raise ScorecardError(f"No file fits {quoted(pattern)}.", remedy)
         for path, captured in found:
             groups[tuple((key, captured[key]) for key in _PLACEHOLDERS if key in captured)].append(
                 path
@@ -38,12 +39,25 @@ def matches(
     return [(dict(names), list(dict.fromkeys(groups[names]))) for names in order]
 
 
+def near_misses(folder: Path, pattern: str) -> list[Path]:
+    """What the pattern would fit if the names with placeholders could have any form."""
+    if "{" not in pattern:
+        return []
+    *folders, name = pattern.replace("\\", "/").split("/")
+    loose = ["*" if "{" in each else each for each in folders]
+    suffix = re.search(r"(\.\w+)?$", name)
+    loose.append(f"*{suffix[0]}" if "{" in name and suffix else name)
+    return [path for path, _ in _fitting(folder, "/".join(loose), ())]
+
+
 def _fitting(
     folder: Path, pattern: str, apart_from: Collection[Path]
 ) -> list[tuple[Path, dict[str, str]]]:
     parts = _SPECIAL.split(Path(pattern.replace("\\", "/")).as_posix())
-    if (exact := folder / pattern).exists() and pattern.strip():
-        return [(exact, {})]
+    if not pattern.strip():
+        return []
+    if os.path.lexists(folder / pattern):
+        return [(folder / pattern, {})]
     expression = _expression(parts)
     wildcards = "".join("*" if at % 2 else glob.escape(part) for at, part in enumerate(parts))
     # Unlike Path.glob, this leaves out hidden files and takes absolute patterns.

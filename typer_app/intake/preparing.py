@@ -27,9 +27,10 @@ def prepared(
             language=pl.coalesce(stated, pl.lit(canonical_language(request.language)))
         )
     forgotten = is_forgotten(frame, digests)
+    if paired.by_recording:
+        check_recordings(paired, forgotten, digests)
     if paired.recordings is not None:
         # First, so that a forgotten speaker's part of a recording goes with their segments.
-        check_recordings(paired.recordings, frame.filter(forgotten), digests, source.name)
         frame = _shared_out(frame, paired.recordings, recipe, stored)
     if dropped := int(forgotten.sum()):
         frame = frame.filter(~forgotten)

@@ -80,6 +80,7 @@ def _runs_of(
         request.read_options,
         revisions.as_transcripts(stored) if stored else None,
         progress,
+        known.references,
     )
     recipe, imported = _method(known, request, found[0].source, settings, folder)
     digests = forgetting.digests(known.store, request.test_set)
@@ -133,7 +134,7 @@ def _incoming(
     if not (is_repeat or imported):
         notes += _newer_version(known, test_set, recipe.normalizer)
     scorings = runs.scoring_headers(known.store, earlier.run_id) if earlier else []
-    receipt = receipt_of(run, test_set.name, paired, rows, notes)
+    receipt = receipt_of(run, test_set.name, paired, rows, [*request.notes, *notes])
     return Incoming(
         request, run, test_set, rows, own, recipe, imported, earlier, scorings, is_repeat, receipt
     )

@@ -73,6 +73,7 @@ class Request:
     dry_run: bool = False
     is_human: bool = False
     listed_at: Listed | None = None
+    notes: Sequence[str] = ()
 
     @classmethod
     def of(cls, **keywords: Any) -> Self:
