@@ -23,6 +23,11 @@ transcripts = "examples"
 
 [scoring]
 normalizer = "house"
+formatting = true
+
+[weights]
+bm = 0.7
+en = 0.3
 
 [normalizers.house]
 extends = "standard"
@@ -47,6 +52,35 @@ min_intact = 0.5
 """
 
 
+def add_meetings(workspace: Workspace) -> None:
+    """Audio, times, speakers on both sides, further references, latency and a forgotten person."""
+    said = ["Good morning, Amina.", "Order 12 is late.", "Is it?", "I am sorry."]
+    segments = [
+        {"recording": "m1", "audio": "m1.wav", "speaker": "ab"[at % 2], "language": "en"}
+        | {"start": 2 * at, "end": 2 * at + 2, "reference": [text, text.replace("12", "twelve")]}
+        for at, text in enumerate(said)
+    ]
+    references = table([*segments, segments[0] | {"recording": "m2", "speaker": "gone"}])
+    heard = [
+        {
+            "session_id": "m1",
+            "speaker": speaker,
+            "words": words,
+            "start_time": at,
+            "end_time": at + 4,
+        }
+        for speaker, words, at in (
+            ("0", "Good morning Amina. Order twelve is late.", 0),
+            ("1", "Is it? I am sorry, sir.", 4),
+        )
+    ]
+    (seglst := workspace.folder / "heard.seglst.json").write_text(json.dumps(heard))
+    add(workspace, seglst, "1", test_set="meetings", reference=references)
+    timed = [{"hypothesis": text.lower(), "latency": 0.5} for text in said]
+    add(workspace, timed, "2", test_set="meetings")
+    workspace.forget("gone", test_set="meetings")
+
+
 def fill(workspace: Workspace) -> None:
     settings(workspace, SETTINGS)
     runs = [random_rows(0, 24, seed) for seed in range(4)]
@@ -65,6 +99,7 @@ def fill(workspace: Workspace) -> None:
     sheet.write_text("call,type,element\nu0,name,Amina\nu0,number,12\n")
     calls = table([{"hypothesis": "amina wants 120"}])
     workspace.spot_check(sheet, calls, system="asr", version="2", date="2026-03-03")
+    add_meetings(workspace)
     with closing(duckdb.connect(workspace.folder / "data" / "results.duckdb")) as connection:
         connection.execute("create table costs as select '1' as version, 40 as euros")
         connection.execute("create view priced as from costs join scorings using (version)")
@@ -80,6 +115,7 @@ if __name__ == "__main__":
         views = {
             name: {column: [row[column] for row in rows] for column in rows[0]}
             for name, rows in everything(workspace).items()
+            if rows
         }
     (folder / "results.duckdb.gz").write_bytes(gzip.compress(store, mtime=0))
     (folder / "scorecard.toml").write_text(SETTINGS, "utf-8")
