@@ -1,5 +1,7 @@
 import json
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import jiwer
@@ -114,6 +116,12 @@ def test_too_many_chinese_characters_are_refused_without_normalizing():
         aligning.check_lengths(frame, normalizer())
     aligning.check_lengths(frame, normalizer("none"))  # which takes them for one word
     aligning.check_lengths(frame_of([("好" * 200_000, "好")], "zh"), normalizer())
+
+
+def test_polars_has_found_numpy_before_any_thread_starts():
+    check = "import polars as pl, typer_app.align.aligning, numpy; "
+    check += "assert pl._dependencies.numpy is numpy"
+    subprocess.run([sys.executable, "-c", check], check=True)
 
 
 def test_unknown_aligner_is_refused():

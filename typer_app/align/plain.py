@@ -20,6 +20,9 @@ MAX_SCLITE_WORDS = 100
 
 Words = Sequence[int]
 
+# Polars looks NumPy up on first use, and crashes if two threads are the first at once.
+pl.Series(np.zeros(1))
+
 
 class Alphabet(dict[Hashable, str]):
     """One code point for each word or sound, since rapidfuzz is fastest on strings."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from typer_app.report import columns
 from typer_app.report.section import Block, Paragraph, Record, Section, Table
@@ -56,7 +56,7 @@ def _label(row: Record) -> str:
     return f"{capitalized(name[0])} {mark}" if name else mark
 
 
-def _sentences(kinds: dict[str, list[Record]]) -> Iterator[str]:
+def _sentences(kinds: Mapping[str, Sequence[Record]]) -> Iterator[str]:
     for noun, rows in kinds.items():
         judged = {row["language"] for row in rows if row["in_reference"]}
         said, written, correct = (
