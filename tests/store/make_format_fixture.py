@@ -57,6 +57,7 @@ def add_meetings(workspace: Workspace) -> None:
     said = ["Good morning, Amina.", "Order 12 is late.", "Is it?", "I am sorry."]
     segments = [
         {"recording": "m1", "audio": "m1.wav", "speaker": "ab"[at % 2], "language": "en"}
+        | {"duration": 2}
         | {"start": 2 * at, "end": 2 * at + 2, "reference": [text, text.replace("12", "twelve")]}
         for at, text in enumerate(said)
     ]

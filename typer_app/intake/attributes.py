@@ -35,6 +35,8 @@ def own(given: pl.DataFrame, shared: pl.DataFrame) -> pl.DataFrame:
 
     Another spelling of the test set's value is that value, so it moves no row out of its slice.
     """
+    if given.equals(shared):
+        return given.clear()
     value, theirs = pl.col("value"), pl.col("value_shared")
     both = given.join(shared, ["position", "name"], "left", suffix="_shared", maintain_order="left")
     both = both.with_columns(
