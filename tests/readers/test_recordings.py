@@ -160,6 +160,14 @@ def test_parallel_files_of_lines_are_several_references(tmp_path):
     assert column(with_references(*files).source, "other_references") == [["okay"], None]
 
 
+def test_one_recording_may_have_two_files_as_references(tmp_path):
+    run = write(tmp_path, "call.json", '{"text": "ok"}')
+    files = [write(tmp_path, f"{word}.txt", word) for word in ("okay", "ok")]
+    assert column(with_references(run, *files).source, "other_references") == [["ok"]]
+    write(tmp_path, "ok.txt", "part two\nof the call")
+    assert "several files" in refusal(with_references, run, *files).cause
+
+
 def test_files_that_only_number_their_rows_alike_are_not_several_references():
     files = [table(id=["1"], ref=["x"], lang=[tag]) for tag in ("fr", "bm")]
     assert "--column id=-" in refusal(with_references, table(id=["1"], hyp=["x"]), *files).remedy

@@ -55,12 +55,16 @@ def as_one_recording(source: Transcripts, other: Transcripts) -> Transcripts:
     is_whole = other.traits & (Trait.WHOLE_RECORDINGS | Trait.SEGMENTS)
     if not _is_one_recording(other, names) or (len(names) == source.frame.height and not is_whole):
         return source
-    if source.frame[FILE].n_unique() > 1:
+    if source.frame[FILE].n_unique() > 1 or (
+        "other_references" in source.frame and source.frame.height > 1
+    ):
         cause = "several files of text cannot all be one recording's"
         remedy = "Join them, or give each recording's files the same name, in folders."
         raise ScorecardError(cause, remedy, path=source.name)
     text = source.frame.to_series()
     row = as_one_text(text.to_list(), text.name) | {FILE: source.name, NAME: source.name}
+    if "other_references" in source.frame:  # from further files of one line each
+        row["other_references"] = source.frame["other_references"].to_list()[0]
     return replace(source, frame=frame_of([row]), traits=Trait.NAMED_BY_FILE)
 
 
@@ -108,7 +112,7 @@ def _is_cut_otherwise(
     if by_id:
         # An id may also be a recording's name, as that of NeMo's first segment is.
         return ours.is_unique().all() and by_name >= by_id and theirs.is_duplicated().any()
-    return is_one or by_name > 0
+    return is_one or by_name > 0 or (Trait.SEGMENTS in references.traits and _is_named(run))
 
 
 def _has_segments(run: Transcripts, references: Transcripts) -> bool:

@@ -151,7 +151,7 @@ def _without_spare_lines(source: Transcripts, other: Transcripts) -> Transcripts
 def _with_own_speakers(run: Transcripts, references: Transcripts) -> Transcripts:
     """The speaker of a timed hypothesis is the system's guess, not a fact about the test set."""
     frame = run.frame
-    is_guess = Trait.SEGMENTS in run.traits or "speaker" in references.frame
+    is_guess = Trait.SEGMENTS in run.traits | references.traits or "speaker" in references.frame
     if not is_guess or "reference" in frame or not {"speaker", "start"} <= set(frame.columns):
         return run
     end = pl.col("end") if "end" in frame else None

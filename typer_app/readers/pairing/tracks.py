@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -51,7 +51,7 @@ def hypotheses_of(name: str, rows: list[Record], segments: list[Record], run: Tr
                 "A hypothesis without times cannot be cleared of the segments marked to be "
                 "ignored, so its words there count as insertions."
             )
-        record = _record([piece for piece in pieces if not _within(piece, spans)])
+        record = _record(_outside(pieces, spans))
         if len(scored := [each for each in own if not _is_ignored(each)]) < 2:
             result.hypotheses.append(record | {ROW: (scored or own)[0][ROW]})
         else:
@@ -128,11 +128,17 @@ def _with_ignored(segments: list[Record]) -> list[Record]:
     return segments + [{"start": span["start_time"], "end": span["end_time"]} for span in spans]
 
 
-def _within(piece: Segment, spans: Sequence[tuple[float, float]]) -> bool:
-    if piece.start is None:
-        return False
-    middle = (piece.start + (piece.start if piece.end is None else piece.end)) / 2
-    return any(start <= middle < end for start, end in spans)
+def _outside(pieces: list[Segment], spans: list[tuple[float, float]]) -> list[Segment]:
+    """The pieces whose midpoints lie in none of the spans."""
+    starts, ends = sorted(start for start, _ in spans), sorted(end for _, end in spans)
+
+    def is_outside(piece: Segment) -> bool:
+        if piece.start is None:
+            return True
+        middle = (piece.start + (piece.start if piece.end is None else piece.end)) / 2
+        return bisect_right(starts, middle) == bisect_right(ends, middle)
+
+    return list(filter(is_outside, pieces))
 
 
 def _as_sclite_cuts(track: Record, segments: list[Record]) -> Iterator[Record]:

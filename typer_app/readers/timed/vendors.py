@@ -35,6 +35,8 @@ def failure(response: Any) -> str | None:
     """What a service said in place of a transcript."""
     given = {k: v for k, v in response.items() if v} if isinstance(response, dict) else {}
     said = next(filter(None, map(given.get, ("error", "err_msg", "FailureReason"))), None)
+    if len(given) == 1:  # as a gateway answers
+        said = said or given.get("message") or given.get("detail")
     if said is None and given.get("status") in ("queued", "processing", "error", "FAILED"):
         said = given["status"]
     has_rows = any(isinstance(item, list) and isinstance(item[0], dict) for item in given.values())

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from typer_app.readers.timed.segments import Segment, turns_of
 
 _LIST_ITEM = re.compile(r"[^\[\]'\",\s]+")
 _FOREIGN = re.compile(r"^<foreign:.*>$")
+_TIME = re.compile(r"\d{1,9}(?:\.\d*)?")
 _SIGNS = "%‰$€£¥₹°"
 _GROUP_MARKS = {"{", "/", "}", "@"}
 # Tags that only carry readings: nothing is decided by a contraction.
@@ -67,20 +69,25 @@ def _tokens(file: File) -> Iterator[_Token]:
         if len(cells) != len(names):
             cause = f"the row has {len(cells)} cells where {len(names)} were expected"
             raise file.error(cause, "Give every row the cells that the header names.", number)
-        row = dict(zip(names, cells, strict=True))
-        tags, entity_ids = (_LIST_ITEM.findall(row.get(name, "")) for name in ("tags", "wer_tags"))
+        row = defaultdict(str, zip(names, cells, strict=True))
         if row["token"]:
-            bare = _FOREIGN.sub("<foreign>", row["token"])
-            before, after = row.get("prepunctuation", ""), row.get("punctuation", "")
-            opening, closing = before.rstrip(_SIGNS), after.lstrip(_SIGNS)
-            text = before[len(opening) :] + bare + after.removesuffix(closing)
-            start, end = (_time(row.get(name, "")) for name in ("ts", "endts"))
-            timed = Segment(f"{before}{bare}{after} ", start, end, row.get("speaker") or None)
-            yield _Token(text, opening, closing, bare, timed, tags[0] if tags else "", entity_ids)
+            yield _token(row)
+
+
+def _token(row: Mapping[str, str]) -> _Token:
+    bare = "<foreign>" if _FOREIGN.match(row["token"]) else row["token"]
+    before, after = row["prepunctuation"], row["punctuation"]
+    opening, closing = before.rstrip(_SIGNS), after.lstrip(_SIGNS)
+    text = before.removeprefix(opening) + bare + after.removesuffix(closing)
+    start, end = _time(row["ts"]), _time(row["endts"])
+    timed = Segment(f"{before}{bare}{after} ", start, end, row["speaker"] or None)
+    tag = _LIST_ITEM.search(row["tags"])
+    entity_ids = _LIST_ITEM.findall(row["wer_tags"])
+    return _Token(text, opening, closing, bare, timed, tag[0] if tag else "", entity_ids)
 
 
 def _time(cell: str) -> float | None:
-    return float(cell) if re.fullmatch(r"\d{1,9}(?:\.\d*)?", cell) else None
+    return float(cell) if cell and _TIME.fullmatch(cell) else None
 
 
 def _sidecar(file: File, ending: str, rev_folder: str) -> File | None:
