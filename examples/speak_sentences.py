@@ -39,21 +39,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path, help="the folder for the WAV files")
     parser.add_argument("references", type=Path, help="the CSV file to write")
-    parser.add_argument("--keep", type=Path, help="a folder for the demo's few clips")
+    parser.add_argument("--keep", type=Path, help="the folder for the demo's clips and their list")
     arguments = parser.parse_args()
     arguments.audio.mkdir(parents=True, exist_ok=True)
     sentences = tomllib.loads(Path(__file__).with_name("spoken_sentences.toml").read_text("utf-8"))
-    rows = [["id", "language", "speaker", "duration", "reference", "audio"]]
+    rows = [["id", "language", "speaker", "duration", "reference"]]
     for language, texts in sentences.items():
         for number, (text, voice) in enumerate(zip(texts, cycle(VOICES)), 1):
             name = f"{language}-{number:02}"
             seconds = speak(text, language, voice, arguments.audio / f"{name}.wav")
-            audio = f"demo-audio/{name}.ogg" if name in KEPT else ""
-            rows.append([name, language, f"voice-{voice}", f"{seconds:.2f}", text, audio])
+            rows.append([name, language, f"voice-{voice}", f"{seconds:.2f}", text])
     if arguments.keep:
-        arguments.keep.mkdir(parents=True, exist_ok=True)
+        (arguments.keep / "audio").mkdir(parents=True, exist_ok=True)
         for name in KEPT:
-            keep(arguments.audio / f"{name}.wav", arguments.keep / f"{name}.ogg")
+            keep(arguments.audio / f"{name}.wav", arguments.keep / "audio" / f"{name}.ogg")
+        paths = (f"{name} demo-audio/{name}.ogg\n" for name in KEPT)
+        (arguments.keep / "wav.scp").write_text("".join(paths))
     with arguments.references.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(rows)
 

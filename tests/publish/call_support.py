@@ -47,7 +47,7 @@ def word(number):
 def reference_words():
     words = [word(number) for number in range(TURNS * TURN_WORDS)]
     words[-1] = LAST_WORD
-    words[410] = words[2300] = "euros"
+    words[410] = words[2290] = "euros"
     return words
 
 

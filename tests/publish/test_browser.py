@@ -171,7 +171,7 @@ def test_a_table_sorts_by_value_and_keeps_its_total_last(visit, site):
     for is_descending in (True, False):
         table.get_by_role("button", name="Words", exact=True).click()
         words = table.locator("tr > :nth-child(4)").all_inner_texts()[1:]
-        assert words == [*sorted(["96", "96", "60"], reverse=is_descending), "252"]
+        assert words == [*sorted(["96", "96", "60"], reverse=is_descending), "–", "252"]
     table.get_by_role("button", name="WER").click()
     expect(table.locator("tbody th").first).to_contain_text("Ko")
 

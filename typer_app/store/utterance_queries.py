@@ -62,8 +62,7 @@ LOST_ELEMENTS = Query(
   select * from (
     select *, row_number() over (
       partition by position, element_type order by text, outcome, heard, token) as nth
-    from (select *, null::integer as token from elements)
-    where scoring_id = {scoring} and outcome != 'intact')
+    from elements where scoring_id = {scoring} and outcome != 'intact')
   qualify row_number() over (partition by language, element_type order by nth, position) <= {most}
 )"""
     + _OWN,
@@ -93,7 +92,7 @@ _UTTERANCES = Query(
 _LOST = Query(
     "lost-elements",
     LOST_ELEMENTS.columns,
-    f"(select *, null::integer as token from elements){_OWN} and outcome != 'intact'",
+    f"elements{_OWN} and outcome != 'intact'",
     "position, token, element_type, text, outcome, heard",
     unlisted="position, token",
 )
