@@ -98,3 +98,9 @@ def test_a_call_may_be_a_recording_with_a_language_of_its_own(check):
 def test_a_call_without_one_transcript_is_an_error(check, ids, hypotheses, message):
     with pytest.raises(ScorecardError, match=message):
         check([("a", "name", "Lina"), ("b", "name", "Lina")], id=ids, hypothesis=hypotheses)
+
+
+def test_an_amount_matches_its_words(check):
+    rows = [("a", "sum", text) for text in ("$7.1 million", "44%", "$9")]
+    spots = check(rows, id=["a"], hypothesis=["7.1 million dollars, or 44 percent of 9 euros"])
+    assert spots["matched"].to_list() == [True, True, False]

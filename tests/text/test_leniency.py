@@ -4,26 +4,15 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from text.text_support import LENIENT, aligned
 from unicode_rbnf import RbnfEngine
 
-from typer_app.align.aligning import align
 from typer_app.align.plain import operations
 from typer_app.text.leniency import leniency_for, may_forgive
 from typer_app.text.resolve import resolve_normalizer
 
 LINES = Path(__file__).with_name("spelling.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = list(map(json.loads, LINES))
-LENIENT = resolve_normalizer("lenient", {}, Path())
-
-
-def aligned(pairs, language, normalizer=LENIENT):
-    frame = pl.DataFrame(pairs, ["reference", "hypothesis"], orient="row").with_columns(
-        position=pl.int_range(len(pairs), dtype=pl.Int32), id=pl.lit("u"), language=pl.lit(language)
-    )
-    ops = pl.col("ops")
-    return align(frame, normalizer).with_columns(
-        errors=ops.str.count_matches("[SDI]"), words=ops.str.count_matches("[CSDO]")
-    )
 
 
 def kinds(language, one, other, rules=None):
@@ -295,3 +284,22 @@ def test_forgiving_never_adds_an_error_and_the_quick_filter_misses_nothing():
     passed_over = strict.filter(~may_forgive(*map(pl.col, columns))).select(columns)
     for said, written, ops in passed_over.iter_rows():
         assert leniency_for("und").in_utterance(said.split(), written.split(), ops) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "errors", "size", "ours", "authors"),
+    [
+        ("en", "errors", "words", 4.5, 4.7),
+        ("pt", "errors", "words", 3.9, 5.5),  # theirs forgives no units and no fused words
+        ("th", "char_errors", "chars", 8.8, 8.4),
+    ],
+)
+def test_deepgram_comes_near_the_authors_figures(
+    public_data, language, errors, size, ours, authors
+):
+    outputs = pl.read_parquet(public_data / "bake-off" / "outputs.parquet")
+    own = outputs.filter(model="deepgram", language=language).fill_null("")
+    rows = aligned(own.select("reference", "hypothesis").rows(), language)
+    rate = 100 * rows[errors].sum() / rows[size].sum()
+    assert round(rate, 1) == ours
+    assert rate < authors + 0.7

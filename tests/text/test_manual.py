@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from text.text_support import aligned
 
 from typer_app.settings import load_settings
 from typer_app.text.presets import preset_versions
@@ -31,3 +32,12 @@ def test_example_settings_declare_a_normalizer_of_their_own(example, tmp_path):
         resolve_normalizer(name, declared, tmp_path).digest for name in [*declared, "standard"]
     }
     assert len(digests) == 2
+
+
+@pytest.mark.parametrize(
+    ("language", "reference", "forgiven", "error"),
+    re.findall(r"\| `(\w\w)` \| `([^`]+)` \| `([^`]+)` \| `([^`]+)` \|", PAGE),
+)
+def test_examples_of_lenient(language, reference, forgiven, error):
+    errors = aligned([(reference, forgiven), (reference, error)], language)["errors"]
+    assert errors[0] == 0 < errors[1]

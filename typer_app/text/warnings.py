@@ -292,7 +292,8 @@ _CHECKS = (
         "not_speech",
         _speaker_labels,
         "the text holds speaker labels, which count as words",
-        r"To remove them, give a normalizer remove_patterns = ['^[\w ]{1,20}:'] in scorecard.toml.",
+        "To remove them, give a normalizer in scorecard.toml your labels, as in "
+        "remove_patterns = ['(Agent|Customer|Speaker \\d+):'].",
     ),
     _Check(
         "unknown_tags",
