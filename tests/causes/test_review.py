@@ -215,6 +215,8 @@ def test_turns_and_elements_follow_a_correction():
     marked = [(each["text"], text[each["start"] : each["end"]]) for each in found["elements"]]
     assert sorted(marked) == [(name, name) for name in ("John", "Mary", "Rabat")]
     assert len(decided.notes) == 2
+    rewritten = revised_utterances(utterances(row), Decisions({"call": "wrong-number"}))
+    assert rewritten["elements"].to_list() == [None]
 
 
 def test_the_time_of_an_excluded_segment_is_no_longer_scored():

@@ -64,6 +64,7 @@ def _elements(
     row: Row, text: str, moved: Callable[[int, bool], int], notes: list[str]
 ) -> Iterator[Row]:
     old, seen = row["reference"], []
+    back = _mover(text, old)
     for element in row["elements"]:
         name = f"In {quoted(row['id'])}, the {element['type']} {quoted(element['text'])}"
         if element["start"] is None:
@@ -78,11 +79,13 @@ def _elements(
             if text[start:end] == old[element["start"] : element["end"]]:
                 yield element | {"start": start, "end": end}
                 continue
-            if now := text[start:end].strip():
+            # Where the words around it changed too, nothing says which of the new ones it is.
+            alone = (back(start, False), back(end, True)) == (element["start"], element["end"])
+            if alone and (now := text[start:end].strip()):
                 notes.append(f"{name} is now {quoted(now)}.")
                 yield element | {"text": now, "variants": [], "start": start, "end": end}
                 continue
-        notes.append(f"{name} is no longer in the reference, so it is no longer an element.")
+        notes.append(f"{name} is gone. To mark an element, write [its words](type).")
 
 
 def _mover(old: str, new: str) -> Callable[[int, bool], int]:
