@@ -2,7 +2,7 @@
 
 from functools import cache
 
-_EVERYWHERE = "uh uhh uhm umm erm hm hmm hmmm mm mmm mhm ahh aah ehm"
+_EVERYWHERE = "uh uhh uhm umm erm hm hmm hmmm mmm mhm ahh aah ehm"
 # Kept apart because each is a word elsewhere: um in Portuguese, er in German.
 _BY_LANGUAGE = {
     "ar ary arz apc aeb arq": "آه اه أه امم اممم إمم ااا آآ ممم",
