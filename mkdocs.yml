@@ -47,7 +47,7 @@ extra:
     - assets/scorecard/iframe-worker.js # lets search work from a folder
 plugins:
   - search:
-      separator: '[\s,;:!?()\[\]"/]+|\.(?!\d)|(?<!\d)-|-(?!\d)' # keeps dates and versions whole
+      separator: '[\s,;:!?()\[\]"/]+|\.(?!\d)|(?<![\d\\])-|-(?!\d)' # keeps dates and versions whole
   - offline
 markdown_extensions:
   - tables

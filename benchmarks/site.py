@@ -1,10 +1,14 @@
 """Time `scorecard build` on a simulated store: from nothing, then after one more ingest.
 
 Usage: python benchmarks/site.py [--versions 50] [--utterances 200] [--folder DIR]
+
+The targets are 60 and 15 seconds as it is, and 25 seconds for the second build with
+--versions 200 --utterances 60.
 """
 
 import argparse
 import datetime
+import os
 import random
 import shutil
 import subprocess
@@ -68,12 +72,18 @@ def ingest(workspace: Workspace, rows: list[dict], version: int) -> None:
 
 
 def timed_build(folder: Path, what: str) -> None:
-    start = time.perf_counter()
+    start, before = time.perf_counter(), os.times()
     command = [Path(sys.executable).with_name("scorecard"), "-C", folder, "build"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    seconds, after = time.perf_counter() - start, os.times()
+    busy = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
     pages = [page.stat().st_size for page in (folder / "site").rglob("*.html")]
-    seconds = time.perf_counter() - start
-    print(f"{what}: {seconds:.1f} s, {len(pages)} pages, the largest {max(pages) // 1000} kB")
+    print(
+        f"{what}: {seconds:.1f} s ({busy:.0f} s of CPU), "
+        f"{len(pages)} pages, the largest {max(pages) // 1000} kB"
+    )
 
 
 def main() -> None:

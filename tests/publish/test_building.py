@@ -174,7 +174,8 @@ def test_a_site_that_site_dir_left_behind_is_named_until_it_is_deleted(small_bui
 
 
 def test_plain_mkdocs_deploys_the_same_site_with_its_dotfiles(workspace, tmp_path):
-    for name in (".htaccess", ".well-known/security.txt", ".nojekyll"):
+    write(workspace, "site-custom/files/.nojekyll", "")
+    for name in (".htaccess", ".well-known/security.txt"):
         write(workspace, f"site-custom/files/{name}", "Require valid-user")
     ours = files_of(workspace.build().path)
     assert ours[".htaccess"] == ours[".well-known/security.txt"] == b"Require valid-user"

@@ -36,7 +36,7 @@ def read_look(path: Path, docs: Path, notes: list[str], *, has_dotfiles: bool) -
     """The user's settings over the starter's, with whatever the pages cannot do without."""
     starter: Look = yaml_load(io.StringIO(STARTER))
     if not path.exists():
-        return starter
+        return _merged(starter, starter)  # as the next build will read it
     own = _loaded(path)
     named = (path.parent / str(own.get("docs_dir", "docs"))).resolve()
     if named != docs.resolve():

@@ -1,0 +1,14 @@
+// The theme's index keeps a date whole, but its query parser always splits at hyphens. It reads a
+// query twice, so each hyphen between digits is escaped twice on its way to the search worker.
+(() => {
+  const send = Worker.prototype.postMessage;
+  let keepsDates = false;
+  Worker.prototype.postMessage = function (message, ...rest) {
+    const separator = message?.data?.config?.separator;
+    if (separator) keepsDates = !new RegExp(separator).test("1\\-1");
+    if (keepsDates && typeof message?.data === "string") {
+      message = { ...message, data: message.data.replace(/(?<=\d)-(?=\d)/g, "\\\\\\-") };
+    }
+    return send.call(this, message, ...rest);
+  };
+})();
