@@ -64,6 +64,7 @@ SAME_NUMBERS = {
         ("M16", "m sixteen"),
         ("11:05", "eleven oh five"),
         ("10:00", "ten o'clock"),
+        ("0 " * 20, "zero " * 20),
         ("2, 22", "two twenty two"),
     ],
     "und": [("21", "twenty-one")],

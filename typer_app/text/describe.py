@@ -100,8 +100,13 @@ def _excerpts(normalizer: Normalizer, samples: Sequence[tuple[str, str]]) -> lis
             stages = _stages(rules, excerpt)
             changed = {name for (_, old), (name, new) in pairwise(stages) if old != new}
             excerpts.append(_Excerpt(rules, excerpt, changed))
-    # Text cut into characters would hide the change that an example is meant to show.
-    return sorted(excerpts, key=lambda excerpt: "scripts without spaces" in excerpt.changed_by)
+    return sorted(excerpts, key=_is_poor_example)
+
+
+def _is_poor_example(excerpt: _Excerpt) -> tuple[bool, bool]:
+    """Alternatives would seem to be scored all at once, and cut-up text hides any other change."""
+    has_alternatives = bool(regex.search("[{}]| / ", excerpt.text))
+    return has_alternatives, "scripts without spaces" in excerpt.changed_by
 
 
 def _examples(topic: _Topic, excerpts: list[_Excerpt]) -> Iterator[Example]:

@@ -1,10 +1,11 @@
 """Which errors are only another way to write what was said."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import polars as pl
 import regex
@@ -18,9 +19,7 @@ from typer_app.text.numbers.speech import OPEN, Habits, Speech, habits_of
 from typer_app.text.numbers.writing import convention_of, number_languages
 from typer_app.text.rules import Rules
 from typer_app.text.settings import FORGIVING, Choices
-
-if TYPE_CHECKING:
-    from opencc import OpenCC
+from typer_app.text.spelling_variants import are_variants, simplified, without_yo
 
 Kind = Literal["number_format", "word_boundary", "spelling_variant"]
 Tokens = Sequence[str]
@@ -30,8 +29,6 @@ Tokens = Sequence[str]
 _WINDOW = re.compile(r"C{0,2}[SDI]{1,60}(?:C{1,3}[SDI]{1,20}){0,20}C{0,2}")
 _LOOK_BACK = 12  # how many earlier matches each one is tried after
 _DIGIT = re.compile(r"\d")
-_HAN = regex.compile(r"\p{Han}")
-_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _SPACED_FREELY = regex.compile(rf"[\p{{Hangul}}{UNSPACED}]")
 # What is left of a normalizer for number words, whose fillers and repetitions are meant.
 _FOR_NUMBER_WORDS = {
@@ -63,6 +60,12 @@ class Window(NamedTuple):
     steps: slice
     said: slice
     written: slice
+
+
+class _Chain(NamedTuple):
+    errors: int  # that are left before the end of its last part
+    tokens: int  # that it forgives
+    parts: list[Forgiven]
 
 
 def may_forgive(said: pl.Expr, written: pl.Expr, ops: pl.Expr) -> pl.Expr:
@@ -122,7 +125,7 @@ class Leniency:
         variants = [
             Forgiven(i, i + 1, j, j + 1, "spelling_variant")
             for i, j in _equal_between(found, own, other)
-            if said[i] != written[j] and _are_variants(said[i], written[j], own[i])
+            if said[i] != written[j] and are_variants(said[i], written[j], own[i])
         ]
         return sorted(found + variants)
 
@@ -178,17 +181,8 @@ class Leniency:
 
     def _folded(self, tokens: Tokens) -> Tokens:
         """In Simplified Chinese and without ё, or the very same tokens if they are so already."""
-        if not (self._folds_han or self._folds_yo) or (text := "".join(tokens)).isascii():
-            return tokens
-        if self._folds_han and _HAN.search(text) and not _KANA.search(text):
-            # Whole phrases are converted, since 乾 becomes 干 in 乾燥 but stays in 乾隆.
-            simplified = _converter("t2s").convert(text).replace("著", "着")
-            if simplified != text and len(simplified) == len(text):
-                letters = iter(simplified)
-                return ["".join(next(letters) for _ in token) for token in tokens]
-        if self._folds_yo and ("ё" in text or "е\u0308" in text):
-            return [token.replace("ё", "е").replace("е\u0308", "е") for token in tokens]
-        return tokens
+        tokens = simplified(tokens) if self._folds_han else tokens
+        return without_yo(tokens) if self._folds_yo else tokens
 
     def _has_numbers(self, said: Tokens, written: Tokens) -> bool:
         return self._choices.forgive_numbers and bool(_DIGIT.search("".join([*said, *written])))
@@ -267,22 +261,20 @@ def _best_chain(matches: list[Forgiven], said: Tokens, written: Tokens) -> list[
     if not matches:
         return []
     start, end = _with_ends([], said, written)
-    best: list[tuple[int, int, list[Forgiven]]] = [(0, 0, [start])]  # errors, tokens, chain
+    best = [_Chain(0, 0, [start])]
+    ending_at: dict[tuple[int, int], list[_Chain]] = defaultdict(list)
     for match in (*matches, end):
+        nearby = best[:1] + best[-_LOOK_BACK:] + ending_at[match.said_start, match.written_start]
         size = match.said_end - match.said_start + match.written_end - match.written_start
-        options = [
-            (
-                errors + Levenshtein.distance(*_gap(chain[-1], match, said, written)),
-                tokens + size,
-                chain,
-            )
-            for errors, tokens, chain in (best if match is end else best[:1] + best[-_LOOK_BACK:])
-            if chain[-1].said_end <= match.said_start
-            and chain[-1].written_end <= match.written_start
-        ]
-        errors, tokens, chain = min(options)
-        best.append((errors, tokens, [*chain, match]))
-    return best[-1][2][1:-1]
+        errors, tokens, parts = min(
+            (errors + Levenshtein.distance(*_gap(parts[-1], match, said, written)), tokens, parts)
+            for errors, tokens, parts in (best if match is end else nearby)
+            if parts[-1].said_end <= match.said_start
+            and parts[-1].written_end <= match.written_start
+        )
+        best.append(_Chain(errors, tokens + size, [*parts, match]))
+        ending_at[match.said_end, match.written_end].append(best[-1])
+    return best[-1].parts[1:-1]
 
 
 def _gap(before: Forgiven, after: Forgiven, said: Tokens, written: Tokens) -> tuple[Tokens, Tokens]:
@@ -307,18 +299,3 @@ def _with_ends(found: list[Forgiven], said: Tokens, written: Tokens) -> list[For
         Forgiven(i, i, j, j, "word_boundary") for i, j in [(0, 0), (len(said), len(written))]
     )
     return [start, *found, end]
-
-
-@lru_cache(maxsize=50_000)
-def _are_variants(one: str, other: str, simplified: str) -> bool:
-    """False of 發 and 髮: both become 发, but in Traditional Chinese they are two words."""
-    if simplified in (one, other) or not _HAN.search(simplified):
-        return True
-    return bool(_converter("t2tw").convert(one) == _converter("t2tw").convert(other))
-
-
-@cache
-def _converter(name: str) -> "OpenCC":
-    from opencc import OpenCC
-
-    return OpenCC(name)
