@@ -97,6 +97,28 @@ def test_two_systems_that_were_scored_differently_are_both_set_apart(store):
     assert "scorecard rescore" in apart.unranked[0].remedies[0]
 
 
+def test_a_named_normalizer_ranks_only_the_runs_that_have_it(workspace):
+    add_all(
+        workspace,
+        *(system(name, {"en": plus(len(name))}) for name in ["a", "bb", "ccc", "dddd", "eeeee"]),
+    )
+    for run in ("dddd@1", "eeeee@1"):
+        workspace.rescore(run, normalizer="none")
+    (calls,) = workspace.rank(normalizer="none").test_sets
+    assert list(standings(calls.overall)) == ["dddd", "eeeee"]
+    assert [each.system for each in calls.unranked] == ["a", "bb", "ccc"]
+
+
+def test_conditions_that_differ_are_named(workspace):
+    conditions = [{"beam": beam, "gpu": "a10", "price_per_hour": beam} for beam in "15"]
+    add_all(
+        workspace, *(system(f"beam{c['beam']}", {"en": BASE}, conditions=c) for c in conditions)
+    )
+    calls = ranked(workspace, "calls")
+    assert calls.notes == ["These declared conditions also differ: beam."]
+    assert "beam1 1 and beam5 1 share the lowest pooled rate" in calls.sentence
+
+
 def test_skipping_the_hard_utterances_wins_nothing(store):
     skips = ranked(store, "skips")
     assert [(each.system, round(each.rate, 3)) for each in skips.overall.systems] == [

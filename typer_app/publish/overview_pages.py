@@ -35,7 +35,9 @@ def parts(
         make = partial(rival_pages.ranking_part, source, each)
         # Suspect references are found with runs that may not be ranked.
         own = [scoring for scoring in source.scorings if scoring.test_set == each.test_set]
-        answers.append(kept.part(make, own, each, gates, weights, "rivals").summary)
+        part = kept.part(make, own, each, gates, weights, "rivals")
+        answers.append(part.summary)
+        yield part
     everyone = [scoring for each in fields for scoring in each.everyone]
     make = partial(rival_pages.across_part, source, fields, answers)
     across = kept.part(make, everyone, fields, answers, weights, "across").summary
@@ -75,27 +77,34 @@ def _home(
 
 
 def _latest(source: Source) -> dict[str, list[Row]]:
-    """By test set, a card for each system; among many, only for those with a trend or a gate."""
+    """By test set, the systems' cards. One with no trend and no gate only repeats the ranking."""
     groups: dict[str, dict[str, list[Scoring]]] = defaultdict(lambda: defaultdict(list))
     for each in source.scorings:
         groups[each.test_set][each.system].append(each)
-    cards = defaultdict(list)
+    cards = {}
     for test_set, by_system in sorted(groups.items()):
-        for system in filter(by_system.__contains__, source.systems):
-            points = trend(by_system[system], system)[-RECENT:]
-            run = listing.run_row(source, points[-1].scoring)
-            others = _other_failures(source, by_system[system], points[-1].scoring)
-            line = _average(source, points, "micro") if len(points) > 1 else []
-            if (
-                line
-                or others
-                or run["gate"]
-                or run["standing"].lapse
-                or len(by_system) <= _IN_A_ROW
-            ):
-                chart = line and charts.trend("Error rate by version", line, is_small=True)
-                cards[test_set].append({"run": run, "others": others, "line": line, "trend": chart})
+        every = [_card(source, by_system[name]) for name in source.systems if name in by_system]
+        telling = [each for each in every if each["line"] or each["is_gated"]]
+        if len(every) == 1 or (telling and len(every) <= _IN_A_ROW):
+            cards[test_set] = every
+        elif telling:
+            cards[test_set] = telling
     return cards
+
+
+def _card(source: Source, own: list[Scoring]) -> Row:
+    """One system on one test set."""
+    points = trend(own, own[0].system)[-RECENT:]
+    run = listing.run_row(source, points[-1].scoring)
+    others = _other_failures(source, own, points[-1].scoring)
+    line = _average(source, points, "micro") if len(points) > 1 else []
+    return {
+        "run": run,
+        "others": others,
+        "is_gated": bool(others or run["gate"] or run["standing"].lapse),
+        "line": line,
+        "trend": line and charts.trend("Error rate by version", line, is_small=True),
+    }
 
 
 def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) -> list[Row]:
@@ -129,6 +138,8 @@ def _system(source: Source, system: str, own: list[Scoring], checks: list[SpotCh
         points = trend(own, system, test_set)
         is_new = {p.scoring.scoring_id for p in points} - {p.scoring.scoring_id for p in main}
         lines += [points] * bool(is_new and len(points) > 1)
+    if any(len(points) == len(main) for points in lines[1:]) and _changes_test_set(main):
+        del lines[0]  # one test set has every version
     latest = None
     if main:
         # The run that decides whether the version may ship is the one whose figures are quoted.
@@ -146,6 +157,10 @@ def _system(source: Source, system: str, own: list[Scoring], checks: list[SpotCh
     )
     badge = rendered(source.templates, "badge.svg", run=latest, check=checks and checks[-1])
     return Part(files | {f"{address}/badge.svg": badge})
+
+
+def _changes_test_set(points: Sequence[TrendPoint]) -> bool:
+    return len({point.scoring.test_set for point in points}) > 1
 
 
 def _trend(source: Source, points: Sequence[TrendPoint]) -> Row:

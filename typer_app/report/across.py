@@ -110,7 +110,10 @@ def _answer(systems: list[Overall], metrics: dict[str, str], *, is_whole: bool) 
         return f"{leader.name} has {figure} over {every}. No other system is ranked."
     if behind := [name for name, standing in leader.standings.items() if standing == "behind"]:
         return f"{opening} But {leader.name} is clearly behind on {some(behind, 'test set')}."
-    return f"{opening} {leader.name} is best or tied on each."
+    if close := [each.name for each in complete[1:] if "behind" not in each.standings.values()]:
+        verb = "is" if len(close) == 1 else "are"
+        return f"{opening} But {some(close, 'other system')} {verb} best or tied on each too."
+    return f"{opening} It is best or tied on each."
 
 
 def _notes(fields: Sequence[Entrants], metrics: dict[str, str], result: QueryResult) -> list[str]:

@@ -38,7 +38,7 @@ class Ranking:
     alerts: list[str]  # what should stop a reader from simply taking the first system
     overall: Contest
     languages: list[Contest]  # the largest first
-    notes: list[str]  # on coverage and weights
+    notes: list[str]  # on weights, coverage and whatever else may have decided the order
     method: str | None
     notice: str | None
     concerns: list[Row]
@@ -64,7 +64,8 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     unranked = [_unranked(row, entrants) for row in apart.rows]
     beyond = concerns.concerns(store, entrants, overall, names)
     costs = queries.TRADE_OFFS.run(store, **chosen)
-    notes = weights.on_mix(store, ids, mix) if mix and languages else []
+    notes = [" ".join(weights.on_mix(store, ids, mix))] if mix and languages else []
+    notes += sentences.gaps(ranked, overall, languages) + sentences.caveats(ranked, names)
     return Ranking(
         test_set=entrants.test_set,
         sentence=sentences.answer(entrants, overall, languages),
@@ -72,7 +73,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
         alerts=beyond.alerts,
         overall=overall,
         languages=languages,
-        notes=[" ".join(notes)] * bool(notes) + sentences.gaps(ranked, overall, languages),
+        notes=notes,
         method=sentences.method(ranked, overall) if ranked else None,
         notice=entrants.everyone[0].notice,
         concerns=beyond.rows,

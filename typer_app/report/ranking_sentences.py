@@ -25,7 +25,7 @@ def answer(entrants: Entrants, overall: Contest, languages: Sequence[Contest]) -
     leader = overall.rated[0]
     rate = f"about {per_hundred(leader.rate or 0, overall.metric, overall.word_unit)}"
     if len(entrants.everyone) == 1:
-        return f"Only {leader.name} was measured, so there is no ranking. It made {rate}."
+        return f"Only {leader.name} takes part, so there is no ranking. It made {rate}."
     buts = _ties(overall) + _better_elsewhere(leader, languages)
     if buts:
         return f"{_leads(entrants, overall, rate)} But {_clauses(buts)}."
@@ -57,6 +57,7 @@ def _leads(entrants: Entrants, overall: Contest, rate: str) -> str:
     if entrants.apart:
         # A system that is set apart may have a lower rate.
         claim = f"{'comes' if len(best) == 1 else 'come'} first among {among}"
+        claim += ", on the declared traffic mix" * overall.is_weighted
     else:
         claim = f"{'has' if len(best) == 1 else 'share'} the lowest {kind}"
         claim += f" of {among}" * bool(limits)
@@ -127,6 +128,29 @@ def _not_covered(place: Place, lacking: list[Contest], languages: Sequence[Conte
     if len(covered) < len(lacking):
         gap = f"covers only {some(covered, 'language')}"
     return f"{place.name} {gap}, so it is ranked by language but not overall."
+
+
+def caveats(ranked: Sequence[Scoring], names: dict[int, str]) -> list[str]:
+    """What else than hearing may have decided the order."""
+    if len(ranked) < 2:
+        return []
+    sentences = []
+    spelling = [
+        names[each.scoring_id]
+        for each in ranked
+        if any(warning["kind"] == "written_form" for warning in each.text_warnings)
+    ]
+    if spelling:
+        sentences.append(
+            f"For {some(spelling, 'system')}, some errors come from how numbers, spaces or letters "
+            "are written, not from what was heard. A normalizer that forgives them, such as "
+            "lenient, may change the order."
+        )
+    declared = {key for each in ranked for key in each.conditions} - {"price_per_hour"}
+    differing = [k for k in sorted(declared) if len({s.conditions.get(k) for s in ranked}) > 1]
+    if differing:
+        sentences.append(f"These declared conditions also differ: {', '.join(differing)}.")
+    return sentences
 
 
 def method(ranked: Sequence[Scoring], overall: Contest) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from typer_app.errors import ScorecardError
 from typer_app.store.catalog import Scoring
@@ -44,12 +45,7 @@ def entrants(
     found = []
     for name, own in sorted(offered.items()):
         if versions := [_eligible(each, normalizer) for each in _versions(own, runs)]:
-            found.append(_divided(name, versions, same_period_days))
-    if normalizer and not any(s.normalizer == normalizer for e in found for s in e.everyone):
-        raise ScorecardError(
-            f"None of these runs has a scoring under the normalizer {normalizer!r}.",
-            "Make them with `scorecard rescore --normalizer NAME`.",
-        )
+            found.append(_divided(name, versions, same_period_days, normalizer))
     return found
 
 
@@ -90,39 +86,40 @@ def _suitability(each: Scoring) -> tuple[object, ...]:
     return each.revision, is_forced, each.is_primary, each.date, each.scoring_id
 
 
-def _divided(test_set: str, versions: list[list[Scoring]], days: int) -> Entrants:
+def _divided(
+    test_set: str, versions: list[list[Scoring]], days: int, normalizer: str | None
+) -> Entrants:
     """The largest group that was measured alike is ranked; of two as large, the more recent."""
-    groups = []
-    newest_first = sorted((s for own in versions for s in own), key=_suitability, reverse=True)
-    for anchor in newest_first:
-        groups.append(_group(anchor, versions, days))
-        if len(groups[-1]) == len(versions):
+    anchors = [each for own in versions for each in own if normalizer in (None, each.normalizer)]
+    if not anchors:
+        raise ScorecardError(
+            f"No run on {test_set} has a scoring under the normalizer {normalizer!r}.",
+            "Make them with `scorecard rescore --normalizer NAME`, or name another --test-set.",
+        )
+    largest: list[Scoring] = []
+    for anchor in sorted(anchors, key=_suitability, reverse=True):
+        # Each anchor stands for the period that ends with it.
+        no_later = [[each for each in own if each.date <= anchor.date] for own in versions]
+        largest = max(largest, _grown([anchor], no_later, days), key=len)
+        if len(largest) == len(versions):
             break
-    largest = max(groups, key=len)
+    largest = _grown(largest, versions, days)
     ranked = largest if len(largest) > 1 or len(versions) == 1 else []
     left = [own[0] for own in versions if own[0].run not in {each.run for each in ranked}]
     apart = [(each, _reasons(each, ranked or left, days)) for each in left]
     return Entrants(test_set, sorted(ranked, key=lambda each: each.run), apart)
 
 
-def _group(anchor: Scoring, versions: list[list[Scoring]], days: int) -> list[Scoring]:
-    """The anchor, and of each other version a scoring that is no newer and pairs with them all."""
-    group = [anchor]
-    for own in versions:
-        fitting = (
-            each
-            for each in own
-            if each.run != anchor.run
-            and each.date <= anchor.date
-            and not any(reasons_against(member, each, days) for member in group)
-        )
-        if found := next(fitting, None):
-            group.append(found)
+def _grown(group: list[Scoring], versions: list[list[Scoring]], days: int) -> list[Scoring]:
+    """With, of each other version, the first scoring that pairs with every member."""
+    for each in chain.from_iterable(versions):
+        if not any(m.run == each.run or reasons_against(m, each, days) for m in group):
+            group = [*group, each]
     return group
 
 
 def _reasons(scoring: Scoring, others: Sequence[Scoring], days: int) -> list[Reason]:
-    """Against the rival furthest from it in time, which no other reason depends on."""
+    """Against the rival that is furthest from it in time."""
     rivals = sorted(others, key=lambda each: abs(each.date - scoring.date), reverse=True)
     against = (reasons_against(scoring, each, days) for each in rivals if each is not scoring)
     return next(filter(None, against), [])
