@@ -18,6 +18,7 @@ bench: .venv/.product
 	$(BIN)/pip install --quiet -e '.[bench]'
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/site.py
+	$(BIN)/python benchmarks/bake_off.py
 
 .venv/.product: pyproject.toml
 	python3 -m venv .venv

@@ -139,7 +139,7 @@ def rendered(templates: jinja2.Environment, name: str, **values: object) -> str:
         own = [place for place in places if _is_users_template(Path(place[0]))]
         if not own:
             raise
-        remedy = "Mend the template, or remove it to use the built-in one."
+        remedy = "Fix the template, or remove it to use the built-in one."
         raise ScorecardError(str(error), remedy, path=own[-1][0], line=own[-1][1]) from None
     return re.sub(r"\n\s+", "\n", printable(text))
 

@@ -1,4 +1,4 @@
-"""The tutorial's commands, run as they are written, print what it quotes."""
+"""The tutorial prints what it quotes, and the links of the manual hold."""
 
 import os
 import re
@@ -31,3 +31,22 @@ def test_the_tutorial_leads_from_a_folder_to_a_site(tmp_path):
     assert len(quoted) == 5
     assert [line for line in quoted if line not in done.stdout] == []
     assert (tmp_path / "first-comparison/site/test-sets/calls/index.html").is_file()
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    broken = []
+    for page in pages:
+        prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+    readme = pages[0].read_text("utf-8")
+    assert [page.name for page in pages[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
