@@ -142,7 +142,7 @@ def files_of(site):
     return {file.relative_to(site): file.read_bytes() for file in site.rglob("*") if file.is_file()}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", "1"))))
+@pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("SEQUENCES", "1"))))
 def test_any_sequence_of_commands_leaves_a_true_store_and_site(workspace, tmp_path_factory, seed):
     settings(workspace, f"[[gate.protect]]\nmax_rate = {LIMIT}")
     model, before = Model(workspace, seed), {}
