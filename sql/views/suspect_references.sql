@@ -7,7 +7,8 @@
 --   cause: The cause of the largest error that they agree on.
 --   said: What the reference has there, as scored; NULL if the systems add it.
 --   written: What the systems have there, as scored; NULL if they drop it.
---   errors: The steps of the alignment that the shared errors cover.
+--   steps: The steps of the alignment that it covers.
+--   errors: The steps that all the shared errors cover.
 --   is_form: Whether the systems differ from the reference only in fillers and in how words are written.
 with latest as (
     from base.test_sets qualify revision = max(revision) over (partition by name)
@@ -109,6 +110,7 @@ select
     largest.cause as cause,
     largest.said as said,
     largest.written as written,
+    largest.steps::bigint as steps,
     errors,
     not largest.is_heard as is_form
 from chosen

@@ -109,6 +109,13 @@ def test_the_share_of_runaways_has_an_interval(stored):
     assert set(ids) == {f"u{at}" for at in range(12)}
 
 
+def test_a_row_with_mostly_added_words_names_their_cause(stored):
+    (language,) = stored.show("asr@2").languages
+    # 168 of the 276 errors.
+    wanted = "Most errors are added words. Of all the errors, 61% come from added passages."
+    assert wanted in language["notes"]
+
+
 def test_the_confusion_lists_leave_out_passages(stored):
     where = "where test_set = 'calls' and version = '2'"
     found = stored.sql(f"select ref, hyp, occurrences from likely_confusions {where}")

@@ -1,46 +1,36 @@
 """Charts of causes: each language's points, and the waterfall of a change."""
 
-from itertools import accumulate
-
 from markupsafe import Markup
 
 from typer_app.measures.causes.names import CAUSE_LABELS
 from typer_app.publish.charts import MOST_ROWS, ROW, SERIES, labels_above
 from typer_app.publish.drawing import MUTED, ROWS, draw
-from typer_app.report.causes import LEADING
+from typer_app.report.causes import parts
 from typer_app.report.explanation import Fall, waterfall
 from typer_app.store import Row
 from typer_app.store.published import QueryResult
 from typer_app.wording import capitalized, language_label, percent, points, signed
 
-_REST = "the rest"
-
 
 def keys(by_language: QueryResult) -> list[tuple[int, str]]:
-    """The legend: each colour's number and its cause."""
-    leading = [CAUSE_LABELS[cause] for cause in _leading(by_language)]
-    return [*enumerate(leading, 1), (len(SERIES), _REST)]
+    """The legend: each colour's number and its label. The rest is always the last colour, grey."""
+    *leading, rest = parts(by_language).values()
+    return [*enumerate(leading, 1), (len(SERIES), rest)]
 
 
 def by_language(result: QueryResult) -> Markup:
     """Each language's rate as one bar, in a part for each leading cause."""
-    leading, causes = _leading(result), [name for name in result.fields if name in CAUSE_LABELS]
-    languages = result.rows[:MOST_ROWS]
+    languages, legend = result.rows[:MOST_ROWS], keys(result)
     rules: list[Row] = []
     labels, said = [], []
     for at, row in enumerate(languages):
-        name, rate = language_label(row), sum(row[cause] or 0 for cause in causes)
-        sizes = [row[cause] or 0 for cause in leading]
-        sizes.append(max(rate - sum(sizes), 0))
-        tips = [
-            f"{points(size)} from {text}"
-            for size, (_, text) in zip(sizes, keys(result), strict=True)
-        ]
-        for size, end, tip, (colour, _) in zip(
-            sizes, accumulate(sizes), tips, keys(result), strict=True
-        ):
-            rules.append(_bar(at, end - size, end, SERIES[colour - 1], f"{name}: {tip}"))
-        labels += labels_above(name, percent(rate), at * ROW)
+        name, end, tips = language_label(row), 0.0, []
+        for column, (colour, label) in zip(parts(result), legend, strict=True):
+            if size := row[column]:
+                tips.append(f"{points(size)} from {label}")
+                rules.append(_bar(at, end, end + size, SERIES[colour - 1], f"{name}: {tips[-1]}"))
+                end += size
+        labels += labels_above(name, percent(end), at * ROW)
         said.append(f"{name}: {', '.join(tips)}")
     signals = {"low": 0, "high": max([0.01, *(rule["x2"] for rule in rules)]), "unit": ""}
     summary = f"Points by cause. {'; '.join(said)}."
@@ -66,10 +56,6 @@ def change(causes: QueryResult) -> Markup:
     signals = {"low": min(ends) * 1.04, "high": max(ends) * 1.04, "unit": ""}
     summary = f"The change by cause. {'; '.join(said)}."
     return draw(ROWS, summary, len(bars) * ROW, signals, rules=rules, labels=labels)
-
-
-def _leading(result: QueryResult) -> list[str]:
-    return [name for name in result.fields if name in CAUSE_LABELS and name != "other"][:LEADING]
 
 
 def _bar(at: int, start: float, end: float, colour: str, tip: str) -> Row:

@@ -1,7 +1,6 @@
 """Why the errors happen, and how a system does where its speakers switch language."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from babel import Locale
 
@@ -26,7 +25,7 @@ from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
 from typer_app.wording import capitalized, counted, interval, joined, percent
 
-LEADING = 5  # causes that get a colour in the chart and a column in a terminal
+LEADING = 5  # causes that get a colour in the chart and a column in its table
 _WORTH_NAMING = 0.05  # of the errors
 CAUSE = columns.name("Cause", lambda row: capitalized(CAUSE_LABELS[row["cause"]]))
 _PARTS = {"switch": "At a change of script", "Zyyy": "Without letters", "Zzzz": "Other scripts"}
@@ -41,7 +40,7 @@ def causes_section(store: Store, card: Scorecard, *, quotes: bool) -> Section | 
         return None
     shares = {row["cause"]: row[counted_in] / total for row in causes.rows}
     named = [cause for cause in shares if cause != "other"]
-    by_language = queries.causes_by_language(store, scoring_id, [*named, "other"])
+    by_language = queries.causes_by_language(store, scoring_id, named[:LEADING])
     runaways = queries.RUNAWAYS.run(store, scoring=scoring_id)
     kind = "character errors" if counted_in == "char_errors" else "errors"
     shown = [
@@ -54,8 +53,8 @@ def causes_section(store: Store, card: Scorecard, *, quotes: bool) -> Section | 
     blocks: list[Block] = [
         Paragraph(_on_causes(named, shares, kind), " ", _on_runaways(runaways.rows[-1])),
         Table("Causes", causes, shown),
-        Paragraph("Each cause's points add up to the language's error rate.", tone="aside"),
-        _language_table(scoring_id, by_language, named),
+        Paragraph("In points, which add up to each language's error rate:", tone="aside"),
+        _language_table(scoring_id, by_language),
         *_runaway_table(runaways, card),
     ]
     if quotes:
@@ -89,6 +88,12 @@ def switch_section(store: Store, scoring: Scoring) -> Section | None:
     return Section("switching", "Where speakers switch language", blocks, "errors by script")
 
 
+def parts(by_language: QueryResult) -> dict[str, str]:
+    """The columns that hold points, with their labels."""
+    labels = CAUSE_LABELS | {"rest": "the rest"}
+    return {name: labels[name] for name in by_language.fields if name in labels}
+
+
 def quotation(heading: str, side: str, longest: int) -> Column:
     """One side's tokens, of which the query gave at most `longest` characters."""
 
@@ -109,8 +114,8 @@ def _on_causes(named: list[str], shares: dict[str, float], kind: str) -> str:
     large = [cause for cause in named[:3] if shares[cause] >= _WORTH_NAMING]
     if not large:
         return f"No special cause accounts for many of the {kind}."
-    parts = [f"{percent(shares[cause], 0)} from {CAUSE_LABELS[cause]}" for cause in large]
-    return f"Of the {kind}, {joined(parts).replace(' from ', ' come from ', 1)}."
+    each = [f"{percent(shares[cause], 0)} from {CAUSE_LABELS[cause]}" for cause in large]
+    return f"Of the {kind}, {joined(each).replace(' from ', ' come from ', 1)}."
 
 
 def _on_runaways(total: Record) -> str:
@@ -129,16 +134,16 @@ def _on_runaways(total: Record) -> str:
     )
 
 
-def _language_table(scoring_id: int, result: QueryResult, named: list[str]) -> Table:
+def _language_table(scoring_id: int, result: QueryResult) -> Table:
     def language(row: Record) -> Cell:
         link = Link(row["language_name"], scoring_id, row["language"])
         return Cell(link, "in characters" * (row["primary_metric"] == "cer"))
 
-    def points(cause: str) -> Column:
-        column = columns.number(capitalized(CAUSE_LABELS[cause]), cause, lambda v: f"{v * 100:.1f}")
-        return replace(column, is_minor=cause in named[LEADING:])
-
-    shown = [Column("Language", language, "name"), *map(points, [*named, "other"])]
+    shown = [Column("Language", language, "name")]
+    shown += [
+        columns.number(capitalized(label), name, lambda rate: f"{rate * 100:.1f}")
+        for name, label in parts(result).items()
+    ]
     return Table("Points by cause", result, shown)
 
 

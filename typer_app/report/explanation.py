@@ -50,9 +50,9 @@ def section(comparison: ExplainedComparison, *, draws_bars: bool = True) -> Sect
     overall = comparison.overall
     shown = [
         CAUSE,
-        columns.share("Before", "baseline", 1),
-        columns.share("Now", "candidate", 1),
         columns.number("Points", "difference", signed),
+        columns.share("Baseline", "baseline", 1),
+        columns.share("Candidate", "candidate", 1),
         *[_bars(waterfall(result.rows))] * draws_bars,
     ]
     notes = ["The causes that changed add up to the whole difference."]

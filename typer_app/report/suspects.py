@@ -32,7 +32,7 @@ def suspects_section(store: Store, test_set: str, *, quotes: bool) -> Section | 
             columns.text("Systems", lambda row: f"{row['systems']} of {row['of_systems']}"),
             columns.text(CAUSE.heading, lambda row: CAUSE.cell(row).words),
         ]
-        which = f"These are the {MOST_SHOWN} with the most shared errors. " * (count > MOST_SHOWN)
+        which = f"These are the {MOST_SHOWN} largest. " * (count > MOST_SHOWN)
         blocks += [
             Paragraph(f"{which}Each row gives the largest error that the systems share."),
             Table("Suspect references", result, shown),

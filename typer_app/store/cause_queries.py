@@ -7,7 +7,7 @@ from typing import TypedDict, cast
 from typer_app.store.connection import Store
 from typer_app.store.published import Query, QueryResult
 
-EXAMPLE_CHARACTERS = 120
+EXAMPLE_CHARACTERS = 80
 _OF_SCORING = "where scoring_id = {scoring}"
 
 RUNAWAYS = Query(
@@ -36,7 +36,7 @@ EXAMPLES = Query(
 )
 _CAUSE_CHANGES = Query(
     "cause-changes",
-    "language, metric, cause, baseline, candidate, difference",
+    "language, metric, cause, difference, baseline, candidate",
     "cause_differences({baseline}, {candidate}) where difference != 0",
     "difference desc, cause",
 )
@@ -97,10 +97,23 @@ def causes(store: Store, scoring_id: int, count: str) -> QueryResult:
     return query.run(store, scoring=scoring_id)
 
 
+def leading_cause(store: Store, scoring_id: int, language: str) -> tuple[str, float] | None:
+    """The cause other than `other` with most of the language's word errors, and its share."""
+    row = store.row(
+        "select cause, errors / sum(errors) over () as share from error_causes"
+        f" where scoring_id = {scoring_id:d} and language = ? qualify cause != 'other'"
+        " order by errors desc, cause",
+        [language],
+    )
+    return (row["cause"], row["share"]) if row else None
+
+
 def causes_by_language(store: Store, scoring_id: int, causes: Sequence[str]) -> QueryResult:
-    """A column for each of these causes, holding its part of the language's primary rate."""
+    """A column for each of these causes and one for the `rest`: its part of the primary rate."""
+    tests = {f'"{cause}"': f"cause = '{cause}'" for cause in causes}
+    tests["rest"] = f"not ({' or '.join(tests.values()) or 'false'})"
     parts = "".join(
-        f",\n  sum(primary_rate) filter (cause = '{cause}') as \"{cause}\"" for cause in causes
+        f",\n  sum(primary_rate) filter ({test}) as {name}" for name, test in tests.items()
     )
     query = Query(
         "causes-by-language",

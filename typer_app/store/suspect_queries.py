@@ -6,11 +6,11 @@ from typer_app.store.connection import Row, Store
 from typer_app.store.published import Query, QueryResult
 
 SHOWN_CHARACTERS = 100
-_ORDER = "is_form, errors desc, position"
+_ORDER = "is_form, steps desc, errors desc, position"
 _SUSPECTS = Query(
     "suspect-references",
     f"utterance_id, language, systems, of_systems, cause, said[:{SHOWN_CHARACTERS}] as said,\n"
-    f"  written[:{SHOWN_CHARACTERS}] as written, errors",
+    f"  written[:{SHOWN_CHARACTERS}] as written",
     "suspect_references where test_set = {test_set}",
     _ORDER,
     unlisted="count(*) over () as suspects",

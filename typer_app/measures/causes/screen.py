@@ -92,7 +92,7 @@ def _with_fillers(side: Side, letters: Numbers, rows: Numbers, languages: pl.Ser
     found = pl.Series(letters).is_in(pl.Series(theirs, dtype=pl.UInt64).implode()).arg_true()
     stretches = side.holding(found.to_numpy())
     pairs = zip(side.words(found.to_numpy()), languages.gather(rows[stretches]), strict=True)
-    return stretches[np.array([word in fillers(language) for word, language in pairs], bool)]
+    return stretches.compress([word in fillers(language) for word, language in pairs])
 
 
 def _with_like_words(
