@@ -127,6 +127,15 @@ def test_skipping_the_hard_utterances_wins_nothing(store):
     assert "on the 8 of 10 utterances that they all transcribed" in skips.sentence
 
 
+def test_a_language_with_no_utterance_in_common_is_said(workspace):
+    halves = {"whole": BASE, "early": BASE[:4] + NONE[4:], "late": NONE[:4] + BASE[4:]}
+    runs = (system(name, {"en": own, "fr": BASE}, missing="skip") for name, own in halves.items())
+    add_all(workspace, *runs)
+    calls = ranked(workspace, "calls")
+    assert "on the 8 of 16 utterances that they all transcribed" in calls.sentence
+    assert calls.notes[-1].startswith("In English no utterance was transcribed by every system")
+
+
 def test_a_real_gap_under_the_floor_is_not_called_noise(store):
     floor = ranked(store, "floor")
     _, boreal, cedar = floor.overall.systems

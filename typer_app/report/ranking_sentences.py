@@ -117,6 +117,12 @@ def gaps(ranked: Sequence[Scoring], overall: Contest, languages: Sequence[Contes
     if unheard := [row for row in languages if not any(each.is_covered for each in row.systems)]:
         names = some([str(row.language_name) for row in unheard], "language")
         sentences.append(f"No system gave any output in {names}, which no ranking includes.")
+    if unshared := [row for row in languages if not row.rated and row not in unheard]:
+        names = some([str(row.language_name) for row in unshared], "language")
+        sentences.append(
+            f"In {names} no utterance was transcribed by every system, so none is ranked there. "
+            "Rank fewer systems to compare them."
+        )
     return sentences
 
 
