@@ -40,6 +40,9 @@ def with_passages(spans: list[Span], said: Sequence[str], written: Sequence[str]
         first, last = group[0], group[-1]
         ours = said[first.ref_start : last.ref_start + last.ref_count]
         start, end = first.hyp_start, last.hyp_start + last.hyp_count
+        letters = sum(span.edits for span in group)
+        if abs(end - start - len(ours)) < FEWEST_WORDS and letters * 2 < LETTERS_ALONE:
+            continue
         cause = None
         if _is_loop(ours, written, start, end):
             cause = Cause.loop

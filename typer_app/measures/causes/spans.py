@@ -108,9 +108,8 @@ def _may_hold_a_passage(stretches: Stretches) -> NDArray[np.bool_]:
     said, written = stretches.said, stretches.written
     surplus = written.count - said.count
     # A passage may come in pieces, but not all of them of one word.
-    is_start = (abs(surplus) > 1) & (
-        np.bincount(stretches.row, abs(surplus))[stretches.row] >= FEWEST_WORDS
-    )
+    added, dropped = (np.bincount(stretches.row, np.maximum(s, 0)) for s in (surplus, -surplus))
+    is_start = (abs(surplus) > 1) & (np.maximum(added, dropped) >= FEWEST_WORDS)[stretches.row]
     # Some letters count as two.
     is_start |= abs(written.sizes - said.sizes) * 2 >= LETTERS_ALONE
     return _in_same_row(stretches.row, is_start)
