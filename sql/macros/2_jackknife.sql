@@ -9,6 +9,9 @@
 --   cluster_kind, cluster  what is left out: a speaker, else a recording, else an utterance
 --   errors, size           the two parts of the rate
 --   events                 the count whose Poisson noise is the least error that the figure can have
+--
+-- DuckDB 1.1 takes twice as long to plan a query for each aggregate, window or unnest that is
+-- stacked on another, so what is built on these steps should add few.
 
 -- Step 1: what each cell adds to the figure, and how far the figure moves without it.
 create or replace macro _cells(source) as table

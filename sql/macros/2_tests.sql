@@ -16,20 +16,27 @@ create or replace macro _sign_flip_p(total, largest, rest) as least(1, 2 * list_
 -- weight, cluster_kind, cluster, baseline_errors, baseline_size, candidate_errors and
 -- candidate_size. For a pooled rate, stratum and weight are 1.
 create or replace macro _differences(source) as table
-with _paired_cells as (
+with _paired_sums as (
+    select
+        baseline_id, candidate_id, slice, metric, stratum, weight, cluster_kind, cluster,
+        sum(baseline_errors)::bigint as b_errors,
+        sum(baseline_size)::bigint as b_size,
+        sum(candidate_errors)::bigint as c_errors,
+        sum(candidate_size)::bigint as c_size,
+        sum(abs(candidate_errors - baseline_errors))::bigint as changes
+    from query_table(source)
+    group by baseline_id, candidate_id, slice, metric, stratum, weight, cluster_kind, cluster
+),
+
+_paired_cells as (
     select
         candidate_id as owner_id,
         {'baseline_id': baseline_id, 'slice': slice, 'metric': metric} as slice,
-        stratum,
-        weight::double as weight,
-        cluster_kind,
-        cluster,
-        unnest([1, -1]) as side,
-        unnest([sum(baseline_errors), sum(candidate_errors)])::bigint as errors,
-        unnest([sum(baseline_size), sum(candidate_size)])::bigint as size,
-        unnest([sum(abs(candidate_errors - baseline_errors)), 0])::bigint as events
-    from (from query_table(source)) as things
-    group by baseline_id, candidate_id, things.slice, metric, stratum, weight, cluster_kind, cluster
+        side, stratum, weight::double as weight, cluster_kind, cluster,
+        case when side = 1 then b_errors else c_errors end as errors,
+        case when side = 1 then b_size else c_size end as size,
+        case when side = 1 then changes else 0 end as events
+    from _paired_sums cross join (values (1), (-1)) as sides (side)
 ),
 
 -- Rounding removes only the dust that dividing before summing leaves.
@@ -63,17 +70,17 @@ select
 from _subtracted;
 
 -- Holm's adjustment. `source` has p_value and family, which names the tests that are read together.
+-- Each p value is multiplied by the number of tests from it on, and is at least any before it.
 create or replace macro _holm(source) as table
-with _ranked as (
-    select *, count(p_value) over (partition by family order by p_value desc) as tests_left
+select * exclude (rising) replace (
+    case when p_value is not null then least(1, list_max(list_transform(
+        rising, lambda p, nth: case when p <= p_value then p * (len(rising) - nth + 1) end
+    ))) end as p_value
+)
+from (
+    select *, list_sort(list(p_value) filter (p_value is not null) over (partition by family)) as rising
     from query_table(source)
-)
-
-select * exclude (tests_left) replace (
-    case when p_value is not null then least(1, max(p_value * tests_left) over smaller) end as p_value
-)
-from _ranked
-window smaller as (partition by family order by p_value);
+);
 
 -- The same with a verdict, for a source that also has difference and floor.
 create or replace macro _judged(source) as table

@@ -22,11 +22,17 @@ with _quartiles as (
 ),
 
 _rounded as (
-    select *, round(unnest(quartiles), -floor(log10((quartiles[3] - quartiles[1]) / 4))::integer) + 0 as cut
+    select name, least_number, quartiles, -floor(log10((quartiles[3] - quartiles[1]) / 4))::integer as digits
     from _quartiles
 )
 
-select name, list(distinct cut order by cut) as cuts from _rounded where cut > least_number group by name;
+select
+    name,
+    list_sort(list_distinct(list_filter(
+        list_transform(quartiles, lambda cut: round(cut, digits) + 0), lambda cut: cut > least_number
+    ))) as cuts
+from _rounded
+where len(cuts) > 0;
 
 -- One row per utterance and dimension. `place` orders ranges, and is NULL for other values.
 create or replace macro _groups(of_id, wanted, edges) as table
@@ -132,12 +138,13 @@ with _group_cells as (
 _wanted as (from _contrasts('_group_cells')),
 
 _gap_cells as (
-    select cells.* replace (sides.slice as slice, sides.side as side, sides.weight as weight)
-    from (
-        select *, unnest([slice.value, slice.against]) as member, unnest([1, -1]) as side from _wanted
-    ) as sides
-    inner join _group_cells as cells
-        on sides.owner_id = cells.owner_id and {'language': sides.language, 'value': member} = cells.slice
+    select cells.* replace (gaps.slice as slice, sides.side as side, gaps.weight as weight)
+    from _wanted as gaps
+    cross join (values (1), (-1)) as sides (side)
+    inner join _group_cells as cells on gaps.owner_id = cells.owner_id and cells.slice = {
+        'language': gaps.language,
+        'value': case when sides.side = 1 then gaps.slice.value else gaps.slice.against end
+    }
 ),
 
 _largest as (

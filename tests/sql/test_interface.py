@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import add_all, run_of, speakers
 
 from typer_app import Workspace
 from typer_app.demo import load_demo
@@ -20,8 +21,56 @@ OLD_CLIENT = """
 import duckdb, json, sys
 assert duckdb.__version__.startswith("1.1.")
 connection = duckdb.connect(sys.argv[1], read_only=True)
-print(json.dumps([connection.execute(sql).fetchall() for sql in json.load(sys.stdin)], default=str))
+connection.execute("set enable_progress_bar = false")
+results = []
+for sql in json.load(sys.stdin):
+    # As the cookbook advises for macros, which it would otherwise plan for seconds.
+    is_view = "(" not in sql
+    connection.execute(f"set disabled_optimizers = '{'' if is_view else 'filter_pushdown'}'")
+    results.append(connection.execute(sql).fetchall())
+print(json.dumps(results, default=str))
 """
+MIX = """'{"fr": 0.6, "bm": 0.4}'"""
+GROUPS = "['channel', 'channel × duration'], [2, 5]"
+MACROS = [
+    "paired_differences({old}, {new})",
+    "paired_element_differences({old}, {new})",
+    f"paired_group_differences({{old}}, {{new}}, {GROUPS})",
+    "paired_attribution_difference({meetings[0]}, {meetings[1]})",
+    "cause_differences({old}, {new})",
+    f"group_scores({{new}}, {GROUPS})",
+    f"group_gaps({{new}}, {GROUPS})",
+    "group_scores({timed[0]}, ['snr'], [2])",
+    "weighted_scores([{old}, {new}], {mix})",
+    "weighted_languages([{old}, {new}], {mix})",
+    "ranking([{old}, {new}], {mix})",
+    "language_ranking([{old}, {new}])",
+    "head_to_head([{old}, {new}], {mix})",
+    "ranking_across([{old}, {new}], {mix})",
+    "trade_offs({timed}, null)",
+]
+
+
+def meeting(path, names):
+    turns = zip(names, ["Good morning, Bo.", "Is it raining?"], strict=True)
+    segments = [
+        {"session_id": call, "speaker": name, "words": text, "start_time": at, "end_time": at + 1}
+        for at, (name, text) in enumerate(turns)
+        for call in "abc"
+    ]
+    path.write_text(json.dumps(segments))
+    return path
+
+
+def what_the_demo_lacks(folder):
+    """Speakers on both sides, latencies, a number to cut, and three systems that agree."""
+    said = {"test_set": "meetings", "reference": meeting(folder / "said.json", "xy")}
+    for names in ("12", "11"):
+        yield run_of(meeting(folder / f"{names}.json", names), names, **said)
+    rows = speakers([1] * 10, words=8, duration=4.0, latency=0.5)
+    rows = [row | {"snr": str(at)} for at, row in enumerate(rows)]
+    for system in ("one", "two", "three"):
+        yield run_of(rows, system=system, test_set="timed")
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +78,11 @@ def demo(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("demo"))
     load_demo(workspace.folder, lambda *_: None)
     (workspace.folder / "scorecard.toml").write_text(
-        '[normalizers.tones]\nextends = "nko"\ndiacritics = "separate"'
+        '[normalizers.tones]\nextends = "nko"\ndiacritics = "separate"\n'
+        "[scoring]\nformatting = true"
     )
     workspace.rescore("boreal@7", normalizer="tones")
+    add_all(workspace, *what_the_demo_lacks(workspace.folder))
     return workspace
 
 
@@ -54,6 +105,24 @@ def test_the_cookbook_answers_each_question(demo):
     assert [question for question, sql in COOKBOOK.items() if demo.sql(sql).is_empty()] == []
 
 
+def test_every_documented_macro_is_tried_with_the_older_client(demo):
+    names = demo.sql(
+        "select function_name from duckdb_functions()"
+        " where not internal and not starts_with(function_name, '_')"
+    )["function_name"]
+    assert set(names) == {call.split("(")[0] for call in MACROS} | {"speaker_intervals"}
+
+
+def macro_queries(demo):
+    def ids(condition):
+        sql = f"select scoring_id from scorings where is_primary and {condition} order by all"
+        return demo.sql(sql)["scoring_id"].to_list()
+
+    values = {"old": ids("version = '2.0'")[0], "new": ids("system = 'boreal'")[0], "mix": MIX}
+    values |= {name: ids(f"test_set = '{name}'") for name in ("meetings", "timed")}
+    return [f"from {call.format(**values)} order by all" for call in MACROS]
+
+
 @pytest.mark.parametrize("rewritten", [False, True])
 def test_duckdb_1_1_gives_the_same_rows(demo, rewritten):
     python = os.environ.get("OLD_DUCKDB_PYTHON")
@@ -63,11 +132,13 @@ def test_duckdb_1_1_gives_the_same_rows(demo, rewritten):
         demo.forget("caller-001")
     views = demo.sql("select view_name from duckdb_views() where not internal")["view_name"]
     queries = [f"from {view} order by all limit 3000" for view in views]
-    queries.append(list(COOKBOOK.values())[-1])
+    # The older client must read the file that `forget` writes anew; the SQL is the same in it.
+    advice = [] if rewritten else list(COOKBOOK.values())
+    queries += [] if rewritten else [advice[-1], *macro_queries(demo)]
     path = demo.folder / "data" / "results.duckdb"
     done = subprocess.run(
         [python, "-c", OLD_CLIENT, path],
-        input=json.dumps(queries + list(COOKBOOK.values())),
+        input=json.dumps(queries + advice),
         capture_output=True,
         text=True,
     )
