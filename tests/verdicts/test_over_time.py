@@ -6,6 +6,7 @@ from support import add, add_all, run_of, settings, speakers, utterance
 
 from typer_app import ScorecardError
 from typer_app.store import catalog
+from typer_app.verdicts.selection import under
 from typer_app.verdicts.trends import trend
 
 
@@ -129,3 +130,19 @@ def test_a_recognizers_own_code_for_a_language_is_no_mistake(workspace):
     rows = [utterance(3, 0, language=tag, detected_language=code) for tag, code in reported.items()]
     add_all(workspace, run_of(rows, language_mode="detected"))
     assert workspace.sql("select language from language_confusions where mistaken").item() == "nn"
+
+
+def test_a_scoring_can_be_chosen_by_its_presets_version(workspace):
+    add_all(workspace, run_of(speakers([1]), normalizer="standard@1"))
+    workspace.rescore(normalizer="standard@2", primary=True)
+    with workspace._database.reading() as store:
+        old, new = scorings = catalog.scorings(store)
+    names = ("standard@1", "standard@2", "standard")
+    assert [under(scorings, new, name) for name in names] == [old, new, new]
+
+
+def test_of_one_days_runs_a_version_is_led_by_one_that_has_a_past(workspace):
+    rows = speakers([1])
+    add_all(workspace, run_of(rows, "1"), run_of(rows, "2"), run_of(rows, "2", test_set="radio"))
+    with workspace._database.reading() as store:
+        assert trend(catalog.scorings(store), "asr")[-1].scoring.test_set == "calls"

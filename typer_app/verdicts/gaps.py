@@ -1,11 +1,12 @@
 """Which groups a user means, and what the gaps between groups allow one to say."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import language_name
 from typer_app.store.groups import CROSS, Dimension, Gap
-from typer_app.wording import METRIC_NAMES, counted, percent, quoted
+from typer_app.wording import METRIC_NAMES, counted, joined, points, quoted
 
 CAVEAT = (
     "Each group is set against the largest one in the same language, with verdicts adjusted for "
@@ -43,15 +44,18 @@ def is_clear(gap: Gap) -> bool:
 
 
 def sentence(gaps: Sequence[Gap], *, names_language: bool) -> str | None:
-    """About one dimension's gaps, the clearest first."""
+    """About one dimension's gaps, the average and then the surest first."""
     if not gaps:
         return None
     tested = [gap for gap in gaps if gap["low"] is not None]
-    clear = sorted(filter(is_clear, gaps), key=lambda gap: (bool(gap["language"]), gap["p_value"]))
+    clear = sorted(filter(is_clear, gaps), key=lambda gap: (bool(gap["language"]), -_least(gap)))
     unit = gaps[0]["interval_unit"]
     if not tested:
         return f"No gap can be judged: that takes three {unit}s in each group of one language."
-    parts = [_told(gap, names_language) for gap in clear[:_MOST_TOLD]]
+    alike = groupby(
+        clear[:_MOST_TOLD], lambda gap: (gap["language"], gap["metric"], gap["against"])
+    )
+    parts = [_told(list(group), names_language) for _, group in alike]
     if more := len(clear[_MOST_TOLD:]):
         parts.append(f"{counted(more, 'more gap is', 'more gaps are')} larger than noise.")
     if not clear:
@@ -63,12 +67,20 @@ def sentence(gaps: Sequence[Gap], *, names_language: bool) -> str | None:
     return " ".join(parts)
 
 
-def _told(gap: Gap, names_language: bool) -> str:
-    where = "Averaged over the languages, the"
-    if gap["language"]:
-        where = f"In {language_name(gap['language'])}, the" if names_language else "The"
-    return (
-        f"{where} {METRIC_NAMES[gap['metric']]} is {'higher' if gap['difference'] > 0 else 'lower'}"
-        f" for {gap['value']} than for {gap['against']}: {percent(gap['rate'])} against "
-        f"{percent(gap['against_rate'])}."
-    )
+def _least(gap: Gap) -> float:
+    return min(abs(gap["low"] or 0), abs(gap["high"] or 0))
+
+
+def _told(gaps: Sequence[Gap], names_language: bool) -> str:
+    """Gaps against one group of one language."""
+    first = gaps[0]
+    where = "Averaged over the languages, compared"
+    if language := first["language"]:
+        where = f"In {language_name(language)}, compared" if names_language else "Compared"
+    sizes = [
+        f"{points(gap['difference'])} {'higher' if gap['difference'] > 0 else 'lower'} "
+        f"for {gap['value']}"
+        for gap in gaps
+    ]
+    metric = METRIC_NAMES[first["metric"]]
+    return f"{where} with {first['against']}, the {metric} is {joined(sizes)}."

@@ -155,6 +155,7 @@ def _only(found: Sequence[Scoring], selector: Selector) -> Scoring:
 
 def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Scoring:
     named = [s for s in scorings if s.run_id == scoring.run_id and s.normalizer == normalizer]
+    named = named or [s for s in scorings if s.run_id == scoring.run_id and normalizer in _names(s)]
     if not named:
         raise ScorecardError(
             f"{scoring.run} has no scoring under the normalizer {normalizer!r}.",
@@ -162,6 +163,12 @@ def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Sco
             f"--normalizer {shlex.quote(normalizer)}",
         )
     return _preferring(named, lambda each: each.is_primary)[-1]
+
+
+def _names(scoring: Scoring) -> tuple[str, str]:
+    """A preset goes by its name with and without its version."""
+    name = scoring.normalizer.partition("@")[0]
+    return name, f"{name}@{(scoring.settings or {}).get('versions', {}).get(name)}"
 
 
 def scored_like(scorings: Sequence[Scoring], scoring: Scoring, like: Scoring) -> Scoring:

@@ -34,13 +34,16 @@ def trend(
         if each.is_primary and each.system == system and test_set in (None, each.test_set)
     ]
     arrivals = {each.run_id: each.arrival for each in reversed(scorings)}
+    order = selection.versions(own, system)
 
     def leading(each: Scoring) -> tuple[object, ...]:
         is_raw, is_forced = each.custom_vocabulary is None, each.language_mode == "forced"
-        return is_raw, is_forced, each.date, arrivals[each.run_id]
+        before = order[: order.index(each.version)][-1:]
+        has_past = any(s.version in before and s.test_set == each.test_set for s in own)
+        return is_raw, is_forced, each.date, has_past, arrivals[each.run_id]
 
     chosen: list[Scoring] = []
-    for version in reversed(selection.versions(own, system)):
+    for version in reversed(order):
         runs = [each for each in own if each.version == version]
         runs = selection.most_like(runs, chosen[0]) if chosen else runs
         chosen.insert(0, max(runs, key=leading))
