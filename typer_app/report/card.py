@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from typer_app.report import cautions, elements, languages, weights
-from typer_app.store import Row, Store
+from typer_app.store import Row, Store, cause_queries
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
@@ -96,6 +96,9 @@ def _annotate(store: Store, scoring_id: int, rows: list[Row], floors: list[Row])
             row["top_utterance"] = queries.worst_utterance(
                 store, scoring_id, row["language"], metric
             )
+        row["leading_cause"] = None
+        if {"deletions_dominate", "insertions_dominate"} & set(row["warnings"]):
+            row["leading_cause"] = cause_queries.leading_cause(store, scoring_id, row["language"])
         row["notes"] = cautions.of_row(row)
 
 

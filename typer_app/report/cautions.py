@@ -1,10 +1,12 @@
 """What a reader must know before trusting a figure. No sentence quotes a transcript."""
 
+from typer_app.measures.causes.names import CAUSE_LABELS
 from typer_app.report.section import Record
 from typer_app.store import Row
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.wording import counted, is_too_wide, joined, metric_label, percent
 
+_WORTH_NAMING = 0.25  # of a language's errors
 _UNDISCLOSED = {"undisclosed", "unknown", "latest", "n/a", "?"}
 _ROW_WARNINGS = {
     "few_speakers": "Only {speakers}: this describes those people, not the language.",
@@ -12,8 +14,8 @@ _ROW_WARNINGS = {
     "speaker_dominates_errors": "One speaker has {top_speaker_error_share} of the errors.",
     "utterance_dominates_words": "One utterance holds {top_utterance_word_share} of the words.",
     "utterance_dominates_errors": "One utterance causes {dominance}.",
-    "deletions_dominate": "Most errors are dropped words.",
-    "insertions_dominate": "Most errors are added words.",
+    "deletions_dominate": "Most errors are dropped words.{cause}",
+    "insertions_dominate": "Most errors are added words.{cause}",
 }
 
 
@@ -33,6 +35,10 @@ def of_row(row: Record, *, names_id: bool = False) -> list[str]:
     if names_id:
         facts["dominance"] += f". Its id is {row['top_utterance']}"
     facts["speakers"] = counted(row["speakers"] or 0, "speaker")
+    cause, share = row.get("leading_cause") or (None, 0)
+    facts["cause"] = ""
+    if cause and share >= _WORTH_NAMING:
+        facts["cause"] = f" Of all the errors, {percent(share, 0)} come from {CAUSE_LABELS[cause]}."
     notes = [_ROW_WARNINGS[code].format(**facts) for code in row["warnings"] or ()]
     unit, low, high = row["interval_unit"], row.get("rate_low"), row.get("rate_high")
     if row["clusters"] is not None and row["clusters"] < FEWEST_FOR_AN_INTERVAL:
