@@ -176,6 +176,17 @@ def test_a_table_sorts_by_value_and_keeps_its_total_last(visit, site):
     expect(table.locator("tbody th").first).to_contain_text("Ko")
 
 
+def test_durations_sort_by_their_seconds(visit, site):
+    page = visit(site, f"{CARD}/fr")
+    page.evaluate(UNFOLD)
+    table = page.locator("table", has=page.get_by_role("button", name="Duration", exact=True)).first
+    shortest_first = table.locator("tbody th").all_inner_texts()
+    assert ["under" in shortest_first[0], "15" in shortest_first[-1]] == [True, True]
+    for expected in (shortest_first, shortest_first[::-1]):
+        table.get_by_role("button", name="Duration", exact=True).click()
+        assert table.locator("tbody th").all_inner_texts() == expected
+
+
 def test_utterances_are_filtered_by_text_and_by_kind_of_error(visit, site):
     page = visit(site, f"{CARD}/nqo")
     rows = page.locator(".sc-found tbody tr:visible")

@@ -21,7 +21,14 @@ def row(ops, **more):
     said = [f"r{at}" for at in range(sum(op not in "IF" for op in ops))]
     written = [f"h{at}" for at in range(sum(op not in "DO" for op in ops))]
     tokens = {"ref_tokens": " ".join(said), "hyp_tokens": " ".join(written), "ops": ops}
-    known = {"position": 0, "language": "en", "spans": [], "hypothesis_turn_steps": None}
+    known = {
+        "position": 0,
+        "recording": None,
+        "utterance_id": "u1",
+        "language": "en",
+        "spans": [],
+        "hypothesis_turn_steps": None,
+    }
     return dict.fromkeys(_ABSENT.split()) | known | tokens | more
 
 
@@ -123,7 +130,12 @@ def test_a_long_turn_is_cut_where_the_system_gives_a_time():
 
 @pytest.mark.parametrize(
     "columns",
-    [{"ops": "C" * 300}, {"ops": "C" * 300, "start": 0, "end": 99}, {"shares_audio": True}],
+    [
+        {"ops": "C" * 300},
+        {"ops": "C" * 300, "start": 0, "end": 99},
+        {"shares_audio": True},
+        {"recording": "call"},
+    ],
 )
 def test_part_of_a_file_without_times_has_no_span_to_cut(columns):
     quote = Quote(row(**{"ops": "CS", "audio": "call.wav"} | columns), None, ENGLISH)

@@ -46,10 +46,11 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
 ) -> None:
     """Serve the site to this computer only, and rebuild it when the store or settings change."""
-    with console.opened(context) as workspace:
-        workspace.serve(
-            port, lambda address: console.say(f"Serving {address} until Ctrl-C."), _report
-        )
+    from typer_app.workspace import Workspace
+
+    # A progress bar would stay on show for as long as it serves.
+    workspace = Workspace(context.obj, progress=lambda stage, *_: console.remark([f"{stage}…"]))
+    workspace.serve(port, lambda address: console.say(f"Serving {address} until Ctrl-C."), _report)
 
 
 def _report(outcome: Built | ScorecardError) -> None:

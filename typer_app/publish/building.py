@@ -1,9 +1,11 @@
 """A build from start to finish: write the pages, run MkDocs aside, swap the result in."""
 
 import datetime
+import gc
 import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -127,8 +129,19 @@ class Build:
 
 
 def build(folder: Path, store: Store, settings: Settings, today: datetime.date) -> Built:
-    with engine.warnings() as notes:
+    with engine.warnings() as notes, _collecting_seldom():
         return Build(folder, settings, notes).run(store, today)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A build makes millions of short-lived objects, and few of them are in cycles."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _joined(folder: Path) -> str:

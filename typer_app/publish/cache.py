@@ -8,16 +8,12 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-from pydantic.main import IncEx
-
 from typer_app.publish.clips import Clips, Span
 from typer_app.publish.draft import Draft, files_in
 from typer_app.publish.page import TEMPLATES
 from typer_app.publish.source import Part, Source
 from typer_app.store.catalog import Scoring
 from typer_app.store.stamps import scoring_stamps
-
-_READ_SETTINGS: IncEx = {"site": True, "compare": True, "scoring": {"duration_buckets"}}
 
 
 class Cache:
@@ -29,7 +25,8 @@ class Cache:
         self._stamps = scoring_stamps(source.store)
         program = (Path(__file__).parents[1], Path(str(files("typer_app.sql"))), TEMPLATES)
         libraries = [version(name) for name in ("altair", "babel", "duckdb", "vl-convert-python")]
-        settings = source.settings.model_dump_json(include=_READ_SETTINGS)
+        own = source.settings
+        settings = [own.site, own.compare, own.scoring.duration_buckets]
         self._base = repr(
             [libraries, settings, [digest_of(each) for each in (*program, overrides)]]
         )

@@ -14,7 +14,7 @@ from typer_app.publish.scorecard_pages import ScorecardPages
 from typer_app.publish.source import Part, Source
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store.catalog import Scoring
-from typer_app.store.precomputed import own_cursor, precompute
+from typer_app.store.precomputed import own_cursor, precompute, shared_between_threads
 from typer_app.verdicts import baselines
 from typer_app.verdicts.trends import trend
 
@@ -42,7 +42,7 @@ def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[Par
     versions = list(_versions(source))
     size = max(1, min(_MOST_IN_A_BATCH, len(versions) // 2))
     batches = [versions[start : start + size] for start in range(0, len(versions), size)]
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with shared_between_threads(source.store), ThreadPoolExecutor(_THREADS) as pool:
         try:
             for made in pool.map(partial(_batch, source, kept, notes), batches):
                 yield from made

@@ -35,7 +35,7 @@ class Finder:
 
     def script(self, entry_of: Callable[[Published], Mapping[str, object]]) -> str:
         """`entry_of` gives what only a page can: links and HTML."""
-        entries = [_facts(each) | entry_of(each) for each in self.published]
+        entries = [{**_facts(each), **entry_of(each)} for each in self.published]
         filled = [{key: v for key, v in each.items() if v or v == 0} for each in entries]
         return f"scorecardPassages({json.dumps(filled, ensure_ascii=False, separators=(',', ':'))})"
 

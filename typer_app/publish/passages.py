@@ -27,9 +27,8 @@ class Alignment:
 
     def __init__(self, row: Row) -> None:
         self.row, self.ops = row, row["ops"]
-        self.said, self.written = (
-            row[side].split(" ") if row[side] else [] for side in ("ref_tokens", "hyp_tokens")
-        )
+        self.said: list[str] = row["ref_tokens"].split(" ") if row["ref_tokens"] else []
+        self.written: list[str] = row["hyp_tokens"].split(" ") if row["hyp_tokens"] else []
         self.is_long = len(self.said) > LONG
         # How many tokens of each side stand before each step.
         self.said_before = [0, *accumulate(op not in "IF" for op in self.ops)]
@@ -116,7 +115,7 @@ class Passage:
         return round(sum(span["char_errors"] / span["steps"] for span in spans))
 
     def change(self, metric: str) -> int | None:
-        return self.before and self.errors(metric) - self.before.errors(metric)
+        return self.errors(metric) - self.before.errors(metric) if self.before else None
 
 
 def passages(alignment: Alignment, direction: str, baseline: Alignment | None) -> list[Passage]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 
 from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS
 from typer_app.publish import lines
@@ -75,6 +76,14 @@ class Quote:
         text = lines.first_reading(self.row["scored_reference"])
         return shortened(text, queries.RAW_CHARACTERS)
 
+    @property
+    def _has_its_own_file(self) -> bool:
+        """A segment may be all that is left of its recording, after `forget`."""
+        row = self.row
+        is_of_recording = PurePath(row["audio"]).stem == PurePath(row["recording"] or "").stem
+        is_segment = is_of_recording and row["recording"] != row["utterance_id"]
+        return not (row["shares_audio"] or is_segment)
+
     def span(self, passage: Passage) -> Span | None:
         """A short utterance has one clip, which goes with its first passage."""
         row = self.row
@@ -83,7 +92,7 @@ class Quote:
         file = Span(row["audio"], _CHANNELS.get((row["channel"] or "").upper()))
         start, end = passage.start, passage.end if self.is_long else self.passages[-1].end
         if not self.is_long:
-            if row["start"] is None and row["end"] is None and not row["shares_audio"]:
+            if row["start"] is None and row["end"] is None and self._has_its_own_file:
                 return file._replace(end=row["duration"])
             start = start if row["start"] is None else row["start"]
             end = end if row["end"] is None else row["end"]

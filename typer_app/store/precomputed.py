@@ -1,4 +1,4 @@
-"""Compute the views of several small scorings at once, since planning is most of their cost."""
+"""Read many small scorings cheaply. Most of the cost of their queries is planning."""
 
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
@@ -6,12 +6,25 @@ from contextlib import closing, contextmanager
 from typer_app.store.connection import Store
 
 _MOST_WORDS = 1_000_000  # with more, the work outweighs the planning, and would fill the memory
+_MOST_UTTERANCES = 20_000
 # Those that every scorecard reads.
 _VIEWS = (
     "run_scores", "language_scores", "speaker_scores", "utterance_scores", "sound_scores",
     "element_scores", "element_totals", "element_survival", "elements",
-    "error_causes", "runaway_scores", "likely_confusions", "confusion_occurrences",
+    "error_causes", "runaway_scores",
 )  # fmt: skip
+
+
+@contextmanager
+def shared_between_threads(store: Store) -> Iterator[None]:
+    """The caller's threads keep the cores busy, so DuckDB's own would only add to a small query."""
+    sql = "select count(*) from base.counts group by scoring_id having count(*) > ? limit 1"
+    if not store.values(sql, [_MOST_UTTERANCES]):
+        store.execute("set threads = 1")
+    try:
+        yield
+    finally:
+        store.execute("reset threads")
 
 
 @contextmanager
@@ -25,6 +38,8 @@ def own_cursor(store: Store) -> Iterator[Store]:
 def precompute(store: Store, scoring_ids: Collection[int]) -> None:
     """Hide the views behind temporary tables. This cursor then knows only these scorings."""
     chosen = f"scoring_id in ({', '.join(map(str, sorted(scoring_ids)))})"
+    # Unlike the list, a range reaches the tables through every join.
+    chosen += f" and scoring_id between {min(scoring_ids)} and {max(scoring_ids)}"
     (words,) = store.values(f"select sum(words + insertions) from base.counts where {chosen}")
     if words <= _MOST_WORDS:
         for view in _VIEWS:

@@ -103,9 +103,11 @@ _WITH_DETAILS = """
         select position, list({{'step': step, 'steps': steps, 'cause': _cause(cause),
             'char_errors': char_errors}}) as spans
         from base.error_spans where scoring_id = $1 and {chosen} group by position
-    ), utterances as (
-        select *, count(*) over (partition by audio) > 1 as shares_audio from base.utterances
+    ), utterances as not materialized (
+        from base.utterances
         where test_set_id = (select test_set_id from base.runs where run_id = $2)
+    ), shared as (
+        select audio, true as shares_audio from utterances group by audio having count(audio) > 1
     )
     select listed.*, audio, start, "end", channel, shares_audio, coalesce(spans, []) as spans,
         turns, turn_steps, hypothesis_turns, hypothesis_turn_steps,
@@ -118,6 +120,7 @@ _WITH_DETAILS = """
     inner join base.hypotheses using (position)
     inner join base.aligned using (position)
     left join spans using (position)
+    left join shared using (audio)
     where run_id = $2 and scoring_id = $1
     order by position
 """

@@ -12,7 +12,7 @@
   const rowOf = new Map([...body.querySelectorAll("[id]")].map((each) => [each.id, each.closest("tr")]));
   const output = form.querySelector("output");
   const more = make("button", { type: "button", className: "sc-more", textContent: "Show more", hidden: true });
-  const pages = document.querySelector(".sc-pages");
+  const ofThisPage = document.querySelectorAll(".sc-pages, .sc-found .sc-source");
   const place = (passage) => passage.anchor.slice(1).split("-").map(Number);
   const ORDERS = {
     "": (a, b) => b.errors - a.errors,
@@ -117,7 +117,7 @@
     table.classList.toggle("sc-elsewhere", found.length > 0 && found.every((each) => each.html));
     more.hidden = found.length <= most;
     more.onclick = () => show(most + 4 * AT_ONCE);
-    if (pages) pages.hidden = isAsked();
+    for (const each of ofThisPage) each.hidden = isAsked();
     point(wanted);
     const address = new URL(location.href);
     address.search = new URLSearchParams(wanted);
