@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 import pytest
+from support import settings
 
 MALAY = {"2.5": "malay/gemini-2.5-flash.jsonl", "3.6": "malay/gemini-3.6-flash.jsonl"}
 ALI, ALAA = "mgb3/text_noverlap.Ali", "mgb3/text_noverlap.Alaa"
@@ -135,13 +136,15 @@ def test_the_sclite_aligner_gives_nists_counts(ingest, source, reference, publis
     assert operations(ingest(source, reference, aligner="sclite", normalizer="sclite")) == published
 
 
-def test_earnings_21_is_near_the_published_rates_and_in_their_order(ingest):
+def test_earnings_21_is_near_the_published_rates_and_in_their_order(workspace, ingest):
+    as_rev_scores = 'tags = []\ninaudible_tags = []\nhyphens = "keep"'
+    settings(workspace, f'[scoring]\nnormalizer = "rev"\n[normalizers.rev]\n{as_rev_scores}')
     cards = [
         ingest(f"earnings21/{name}", "earnings21/references", system=name, language="en").scorecard
         for name in ("google", "microsoft", "rev-espnet")
     ]
     rates = [100 * card.total["micro_wer"] for card in cards]
-    assert rates == pytest.approx([18.5, 16.2, 12.7], abs=1.2)
+    assert rates == pytest.approx([18.5, 16.2, 12.7], abs=0.4)
     assert rates == sorted(rates, reverse=True)
     assert {card.languages[0]["interval_unit"] for card in cards} == {"speaker"}
     assert len({card.elements[0]["elements"] for card in cards}) == 1
