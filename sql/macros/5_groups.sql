@@ -110,17 +110,23 @@ _rivals as (
     from _totalled
     window largest as (partition by owner_id, language order by size desc, value)
     qualify value != against
+),
+
+-- The whole sample's largest group is always the one subtracted, so that signs agree between languages.
+_turned as (
+    select
+        *,
+        case when value = top then against else value end as one,
+        case when value = top then value else against end as other
+    from _rivals
 )
 
-select owner_id, {'language': language, 'value': value, 'against': against} as slice, language, weight, deviation, df, fewest
-from _rivals
+select owner_id, {'language': language, 'value': one, 'against': other} as slice, language, weight, deviation, df, fewest
+from _turned
 union all
-select
-    owner_id,
-    {'language': null, 'value': case when value = top then against else value end, 'against': top} as slice,
-    language, weight, deviation, df, fewest
-from _rivals
-where (top = value or top = against) and fewest > 1 and deviation is not null
+select owner_id, {'language': null, 'value': one, 'against': other} as slice, language, weight, deviation, df, fewest
+from _turned
+where other = top and fewest > 1 and deviation is not null
 qualify count(*) over (partition by owner_id, slice) > 1;
 
 -- Those gaps, tested. `source` has owner_id, language, value, cluster_kind, cluster, errors and size.

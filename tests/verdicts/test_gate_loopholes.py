@@ -156,18 +156,14 @@ def test_no_absurd_interval_or_number_of_speakers_is_given(workspace):
         assert "9,999" not in finding.reason
 
 
-def tampered(rows, chance):
-    """Some rows skipped, blanked or relabelled, often the longest, and often under 5% of them."""
-    rows = list(rows)
-    for _ in range(chance.randint(0, 2)):
-        change = chance.choice(
-            [{"hypothesis": text} for text in (None, None, "", " ", "[noise]")]
-            + [{"channel": label} for label in ("Mobile", "landline", None)]
-        )
-        count = chance.choice([1, 2, 2, 3, 12, 40])
-        for at in chance.choice([range(count), chance.sample(range(len(rows)), count)]):
-            rows[at] = rows[at] | change
-    return rows
+TAMPERINGS = [{"hypothesis": text} for text in (None, "", "[noise]")] + [{"channel": "landline"}]
+
+
+def tampered(rows, change, chance):
+    """Mostly the 20 short rows, which hold under 5% of the words, and sometimes any."""
+    chosen = chance.sample(range(20), chance.randint(15, 20))
+    chosen += chance.sample(range(20, 40), chance.choice([0, 0, 0, 1, 12]))
+    return [row | change if at in chosen else row for at, row in enumerate(rows)]
 
 
 def test_no_tampering_with_either_run_passes_an_evenly_worse_release(workspace):
@@ -175,17 +171,18 @@ def test_no_tampering_with_either_run_passes_an_evenly_worse_release(workspace):
         labels = {"language": "fr-FR", "channel": "mobile"}
         return [
             utterance(words, words * percent // 100, speaker=f"s{at % 20}", **labels)
-            for at, words in enumerate([100] * 3 + [50] * 57)
+            for at, words in enumerate([25] * 20 + [500] * 20)
         ]
 
-    chance, systems = random.Random(0), [f"s{trial}" for trial in range(8)]
+    chance = random.Random(0)
+    trials = [pair for change in TAMPERINGS for pair in ((change, {}), ({}, change))]
+    trials += [chance.choices(TAMPERINGS, k=2) for _ in range(2)]
+    systems = [f"s{number}" for number in range(len(trials))]
     runs = [run_of(rows(4), "1"), run_of(rows(4), "2")]
-    for system in systems:
-        for version, percent in (("1", 4), ("2", 8)):
-            given, missing = (
-                outputs(tampered(rows(percent), chance)),
-                chance.choice(["skip", "empty"]),
-            )
+    for system, changes in zip(systems, trials, strict=True):
+        for version, percent, change in zip("12", (4, 8), changes, strict=True):
+            given = outputs(tampered(rows(percent), change, chance))
+            missing = chance.choice(["skip", "empty"])
             runs.append(run_of(given, version, system=system, missing=missing))
     add_all(workspace, *runs)
     rule = {

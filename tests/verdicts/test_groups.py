@@ -74,6 +74,7 @@ def test_a_harder_language_is_not_taken_for_a_gap(groups):
     report = groups.show("asr@confounded", by="sex")
     rates = {row["value"]: row["wer"] for row in report.slices}
     assert rates["f"] > 1.5 * rates["m"]
+    assert {gap["against"] for gap in report.gaps} == {"m"}
     assert {gap["language"]: gap["verdict"] for gap in report.gaps} == dict.fromkeys(
         [None, "bm", "en"], "within_noise"
     )

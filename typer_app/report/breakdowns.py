@@ -117,11 +117,10 @@ def _gap_columns(language_names: dict[str, str] | None) -> list[Column]:
         return f"{name}{', CER' * (row['metric'] == 'cer')}"
 
     return [
-        columns.name("Group", "value"),
+        Column("Group", lambda row: Cell(row["value"], f"against {row['against']}"), "name"),
         *[columns.text("Language", language)] * bool(language_names),
         columns.points("Gap, points", "difference"),
         columns.verdict(),
-        columns.text("Against", "against"),
         columns.minor(columns.share("Its rate", "rate", 1)),
         columns.minor(columns.share("The other's", "against_rate", 1)),
     ]

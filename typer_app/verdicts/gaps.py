@@ -9,7 +9,7 @@ from typer_app.store.groups import CROSS, Dimension, Gap
 from typer_app.wording import METRIC_NAMES, counted, joined, points, quoted
 
 CAVEAT = (
-    "Each group is set against the largest one in the same language, with verdicts adjusted for "
+    "Each group is paired with the largest one in the same language, with verdicts adjusted for "
     "the number of gaps. Groups also differ in what they said and how they were recorded, so a "
     "gap does not show what causes it."
 )
