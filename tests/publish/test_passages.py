@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from typer_app.publish.lines import MOST_ADDED, direction_of, first_reading, runs
 from typer_app.publish.passages import Alignment, passages
-from typer_app.publish.quotes import Quote
+from typer_app.publish.quotes import Quote, place
 from typer_app.publish.strips import strip
 
 ENGLISH = {"primary_metric": "wer", "script": "Latn"}
@@ -125,7 +125,10 @@ def test_a_long_turn_is_cut_where_the_system_gives_a_time():
     timed["hypothesis_turn_steps"] = [0, 61, 122, 183, 244]
     quote = Quote(row("C" * 300, audio="call.wav", **timed), None, ENGLISH)
     spans = [quote.span(each)[2:4] for each in quote.passages]
-    assert spans == [(0, 9), (10, 19), (20, 29), (30, 39), (40, 49)]
+    assert spans == [(0, 10), (10, 20), (20, 30), (30, 40), (40, 49)]
+    turns = {"turns": [turn("a"), turn("b")], "turn_steps": [0, 280]}
+    last = Quote(row("C" * 300, **timed, **turns), None, ENGLISH).passages[-1]
+    assert (last.speaker, place(last)) == ("b", "after 0:40")
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,7 @@ class Passage:
     speaker: str | None = None
     start: float | None = None  # seconds
     end: float | None = None
+    after: float | None = None  # the last time that is known before it
     before: "Passage | None" = None  # the baseline, on the same words
     confusions: list[Row] = field(default_factory=list)
     lost: list[Row] = field(default_factory=list)
@@ -129,7 +130,7 @@ def passages(alignment: Alignment, direction: str, baseline: Alignment | None) -
     found, speaker = [], None
     for first, end in pairwise(bounds):
         speaker = speakers.get(first, speaker)
-        timing = times.start(first), times.end(end)
+        timing = times.start(first), times.end(end), times.last_before(first)
         found.append(Passage(alignment, range(first, end), direction, speaker, *timing))
     if baseline:
         earlier = pairwise(_same_places(alignment.said, baseline.said, bounds))
@@ -172,6 +173,9 @@ class _Times:
         ):
             if time is not None:
                 known.setdefault(word, time)
+        # Words that the system dropped were said between its turns, and are worth hearing.
+        heard_starts, heard_ends = self._sides[1]
+        heard_ends |= {word: time for word, time in heard_starts.items() if word < size}
         self.pauses = [sorted(starts) for starts, _ in self._sides]
 
     def start(self, word: int) -> float | None:
@@ -179,6 +183,15 @@ class _Times:
 
     def end(self, word: int) -> float | None:
         return self._at(word, 1)
+
+    def last_before(self, word: int) -> float | None:
+        sides = zip(self._sides, self.pauses, strict=True)
+        known = [
+            starts[words[at - 1]]
+            for (starts, _), words in sides
+            if (at := bisect_left(words, word))
+        ]
+        return max(known, default=None)
 
     def _at(self, word: int, edge: int) -> float | None:
         reference, system = (side[edge] for side in self._sides)

@@ -144,12 +144,17 @@ def with_quotes(result: QueryResult, quotes: dict[int, Quote]) -> QueryResult:
 
 def place(passage: Passage) -> str:
     """Where in its call a passage starts."""
-    if passage.start is None:
-        return f"word {passage.words.start + 1:,}"
-    minutes, rest = divmod(int(passage.start), 60)
-    return (
-        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
-    )
+    if passage.start is not None:
+        return _clock(passage.start)
+    if passage.after is not None:
+        return f"after {_clock(passage.after)}"
+    return f"word {passage.words.start + 1:,}"
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    hours = f"{minutes // 60}:{minutes % 60:02}"
+    return f"{hours if minutes >= 60 else minutes}:{rest:02}"
 
 
 TEMPLATE_HELPERS = {
