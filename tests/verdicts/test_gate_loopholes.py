@@ -159,10 +159,10 @@ def test_no_absurd_interval_or_number_of_speakers_is_given(workspace):
 TAMPERINGS = [{"hypothesis": text} for text in (None, "", "[noise]")] + [{"channel": "landline"}]
 
 
-def tampered(rows, change, chance):
-    """Mostly the 20 short rows, which hold under 5% of the words, and sometimes any."""
+def tampered(rows, change, long_ones, chance):
+    """Most of the 20 short rows, which hold under 5% of the words, and some long ones."""
     chosen = chance.sample(range(20), chance.randint(15, 20))
-    chosen += chance.sample(range(20, 40), chance.choice([0, 0, 0, 1, 12]))
+    chosen += chance.sample(range(20, 40), long_ones)
     return [row | change if at in chosen else row for at, row in enumerate(rows)]
 
 
@@ -181,7 +181,8 @@ def test_no_tampering_with_either_run_passes_an_evenly_worse_release(workspace):
     runs = [run_of(rows(4), "1"), run_of(rows(4), "2")]
     for system, changes in zip(systems, trials, strict=True):
         for version, percent, change in zip("12", (4, 8), changes, strict=True):
-            given = outputs(tampered(rows(percent), change, chance))
+            long_ones = chance.randint(1, 12) if all(changes) else 0
+            given = outputs(tampered(rows(percent), change, long_ones, chance))
             missing = chance.choice(["skip", "empty"])
             runs.append(run_of(given, version, system=system, missing=missing))
     add_all(workspace, *runs)
