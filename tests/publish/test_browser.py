@@ -18,7 +18,6 @@ KINDS = [
     "", "archive", "guide", "systems/atlas", "test-sets/calls", VERSION, f"{CARD}/ary_and_fr",
     f"{VERSION}/spot-check_2026-01-20",
 ]  # fmt: skip
-ONLY_VIOLATIONS = {"resultTypes": ["violations"]}
 UNFOLD = "document.querySelectorAll('.sc details').forEach(fold => fold.open = true)"
 
 
@@ -160,7 +159,7 @@ def test_each_list_leads_to_its_occurrences_and_passages_sort_by_change(visit, c
             expect(places).to_contain_text(["0:20", "1:54"])
     page.get_by_role("button", name="Show more").click()
     expect(places).to_have_count(60)
-    page.get_by_role("button", name="Clear").click()
+    page.locator(".sc-finder").get_by_role("button", name="Clear").click()
     for order, time in (("Got worse most", "1:40"), ("Improved most", "0:10")):
         page.get_by_label("Order").select_option(order)
         expect(places.first).to_contain_text(time)
@@ -237,6 +236,8 @@ def test_every_kind_of_page_fits_and_is_accessible(visit, under_a_sub_path, call
         (under_a_sub_path, KINDS),
         (call[1].path.as_uri(), [call_support.CALL + "/2"]),
     ):
+        # axe cannot fetch style sheets from a folder.
+        options = {"resultTypes": ["violations"], "preload": root == under_a_sub_path}
         page = visit(root, "guide", width, color_scheme=scheme, reduced_motion="reduce")
         for address in addresses:
             page.goto(f"{root}/{address}/index.html".replace("//index", "/index"))
@@ -245,7 +246,7 @@ def test_every_kind_of_page_fits_and_is_accessible(visit, under_a_sub_path, call
             assert page.evaluate("document.documentElement.scrollWidth") <= width, address
             faults |= {
                 (address, found["id"]): [node["html"][:150] for node in found["nodes"][:3]]
-                for found in Axe().run(page, options=ONLY_VIOLATIONS).response["violations"]
+                for found in Axe().run(page, options=options).response["violations"]
                 if found["impact"] in ("serious", "critical")
             }
     assert faults == {}

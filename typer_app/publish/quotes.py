@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS
+from typer_app.measures.causes.pairing import phrase
 from typer_app.publish import lines
 from typer_app.publish.clips import Span
 from typer_app.publish.passages import LONG, Alignment, Passage, holding, passages
@@ -158,6 +159,7 @@ def _clock(seconds: float) -> str:
 
 
 TEMPLATE_HELPERS = {
+    "phrase": phrase,
     "place_of": place,
     "strip_of": strip,
     "passage_holding": holding,

@@ -80,7 +80,11 @@
   function point(wanted) {
     const words = wordsOf(wanted.word);
     const cause = wanted.cause && form.elements.cause.selectedOptions[0].text.toLowerCase();
-    const has = (error, tag, text) => !text === !error.querySelector(tag) && (!text || error.querySelector(tag).textContent.includes(text));
+    const unspaced = (text) => text.replaceAll(" ", "");
+    const has = (error, tag, text) => {
+      const side = error.querySelector(tag);
+      return text ? side && unspaced(side.textContent).includes(unspaced(text)) : !side;
+    };
     const isPair = (error) => (wanted.said || wanted.written) && has(error, "del", wanted.said) && has(error, "ins", wanted.written);
     for (const error of body.querySelectorAll(".S, .D, .I")) {
       error.classList.toggle("sc-hit", Boolean(error.title === cause || isPair(error)));
