@@ -116,8 +116,11 @@ def _gap_columns(language_names: dict[str, str] | None) -> list[Column]:
         name = (language_names or {}).get(row["language"], "Average of the languages")
         return f"{name}{', CER' * (row['metric'] == 'cer')}"
 
+    def group(row: Record) -> Cell:
+        return Cell(row["value"], f"against {row['against']}", row["place"])
+
     return [
-        Column("Group", lambda row: Cell(row["value"], f"against {row['against']}"), "name"),
+        Column("Group", group, "name"),
         *[columns.text("Language", language)] * bool(language_names),
         columns.points("Gap, points", "difference"),
         columns.verdict(),

@@ -26,7 +26,7 @@ GAPS = Query(
     "  difference, low, high, p_value, verdict",
     f"group_gaps({{scoring}}, {_ARGUMENTS}\nwhere clusters >= {{fewest}}",
     "language nulls first, metric, place, value",
-    unlisted="interval_unit",
+    unlisted="interval_unit, place",
 )
 CHANGES = Query(
     "group-change",
@@ -53,6 +53,7 @@ class Gap(TypedDict):
     p_value: float | None  # Holm-adjusted across the dimension's gaps
     verdict: Verdict
     interval_unit: str
+    place: int | None  # orders ranges
 
 
 @dataclass(frozen=True)
