@@ -265,12 +265,10 @@ class Workspace:
         from typer_app.report.full import report
 
         settings = self._settings()
-        days, edges = settings.compare.same_period_days, settings.scoring.duration_buckets
         with self._database.reading() as store:
             scorings = catalog.scorings(store)
             chosen = selection.select(scorings, _selector(run, narrowing, normalizer))
-            dimensions = [by] if isinstance(by, str) else by
-            return report(store, scorings, chosen, dimensions, days, settings.weights, edges=edges)
+            return report(store, scorings, chosen, _several(by), settings)
 
     def compare(
         self,
@@ -295,7 +293,7 @@ class Workspace:
                 catalog.scorings(store), baseline, as_date(baseline_date), selector
             )
             found = compare(store, *pair, days, bootstrap_seed=seed if bootstrap else None)
-            found = by_groups(store, found, [by] if isinstance(by, str) else by, edges)
+            found = by_groups(store, found, _several(by), edges)
             return explained(store, found, edges=edges)
 
     def rank(
@@ -316,8 +314,8 @@ class Workspace:
             fields = entrants(
                 catalog.scorings(store),
                 settings.compare.same_period_days,
-                runs=[runs] if isinstance(runs, str) else runs,
-                test_sets=[test_set] if isinstance(test_set, str) else test_set or (),
+                runs=_several(runs),
+                test_sets=_several(test_set or ()),
                 language_mode=language_mode,
                 normalizer=normalizer,
             )
@@ -437,6 +435,10 @@ class Workspace:
 def _keywords(arguments: dict[str, Any]) -> dict[str, Any]:
     """A method's own arguments, from its `locals()`, so that they need not be listed again."""
     return {name: value for name, value in arguments.items() if name != "self"}
+
+
+def _several(names: str | Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
 
 
 def _selector(run: str | None, narrowing: Narrowing, normalizer: str | None = None) -> Selector:

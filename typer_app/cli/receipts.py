@@ -91,7 +91,7 @@ def _several(result: Ingested) -> Blocks:
 
 
 def agreement(result: Agreement) -> Blocks:
-    from typer_app.report.cautions import FEWEST_FOR_AN_INTERVAL
+    from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL
 
     done = result.utterances - result.missing
     yield _read(result, f"{done:,} of the test set's {counted(result.utterances, 'utterance')}")

@@ -16,6 +16,7 @@ from typer_app.report.privacy import Breakdowns
 from typer_app.report.section import Section
 from typer_app.store import Row, utterance_queries
 from typer_app.store.published import Query, QueryResult
+from typer_app.store.score_rows import LanguageScores
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 
@@ -75,7 +76,7 @@ class _LanguagePages:
             found += [(self._baseline.run_id, at) for at, q in self._quotes.items() if q.baseline]
         return found
 
-    def of_language(self, row: Row, breakdowns: Section | None) -> dict[str, str]:
+    def of_language(self, row: LanguageScores, breakdowns: Section | None) -> dict[str, str]:
         tag, scoring = row["language"], self._scoring
         first = addresses.of_language(self._address, tag)
         tables = {name: by_language[tag] for name, by_language in self._tables.items()}

@@ -18,6 +18,7 @@ from typer_app.store import Row, Store
 from typer_app.store import utterance_queries as queries
 from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
+from typer_app.store.score_rows import LanguageScores
 from typer_app.wording import shortened
 
 EXAMPLES = 20  # a language
@@ -28,7 +29,7 @@ _CHANNELS = {name: at for names in ("123456", "ABCDEF") for at, name in enumerat
 class Quote:
     row: Row
     baseline: Row | None
-    language: Row  # of language_scores
+    language: LanguageScores  # of language_scores
 
     @property
     def metric(self) -> str:

@@ -1,13 +1,12 @@
 """A scoring's dated scorecard, and the page of the version that it leads."""
 
-from dataclasses import replace
 from functools import cached_property
 
 from typer_app.publish import addresses, cause_charts, charts, language_pages, quotes
 from typer_app.publish.page import Page
 from typer_app.publish.source import Part, Source
-from typer_app.report import comparison, explanation, gate, languages, method, weights
-from typer_app.report.card import scorecard
+from typer_app.report import comparison, explanation, gate, languages, method
+from typer_app.report.card import reweighted, scorecard
 from typer_app.report.full import figure_sections
 from typer_app.report.privacy import breakdowns
 from typer_app.store import Row
@@ -55,9 +54,7 @@ class ScorecardPages:
         page = Page(
             address, f"{scoring.system} {scoring.version}", scoring.notice, is_searched=True
         )
-        mix, total = self._source.settings.weights, self._card.total
-        weighted = weights.weighted(self._store, scoring.scoring_id, total, mix) if mix else None
-        more["card"] = replace(self._card, weighted=weighted)
+        more["card"] = reweighted(self._store, self._card, self._source.settings.weights)
         more["ruling"] = self._source.standings.of_version(scoring)
         return self._rendered(
             page, "version.html", baselines.baseline(self._source.scorings, scoring), **more

@@ -1,17 +1,19 @@
 """One scoring's scorecard: its figures, and the sentences that say what they mean."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Final, cast
 
 from typer_app.report import cautions, elements, languages, weights
 from typer_app.store import Row, Store, cause_queries
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
+from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 from typer_app.store.transcript_queries import several_references
 from typer_app.verdicts.attention import pooled_rate, weakest_languages
 from typer_app.wording import counted, metric_name, per_hundred, percent, rate_with_interval
 
-_FLOOR = ("floor", "floor_low", "floor_high")
+_FLOOR: Final = ("floor", "floor_low", "floor_high")
 
 
 @dataclass(frozen=True)
@@ -29,16 +31,16 @@ class CardResults:
 class Scorecard:
     scoring: Scoring
     headline: str
-    total: Row  # of run_scores
-    languages: list[Row]  # of language_scores, largest first, with `notes` and the `floor`
+    total: Totals
+    languages: list[LanguageScores]  # the largest first
     weakest: list[str]  # tags of the languages furthest above the pooled rate
     attention: str | None  # about the first of them
     averages: str  # why micro and macro differ here
     weighted: weights.Weighted | None  # on a declared traffic mix
     convention: str
-    elements: list[Row]  # of element_totals over all languages: in all, then by type
+    elements: list[ElementCounts]  # in all, then by type
     element_alert: str | None  # when the error rate flatters
-    sounds: list[Row]  # of sound_scores
+    sounds: list[SoundScores]
     cautions: list[str]
     not_measured: list[str]
     results: CardResults = field(repr=False)
@@ -50,8 +52,10 @@ class Scorecard:
 
 def scorecard(store: Store, scoring: Scoring) -> Scorecard:
     results = _results(store, scoring.scoring_id)
-    (total,), rows = results.averages.rows, results.languages.rows
-    kinds, sounds = results.element_types.rows, results.sounds.rows
+    (total,) = cast("list[Totals]", results.averages.rows)
+    rows = cast("list[LanguageScores]", results.languages.rows)
+    kinds = cast("list[ElementCounts]", results.element_types.rows)
+    sounds = cast("list[SoundScores]", results.sounds.rows)
     _annotate(store, scoring.scoring_id, rows, results.floors.rows if results.floors else [])
     weakest = weakest_languages(total, rows)
     return Scorecard(
@@ -74,6 +78,12 @@ def scorecard(store: Store, scoring: Scoring) -> Scorecard:
     )
 
 
+def reweighted(store: Store, card: Scorecard, mix: weights.Weights) -> Scorecard:
+    """With today's traffic mix in place of the one that it was scored with."""
+    weighted = weights.weighted(store, card.scoring.scoring_id, card.total, mix) if mix else None
+    return replace(card, weighted=weighted)
+
+
 def _results(store: Store, scoring_id: int) -> CardResults:
     has_floors = queries.has_floors(store, scoring_id)
     return CardResults(
@@ -85,11 +95,12 @@ def _results(store: Store, scoring_id: int) -> CardResults:
     )
 
 
-def _annotate(store: Store, scoring_id: int, rows: list[Row], floors: list[Row]) -> None:
+def _annotate(store: Store, scoring_id: int, rows: list[LanguageScores], floors: list[Row]) -> None:
     """Give each language its floor, its notes, and the id of an utterance that dominates it."""
     floor_of = {row["language"]: row for row in floors}
     for row in rows:
-        row |= {name: floor_of.get(row["language"], {}).get(name) for name in _FLOOR}
+        for name in _FLOOR:
+            row[name] = floor_of.get(row["language"], {}).get(name)
         row["top_utterance"] = None
         if "utterance_dominates_errors" in row["warnings"]:
             metric, _ = cautions.top_utterance(row)
@@ -102,7 +113,7 @@ def _annotate(store: Store, scoring_id: int, rows: list[Row], floors: list[Row])
         row["notes"] = cautions.of_row(row)
 
 
-def _headline(scoring: Scoring, total: Row, rows: list[Row]) -> str:
+def _headline(scoring: Scoring, total: Totals, rows: list[LanguageScores]) -> str:
     subject = f"{scoring.system} {scoring.version}"
     if (rate := pooled_rate(total)) is None:
         return f"{subject} has no error rate on {scoring.test_set}: the references hold no words."
@@ -119,7 +130,7 @@ def _headline(scoring: Scoring, total: Row, rows: list[Row]) -> str:
     )
 
 
-def _attention(row: Row, total: Row) -> str:
+def _attention(row: LanguageScores, total: Totals) -> str:
     own = row["primary_metric"]
     sentence = (
         f"{row['language_name']} needs most attention, with a {metric_name(own, row['word_unit'])} "

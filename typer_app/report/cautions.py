@@ -2,8 +2,8 @@
 
 from typer_app.measures.causes.names import CAUSE_LABELS
 from typer_app.report.section import Record
-from typer_app.store import Row
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
+from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 from typer_app.wording import counted, is_too_wide, joined, metric_label, percent
 
 _WORTH_NAMING = 0.25  # of a language's errors
@@ -51,7 +51,9 @@ def of_row(row: Record, *, names_id: bool = False) -> list[str]:
     return notes
 
 
-def of_run(scoring: Scoring, total: Row, languages: list[Row], sounds: list[Row]) -> list[str]:
+def of_run(
+    scoring: Scoring, total: Totals, languages: list[LanguageScores], sounds: list[SoundScores]
+) -> list[str]:
     return [*_of_provenance(scoring), *_of_coverage(scoring, total), *_of_units(languages, sounds)]
 
 
@@ -89,7 +91,7 @@ def _of_provenance(scoring: Scoring) -> list[str]:
     return notes
 
 
-def _of_coverage(scoring: Scoring, total: Row) -> list[str]:
+def _of_coverage(scoring: Scoring, total: Totals) -> list[str]:
     notes = []
     if scoring.missing or scoring.empty or scoring.extra:
         treated = "left out" if scoring.skips_missing else "scored as all deleted"
@@ -116,7 +118,7 @@ def _of_coverage(scoring: Scoring, total: Row) -> list[str]:
     return notes
 
 
-def _of_units(languages: list[Row], sounds: list[Row]) -> list[str]:
+def _of_units(languages: list[LanguageScores], sounds: list[SoundScores]) -> list[str]:
     notes = []
     if mixed := [row["language_name"] for row in languages if row["word_unit"] == "mixed"]:
         notes.append(
@@ -143,7 +145,9 @@ def _of_units(languages: list[Row], sounds: list[Row]) -> list[str]:
     return notes
 
 
-def not_measured(total: Row, languages: list[Row], elements: list[Row]) -> list[str]:
+def not_measured(
+    total: Totals, languages: list[LanguageScores], elements: list[ElementCounts]
+) -> list[str]:
     """Phrases that follow "Not measured:"."""
     gaps = []
     if unfloored := [row["language_name"] for row in languages if row["floor"] is None]:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from typer_app.report import columns
 from typer_app.report.section import Block, Link, Paragraph, Section, Table, Term
-from typer_app.store import Row, Store
+from typer_app.store import Store
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.published import QueryResult
+from typer_app.store.score_rows import ElementCounts, Totals
 from typer_app.verdicts.attention import pooled_rate
 from typer_app.wording import counted, joined, percent
 
@@ -67,19 +68,19 @@ def section(
     return Section("elements", TITLE, blocks, gist)
 
 
-def alert(total: Row, elements: list[Row]) -> str | None:
+def alert(total: Totals, elements: list[ElementCounts]) -> str | None:
     """When elements are lost clearly more often than words, and often enough to matter."""
     rate = pooled_rate(total)
     if rate is None or not elements or not elements[0]["elements"]:
         return None
     overall = elements[0]
-    lost = 1 - overall["intact_rate"]
+    lost = 1 - overall["intact"] / overall["elements"]
     surely_lost = 1 - (overall["intact_rate_high"] or 1)
     if rate > 0.25 or lost < max(0.1, 1.5 * rate) or surely_lost <= rate:
         return None
     kinds = [row for row in elements[1:] if row["intact"] < row["elements"]]
     kinds.sort(key=lambda row: row["intact"] - row["elements"])
-    which = f", most often of type {joined([row['element_type'] for row in kinds[:2]])}"
+    which = f", most often of type {joined([str(row['element_type']) for row in kinds[:2]])}"
     if len(elements) == 2:
         which = f", all of type {elements[1]['element_type']}"
     count = f"{overall['elements'] - overall['intact']:,} of {overall['elements']:,}"

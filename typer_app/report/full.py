@@ -1,13 +1,14 @@
 """Everything that `show` says about one scoring."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from typer_app.report import causes, detection, elements, gate, normalizers, sounds, weights
+from typer_app.report import causes, detection, elements, gate, normalizers, sounds
 from typer_app.report.breakdowns import Breakdown
-from typer_app.report.card import Scorecard, scorecard
+from typer_app.report.card import Scorecard, reweighted, scorecard
 from typer_app.report.measure_sections import measure_sections
 from typer_app.report.section import Block, Section, present
+from typer_app.settings import Settings
 from typer_app.store import Row, Store, groups
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
@@ -37,15 +38,13 @@ def report(
     scorings: Sequence[Scoring],
     scoring: Scoring,
     by: Sequence[str],
-    same_period_days: int,
-    mix: weights.Weights | None = None,
-    *,
-    edges: Sequence[float] = (2, 5, 15),
+    settings: Settings,
 ) -> Report:
     card = scorecard(store, scoring)
-    if mix:
-        card = replace(card, weighted=weights.weighted(store, scoring.scoring_id, card.total, mix))
-    found = language_id(store, scorings, scoring, same_period_days)
+    if settings.weights:
+        card = reweighted(store, card, settings.weights)
+    found = language_id(store, scorings, scoring, settings.compare.same_period_days)
+    edges = settings.scoring.duration_buckets
     named = gaps.named(by, groups.dimensions(store, scoring.scoring_id, edges)) if by else []
     breakdown = Breakdown.read(store, card, named + gaps.crossing(named), edges)
     sections = {

@@ -7,6 +7,7 @@ from typer_app.report import cautions, columns
 from typer_app.report.section import Cell, Column, Link, Record, Table
 from typer_app.store import Row
 from typer_app.store.published import QueryResult
+from typer_app.store.score_rows import LanguageScores, Totals
 from typer_app.wording import NOTHING, metric_label, percent
 
 CONVENTIONS = {
@@ -16,7 +17,7 @@ CONVENTIONS = {
 }
 
 
-def table(scoring_id: int, languages: QueryResult, total: Row, *, names_ids: bool) -> Table:
+def table(scoring_id: int, languages: QueryResult, total: Totals, *, names_ids: bool) -> Table:
     """With `names_ids`, a warning about one utterance says which."""
 
     def language(row: Record) -> Cell:
@@ -54,19 +55,19 @@ def _kinds_of_error(row: Record) -> Cell:
     return Cell(written, value=shares[0])
 
 
-def _averages(total: Row, fields: list[str]) -> list[Row]:
+def _averages(total: Totals, fields: list[str]) -> list[Row]:
     def row(name: str, average: str, figures: Row) -> Row:
-        rates = {key.removeprefix(average): total[key] for key in total if key.startswith(average)}
+        rates = {k.removeprefix(average): v for k, v in total.items() if k.startswith(average)}
         naming = {"language_name": name, "primary_metric": total["primary_metric"]}
         return dict.fromkeys(fields) | figures | rates | naming
 
     return [
         row("Language average (macro)", "macro_", {"macro_share": 1}),
-        row("All words pooled (micro)", "micro_", total | {"word_share": 1}),
+        row("All words pooled (micro)", "micro_", {**total, "word_share": 1}),
     ]
 
 
-def on_averages(total: Row, languages: list[Row]) -> str:
+def on_averages(total: Totals, languages: list[LanguageScores]) -> str:
     rated = [row for row in languages if row["macro_share"] is not None]
     if len(languages) < 2:
         return "With one language, the pooled rate and the average language's rate are the same."
@@ -74,16 +75,20 @@ def on_averages(total: Row, languages: list[Row]) -> str:
         "The pooled rate (micro) counts every word once, so large languages weigh most. "
         "The language average (macro) counts every language once."
     )
-    if not rated or abs(total["macro_wer"] - total["micro_wer"]) <= 0.03 * total["micro_wer"]:
+    micro, macro = total["micro_wer"] or 0, total["macro_wer"] or 0
+    if not rated or abs(macro - micro) <= 0.03 * micro:
         return f"{meaning} Here they are close."
-    is_higher = total["macro_wer"] > total["micro_wer"]
-    # Each language's part in macro minus micro; the parts sum to the gap.
-    pull = {
-        row["language"]: (1 / len(rated) - row["word_share"]) * (row["wer"] - total["micro_wer"])
-        for row in rated
-    }
-    above = [row for row in rated if row["wer"] > total["micro_wer"]] or rated
-    row = max(above, key=lambda row: pull[row["language"]] * (1 if is_higher else -1))
+    is_higher = macro > micro
+
+    def excess(row: LanguageScores) -> float:
+        return (row["wer"] or 0) - micro
+
+    def pull(row: LanguageScores) -> float:
+        """The language's part in macro minus micro. The parts sum to the gap."""
+        return (1 / len(rated) - (row["word_share"] or 0)) * excess(row)
+
+    above = [row for row in rated if excess(row) > 0] or rated
+    row = (max if is_higher else min)(above, key=pull)
     reason = "smaller languages have higher rates" if is_higher else "larger ones have higher rates"
     return (
         f"{meaning} Here the average is {'higher' if is_higher else 'lower'} because {reason}: "

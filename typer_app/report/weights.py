@@ -8,6 +8,7 @@ from typer_app.languages import language_name
 from typer_app.store import Row, Store
 from typer_app.store import ranking_queries as queries
 from typer_app.store.published import QueryResult
+from typer_app.store.score_rows import Totals
 from typer_app.wording import METRIC_NAMES, joined, percent, rate_with_interval
 
 Weights = Mapping[str, float]
@@ -34,13 +35,13 @@ class Weighted:
         return f"The weighted {METRIC_NAMES[self.metric]} is {rate}. {self.mix_note}"
 
 
-def as_scored(store: Store, scoring_id: int, total: Row) -> Weighted | None:
+def as_scored(store: Store, scoring_id: int, total: Totals) -> Weighted | None:
     """On the mix that was declared when the scoring was made. `total` is its row of run_scores."""
     stored = total["traffic_mix"]
     return weighted(store, scoring_id, total, json.loads(stored)) if stored else None
 
 
-def weighted(store: Store, scoring_id: int, total: Row, weights: Weights) -> Weighted:
+def weighted(store: Store, scoring_id: int, total: Totals, weights: Weights) -> Weighted:
     metric, mix = total["primary_metric"] or "wer", queries.as_mix(weights)
     result = queries.WEIGHTED.run(store, scorings=[scoring_id], weights=mix)
     row = result.rows[0] if result else {}

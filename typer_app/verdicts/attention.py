@@ -4,20 +4,20 @@ import math
 from collections.abc import Sequence
 
 from typer_app.store import Row
+from typer_app.store.score_rows import LanguageScores, Metric, Totals
 
 WEAKEST_SHOWN = 3
 
 
-def pooled_rate(total: Row, metric: str | None = None) -> float | None:
-    """From a row of run_scores, in the sample's own metric unless another is named."""
-    rate: float | None = total[f"micro_{metric or total['primary_metric'] or 'wer'}"]
-    return rate
+def pooled_rate(total: Totals, metric: Metric | None = None) -> float | None:
+    """In the sample's own metric unless another is named."""
+    return total["micro_cer" if (metric or total["primary_metric"]) == "cer" else "micro_wer"]
 
 
-def weakest_languages(total: Row, languages: Sequence[Row]) -> list[Row]:
+def weakest_languages(total: Totals, languages: Sequence[LanguageScores]) -> list[LanguageScores]:
     """Those furthest above the pooled rate in their own metric, so that no CER meets a WER."""
 
-    def times_pooled(row: Row) -> float:
+    def times_pooled(row: LanguageScores) -> float:
         rate, pooled = row["rate"] or 0, pooled_rate(total, row["primary_metric"])
         return rate / pooled if pooled else 0
 
@@ -25,7 +25,7 @@ def weakest_languages(total: Row, languages: Sequence[Row]) -> list[Row]:
     return sorted(above, key=times_pooled, reverse=True)[:WEAKEST_SHOWN]
 
 
-def weakest_group(total: Row, slices: Sequence[Row]) -> Row | None:
+def weakest_group(total: Totals, slices: Sequence[Row]) -> Row | None:
     metric, pooled = total["primary_metric"] or "wer", pooled_rate(total)
     above = [
         row

@@ -1,0 +1,83 @@
+"""The rows of the views that a scorecard is made of. docs/views.md explains the columns.
+
+They are dicts, because the Python interface and --json give them out as such.
+"""
+
+from typing import Literal, TypedDict
+
+Metric = Literal["wer", "cer"]
+
+
+class Measured(TypedDict):
+    """What run_scores and language_scores share."""
+
+    primary_metric: Metric
+    utterances: int
+    speakers: int | None
+    clusters: int
+    interval_unit: str
+    words: int
+    errors: int
+    chars: int
+    char_errors: int
+    inaudible: int
+    top_utterance_error_share: float | None
+    top_utterance_char_error_share: float | None
+    warnings: list[str]
+
+
+class Totals(Measured):
+    """Of run_scores. Each rate has its interval beside it, as in micro_wer_low."""
+
+    languages: int
+    micro_wer: float | None
+    micro_wer_low: float | None
+    micro_cer: float | None
+    macro_wer: float | None
+    macro_wer_low: float | None
+    macro_cer: float | None
+    traffic_mix: str | None  # JSON
+
+
+class LanguageScores(Measured):
+    """Of language_scores, with what the scorecard adds from `floor` on."""
+
+    language: str
+    language_name: str
+    script: str
+    word_unit: str
+    word_share: float | None
+    macro_share: float | None
+    rate: float | None
+    rate_low: float | None
+    rate_high: float | None
+    wer: float | None
+    cer: float | None
+    floor: float | None
+    floor_low: float | None
+    floor_high: float | None
+    top_utterance: str | None  # the id of one that causes most of the errors
+    leading_cause: tuple[str, float] | None  # with its share, where added or dropped words dominate
+    notes: list[str]
+
+
+class ElementCounts(TypedDict):
+    """Of element_totals. No type stands for all types."""
+
+    element_type: str | None
+    elements: int
+    intact: int
+    intact_rate: float | None
+    intact_rate_low: float | None
+    intact_rate_high: float | None
+    unspoken: int
+
+
+class SoundScores(TypedDict):
+    """Of sound_scores."""
+
+    language: str
+    tone_letters: int | None
+    tone_accuracy: float | None
+    phonemes: int | None
+    per: float | None
