@@ -32,10 +32,15 @@ def metric_label(metric: str, word_unit: str | None = None) -> str:
     return "MER" if (metric, word_unit) == ("wer", "mixed") else metric.upper()
 
 
+def with_metric(name: str, metric: str, word_unit: str | None = None) -> str:
+    """A row's name, with its metric unless that is the usual one."""
+    return (
+        f"{name}, {label}" if (label := metric_label(metric, word_unit)) in ("CER", "MER") else name
+    )
+
+
 def language_label(row: Mapping[str, Any]) -> str:
-    """A language's name, with its metric unless that is the usual one."""
-    label = metric_label(row["primary_metric"], row.get("word_unit"))
-    return f"{row['language_name']}{f', {label}' * (label != 'WER')}"
+    return with_metric(row["language_name"], row["primary_metric"], row.get("word_unit"))
 
 
 def is_too_wide(low: float, high: float) -> bool:

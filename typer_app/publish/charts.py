@@ -61,7 +61,7 @@ def changes(differences: Sequence[Row]) -> Markup:
     for row in differences[:MOST_ROWS]:
         change, verdict = wording.signed(row["difference"]), wording.VERDICT_LABELS[row["verdict"]]
         estimate = Estimate(
-            row["label"],
+            wording.with_metric(row["label"], row["metric"]),
             row["difference"],
             row["low"],
             row["high"],

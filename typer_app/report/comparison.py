@@ -10,7 +10,6 @@ from typer_app.report.section import (
     Column,
     Heading,
     Paragraph,
-    Record,
     Section,
     Table,
     Term,
@@ -18,6 +17,7 @@ from typer_app.report.section import (
 from typer_app.store.published import QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
+from typer_app.wording import with_metric
 
 
 def section(comparison: Comparison) -> Section:
@@ -38,7 +38,7 @@ def opening(comparison: Comparison) -> Iterator[Block]:
 
 def by_language(comparison: Comparison) -> Iterator[Block]:
     if comparison.table:
-        shown = _columns("Language", comparison.table)
+        shown = _columns("Language", comparison, comparison.table)
         yield Table("Difference by language", comparison.table, shown, totals=2)
         yield Paragraph(
             "Differences are in ",
@@ -56,20 +56,20 @@ def by_element(comparison: Comparison) -> Iterator[Block]:
     if result := comparison.element_table:
         yield Heading("Decisive elements lost")
         yield Paragraph(comparison.element_sentence)
-        yield Table("Difference by element type", result, _columns("Type", result), totals=1)
+        yield Table(
+            "Difference by element type", result, _columns("Type", comparison, result), totals=1
+        )
 
 
-def _columns(first: str, result: QueryResult) -> list[Column]:
-    def label(row: Record) -> str:
-        return f"{row['label']}{', CER' * (row['metric'] == 'cer')}"
-
+def _columns(first: str, comparison: Comparison, result: QueryResult) -> list[Column]:
+    old, new = comparison.baseline.system, comparison.candidate.system
     optional = {"Human floor": "floor", "Chance that it is better": "probability_of_improvement"}
     return [
-        columns.name(first, label),
+        columns.name(first, lambda row: with_metric(row["label"], row["metric"])),
         columns.points("Difference, points", "difference"),
         columns.verdict(),
-        columns.share("Baseline", "baseline", 1),
-        columns.share("Candidate", "candidate", 1),
+        columns.share("Before" if old == new else old, "baseline", 1),
+        columns.share("Now" if old == new else new, "candidate", 1),
         *(
             columns.share(heading, field, 1)
             for heading, field in optional.items()
