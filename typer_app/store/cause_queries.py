@@ -60,6 +60,7 @@ class Concentration:
     of_utterances: int
     worse: int
     better: int
+    largest: float  # the part of the one that changed most
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,8 @@ def concentration(store: Store, baseline: int, candidate: int, share: float) -> 
         select min(taken) filter (reached / whole >= {share:f}) as utterances,
             arg_min(reached, taken) filter (reached / whole >= {share:f}) as difference,
             count(*) as of_utterances,
-            count(*) filter (errors > 0) as worse, count(*) filter (errors < 0) as better
+            count(*) filter (errors > 0) as worse, count(*) filter (errors < 0) as better,
+            arg_min(reached, taken) as largest
         from running
         """
     )

@@ -132,6 +132,21 @@ def without_runaways(
     ]
 
 
+def where_transcribed(store: Store, baseline: int, candidate: int) -> Difference | None:
+    """The pooled difference without the baseline's failed requests, if it had any."""
+    kept = f"position in (from _transcribed({baseline:d}))"
+    failed = f"from base.counts where scoring_id = {baseline:d} and words > 0 and not {kept}"
+    found = store.row(f"{failed} limit 1") and store.row(
+        f"""
+        with kept as (
+            from _scoped_counts({baseline:d}, {candidate:d}) where slice.scope = 'micro' and {kept}
+        )
+        select baseline, candidate, difference, low, high from _differences('kept')
+        """
+    )
+    return Difference("", **found) if found else None
+
+
 def judged(store: Store, rows: Sequence[Difference]) -> list[tuple[float | None, Verdict]]:
     """The adjusted p value and the verdict of a comparison's rows, tested in another way."""
     found = store.rows(

@@ -1,7 +1,8 @@
 """Queries on one of the slices that the gate protects."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from typer_app.store.connection import Row, Store, literal
 from typer_app.store.pairs import Difference
@@ -50,6 +51,7 @@ _IN_GROUP = """
     ) end
 """
 _WRITTEN = "(select position from base.aligned where scoring_id = {:d} and hyp_tokens != '')"
+_TRANSCRIBED = "(from _transcribed({:d}))"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _ESTIMATE = "low, high, clusters, interval_unit"
 
@@ -61,6 +63,8 @@ class Estimate:
     high: float | None
     clusters: int
     interval_unit: str
+    # Where the record is perfect: the share as it would be with one mishap.
+    with_one_mishap: "Estimate | None" = None
 
 
 @dataclass(frozen=True)
@@ -110,7 +114,7 @@ class Slice:
         """
         if element_type:
             elements += f" and element_type = lower({literal(element_type)})"
-        return self._estimate(elements, "share", "_shares")
+        return self._share(elements, perfect=1)
 
     def runaways(self) -> Estimate | None:
         """Among the utterances that it wrote something for, since a blank cannot run away."""
@@ -121,7 +125,7 @@ class Slice:
             ) as hit {self._own("base.counts")}
             and opens_utterance and position in {_WRITTEN.format(self.scoring_id)}
         """
-        return self._estimate(written, "share", "_shares")
+        return self._share(written, perfect=0)
 
     def speakers(self) -> int | None:
         """Those who say something. None without speaker labels."""
@@ -132,23 +136,27 @@ class Slice:
         return int(row["speakers"]) if row["labelled"] else None
 
     def regression(self, baseline_id: int, metric: str, *, only_written: bool) -> Difference | None:
-        """`only_written` keeps to the utterances that the baseline wrote something for."""
+        """`only_written` keeps to the utterances that the baseline transcribed."""
         rows = self._rows(
             f"""
             , pair as (from _pair({baseline_id:d}, {self.scoring_id:d})),
             chosen as (
                 select *, 1 as slice, 1 as stratum, 1 as weight from _paired_counts('pair')
                 where metric = '{metric}' and position in (select position from members)
-                {f"and position in {_WRITTEN.format(baseline_id)}" * only_written}
+                {f"and position in {_TRANSCRIBED.format(baseline_id)}" * only_written}
             )
             select baseline, candidate, difference, {_ESTIMATE} from _differences('chosen')
             """
         )
         return Difference("", **rows[0]) if rows else None
 
-    def omitted(self, scoring_id: int, *, counts_blanks: bool) -> Omitted:
-        """A skipped utterance has no counts, so its words are taken from the raw reference.
+    def omitted(self, scoring_id: int, counting: Literal["missing", "blank", "failed"]) -> Omitted:
+        """Each choice of `counting` takes in those before it: "failed" adds stand-ins like "N/A".
+
+        A skipped utterance has no counts, so its words are taken from the raw reference.
         In a script without spaces, two letters count as a word."""
+        kept = {"missing": "(select position from members)", "blank": _WRITTEN}
+        present = kept.get(counting, _TRANSCRIBED).format(scoring_id)
         (row,) = self._rows(
             rf"""
             , sized as (
@@ -156,8 +164,7 @@ class Slice:
                     length(regexp_replace(reference, '[\s\pZ]', '', 'g')) as letters,
                     regexp_matches(reference, '{_UNSPACED}') as is_unspaced,
                     hypothesis is null as is_missing,
-                    is_missing or {counts_blanks} and position not in {_WRITTEN.format(scoring_id)}
-                        as is_omitted
+                    is_missing or position not in {present} as is_omitted
                 from members left join (
                     select position, hypothesis from base.hypotheses
                     inner join base.scorings using (run_id) where scoring_id = {scoring_id:d}
@@ -188,6 +195,16 @@ class Slice:
     def _own(self, table: str) -> str:
         members = "position in (select position from members)"
         return f"from {table} where scoring_id = {self.scoring_id:d} and {members}"
+
+    def _share(self, things: str, *, perfect: int) -> Estimate | None:
+        share = self._estimate(things, "share", "_shares")
+        if share is None or share.value != perfect:
+            return share
+        flipped = f"""
+            select * replace (hit != (row_number() over (order by position, cluster) = 1) as hit)
+            from ({things})
+        """
+        return replace(share, with_one_mishap=self._estimate(flipped, "share", "_shares"))
 
     def _estimate(self, source: str, figure: str, macro: str) -> Estimate | None:
         rows = self._rows(

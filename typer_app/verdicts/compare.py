@@ -22,7 +22,7 @@ class Comparison(Pair):
     overall: Difference
     macro: Difference
     sentence: str = ""
-    exceptions: str | None = None  # the languages that go against the overall verdict
+    exceptions: str | None = None  # the parts that go against the overall verdict
     languages: list[Difference] = field(default_factory=list)
     elements: list[Difference] = field(default_factory=list)  # in all, then by type
     element_sentence: str | None = None
@@ -57,6 +57,7 @@ def compare(
         rows = _bootstrapped(store, pair, rows, bootstrap_seed)
         table = replace(table, rows=[vars(row) for row in rows])
     *languages, macro, overall = pairs.without_runaways(store, *ids, rows)
+    transcribed = None if overall.verdict == "worse" else pairs.where_transcribed(store, *ids)
     element_table = pairs.element_differences(store, *ids)
     kinds = pairs.as_differences(element_table)
     attribution_table = transcript_queries.attribution_difference(store, *ids)
@@ -70,7 +71,7 @@ def compare(
         overall=overall,
         macro=macro,
         sentence=sentences.bounded(pair, overall),
-        exceptions=sentences.exceptions(overall, languages),
+        exceptions=sentences.exceptions(pair, overall, languages, transcribed),
         uncertain_sizes=sentences.uncertain_sizes(languages),
         languages=languages,
         elements=kinds[-1:] + kinds[:-1],

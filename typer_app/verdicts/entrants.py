@@ -77,7 +77,7 @@ def _raw(scorings: Sequence[Scoring]) -> list[Scoring]:
 def _eligible(scorings: Sequence[Scoring], normalizer: str | None) -> list[Scoring]:
     """One version's scorings, the most suitable first."""
     raw = _raw(scorings)
-    named = [each for each in raw if each.normalizer == normalizer]
+    named = selection.made_with(raw, normalizer) if normalizer else raw
     return sorted(named or raw, key=_suitability, reverse=True)
 
 
@@ -90,7 +90,8 @@ def _divided(
     test_set: str, versions: list[list[Scoring]], days: int, normalizer: str | None
 ) -> Entrants:
     """The largest group that was measured alike is ranked; of two as large, the more recent."""
-    anchors = [each for own in versions for each in own if normalizer in (None, each.normalizer)]
+    named = (selection.made_with(own, normalizer) if normalizer else own for own in versions)
+    anchors = [each for own in named for each in own]
     if not anchors:
         raise ScorecardError(
             f"No run on {test_set} has a scoring under the normalizer {normalizer!r}.",

@@ -109,7 +109,8 @@ def _main_cause(row: Difference, causes: Sequence[CauseChange]) -> MainCause | N
     if top is None or (share := top["difference"] / whole) < WORTH_NAMING:
         return None
     extent = "mostly" if share > 0.5 else "above all" if top is ranked[0] else "partly"
-    phrase = f"{extent} from {CAUSE_LABELS[top['cause']]}"
+    fewer = "fewer errors due to " * (top["difference"] < 0)
+    phrase = f"{extent} from {fewer}{CAUSE_LABELS[top['cause']]}"
     return MainCause(row.label, row.language, top["cause"], top["difference"], phrase)
 
 
@@ -146,7 +147,9 @@ def _on_concentration(spread: Concentration, overall: Difference) -> str:
     moved = f"{spread.worse:,} got worse and {spread.better:,} better"
     everything = counted(spread.of_utterances, "utterance")
     if spread.utterances > FEW * spread.of_utterances:
-        return f"The change is spread out: of {everything}, {moved}."
+        if spread.largest / (overall.difference or 1) < WORTH_NAMING:
+            return f"The change is spread out: of {everything}, {moved}."
+        spread = replace(spread, utterances=1, difference=spread.largest)
     few = "one utterance" if spread.utterances == 1 else f"{spread.utterances:,} utterances"
     return (
         f"The {few} that changed most {'accounts' if spread.utterances == 1 else 'account'} for "

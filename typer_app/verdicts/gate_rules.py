@@ -72,20 +72,21 @@ def _of_row(part: Slice, scoring: Scoring, baseline: Baseline, rule: Rule) -> It
             finding = _speakers(finding, part.speakers())
         # A blank counts against an error rate, but it lowers the share of runaways.
         could_flatter = scoring.skips_missing and scoring.missing and check != "min_speakers"
-        if finding.outcome == "pass" and (could_flatter or check == "max_runaways"):
-            omitted = part.omitted(scoring.scoring_id, counts_blanks=check == "max_runaways")
+        counts_blanks = check == "max_runaways"
+        if finding.outcome == "pass" and (could_flatter or counts_blanks):
+            omitted = part.omitted(scoring.scoring_id, "blank" if counts_blanks else "missing")
             finding = _unless_patchy(finding, scoring, omitted)
         yield finding
 
 
-def _unless_patchy(finding: Finding, run: Scoring, omitted: Omitted) -> Finding:
+def _unless_patchy(finding: Finding, run: Scoring, omitted: Omitted, remark: str = "") -> Finding:
     share, unit = omitted.words, "words"
     if share <= _MOST_OMITTED:
         share, unit = omitted.utterances, "utterances"
     if finding.outcome == "fail" or share <= _MOST_OMITTED:
         return finding
-    reason = f"{run.run} has no transcript for {percent(share, 0)} of this slice's {unit}; "
-    reason += "add them and ingest it again with --replace."
+    reason = f"{run.run} has no transcript{remark} for {percent(share, 0)} of this slice's "
+    reason += f"{unit}; add them and ingest it again with --replace."
     return replace(finding, outcome="undecided", reason=reason, more_speakers=None)
 
 
@@ -108,20 +109,20 @@ def _written(estimate: Estimate) -> str:
 
 
 def _regression(finding: Finding, part: Slice, baseline: Baseline, metric: str) -> Finding:
-    """What the baseline left blank would flatter the candidate, so it is also judged without."""
+    """The baseline's failed requests would flatter the candidate, so it is also judged without."""
     finding = replace(finding, metric=metric)
     if not (old := baseline.scoring):
         return replace(finding, reason=f"no regression can be measured: {baseline.why_not}")
-    omitted = part.omitted(old.scoring_id, counts_blanks=True)
+    omitted = part.omitted(old.scoring_id, "failed")
     found = []
     for only_written in (False, True) if omitted.words else (False,):
         row = part.regression(old.scoring_id, metric, only_written=only_written)
         if row is None or row.difference is None:
             continue
-        where = f"on the utterances that {old.version} transcribed, " * only_written
+        where = f"on the utterances that {old.run} transcribed, " * only_written
         what = (
             f"{where}the {METRIC_NAMES[metric]} went from {percent(row.baseline)} in "
-            f"{old.version} to {percent(row.candidate)}, {signed(row.difference)} points"
+            f"{old.run} to {percent(row.candidate)}, {signed(row.difference)} points"
         )
         if row.low is None or not wording.is_too_wide(row.low, row.high or 0):
             what += f" ({wording.signed_interval(row.low, row.high)})"
@@ -130,23 +131,36 @@ def _regression(finding: Finding, part: Slice, baseline: Baseline, metric: str) 
         found.append(_judged(finding, estimate, what))
     if not found:
         return replace(finding, reason=f"{old.run} has no words in this slice.")
-    return _unless_patchy(
-        min(found, key=lambda each: WORST_FIRST.index(each.outcome)), old, omitted
-    )
+    worst = min(found, key=lambda each: WORST_FIRST.index(each.outcome))
+    has_stand_ins = omitted.words and omitted != part.omitted(old.scoring_id, "blank")
+    remark = ", or only a stand-in such as N/A," if has_stand_ins else ""
+    return _unless_patchy(worst, old, omitted, remark)
 
 
 def _runaways(finding: Finding, share: Estimate | None) -> Finding:
     if share is None:
         return replace(finding, reason="the system wrote nothing for this slice.")
-    what = f"{_written(share)} of the transcripts have a loop or an added passage"
-    return _judged(finding, share, what)
+    return _judged_share(finding, share, "of the transcripts have a loop or an added passage")
 
 
 def _intact(finding: Finding, share: Estimate | None, element_type: str | None) -> Finding:
     kind = f"{element_type} elements" if element_type else "decisive elements"
     if share is None:
         return replace(finding, reason=f"this slice has no {kind}.")
-    return _judged(finding, share, f"{_written(share)} of the {kind} are intact")
+    return _judged_share(finding, share, f"of the {kind} are intact")
+
+
+def _judged_share(finding: Finding, share: Estimate, things: str) -> Finding:
+    """A perfect record has the widest interval, as it does not show how mishaps cluster.
+    It must not fare worse for that than a record with one mishap."""
+    judged = _judged(finding, share, f"{_written(share)} {things}")
+    if judged.outcome != "undecided" or not (worse := share.with_one_mishap):
+        return judged
+    what = f"{percent(share.value, 0)} {things}; with one exception it would be {_written(worse)}"
+    if (lenient := _judged(finding, worse, what)).outcome != "pass":
+        return judged
+    low, high = min(share.value, worse.low or 0), max(share.value, worse.high or 0)
+    return replace(lenient, estimate=share.value, low=low, high=high)
 
 
 def _speakers(finding: Finding, speakers: int | None) -> Finding:

@@ -154,8 +154,7 @@ def _only(found: Sequence[Scoring], selector: Selector) -> Scoring:
 
 
 def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Scoring:
-    named = [s for s in scorings if s.run_id == scoring.run_id and s.normalizer == normalizer]
-    named = named or [s for s in scorings if s.run_id == scoring.run_id and normalizer in _names(s)]
+    named = made_with([each for each in scorings if each.run_id == scoring.run_id], normalizer)
     if not named:
         raise ScorecardError(
             f"{scoring.run} has no scoring under the normalizer {normalizer!r}.",
@@ -163,6 +162,11 @@ def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Sco
             f"--normalizer {shlex.quote(normalizer)}",
         )
     return _preferring(named, lambda each: each.is_primary)[-1]
+
+
+def made_with(scorings: Sequence[Scoring], normalizer: str) -> list[Scoring]:
+    named = [each for each in scorings if each.normalizer == normalizer]
+    return named or [each for each in scorings if normalizer in _names(each)]
 
 
 def _names(scoring: Scoring) -> tuple[str, str]:

@@ -68,7 +68,22 @@ def bounded(pair: Pair, overall: Difference, cause: str = "") -> str:
     )
 
 
-def exceptions(overall: Difference, languages: Sequence[Difference]) -> str | None:
+def exceptions(
+    pair: Pair, overall: Difference, languages: Sequence[Difference], transcribed: Difference | None
+) -> str | None:
+    """`transcribed` is the difference without the baseline's failed requests."""
+    found = [_worse_languages(overall, languages)]
+    if transcribed and (transcribed.low or 0) > 0:
+        found.append(
+            f"{'It is also' if found[0] else 'But it is'} worse on the utterances that "
+            f"{names(pair)[0]} transcribed: {percent(transcribed.candidate)} against "
+            f"{percent(transcribed.baseline)}. For the others, the baseline has no transcript, or "
+            "only a stand-in such as N/A."
+        )
+    return " ".join(filter(None, found)) or None
+
+
+def _worse_languages(overall: Difference, languages: Sequence[Difference]) -> str | None:
     worse = [row for row in languages if row.verdict == "worse"]
     if not worse or len(languages) == 1:
         return None

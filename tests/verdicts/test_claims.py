@@ -1,0 +1,93 @@
+"""Verdicts and sentences that a reader would take at their word."""
+
+import pytest
+from pytest import approx
+from support import add_all, run_of, settings, utterance
+
+from typer_app import Workspace
+
+
+def calls(errors, count=200):
+    """Forty speakers, and no two references alike."""
+    rows = [utterance(19, errors, language="en", speaker=f"s{at % 40}") for at in range(count)]
+    return [
+        row | {side: f"{row[side]} k{at}x" for side in ("reference", "hypothesis")}
+        for at, row in enumerate(rows)
+    ]
+
+
+def failing(text):
+    rows = calls(1)
+    return [row | {"hypothesis": text.format(at)} for at, row in enumerate(rows[:50])] + rows[50:]
+
+
+FAILURES = {
+    "empty": "",
+    "short": "N/A",
+    "long": "error: the request timed out after w3x seconds, please try again",
+    "numbered": "error {}",
+}
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("claims"))
+    looping, worse = calls(1), calls(2)
+    looping[0]["hypothesis"] += " thank you" * 30
+    worse[0]["hypothesis"] += " thank you" * 150
+    add_all(
+        workspace,
+        *(run_of(failing(text), name) for name, text in FAILURES.items()),
+        run_of(calls(1), "clean"),
+        run_of(looping, "looping"),
+        run_of(worse, "worse"),
+        run_of(calls(4), "bad"),
+    )
+    return workspace
+
+
+def gate(workspace, rule, run, baseline=None):
+    settings(workspace, f"[[gate.protect]]\n{rule}")
+    (finding,) = workspace.gate(run, baseline=baseline).findings
+    return finding
+
+
+@pytest.mark.parametrize("failure", FAILURES)
+def test_a_baselines_failed_requests_hide_no_regression_however_written(stored, failure):
+    finding = gate(stored, "max_regression = 0.02", "asr@bad", f"asr@{failure}")
+    assert (finding.outcome, finding.estimate) == ("fail", approx(0.20 - 0.05))
+
+
+def test_the_gate_says_that_stand_ins_keep_it_from_passing(stored):
+    finding = gate(stored, "max_regression = 0.02", "asr@clean", "asr@short")
+    assert finding.outcome == "undecided"
+    assert "or only a stand-in such as N/A, for 25% of this slice's words" in finding.reason
+
+
+def test_an_improvement_that_is_only_the_baselines_failures_says_so(stored):
+    found = stored.compare("asr@empty", "asr@bad")
+    assert "mostly from fewer errors due to empty transcripts" in found.sentence
+    assert "worse on the utterances that asr empty transcribed: 20.0% against 5.0%" in (
+        found.exceptions
+    )
+    assert stored.compare("asr@empty", "asr@clean").exceptions is None
+
+
+def test_no_runaway_passes_wherever_one_does(stored):
+    one = gate(stored, "max_runaways = 0.05", "asr@looping")
+    none = gate(stored, "max_runaways = 0.05", "asr@clean")
+    assert (one.outcome, one.estimate) == ("pass", 1 / 200)
+    assert (none.outcome, none.estimate, none.low, none.high) == ("pass", 0, 0, one.high)
+    assert gate(stored, "max_runaways = 0.001", "asr@clean").outcome == "undecided"
+
+
+def test_a_change_is_not_spread_out_when_one_utterance_makes_most_of_it(stored):
+    # 200 more errors, one in each utterance, and 300 looped words, in 4,000 words.
+    said = stored.compare("asr@clean", "asr@worse").explanation[0]
+    assert said.startswith("The one utterance that changed most accounts for 7.5 of the 12.5")
+
+
+def test_a_ranking_finds_a_preset_by_its_version(stored):
+    runs = ["asr@clean", "asr@bad"]
+    (ranked,) = stored.rank(runs, normalizer="standard@2").test_sets
+    assert ranked.sentence == stored.rank(runs).test_sets[0].sentence
