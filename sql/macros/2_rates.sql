@@ -41,7 +41,8 @@ select slice, clusters as speakers, errors, size as words, rate, low, high from 
 
 -- A share of things, with an interval inside 0 to 1.
 -- `source` has one row per thing: owner_id, slice, cluster_kind, cluster and hit.
-create or replace macro _shares(source) as table
+-- `is_rare` is for mishaps that are expected in a few things in a hundred at most.
+create or replace macro _shares(source, is_rare := false) as table
 with _share_cells as (
     select
         owner_id, slice, 1 as side, 1 as stratum, 1 as weight, cluster_kind, cluster,
@@ -51,12 +52,14 @@ with _share_cells as (
 ),
 
 -- With no variation to measure the clustering by, each cluster counts as one observation.
+-- For a rare mishap that would give none a far higher bound than one, so each thing counts there.
 _pulled as (
     select
         *,
         errors / size as share,
         case
             when se is null then null
+            when share = 0 and is_rare then pow(_t975(df), 2) / size
             when share in (0, 1) then pow(1.96, 2) / (df + 1)
             else pow(_t975(df), 2) * greatest(1 / size, se * se / (share * (1 - share)))
         end as pull

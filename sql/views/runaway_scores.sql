@@ -34,7 +34,7 @@ shares as (
         max(high) filter (slice.kind = 'cut_short') as cut_short_share_high,
         max(clusters) as clusters,
         max(interval_unit) as interval_unit
-    from _shares('trials')
+    from _shares('trials', is_rare := true)
     group by owner_id, slice.language
 )
 

@@ -2,9 +2,10 @@
 
 import pytest
 from pytest import approx
-from support import add_all, run_of, settings, utterance
+from support import add_all, run_of, settings, speakers, utterance
 
 from typer_app import Workspace
+from typer_app.verdicts import gaps
 
 
 def calls(errors, count=200):
@@ -77,8 +78,31 @@ def test_no_runaway_passes_wherever_one_does(stored):
     one = gate(stored, "max_runaways = 0.05", "asr@looping")
     none = gate(stored, "max_runaways = 0.05", "asr@clean")
     assert (one.outcome, one.estimate) == ("pass", 1 / 200)
-    assert (none.outcome, none.estimate, none.low, none.high) == ("pass", 0, 0, one.high)
+    # Wilson's bound for 0 of 200, with t at 39 degrees of freedom.
+    assert (none.outcome, none.high) == ("pass", approx(2.0227**2 / (200 + 2.0227**2), rel=1e-3))
+    assert none.high < one.high
+    shown = stored.sql("from runaway_scores where version = 'clean' and language is null")
+    assert shown["runaway_share_high"].item() == approx(none.high)
     assert gate(stored, "max_runaways = 0.001", "asr@clean").outcome == "undecided"
+
+
+def test_every_element_intact_passes_wherever_one_lost_does(workspace):
+    rows = [row | {"reference": "pay 25 now", "hypothesis": "pay 25 now"} for row in calls(0)]
+    add_all(workspace, run_of(rows), run_of([rows[0] | {"hypothesis": "pay now"}, *rows[1:]], "2"))
+    whole, one_lost = (gate(workspace, "min_intact = 0.95", run) for run in ("asr@1", "asr@2"))
+    assert (one_lost.outcome, one_lost.estimate) == ("pass", 199 / 200)
+    assert (whole.outcome, whole.estimate, whole.low) == ("pass", 1, one_lost.low)
+    assert gate(workspace, "min_intact = 0.99", "asr@1").outcome == "undecided"
+
+
+def test_no_gap_within_languages_is_not_told_as_no_gap_between_pooled_rates(workspace):
+    rows = speakers([5] * 8, region="north") + speakers([5] * 4, region="south")
+    rows += speakers([50] * 8, language="bm", region="south")
+    rows = [row | {"speaker": f"s{at}"} for at, row in enumerate(rows)]
+    add_all(workspace, run_of(rows))
+    said = gaps.sentence(workspace.show("asr@1", by="region").gaps, names_language=True)
+    assert said.startswith("Within each language, this sample shows no gap")
+    assert said.endswith("they also differ by which ones a group speaks.")
 
 
 def test_a_change_is_not_spread_out_when_one_utterance_makes_most_of_it(stored):

@@ -63,8 +63,8 @@ class Estimate:
     high: float | None
     clusters: int
     interval_unit: str
-    # Where the record is perfect: the share as it would be with one mishap.
-    with_one_mishap: "Estimate | None" = None
+    # Where every element is intact: the share as it would be with one lost.
+    with_one_lost: "Estimate | None" = None
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Slice:
 
     def rate(self, metric: str) -> Estimate | None:
         counts = f"{self._own('_metric_counts()')} and metric = '{metric}'"
-        return self._estimate(counts, "rate", "_rates")
+        return self._estimate(counts, "rate", "_rates('chosen')")
 
     def intact(self, element_type: str | None) -> Estimate | None:
         elements = f"""
@@ -114,7 +114,14 @@ class Slice:
         """
         if element_type:
             elements += f" and element_type = lower({literal(element_type)})"
-        return self._share(elements, perfect=1)
+        share = self._estimate(elements, "share", "_shares('chosen')")
+        if share is None or share.value < 1:
+            return share
+        worse = f"""
+            select * replace (row_number() over (order by position, cluster) > 1 as hit)
+            from ({elements})
+        """
+        return replace(share, with_one_lost=self._estimate(worse, "share", "_shares('chosen')"))
 
     def runaways(self) -> Estimate | None:
         """Among the utterances that it wrote something for, since a blank cannot run away."""
@@ -125,7 +132,7 @@ class Slice:
             ) as hit {self._own("base.counts")}
             and opens_utterance and position in {_WRITTEN.format(self.scoring_id)}
         """
-        return self._share(written, perfect=0)
+        return self._estimate(written, "share", "_shares('chosen', is_rare := true)")
 
     def speakers(self) -> int | None:
         """Those who say something. None without speaker labels."""
@@ -196,20 +203,10 @@ class Slice:
         members = "position in (select position from members)"
         return f"from {table} where scoring_id = {self.scoring_id:d} and {members}"
 
-    def _share(self, things: str, *, perfect: int) -> Estimate | None:
-        share = self._estimate(things, "share", "_shares")
-        if share is None or share.value != perfect:
-            return share
-        flipped = f"""
-            select * replace (hit != (row_number() over (order by position, cluster) = 1) as hit)
-            from ({things})
-        """
-        return replace(share, with_one_mishap=self._estimate(flipped, "share", "_shares"))
-
     def _estimate(self, source: str, figure: str, macro: str) -> Estimate | None:
         rows = self._rows(
             f", chosen as (select 1 as owner_id, 1 as slice, * from ({source}))"
-            f" select {figure} as value, {_ESTIMATE} from {macro}('chosen') where size > 0"
+            f" select {figure} as value, {_ESTIMATE} from {macro} where size > 0"
         )
         return Estimate(**rows[0]) if rows else None
 

@@ -13,6 +13,7 @@ CAVEAT = (
     "the number of gaps. Groups also differ in what they said and how they were recorded, so a "
     "gap does not show what causes it."
 )
+_POOLED = "The rates below pool the languages, so they also differ by which ones a group speaks."
 _MOST_TOLD = 3
 
 
@@ -51,19 +52,27 @@ def sentence(gaps: Sequence[Gap], *, names_language: bool) -> str | None:
     clear = sorted(filter(is_clear, gaps), key=lambda gap: (bool(gap["language"]), -_least(gap)))
     unit = gaps[0]["interval_unit"]
     if not tested:
-        return f"No gap can be judged: that takes three {unit}s in each group of one language."
+        unjudged = f"No gap can be judged: that takes three {unit}s in each group of one language."
+        return unjudged + f" {_POOLED}" * names_language
     alike = groupby(
         clear[:_MOST_TOLD], lambda gap: (gap["language"], gap["metric"], gap["against"])
     )
     parts = [_told(list(group), names_language) for _, group in alike]
     if more := len(clear[_MOST_TOLD:]):
         parts.append(f"{counted(more, 'more gap is', 'more gaps are')} larger than noise.")
-    if not clear:
+    if not clear and names_language:
+        parts.append(
+            "Within each language, this sample shows no gap larger than noise, though there may "
+            "be one."
+        )
+    elif not clear:
         parts.append("This sample shows no gap larger than noise, though there may be one.")
     if untested := len(gaps) - len(tested):
         parts.append(f"{counted(untested, 'gap has', 'gaps have')} too few {unit}s to be judged.")
     if any(gap["interval_unit"] != "speaker" for gap in clear):
         parts.append("Without speaker labels, a gap may come from a few people.")
+    if names_language:
+        parts.append(_POOLED)
     return " ".join(parts)
 
 

@@ -140,27 +140,22 @@ def _regression(finding: Finding, part: Slice, baseline: Baseline, metric: str) 
 def _runaways(finding: Finding, share: Estimate | None) -> Finding:
     if share is None:
         return replace(finding, reason="the system wrote nothing for this slice.")
-    return _judged_share(finding, share, "of the transcripts have a loop or an added passage")
+    what = f"{_written(share)} of the transcripts have a loop or an added passage"
+    return _judged(finding, share, what)
 
 
 def _intact(finding: Finding, share: Estimate | None, element_type: str | None) -> Finding:
     kind = f"{element_type} elements" if element_type else "decisive elements"
     if share is None:
         return replace(finding, reason=f"this slice has no {kind}.")
-    return _judged_share(finding, share, f"of the {kind} are intact")
-
-
-def _judged_share(finding: Finding, share: Estimate, things: str) -> Finding:
-    """A perfect record has the widest interval, as it does not show how mishaps cluster.
-    It must not fare worse for that than a record with one mishap."""
-    judged = _judged(finding, share, f"{_written(share)} {things}")
-    if judged.outcome != "undecided" or not (worse := share.with_one_mishap):
+    judged = _judged(finding, share, f"{_written(share)} of the {kind} are intact")
+    if judged.outcome != "undecided" or not (worse := share.with_one_lost):
         return judged
-    what = f"{percent(share.value, 0)} {things}; with one exception it would be {_written(worse)}"
+    # A perfect record has a wide interval. It must not fare worse for that than one with a loss.
+    what = f"all the {kind} are intact, and with one lost the share would be {_written(worse)}"
     if (lenient := _judged(finding, worse, what)).outcome != "pass":
         return judged
-    low, high = min(share.value, worse.low or 0), max(share.value, worse.high or 0)
-    return replace(lenient, estimate=share.value, low=low, high=high)
+    return replace(lenient, estimate=share.value, high=share.high)
 
 
 def _speakers(finding: Finding, speakers: int | None) -> Finding:
