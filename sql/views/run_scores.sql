@@ -1,5 +1,5 @@
 -- One row per scoring: the whole sample pooled (micro) and the mean of its languages (macro).
---   traffic_mix: The weights that were declared when the scoring was made, as JSON; NULL if none were.
+--   traffic_mix: The weights that were declared when the scoring was made, as JSON. If none were, NULL until `rescore` adds them.
 --   weighted_wer: The mean of the languages' word error rates, weighted by that mix.
 --   weighted_cer: The same for their character error rates.
 with whole as not materialized (select 1 as slice, * from base.counts),

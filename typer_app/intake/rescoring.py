@@ -38,9 +38,11 @@ def rescore(
         in_use = () if is_whole and selector.run is None else known.recipes(run.test_set)
         wanted.append((run, choice.recipe(in_use, like=own)))
     _add_missing(store, wanted, progress)
-    for run, recipe in wanted if primary else ():
+    for run, recipe in wanted:
         if scoring_id := stored_scoring_id(store, run.run_id, recipe.header):
-            runs.make_primary(store, run.run_id, scoring_id)
+            runs.add_weights(store, scoring_id, recipe.header["weights"])
+            if primary:
+                runs.make_primary(store, run.run_id, scoring_id)
     score_transcribers(store, progress)
     ids = [each.scoring_id for each in catalog.scorings(store) if each.run_id in chosen]
     return catalog.run_summaries(store, ids)

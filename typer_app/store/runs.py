@@ -138,6 +138,12 @@ def add_scoring(store: Store, run_id: int, scoring: NewScoring) -> int:
     return scoring_id
 
 
+def add_weights(store: Store, scoring_id: int, weights: str | None) -> None:
+    """A scoring that already has a traffic mix keeps it."""
+    sql = "update base.scorings set weights = ? where scoring_id = ? and weights is null"
+    store.execute(sql, [weights, scoring_id])
+
+
 def make_primary(store: Store, run_id: int, scoring_id: int) -> None:
     sql = "update base.scorings set is_primary = (scoring_id = ?) where run_id = ?"
     store.execute(sql, [scoring_id, run_id])
