@@ -12,7 +12,7 @@ SPELLED = ("pay 25 now", "pay twenty five now")  # two errors in three words
 MISHEARD = ("a b", "x y")
 
 
-def advice(pairs, language="en", name="standard", metric="wer"):
+def advice(pairs, language="en", name="standard", metric="wer", declared=()):
     normalizer = resolve_normalizer(name, {}, Path())
     rows = pl.DataFrame(pairs, ["reference", "hypothesis"], orient="row").with_columns(
         position=pl.int_range(len(pairs), dtype=pl.Int32),
@@ -22,7 +22,7 @@ def advice(pairs, language="en", name="standard", metric="wer"):
     )
     about = {"language_name": "It", "primary_metric": metric, "word_unit": "word"}
     run = AlignedRun(rows.with_columns(align(rows, normalizer)), normalizer)
-    return form_warnings(run, pl.DataFrame([{"language": language, **about}]))
+    return form_warnings(run, pl.DataFrame([{"language": language, **about}]), declared)
 
 
 def test_the_warning_gives_points_an_example_and_the_command():
@@ -30,6 +30,11 @@ def test_the_warning_gives_points_an_example_and_the_command():
     assert "It 40.0 points of its 80.0% WER" in warning.message
     assert warning.example == 'the reference has "25" and the system wrote "twenty five"'
     assert "scorecard rescore --normalizer lenient --primary" in warning.remedy
+
+
+def test_the_command_names_the_preset_where_a_workspace_has_its_own_lenient():
+    [warning] = advice([SPELLED], declared=["lenient"])
+    assert "--normalizer lenient@1 --primary" in warning.remedy
 
 
 def test_the_points_are_those_of_the_primary_metric():

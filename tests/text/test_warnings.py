@@ -87,6 +87,10 @@ def test_sound_text_gets_no_warning(warn, language, text):
         "Speaker 1: ok",
         "{'text': ' ok'}",
         "1899-12-31 10:30:00",
+        "Ann Lee  0:02\nok",
+        "ok\n1:02:03\nok",
+        "Ann (00:02):\nok",
+        "[0:02] ok",
     ],
 )
 def test_text_that_is_not_speech(warn, text):

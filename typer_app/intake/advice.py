@@ -1,6 +1,7 @@
 """Tell the user when the way that text is written, and not what was heard, costs many errors."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 import polars as pl
@@ -13,6 +14,7 @@ from typer_app.align.shape import ERRORS, heard_tokens, word_counts
 from typer_app.measures.measure import AlignedRun
 from typer_app.text.leniency import leniency_for, may_forgive
 from typer_app.text.normalizer import Normalizer
+from typer_app.text.presets import presets
 from typer_app.text.settings import FORGIVING
 from typer_app.text.warnings import TextWarning
 from typer_app.text.words import without_added_spaces
@@ -37,8 +39,13 @@ class _Cost(NamedTuple):
     example: str
 
 
-def form_warnings(run: AlignedRun, languages: pl.DataFrame) -> list[TextWarning]:
-    """One warning for all languages, or none. `languages` has the rows of scoring_languages."""
+def form_warnings(
+    run: AlignedRun, languages: pl.DataFrame, declared: Collection[str] = ()
+) -> list[TextWarning]:
+    """One warning for all languages, or none. `languages` has the rows of scoring_languages.
+
+    `declared` names the workspace's own normalizers.
+    """
     if run.imported:
         return []
     rows = run.rows.select("id", "language", "slice", "chars", "char_errors", *_ALIGNMENT)
@@ -54,7 +61,7 @@ def form_warnings(run: AlignedRun, languages: pl.DataFrame) -> list[TextWarning]
         f"heard. They cost {wording.joined([cost.sentence for cost in costs])}."
     )
     count, worst = sum(cost.utterances for cost in costs), costs[0]
-    remedy = _remedy(run.normalizer)
+    remedy = _remedy(run.normalizer, declared)
     return [TextWarning("written_form", count, message, worst.example_id, worst.example, remedy)]
 
 
@@ -114,11 +121,14 @@ def _example(rows: pl.DataFrame, normalizer: Normalizer) -> tuple[str, str]:
     return ids[commonest][0], commonest
 
 
-def _remedy(normalizer: Normalizer) -> str:
+def _remedy(normalizer: Normalizer, declared: Collection[str]) -> str:
+    preset = "lenient"
+    if preset in declared:  # the bare name then means the workspace's own
+        preset += f"@{presets()[preset].version}"
     if normalizer.name.partition("@")[0] == "standard":
         return (
-            "To forgive them in every run: scorecard rescore --normalizer lenient --primary\n  "
-            'Then set normalizer = "lenient" under [scoring], so that new runs stay comparable.'
+            f"To forgive them in every run: scorecard rescore --normalizer {preset} --primary\n  "
+            f'Then set normalizer = "{preset}" under [scoring], so that new runs stay comparable.'
         )
     settings = wording.joined([f"{setting} = true" for setting in FORGIVING])
     return (

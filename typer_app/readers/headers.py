@@ -1,5 +1,7 @@
 """Finding a table's header below any title, and naming its columns."""
 
+import re
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,6 +12,12 @@ from typer_app.wording import counted, listed, quoted
 
 HEADER_SEARCH_ROWS = 30
 _LONGEST_HEADER = 200
+HINTS = {
+    "id": r"(?<![a-z])id$|file|clip",
+    "reference": r"(?<![a-z])ref(?![a-z])|r[eé]f[eé]rence|truth|gold|human|manual",
+    "hypothesis": r"(?<![a-z])(?:hyp|pred|asr)(?![a-z])|hypoth|predict|output|recogni",
+}
+_ABOUT_A_TEXT = re.compile(r"(?i)status|score|confidence")
 
 
 @lru_cache(maxsize=1024)
@@ -44,10 +52,12 @@ def find_header(name: str, rows: Sequence[Sequence[str]], wanted: Wanted) -> int
     first = next((row for row in rows if any(cell.strip() for cell in row)), None)
     if first is None:
         raise ScorecardError("it is empty", path=name)
+    likely = {role: likely_headers(first, role) for role in HINTS}
+    options = " ".join(column_option(role, found) for role, found in likely.items() if found)
     raise ScorecardError(
         f"no header with a known column name was found; the first row is {listed(first)}",
-        "Name the columns with --column ROLE=HEADER or, if there is no header, by number, "
-        "as in --column reference=3.",
+        f"Name the columns with {options or '--column ROLE=HEADER'} or, if there is no header, by "
+        "number, as in --column reference=3.",
         path=name,
     )
 
@@ -67,3 +77,14 @@ def column_names(name: str, cells: Sequence[str], line: int | None) -> list[str]
 def title_notes(name: str, rows_above: Sequence[Sequence[str]]) -> tuple[str, ...]:
     count = sum(any(cell.strip() for cell in row) for row in rows_above)
     return (f"{name}: skipped {counted(count, 'row')} above the header.",) if count else ()
+
+
+def likely_headers(headers: Sequence[str], role: str) -> list[str]:
+    """Those that hint at the role, such as `ref_text_raw`; raw text before normalized."""
+    hinted = [header for header in headers if re.search(HINTS[role], header, re.IGNORECASE)]
+    hinted = [header for header in hinted if not _ABOUT_A_TEXT.search(header)]
+    return sorted(hinted, key=lambda header: ("raw" not in header.lower(), len(header)))
+
+
+def column_option(role: str, headers: Sequence[str]) -> str:
+    return f"--column {role}={shlex.quote(headers[0]) if headers else 'HEADER'}"

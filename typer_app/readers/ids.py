@@ -7,6 +7,7 @@ from itertools import product
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.readers.headers import column_option
 from typer_app.readers.rows import FILE, LINE, noted, row_error
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, Transcripts
 from typer_app.wording import counted, listed, quoted
@@ -79,7 +80,7 @@ def check_same_order(source: Transcripts, base: Transcripts) -> None:
             raise ScorecardError(
                 f"its rows are in another order than those of {base.name}, going by the column "
                 f"{quoted(header)}",
-                f"Pair them by that column with --column id={header}.",
+                f"Pair them by that column with {column_option('id', [header])}.",
                 path=source.name,
             )
 

@@ -28,7 +28,7 @@ _NOT_READ = {
     r"version https://git-lfs": ("it is a Git LFS pointer", "Fetch the file with git lfs pull."),
     r"\{\\rtf1": ("it is rich text (RTF)", _AS_TEXT),
     r"(?i)\s*<(?:\?xml|!doctype|html|body|tt |trans |sami)": ("it is XML or HTML", _AS_TEXT),
-    r"\[Script Info\]|@Begin\s*$|\[\d\d:\d\d\.\d\d\]|\d:\d\d:\d\d\.\d{3},\d:": (
+    r"\[Script Info\]|@Begin\s*$|\[\d\d:\d\d\.\d\d\]|\d:\d\d:\d\d\.\d{3},\d:|\{\d+\}\{\d+\}": (
         "its words are mixed with markup that is not read here",
         _AS_TEXT,
     ),
@@ -37,6 +37,7 @@ _NOT_READ = {
         _NO_WORDS,
     ),
     r"\s*[\[(]?\s*\{\s*'[^']*'\s*:": ("it is a printed Python value", "Save it with json.dump."),
+    r"\s*(?:results|alternatives) \{\s*$": ("it is a printed response", "Save it as JSON."),
 }
 
 
@@ -76,6 +77,8 @@ def _markup(file: File) -> Format | None:
     for pattern, (cause, remedy) in _NOT_READ.items():
         if file.has_line(pattern):
             raise file.error(cause, remedy)
+    if file.suffix in (".yaml", ".yml"):
+        raise file.error("it is YAML", "Save it as JSON, or the transcript as plain text.")
     if file.suffix == ".uem" or file.mostly(r"^\S+ [12AB] \d+\.\d+ \d+\.\d+\s*$", share=0.9):
         raise file.error("it lists stretches of time and holds no words", _NO_WORDS)
     return None

@@ -28,12 +28,14 @@ _OTHER_KEYBOARD = {"ar": "[یک]", "ary": "[یک]", "arz": "[یک]", "fa": "[ي�
 _TAIL = r"[\x80-\xBF€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _GARBLED = rf"\uFFFD|â€|(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}){{2}}|[a-z][ÂÃÅÉ]{_TAIL}|[ÃÅ]{_TAIL}[a-z]"
 _LOST_LETTERS = "??? ??"
+_CLOCK = r"[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]+)?"
 _NOT_SPEECH = "|".join(
     (
         r"</[a-z]+>|<br ?/?>|&(?:amp|nbsp|quot|apos|lt|gt|#[0-9]+);",  # HTML
         r"\x1b\[[0-9;]*m|\\u[0-9a-f]{4}|\\x[0-9a-f]{2}",  # terminal colours, escapes
         r"<\|[^ |]+\|>|▁",  # a model's own tokens
-        r"[0-9]:[0-9]{2}[.,][0-9]{3} --> |\[[0-9]{2}:[0-9]{2}(?::[0-9]{2})?\]",  # time stamps
+        rf"[0-9]:[0-9]{{2}}[.,][0-9]{{3}} --> |\[{_CLOCK}(?: ?- ?{_CLOCK})?\]",  # time stamps
+        rf"(?m:^|  |\(){_CLOCK}(?:\):?)?\n",  # the time of a turn, above its words
         r"""^b'.*'$|\{["']text["']:|Hypothesis\(""",  # a printed object
         r"^[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}$",  # what a spreadsheet made of 10:30
     )

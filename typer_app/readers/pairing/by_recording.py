@@ -8,6 +8,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.checks import check_length
 from typer_app.readers.ids import count_alike, with_ids_of
 from typer_app.readers.pairing.by_row import Joined, beside, no_match
+from typer_app.readers.pairing.references import check_transcribed_once
 from typer_app.readers.pairing.tracks import ROW, hypotheses_of
 from typer_app.readers.rows import FILE, NAME, Record, first_row, frame_of, noted, row_error
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Trait, Transcripts
@@ -138,13 +139,14 @@ def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joi
     if theirs.is_duplicated().any() and "recording" not in references.frame:
         references = replace(references, frame=references.frame.with_columns(recording=theirs))
     said = references.frame.with_columns(theirs.alias(_NAME)).with_row_index(ROW)
-    segments = _by_name(said.select(pl.col(f"^({_NAME}|{ROW}|{'|'.join(_PLACING)})$")))
+    segments = _by_name(said.select(pl.col(f"^({_NAME}|{ROW}|{FILE}|{'|'.join(_PLACING)})$")))
     heard = _by_name(run.frame)
     found, extra, notes = [], [], []
     for name, rows in heard.items():
         if name not in segments:
             extra.append(name)
             continue
+        check_transcribed_once(name, segments[name])
         result = hypotheses_of(name, rows, segments[name], run)
         found += result.hypotheses
         extra += result.extra

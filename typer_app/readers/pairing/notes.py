@@ -36,7 +36,7 @@ def run_notes(source: Transcripts) -> Iterator[str]:
         yield from _about_speakers(frame)
     for column in frame:
         if column.name == "speaker" or column.name.startswith(ATTRIBUTE_PREFIX):
-            yield from _about_spellings(column)
+            yield from about_spellings(column)
 
 
 def _start_with_names(frame: pl.DataFrame) -> bool:
@@ -71,7 +71,7 @@ def _about_speakers(frame: pl.DataFrame) -> Iterator[str]:
             )
 
 
-def _about_spellings(column: pl.Series) -> Iterator[str]:
+def about_spellings(column: pl.Series) -> Iterator[str]:
     if column.head(_SAMPLE_ROWS).n_unique() > _MOST_LABELS:
         return
     labels = column.unique().drop_nulls().sort()

@@ -13,6 +13,7 @@ from typer_app.readers.gathering import (
     gather,
     with_speakers_apart,
 )
+from typer_app.readers.headers import column_option, likely_headers
 from typer_app.readers.ids import with_ids_of, without_speaker_prefixes
 from typer_app.readers.pairing import by_recording, by_row
 from typer_app.readers.pairing.metadata import with_metadata
@@ -21,7 +22,6 @@ from typer_app.readers.pairing.references import as_stored, gather_references, w
 from typer_app.readers.pairing.systems import split_runs
 from typer_app.readers.rows import first_row, row_error
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, Input, Progress, ReadOptions, Transcripts
-from typer_app.readers.tables.lookalikes import column_option, likely_headers
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.rows import FILE, LINE, check_unique, first_row, place_of, row_error
+from typer_app.readers.headers import column_option
+from typer_app.readers.pairing.notes import about_spellings
+from typer_app.readers.rows import FILE, LINE, check_unique, first_row, noted, place_of, row_error
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, ReadOptions, Transcripts
-from typer_app.readers.tables.lookalikes import column_option
 from typer_app.readers.tables.spellings import NO_COLUMN
 from typer_app.wording import listed, quoted
 
@@ -17,7 +18,8 @@ _NAMES = ("system", "version")
 _OF_A_RUN = ("hypothesis", "hypothesis_turns", "alignment", "detected_language", "latency")
 _SYSTEM_HEADER = re.compile(
     r"(?:asr|stt)?[ _.-]?(?:system|système|model|modèle|engine|vendor|provider|service|api|asr|stt"
-    r"|recogni[sz]er|checkpoint|version)(?:[ _.-]?(?:id|name|version))?"
+    r"|recogni[sz]er|checkpoint|version|supplier|backend|fournisseur|moteur|sistema|modell?o?)"
+    r"(?:[ _.-]?(?:id|name|version))?"
 )
 
 
@@ -41,6 +43,7 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
     for name in names:
         if row := first_row(frame, pl.col(name).is_null()):
             raise row_error(row, f"the row has no {name}", "Give it one, or remove the row.")
+        table = noted(table, *about_spellings(frame[name]))
     if "reference" in frame and "id" not in frame:
         frame = _numbered(frame, names)
     parts = frame.partition_by(names, as_dict=True, include_key=False)
@@ -112,13 +115,14 @@ def _check_one_system(table: Transcripts) -> None:
     speech = [c for c in ("reference", "speaker", "recording", "audio", "start") if c in frame]
     headers = {column.name.removeprefix(ATTRIBUTE_PREFIX): column for column in attributes}
     for header in sorted(headers, key=lambda header: not _SYSTEM_HEADER.fullmatch(header)):
-        if not (ids_repeat or _SYSTEM_HEADER.fullmatch(header)):
+        is_named = _SYSTEM_HEADER.fullmatch(header) is not None
+        if not (ids_repeat or is_named):
             return
         systems = headers[header].alias("system")
-        if not 1 < systems.n_unique() <= max(2, frame.height // 2):
+        most = frame.height - 1 if is_named else frame.height // 2
+        if not 1 < systems.n_unique() <= max(2, most):
             continue
         if ids_repeat:
-            is_named = _SYSTEM_HEADER.fullmatch(header) is not None
             is_long = is_named or frame.select("id", systems).is_unique().all()
         elif "reference" in frame:
             is_long = _repeat(frame.select(*speech, systems).unique(), speech)

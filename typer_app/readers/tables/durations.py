@@ -15,18 +15,23 @@ _WRITTEN = (
     rf"(?<amount>{_NUMBER})\s*(?<unit>ms|s|secs?|seconds?)?$"
 )
 _NOT_GIVEN = r"(?i)^(?:-|n/?a|#n/a|nan|null|none|)$"
-_MILLISECONDS = re.compile(r"(?:ms|msec|millis|milliseconds)$")
+_MILLISECONDS = re.compile(r"(?:ms|(?<!ss)msec|millis|milliseconds)$")  # ELAN's ss.msec is not
+_TIMECODE = r"^([0-9]{2})[:;]([0-9]{2})[:;]([0-9]{2})[:;][0-9]{2}$"
 _THOUSANDS = r"^[1-9][0-9]{0,2},[0-9]{3}$"
 
 
-def seconds(table: TextTable, header: str) -> pl.Series:
-    """Seconds, unless the header or the cell says milliseconds; `mm:ss` and `h:mm:ss` too."""
+def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Series:
+    """Seconds, unless the header or the cell says milliseconds; `mm:ss` and `h:mm:ss` too.
+
+    A video editor's timecode is read to the second, since its frame rate is not known.
+    """
     cells = table.cells(header)
     in_milliseconds = bool(_MILLISECONDS.search(header_key(header)))
     scale = 1000 if in_milliseconds else 1
     values = cells.cast(pl.Float64, strict=False) / scale
     if values.null_count() > cells.null_count():
         cells = _ungrouped(cells.str.normalize("NFKC").str.strip_chars())
+        cells = cells.str.replace(_TIMECODE, "$1:$2:$3") if timecodes else cells
         _refuse_ambiguous_commas(table, cells)
         values = (cells.cast(pl.Float64, strict=False) / scale).fill_null(_written(cells, scale))
     usable = (values.is_finite() & (values >= 0)).fill_null(False)

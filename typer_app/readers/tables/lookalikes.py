@@ -8,39 +8,43 @@ from statistics import mean
 from rapidfuzz.fuzz import ratio
 
 from typer_app.errors import ScorecardError
+from typer_app.readers.headers import HINTS, column_option, header_key, likely_headers
 from typer_app.readers.tables.spellings import TEXT_HEADERS
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import listed, quoted
 
-_HINTS = {
-    "reference": r"(?<![a-z])ref(?![a-z])|r[eé]f[eé]rence|truth|gold|human|manual",
-    "hypothesis": r"(?<![a-z])(?:hyp|pred|asr)(?![a-z])|hypoth|predict|output|recogni",
-}
 # Another form of a text that the table already has, as opposed to another system's.
-_SAME_TEXT = rf"{_HINTS['reference']}|norm|raw|clean|orig|verbatim|sentence|prompt|transl|phon"
+_SAME_TEXT = rf"{HINTS['reference']}|norm|raw|clean|orig|verbatim|sentence|prompt|transl|phon"
+_FORM = r"(?i)[ _.-](?:raw|norm|clean)[a-z]*$"
+_FURTHER = r"ref(?:erence)?(?:\d|b|alt)|(?:alt|second)ref(?:erence)?"
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 300
 _SHORTEST_TEXT = 5  # below this, a class label can look like what was said
 _LEAST_LIKENESS = 60
 
 
-def likely_headers(headers: Sequence[str], role: str) -> list[str]:
-    """Those that hint at the role, such as `ref_text_raw`; raw text before normalized."""
-    hinted = [header for header in headers if re.search(_HINTS[role], header, re.IGNORECASE)]
-    return sorted(hinted, key=lambda header: ("raw" not in header.lower(), len(header)))
-
-
-def column_option(role: str, headers: Sequence[str]) -> str:
-    return f"--column {role}={shlex.quote(headers[0]) if headers else 'HEADER'}"
-
-
 def other_outputs(table: TextTable, mapping: Mapping[str, str], spare: Sequence[str]) -> list[str]:
     text = mapping.get("reference") or mapping.get("hypothesis")
     if text is None or "alignment" in mapping:
         return []
-    headers = [header for header in spare if not re.search(_SAME_TEXT, header, re.IGNORECASE)]
-    headers = [header for header in headers if not TEXT_HEADERS.count([header])]
-    return [header for header in headers if _resembles(table, header, text)]
+    # Beside whisper_raw, the "raw" of google_raw does not make it a form of the same text.
+    form = re.search(_FORM, mapping.get("hypothesis", ""))
+    stems = {header: header.removesuffix(form[0] if form else "") for header in spare}
+    return [
+        header
+        for header, stem in stems.items()
+        if not (re.search(_SAME_TEXT, stem, re.IGNORECASE) or TEXT_HEADERS.count([stem]))
+        and _resembles(table, header, text)
+    ]
+
+
+def notes_on_references(table: TextTable, spare: Sequence[str]) -> tuple[str, ...]:
+    further = [header for header in spare if re.fullmatch(_FURTHER, header_key(header))]
+    note = (
+        f"{table.name}: nothing is scored against {listed(further)}. To count the closest of "
+        "several references, give each in a --reference file, or all as a JSON list in one cell."
+    )
+    return (note,) if further else ()
 
 
 def note_on_outputs(table: TextTable, scored: Sequence[str], others: Sequence[str]) -> str:

@@ -44,6 +44,7 @@ def with_roles(table: TextTable, reading: Reading) -> Transcripts:
     columns = {role: _column(table, role, header) for role, header in mapping.items()}
     if "reference" in columns:
         columns |= _references(table, mapping["reference"])
+        notes += lookalikes.notes_on_references(table, spare)
     for header in spare:
         name = f"column {header}" if header.isdecimal() else header.strip().lower()
         if ATTRIBUTE_PREFIX + name in columns:
@@ -134,7 +135,7 @@ def _suits(table: TextTable, role: str, header: str, mapping: Mapping[str, str])
     if role == "channel":  # without times it is more likely "mobile" than a side of a recording
         return "start" in mapping and table.cells(header).str.contains(r"^\s*\w?\s*$").all()
     try:
-        return seconds(table, header).count() > 0
+        return _column(table, role, header).count() > 0
     except ScorecardError:
         # Without an id, a segment cannot do without its times. Otherwise they may be dates.
         if role != "latency" and not table.find(SPELLINGS["id"]) and _has_times(table, header):
@@ -155,7 +156,9 @@ def _column(table: TextTable, role: str, header: str) -> pl.Series:
                 cause = f"the {role} is {cells[row]}: a spreadsheet's error, not a text"
                 raise table.error(row, cause, "Restore the text, in a column formatted as text.")
             return cells
-        case "duration" | "start" | "end" | "latency":
+        case "start" | "end":
+            return seconds(table, header, timecodes=True)
+        case "duration" | "latency":
             return seconds(table, header)
         case "alignment":
             return parse_alignments(table, header)

@@ -23,8 +23,9 @@ _SPELLINGS = {
     "elements": "elements decisive_elements",
     "alignment": "alignment",
     "audio": _FILE_HEADERS,
-    "start": "start start_time start_s start_sec start_seconds start_ms begin begin_time début",
-    "end": "end end_time end_s end_sec end_seconds end_ms stop stop_time fin",
+    "start": """start start_time start_s start_sec start_seconds start_ms begin begin_time début
+        tmin begin_time_ss_msec""",
+    "end": "end end_time end_s end_sec end_seconds end_ms stop stop_time fin tmax end_time_ss_msec",
     "channel": "channel",
     "latency": """latency latency_s latency_sec latency_seconds latency_ms transcription_time
         transcription_time_s processing_time processing_time_s inference_time inference_time_s""",

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from typer_app.readers.files import File
@@ -17,6 +17,8 @@ IGNORE_MARK = r"(?i)IGNORE_?TIME_?SEGMENT_?IN_?SCORING"
 _PAUSE_SECONDS = 1
 _LONGEST_TURN_SECONDS = 20
 _SEARCH_CHARACTERS = 60
+# Speakers mostly take turns, whereas two layers of annotation cover the same time.
+_MOST_OVERLAP = 0.5
 
 
 class Segment(NamedTuple):
@@ -183,3 +185,20 @@ def _whole(pieces: Sequence[Segment], reading: Reading) -> Record:
     if reading.side == "run":
         return {"hypothesis": text, "hypothesis_turns": turns, PIECES: json.dumps(pieces)}
     return {"reference": text, "turns": turns if turns and turns[0]["speaker"] else None}
+
+
+def take_turns(layers: Sequence[Sequence[Segment]]) -> bool:
+    """Whether no two of the layers are mostly said at once."""
+    return not any(
+        _covered(first) + _covered(second) - _covered([*first, *second])
+        > _MOST_OVERLAP * max(_covered(first), _covered(second))
+        for first, second in combinations(layers, 2)
+    )
+
+
+def _covered(segments: Sequence[Segment]) -> float:
+    total = reached = 0.0
+    for part in in_order(part for part in segments if part.text.strip() and part.start is not None):
+        total += max(0, (part.end or 0) - max(part.start or 0, reached))
+        reached = max(reached, part.end or 0)
+    return total

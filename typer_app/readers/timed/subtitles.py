@@ -15,14 +15,20 @@ _MEANT_AS_TIMING = rf"{_TIMING}|\S*\d:\S+ *-->"
 _TIMING_REMEDY = "Write it as 00:01:02,500 --> 00:01:04,000."
 # Only these: <unk>, <inaudible> and { a / b } belong to the transcript.
 _STYLING = re.compile(
-    r"<rt>.*?</rt>|</?(?:[biusv]|c|font|lang|ruby|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}",
+    r"<rt>.*?</rt>|</?(?:[biusv]|c|font|lang|ruby|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}"
+    r"|\{/?[biu]\}|\[(?:BLANK_AUDIO|SPEAKER_TURN)\]",
     re.I,
 )
+_BREAK = re.compile(r"(?i:<br ?/?>)|\\[Nnh]")
+# The times, and any settings such as align:start. Some scripts write the words after them.
+_BEFORE_WORDS = re.compile(r"[^>]*> *\S+(?:\s+(?:[XY][12]|[a-z]+):\S+)*\s*")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)? +([^>]+)>")
-_NUMBERED_SPEAKER = re.compile(r"\[(speaker[ _]?\w{1,3})\]:?|(speaker[ _]?\w{1,3}):", re.I)
-_NAMED_SPEAKER = re.compile(r"([^\W\d][\w.' -]{0,39}): ")
-_TIME = r"((?:\d{1,9}:){0,2}\d{1,9}[.,]\d+)s?"
-_PRINTED = re.compile(rf"\s*\[\s*{_TIME}\s*-+>\s*{_TIME}\s*\](.*)")
+_NUMBERED = r"(speaker(?:[ _]?\d{1,3}|[ _][a-z?]\d?))"
+_NUMBERED_SPEAKER = re.compile(rf"[\[(]{_NUMBERED}[\])]:?|(?<!\w){_NUMBERED}:", re.I)
+_NAMED_SPEAKER = re.compile(r"^(?:[->]+ ?)?([^\W\d][\w.,'’()/@| -]{0,59}): ")
+_TIME = r"((?:\d{1,9}:){0,2}\d{1,9}[.,:]\d+) ?s?"
+_PRINTED = re.compile(rf" *(?:[\[(] *)?{_TIME} *(?:-+>?|[–→]) *{_TIME} *(?:[\])]:?|:(?!\d))(.*)")
+_WHISPERS = rf"\s*\[\s*{_TIME}\s*-+>\s*{_TIME}\s*\]"
 
 
 def is_vtt(file: File) -> bool:
@@ -34,7 +40,8 @@ def is_srt(file: File) -> bool:
 
 
 def is_printed(file: File) -> bool:
-    return file.has_line(_PRINTED.pattern)
+    """Times in another style than Whisper's could be speech, unless nearly every line has them."""
+    return file.has_line(_WHISPERS) or file.mostly(f"^{_PRINTED.pattern}", share=0.9)
 
 
 def read_subtitles(file: File, reading: Reading) -> Rows:
@@ -43,12 +50,16 @@ def read_subtitles(file: File, reading: Reading) -> Rows:
     if not starts and any(lines) and not file.has_line("WEBVTT"):
         raise file.error("it holds no subtitles with times", "If it is text, add --format text.")
     is_numbered = next(filter(None, lines), "").isdecimal()
+    filled = [at for at, line in enumerate(lines) if line]
+    if is_numbered and starts and lines[filled[-1] - 1 :][:2] == ["", str(len(starts) + 1)]:
+        lines = lines[: filled[-1]] if filled[-2] > starts[-1] else lines  # a cue that never came
     has_notes = is_vtt(file)
     rolls = any("><c>" in line for line in lines)
     cues: list[Segment] = []
     shown: list[str] = []
     for at, following in pairwise([*starts, len(lines)]):
         body = _body(lines[at + 1 : following], following == len(lines), has_notes, is_numbered)
+        body = [*filter(None, [_BEFORE_WORDS.sub("", lines[at], count=1)]), *body]
         # Automatic captions roll: each repeats the line before it.
         fresh = [line for line in body if not (rolls and _plain(line) in shown[-1:])]
         shown += map(_plain, fresh)
@@ -57,7 +68,7 @@ def read_subtitles(file: File, reading: Reading) -> Rows:
 
 
 def read_printed(file: File, reading: Reading) -> Rows:
-    found = [_PRINTED.match(line) for _, line in file.filled_lines()]
+    found = [_PRINTED.match(line.replace("\t", " ").strip()) for _, line in file.filled_lines()]
     cues = [Segment(m[3].strip(), _seconds(m[1]), _seconds(m[2])) for m in found if m]
     skipped = counted(len(found) - len(cues), "line")
     note = f"{file.path}: left out {skipped} without times, such as a program's messages."
@@ -93,7 +104,7 @@ def _seconds(time: str) -> float:
 
 
 def _plain(text: str) -> str:
-    return " ".join(html.unescape(_STYLING.sub("", text)).split())
+    return " ".join(html.unescape(_STYLING.sub("", _BREAK.sub(" ", text))).split())
 
 
 def _voices(text: str, start: float, end: float) -> Iterator[Segment]:
@@ -104,13 +115,23 @@ def _voices(text: str, start: float, end: float) -> Iterator[Segment]:
 
 
 def _with_speakers(cues: list[Segment]) -> list[Segment]:
-    """`Speaker 1:` is always a label. `Ann:` is one if every cue starts with such a name."""
-    all_named = len(cues) > 1 and all(_NAMED_SPEAKER.match(cue.text) for cue in cues)
-    label = _NAMED_SPEAKER if all_named else _NUMBERED_SPEAKER
+    """A label holds until the next. `Speaker 1:` is always one, even within a cue."""
+    label = _NAMED_SPEAKER if _are_named(cues) else _NUMBERED_SPEAKER
     speaker, labelled = None, []
     for cue in cues:
-        if found := label.match(cue.text):
-            speaker = next(filter(None, found.groups()))
-            cue = cue._replace(text=cue.text[found.end() :].strip())
-        labelled.append(cue._replace(speaker=cue.speaker or speaker))
+        at = 0
+        for found in (*label.finditer(cue.text), None):
+            words = cue.text[at : found.start() if found else None].strip()
+            if words.strip("-> ") or not found:
+                labelled.append(cue._replace(text=words, speaker=cue.speaker or speaker))
+            if found:
+                speaker, at = next(filter(None, found.groups())), found.end()
     return labelled
+
+
+def _are_named(cues: list[Segment]) -> bool:
+    """`Ann:` is a label if every cue has one, or if the first has and the names keep returning."""
+    names = [found[1] for cue in cues if (found := _NAMED_SPEAKER.match(cue.text))]
+    if len(names) < 2 or not _NAMED_SPEAKER.match(cues[0].text):
+        return False
+    return len(names) == len(cues) or 1 < len(set(names)) <= 2 * len(names) / 3

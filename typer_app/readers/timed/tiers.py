@@ -3,11 +3,10 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 from typer_app.readers.files import File
 from typer_app.readers.rows import Reading, Rows
-from typer_app.readers.timed.segments import Segment, in_order, segment, segment_rows
+from typer_app.readers.timed.segments import Segment, segment, segment_rows, take_turns
 from typer_app.wording import listed
 
 Tiers = Mapping[str, Sequence[Segment]]
@@ -17,8 +16,6 @@ _NOT_SPEECH = re.compile(
     r"|(?<![a-z])(?:notes?|ref|ft|ge|mb|ps|pos|ipa|tones?|speakers|lang(?:uage)?)(?![a-z])"
 )
 _TRANSCRIPT = re.compile(r"(?i)transcri|text|utter|sentence|phrase|ortho|(?<![a-z])tx(?![a-z])")
-# Speakers mostly take turns, whereas two layers of annotation cover the same time.
-_MOST_OVERLAP = 0.5
 _SCHEMA_LOCATION = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
 
 
@@ -93,7 +90,7 @@ def _rows(file: File, reading: Reading, tiers: Tiers) -> Rows:
 def _speech(file: File, reading: Reading, tiers: Tiers) -> list[str]:
     likely = [name for name in tiers if not _NOT_SPEECH.search(name)] or list(tiers)
     for names in (likely, [name for name in likely if _TRANSCRIPT.search(name)]):
-        if not tiers or (names and _take_turns([tiers[name] for name in names])):
+        if not tiers or (names and take_turns([tiers[name] for name in names])):
             return names
     option = f"--column {reading.text}="
     raise file.error(
@@ -101,20 +98,3 @@ def _speech(file: File, reading: Reading, tiers: Tiers) -> list[str]:
         f"Name the tier, as in {option}{shlex.quote(likely[0])}, or one for each speaker, as in "
         f"{option}{shlex.quote('+'.join(likely[:2]))}.",
     )
-
-
-def _take_turns(tiers: Sequence[Sequence[Segment]]) -> bool:
-    """Whether no two of the tiers are mostly said at once."""
-    return not any(
-        _covered(first) + _covered(second) - _covered([*first, *second])
-        > _MOST_OVERLAP * max(_covered(first), _covered(second))
-        for first, second in combinations(tiers, 2)
-    )
-
-
-def _covered(segments: Sequence[Segment]) -> float:
-    total = reached = 0.0
-    for part in in_order(part for part in segments if part.text.strip() and part.start is not None):
-        total += max(0, (part.end or 0) - max(part.start or 0, reached))
-        reached = max(reached, part.end or 0)
-    return total

@@ -23,6 +23,8 @@ Compactor = Callable[[Iterable[str]], list[str]]
 
 # Between them, these use nearly every number word of a language.
 _SAMPLE = (*range(21), *range(30, 100, 10), *range(21, 100, 11), *range(100, 1000, 100), 101)
+# Hindi and its relatives have a word of its own for each number below 100.
+_CARDINAL_SAMPLE = (*range(100), *range(100, 1000, 100), 101)
 _LARGE_SAMPLE = (1000, 2000, 5000, 10**4, 10**5, 10**6, 5 * 10**6, 10**8, 10**9, 5 * 10**9, 10**12)
 _WORD = regex.compile(r"\p{Han}|[^\s\u200b\u00ad\p{Han}-]+")
 _SCALES = (2, 3, 4, 5, 6, 7, 8, 9, 12)  # the zeros that one word can stand for
@@ -118,6 +120,8 @@ class Speech:
         found |= self.cardinals(number) | self._decimals(whole, "")
         if 1000 <= number <= 2999 or (self.habits.in_pairs and len(whole) == 4):
             found |= self._spelled(number, "year")
+        if self.habits.in_pairs and len(whole) == 4 and 0 < number % 100 < 10:  # twenty oh five
+            found |= joined(self.cardinals(number // 100), self._one_by_one(whole[2:]))
         if self.habits.in_pairs and len(whole) == 3 and whole[1] != "0":
             found |= joined(self.cardinals(number // 100), self.cardinals(number % 100))
         return found
@@ -125,11 +129,14 @@ class Speech:
     def ordinals(self, number: int) -> set[str]:
         return self._spelled(number, "ordinal") if 0 < number <= _LARGEST_ORDINAL else set()
 
-    def _spelled(self, number: float, form: Form) -> set[str]:
+    def _spellings(self, number: float, form: Form) -> set[str]:
         texts = spellings(number, form, self.language)
         for word, others in self.habits.also.items():
             texts |= {text.replace(word, other) for text in texts for other in others}
-        found = {text for text in self.said(texts) if OPEN not in text}
+        return texts
+
+    def _spelled(self, number: float, form: Form) -> set[str]:
+        found = {text for text in self.said(self._spellings(number, form)) if OPEN not in text}
         if number >= 100 and str(number)[0] == "1":  # "a hundred", or just "hundred"
             leading = 10 ** (len(str(int(number))) - 1)
             round_words = self.said(spellings(leading, "cardinal", self.language))
@@ -268,7 +275,7 @@ class Speech:
     @cached_property
     def _words(self) -> tuple[set[str], set[str]]:
         """The words that a number can start or end with, and those found only inside one."""
-        texts = (spellings(n, "cardinal", self.language) for n in (*_SAMPLE, *_LARGE_SAMPLE))
+        texts = (self._spellings(n, "cardinal") for n in _CARDINAL_SAMPLE + _LARGE_SAMPLE)
         numbers = [words for each in texts for text in each if (words := _WORD.findall(text))]
         listed = [
             word for value, words in self.listed.items() if value.isdecimal() for word in words
