@@ -74,6 +74,7 @@ def test_labels_in_subtitles(tmp_path, cues, expected):
     ("name", "content", "cause"),
     [
         ("a.txt", f"Loading the model\n{CALL}\n", "is JSON"),
+        ("a.txt", json.dumps(CALL), "is JSON"),
         ("a.txt", '```json\n{\n "text": "hello"\n}\n```\n', "is JSON"),
         ("a.txt", 'results {\n  alternatives {\n    transcript: "a"\n', "a printed response"),
         ("a.txt", "{0}{50}hello\n{50}{99}there\n", "markup"),
@@ -123,6 +124,28 @@ def test_a_table_without_a_known_header_is_told_the_likely_ones(tmp_path):
     texts = write(tmp_path, "t.csv", "ref_text_raw,asr_status,hypothesis_raw\na,ok,a\n")
     options = "--column reference=ref_text_raw --column hypothesis=hypothesis_raw"
     assert options in refusal(pair, texts).remedy
+
+
+def test_times_that_lost_their_hours_are_refused(tmp_path):
+    segments = write(tmp_path, "r.csv", "start,text\n00:01.0,a\n59:58.0,b\n00:01.5,c\n")
+    assert "after an hour" in refusal(pair, write(tmp_path, "a.json", CALL), segments).cause
+
+
+def test_a_table_without_times_for_each_call_pairs_by_its_name(tmp_path):
+    for name, text in {"a": "x\ny", "b": "z"}.items():
+        write(tmp_path, f"out/{name}.srt", srt(*{"a": ["x y"], "b": ["z", "w"]}[name]))
+        write(tmp_path, f"ref/{name}.csv", f"text\n{text}\n")
+    paired = pair(tmp_path / "out", tmp_path / "ref")
+    assert column(paired.source, "hypothesis") == [None, None, "z w"]
+    assert paired.recordings.select("recording", "hypothesis").rows() == [("a", "x y")]
+    assert pair(write(tmp_path, "call.json", CALL), tmp_path / "ref/a.csv").by_recording
+
+
+def test_two_systems_transcripts_of_one_call_are_not_joined(tmp_path):
+    cuts = [write(tmp_path, f"{at}/a.srt", srt(FIRST, SECOND, pause=at)) for at in (0, 100)]
+    assert "different runs" in refusal(read_runs, cuts, cuts[:1], [], ReadOptions()).remedy
+    rows = table(recording=[*"aab"], model=[*"mnm"], text=[*"xyz"])
+    assert "--column system=model" in refusal(pair, rows, cuts[0]).remedy
 
 
 def test_two_transcribers_cuts_of_one_call_do_not_add_up(tmp_path):

@@ -15,7 +15,7 @@ _NOT_SPEECH = {
         "Write one text, with spaces between its words. Several references are a JSON list of "
         "whole texts, in a column called references.",
     ),
-    r'(?m)^\s*[\[(]*\s*\{\s*"[^"]*"\s*:': ("JSON", _SAVE_THE_TEXT),
+    r'(?m)^\s*["\[(]*\s*\{\s*\\?"[^"]*"\s*:': ("JSON", _SAVE_THE_TEXT),
     r"^\s*[\[(]*\s*\{\s*'[^']*'\s*:": ("a printed Python value", _SAVE_THE_TEXT),
     r"""^(?:\[?[A-Za-z_.]+\(\w+=.*\)\]?|\(["'].*["'],.*\)|b["'].*["']|<\S+ object .*>"""
     r"|<Response \[\d+\]>|\[object Object\])$": ("a printed value of a program", _SAVE_THE_TEXT),
@@ -30,7 +30,7 @@ _NOT_SPEECH = {
 _MODELS_WRITE = ("JSON", "subtitles with their times")
 _RARE = 0.02
 # A cheap first test for all of the above.
-_SUSPECT = r"""(?m)^\s*(?:[\[({<]|b["']|[A-Za-z_.]+\()"""
+_SUSPECT = r"""(?m)^\s*(?:[\[({<]|"\{|b["']|[A-Za-z_.]+\()"""
 # What counts as a word in scripts that are written without spaces.
 _UNSPACED_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{8}"
 

@@ -95,7 +95,7 @@ def check_unique(frame: pl.DataFrame, key: str) -> None:
         repeated = frame.filter(~pl.col(key).is_first_distinct()).row(0, named=True)
         earlier = frame.filter(pl.col(key) == repeated[key]).row(0, named=True)
         remedy = f"Give each row its own {key}, or name another column with --column {key}=HEADER."
-        if key == "id" and "recording" in frame:
+        if key == "id" and "recording" in frame and earlier["recording"] != repeated["recording"]:
             remedy += " If each recording numbers its own rows, add --column id=-."
         elif key == "id" and {"start", "audio", "speaker"} & {*frame.columns}:
             remedy += " If the column names recordings, add --column recording=HEADER."

@@ -1,6 +1,7 @@
 """Pairing where the two sides are not cut alike: each recording's words against its segments."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 
@@ -8,7 +9,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.checks import check_length
 from typer_app.readers.ids import count_alike, with_ids_of
 from typer_app.readers.pairing.by_row import Joined, beside, no_match
-from typer_app.readers.pairing.references import check_transcribed_once
+from typer_app.readers.pairing.timelines import check_timeline
 from typer_app.readers.pairing.tracks import ROW, hypotheses_of
 from typer_app.readers.rows import FILE, NAME, Record, first_row, frame_of, noted, row_error
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Trait, Transcripts
@@ -67,6 +68,23 @@ def as_one_recording(source: Transcripts, other: Transcripts) -> Transcripts:
     if "other_references" in source.frame:  # from further files of one line each
         row["other_references"] = source.frame["other_references"].to_list()[0]
     return replace(source, frame=frame_of([row]), traits=Trait.NAMED_BY_FILE)
+
+
+def named_by_file(source: Transcripts, other: Transcripts) -> Transcripts:
+    """Opposite a file for each recording, a table without ids or times is one recording too."""
+    names, frame = _names(other), source.frame
+    own = _names(source)  # which a folder's tables of one row have already
+    is_bare = own is None or (own.name == NAME and own.has_nulls())
+    is_bare &= not source.traits and FILE in frame
+    if not is_bare or names is None or Trait.NAMED_BY_FILE not in other.traits:
+        return source
+    paths = frame[FILE].cast(pl.String)
+    stems = paths.replace({path: Path(path).stem for path in paths.unique()})
+    is_one = stems.n_unique() == 1 < frame.height and _is_one_recording(other, names)
+    if not (is_one or count_alike(stems, names)):
+        return source
+    named = stems if own is None else own.fill_null(stems)
+    return replace(source, frame=frame.with_columns(named.alias(NAME)))
 
 
 def _names(source: Transcripts) -> pl.Series | None:
@@ -146,7 +164,8 @@ def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joi
         if name not in segments:
             extra.append(name)
             continue
-        check_transcribed_once(name, segments[name])
+        check_timeline(name, segments[name], "reference")
+        check_timeline(name, rows, "hypothesis")
         result = hypotheses_of(name, rows, segments[name], run)
         found += result.hypotheses
         extra += result.extra

@@ -100,10 +100,7 @@ def by_position(base: Transcripts, source: Transcripts) -> pl.DataFrame:
                 "Otherwise give both the same lines in the same order."
             )
         elif Trait.WHOLE_RECORDINGS in source.traits:
-            remedy = (
-                "If the rows are segments, name their column of recordings with --column "
-                "recording=HEADER or, for one recording, of times with --column start=HEADER."
-            )
+            remedy = "Name the column that holds the recordings with --column recording=HEADER."
         raise ScorecardError(
             f"it has {counted(source.frame.height, 'row')} and {base.name} has "
             f"{base.frame.height:,}, and without ids on both sides they can only be paired row by "

@@ -35,7 +35,7 @@ def run_notes(source: Transcripts) -> Iterator[str]:
     if "speaker" in frame:
         yield from _about_speakers(frame)
     for column in frame:
-        if column.name == "speaker" or column.name.startswith(ATTRIBUTE_PREFIX):
+        if column.name in ("speaker", "recording") or column.name.startswith(ATTRIBUTE_PREFIX):
             yield from about_spellings(column)
 
 

@@ -7,13 +7,12 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.gathering import check_ids, combined, gather
-from typer_app.readers.rows import FILE, FORMER_TEXT, PIECES, Record, noted
+from typer_app.readers.rows import FILE, FORMER_TEXT, PIECES, noted
 from typer_app.readers.shape import SCHEMA, Input, Progress, ReadOptions, Trait, Transcripts
-from typer_app.readers.timed.segments import IGNORE_MARK, Segment, take_turns
-from typer_app.wording import capitalized, counted, quoted
+from typer_app.readers.timed.segments import IGNORE_MARK
+from typer_app.wording import capitalized, counted
 
 _OTHERS = "other_references"
-_SAME_SEGMENTS = "Several references for a recording must have the same segments, times and ids."
 _SHORTEST_CALL = 1_000  # characters
 # If two files with the same ids differ in these, each has only numbered its own rows.
 _OF_THE_SPEECH = ("language", "recording", "audio")
@@ -63,23 +62,6 @@ def _places(frame: pl.DataFrame) -> pl.Series:
     return frame.select(pl.struct(*place, nth=nth).rank("dense")).to_series()
 
 
-def check_transcribed_once(recording: str, segments: Sequence[Record]) -> None:
-    """Files may each hold a part or a speaker of a recording, but not the same speech again."""
-    tracks: dict[str | None, dict[str | None, list[Segment]]] = {}
-    for row in segments:
-        part = Segment(row["reference"] or "", row.get("start"), row.get("end"), row.get("speaker"))
-        tracks.setdefault(row.get("channel"), {}).setdefault(row.get(FILE), []).append(part)
-    for files in (files for files in tracks.values() if len(files) > 1):
-        voices = [{part.speaker for part in parts} for parts in files.values()]
-        is_one_each = sum(map(len, voices)) == len(files) == len(set().union(*voices))
-        if not (is_one_each or take_turns(list(files.values()))):
-            raise ScorecardError(
-                f"the files cut the recording {quoted(recording)} into different segments",
-                _SAME_SEGMENTS,
-                path=", ".join(map(str, files)),
-            )
-
-
 def _check_same_speech(whole: Transcripts, key: pl.Series) -> None:
     frame = whole.frame.with_columns(key.alias("@key"))
     for role in (role for role in _OF_THE_SPEECH if role in frame):
@@ -95,7 +77,7 @@ def _check_same_speech(whole: Transcripts, key: pl.Series) -> None:
         if frame.select((is_shared.n_unique().over("recording") > 1).any()).item():
             raise ScorecardError(
                 "the files cut one recording into different segments",
-                _SAME_SEGMENTS,
+                "Several references for a recording must have the same segments and times.",
                 path=whole.name,
             )
 

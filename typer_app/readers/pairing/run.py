@@ -124,6 +124,8 @@ def _joined(
         )
     run = by_recording.as_one_recording(run, references)
     references = by_recording.as_one_recording(references, run)
+    run = by_recording.named_by_file(run, references)
+    references = by_recording.named_by_file(references, run)
     run, references = by_row.in_like_lines(run, references)
     if known and not revise:
         run, references = as_stored(run, references, known)

@@ -126,6 +126,8 @@ def _check_one_system(table: Transcripts) -> None:
             is_long = is_named or frame.select("id", systems).is_unique().all()
         elif "reference" in frame:
             is_long = _repeat(frame.select(*speech, systems).unique(), speech)
+        elif track := [c for c in ("recording", "audio") if c in frame][:1]:
+            is_long = _repeat(frame.select(*track, systems).unique(), track)
         else:
             is_long = "id" not in frame and systems.unique_counts().n_unique() == 1
         if is_long:
