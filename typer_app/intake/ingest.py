@@ -1,6 +1,7 @@
 """Read a list of runs, score them, and store all of them or none."""
 
 import json
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,8 +80,19 @@ def _score(incoming: Incoming, progress: Progress) -> _Scored:
     if incoming.earlier is None:
         return _Scored(incoming, "stored", scoring.header, [scoring])
     if incoming.is_repeat and not incoming.request.replace:
-        return _Scored(incoming, "rescored", scoring.header, [scoring])
+        notes = _still_primary(incoming.earlier_scorings, scoring.header["normalizer"])
+        return _Scored(incoming, "rescored", scoring.header, [scoring], notes)
     return _replacement(incoming, scoring, same or incoming.earlier_scorings[0], progress)
+
+
+def _still_primary(earlier: Sequence[Row], asked: str) -> list[str]:
+    """A store that was built again from nothing would show other figures, so this is said."""
+    return [
+        f"Rankings and the gate still use the scoring under {old['normalizer']}. To move every "
+        f"run: scorecard rescore --normalizer {shlex.quote(asked)} --primary"
+        for old in earlier
+        if old["is_primary"] and old["normalizer"] != asked
+    ]
 
 
 def _replacement(incoming: Incoming, new: NewScoring, slot: Row, progress: Progress) -> _Scored:
