@@ -63,7 +63,7 @@ def score_run(
         tables = dict(in_parallel(lambda measure: (measure.table, measure.compute(run)), MEASURES))
         warnings = checked.result() if checked else []
     tables["scoring_languages"] = _languages(run, recipe)
-    warnings += form_warnings(run, tables["scoring_languages"])
+    warnings += form_warnings(run, tables["scoring_languages"], recipe.settings.normalizers)
     header = recipe.header | (imported.header if imported else {}) | totals
     header["warnings"] = json.dumps(list(map(asdict, warnings)), ensure_ascii=False)
     return NewScoring(header, {name: table for name, table in tables.items() if table.height})
