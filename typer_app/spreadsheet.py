@@ -8,7 +8,9 @@ from collections.abc import Iterable, Sequence
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 FORMULA = r"'*\s*[=+\-@]"
 # Where the list separator is a semicolon, a cell also starts after each one.
-_BEFORE_FORMULA = re.compile(rf'(^|(?<=[;\n\r\t]))(?="*{FORMULA})')
+_CELL_START = r"(?:^|(?<=[;\n\r\t]))"
+_FORMULA_AHEAD = r"""(?=["'\s]*[=+\-@])"""
+_BEFORE_FORMULA = re.compile(_CELL_START + _FORMULA_AHEAD)
 
 
 def as_csv(fields: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
@@ -21,7 +23,7 @@ def as_csv(fields: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 
 def as_typed(cell: str) -> str:
     """The text of a cell that `as_csv` wrote, without the apostrophes that guarded it."""
-    return re.sub(rf"""(^|(?<=[;\n\r\t]))'(?="*{FORMULA})""", "", cell)
+    return re.sub(f"{_CELL_START}'{_FORMULA_AHEAD}", "", cell)
 
 
 def _cell(value: object) -> object:
