@@ -17,10 +17,15 @@ VERDICT_LABELS = {
 }
 
 
+def _hundredfold(fraction: float) -> float:
+    """Without the last digits, by which two ways to compute one rate could round apart."""
+    return round(fraction * 100, 9)
+
+
 def percent(rate: float | None, digits: int = 1) -> str:
     if rate is None:
         return NOTHING
-    return ">9,999%" if rate >= 100 else f"{rate * 100:,.{digits}f}%"
+    return ">9,999%" if rate >= 100 else f"{_hundredfold(rate):,.{digits}f}%"
 
 
 def metric_name(metric: str, word_unit: str | None = None) -> str:
@@ -65,7 +70,7 @@ def signed(difference: float | None) -> str:
     if difference is None:
         return NOTHING
     digits = 2 if 0 < abs(difference) < 0.001 else 1
-    return f"{difference * 100:+,.{digits}f}".replace("-", "−") if difference else "0.0"
+    return f"{_hundredfold(difference):+,.{digits}f}".replace("-", "−") if difference else "0.0"
 
 
 def points(difference: float) -> str:

@@ -82,7 +82,8 @@ def _by_language(languages: list[Contest]) -> Iterator[Grid | Paragraph]:
     legend = "Tied means that this sample cannot tell the system from the best."
     if any(each.verdict == "within_floor" for row in languages for each in row.systems):
         legend += f" With {_FLOOR_MARK}, the gap is real but less than human transcribers disagree."
-    yield Paragraph(legend, tone="aside")
+    if any(each.standing == "tied" for row in languages for each in row.systems):
+        yield Paragraph(legend, tone="aside")
 
 
 def _by_standing(contest: Contest) -> list[Place]:

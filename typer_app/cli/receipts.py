@@ -152,7 +152,9 @@ def runs(rows: list[Row]) -> Grid:
                 how(row),
                 rate(row, "micro"),
                 rate(row, "macro"),
-                row["gate"] or NOTHING,
+                "run it again"
+                if row["gate_lapsed"] and row["is_primary"]
+                else row["gate"] or NOTHING,
             ]
             for row in rows
         ],

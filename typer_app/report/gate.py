@@ -40,7 +40,8 @@ def blocks(decision: Decision, findings: QueryResult) -> list[Block]:
         columns.text("Limit", lambda row: _LIMITS.get(row["rule"], row["rule"])),
         columns.prose("Why", "reason"),
     ]
-    against = f" against {decision.baseline}" * bool(decision.baseline)
+    uses_baseline = any(each.check == "max_regression" for each in decision.findings)
+    against = f" against {decision.baseline}" * bool(decision.baseline and uses_baseline)
     return [
         Paragraph(decision.sentence, tone=decision.outcome),
         Paragraph(" ".join(decision.cautions), tone="notice"),

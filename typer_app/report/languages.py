@@ -92,6 +92,6 @@ def on_averages(total: Totals, languages: list[LanguageScores]) -> str:
     reason = "smaller languages have higher rates" if is_higher else "larger ones have higher rates"
     return (
         f"{meaning} Here the average is {'higher' if is_higher else 'lower'} because {reason}: "
-        f"{row['language_name']} has {percent(row['word_share'], 0)} of the words and makes up "
-        f"{percent(row['macro_share'], 0)} of the average."
+        f"{row['language_name']} has {percent(row['word_share'], 0)} of the words, and its rate "
+        f"makes up {percent(row['macro_share'], 0)} of the average."
     )

@@ -91,10 +91,12 @@ def run_summaries(store: Store, scoring_ids: list[int]) -> list[Row]:
         select scores.system, scores.version, scores.date, scores.test_set, revision,
             scores.language_mode, scores.custom_vocabulary, scores.normalizer, scores.is_primary,
             scores.signature, utterances, languages, primary_metric, micro_wer, macro_wer,
-            micro_cer, macro_cer, notice, gate
+            micro_cer, macro_cer, notice, gate, coalesce(lapsed, false) as gate_lapsed
         from run_scores as scores
         inner join scorings using (scoring_id)
-        left join (select scoring_id, outcome as gate from gate_standings) using (scoring_id)
+        left join (
+            select scoring_id, outcome as gate, outcome is null as lapsed from gate_standings
+        ) using (scoring_id)
         where list_contains(?::integer[], scoring_id)
         order by scores.system, scores.date,
             min(arrival) over (partition by run_id), arrival
