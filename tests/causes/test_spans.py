@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.align.plain import operations
-from typer_app.measures.causes import find_spans, spans
+from typer_app.measures.causes import spans
 from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS, Cause
 from typer_app.measures.causes.pairing import likeliest_pairs, phrase
+from typer_app.measures.causes.spans import find_spans
 
 REQUEST = "it looks like you did not attach the audio so please provide a link"
 CLAUSE = "because the bridge was closed for repairs until late october"

@@ -15,8 +15,8 @@ from typer_app.errors import ScorecardError
 from typer_app.intake.advice import form_warnings
 from typer_app.intake.recipe import Imported, Recipe
 from typer_app.languages import language_name
-from typer_app.measures import MEASURES
 from typer_app.measures.measure import AlignedRun
+from typer_app.measures.registry import MEASURES
 from typer_app.parallel import in_parallel
 from typer_app.settings import LanguageSettings
 from typer_app.store.runs import NewScoring

@@ -6,8 +6,8 @@ import polars as pl
 
 from typer_app.intake.recipe import Choice, Imported, Recipe
 from typer_app.intake.scoring import Progress
-from typer_app.measures import MEASURES
 from typer_app.measures.measure import AlignedRun
+from typer_app.measures.registry import MEASURES
 from typer_app.settings import Settings
 from typer_app.store import Row, Store, runs
 

@@ -1,17 +1,4 @@
-"""What is counted on a finished alignment. Each measure fills one table of the store."""
+"""What is counted on a finished alignment. `registry` lists the measures.
 
-from typer_app.measures.alignments import ALIGNMENTS
-from typer_app.measures.attribution import ATTRIBUTION
-from typer_app.measures.causes import CAUSES
-from typer_app.measures.elements.judging import ELEMENTS
-from typer_app.measures.formatting import FORMATTING
-from typer_app.measures.words import WORDS
-
-MEASURES = (
-    WORDS,
-    ALIGNMENTS,
-    ELEMENTS,
-    CAUSES,
-    ATTRIBUTION,
-    FORMATTING,
-)
+Reports read names and settings from here, so this file imports nothing: Polars is slow to load.
+"""

@@ -20,6 +20,7 @@ from typer_app.measures.causes.parts import parts_of
 from typer_app.measures.causes.passages import FEWEST_WORDS, LETTERS_ALONE, Span, with_passages
 from typer_app.measures.causes.screen import distances, screen
 from typer_app.measures.causes.stretches import Numbers, Stretches, stretches_of
+from typer_app.measures.measure import AlignedRun, Measure
 from typer_app.parallel import in_parallel
 from typer_app.text.leniency import Forgiven, Leniency, leniency_for, windows
 from typer_app.text.normalizer import Normalizer
@@ -192,3 +193,11 @@ def _shared_out(totals: Numbers, row_of: Numbers, weights: Numbers) -> Numbers:
     upto, before = ((total * part + whole // 2) // whole for part in (reached, reached - weights))
     shares: Numbers = upto - before
     return shares
+
+
+def _of_run(run: AlignedRun) -> pl.DataFrame:
+    normalizer = None if run.imported else run.normalizer
+    return find_spans(run.rows, normalizer, counts_words=run.imported != "character")
+
+
+CAUSES = Measure("error_spans", _of_run)
