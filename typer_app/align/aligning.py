@@ -16,7 +16,7 @@ from typer_app.wording import quoted
 
 ALIGNERS = ("levenshtein", "sclite")
 MAX_TOKENS = 200_000
-BATCH_BYTES = 2_500_000
+BATCH_BYTES = 4_000_000
 
 _TEXTS = pl.col("reference", "hypothesis")
 _TOKENS = pl.col("ref_tokens", "hyp_tokens")
@@ -60,8 +60,7 @@ def align(
             advance(1)
         if rows:
             parts.append(_finished(pl.DataFrame(rows, ALIGNED), rest["language"], normalizer))
-    aligned = pl.concat(parts)
-    return aligned if aligned["position"].is_sorted() else aligned.sort("position")
+    return pl.concat(parts).sort("position")
 
 
 def check_lengths(frame: pl.DataFrame, normalizer: Normalizer) -> None:
@@ -86,7 +85,9 @@ def character_units(
 
 
 def _batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Each language in a batch costs a round of calls, so most batches have only one."""
     frame = frame.select("position", "id", "language", _TEXTS, pl.col("^turns$"))
+    frame = frame.sort("language", maintain_order=True)
     size = pl.sum_horizontal(_TEXTS.str.len_bytes()).cast(pl.Int64) + 1
     batch = (size.cum_sum() - size) // BATCH_BYTES
     start = 0

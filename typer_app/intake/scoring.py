@@ -21,7 +21,7 @@ from typer_app.parallel import in_parallel
 from typer_app.settings import LanguageSettings
 from typer_app.store.runs import NewScoring
 from typer_app.text.scripts import writing_of
-from typer_app.text.warnings import text_warnings
+from typer_app.text.warnings import TextWarning, text_warnings
 
 Progress = Callable[[str, int, int | None], None]  # what is being done, how much, out of how much
 
@@ -60,10 +60,10 @@ def score_run(
     with ThreadPoolExecutor(1) as meanwhile:
         checked = None if imported else meanwhile.submit(text_warnings, rows, recipe.normalizer)
         run = _aligned(rows, recipe, imported, progress)
+        advised = meanwhile.submit(_languages_and_advice, run, recipe)
         tables = dict(in_parallel(lambda measure: (measure.table, measure.compute(run)), MEASURES))
-        warnings = checked.result() if checked else []
-    tables["scoring_languages"] = _languages(run, recipe)
-    warnings += form_warnings(run, tables["scoring_languages"], recipe.settings.normalizers)
+        tables["scoring_languages"], advice = advised.result()
+        warnings = (checked.result() if checked else []) + advice
     header = recipe.header | (imported.header if imported else {}) | totals
     header["warnings"] = json.dumps(list(map(asdict, warnings)), ensure_ascii=False)
     return NewScoring(header, {name: table for name, table in tables.items() if table.height})
@@ -95,6 +95,13 @@ def _aligned(
     if "other_references" in rows and rows["other_references"].list.len().sum():
         return replace(run, rows=with_closest(rows, by_recipe), first_references=rows)
     return replace(run, rows=rows)
+
+
+def _languages_and_advice(
+    run: AlignedRun, recipe: Recipe
+) -> tuple[pl.DataFrame, list[TextWarning]]:
+    languages = _languages(run, recipe)
+    return languages, form_warnings(run, languages, recipe.settings.normalizers)
 
 
 def _languages(run: AlignedRun, recipe: Recipe) -> pl.DataFrame:

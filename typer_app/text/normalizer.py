@@ -125,6 +125,8 @@ class Normalizer:
     ) -> pl.Series:
         if texts.is_empty():
             return texts.cast(pl.String)
+        if (languages == languages[0]).all():
+            return convert(texts.cast(pl.String), self.rules(languages[0])).alias(texts.name)
         rows = pl.DataFrame({"text": texts.cast(pl.String), "language": languages}).with_row_index()
         parts = [
             part.select("index", text=convert(part["text"], self.rules(part["language"][0])))

@@ -102,7 +102,7 @@ def _may_stand_in_groups(
 ) -> pl.Series:
     """Elements are found in a reference's first reading, which may not be the one aligned."""
     has_readings = rows["ref_offsets"].is_not_null()
-    if settings.terms:
+    if settings.terms or not has_readings.any():
         return has_readings
     wanted = has_readings & rows["reference"].str.contains(r"\d")
     readings = rows.select("reference", "language").with_row_index().filter(has_readings)
