@@ -6,7 +6,7 @@ from typer_app.report import columns
 from typer_app.report.section import Block, Heading, Paragraph, Record, Section, Table
 from typer_app.store import Store, transcript_queries
 from typer_app.store.catalog import Scoring
-from typer_app.store.published import QueryResult
+from typer_app.verdicts.compare import Comparison
 from typer_app.wording import counted, percent, points, rate_with_interval
 
 _TITLE = "Who said it"
@@ -53,15 +53,13 @@ def attribution_section(store: Store, scoring: Scoring) -> Section | None:
     return Section("attribution", _TITLE, blocks, gist)
 
 
-def attribution_change(result: QueryResult | None) -> Iterator[Block]:
-    """The part of a comparison."""
-    if result:
+def attribution_change(comparison: Comparison) -> Iterator[Block]:
+    if result := comparison.attribution_table:
         shown = [
             columns.name("Error rate", "label"),
             columns.points("Difference, points", "difference"),
             columns.verdict(),
-            columns.share("Baseline", "baseline", 1),
-            columns.share("Candidate", "candidate", 1),
+            *columns.sides(comparison),
         ]
         yield Heading(_TITLE)
         yield Table("Difference in cpWER", result, shown)

@@ -136,8 +136,7 @@ def changes(comparison: Comparison) -> Iterator[Block]:
             columns.name(capitalized(dimension), "value"),
             columns.points("Difference, points", "difference"),
             columns.verdict(),
-            columns.share("Baseline", "baseline", 1),
-            columns.share("Candidate", "candidate", 1),
+            *columns.sides(comparison),
         ]
         yield Heading(f"By {dimension}")
         yield Table(f"Difference by {dimension}", result, shown, suffix=dimension)

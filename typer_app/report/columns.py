@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from typer_app import wording
 from typer_app.report.section import Cell, Column, Record, Tag, Words
+from typer_app.verdicts.comparability import Pair
 from typer_app.wording import NOTHING
 
 Field = str | Callable[[Record], Words | None]
@@ -69,6 +70,13 @@ def points(heading: str, field: str, low: str = "low", high: str = "high") -> Co
 
 def verdict(heading: str = "Verdict", field: str = "verdict") -> Column:
     return text(heading, lambda row: row[field] and verdict_tag(row[field]))
+
+
+def sides(pair: Pair) -> list[Column]:
+    """The baseline's rate and the candidate's."""
+    old, new = pair.baseline.system, pair.candidate.system
+    headings = ("Before", "Now") if old == new else (old, new)
+    return [share(headings[0], "baseline", 1), share(headings[1], "candidate", 1)]
 
 
 def minor(column: Column) -> Column:

@@ -23,7 +23,7 @@ from typer_app.wording import with_metric
 def section(comparison: Comparison) -> Section:
     title = f"Against {sentences.names(comparison)[0]}"
     blocks = [*opening(comparison), *by_language(comparison), *by_element(comparison)]
-    blocks += attribution_change(comparison.attribution_table)
+    blocks += attribution_change(comparison)
     return Section("change", title, blocks, columns.verdict_tag(comparison.overall.verdict))
 
 
@@ -62,14 +62,12 @@ def by_element(comparison: Comparison) -> Iterator[Block]:
 
 
 def _columns(first: str, comparison: Comparison, result: QueryResult) -> list[Column]:
-    old, new = comparison.baseline.system, comparison.candidate.system
     optional = {"Human floor": "floor", "Chance that it is better": "probability_of_improvement"}
     return [
         columns.name(first, lambda row: with_metric(row["label"], row["metric"])),
         columns.points("Difference, points", "difference"),
         columns.verdict(),
-        columns.share("Before" if old == new else old, "baseline", 1),
-        columns.share("Now" if old == new else new, "candidate", 1),
+        *columns.sides(comparison),
         *(
             columns.share(heading, field, 1)
             for heading, field in optional.items()

@@ -51,8 +51,7 @@ def section(comparison: ExplainedComparison, *, draws_bars: bool = True) -> Sect
     shown = [
         CAUSE,
         columns.number("Points", "difference", signed),
-        columns.share("Baseline", "baseline", 1),
-        columns.share("Candidate", "candidate", 1),
+        *columns.sides(comparison),
         *[_bars(waterfall(result.rows))] * draws_bars,
     ]
     notes = ["The causes that changed add up to the whole difference."]
