@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from math import ceil
 
 from markupsafe import Markup
 
@@ -40,7 +41,9 @@ class _Version:
 def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[Part]:
     """Each version's pages. `notes` are by system@version."""
     versions = list(_versions(source))
-    size = max(1, min(_MOST_IN_A_BATCH, len(versions) // 2))
+    # Every thread gets as many batches, so that none works alone at the end.
+    rounds = ceil(len(versions) / (_THREADS * _MOST_IN_A_BATCH))
+    size = ceil(len(versions) / (_THREADS * rounds)) if versions else 1
     batches = [versions[start : start + size] for start in range(0, len(versions), size)]
     with shared_between_threads(source.store), ThreadPoolExecutor(_THREADS) as pool:
         try:

@@ -50,7 +50,7 @@ class Phrase:
     @property
     def letters(self) -> list[tuple[str, bool]]:
         """What was written, with the wrong letters flagged where most are right."""
-        said, written = map(_GRAPHEME.findall, (self.said, self.written))
+        said, written = map(_graphemes, (self.said, self.written))
         if Levenshtein.normalized_similarity(said, written) < 0.6:
             return [(self.written, False)]
         return [
@@ -58,6 +58,11 @@ class Phrase:
             for block in Levenshtein.opcodes(said, written)
             if block.tag != "delete"
         ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _graphemes(text: str) -> list[str]:
+    return _GRAPHEME.findall(text)
 
 
 def runs(

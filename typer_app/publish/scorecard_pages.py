@@ -1,7 +1,5 @@
 """A scoring's dated scorecard, and the page of the version that it leads."""
 
-from functools import cached_property
-
 from typer_app.publish import addresses, cause_charts, charts, language_pages, quotes
 from typer_app.publish.page import Page
 from typer_app.publish.source import Part, Source
@@ -30,6 +28,8 @@ class ScorecardPages:
         self._breakdowns = breakdowns(source.store, self._card, source.settings)
         self._changes: dict[int, Row] = {}
         self._days = source.settings.compare.same_period_days
+        # Not a cached_property, whose lock in Python 3.11 would let one thread in at a time.
+        self._values = self._shared_values()
 
     def dated(self) -> Part:
         source, scoring, card = self._source, self._scoring, self._card
@@ -67,8 +67,7 @@ class ScorecardPages:
         runs = [each.run_id for each in (baseline, self._scoring) if each]
         return Part(files, [(run, position) for run in runs for position in changed])
 
-    @cached_property
-    def _values(self) -> Row:
+    def _shared_values(self) -> Row:
         source, scoring, card = self._source, self._scoring, self._card
         detection = language_id(self._store, source.scorings, scoring, self._days)
         standing = source.standings.of(scoring)

@@ -45,7 +45,7 @@ _IN_NUMBER = (
 _UNSPACED_GRAPHEME = regex.compile(rf"(?=[{UNSPACED}])(?![\d\p{{Grapheme_Extend}}])\X")
 _SPACE_BY_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 # Far quicker to rule out than the scripts themselves.
-_MAYBE_UNSPACED = re.compile("[\u02ea\u02eb\u0e00-\u1bff\u2e80-\U0003ffff]")
+MAYBE_UNSPACED = re.compile("[\u02ea\u02eb\u0e00-\u1bff\u2e80-\U0003ffff]")
 _DICTIONARY_LETTER = rf"[[{IN_DICTIONARY}]--\d]"
 _DICTIONARY_RUN = regex.compile(rf"({_DICTIONARY_LETTER}+(?: +{_DICTIONARY_LETTER}+)*)", regex.V1)
 # Whisper's <|en|> and <|0.00|>, Qwen's opening, and the markers of other decoders.
@@ -113,7 +113,7 @@ def without_punctuation(keep_hyphens: bool, keep_gershayim: bool) -> Change:
 
 
 def split_unspaced(text: str) -> str:
-    return _UNSPACED_GRAPHEME.sub(r" \g<0> ", text) if _MAYBE_UNSPACED.search(text) else text
+    return _UNSPACED_GRAPHEME.sub(r" \g<0> ", text) if MAYBE_UNSPACED.search(text) else text
 
 
 def split_into_dictionary_words(text: str) -> str:
@@ -121,7 +121,7 @@ def split_into_dictionary_words(text: str) -> str:
 
     Their own spaces are ignored: writers put them between phrases, and some systems between words.
     """
-    if not _MAYBE_UNSPACED.search(text):
+    if not MAYBE_UNSPACED.search(text):
         return text
     from icu4py.breakers import WordBreaker
 

@@ -9,6 +9,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.text.letters import UNSPACED
+from typer_app.text.words import MAYBE_UNSPACED
 
 Words = tuple[str, ...]
 
@@ -67,7 +68,8 @@ def is_near(edits: Any, longer: Any) -> Any:
 
 def phrase(tokens: Sequence[str]) -> str:
     """Tokens as they are read: with spaces, except inside a script that has none."""
-    return _NEEDLESS_SPACE.sub("", " ".join(tokens))
+    text = " ".join(tokens)
+    return _NEEDLESS_SPACE.sub("", text) if MAYBE_UNSPACED.search(text) else text
 
 
 def _steps(ops: str, said: Words, written: Words) -> Iterator[Pair]:
