@@ -24,7 +24,8 @@ class Side:
         begin, end = spaces[token], spaces[token + count]
         self._text = whole.take(ranges(begin + 1, end - begin)).tobytes().decode()
         self.points = np.frombuffer(self._text.encode("utf-32-le"), "<u4")
-        self.openings = np.append(0, np.flatnonzero(self.points == ord(" ")) + 1)  # in `points`
+        # Where each word starts in `points`.
+        self.openings: Numbers = np.append(0, np.flatnonzero(self.points == ord(" ")) + 1)
         self.lengths: Numbers = np.diff(self.openings) - 1
         # The characters in each stretch, with a space after each word.
         self.sizes: Numbers = self.openings[self.first + count] - self.openings[self.first]
@@ -33,7 +34,7 @@ class Side:
 
     def words(self, numbers: Numbers, count: Numbers | int = 1) -> list[str]:
         """These words, or the phrases of `count` words that start with them."""
-        starts, ends = self.openings[numbers], self.openings[numbers + count] - 1
+        starts, ends = self.openings[numbers], self.openings[np.add(numbers, count)] - 1
         return list(map(self._text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
 
     def phrases(self, stretches: Numbers) -> list[str]:
