@@ -1,7 +1,7 @@
 """How an alignment is cut into passages and drawn, without a store."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from typer_app.publish.lines import MOST_ADDED, direction_of, first_reading, runs
@@ -99,6 +99,7 @@ OPS = st.lists(st.tuples(st.sampled_from("CCCSDIFO"), st.integers(1, 150)), max_
 
 
 @given(OPS, OPS, st.lists(st.floats(0, 1), max_size=6))
+@example("CC", "I", [0.5])
 def test_every_step_of_both_runs_is_in_exactly_one_passage(ops, earlier, shares):
     steps = [0, *sorted(int(share * len(ops)) for share in shares)]
     turns = [turn(f"s{at % 2}", at) for at in range(len(steps))]

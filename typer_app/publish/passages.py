@@ -42,11 +42,11 @@ class Alignment:
     def step_of(self, word: int) -> int:
         return bisect_right(self.said_before, word) - 1 if word else 0
 
-    def steps_of(self, words: range) -> range:
-        is_last = words.stop == len(self.said) and (words or not self.said)
-        return range(
-            self.step_of(words.start), len(self.ops) if is_last else self.step_of(words.stop)
-        )
+    def cut(self, bounds: list[int]) -> list[tuple[range, range]]:
+        """The words and the steps between each two bounds."""
+        steps = [0, *map(self.step_of, bounds[1:-1]), len(self.ops)]
+        pairs = zip(pairwise(bounds), pairwise(steps), strict=True)
+        return [(range(*words), range(*between)) for words, between in pairs]
 
     def turns(self, side: str = "") -> list[tuple[int, Row]]:
         """Each with the word at which it starts. A run stored without their steps has none."""
@@ -59,6 +59,7 @@ class Alignment:
 class Passage:
     alignment: Alignment
     words: range
+    steps: range
     direction: str
     speaker: str | None = None
     start: float | None = None  # seconds
@@ -71,10 +72,6 @@ class Passage:
     @property
     def anchor(self) -> str:
         return f"p{self.alignment.row['position']}-{self.words.start}"
-
-    @cached_property
-    def steps(self) -> range:
-        return self.alignment.steps_of(self.words)
 
     @property
     def ops(self) -> str:
@@ -128,14 +125,14 @@ def passages(alignment: Alignment, direction: str, baseline: Alignment | None) -
     for end in [*list(speakers)[1:], size]:
         bounds += [*_pauses(alignment, times, bounds[-1], end), end]
     found, speaker = [], None
-    for first, end in pairwise(bounds):
-        speaker = speakers.get(first, speaker)
-        timing = times.start(first), times.end(end), times.last_before(first)
-        found.append(Passage(alignment, range(first, end), direction, speaker, *timing))
+    for words, steps in alignment.cut(bounds):
+        speaker = speakers.get(words.start, speaker)
+        timing = times.start(words.start), times.end(words.stop), times.last_before(words.start)
+        found.append(Passage(alignment, words, steps, direction, speaker, *timing))
     if baseline:
-        earlier = pairwise(_same_places(alignment.said, baseline.said, bounds))
-        for passage, (first, end) in zip(found, earlier, strict=True):
-            passage.before = Passage(baseline, range(first, end), direction)
+        earlier = baseline.cut(_same_places(alignment.said, baseline.said, bounds))
+        for passage, (words, steps) in zip(found, earlier, strict=True):
+            passage.before = Passage(baseline, words, steps, direction)
     for each in row.get("confusions", ()):
         at = bisect_right(found, each["step"] - 1, key=lambda passage: passage.steps.start)
         found[at - 1].confusions.append(each)
