@@ -115,4 +115,4 @@ def test_without_the_setting_or_the_decoder_there_is_no_clip(folder, monkeypatch
     assert publishing(folder, Span("call.wav"), audio="none") == ([None], "")
     monkeypatch.setattr(module, "find_spec", lambda name: None)
     found, notes = publishing(folder, Span("call.wav"))
-    assert (found, "asr-scorecard[audio]" in notes) == ([None], True)
+    assert (found, "CLONE[audio]" in notes) == ([None], True)

@@ -82,7 +82,7 @@ class Clips:
 
     def notes(self) -> list[str]:
         if self._is_wanted and not self._has_decoder:
-            return ['Audio clips need a decoder: pip install "asr-scorecard[audio]"']
+            return ['Audio clips need a decoder: pip install "PATH/TO/THE/CLONE[audio]"']
         if self._is_wanted and not self._found:
             return ["No quoted utterance names an audio file. Ingest one in an `audio` column."]
         paths = defaultdict(list)

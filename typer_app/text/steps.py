@@ -184,7 +184,7 @@ def whisper_normalizer() -> Change:
     except ImportError:
         raise ScorecardError(
             "The whisper-english normalizer needs a package that is not installed.",
-            'Install it with: pip install "asr-scorecard[whisper]"',
+            'Install it with: pip install "PATH/TO/THE/CLONE[whisper]"',
         ) from None
     normalizer: Change = EnglishTextNormalizer()
     return normalizer
