@@ -6,7 +6,7 @@ import shutil
 import pytest
 from publish.site_support import source_of, text_of
 from rank.rank_support import BASE, plus, system
-from support import add_all, settings
+from support import add_all, scorecard, settings
 
 from typer_app import Workspace
 
@@ -88,3 +88,13 @@ def test_the_archives_filter_covers_spot_checks(site, visit):
     page.get_by_placeholder("Filter").fill("2026-01-20")
     (row,) = page.locator("tbody tr:visible").all()
     assert "spot-check_2026-01-20" in row.get_by_role("link").get_attribute("href")
+
+
+def test_a_system_without_rivals_is_not_called_the_best(tmp_path):
+    workspace = Workspace(tmp_path)
+    rates = {"fr": BASE, "bm": plus(20)}
+    add_all(workspace, system("atlas", rates), system("boreal", rates, test_set="noisy"))
+    site = workspace.build().path
+    for address in ("test-sets", "test-sets/calls"):
+        assert not re.search(r"%\s+[Bb]est|Average|Standing", text_of(site, address))
+    assert not re.search("% best|Average|Standing", scorecard(tmp_path, "rank").stdout)

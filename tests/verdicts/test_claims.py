@@ -1,8 +1,10 @@
 """Verdicts and sentences that a reader would take at their word."""
 
+import re
+
 import pytest
 from pytest import approx
-from support import add_all, run_of, settings, speakers, utterance
+from support import add, add_all, run_of, settings, speakers, utterance
 
 from typer_app import Workspace
 from typer_app.verdicts import gaps
@@ -124,3 +126,21 @@ def test_weights_declared_late_are_added_by_rescoring_and_then_kept(workspace):
         workspace.rescore(normalizer="standard")
         stored = workspace.sql("select weighted_wer from run_scores").item()
         assert stored == approx(0.75 * 0.10 + 0.25 * 0.50)
+
+
+@pytest.mark.parametrize(
+    ("missing", "said"),
+    [
+        ("empty", "about 70 errors per 100 words .* includes 8 utterances with no transcript"),
+        ("skip", "about 10 errors per 100 words .* leaves out 8 utterances with no transcript"),
+    ],
+)
+def test_the_headline_of_a_partial_run_says_what_is_missing(workspace, missing, said):
+    rows = [row for tag in ("fr", "bm", "ary") for row in speakers([10] * 4, language=tag)]
+    add_all(workspace, run_of(rows))
+    card = add(workspace, rows[:4], "2", missing=missing).scorecard
+    assert re.search(said, card.headline)
+    if missing == "empty":
+        assert re.fullmatch(
+            r"The system wrote nothing in .+ or in 1 other language\.", card.attention
+        )

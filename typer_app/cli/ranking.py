@@ -72,9 +72,13 @@ def _on_test_set(ranking: Ranking) -> Blocks:
 
 
 def _by_language(languages: list[Contest]) -> Iterator[Grid | Paragraph]:
+    headings = [f"{contest.language_name}, {contest.label}" for contest in languages]
+    if len(languages[0].systems) == 1:
+        rates = [wording.percent(contest.systems[0].rate) for contest in languages]
+        yield Grid(["Language", "Rate"], list(map(list, zip(headings, rates, strict=True))), "lr")
+        return
     rows = []
-    for contest in languages:
-        heading = f"{contest.language_name}, {contest.label}"
+    for heading, contest in zip(headings, languages, strict=True):
         for standing, places in groupby(_by_standing(contest), lambda each: each.standing):
             rows.append([heading, standing.replace("_", " "), ", ".join(map(_with_rate, places))])
             heading = ""
@@ -99,17 +103,20 @@ def _with_rate(place: Place) -> str:
 
 def _across(across: Across) -> Blocks:
     def cell(system: Overall, test_set: str) -> str:
-        standing = system.standings.get(test_set)
-        if standing in (None, "not_covered"):
-            return "not covered" if standing else wording.NOTHING
-        return f"{wording.percent(system.rates[test_set])} {standing}"
+        standing = across.standing(system, test_set)
+        if standing == "not_covered":
+            return "not covered"
+        return f"{wording.percent(system.rates.get(test_set))} {standing or ''}".rstrip()
 
     headers = [f"{name}, {wording.metric_label(across.metrics[name])}" for name in across.test_sets]
     rows = [
-        [each.name, wording.percent(each.average), *(cell(each, name) for name in across.test_sets)]
+        [each.name]
+        + [wording.percent(each.average)] * across.has_average
+        + [cell(each, name) for name in across.test_sets]
         for each in across.systems
     ]
+    leading = ["System"] + ["Average"] * across.has_average
     yield Heading("Across test sets")
     yield Paragraph(across.sentence, tone="lead")
-    yield Grid(["System", "Average", *headers], rows, "lr" + "l" * len(headers))
+    yield Grid(leading + headers, rows, "lr"[: len(leading)] + "l" * len(headers))
     yield Bullets(across.notes)

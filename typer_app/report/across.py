@@ -45,6 +45,15 @@ class Across:
     def is_contest(self) -> bool:
         return sum(each.average is not None for each in self.systems) > 1
 
+    @property
+    def has_average(self) -> bool:
+        return any(each.average is not None for each in self.systems)
+
+    def standing(self, system: Overall, test_set: str) -> Standing | None:
+        """A system that is alone on a test set is not called its best."""
+        has_rivals = sum(test_set in each.standings for each in self.systems) > 1
+        return system.standings.get(test_set) if has_rivals else None
+
 
 @dataclass(frozen=True)
 class Rankings:
@@ -123,10 +132,12 @@ def _notes(fields: Sequence[Entrants], metrics: dict[str, str], result: QueryRes
         for each in fields
         if each.apart
     ]
-    if left_out := [each.test_set for each in fields if each.test_set not in metrics]:
-        notes.append(f"The average leaves out {some(left_out, 'test set')}, with no ranking.")
     if weighted := sorted({row["test_set"] for row in result.rows if row["is_weighted"]}):
         notes.append(f"The rates on {some(weighted, 'test set')} use the declared traffic mix.")
+    if all(row["average"] is None for row in result.rows):
+        return notes
+    if left_out := [each.test_set for each in fields if each.test_set not in metrics]:
+        notes.append(f"The average leaves out {some(left_out, 'test set')}, with no ranking.")
     notes.append(
         "The average is the plain mean, so each test set counts once, whatever its size. It has "
         "no interval: whether a gap is real is judged on each test set."

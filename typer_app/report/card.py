@@ -10,7 +10,7 @@ from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
 from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 from typer_app.store.transcript_queries import several_references
-from typer_app.verdicts.attention import pooled_rate, weakest_languages
+from typer_app.verdicts.attention import has_no_output, pooled_rate, weakest_languages
 from typer_app.wording import counted, metric_name, per_hundred, percent, rate_with_interval
 
 _FLOOR: Final = ("floor", "floor_low", "floor_high")
@@ -64,7 +64,7 @@ def scorecard(store: Store, scoring: Scoring) -> Scorecard:
         total=total,
         languages=rows,
         weakest=[row["language"] for row in weakest],
-        attention=_attention(weakest[0], total) if weakest else None,
+        attention=_attention(weakest[0], total, rows) if weakest else None,
         averages=languages.on_averages(total, rows),
         weighted=weights.as_scored(store, scoring.scoring_id, total),
         convention=languages.CONVENTIONS[scoring.slice_by],
@@ -127,10 +127,24 @@ def _headline(scoring: Scoring, total: Totals, rows: list[LanguageScores]) -> st
     return (
         f"{subject} made about {per_hundred(rate, total['primary_metric'], unit)} on "
         f"{scoring.test_set} ({sample}), measured on {scoring.date}. Lower is better.{beyond}"
+        f"{_on_missing(scoring)}"
     )
 
 
-def _attention(row: LanguageScores, total: Totals) -> str:
+def _on_missing(scoring: Scoring) -> str:
+    if not scoring.missing:
+        return ""
+    lacking = f"{counted(scoring.missing, 'utterance')} with no transcript"
+    if scoring.skips_missing:
+        return f" This leaves out {lacking}."
+    return f" This includes {lacking}, where every word counts as an error."
+
+
+def _attention(row: LanguageScores, total: Totals, rows: list[LanguageScores]) -> str:
+    if has_no_output(row):
+        others = sum(map(has_no_output, rows)) - 1
+        more = f" or in {counted(others, 'other language')}" * bool(others)
+        return f"The system wrote nothing in {row['language_name']}{more}."
     own = row["primary_metric"]
     sentence = (
         f"{row['language_name']} needs most attention, with a {metric_name(own, row['word_unit'])} "

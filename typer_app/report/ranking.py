@@ -129,7 +129,10 @@ def _overall_table(result: QueryResult, overall: Contest) -> Table:
     shown = [
         columns.name("System", _system),
         columns.rate(overall.label, "rate"),
-        columns.points("Points above the best", "difference"),
-        Column("Standing", standing),
     ]
+    if len(overall.systems) > 1:
+        shown += [
+            columns.points("Points above the best", "difference"),
+            Column("Standing", standing),
+        ]
     return Table("The ranking", result, shown)

@@ -18,6 +18,7 @@ class Measured(TypedDict):
     interval_unit: str
     words: int
     errors: int
+    deletions: int
     chars: int
     char_errors: int
     inaudible: int

@@ -14,6 +14,10 @@ def pooled_rate(total: Totals, metric: Metric | None = None) -> float | None:
     return total["micro_cer" if (metric or total["primary_metric"]) == "cer" else "micro_wer"]
 
 
+def has_no_output(row: LanguageScores) -> bool:
+    return 0 < row["words"] == row["deletions"]
+
+
 def weakest_languages(total: Totals, languages: Sequence[LanguageScores]) -> list[LanguageScores]:
     """Those furthest above the pooled rate in their own metric, so that no CER meets a WER."""
 
