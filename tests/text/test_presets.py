@@ -82,7 +82,7 @@ def test_a_number_that_whisper_cannot_read_is_refused(normalize):
 def test_whisper_without_its_package_says_what_to_install(monkeypatch):
     whisper_normalizer.cache_clear()
     monkeypatch.setitem(sys.modules, "whisper_normalizer.english", None)
-    with pytest.raises(ScorecardError, match=r"asr-scorecard\[whisper\]"):
+    with pytest.raises(ScorecardError, match=r"pip install .*CLONE\[whisper\]"):
         resolve_normalizer("whisper-english", {}, Path())
 
 
