@@ -25,6 +25,8 @@ def _hundredfold(fraction: float) -> float:
 def percent(rate: float | None, digits: int = 1) -> str:
     if rate is None:
         return NOTHING
+    if not digits and (0 < rate <= 0.005 or 0.995 <= rate < 1):
+        digits = 1  # 0% would read as none, and 100% as all
     return ">9,999%" if rate >= 100 else f"{_hundredfold(rate):,.{digits}f}%"
 
 

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from support import add, add_all, run_of, settings, speakers, utterance
 
-from typer_app import Workspace
+from typer_app import Workspace, wording
 from typer_app.verdicts import gaps
 
 
@@ -144,3 +144,19 @@ def test_the_headline_of_a_partial_run_says_what_is_missing(workspace, missing, 
         assert re.fullmatch(
             r"The system wrote nothing in .+ or in 1 other language\.", card.attention
         )
+
+
+@pytest.mark.parametrize(
+    ("bambara", "may_be_noise"), [([2, 22, 4, 20], True), ([40, 42, 38, 40], False)]
+)
+def test_the_weakest_language_is_not_blamed_for_noise(workspace, bambara, may_be_noise):
+    card = add(workspace, speakers([10] * 8) + speakers(bambara, language="bm")).scorecard
+    assert card.attention.startswith("Bambara needs most attention")
+    assert ("the gap may be noise" in card.attention) == may_be_noise
+
+
+@pytest.mark.parametrize(
+    ("share", "written"), [(0, "0%"), (0.002, "0.2%"), (0.5, "50%"), (0.998, "99.8%"), (1, "100%")]
+)
+def test_a_whole_percentage_does_not_turn_a_part_into_all_or_none(share, written):
+    assert wording.percent(share, 0) == written

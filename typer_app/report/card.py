@@ -10,7 +10,12 @@ from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
 from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 from typer_app.store.transcript_queries import several_references
-from typer_app.verdicts.attention import has_no_output, pooled_rate, weakest_languages
+from typer_app.verdicts.attention import (
+    has_no_output,
+    is_clearly_above,
+    pooled_rate,
+    weakest_languages,
+)
 from typer_app.wording import counted, metric_name, per_hundred, percent, rate_with_interval
 
 _FLOOR: Final = ("floor", "floor_low", "floor_high")
@@ -154,4 +159,6 @@ def _attention(row: LanguageScores, total: Totals, rows: list[LanguageScores]) -
     metric, share = cautions.top_utterance(row)
     if row["top_utterance"] is not None and metric == own:
         sentence += f" One utterance causes {percent(share, 0)} of it."
+    if not is_clearly_above(row["rate_low"], pooled_rate(total, own)):
+        sentence += " In a sample of this size, the gap may be noise."
     return sentence

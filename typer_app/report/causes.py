@@ -107,7 +107,7 @@ def quotation(heading: str, side: str, longest: int) -> Column:
 
 
 def _share(value: float) -> Cell:
-    return Cell(percent(value, 0 if value >= 0.01 else 1), value=value, is_main=True)
+    return Cell(percent(value, 0), value=value, is_main=True)
 
 
 def _on_causes(named: list[str], shares: dict[str, float], kind: str) -> str:

@@ -1,6 +1,5 @@
 """Which language or group of a scoring needs most attention."""
 
-import math
 from collections.abc import Sequence
 
 from typer_app.store import Row
@@ -18,6 +17,10 @@ def has_no_output(row: LanguageScores) -> bool:
     return 0 < row["words"] == row["deletions"]
 
 
+def is_clearly_above(interval_low: float | None, pooled: float | None) -> bool:
+    return interval_low is not None and pooled is not None and interval_low > pooled
+
+
 def weakest_languages(total: Totals, languages: Sequence[LanguageScores]) -> list[LanguageScores]:
     """Those furthest above the pooled rate in their own metric, so that no CER meets a WER."""
 
@@ -31,9 +34,5 @@ def weakest_languages(total: Totals, languages: Sequence[LanguageScores]) -> lis
 
 def weakest_group(total: Totals, slices: Sequence[Row]) -> Row | None:
     metric, pooled = total["primary_metric"] or "wer", pooled_rate(total)
-    above = [
-        row
-        for row in slices
-        if (row[f"{metric}_low"] or 0) > (math.inf if pooled is None else pooled)
-    ]
+    above = [row for row in slices if is_clearly_above(row[f"{metric}_low"], pooled)]
     return max(above, key=lambda row: row[metric], default=None)
