@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.align.plain import operations
+from typer_app.align.edits import operations
 from typer_app.measures.causes import spans
 from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS, Cause
 from typer_app.measures.causes.pairing import likeliest_pairs, phrase

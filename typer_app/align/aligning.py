@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import polars as pl
 
-from typer_app.align import markup, plain, together
+from typer_app.align import edits, markup, plain, together
 from typer_app.align.forgiving import forgiven
 from typer_app.align.shape import ALIGNED, heard_tokens, shaped
 from typer_app.align.utterance import align_utterance
@@ -41,7 +41,7 @@ def align(
         batch = _with_tokens(batch, normalizer)
         batch = batch.with_columns(way=_way(batch, normalizer, aligner, optional_words))
         plainly, short, rest = (batch.filter(way=way) for way in ("plain", "together", "alone"))
-        pair = plain.sclite_operations if aligner == "sclite" else plain.operations
+        pair = edits.sclite_operations if aligner == "sclite" else edits.operations
         ops = plain.align_words(plainly["ref_tokens"], plainly["hyp_tokens"], pair)
         parts = [_finished(plainly.with_columns(ops=ops), plainly["language"], normalizer)]
         if short.height:
@@ -142,7 +142,7 @@ def _way(
     if optional_words:
         alone.append(_TEXTS.str.contains(markup.OPTIONAL_WORD))
     if aligner == "sclite":
-        alone += [has_choices, _longer_than(plain.MAX_SCLITE_WORDS)]
+        alone += [has_choices, _longer_than(edits.MAX_SCLITE_WORDS)]
     elif batch["has_choices"].any():
         slashes = pl.col("reference").str.count_matches("/", literal=True)
         alone.append(

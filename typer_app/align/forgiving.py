@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import polars as pl
 
-from typer_app.align.plain import operations
+from typer_app.align.edits import operations
 from typer_app.text.leniency import Leniency, may_forgive, windows
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules

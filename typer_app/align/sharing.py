@@ -12,9 +12,9 @@ from typing import Any
 import polars as pl
 
 from typer_app.align.aligning import MAX_TOKENS
+from typer_app.align.edits import BAND_HINT, operations
 from typer_app.align.lattice import Node, NodeKind, lattice
 from typer_app.align.markup import naming
-from typer_app.align.plain import BAND_HINT, operations
 from typer_app.align.shape import cut_operations
 from typer_app.align.utterance import best_moves
 from typer_app.errors import ScorecardError

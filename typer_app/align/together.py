@@ -10,9 +10,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from typer_app.align.edits import operations
 from typer_app.align.lattice import NodeKind, outline
 from typer_app.align.markup import naming
-from typer_app.align.plain import align_words, operations
+from typer_app.align.plain import align_words
 from typer_app.align.search import CELLS_HELD
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.words import INAUDIBLE

@@ -13,7 +13,7 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from typer_app.align.plain import BAND_HINT, Alphabet, operations
+from typer_app.align.edits import BAND_HINT, Alphabet, operations
 from typer_app.align.shape import ERRORS, word_counts
 from typer_app.measures.measure import AlignedRun, Measure
 from typer_app.measures.turns import heard_offsets, speaker_at

@@ -3,7 +3,7 @@
 import polars as pl
 
 from typer_app.align.aligning import character_units
-from typer_app.align.plain import BAND_HINT, operations
+from typer_app.align.edits import BAND_HINT, operations
 from typer_app.align.shape import heard_tokens, word_counts
 from typer_app.measures.measure import AlignedRun, Measure
 from typer_app.measures.sounds import SOUND_COUNTS, sound_counts

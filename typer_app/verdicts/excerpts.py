@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
+from typer_app.align.edits import operations
 from typer_app.measures.causes.pairing import phrase
 from typer_app.store.cause_queries import Alignment
 
@@ -24,8 +25,6 @@ class Excerpt:
 
 def excerpt(before: Alignment, now: Alignment, is_worse: bool) -> Excerpt:
     """The passage that gained most errors, or if the utterance got better, lost most."""
-    from typer_app.align.plain import operations  # loads Polars, which `show` and `gate` do without
-
     said = now.ref_tokens.split()
     # The two runs may have been scored against different readings of the reference.
     readings = operations(said, before.ref_tokens.split())

@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.align.plain import BAND_HINT
+from typer_app.align.edits import BAND_HINT
 from typer_app.measures.causes.names import Cause
 from typer_app.measures.causes.pairing import Words
 from typer_app.measures.causes.parts import parts_of
