@@ -14,7 +14,8 @@ with _written_texts as (
 
 _stand_ins as (
     select hyp_tokens from _written_texts
-    where ref_tokens != ''
+    -- The second test only spares grouping the texts that are mostly right wherever they stand.
+    where ref_tokens != '' and hyp_tokens in (select hyp_tokens from _written_texts where 3 * right_words < written_words)
     group by hyp_tokens
     having count(*) >= 3 and count(distinct ref_tokens) >= 3 and 3 * sum(right_words) < sum(written_words)
 )
