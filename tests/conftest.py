@@ -34,13 +34,18 @@ def new_stores_are_copies_of_an_empty_one(tmp_path_factory):
     @contextmanager
     def from_a_copy(database):
         with database.exclusive():
-            if not database.path.exists():
+            if is_new := not database.path.exists():
                 if not empty.path.exists():
                     with writing(empty):
                         pass
                 shutil.copy(empty.path, database.file)
-            with writing(database) as store:
-                yield store
+            try:
+                with writing(database) as store:
+                    yield store
+            except BaseException:
+                if is_new:
+                    database.file.unlink()
+                raise
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Database, "writing", from_a_copy)

@@ -1,13 +1,15 @@
 """Threads for work that Polars, NumPy and rapidfuzz do outside Python's lock."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
-_WORKERS = 3
+_WORKERS = min(os.cpu_count() or 1, 3)  # more would only wait for Python's lock
 
 
 def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
@@ -19,3 +21,13 @@ def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterat
             if len(pending) > _WORKERS:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+
+
+@contextmanager
+def in_background() -> Iterator[ThreadPoolExecutor]:
+    """What is submitted starts in that order, and goes on after the block has ended."""
+    pool = ThreadPoolExecutor(_WORKERS)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False)

@@ -3,7 +3,8 @@ import datetime
 import pytest
 from support import add, add_all, base_tables, one, random_rows, run_of, settings, speakers, table
 
-from typer_app import ScorecardError
+from typer_app import ScorecardError, Workspace
+from typer_app.intake import ingest
 
 ROWS = [
     {"reference": "Good morning.", "hypothesis": "good evening", "language": "en"},
@@ -97,6 +98,22 @@ def test_bad_options_store_nothing(workspace, options):
     with pytest.raises(ScorecardError):
         add(workspace, ROWS, **options)
     assert not (workspace.folder / "data" / "results.duckdb").exists()
+
+
+def test_a_run_that_is_stored_while_it_is_measured_is_whole_or_absent(tmp_path, monkeypatch):
+    unspoken = [ROWS[0] | {"elements": "name:Awa"}, ROWS[1]]
+    stores = []
+    for limit in (ingest.SLOW_TO_STORE, 1):
+        monkeypatch.setattr(ingest, "SLOW_TO_STORE", limit)
+        workspace = Workspace(tmp_path / str(limit))
+        for version in (1, 2):
+            before = base_tables(workspace) if version > 1 else None
+            with pytest.raises(ScorecardError, match="'Awa' is not in the reference"):
+                add(workspace, unspoken, test_set="other")
+            assert (base_tables(workspace) if workspace._database.path.exists() else None) == before
+            add(workspace, random_rows(1, system_seed=version), str(version))
+        stores.append(base_tables(workspace))
+    assert stores[0] == stores[1]
 
 
 def test_a_dry_run_writes_nothing(workspace):

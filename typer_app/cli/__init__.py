@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import re
 import sys
 import traceback
@@ -18,6 +19,8 @@ def main() -> None:
     # A command makes many objects and few cycles, so collecting often, or at exit, only takes time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # NumPy's matrix threads would spin as it loads, and take a core from ours.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="scorecard")
     except Exception as error:

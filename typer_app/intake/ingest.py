@@ -2,7 +2,8 @@
 
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,12 +18,16 @@ from typer_app.store import Database, Row, Store, removal, runs, test_sets
 from typer_app.store.runs import NewScoring
 from typer_app.wording import counted
 
+# Utterances. The measures of a run this large go on while its first tables are stored.
+SLOW_TO_STORE = 20_000
+
 
 @dataclass(frozen=True)
 class _Scored:
     incoming: Incoming
     status: Status
     header: Row  # of the scoring that was asked for
+    warnings: Callable[[], list[Row]]  # likewise
     scorings: list[NewScoring]  # to be stored, in this order
     notes: Sequence[str] = ()
 
@@ -35,7 +40,7 @@ class _Scored:
             scoring_id=scoring_id,
             missing=self.header["missing"],
             empty=self.header["empty"],
-            warnings=json.loads(self.header["warnings"]),
+            warnings=self.warnings(),
             notes=[*read.notes, *self.notes],
         )
 
@@ -48,28 +53,43 @@ def ingest(
     progress: Progress,
 ) -> list[Receipt]:
     """The caller holds the database's lock, unless this is a dry run."""
+    is_dry = any(request.dry_run for request in requests)
+    if not (is_dry or database.path.exists()):
+        # Nobody waits for a new store, so it is written while the runs are still being scored.
+        with database.writing() as store, ThreadPoolExecutor(1) as meanwhile:
+            incoming = reading.read(store, requests, settings, folder, progress)
+            run_ids = meanwhile.submit(_store_texts, store, incoming)
+            return _store_scorings(
+                store, _score_all(incoming, progress), run_ids.result(), progress
+            )
     with database.reading_or_empty() as store:
         incoming = reading.read(store, requests, settings, folder, progress)
-    scored = []
-    for done, each in enumerate(incoming):
-        if len(incoming) > 1:
-            progress(f"Scoring {each.run.name}", done, len(incoming))
-        with each.request.located(each.run.name if len(incoming) > 1 else None):
-            scored.append(_score(each, progress if len(incoming) == 1 else lambda *_: None))
-    if any(request.dry_run for request in requests):
+    scored = _score_all(incoming, progress)
+    if is_dry:
         return [each.receipt(None) for each in scored]
     if not any(each.scorings or each.incoming.test_set.unsaved for each in scored):
         return [each.receipt(each.header["scoring_id"]) for each in scored]
-    progress("Storing", 0, None)
     with database.writing() as store:
-        return _commit(store, scored, progress)
+        return _store_scorings(store, scored, _store_texts(store, incoming), progress)
+
+
+def _score_all(incoming: Sequence[Incoming], progress: Progress) -> list[_Scored]:
+    scored, is_alone = [], len(incoming) == 1
+    for done, each in enumerate(incoming):
+        if not is_alone:
+            progress(f"Scoring {each.run.name}", done, len(incoming))
+        with each.request.located(None if is_alone else each.run.name):
+            scored.append(_score(each, progress if is_alone else lambda *_: None))
+            if not is_alone or each.request.dry_run or each.rows.height < SLOW_TO_STORE:
+                for scoring in scored[-1].scorings:
+                    scoring.wait()
+    return scored
 
 
 def _score(incoming: Incoming, progress: Progress) -> _Scored:
-    asked = incoming.recipe.header | (incoming.imported.header if incoming.imported else {})
-    same = next((old for old in incoming.earlier_scorings if made_alike(old, asked)), None)
+    same = incoming.scored_alike
     if incoming.is_repeat and same:
-        return _Scored(incoming, "unchanged", same, [])
+        return _Scored(incoming, "unchanged", same, lambda: json.loads(same["warnings"]), [])
     scoring = score_run(
         incoming.rows,
         incoming.recipe,
@@ -78,10 +98,12 @@ def _score(incoming: Incoming, progress: Progress) -> _Scored:
         imported=incoming.imported,
     )
     if incoming.earlier is None:
-        return _Scored(incoming, "stored", scoring.header, [scoring])
-    if incoming.is_repeat and not incoming.request.replace:
+        return _Scored(incoming, "stored", scoring.header, scoring.warnings.result, [scoring])
+    if not incoming.replaces:
         notes = _still_primary(incoming.earlier_scorings, scoring.header["normalizer"])
-        return _Scored(incoming, "rescored", scoring.header, [scoring], notes)
+        return _Scored(
+            incoming, "rescored", scoring.header, scoring.warnings.result, [scoring], notes
+        )
     return _replacement(incoming, scoring, same or incoming.earlier_scorings[0], progress)
 
 
@@ -123,28 +145,38 @@ def _replacement(incoming: Incoming, new: NewScoring, slot: Row, progress: Progr
         notes.append(
             f"Dropped {counted(decisions, 'gate decision')} on the old text. Gate it again."
         )
-    return _Scored(incoming, "replaced", new.header, scorings, notes)
+    return _Scored(incoming, "replaced", new.header, new.warnings.result, scorings, notes)
 
 
-def _commit(store: Store, scored: Sequence[_Scored], progress: Progress) -> list[Receipt]:
-    revisions = {
-        (s.incoming.test_set.name, s.incoming.test_set.revision): s.incoming for s in scored
-    }
-    ids = {key: test_sets.save(store, each.test_set) for key, each in revisions.items()}
-    receipts = []
-    for each in scored:
-        new = each.incoming
-        if new.earlier and each.status != "replaced":
-            run_id = new.earlier.run_id
+def _store_texts(store: Store, incoming: Sequence[Incoming]) -> list[int]:
+    """Returns each run's id."""
+    revisions = {(each.test_set.name, each.test_set.revision): each.test_set for each in incoming}
+    ids = {key: test_sets.save(store, test_set) for key, test_set in revisions.items()}
+    run_ids = []
+    for each in incoming:
+        if each.earlier and not each.replaces:
+            run_ids.append(each.earlier.run_id)
         else:
-            test_set_id = ids[new.test_set.name, new.test_set.revision]
-            run_id = runs.add_run(store, test_set_id, new.run, new.hypotheses, new.attributes)
-        for scoring in each.scorings:
-            runs.add_scoring(store, run_id, scoring)
+            test_set_id = ids[each.test_set.name, each.test_set.revision]
+            run_ids.append(
+                runs.add_run(store, test_set_id, each.run, each.hypotheses, each.attributes)
+            )
+    return run_ids
+
+
+def _store_scorings(
+    store: Store, scored: Sequence[_Scored], run_ids: Sequence[int], progress: Progress
+) -> list[Receipt]:
+    progress("Storing", 0, None)
+    receipts = []
+    for each, run_id in zip(scored, run_ids, strict=True):
+        with each.incoming.request.located():
+            for scoring in each.scorings:
+                runs.add_scoring(store, run_id, scoring)
         receipts.append(each.receipt(rescoring.stored_scoring_id(store, run_id, each.header)))
     # Only now, since removing a run also removes any revision that has none yet.
     for each in scored:
-        if each.incoming.earlier and each.status == "replaced":
+        if each.incoming.earlier and each.incoming.replaces:
             removal.remove_run(store, each.incoming.earlier.run_id)
     rescoring.score_transcribers(store, progress)
     return receipts

@@ -15,7 +15,7 @@ from typer_app.intake.joining import left_join
 from typer_app.intake.known import Known
 from typer_app.intake.preparing import prepared
 from typer_app.intake.receipt import Receipt, receipt_of
-from typer_app.intake.recipe import Choice, Imported, Recipe
+from typer_app.intake.recipe import Choice, Imported, Recipe, made_alike
 from typer_app.intake.request import Request
 from typer_app.readers import Paired, read_runs
 from typer_app.readers.shape import Progress, Transcripts
@@ -50,6 +50,17 @@ class Incoming:
     @property
     def hypotheses(self) -> pl.DataFrame:
         return _hypotheses(self.rows)
+
+    @property
+    def scored_alike(self) -> Row | None:
+        """The earlier scoring that was made as this request asks."""
+        asked = self.recipe.header | (self.imported.header if self.imported else {})
+        return next((old for old in self.earlier_scorings if made_alike(old, asked)), None)
+
+    @property
+    def replaces(self) -> bool:
+        is_new = not self.is_repeat or (self.request.replace and self.scored_alike is None)
+        return self.earlier is not None and is_new
 
 
 def read(

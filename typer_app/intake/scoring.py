@@ -1,8 +1,7 @@
 """Score a run's text, and lay the result out as the store's tables."""
 
-import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import asdict, replace
 from functools import partial
 
@@ -17,8 +16,9 @@ from typer_app.intake.recipe import Imported, Recipe
 from typer_app.languages import language_name
 from typer_app.measures.measure import AlignedRun
 from typer_app.measures.registry import MEASURES
-from typer_app.parallel import in_parallel
+from typer_app.parallel import in_background
 from typer_app.settings import LanguageSettings
+from typer_app.store import Row
 from typer_app.store.runs import NewScoring
 from typer_app.text.scripts import writing_of
 from typer_app.text.warnings import TextWarning, text_warnings
@@ -57,16 +57,14 @@ def score_run(
     )
     check_lengths(rows, recipe.normalizer)
     rows = recipe.normalizer.without_patterns(rows)
-    with ThreadPoolExecutor(1) as meanwhile:
-        checked = None if imported else meanwhile.submit(text_warnings, rows, recipe.normalizer)
+    with in_background() as pool:
+        checked = None if imported else pool.submit(text_warnings, rows, recipe.normalizer)
         run = _aligned(rows, recipe, imported, progress)
-        advised = meanwhile.submit(_languages_and_advice, run, recipe)
-        tables = dict(in_parallel(lambda measure: (measure.table, measure.compute(run)), MEASURES))
-        tables["scoring_languages"], advice = advised.result()
-        warnings = (checked.result() if checked else []) + advice
+        languages = pool.submit(_languages, run, recipe)
+        tables = {measure.table: pool.submit(measure.compute, run) for measure in MEASURES}
+        warnings = pool.submit(_warnings, checked, run, languages, recipe)
     header = recipe.header | (imported.header if imported else {}) | totals
-    header["warnings"] = json.dumps(list(map(asdict, warnings)), ensure_ascii=False)
-    return NewScoring(header, {name: table for name, table in tables.items() if table.height})
+    return NewScoring(header, tables | {"scoring_languages": languages}, warnings)
 
 
 def _aligned(
@@ -97,11 +95,14 @@ def _aligned(
     return replace(run, rows=rows)
 
 
-def _languages_and_advice(
-    run: AlignedRun, recipe: Recipe
-) -> tuple[pl.DataFrame, list[TextWarning]]:
-    languages = _languages(run, recipe)
-    return languages, form_warnings(run, languages, recipe.settings.normalizers)
+def _warnings(
+    checked: Future[list[TextWarning]] | None,
+    run: AlignedRun,
+    languages: Future[pl.DataFrame],
+    recipe: Recipe,
+) -> list[Row]:
+    advice = form_warnings(run, languages.result(), recipe.settings.normalizers)
+    return list(map(asdict, (checked.result() if checked else []) + advice))
 
 
 def _languages(run: AlignedRun, recipe: Recipe) -> pl.DataFrame:

@@ -29,8 +29,9 @@ _NOT_SPEECH = {
 # A language model answers in these now and then. In more rows, the program that saved them did.
 _MODELS_WRITE = ("JSON", "subtitles with their times")
 _RARE = 0.02
-# A cheap first test for all of the above.
-_SUSPECT = r"""(?m)^\s*(?:[\[({<]|"\{|b["']|[A-Za-z_.]+\()"""
+# Two first tests for all of the above. The one for a few signs takes a quarter of the time.
+_SIGNS = r"""[\[({<>]|b["']"""
+_SUSPECT = r"""(?m)^\s*(?:[\[({<]|"\{|b["']|[A-Za-z_.]+\()| --> """
 # What counts as a word in scripts that are written without spaces.
 _UNSPACED_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{8}"
 
@@ -59,7 +60,7 @@ def check_length(frame: pl.DataFrame, role: str) -> None:
 
 def _check_speech(frame: pl.DataFrame, role: str, allowed: float) -> Iterator[str]:
     text = pl.col(role)
-    suspects = frame.filter(text.str.contains(_SUSPECT) | text.str.contains(" --> ", literal=True))
+    suspects = frame.filter(text.str.contains(_SIGNS)).filter(text.str.contains(_SUSPECT))
     for pattern, (what, remedy) in _NOT_SPEECH.items() if suspects.height else ():
         found = suspects.filter(text.str.contains(pattern))
         for row in found.head(1).iter_rows(named=True):

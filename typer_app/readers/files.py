@@ -123,10 +123,10 @@ class File:
         data = data.removeprefix(codecs.BOM_UTF8)
         if b"\r" in data:
             data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
-        for number, line in enumerate(io.BytesIO(data) if len(data) > MAX_LINE_BYTES else (), 1):
-            if len(line.rstrip(b"\n")) > MAX_LINE_BYTES:
-                cause = f"the line is longer than {MAX_LINE_BYTES // MB} MB"
-                raise self.error(cause, "Write one utterance a line, as JSON Lines or CSV.", number)
+        if (start := _overlong_line(data)) is not None:
+            cause = f"the line is longer than {MAX_LINE_BYTES // MB} MB"
+            remedy = "Write one utterance a line, as JSON Lines or CSV."
+            raise self.error(cause, remedy, data.count(b"\n", 0, start) + 1)
         return data
 
     @property
@@ -211,6 +211,16 @@ class File:
 def _is_large_utf8(data: bytes) -> bool:
     """Polars checks a large file several times as fast as decoding does."""
     return len(data) > MB and not pl.Series([data]).cast(pl.String, strict=False).has_nulls()
+
+
+def _overlong_line(data: bytes) -> int | None:
+    """Where it starts. Each step goes to the last line end that is within the limit."""
+    start = 0
+    while len(data) - start > MAX_LINE_BYTES:
+        if (end := data.rfind(b"\n", start, start + MAX_LINE_BYTES + 1)) < 0:
+            return start
+        start = end + 1
+    return None
 
 
 def _too_deep(value: Any) -> bool:

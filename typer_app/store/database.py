@@ -11,7 +11,6 @@ import stat
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -121,15 +120,14 @@ class Database:
                 with self._transaction() as store:
                     yield store
             else:
-                # Nobody sees the draft yet, so its views can be made while its tables are filled.
-                with self.replacing() as store, ThreadPoolExecutor(1) as meanwhile:
+                with self.replacing() as store:
                     store.execute("begin")
                     schema.migrate(store, 0, schema.current_format())
                     store.execute("commit")
-                    installed = meanwhile.submit(_install, store.connection.cursor())
-                    store.execute("begin")
-                    yield store
-                    installed.result()
+                    # Nobody sees the draft yet, so its views are made while its tables are filled.
+                    with schema.installing(store):
+                        store.execute("begin")
+                        yield store
                     store.execute("commit")
 
     @contextmanager
@@ -290,13 +288,6 @@ class Database:
                 return False
         except Timeout:
             return True
-
-
-def _install(connection: duckdb.DuckDBPyConnection) -> None:
-    with closing(connection):
-        connection.execute("begin")
-        schema.install(Store(connection))
-        connection.execute("commit")
 
 
 def _connect(

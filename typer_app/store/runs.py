@@ -1,6 +1,9 @@
 """Write runs and their scorings, and read back their raw text."""
 
 import datetime
+import json
+from collections.abc import Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass, fields
 
 import polars as pl
@@ -40,8 +43,17 @@ class StoredRun(Run):
 
 @dataclass(frozen=True)
 class NewScoring:
-    header: Row  # columns of base.scorings
-    tables: dict[str, pl.DataFrame]
+    """Its measures may still be at work, so that the first tables can be stored meanwhile."""
+
+    header: Row  # the columns of base.scorings, except `warnings`
+    tables: Mapping[str, Future[pl.DataFrame]]
+    warnings: Future[list[Row]]
+
+    def wait(self) -> None:
+        """Raises whatever a measure raised."""
+        for table in self.tables.values():
+            table.result()
+        self.warnings.result()
 
 
 def stored_runs(store: Store) -> list[StoredRun]:
@@ -132,9 +144,11 @@ def add_scoring(store: Store, run_id: int, scoring: NewScoring) -> int:
     scoring_id = store.next_id()
     is_first = not store.row("from base.scorings where run_id = ?", [run_id])
     header = {"arrival": scoring_id, "is_primary": is_first} | scoring.header
-    store.insert("scorings", scoring_id=scoring_id, run_id=run_id, **header)
-    for table, frame in scoring.tables.items():
-        store.append(table, frame, scoring_id=scoring_id)
+    for table, measured in scoring.tables.items():
+        if (frame := measured.result()).height:
+            store.append(table, frame, scoring_id=scoring_id)
+    warnings = json.dumps(scoring.warnings.result(), ensure_ascii=False)
+    store.insert("scorings", scoring_id=scoring_id, run_id=run_id, warnings=warnings, **header)
     return scoring_id
 
 

@@ -4,10 +4,13 @@ import hashlib
 import re
 import tomllib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from graphlib import TopologicalSorter
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
+from threading import Event
 
 from typer_app.store.connection import Store, identifier, literal
 
@@ -64,22 +67,41 @@ def upgrade(store: Store, from_format: int) -> None:
 
 def install(store: Store) -> None:
     """Only our own views and macros are replaced, so whatever an analyst added stays."""
+    for statement in _installation(store):
+        store.execute(statement)
+
+
+@contextmanager
+def installing(store: Store) -> Iterator[None]:
+    """Install while the block runs, in a transaction of its own. An error does not wait for it."""
+    given_up = Event()
+
+    def work(own: Store) -> None:
+        statements = chain(["begin"], _installation(own), ["commit"])
+        for statement in takewhile(lambda _: not given_up.is_set(), statements):
+            own.execute(statement)
+
+    with closing(store.connection.cursor()) as cursor, ThreadPoolExecutor(1) as meanwhile:
+        installed = meanwhile.submit(work, Store(cursor))
+        try:
+            yield
+            installed.result()
+        finally:
+            given_up.set()
+
+
+def _installation(store: Store) -> Iterator[str]:
+    """Each statement must have run before the next is asked for."""
     views, macros = our_views(), [script.read_text("utf-8") for script in scripts("macros")]
     (installed,) = store.rows("from base.installed")
-    for name in installed["views"]:
-        store.execute(f"drop view if exists {identifier(name)}")
-    for name in installed["macros"]:
-        store.execute(f"drop macro if exists {identifier(name)}")
-    _rename_analysts_namesakes(store, set(views))
-    for sql in macros:
-        store.execute(sql)
-    for name in _in_order_of_need(views):
-        store.execute(f"create view {name} as {views[name]}")
-    store.execute(";".join(_comments(store, views)))
-    store.execute(
-        "update base.installed set digest = ?, views = ?, macros = ?",
-        [_digest(), list(views), _MACRO_NAME.findall("\n".join(macros))],
-    )
+    yield from (f"drop view if exists {identifier(name)}" for name in installed["views"])
+    yield from (f"drop macro if exists {identifier(name)}" for name in installed["macros"])
+    yield from _renaming_analysts_namesakes(store, set(views))
+    yield from macros
+    yield from (f"create view {name} as {views[name]}" for name in _in_order_of_need(views))
+    yield ";".join(_comments(store, views))
+    names = _MACRO_NAME.findall("\n".join(macros))
+    yield f"update base.installed set digest = '{_digest()}', views = {[*views]}, macros = {names}"
 
 
 def _shared_comments() -> Traversable:
@@ -93,7 +115,7 @@ def _digest() -> str:
     return hashed.hexdigest()
 
 
-def _rename_analysts_namesakes(store: Store, ours: set[str]) -> None:
+def _renaming_analysts_namesakes(store: Store, ours: set[str]) -> Iterator[str]:
     """A release may bring a view whose name the analyst has used already."""
     kinds = {
         row["name"]: "view" if row["table_type"] == "VIEW" else "table"
@@ -104,7 +126,7 @@ def _rename_analysts_namesakes(store: Store, ours: set[str]) -> None:
     }
     for name in ours & set(kinds):
         free = next(new for times in count(1) if (new := name + "_yours" * times) not in kinds)
-        store.execute(f"alter {kinds[name]} {name} rename to {free}")
+        yield f"alter {kinds[name]} {name} rename to {free}"
 
 
 def _in_order_of_need(views: dict[str, str]) -> Iterator[str]:

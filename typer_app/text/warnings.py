@@ -40,6 +40,8 @@ _NOT_SPEECH = "|".join(
         r"^[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}$",  # what a spreadsheet made of 10:30
     )
 )
+# Each of the above has one of these, which are found in a quarter of the time.
+_SIGNS_OF_IT = r"[<&\x1b\\▁:(]|b'"
 _ROLES = "Agent|Customer|Caller|Client|Operator|Interviewer|Doctor|Patient|Conseill(?:er|ère)"
 _KNOWN_LABEL = rf"\b(?:(?:Speaker|SPEAKER|spk)[ _]?[0-9A-Z]{{0,2}}|{_ROLES}|{_ROLES.upper()})\]? ?:"
 _OPENING_LABEL = r"(?m)^ *\p{L}\w{0,20}(?: \w{1,20})? ?: "
@@ -181,7 +183,7 @@ def _garbled(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
 
 def _not_speech(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     for side in SIDES:
-        found = rows.filter(pl.col(side).str.contains(_NOT_SPEECH))
+        found = rows.filter(pl.col(side).str.contains(_SIGNS_OF_IT))
         example = pl.col(side).str.extract(_NOT_SPEECH, 0).str.head(_EXCERPT)
         yield _where_scored(found.with_columns(example=example), rules)
 
