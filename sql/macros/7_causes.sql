@@ -16,32 +16,47 @@ from base.error_spans as spans
 inner join base.counts as counts on spans.scoring_id = counts.scoring_id and spans.position = counts.position
 where counts.opens_utterance;
 
+-- The words of one span.
+create or replace macro _phrase(tokens, start, count) as case count
+    when 0 then ''
+    when 1 then string_split(tokens, ' ')[start + 1]
+    else array_to_string(string_split(tokens, ' ')[start + 1:start + count], ' ')
+end;
+
 -- A phrase for each list of token numbers. They are cut in one pass, with a line break in front of
--- each as token 1: slicing span by span would copy a long call's tokens for every span.
+-- each as token 1: cutting span by span would copy a long call's tokens for every span.
 create or replace macro _phrases(tokens, numbers) as string_split(
     array_to_string(list_select(string_split(chr(10) || ' ' || tokens, ' '), flatten(numbers)), ' '), chr(10)
 )[2:];
 create or replace macro _token_numbers(start, count) as list_prepend(1, range(start + 2, start + count + 2));
+create or replace macro _is_long(ops) as strlen(ops) > 100;
 
 -- Spans with the words of each side. `source` has rows of _spans.
 create or replace macro _worded(source) as table
 with _gathered as (
-    select scoring_id, position, language, list({
-        'step': step, 'steps': steps, 'cause': cause, 'errors': errors, 'char_errors': char_errors,
-        'ref_start': ref_start, 'ref_count': ref_count, 'hyp_start': hyp_start, 'hyp_count': hyp_count
-    }) as spans
-    from query_table(source)
+    select scoring_id, position, language, any_value(ref_tokens) as ref_tokens, any_value(hyp_tokens) as hyp_tokens,
+        list({
+            'step': step, 'steps': steps, 'cause': cause, 'errors': errors, 'char_errors': char_errors,
+            'ref_start': ref_start, 'ref_count': ref_count, 'hyp_start': hyp_start, 'hyp_count': hyp_count
+        }) as spans
+    from query_table(source) inner join base.aligned using (scoring_id, position)
+    where _is_long(ops)
     group by scoring_id, position, language
 )
 
 select
-    _gathered.* exclude (spans),
+    scoring_id, position, language, step, steps, cause, errors, char_errors, ref_start, ref_count, hyp_start, hyp_count,
+    _phrase(ref_tokens, ref_start, ref_count) as said,
+    _phrase(hyp_tokens, hyp_start, hyp_count) as written
+from query_table(source) inner join base.aligned using (scoring_id, position)
+where not _is_long(ops)
+union all
+select
+    scoring_id, position, language,
     unnest(spans, recursive := true),
-    trim(unnest(_phrases(ref_tokens, [_token_numbers(s.ref_start, s.ref_count) for s in spans])), ' ') as said,
-    trim(unnest(_phrases(hyp_tokens, [_token_numbers(s.hyp_start, s.hyp_count) for s in spans])), ' ') as written
-from _gathered
-inner join base.aligned as aligned
-    on _gathered.scoring_id = aligned.scoring_id and _gathered.position = aligned.position;
+    trim(unnest(_phrases(ref_tokens, [_token_numbers(s.ref_start, s.ref_count) for s in spans])), ' '),
+    trim(unnest(_phrases(hyp_tokens, [_token_numbers(s.hyp_start, s.hyp_count) for s in spans])), ' ')
+from _gathered;
 
 -- Each utterance that runs away or is cut short.
 create or replace macro _runaways() as table

@@ -97,6 +97,19 @@ def test_a_span_gives_its_words_and_its_place(stored):
     ]
 
 
+def test_a_span_has_the_same_words_in_a_short_utterance_and_in_a_long_call(workspace):
+    said, written = "one two and a b c then gone so to end", "won too and a b c then so new to end"
+    tails = [" la" * words for words in (0, 88, 89, 400)]
+    rows = [{"reference": said + tail, "hypothesis": written + tail} for tail in tails]
+    add_all(workspace, run_of(rows, normalizer="none"))
+    found = workspace.sql(
+        "select string_agg(said, ' ' order by step) filter (said != ''),"
+        " string_agg(written, ' ' order by step) filter (written != '')"
+        " from error_spans group by position"
+    )
+    assert found.rows() == [("one two gone so", "won too so new")] * len(tails)
+
+
 def test_the_share_of_runaways_has_an_interval(stored):
     (row,) = stored.sql(
         "from runaway_scores where test_set = 'calls' and version = '2' and language is null"
