@@ -8,7 +8,7 @@ from typing import Any, Self
 import polars as pl
 
 from typer_app.text import columns
-from typer_app.text.rules import Rules
+from typer_app.text.rules import Rules, rules_for
 from typer_app.text.settings import Choices
 
 
@@ -78,7 +78,7 @@ class Normalizer:
 
     def rules(self, language: str) -> Rules:
         if language not in self._rules:
-            self._rules[language] = Rules(self._choices_for(language), language)
+            self._rules[language] = rules_for(self._choices_for(language), language)
         return self._rules[language]
 
     def _choices_for(self, language: str) -> Choices:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -121,3 +121,15 @@ class Rules:
         pairs = sorted(self._normalized(entries), key=lambda pair: pair[0] == pair[1])
         sounds = {unicodedata.normalize("NFD", key): entries[typed].split() for key, typed in pairs}
         return sounds, regex.compile(any_of(sounds) + "|." if sounds else ".")
+
+
+def rules_for(choices: Choices, language: str) -> Rules:
+    """Runs that are scored alike share their rules, and so all that is remembered about them."""
+    if choices.remove_patterns:  # each use gets its own allowance of time
+        return Rules(choices, language)
+    return _shared(choices.model_dump_json(), language)
+
+
+@lru_cache(maxsize=256)
+def _shared(choices: str, language: str) -> Rules:
+    return Rules(Choices.model_validate_json(choices), language)

@@ -181,17 +181,22 @@ def _garbled(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
         )
 
 
-def _not_speech(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+def _with_sign(rows: pl.DataFrame, sign: str) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each side on which some texts match, with their rows."""
     for side in SIDES:
-        found = rows.filter(pl.col(side).str.contains(_SIGNS_OF_IT))
+        if (has_it := rows[side].str.contains(sign)).any():
+            yield side, rows.filter(has_it)
+
+
+def _not_speech(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    for side, found in _with_sign(rows, _SIGNS_OF_IT):
         example = pl.col(side).str.extract(_NOT_SPEECH, 0).str.head(_EXCERPT)
         yield _where_scored(found.with_columns(example=example), rules)
 
 
 def _speaker_labels(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     """A role before a colon, or any name that opens lines so often that it cannot be speech."""
-    for side in SIDES:
-        found = rows.filter(pl.col(side).str.contains(":", literal=True))
+    for side, found in _with_sign(rows, ":"):
         openings = sample(found[side]).str.extract_all(_OPENING_LABEL).explode().drop_nulls()
         is_habit = (
             len(openings) >= max(3, 2 * openings.n_unique()) and found.height * 5 >= rows.height
@@ -204,9 +209,8 @@ def _speaker_labels(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
 def _unknown_tags(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     if not rules.choices.tags:  # the text is taken as it is, and in Buckwalter < and > are letters
         return
-    for side in SIDES:
+    for side, found in _with_sign(rows, r"[<\[]"):
         text = pl.col(side)
-        found = rows.filter(text.str.contains_any(["<", "["]))
         found = found.filter(~text.str.contains("</", literal=True))  # which is HTML
         tags = found.with_columns(example=text.str.extract_all(_TAG)).explode("example")
         yield _where_scored(tags, rules)
