@@ -6,6 +6,7 @@ demo: .venv/.product
 	$(BIN)/scorecard demo
 
 test: .venv/.tools
+	$(BIN)/python -m compileall -q typer_app  # the tests start the command many times
 	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: .venv/.tools

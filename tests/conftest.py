@@ -1,3 +1,4 @@
+import gc
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,3 +51,9 @@ def new_stores_are_copies_of_an_empty_one(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Database, "writing", from_a_copy)
         yield
+
+
+def pytest_collection_finish():
+    """As the command does. With every test in memory, collecting garbage is a tenth of the run."""
+    gc.set_threshold(100_000)
+    gc.freeze()
