@@ -8,20 +8,15 @@ import polars as pl
 import polars.selectors as cs
 
 from typer_app.errors import ScorecardError
-from typer_app.spreadsheet import FORMULA
+from typer_app.spreadsheet import FORMULA_SIGN, guarded
 
 
 def as_csv(frame: pl.DataFrame) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    flat = frame.with_columns(
-        pl.Series(column.name, map(_as_text, column.to_list()), pl.String)
-        for column in frame
-        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration)
-    )
-    texts = cs.string(include_categorical=True) | cs.enum()
-    guarded = flat.with_columns(texts.cast(pl.String).str.replace(f"^({FORMULA})", "'$1"))
-    guarded.columns = pl.Series(frame.columns).str.replace(f"^({FORMULA})", "'$1").to_list()
-    return guarded.write_csv()
+    # Renamed meanwhile, because Polars takes a name such as `^a$` for a pattern.
+    cells = pl.DataFrame([_as_cells(column.alias(str(at))) for at, column in enumerate(frame)])
+    cells.columns = list(map(guarded, frame.columns))
+    return cells.write_csv()
 
 
 def as_json(frame: pl.DataFrame) -> str:
@@ -47,6 +42,16 @@ def save(frame: pl.DataFrame, path: Path) -> None:
     except OSError as error:
         cause = f"it cannot be written: {error.strerror or error}"
         raise ScorecardError(cause, "Check the folder and the free space.", path=path) from None
+
+
+def _as_cells(column: pl.Series) -> pl.Series:
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+        column = pl.Series(column.name, map(_as_text, column.to_list()), pl.String)
+    if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
+        return column
+    texts = column.cast(pl.String)
+    suspects = texts.str.contains(FORMULA_SIGN).arg_true()
+    return texts.scatter(suspects, pl.Series(map(guarded, texts[suspects]), dtype=pl.String))
 
 
 def _as_text(value: object) -> str | None:

@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
-FORMULA = r"'*\s*[=+\-@]"
+# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+FORMULA_SIGN = r"[=+\-@]"
 # Where the list separator is a semicolon, a cell also starts after each one.
 _CELL_START = r"(?:^|(?<=[;\n\r\t]))"
-_FORMULA_AHEAD = r"""(?=["'\s]*[=+\-@])"""
+_FORMULA_AHEAD = rf"""(?=["'\s]*{FORMULA_SIGN})"""
 _BEFORE_FORMULA = re.compile(_CELL_START + _FORMULA_AHEAD)
 
 
@@ -19,6 +19,10 @@ def as_csv(fields: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     csv.writer(text).writerows(map(_cell, row) for row in (fields, *rows))
     # Without the byte-order mark Excel reads Arabic and N'Ko as Windows-1252.
     return "\ufeff" + text.getvalue()
+
+
+def guarded(text: str) -> str:
+    return _BEFORE_FORMULA.sub("'", text)
 
 
 def as_typed(cell: str) -> str:
@@ -33,5 +37,5 @@ def _cell(value: object) -> object:
     if isinstance(value, list):
         value = " ".join(map(str, value))
     if isinstance(value, str):
-        return _BEFORE_FORMULA.sub("'", value.replace("\0", "\ufffd"))
+        return guarded(value.replace("\0", "\ufffd"))
     return value

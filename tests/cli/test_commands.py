@@ -132,6 +132,11 @@ def test_sql_writes_every_format(run, tmp_path):
     assert run("sql", query, "-o", tmp_path / "out.parquet")[0] == 0
     assert pl.read_parquet(tmp_path / "out.parquet").to_dicts() == expected
     assert run("sql", "select 1 as a, interval 2 day as a", "--csv")[1] == "a,a_1\n1,2 days\n"
+    # Where the list separator is a semicolon, a spreadsheet starts a cell after each one.
+    cells = (
+        """select unnest(['a;=1', 'well-known', null]) as "@b", 'x' as "^c.*$", sum(1) as "^d$" """
+    )
+    assert run("sql", cells, "--csv")[1] == "'@b,^c.*$,^d$\na;'=1,x,1\nwell-known,x,1\n,x,1\n"
     pivot = "pivot (select version, errors from run_scores) on version using sum(errors)"
     assert run("sql", pivot, "--csv")[1] == "1,2\n42,123\n"
 

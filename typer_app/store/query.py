@@ -36,5 +36,5 @@ def run_query(store: Store, sql: str) -> pl.DataFrame:
     return frame.with_columns(
         column.cast(pl.Int64)
         for column in frame
-        if column.dtype == pl.Decimal(38, 0) and (column.abs() < 2**63).all()
+        if column.dtype == pl.Decimal(38, 0) and (column.alias("sums").abs() < 2**63).all()
     )
