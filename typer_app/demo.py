@@ -12,8 +12,7 @@ from typer_app.intake.ingest import ingest
 from typer_app.intake.opening import database_of
 from typer_app.intake.recipe import Choice
 from typer_app.intake.request import Request
-from typer_app.intake.scoring import Progress
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.shape import Progress, ReadOptions
 from typer_app.settings import FILE_NAME, Settings, load_settings
 from typer_app.starter import write_new
 from typer_app.store import Database, catalog, spot_checks

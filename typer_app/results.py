@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 from typer_app.intake.receipt import Receipt, combined
 from typer_app.report.card import Scorecard, scorecard
 from typer_app.store import Database, Row, Store, catalog
+from typer_app.store.spot_check_queries import SpotCheckTotal
 from typer_app.verdicts import selection
 from typer_app.verdicts.trends import drift
 
@@ -77,9 +78,9 @@ class Agreement(Receipt):
 
 @dataclass(frozen=True)
 class Listing:
-    runs: list[Row]
-    spot_checks: list[Row]
-    transcribers: list[Row]
+    runs: list[catalog.RunSummary]
+    spot_checks: list[SpotCheckTotal]
+    transcribers: list[catalog.Transcriber]
 
 
 @dataclass(frozen=True)

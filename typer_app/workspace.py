@@ -36,8 +36,8 @@ if TYPE_CHECKING:
     from typer_app.intake.request import Request
     from typer_app.intake.review import Review
     from typer_app.intake.revising import Revised
-    from typer_app.intake.scoring import Progress
     from typer_app.publish import Built
+    from typer_app.readers.shape import Progress
     from typer_app.report.across import Rankings
     from typer_app.report.full import Report
     from typer_app.settings import Settings
@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from typer_app.verdicts.decision import Decision
 
 Requests: TypeAlias = "Sequence[Request]"
-Rows: TypeAlias = list[Row]
+Summaries: TypeAlias = list[catalog.RunSummary]
 Paths: TypeAlias = list[Path]
 Names: TypeAlias = list[str]
 
@@ -213,7 +213,7 @@ class Workspace:
         optional_words: bool | None = None,
         primary: bool = False,
         **narrowing: Unpack[Narrowing],
-    ) -> Rows:
+    ) -> Summaries:
         """Score one run's stored text, or every run's, again. Returns all their scorings.
 
         Each run keeps its aligner and its choice of optional words, unless they are given.

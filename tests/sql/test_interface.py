@@ -12,6 +12,8 @@ from support import add_all, run_of, speakers
 
 from typer_app import Workspace
 from typer_app.demo import load_demo
+from typer_app.store import as_records
+from typer_app.store.catalog import Transcriber
 
 DOCS = Path(__file__).parents[2] / "docs"
 COOKBOOK = dict(
@@ -148,3 +150,11 @@ def test_duckdb_1_1_gives_the_same_rows(demo, rewritten):
         assert len(old) == len(new) > 0, query
         for old_row, new_row in zip(old, new, strict=True):
             assert old_row == [pytest.approx(v) if type(v) is float else v for v in new_row], query
+
+
+def test_a_record_is_refused_a_query_that_lacks_one_of_its_keys():
+    row = {"run_id": 1, "transcriber": "second", "test_set": "calls", "revision": 1}
+    with pytest.raises(TypeError, match="no date for Transcriber"):
+        as_records(Transcriber, [row])
+    whole = [row | {"date": None, "more": 1}]
+    assert as_records(Transcriber, whole) == whole

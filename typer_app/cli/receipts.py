@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from typer_app.cli import cards
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from typer_app.intake.receipt import Receipt
     from typer_app.report.spot_checks import SpotCheck
     from typer_app.results import Agreement, Ingested, Listing, Normalized
-    from typer_app.store import Row
+    from typer_app.store.catalog import RunSummary
 
 _STATUS = {
     "stored": "Stored {}.",
@@ -27,7 +28,7 @@ _STATUS = {
 }
 _COUNTS = ("Utterances", "Missing", "Empty", "Extra")
 _INPUTS_SHOWN = 8
-_NAMING = (
+_NAMING = itemgetter(
     *("system", "version", "date", "test_set"),
     *("language_mode", "custom_vocabulary", "normalizer"),
 )
@@ -129,17 +130,18 @@ def spot_check(check: SpotCheck) -> Blocks:
     yield Paragraph(f"Stored as a spot check of {check.date}. {check.caveat}", tone="aside")
 
 
-def runs(rows: list[Row]) -> Grid:
-    def how(row: Row) -> str:
+def runs(rows: list[RunSummary]) -> Grid:
+    def how(row: RunSummary) -> str:
         vocabulary = f", vocabulary {row['custom_vocabulary']}" * bool(row["custom_vocabulary"])
         primary = " (primary)" * (has_others and row["is_primary"])
-        namesakes = [other for other in rows if all(other[key] == row[key] for key in _NAMING)]
+        namesakes = [other for other in rows if _NAMING(other) == _NAMING(row)]
         signature = f" {row['signature']}" * (len(namesakes) > 1)
         return f"{row['language_mode']}, {row['normalizer']}{signature}{primary}{vocabulary}"
 
-    def rate(row: Row, average: str) -> str:
-        metric = row["primary_metric"] or "wer"
-        return percent(row[f"{average}_{metric}"]) + " CER" * (metric == "cer")
+    def rates(row: RunSummary) -> list[str]:
+        if row["primary_metric"] == "cer":
+            return [f"{percent(row['micro_cer'])} CER", f"{percent(row['macro_cer'])} CER"]
+        return [percent(row["micro_wer"]), percent(row["macro_wer"])]
 
     has_others = not all(row["is_primary"] for row in rows)
     return Grid(
@@ -150,8 +152,7 @@ def runs(rows: list[Row]) -> Grid:
                 str(row["date"]),
                 row["test_set"] + f" (revision {row['revision']})" * (row["revision"] > 1),
                 how(row),
-                rate(row, "micro"),
-                rate(row, "macro"),
+                *rates(row),
                 "run it again"
                 if row["gate_lapsed"] and row["is_primary"]
                 else row["gate"] or NOTHING,

@@ -84,9 +84,11 @@ def _receipt(result: Revised) -> Blocks:
 
 
 def _rates(run: RevisedRun) -> list[str]:
-    now, metric = run.after, run.after["primary_metric"]
+    now, metric = run.after, run.after["primary_metric"] or "wer"
     name = f"{now['system']}@{now['version']}"
     name += ", language detected" * (now["language_mode"] == "detected")
     name += f", vocabulary {now['custom_vocabulary']}" * bool(now["custom_vocabulary"])
-    rates = (percent(each[f"micro_{metric}"]) for each in (run.before, now))
+    rates = (
+        percent(each["micro_cer" if metric == "cer" else "micro_wer"]) for each in (run.before, now)
+    )
     return [name, str(now["date"]), metric_label(metric), *rates]

@@ -1,8 +1,7 @@
 """Read a list of runs, score them, and store all of them or none."""
 
-import json
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,12 +9,13 @@ from pathlib import Path
 from typer_app.intake import reading, rescoring
 from typer_app.intake.reading import Incoming
 from typer_app.intake.receipt import Receipt, Status
-from typer_app.intake.recipe import Recipe, made_alike
+from typer_app.intake.recipe import Recipe
 from typer_app.intake.request import Request
-from typer_app.intake.scoring import Progress, score_run
+from typer_app.intake.scoring import score_run
+from typer_app.readers.shape import Progress
 from typer_app.settings import Settings
-from typer_app.store import Database, Row, Store, removal, runs, test_sets
-from typer_app.store.runs import NewScoring
+from typer_app.store import Database, Store, removal, runs, scorings, test_sets
+from typer_app.store.scorings import NewScoring, StoredScoring
 from typer_app.wording import counted
 
 # Utterances. The measures of a run this large go on while its first tables are stored.
@@ -26,8 +26,7 @@ SLOW_TO_STORE = 20_000
 class _Scored:
     incoming: Incoming
     status: Status
-    header: Row  # of the scoring that was asked for
-    warnings: Callable[[], list[Row]]  # likewise
+    asked: NewScoring | StoredScoring  # the scoring that the request is about
     scorings: list[NewScoring]  # to be stored, in this order
     notes: Sequence[str] = ()
 
@@ -38,9 +37,9 @@ class _Scored:
             status=self.status if scoring_id else "dry_run",
             would_be=None if scoring_id else self.status,
             scoring_id=scoring_id,
-            missing=self.header["missing"],
-            empty=self.header["empty"],
-            warnings=self.warnings(),
+            missing=self.asked.missing,
+            empty=self.asked.empty,
+            warnings=self.asked.warnings,
             notes=[*read.notes, *self.notes],
         )
 
@@ -68,7 +67,7 @@ def ingest(
     if is_dry:
         return [each.receipt(None) for each in scored]
     if not any(each.scorings or each.incoming.test_set.unsaved for each in scored):
-        return [each.receipt(each.header["scoring_id"]) for each in scored]
+        return [e.receipt(e.asked.scoring_id) for e in scored if isinstance(e.asked, StoredScoring)]
     with database.writing() as store:
         return _store_scorings(store, scored, _store_texts(store, incoming), progress)
 
@@ -89,7 +88,7 @@ def _score_all(incoming: Sequence[Incoming], progress: Progress) -> list[_Scored
 def _score(incoming: Incoming, progress: Progress) -> _Scored:
     same = incoming.scored_alike
     if incoming.is_repeat and same:
-        return _Scored(incoming, "unchanged", same, lambda: json.loads(same["warnings"]), [])
+        return _Scored(incoming, "unchanged", same, [])
     scoring = score_run(
         incoming.rows,
         incoming.recipe,
@@ -98,54 +97,53 @@ def _score(incoming: Incoming, progress: Progress) -> _Scored:
         imported=incoming.imported,
     )
     if incoming.earlier is None:
-        return _Scored(incoming, "stored", scoring.header, scoring.warnings.result, [scoring])
+        return _Scored(incoming, "stored", scoring, [scoring])
     if not incoming.replaces:
-        notes = _still_primary(incoming.earlier_scorings, scoring.header["normalizer"])
-        return _Scored(
-            incoming, "rescored", scoring.header, scoring.warnings.result, [scoring], notes
-        )
+        notes = _still_primary(incoming.earlier_scorings, scoring.method.normalizer)
+        return _Scored(incoming, "rescored", scoring, [scoring], notes)
     return _replacement(incoming, scoring, same or incoming.earlier_scorings[0], progress)
 
 
-def _still_primary(earlier: Sequence[Row], asked: str) -> list[str]:
+def _still_primary(earlier: Sequence[StoredScoring], asked: str) -> list[str]:
     """A store that was built again from nothing would show other figures, so this is said."""
     return [
-        f"Rankings and the gate still use the scoring under {old['normalizer']}. To move every "
-        f"run: scorecard rescore --normalizer {shlex.quote(asked)} --primary"
+        f"Rankings and the gate still use the scoring under {old.method.normalizer}. To move "
+        f"every run: scorecard rescore --normalizer {shlex.quote(asked)} --primary"
         for old in earlier
-        if old["is_primary"] and old["normalizer"] != asked
+        if old.is_primary and old.method.normalizer != asked
     ]
 
 
-def _replacement(incoming: Incoming, new: NewScoring, slot: Row, progress: Progress) -> _Scored:
+def _replacement(
+    incoming: Incoming, new: NewScoring, slot: StoredScoring, progress: Progress
+) -> _Scored:
     """Each earlier scoring is made again in its place, so that its page keeps its address.
 
     `new` takes the place of `slot`. It becomes primary if the request chose it.
     """
     others = [old for old in incoming.earlier_scorings if old is not slot]
-    kept = [old for old in others if not old["scored_by"]]
-    is_chosen = incoming.request.normalizer is not None or not made_alike(slot, new.header)
-    primary = next((old for old in kept if old["is_primary"] and not is_chosen), slot)
-    scorings = []
-    for old in sorted([slot, *kept], key=lambda old: old["scoring_id"]):
+    kept = [old for old in others if not old.method.scored_by]
+    is_chosen = incoming.request.normalizer is not None or not slot.method.is_like(new.method)
+    primary = next((old for old in kept if old.is_primary and not is_chosen), slot)
+    remade = []
+    for old in sorted([slot, *kept], key=lambda old: old.scoring_id):
         made = new
         if old is not slot:
-            recipe, skips = Recipe.of_stored(old), incoming.run.skips_missing
+            recipe, skips = Recipe.of_stored(old.method), incoming.run.skips_missing
             made = score_run(incoming.rows, recipe, skips_missing=skips, progress=progress)
-        place = {"arrival": old["arrival"], "is_primary": old is primary}
-        scorings.append(replace(made, header=made.header | place))
+        remade.append(replace(made, in_place_of=old, is_primary=old is primary))
     notes = [
-        f"The scoring under {old['normalizer']} was made again from the new text."
+        f"The scoring under {old.method.normalizer} was made again from the new text."
         if old in kept
-        else f"The alignment by {old['scored_by']} was of the old text, so it is dropped with its "
-        "page, and the pages of this run's later scorings move up."
+        else f"The alignment by {old.method.scored_by} was of the old text, so it is dropped with "
+        "its page, and the pages of this run's later scorings move up."
         for old in others
     ]
     if incoming.earlier and (decisions := incoming.earlier.gate_decisions):
         notes.append(
             f"Dropped {counted(decisions, 'gate decision')} on the old text. Gate it again."
         )
-    return _Scored(incoming, "replaced", new.header, new.warnings.result, scorings, notes)
+    return _Scored(incoming, "replaced", new, remade, notes)
 
 
 def _store_texts(store: Store, incoming: Sequence[Incoming]) -> list[int]:
@@ -172,8 +170,8 @@ def _store_scorings(
     for each, run_id in zip(scored, run_ids, strict=True):
         with each.incoming.request.located():
             for scoring in each.scorings:
-                runs.add_scoring(store, run_id, scoring)
-        receipts.append(each.receipt(rescoring.stored_scoring_id(store, run_id, each.header)))
+                scorings.add(store, run_id, scoring)
+        receipts.append(each.receipt(scorings.id_of(store, run_id, each.asked.method)))
     # Only now, since removing a run also removes any revision that has none yet.
     for each in scored:
         if each.incoming.earlier and each.incoming.replaces:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from typer_app.intake.recipe import Recipe
 from typer_app.readers.shape import Transcripts
-from typer_app.store import Store, runs, test_sets
+from typer_app.store import Store, runs, scorings, test_sets
 from typer_app.store.runs import StoredRun
 from typer_app.store.test_sets import TestSet
 
@@ -36,12 +36,12 @@ class Known:
     def recipes(self, name: str) -> list[Recipe]:
         """How systems are scored on a test set: on its latest revision and as primary first."""
         ids = test_sets.revision_ids(self.store, name)
-        headers = [
-            header
+        methods = [
+            method
             for revision in sorted(ids, reverse=True)
-            for header in runs.headers_in_use(self.store, ids[revision])
+            for method in scorings.methods_in_use(self.store, ids[revision])
         ]
-        return [*map(Recipe.of_stored, headers), *self._new_recipes[name]]
+        return [*map(Recipe.of_stored, methods), *self._new_recipes[name]]
 
     def use(self, name: str, recipe: Recipe) -> None:
         self._new_recipes[name].append(recipe)

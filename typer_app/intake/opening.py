@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from typer_app.store import Database, Store
 
 if TYPE_CHECKING:
-    from typer_app.intake.scoring import Progress
+    from typer_app.readers.shape import Progress
 
 
 def database_of(folder: Path, progress: Progress) -> Database:

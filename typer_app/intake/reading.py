@@ -15,14 +15,15 @@ from typer_app.intake.joining import left_join
 from typer_app.intake.known import Known
 from typer_app.intake.preparing import prepared
 from typer_app.intake.receipt import Receipt, receipt_of
-from typer_app.intake.recipe import Choice, Imported, Recipe, made_alike
+from typer_app.intake.recipe import Choice, Imported, Recipe
 from typer_app.intake.request import Request
 from typer_app.readers import Paired, read_runs
 from typer_app.readers.shape import Progress, Transcripts
 from typer_app.settings import Settings
-from typer_app.store import Row, Store, forgetting, runs
+from typer_app.store import Store, forgetting, runs, scorings
 from typer_app.store.fingerprints import fingerprint, short_digest
 from typer_app.store.runs import Run, StoredRun
+from typer_app.store.scorings import StoredScoring
 from typer_app.store.test_sets import TOLD_OF, TestSet
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.resolve import newer_version_note
@@ -43,7 +44,7 @@ class Incoming:
     recipe: Recipe
     imported: Imported | None
     earlier: StoredRun | None  # the stored run of this name
-    earlier_scorings: list[Row]
+    earlier_scorings: list[StoredScoring]
     is_repeat: bool
     receipt: Receipt
 
@@ -52,10 +53,10 @@ class Incoming:
         return _hypotheses(self.rows)
 
     @property
-    def scored_alike(self) -> Row | None:
+    def scored_alike(self) -> StoredScoring | None:
         """The earlier scoring that was made as this request asks."""
-        asked = self.recipe.header | (self.imported.header if self.imported else {})
-        return next((old for old in self.earlier_scorings if made_alike(old, asked)), None)
+        asked = self.recipe.method(self.imported)
+        return next((old for old in self.earlier_scorings if old.method.is_like(asked)), None)
 
     @property
     def replaces(self) -> bool:
@@ -144,10 +145,10 @@ def _incoming(
         notes += assumptions(request, run, test_set, rows)
     if not (is_repeat or imported):
         notes += _newer_version(known, test_set, recipe.normalizer)
-    scorings = runs.scoring_headers(known.store, earlier.run_id) if earlier else []
+    scored = scorings.of_run(known.store, earlier.run_id) if earlier else []
     receipt = receipt_of(run, test_set.name, paired, rows, [*request.notes, *notes])
     return Incoming(
-        request, run, test_set, rows, own, recipe, imported, earlier, scorings, is_repeat, receipt
+        request, run, test_set, rows, own, recipe, imported, earlier, scored, is_repeat, receipt
     )
 
 

@@ -2,23 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
 from typer_app.align import SCORER_VERSION
 from typer_app.settings import Settings
-from typer_app.store import Row
 from typer_app.store.fingerprints import short_digest
+from typer_app.store.scorings import Method
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.resolve import resolve_normalizer
-
-
-def made_alike(first: Row, second: Row) -> bool:
-    """Whether two scorings' headers say that the same text gets the same figures."""
-    return all(
-        first[key] == second[key] for key in ("normalizer", "signature", "slice_by", "setup")
-    )
 
 
 @dataclass(frozen=True)
@@ -29,31 +22,31 @@ class Recipe:
     settings: Settings
 
     @classmethod
-    def of_stored(cls, scoring: Row) -> Self:
-        setup = json.loads(scoring["setup"]) | {"weights": json.loads(scoring["weights"] or "{}")}
-        setup.setdefault("scoring", {})["slice_by"] = scoring["slice_by"]
-        normalizer = Normalizer.from_json(scoring["settings"])
-        return cls(normalizer, scoring["aligner"], scoring["optional_words"], Settings(**setup))
+    def of_stored(cls, method: Method) -> Self:
+        """Of a scoring that we made, and not another tool."""
+        setup = json.loads(method.setup) | {"weights": json.loads(method.weights or "{}")}
+        setup.setdefault("scoring", {})["slice_by"] = method.slice_by
+        normalizer = Normalizer.from_json(str(method.settings))
+        return cls(normalizer, method.aligner, method.optional_words, Settings(**setup))
 
-    @property
-    def header(self) -> Row:
-        """The columns of base.scorings that the recipe fills."""
+    def method(self, imported: "Imported | None" = None) -> Method:
         setup = self.settings.model_dump(include={"elements", "languages"}, exclude_defaults=True)
         if self.settings.scoring.formatting:
             setup["scoring"] = {"formatting": True}
         weights = self.settings.weights
-        return {
-            "normalizer": self.normalizer.name,
-            "aligner": self.aligner,
-            "optional_words": self.optional_words,
-            "signature": short_digest(
+        ours = Method(
+            normalizer=self.normalizer.name,
+            aligner=self.aligner,
+            optional_words=self.optional_words,
+            signature=short_digest(
                 self.normalizer.digest, self.aligner, self.optional_words, SCORER_VERSION
             ),
-            "settings": self.normalizer.to_json(),
-            "slice_by": self.settings.scoring.slice_by,
-            "setup": json.dumps(setup, sort_keys=True, ensure_ascii=False),
-            "weights": json.dumps(weights, sort_keys=True) if weights else None,
-        }
+            settings=self.normalizer.to_json(),
+            slice_by=self.settings.scoring.slice_by,
+            setup=json.dumps(setup, sort_keys=True, ensure_ascii=False),
+            weights=json.dumps(weights, sort_keys=True) if weights else None,
+        )
+        return imported.instead_of(ours) if imported else ours
 
 
 @dataclass(frozen=True)
@@ -66,15 +59,15 @@ class Choice:
     aligner: str | None = None
     optional_words: bool | None = None
 
-    def recipe(self, in_use: Sequence[Recipe] = (), like: Row | None = None) -> Recipe:
+    def recipe(self, in_use: Sequence[Recipe] = (), like: Method | None = None) -> Recipe:
         """A preset keeps its version in `in_use`, and what is left open is as in `like`."""
-        like = like or {"aligner": "levenshtein", "optional_words": False}
+        aligner, optional = (like.aligner, like.optional_words) if like else ("levenshtein", False)
         name = self.normalizer or self.settings.scoring.normalizer
         used = [recipe.normalizer.to_json() for recipe in in_use]
         return Recipe(
             resolve_normalizer(name, self.settings.normalizers, self.folder, used),
-            like["aligner"] if self.aligner is None else self.aligner,
-            like["optional_words"] if self.optional_words is None else self.optional_words,
+            aligner if self.aligner is None else self.aligner,
+            optional if self.optional_words is None else self.optional_words,
             self.settings,
         )
 
@@ -90,13 +83,13 @@ class Imported:
     normalizer: str
     counts_characters: bool
 
-    @property
-    def header(self) -> Row:
-        return {
-            "normalizer": self.normalizer,
-            "aligner": self.tool,
-            "optional_words": False,
-            "signature": short_digest(self.tool, self.normalizer, self.counts_characters),
-            "settings": None,
-            "scored_by": self.tool,
-        }
+    def instead_of(self, ours: Method) -> Method:
+        return replace(
+            ours,
+            normalizer=self.normalizer,
+            aligner=self.tool,
+            optional_words=False,
+            signature=short_digest(self.tool, self.normalizer, self.counts_characters),
+            settings=None,
+            scored_by=self.tool,
+        )

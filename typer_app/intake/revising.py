@@ -11,9 +11,10 @@ from typer_app.intake import review
 from typer_app.intake.corrections import revised_utterances
 from typer_app.intake.joining import left_join
 from typer_app.intake.recipe import Choice, Recipe
-from typer_app.intake.rescoring import score_transcribers, stored_scoring_id
-from typer_app.intake.scoring import Progress, score_run
-from typer_app.store import Row, Store, catalog, runs, test_sets
+from typer_app.intake.rescoring import score_transcribers
+from typer_app.intake.scoring import score_run
+from typer_app.readers.shape import Progress
+from typer_app.store import Store, catalog, runs, scorings, test_sets
 from typer_app.store.fingerprints import short_digest
 from typer_app.store.runs import StoredRun
 from typer_app.store.test_sets import TestSet
@@ -22,8 +23,8 @@ from typer_app.wording import counted, quoted
 
 @dataclass(frozen=True)
 class RevisedRun:
-    before: Row  # its summary on the revision that it came from
-    after: Row
+    before: catalog.RunSummary  # its summary on the revision that it came from
+    after: catalog.RunSummary
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def revise(
     new = _next_revision(old, decided)
     new = replace(new, test_set_id=test_sets.save(store, new))
     wanted = _runs_of(store, name)
-    in_use = [*map(Recipe.of_stored, runs.headers_in_use(store, old.test_set_id or 0))]
+    in_use = [*map(Recipe.of_stored, scorings.methods_in_use(store, old.test_set_id or 0))]
     for done, run in enumerate(wanted):
         progress(f"Scoring {run.name}", done, len(wanted))
         if (run_id := _copy(store, run, new, notes)) is None:
@@ -122,13 +123,13 @@ def _recipes(
     store: Store, run: StoredRun, in_use: list[Recipe], choice: Choice, notes: list[str]
 ) -> Iterator[tuple[Recipe, bool]]:
     """How the run was scored, oldest first, and whether that is its primary scoring."""
-    for header in runs.scoring_headers(store, run.run_id):
-        if not header["scored_by"]:
-            yield Recipe.of_stored(header), header["is_primary"]
-        elif header["is_primary"]:
+    for old in scorings.of_run(store, run.run_id):
+        if not old.method.scored_by:
+            yield Recipe.of_stored(old.method), old.is_primary
+        elif old.is_primary:
             recipe = in_use[0] if in_use else choice.recipe()
             notes.append(
-                f"The alignment of {run.name} by {header['scored_by']} was of the old references, "
+                f"The alignment of {run.name} by {old.method.scored_by} was of the old references, "
                 f"so its text was aligned here, under {quoted(recipe.normalizer.name)}."
             )
             yield recipe, True
@@ -139,17 +140,17 @@ def _score(
 ) -> None:
     rows = left_join(new.utterances, runs.load_hypotheses(store, run_id), "position")
     for recipe, is_primary in recipes:
-        if not (scoring_id := stored_scoring_id(store, run_id, recipe.header)):
+        if not (scoring_id := scorings.id_of(store, run_id, recipe.method())):
             made = score_run(rows, recipe, skips_missing=run.skips_missing, progress=_quietly)
-            scoring_id = runs.add_scoring(store, run_id, made)
+            scoring_id = scorings.add(store, run_id, made)
         if is_primary:
-            runs.make_primary(store, run_id, scoring_id)
+            scorings.make_primary(store, run_id, scoring_id)
 
 
 def _quietly(stage: str, done: int, total: int | None) -> None:
     """Progress is counted in runs."""
 
 
-def _summary(store: Store, run_id: int) -> Row:
-    ids = [each["scoring_id"] for each in runs.scoring_headers(store, run_id) if each["is_primary"]]
+def _summary(store: Store, run_id: int) -> catalog.RunSummary:
+    ids = [each.scoring_id for each in scorings.of_run(store, run_id) if each.is_primary]
     return catalog.run_summaries(store, ids)[0]

@@ -1,6 +1,5 @@
 """Score a run's text, and lay the result out as the store's tables."""
 
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import asdict, replace
 from functools import partial
@@ -17,13 +16,13 @@ from typer_app.languages import language_name
 from typer_app.measures.measure import AlignedRun
 from typer_app.measures.registry import MEASURES
 from typer_app.parallel import in_background
+from typer_app.readers.shape import Progress
 from typer_app.settings import LanguageSettings
-from typer_app.store import Row
-from typer_app.store.runs import NewScoring
+from typer_app.store import as_records
+from typer_app.store.catalog import WarningOnText
+from typer_app.store.scorings import NewScoring
 from typer_app.text.scripts import writing_of
 from typer_app.text.warnings import TextWarning, text_warnings
-
-Progress = Callable[[str, int, int | None], None]  # what is being done, how much, out of how much
 
 _SLICE_COLUMNS = {
     "audio": "language",
@@ -41,10 +40,8 @@ def score_run(
     imported: Imported | None = None,
 ) -> NewScoring:
     """`rows` has the test set's utterances with `hypothesis` and, if imported, `alignment`."""
-    totals = {
-        "missing": rows["hypothesis"].null_count(),
-        "empty": (rows["hypothesis"].str.strip_chars() == "").sum(),
-    }
+    missing = rows["hypothesis"].null_count()
+    empty = int((rows["hypothesis"].str.strip_chars() == "").sum())
     if skips_missing:
         rows = rows.drop_nulls("hypothesis")
     if rows.is_empty():
@@ -63,8 +60,8 @@ def score_run(
         languages = pool.submit(_languages, run, recipe)
         tables = {measure.table: pool.submit(measure.compute, run) for measure in MEASURES}
         warnings = pool.submit(_warnings, checked, run, languages, recipe)
-    header = recipe.header | (imported.header if imported else {}) | totals
-    return NewScoring(header, tables | {"scoring_languages": languages}, warnings)
+    tables["scoring_languages"] = languages
+    return NewScoring(recipe.method(imported), missing, empty, warnings, tables)
 
 
 def _aligned(
@@ -100,9 +97,10 @@ def _warnings(
     run: AlignedRun,
     languages: Future[pl.DataFrame],
     recipe: Recipe,
-) -> list[Row]:
+) -> list[WarningOnText]:
     advice = form_warnings(run, languages.result(), recipe.settings.normalizers)
-    return list(map(asdict, (checked.result() if checked else []) + advice))
+    found = (checked.result() if checked else []) + advice
+    return as_records(WarningOnText, list(map(asdict, found)))
 
 
 def _languages(run: AlignedRun, recipe: Recipe) -> pl.DataFrame:

@@ -5,11 +5,12 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.intake.recipe import Choice, Imported, Recipe
-from typer_app.intake.scoring import Progress
 from typer_app.measures.measure import AlignedRun
 from typer_app.measures.registry import MEASURES
+from typer_app.readers.shape import Progress
 from typer_app.settings import Settings
-from typer_app.store import Row, Store, runs
+from typer_app.store import Store, runs, scorings
+from typer_app.store.scorings import Method
 
 
 def fill_tables(store: Store, tables: set[str], progress: Progress) -> None:
@@ -18,16 +19,16 @@ def fill_tables(store: Store, tables: set[str], progress: Progress) -> None:
     stored = runs.stored_runs(store) if measures else []
     for done, run in enumerate(stored):
         progress("Upgrading the store", done, len(stored))
-        for header in runs.scoring_headers(store, run.run_id):
-            rows = runs.load_alignment(store, run, header["scoring_id"])
+        for scoring in scorings.of_run(store, run.run_id):
+            rows = scorings.load_alignment(store, run, scoring.scoring_id)
             for measure in measures if rows.height else ():
-                if (table := measure.compute(_aligned_run(rows, header))).height:
-                    store.append(measure.table, table, scoring_id=header["scoring_id"])
+                if (table := measure.compute(_aligned_run(rows, scoring.method))).height:
+                    store.append(measure.table, table, scoring_id=scoring.scoring_id)
 
 
-def _aligned_run(rows: pl.DataFrame, header: Row) -> AlignedRun:
-    if header["scored_by"] is None:
-        recipe = Recipe.of_stored(header)
+def _aligned_run(rows: pl.DataFrame, method: Method) -> AlignedRun:
+    if method.scored_by is None:
+        recipe = Recipe.of_stored(method)
         return AlignedRun(rows, recipe.normalizer, None, recipe.settings.elements)
     standard = Choice(Imported.OUR_NORMALIZER, Settings(), Path()).recipe()
     return AlignedRun(rows, standard.normalizer, rows["word_unit"][0])

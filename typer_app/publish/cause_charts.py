@@ -4,10 +4,9 @@ from markupsafe import Markup
 
 from typer_app.measures.causes.names import CAUSE_LABELS
 from typer_app.publish.charts import MOST_ROWS, ROW, SERIES, labels_above
-from typer_app.publish.drawing import MUTED, ROWS, draw
+from typer_app.publish.drawing import MUTED, ROWS, Datum, draw
 from typer_app.report.causes import parts
 from typer_app.report.explanation import Fall, waterfall
-from typer_app.store import Row
 from typer_app.store.published import QueryResult
 from typer_app.wording import capitalized, language_label, percent, points, signed
 
@@ -21,7 +20,7 @@ def keys(by_language: QueryResult) -> list[tuple[int, str]]:
 def by_language(result: QueryResult) -> Markup:
     """Each language's rate as one bar, in a part for each leading cause."""
     languages, legend = result.rows[:MOST_ROWS], keys(result)
-    rules: list[Row] = []
+    rules: list[Datum] = []
     labels, said = [], []
     for at, row in enumerate(languages):
         name, end, tips = language_label(row), 0.0, []
@@ -42,7 +41,7 @@ def change(causes: QueryResult) -> Markup:
     falls = waterfall(causes.rows)
     bars = [(capitalized(CAUSE_LABELS[fall.cause]), fall) for fall in falls]
     bars.append(("In all", Fall("", 0, falls[-1].end)))
-    rules: list[Row] = []
+    rules: list[Datum] = []
     labels, said = [], []
     for at, (name, fall) in enumerate(bars):
         difference = round(fall.end - fall.start, 12)
@@ -58,6 +57,6 @@ def change(causes: QueryResult) -> Markup:
     return draw(ROWS, summary, len(bars) * ROW, signals, rules=rules, labels=labels)
 
 
-def _bar(at: int, start: float, end: float, colour: str, tip: str) -> Row:
+def _bar(at: int, start: float, end: float, colour: str, tip: str) -> Datum:
     y = at * ROW + 25
     return {"x": start, "x2": end, "y": y, "y2": y, "width": 10, "color": colour, "tip": tip}

@@ -9,7 +9,18 @@ from statistics import median
 from markupsafe import Markup
 
 from typer_app import wording
-from typer_app.publish.drawing import INK, MUTED, ROWS, SPARK, TREND, WIDE_ROWS, WIDTH, Layout, draw
+from typer_app.publish.drawing import (
+    INK,
+    MUTED,
+    ROWS,
+    SPARK,
+    TREND,
+    WIDE_ROWS,
+    WIDTH,
+    Datum,
+    Layout,
+    draw,
+)
 from typer_app.publish.labels import cut, distinct
 from typer_app.store import Row
 from typer_app.wording import language_label, percent, rate_with_interval
@@ -83,8 +94,8 @@ def intervals(
     figures = [each.figure or percent(each.value) for each in estimates]
     room = 30 if is_wide else max(16, 52 - max(map(len, figures), default=0))
     names = distinct([each.label for each in estimates], room)
-    rules: list[Row] = []
-    points: list[Row] = []
+    rules: list[Datum] = []
+    points: list[Datum] = []
     labels = []
     for at, each in enumerate(estimates):
         placed = (_labels_beside if is_wide else labels_above)(names[at], figures[at], at * step)
@@ -108,7 +119,7 @@ def _with_room_for(names: Sequence[str]) -> Layout:
     return replace(WIDE_ROWS, padding=(left - spare, right + spare, top, bottom))
 
 
-def _rules(each: Estimate, y: int, start: float, end: float) -> Iterator[Row]:
+def _rules(each: Estimate, y: int, start: float, end: float) -> Iterator[Datum]:
     """The bar, the interval and the floor's tick."""
     line = {"y": y, "y2": y, "color": each.color, "tip": each.tip}
     if each.value is not None:
@@ -122,7 +133,7 @@ def _rules(each: Estimate, y: int, start: float, end: float) -> Iterator[Row]:
         yield {"x": x, "x2": x, "y": y - 6, "y2": y + 6, "width": 3, "color": INK, "tip": tip}
 
 
-def _points(each: Estimate, y: int, start: float, end: float) -> Iterator[Row]:
+def _points(each: Estimate, y: int, start: float, end: float) -> Iterator[Datum]:
     """The estimate, and an arrowhead for whatever lies off the scale."""
     mark = {"y": y, "color": each.color, "tip": each.tip, "size": 70}
     known = [value for value in (each.low, each.value, each.high) if value is not None]
@@ -144,9 +155,9 @@ def error_kinds(languages: Sequence[Row]) -> Markup:
     return _bars("Kinds of error", languages, parts, is_stacked=True)
 
 
-def _bars(title: str, languages: Sequence[Row], parts: Row, *, is_stacked: bool) -> Markup:
+def _bars(title: str, languages: Sequence[Row], parts: Datum, *, is_stacked: bool) -> Markup:
     languages = languages[:MOST_ROWS]
-    rules: list[Row] = []
+    rules: list[Datum] = []
     labels, said = [], []
     for at, row in enumerate(languages):
         name, top, sizes = row["language_name"], at * ROW, [row[part] or 0 for part in parts]
@@ -202,18 +213,18 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
     said = [f"({each.break_before}) " * bool(each.break_before) + each.tip for each in versions]
     summary = f"{title}. {'; '.join(said[-12:])}."
     signals = {"low": 0, "high": end, "unit": "%"}
-    layers: Row = {"rules": rules, "points": points, "breaks": breaks, "labels": labels}
+    layers: Datum = {"rules": rules, "points": points, "breaks": breaks, "labels": labels}
     return draw(SPARK if is_small else TREND, summary, height, signals, **layers)
 
 
-def labels_above(label: str, figure: str, top: int) -> list[Row]:
+def labels_above(label: str, figure: str, top: int) -> list[Datum]:
     return [
         {"text": cut(label, 52 - len(figure)), "left": 0, "top": top + 10, "align": "left"},
         {"text": figure, "left": WIDTH, "top": top + 10, "align": "right"},
     ]
 
 
-def _labels_beside(label: str, figure: str, top: int) -> list[Row]:
+def _labels_beside(label: str, figure: str, top: int) -> list[Datum]:
     middle = top + _WIDE_ROW // 2 + 1
     return [
         {"text": label, "left": -10, "top": middle, "align": "right"},

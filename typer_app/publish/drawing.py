@@ -10,8 +10,8 @@ import vl_convert
 from markupsafe import Markup
 
 from typer_app.publish.page import printable
-from typer_app.store import Row
 
+Datum = dict[str, Any]  # what Vega draws one mark from
 WIDTH = 340
 INK = "var(--sc-ink)"
 MUTED, _GRID = "var(--sc-muted)", "var(--sc-line)"
@@ -40,14 +40,16 @@ SPARK = Layout("pixels", "rate", (0, 0, 6, 6), has_axes=False)
 SCATTER = Layout("cost", "rate", (40, 12, 24, 44))
 
 
-def draw(layout: Layout, summary: str, height: int, signals: Row, **layers: list[Row]) -> Markup:
+def draw(
+    layout: Layout, summary: str, height: int, signals: Datum, **layers: list[Datum]
+) -> Markup:
     """`layers` are the chart's data by name. A mark's `tip` shows on hover."""
     data = {name: [_tidied(row) for row in rows] for name, rows in layers.items()}
     opening = Markup('<svg class="sc-chart" role="img" aria-label="{}"').format(printable(summary))
     return opening + Markup(_svg(layout, json.dumps([height, _tidied(signals), data])))
 
 
-def _tidied(row: Row) -> Row:
+def _tidied(row: Datum) -> Datum:
     # A control character aborts the renderer, and a sum's last digits differ between builds.
     texts = {name: printable(each) for name, each in row.items() if isinstance(each, str)}
     numbers = {name: round(each, 6) for name, each in row.items() if isinstance(each, float)}
@@ -68,7 +70,7 @@ def _svg(layout: Layout, given: str) -> str:
     return re.sub(r"<[a-z][^>]*>", _without_clutter, svg).removeprefix("<svg")
 
 
-def _values(source: Row, data: Row) -> Row:
+def _values(source: Datum, data: Datum) -> Datum:
     return {} if "source" in source else {"values": data.get(source["name"], [])}
 
 

@@ -10,13 +10,14 @@ from typer_app.publish.finder import Finder, Published
 from typer_app.publish.page import Page, rendered
 from typer_app.publish.passages import LONG
 from typer_app.publish.quotes import Quote, utterances_at
-from typer_app.publish.source import Part, Source
+from typer_app.publish.source import Part, Source, Values
 from typer_app.report.card import Scorecard
 from typer_app.report.privacy import Breakdowns
 from typer_app.report.section import Section
-from typer_app.store import Row, utterance_queries
+from typer_app.store import utterance_queries
 from typer_app.store.published import Query, QueryResult
 from typer_app.store.score_rows import LanguageScores
+from typer_app.store.utterance_queries import Utterance
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 
@@ -29,7 +30,7 @@ def of_scorecard(
     source: Source,
     card: Scorecard,
     comparison: Comparison | None,
-    quoted: dict[str, list[Row]],
+    quoted: dict[str, list[Utterance]],
     breakdowns: Breakdowns,
 ) -> Part:
     """With the pages of its long calls. `quoted` is what `examples` gave."""
@@ -50,7 +51,7 @@ class _LanguagePages:
         source: Source,
         card: Scorecard,
         comparison: Comparison | None,
-        listed: dict[str, list[Row]],
+        listed: dict[str, list[Utterance]],
     ) -> None:
         self._source, self._card, self._scoring = source, card, card.scoring
         self._comparison, self._listed = comparison, listed
@@ -118,7 +119,7 @@ class _LanguagePages:
             files[posixpath.join(first, finder.FILE)] = found.script(entry)
         return files
 
-    def _entry(self, page: Page, on_page: set[int], published: Published) -> Row:
+    def _entry(self, page: Page, on_page: set[int], published: Published) -> Values:
         quote, passage = published.quote, published.passage
         if quote.row["position"] in on_page and len(quote.passages) == 1 and not quote.is_long:
             return {}

@@ -7,9 +7,8 @@ would make each build as slow as the store is large.
 from collections.abc import Iterable, Sequence
 
 from typer_app.publish import addresses
-from typer_app.publish.source import Source
+from typer_app.publish.source import Source, Values
 from typer_app.report.spot_checks import SpotCheck
-from typer_app.store import Row
 from typer_app.store import listing_queries as queries
 from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
@@ -17,7 +16,7 @@ from typer_app.store.published import QueryResult
 _NAMING = "system version date test_set revision language_mode custom_vocabulary normalizer notice"
 
 
-def _named(scoring: Scoring) -> Row:
+def _named(scoring: Scoring) -> Values:
     return {name: getattr(scoring, name) for name in [*_NAMING.split(), "scoring_id"]}
 
 
@@ -25,7 +24,7 @@ def _newest_first(scorings: Iterable[Scoring]) -> list[Scoring]:
     return sorted(scorings, key=lambda each: (each.date, each.scoring_id), reverse=True)
 
 
-def run_row(source: Source, scoring: Scoring) -> Row:
+def run_row(source: Source, scoring: Scoring) -> Values:
     standing = source.standings.of(scoring)
     return {
         **source.summaries[scoring.scoring_id]["total"],
@@ -59,7 +58,7 @@ def lists(
     }
 
 
-def rates(source: Source, scorings: Sequence[Scoring]) -> Row:
+def rates(source: Source, scorings: Sequence[Scoring]) -> Values:
     """Every language of these scorings: as a `table`, as a `grid` by scoring and language, and
     as `languages`, each with its row in the newest scoring that has it."""
     grid = {
@@ -70,7 +69,7 @@ def rates(source: Source, scorings: Sequence[Scoring]) -> Row:
         for each in _newest_first(scorings)
     }
     every = [row for rows in grid.values() for row in rows.values()]
-    languages: Row = {}
+    languages: Values = {}
     for row in every:
         languages.setdefault(row["language"], row)
     table = queries.RATES.with_rows(every, scorings=list(grid))

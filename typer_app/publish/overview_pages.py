@@ -10,7 +10,7 @@ from typer_app.publish import addresses, charts, listing, rival_pages
 from typer_app.publish.cache import Cache
 from typer_app.publish.charts import Estimate
 from typer_app.publish.page import Page, rendered
-from typer_app.publish.source import Part, Source
+from typer_app.publish.source import Part, Source, Values
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
@@ -57,7 +57,11 @@ def parts(
 
 
 def _home(
-    source: Source, answers: list[Row], across: str | None, entries: list[Row], today: datetime.date
+    source: Source,
+    answers: list[Values],
+    across: str | None,
+    entries: list[Values],
+    today: datetime.date,
 ) -> Part:
     measured = {each.system for each in source.scorings}
     only_checked = {each.system: each for each in source.spot_checks if each.system not in measured}
@@ -76,7 +80,7 @@ def _home(
     return Part(files)
 
 
-def _latest(source: Source) -> dict[str, list[Row]]:
+def _latest(source: Source) -> dict[str, list[Values]]:
     """By test set, the systems' cards. One with no trend and no gate only repeats the ranking."""
     groups: dict[str, dict[str, list[Scoring]]] = defaultdict(lambda: defaultdict(list))
     for each in source.scorings:
@@ -92,7 +96,7 @@ def _latest(source: Source) -> dict[str, list[Row]]:
     return cards
 
 
-def _card(source: Source, own: list[Scoring]) -> Row:
+def _card(source: Source, own: list[Scoring]) -> Values:
     """One system on one test set."""
     points = trend(own, own[0].system)[-RECENT:]
     run = listing.run_row(source, points[-1].scoring)
@@ -107,7 +111,7 @@ def _card(source: Source, own: list[Scoring]) -> Row:
     }
 
 
-def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) -> list[Row]:
+def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) -> list[Values]:
     """Another run of this version on this test set, if it is what holds the version back."""
     deciding = source.standings.of_version(leading)
     is_other = deciding.scoring != leading and deciding.scoring in own
@@ -115,7 +119,7 @@ def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) ->
 
 
 def _feed(
-    source: Source, entries: list[Row], name: str, url: str | None, today: datetime.date
+    source: Source, entries: list[Values], name: str, url: str | None, today: datetime.date
 ) -> Part:
     entries = sorted(entries, key=lambda row: row["date"], reverse=True)
     base = url.rstrip("/") + "/" if url else ""
@@ -163,7 +167,7 @@ def _changes_test_set(points: Sequence[TrendPoint]) -> bool:
     return len({point.scoring.test_set for point in points}) > 1
 
 
-def _trend(source: Source, points: Sequence[TrendPoint]) -> Row:
+def _trend(source: Source, points: Sequence[TrendPoint]) -> Values:
     scorings = [point.scoring for point in points]
     rates = listing.rates(source, scorings)
     lines = {}

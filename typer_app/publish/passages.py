@@ -14,7 +14,7 @@ from markupsafe import Markup
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.publish import lines
-from typer_app.store import Row
+from typer_app.store.utterance_queries import LostElement, Occurrence, SpokenTurn, Utterance
 
 LONG = 250  # words; a longer utterance is a call, which is never shown on one line
 _SHORTEST, _USUAL, _LONGEST = 15, 50, 100  # words in a passage of a long turn
@@ -23,9 +23,7 @@ _ERRORS = "SDI"
 
 
 class Alignment:
-    """Of a row that store.utterance_queries gave, with its `spans` of errors."""
-
-    def __init__(self, row: Row) -> None:
+    def __init__(self, row: Utterance) -> None:
         self.row, self.ops = row, row["ops"]
         self.said: list[str] = row["ref_tokens"].split(" ") if row["ref_tokens"] else []
         self.written: list[str] = row["hyp_tokens"].split(" ") if row["hyp_tokens"] else []
@@ -48,10 +46,11 @@ class Alignment:
         pairs = zip(pairwise(bounds), pairwise(steps), strict=True)
         return [(range(*words), range(*between)) for words, between in pairs]
 
-    def turns(self, side: str = "") -> list[tuple[int, Row]]:
+    def turns(self, *, is_heard: bool = False) -> list[tuple[int, SpokenTurn]]:
         """Each with the word at which it starts. A run stored without their steps has none."""
-        turns = self.row[f"{side}turns"] or []
-        steps = [0] if len(turns) == 1 else self.row[f"{side}turn_steps"] or []
+        turns = self.row["hypothesis_turns" if is_heard else "turns"] or []
+        stored = self.row["hypothesis_turn_steps" if is_heard else "turn_steps"]
+        steps = [0] if len(turns) == 1 else stored or []
         return [(self.said_before[step], turn) for step, turn in zip(steps, turns, strict=False)]
 
 
@@ -66,8 +65,8 @@ class Passage:
     end: float | None = None
     after: float | None = None  # the last time that is known before it
     before: "Passage | None" = None  # the baseline, on the same words
-    confusions: list[Row] = field(default_factory=list)
-    lost: list[Row] = field(default_factory=list)
+    confusions: list[Occurrence] = field(default_factory=list)
+    lost: list[LostElement] = field(default_factory=list)
 
     @property
     def anchor(self) -> str:
@@ -75,7 +74,7 @@ class Passage:
 
     @property
     def ops(self) -> str:
-        return str(self.alignment.ops[self.steps.start : self.steps.stop])
+        return self.alignment.ops[self.steps.start : self.steps.stop]
 
     @property
     def said(self) -> list[str]:
@@ -108,7 +107,7 @@ class Passage:
         if metric == "wer":
             return sum(map(self.ops.count, _ERRORS))
         if len(self.words) == len(self.alignment.said):
-            return int(self.alignment.row["char_errors"])
+            return self.alignment.row["char_errors"]
         spans = filter(None, map(self.alignment.span_at.get, self.steps))
         return round(sum(span["char_errors"] / span["steps"] for span in spans))
 
@@ -136,9 +135,9 @@ def passages(alignment: Alignment, direction: str, baseline: Alignment | None) -
     for each in row.get("confusions", ()):
         at = bisect_right(found, each["step"] - 1, key=lambda passage: passage.steps.start)
         found[at - 1].confusions.append(each)
-    for each in row.get("lost", ()):
-        if passage_of_element := holding(found, each["token"]):
-            passage_of_element.lost.append(each)
+    for element in row.get("lost", ()):
+        if passage_of_element := holding(found, element["token"]):
+            passage_of_element.lost.append(element)
     return found
 
 
@@ -164,7 +163,7 @@ class _Times:
 
     def __init__(self, alignment: Alignment) -> None:
         size, row = len(alignment.said), alignment.row
-        self._sides = [_timed(alignment.turns(side), size) for side in ("", "hypothesis_")]
+        self._sides = [_timed(alignment.turns(is_heard=side), size) for side in (False, True)]
         for known, word, time in zip(
             self._sides[0], (0, size), (row["start"], row["end"]), strict=True
         ):
@@ -196,11 +195,14 @@ class _Times:
         return reference.get(word, next((system[each] for each in near if each in system), None))
 
 
-def _timed(turns: list[tuple[int, Row]], size: int) -> tuple[dict[int, float], dict[int, float]]:
+def _timed(
+    turns: list[tuple[int, SpokenTurn]], size: int
+) -> tuple[dict[int, float], dict[int, float]]:
     """Start times and end times, by word. A turn without an end lasts until the next starts."""
     starts = {word: t["start_time"] for word, t in reversed(turns) if t["start_time"] is not None}
     ends = dict(starts)
-    for (_, turn), (word, _) in pairwise([*turns, (size, {})]):
+    following = [*(word for word, _ in turns[1:]), size]
+    for (_, turn), word in zip(turns, following, strict=False):
         if turn["end_time"] is not None:
             ends[word] = turn["end_time"]
     return starts, ends
@@ -219,7 +221,7 @@ def _pauses(alignment: Alignment, times: _Times, first: int, end: int) -> Iterat
 
 def _is_calm(alignment: Alignment, word: int) -> bool:
     step = alignment.step_of(word)
-    return bool(alignment.ops[step - 1 : step + 1] == "CC")
+    return alignment.ops[step - 1 : step + 1] == "CC"
 
 
 def _same_places(said: list[str], other: list[str], bounds: list[int]) -> list[int]:

@@ -14,11 +14,12 @@ from typer_app.publish.passages import LONG, Alignment, Passage, holding, passag
 from typer_app.publish.source import Source
 from typer_app.publish.strips import strip
 from typer_app.report.card import Scorecard
-from typer_app.store import Row, Store
+from typer_app.store import Store
 from typer_app.store import utterance_queries as queries
 from typer_app.store.catalog import Scoring
 from typer_app.store.published import QueryResult
 from typer_app.store.score_rows import LanguageScores
+from typer_app.store.utterance_queries import Utterance
 from typer_app.wording import shortened
 
 EXAMPLES = 20  # a language
@@ -27,17 +28,17 @@ _CHANNELS = {name: at for names in ("123456", "ABCDEF") for at, name in enumerat
 
 @dataclass(frozen=True)
 class Quote:
-    row: Row
-    baseline: Row | None
-    language: LanguageScores  # of language_scores
+    row: Utterance
+    baseline: Utterance | None
+    language: LanguageScores
 
     @property
     def metric(self) -> str:
-        return str(self.language["primary_metric"])
+        return self.language["primary_metric"]
 
     @property
     def errors(self) -> int:
-        return int(self.row[queries.ERRORS[self.metric]])
+        return self.row[queries.ERRORS[self.metric]]
 
     @property
     def errors_before(self) -> int | None:
@@ -45,7 +46,7 @@ class Quote:
 
     @property
     def call(self) -> str:
-        return str(self.row["recording"] or self.row["utterance_id"])
+        return self.row["recording"] or self.row["utterance_id"]
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -82,7 +83,7 @@ class Quote:
     def _has_its_own_file(self) -> bool:
         """A segment may be all that is left of its recording, after `forget`."""
         row = self.row
-        is_of_recording = PurePath(row["audio"]).stem == PurePath(row["recording"] or "").stem
+        is_of_recording = PurePath(row["audio"] or "").stem == PurePath(row["recording"] or "").stem
         is_segment = is_of_recording and row["recording"] != row["utterance_id"]
         return not (row["shares_audio"] or is_segment)
 
@@ -105,7 +106,7 @@ class Quote:
         return file._replace(start=start, end=end)
 
 
-def examples(source: Source, scoring: Scoring) -> dict[str, list[Row]]:
+def examples(source: Source, scoring: Scoring) -> dict[str, list[Utterance]]:
     """The utterances that may be quoted, by language."""
     if source.is_private:
         return {}
@@ -118,14 +119,18 @@ def examples(source: Source, scoring: Scoring) -> dict[str, list[Row]]:
     return found
 
 
-def utterances_at(store: Store, scoring: Scoring, positions: queries.Positions) -> dict[int, Row]:
+def utterances_at(
+    store: Store, scoring: Scoring, positions: queries.Positions
+) -> dict[int, Utterance]:
     if positions is not None and not positions:
         return {}
     rows = queries.utterances(store, scoring.scoring_id, scoring.run_id, positions)
     return {row["position"]: row for row in rows}
 
 
-def quotes_of(card: Scorecard, rows: Iterable[Row], before: dict[int, Row]) -> list[Quote]:
+def quotes_of(
+    card: Scorecard, rows: Iterable[Utterance], before: dict[int, Utterance]
+) -> list[Quote]:
     languages = {row["language"]: row for row in card.languages}
     return [Quote(row, before.get(row["position"]), languages[row["language"]]) for row in rows]
 
@@ -135,7 +140,9 @@ def listing(scoring: Scoring, quotes: Sequence[Quote]) -> QueryResult:
     return queries.listing(scoring.scoring_id, [each.row | {"quote": each} for each in quotes])
 
 
-def aligned(card: Scorecard, rows: Sequence[Row], before: dict[int, Row]) -> QueryResult:
+def aligned(
+    card: Scorecard, rows: Sequence[Utterance], before: dict[int, Utterance]
+) -> QueryResult:
     """The table of these utterances, beside the baseline's where there is one."""
     return listing(card.scoring, quotes_of(card, rows, before))
 

@@ -8,9 +8,8 @@ from markupsafe import Markup
 
 from typer_app.publish import charts
 from typer_app.publish.charts import Estimate
-from typer_app.publish.drawing import MUTED, SCATTER, WIDTH, draw
+from typer_app.publish.drawing import MUTED, SCATTER, WIDTH, Datum, draw
 from typer_app.publish.labels import distinct
-from typer_app.store import Row
 from typer_app.verdicts.contests import Contest
 from typer_app.wording import VERDICT_LABELS, percent, rate_with_interval
 
@@ -67,7 +66,7 @@ def trade_off(title: str, axes: tuple[str, str], options: Sequence[Option]) -> M
         + ", and nothing beats it on both" * each.is_unbeaten
         for each in options
     ]
-    points: list[Row] = [
+    points: list[Datum] = [
         {"x": each.cost, "y": min(each.rate, end), "tip": tip, "size": 70}
         | {"color": _GOOD if each.is_unbeaten else MUTED, "shape": _shape(each, end)}
         for each, tip in zip(options, tips, strict=True)
@@ -94,7 +93,7 @@ def _shape(option: Option, end: float) -> str:
     return _STAR if option.is_unbeaten else "circle"
 
 
-def _placed(options: Sequence[Option], spots: Sequence[tuple[float, float]]) -> list[Row]:
+def _placed(options: Sequence[Option], spots: Sequence[tuple[float, float]]) -> list[Datum]:
     """A name goes on the first free side of its point. With none free, it shows on hover only."""
     named = [each for each in options if each.is_unbeaten or len(options) <= _MOST_NAMED]
     # The unbeaten come first, and their names may cover a point that has none.

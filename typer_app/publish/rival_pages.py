@@ -9,13 +9,12 @@ from markupsafe import Markup
 from typer_app.publish import addresses, rank_charts
 from typer_app.publish.page import Page
 from typer_app.publish.rank_charts import Option
-from typer_app.publish.source import Part, Source
+from typer_app.publish.source import Part, Source, Values
 from typer_app.report import trade_offs
 from typer_app.report.across import across
 from typer_app.report.ranking import Ranking, ranking
 from typer_app.report.section import present
 from typer_app.report.suspects import suspects_section
-from typer_app.store import Row
 from typer_app.store import ranking_queries as queries
 from typer_app.verdicts.entrants import Entrants
 from typer_app.wording import METRIC_NAMES, capitalized, interval
@@ -50,7 +49,7 @@ def ranking_part(source: Source, entrants: Entrants) -> Part:
     return Part(files, quoted, _answer(ranked))
 
 
-def across_part(source: Source, fields: Sequence[Entrants], answers: list[Row]) -> Part:
+def across_part(source: Source, fields: Sequence[Entrants], answers: list[Values]) -> Part:
     found = across(source.store, fields, source.settings.weights)
     notices = [{"test_set": each["test_set"], "notice": each["notice"]} for each in answers]
     if found:
@@ -62,7 +61,7 @@ def across_part(source: Source, fields: Sequence[Entrants], answers: list[Row]) 
     return Part(files, summary={"sentence": found.sentence if found and found.is_contest else None})
 
 
-def _answer(ranked: Ranking) -> Row:
+def _answer(ranked: Ranking) -> Values:
     overall = ranked.overall
     return {
         "test_set": ranked.test_set,

@@ -2,12 +2,11 @@
 
 from typer_app.publish import addresses, cause_charts, charts, language_pages, quotes
 from typer_app.publish.page import Page
-from typer_app.publish.source import Part, Source
+from typer_app.publish.source import Part, Source, Values
 from typer_app.report import comparison, explanation, gate, languages, method
 from typer_app.report.card import reweighted, scorecard
 from typer_app.report.full import figure_sections
 from typer_app.report.privacy import breakdowns
-from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import baselines, sentences
 from typer_app.verdicts.attention import weakest_group
@@ -26,7 +25,7 @@ class ScorecardPages:
         self._labels = self._card.language_names
         self._quoted = quotes.examples(source, scoring)
         self._breakdowns = breakdowns(source.store, self._card, source.settings)
-        self._changes: dict[int, Row] = {}
+        self._changes: dict[int, Values] = {}
         self._days = source.settings.compare.same_period_days
         # Not a cached_property, whose lock in Python 3.11 would let one thread in at a time.
         self._values = self._shared_values()
@@ -43,7 +42,7 @@ class ScorecardPages:
             "headline": card.headline,
             "weakest": card.weakest and self._labels[card.weakest[0]],
         }
-        summary: Row = {"total": card.total | brief, "languages": card.languages}
+        summary: Values = {"total": card.total | brief, "languages": card.languages}
         summary["withheld"] = self._breakdowns.withheld
         return Part(part.files | below.files, part.quoted + below.quoted, summary)
 
@@ -61,13 +60,13 @@ class ScorecardPages:
         )
 
     def _rendered(self, page: Page, name: str, baseline: Scoring | None, **more: object) -> Part:
-        against: Row = self._against(baseline) if baseline else {"comparison": None}
+        against: Values = self._against(baseline) if baseline else {"comparison": None}
         files = page.render(self._source.templates, name, **self._values | against | more)
         changed = [row["position"] for row in against["comparison"].changed] if baseline else []
         runs = [each.run_id for each in (baseline, self._scoring) if each]
         return Part(files, [(run, position) for run in runs for position in changed])
 
-    def _shared_values(self) -> Row:
+    def _shared_values(self) -> Values:
         source, scoring, card = self._source, self._scoring, self._card
         detection = language_id(self._store, source.scorings, scoring, self._days)
         standing = source.standings.of(scoring)
@@ -95,7 +94,7 @@ class ScorecardPages:
             "declared": method.declared(card, is_private=source.is_private),
         }
 
-    def _against(self, baseline: Scoring) -> Row:
+    def _against(self, baseline: Scoring) -> Values:
         """The comparison with its section, and the utterances that changed most."""
         if baseline.scoring_id not in self._changes:
             source, pair = self._source, (baseline, self._scoring)

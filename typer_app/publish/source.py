@@ -1,16 +1,18 @@
 """What every page is made from, and what making one yields."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import jinja2
 
 from typer_app.publish import addresses
 from typer_app.report.spot_checks import SpotCheck, spot_checks
 from typer_app.settings import Settings
-from typer_app.store import Row, Store, catalog
+from typer_app.store import Store, catalog
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.standing import Standings
+
+Values = dict[str, Any]  # for a template, or to be cached as JSON
 
 
 @dataclass
@@ -19,7 +21,7 @@ class Part:
 
     files: dict[str, str] = field(default_factory=dict)
     quoted: list[tuple[int, int]] = field(default_factory=list)  # runs and positions
-    summary: Row = field(default_factory=dict)  # what the overview pages show of a scoring
+    summary: Values = field(default_factory=dict)  # what the overview pages show of a scoring
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Source:
     spot_checks: list[SpotCheck]
     standings: Standings
     places: dict[int, str]  # each scoring's address
-    summaries: dict[int, Row] = field(default_factory=dict)  # filled as scorecards are made
+    summaries: dict[int, Values] = field(default_factory=dict)  # filled as scorecards are made
 
     @classmethod
     def read(cls, store: Store, settings: Settings, templates: jinja2.Environment) -> Self:

@@ -8,10 +8,10 @@ from typer_app.errors import ScorecardError
 from typer_app.report.ranking import Ranking, ranking
 from typer_app.report.ranking_sentences import some
 from typer_app.report.weights import Weights
-from typer_app.store import Row, Store
+from typer_app.store import Store
 from typer_app.store import ranking_queries as queries
 from typer_app.store.published import QueryResult
-from typer_app.store.ranking_queries import Standing
+from typer_app.store.ranking_queries import OnTestSet, Standing
 from typer_app.verdicts.contests import names_of
 from typer_app.verdicts.entrants import Entrants
 from typer_app.wording import METRIC_NAMES, percent
@@ -29,7 +29,7 @@ class Overall:
     rates: dict[str, float | None]
     standings: dict[str, Standing]
     name: str = field(repr=False)
-    rows: dict[str, Row] = field(repr=False)
+    rows: dict[str, OnTestSet] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,8 @@ def across(store: Store, fields: Sequence[Entrants], mix: Weights) -> Across | N
         return None
     ids, names = [each.scoring_id for each in ranked], names_of(ranked)
     result = queries.ACROSS.run(store, scorings=ids, weights=queries.as_mix(mix))
-    by_version: dict[tuple[str, str], dict[str, Row]] = defaultdict(dict)
-    for row in result.rows:
+    by_version: dict[tuple[str, str], dict[str, OnTestSet]] = defaultdict(dict)
+    for row in result.records(OnTestSet):
         by_version[row["system"], row["version"]][row["test_set"]] = row
     systems = [_overall(rows, names) for rows in by_version.values()]
     metrics = dict(sorted((row["test_set"], row["primary_metric"]) for row in result.rows))
@@ -86,7 +86,7 @@ def across(store: Store, fields: Sequence[Entrants], mix: Weights) -> Across | N
     )
 
 
-def _overall(rows: dict[str, Row], names: dict[int, str]) -> Overall:
+def _overall(rows: dict[str, OnTestSet], names: dict[int, str]) -> Overall:
     first = next(iter(rows.values()))
     return Overall(
         first["system"],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self, cast
+from typing import Self
 
 from typer_app.report import columns
 from typer_app.report.card import Scorecard
@@ -38,8 +38,8 @@ class Breakdown:
         if not dimensions:
             return cls(card, dimensions, values, [], [])
         rates = groups.RATES.run(store, **values, dimensions=dimensions).rows
-        found = groups.GAPS.run(store, **values, dimensions=dimensions).rows
-        return cls(card, dimensions, values, rates, cast("list[Gap]", found))
+        found = groups.GAPS.run(store, **values, dimensions=dimensions)
+        return cls(card, dimensions, values, rates, found.records(Gap))
 
     def rates_of(self, dimension: str, language: str | None = None) -> list[Row]:
         return [r for r in self.rates if (r["dimension"], r["language"]) == (dimension, language)]

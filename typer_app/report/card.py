@@ -1,7 +1,7 @@
 """One scoring's scorecard: its figures, and the sentences that say what they mean."""
 
 from dataclasses import dataclass, field, replace
-from typing import Final, cast
+from typing import Final
 
 from typer_app.report import cautions, elements, languages, weights
 from typer_app.store import Row, Store, cause_queries
@@ -57,10 +57,10 @@ class Scorecard:
 
 def scorecard(store: Store, scoring: Scoring) -> Scorecard:
     results = _results(store, scoring.scoring_id)
-    (total,) = cast("list[Totals]", results.averages.rows)
-    rows = cast("list[LanguageScores]", results.languages.rows)
-    kinds = cast("list[ElementCounts]", results.element_types.rows)
-    sounds = cast("list[SoundScores]", results.sounds.rows)
+    (total,) = results.averages.records(Totals)
+    rows = results.languages.records(LanguageScores)
+    kinds = results.element_types.records(ElementCounts)
+    sounds = results.sounds.records(SoundScores)
     _annotate(store, scoring.scoring_id, rows, results.floors.rows if results.floors else [])
     weakest = weakest_languages(total, rows)
     return Scorecard(

@@ -38,10 +38,10 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
     if not ids:
         return Concerns(alerts=_gate_alerts(gates, overall, names))
     result = queries.CONCERNS.run(store, scorings=ids)
-    rows = result.rows
+    rows = result.records(queries.Concern)
 
     def has(column: str) -> bool:
-        return any(row[column] for row in rows)
+        return any(row[column] for row in result.rows)
 
     lapsed = {each.scoring.scoring_id for each in gates if each.lapse}
 
@@ -70,13 +70,13 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
         Table("Beyond the error rate", result, [system, *shown]),
     ]
     return Concerns(
-        [{name: row[name] for name in result.fields} for row in rows],
+        [{name: row[name] for name in result.fields} for row in result.rows],
         _gate_alerts(gates, overall, names) + _element_alerts(store, rows, overall, names),
         Section("concerns", "Beyond the error rate", blocks) if shown else None,
     )
 
 
-def _on_elements(rows: list[Row]) -> Paragraph:
+def _on_elements(rows: list[queries.Concern]) -> Paragraph:
     if not any(row["elements"] for row in rows):
         return Paragraph()
     return Paragraph(
@@ -85,7 +85,7 @@ def _on_elements(rows: list[Row]) -> Paragraph:
     )
 
 
-def _on_runaways(rows: list[Row], names: dict[int, str]) -> Paragraph:
+def _on_runaways(rows: list[queries.Concern], names: dict[int, str]) -> Paragraph:
     worst = max(rows, key=lambda row: row["runaways"] or 0)
     if not worst["runaways"]:
         return Paragraph()
@@ -98,7 +98,7 @@ def _on_runaways(rows: list[Row], names: dict[int, str]) -> Paragraph:
 
 
 def _element_alerts(
-    store: Store, rows: list[Row], overall: Contest, names: dict[int, str]
+    store: Store, rows: list[queries.Concern], overall: Contest, names: dict[int, str]
 ) -> list[str]:
     rated = {each.scoring_id for each in overall.rated}
     intact = {r["scoring_id"]: r["intact_rate"] for r in rows if r["scoring_id"] in rated}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from typer_app.report.card import Scorecard
-from typer_app.store import Row
+from typer_app.store.utterance_queries import Utterance
 from typer_app.text.describe import Answer, seven_answers
 from typer_app.text.normalizer import Normalizer
 from typer_app.wording import counted
@@ -14,7 +14,9 @@ _SAMPLES = 60
 _LONGEST_LIST = 30
 
 
-def answers(card: Scorecard, quoted: dict[str, list[Row]], *, is_private: bool) -> list[Answer]:
+def answers(
+    card: Scorecard, quoted: dict[str, list[Utterance]], *, is_private: bool
+) -> list[Answer]:
     """Examples come only from utterances that the site quotes anyway."""
     if (settings := card.scoring.settings) is None:
         return []

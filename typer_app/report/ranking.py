@@ -58,8 +58,8 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     chosen = {"scorings": ids, "weights": queries.as_mix(mix)}
     in_all = queries.OVERALL.run(store, **chosen)
     by_language = queries.LANGUAGES.run(store, **chosen)
-    overall = next(iter(contests(in_all.rows, names)), Contest())
-    languages = contests(by_language.rows, names)
+    overall = next(iter(contests(in_all.records(queries.Ranked), names)), Contest())
+    languages = contests(by_language.records(queries.Ranked), names)
     apart = queries.UNRANKED.run(store, scorings=[each.scoring_id for each, _ in entrants.apart])
     unranked = [_unranked(row, entrants) for row in apart.rows]
     beyond = concerns.concerns(store, entrants, overall, names)

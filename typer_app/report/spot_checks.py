@@ -27,7 +27,7 @@ class SpotCheck:
     notice: str | None
     sentence: str
     caveat: str
-    total: Row  # of spot_check_scores
+    total: queries.SpotCheckTotal
     types: list[Row]
     misses: list[Row]  # of spot_check_items
     overruled: int
@@ -41,7 +41,7 @@ def spot_checks(store: Store, spot_check_id: int | None = None) -> list[SpotChec
     return [_with_items(store, total) for total in queries.totals(store, spot_check_id)]
 
 
-def _with_items(store: Store, total: Row) -> SpotCheck:
+def _with_items(store: Store, total: queries.SpotCheckTotal) -> SpotCheck:
     own_id = total["spot_check_id"]
     types, misses = (query.run(store, check=own_id) for query in (queries.TYPES, queries.MISSES))
     share = rate_with_interval(
@@ -56,7 +56,11 @@ def _with_items(store: Store, total: Row) -> SpotCheck:
         Column("Nearest passage", _nearest, "prose"),
     ]
     return SpotCheck(
-        **{name: total[name] for name in ("spot_check_id", "system", "version", "date", "notice")},
+        own_id,
+        total["system"],
+        total["version"],
+        total["date"],
+        total["notice"],
         sentence=f"In {counted(total['calls'], 'call')}, {total['intact']:,} of "
         f"{counted(total['elements'], 'decisive element')} arrived intact in the transcripts of "
         f"{total['system']} {total['version']}: {share}.",

@@ -68,7 +68,7 @@ def section(result: QueryResult, overall: Contest, names: dict[int, str]) -> Sec
     shown += [columns.text("Unbeaten on", _unbeaten_on)] * any(c.judged(rows) for c in COSTS)
     findings = [_finding(cost, rows, names) for cost in COSTS if cost.judged(rows)]
     blocks: list[Block] = [
-        Paragraph(" ".join(findings + _doubts(rows, names))),
+        Paragraph(" ".join(findings + _on_unusable_prices(rows, names))),
         Table("Speed and price", result, shown),
         Paragraph(_FACTOR * is_timed + _UNTESTED * bool(findings), tone="aside"),
     ]
@@ -104,13 +104,13 @@ def _finding(cost: Cost, rows: list[Row], names: dict[int, str]) -> str:
     )
 
 
-def _doubts(rows: list[Row], names: dict[int, str]) -> list[str]:
-    doubts = [
+def _on_unusable_prices(rows: list[Row], names: dict[int, str]) -> list[str]:
+    notes = [
         f"The price of {names[row['scoring_id']]}, {quoted(row['declared_price'])}, is left out: "
         "it is not a plain number such as 0.36."
         for row in rows
         if row["declared_price"] and row["price_per_hour"] is None
     ]
     if len({row["currency"] for row in rows} - {None}) > 1:
-        doubts.append("The prices are in different currencies, so they are not compared.")
-    return doubts
+        notes.append("The prices are in different currencies, so they are not compared.")
+    return notes

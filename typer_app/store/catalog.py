@@ -3,12 +3,25 @@
 import datetime
 import json
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from typer_app.store.connection import Row, Store
+from typer_app.store.score_rows import Metric
+from typer_app.store.spot_check_queries import SpotCheckTotal
 
 LanguageMode = Literal["forced", "detected"]
 FEWEST_FOR_AN_INTERVAL = 3  # clusters, as the jackknife has it
+
+
+class WarningOnText(TypedDict):
+    """As text.warnings.TextWarning was when the run was scored."""
+
+    kind: str
+    count: int
+    message: str
+    example_id: str
+    example: str
+    remedy: str
 
 
 @dataclass(frozen=True)
@@ -45,7 +58,7 @@ class Scoring:
     settings: dict[str, Any] | None
     scored_by: str | None
     slice_by: Literal["audio", "reference", "speaker"]
-    text_warnings: list[Row]
+    text_warnings: list[WarningOnText]
     arrival: int
 
     @property
@@ -62,6 +75,36 @@ class Scoring:
         return self.signature, self.slice_by
 
 
+class RunSummary(TypedDict):
+    system: str
+    version: str
+    date: datetime.date
+    test_set: str
+    revision: int
+    language_mode: LanguageMode
+    custom_vocabulary: str | None
+    normalizer: str
+    is_primary: bool
+    signature: str
+    utterances: int
+    primary_metric: Metric | None
+    micro_wer: float | None
+    macro_wer: float | None
+    micro_cer: float | None
+    macro_cer: float | None
+    notice: str | None
+    gate: str | None
+    gate_lapsed: bool
+
+
+class Transcriber(TypedDict):
+    run_id: int
+    transcriber: str
+    test_set: str
+    revision: int
+    date: datetime.date
+
+
 def scorings(store: Store) -> list[Scoring]:
     """Every scoring of a system, oldest first."""
     rows = store.rows("from scorings order by date, arrival, scoring_id")
@@ -75,18 +118,10 @@ def scoring(store: Store, scoring_id: int) -> Scoring:
     return next(found for found in scorings(store) if found.scoring_id == scoring_id)
 
 
-def view_rows(store: Store, view: str, scoring_id: int, order: str = "all") -> list[Row]:
-    """One scoring's rows of a view, without the columns that only name the scoring."""
-    return store.rows(
-        "select * exclude (system, version, date, test_set, language_mode, normalizer, is_primary,"
-        f" custom_vocabulary, scoring_id) from {view} where scoring_id = {scoring_id:d}"
-        f" order by {order}"
-    )
-
-
-def run_summaries(store: Store, scoring_ids: list[int]) -> list[Row]:
+def run_summaries(store: Store, scoring_ids: list[int]) -> list[RunSummary]:
     """The headline figures of these scorings, each with the gate's outcome if one stands."""
-    return store.rows(
+    return store.records(
+        RunSummary,
         """
         select scores.system, scores.version, scores.date, scores.test_set, revision,
             scores.language_mode, scores.custom_vocabulary, scores.normalizer, scores.is_primary,
@@ -105,12 +140,13 @@ def run_summaries(store: Store, scoring_ids: list[int]) -> list[Row]:
     )
 
 
-def transcribers(store: Store) -> list[Row]:
+def transcribers(store: Store) -> list[Transcriber]:
     """Second human transcriptions, oldest first."""
-    return store.rows(
+    return store.records(
+        Transcriber,
         "select run_id, system as transcriber, name as test_set, revision, date"
         " from base.runs inner join base.test_sets using (test_set_id)"
-        " where is_human order by run_id"
+        " where is_human order by run_id",
     )
 
 
@@ -122,8 +158,9 @@ def agreement_rows(store: Store, test_set: str, transcriber: str) -> list[Row]:
     )
 
 
-def spot_check_totals(store: Store) -> list[Row]:
-    return store.rows(
+def spot_check_totals(store: Store) -> list[SpotCheckTotal]:
+    return store.records(
+        SpotCheckTotal,
         "select * exclude (element_type) from spot_check_scores where element_type is null"
-        " order by date, spot_check_id"
+        " order by date, spot_check_id",
     )

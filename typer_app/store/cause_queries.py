@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypedDict, cast
+from typing import TypedDict
 
 from typer_app.store.connection import Store
 from typer_app.store.published import Query, QueryResult
@@ -132,7 +132,7 @@ def cause_changes(
     ids = {"baseline": baseline, "candidate": candidate}
     pooled = _CAUSE_CHANGES.where("language is null").run(store, **ids)
     own = _CAUSE_CHANGES.run_by(store, "language", languages, **ids) if languages else {}
-    return pooled, {tag: cast("list[CauseChange]", each.rows) for tag, each in own.items()}
+    return pooled, {tag: each.records(CauseChange) for tag, each in own.items()}
 
 
 def concentration(store: Store, baseline: int, candidate: int, share: float) -> Concentration:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import duckdb
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Row = dict[str, Any]
+Typed = TypeVar("Typed", bound=Mapping[str, object])
 Parameters = Sequence[object]
 _ROW_GROUP = 122_880  # the rows that DuckDB must hold at once
 _FEW_ROWS = 20_000  # below this, changing settings takes longer than it saves
@@ -24,6 +25,13 @@ def identifier(name: str) -> str:
 def literal(text: object) -> str:
     """For the few statements that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
+
+
+def as_records(kind: type[Typed], rows: list[Row]) -> list[Typed]:
+    """The rows of one query as a TypedDict, whose keys it must give. It may give more."""
+    if rows and (absent := cast("Any", kind).__required_keys__ - rows[0].keys()):
+        raise TypeError(f"the query gives no {', '.join(sorted(absent))} for {kind.__name__}")
+    return cast("list[Typed]", rows)
 
 
 class _ArrowStream:
@@ -44,6 +52,9 @@ class Store:
         result = self.connection.execute(sql, parameters)
         names = [column[0] for column in result.description]
         return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
+
+    def records(self, kind: type[Typed], sql: str, parameters: Parameters = ()) -> list[Typed]:
+        return as_records(kind, self.rows(sql, parameters))
 
     def row(self, sql: str, parameters: Parameters = ()) -> Row | None:
         return next(iter(self.rows(sql, parameters)), None)

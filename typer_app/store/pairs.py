@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypedDict, cast
+from typing import Literal, TypedDict
 
-from typer_app.store.connection import Store
+from typer_app.store.connection import Store, as_records
 from typer_app.store.published import Query, QueryResult
 
 Verdict = Literal["not_comparable", "within_noise", "within_floor", "better", "worse"]
@@ -226,4 +226,4 @@ def most_changed(
         before, after = texts[baseline, change["position"]], texts[candidate, change["position"]]
         change |= {"utterance_id": after["id"], "reference": after["reference"]}
         change |= {"baseline": before["hypothesis"], "candidate": after["hypothesis"]}
-    return cast("list[ChangedUtterance]", changes)
+    return as_records(ChangedUtterance, changes)

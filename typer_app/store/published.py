@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from typer_app.store.connection import Row, Store, literal
+from typer_app.store.connection import Row, Store, Typed, as_records, literal
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,9 @@ class QueryResult:
 
     def __bool__(self) -> bool:
         return bool(self.rows)
+
+    def records(self, kind: type[Typed]) -> list[Typed]:
+        return as_records(kind, self.rows)
 
 
 @dataclass(frozen=True)

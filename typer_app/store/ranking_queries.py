@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, TypedDict
 
 from typer_app.store.published import Query
 
@@ -93,6 +93,52 @@ WEIGHTED_LANGUAGES = Query(
     f"weighted_languages({_IDS}, {{weights}})\nwhere words > 0",
     "words desc, language, scoring_id",
 )
+
+
+class Ranked(TypedDict):
+    """A row of OVERALL or LANGUAGES. The difference and the verdict are against the best."""
+
+    scoring_id: int
+    system: str
+    version: str
+    language: str | None
+    language_name: str | None
+    primary_metric: str
+    word_unit: str | None
+    interval_unit: str | None
+    is_weighted: bool
+    is_covered: bool
+    utterances: int | None
+    left_out: int | None
+    rate: float | None
+    rate_low: float | None
+    rate_high: float | None
+    standing: Standing
+    difference: float | None
+    p_value: float | None
+    floor: float | None
+    verdict: str | None
+
+
+class OnTestSet(TypedDict):
+    """A row of ACROSS."""
+
+    scoring_id: int
+    system: str
+    version: str
+    test_set: str
+    average: float | None
+    rate: float | None
+    standing: Standing
+
+
+class Concern(TypedDict):
+    """A row of CONCERNS."""
+
+    scoring_id: int
+    elements: int | None
+    intact_rate: float | None
+    runaways: int | None
 
 
 def as_mix(weights: Mapping[str, float] | None) -> str | None:

@@ -3,7 +3,7 @@
 They are dicts, because the Python interface and --json give them out as such.
 """
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 Metric = Literal["wer", "cer"]
 
@@ -54,12 +54,13 @@ class LanguageScores(Measured):
     rate_high: float | None
     wer: float | None
     cer: float | None
-    floor: float | None
-    floor_low: float | None
-    floor_high: float | None
-    top_utterance: str | None  # the id of one that causes most of the errors
-    leading_cause: tuple[str, float] | None  # with its share, where added or dropped words dominate
-    notes: list[str]
+    floor: NotRequired[float | None]
+    floor_low: NotRequired[float | None]
+    floor_high: NotRequired[float | None]
+    top_utterance: NotRequired[str | None]  # the id of one that causes most of the errors
+    # With its share, where added or dropped words dominate.
+    leading_cause: NotRequired[tuple[str, float] | None]
+    notes: NotRequired[list[str]]
 
 
 class ElementCounts(TypedDict):

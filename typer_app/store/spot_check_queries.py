@@ -1,6 +1,9 @@
 """The queries behind a spot check's tables."""
 
-from typer_app.store.connection import Row, Store
+import datetime
+from typing import TypedDict
+
+from typer_app.store.connection import Store
 from typer_app.store.published import Query
 
 TYPES = Query(
@@ -19,9 +22,26 @@ MISSES = Query(
 )
 
 
-def totals(store: Store, spot_check_id: int | None) -> list[Row]:
+class SpotCheckTotal(TypedDict):
+    """Of spot_check_scores, for all types of element."""
+
+    spot_check_id: int
+    system: str
+    version: str
+    date: datetime.date
+    notice: str | None
+    calls: int
+    elements: int
+    intact: int
+    intact_rate: float | None
+    intact_rate_low: float | None
+    intact_rate_high: float | None
+
+
+def totals(store: Store, spot_check_id: int | None) -> list[SpotCheckTotal]:
     """Of all spot checks or of one, oldest first."""
-    return store.rows(
+    return store.records(
+        SpotCheckTotal,
         "from spot_check_scores where coalesce(spot_check_id = ?, true) and element_type is null"
         " order by date, spot_check_id",
         [spot_check_id],

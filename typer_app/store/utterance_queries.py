@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal, NotRequired, TypedDict
 
-from typer_app.store.connection import Row, Store
+from typer_app.store.connection import Row, Store, Typed
 from typer_app.store.published import Query, QueryResult
 
 RAW_CHARACTERS = 1000
 MOST_CHANGED = 5
-ERRORS = {"wer": "errors", "cer": "char_errors"}  # the column that each metric counts
+# The column that each metric counts.
+ERRORS: dict[str, Literal["errors", "char_errors"]] = {"wer": "errors", "cer": "char_errors"}
 _OWN = "\nwhere scoring_id = {scoring}"
 
 
@@ -128,6 +130,65 @@ _WITH_DETAILS = """
 Positions = Sequence[int] | None  # None is all of them
 
 
+class SpokenTurn(TypedDict):
+    speaker: str | None
+    start_time: float | None
+    end_time: float | None
+
+
+class ErrorSpan(TypedDict):
+    step: int  # from 0
+    steps: int
+    cause: str
+    char_errors: int
+
+
+class Occurrence(TypedDict):
+    position: int
+    step: int  # from 1
+    ref: str | None
+    hyp: str | None
+
+
+class LostElement(TypedDict):
+    position: int
+    token: int | None
+    element_type: str
+    text: str
+    outcome: str
+
+
+class Utterance(TypedDict):
+    """A row of utterance_scores with all that drawing it needs."""
+
+    position: int
+    utterance_id: str
+    language: str
+    speaker: str | None
+    recording: str | None
+    errors: int
+    char_errors: int
+    reference: str
+    hypothesis: str | None
+    scored_reference: str
+    ref_tokens: str
+    hyp_tokens: str
+    ops: str
+    spans: list[ErrorSpan]
+    turns: list[SpokenTurn] | None
+    turn_steps: list[int] | None
+    hypothesis_turns: list[SpokenTurn] | None
+    hypothesis_turn_steps: list[int] | None
+    audio: str | None
+    shares_audio: bool | None
+    channel: str | None
+    start: float | None
+    end: float | None
+    duration: float | None
+    confusions: NotRequired[list[Occurrence]]  # added for the utterances that a page quotes
+    lost: NotRequired[list[LostElement]]
+
+
 def in_metric(query: Query, metric: str) -> Query:
     """Counting the errors that this metric counts."""
     source, order = (
@@ -148,18 +209,20 @@ def worst_positions(store: Store, scoring_id: int, most: int) -> list[int]:
     )
 
 
-def utterances(store: Store, scoring_id: int, run_id: int, positions: Positions) -> list[Row]:
-    """Rows of utterance_scores with their turns, audio and spans of errors, by position."""
+def utterances(store: Store, scoring_id: int, run_id: int, positions: Positions) -> list[Utterance]:
+    """By position."""
     sql = _WITH_DETAILS.format(columns=_UTTERANCES.columns, chosen=_chosen(positions))
-    return store.rows(sql, [scoring_id, run_id])
+    return store.records(Utterance, sql, [scoring_id, run_id])
 
 
-def occurrences(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Row]]:
-    return _by_position(store, _OCCURRENCES, scoring_id, positions)
+def occurrences(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Occurrence]]:
+    return _by_position(store, Occurrence, _OCCURRENCES, scoring_id, positions)
 
 
-def lost_elements(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Row]]:
-    return _by_position(store, _LOST, scoring_id, positions)
+def lost_elements(
+    store: Store, scoring_id: int, positions: Positions
+) -> dict[int, list[LostElement]]:
+    return _by_position(store, LostElement, _LOST, scoring_id, positions)
 
 
 def listing(scoring_id: int, rows: list[Row]) -> QueryResult:
@@ -175,11 +238,12 @@ def lost_listing(scoring_id: int, positions: Sequence[int], rows: list[Row]) -> 
 
 
 def _by_position(
-    store: Store, query: Query, scoring_id: int, positions: Positions
-) -> dict[int, list[Row]]:
+    store: Store, kind: type[Typed], query: Query, scoring_id: int, positions: Positions
+) -> dict[int, list[Typed]]:
     found = defaultdict(list)
-    for row in query.where(_chosen(positions)).run(store, scoring=scoring_id).rows:
-        found[row["position"]].append(row)
+    result = query.where(_chosen(positions)).run(store, scoring=scoring_id)
+    for row, record in zip(result.rows, result.records(kind), strict=True):
+        found[row["position"]].append(record)
     return found
 
 

@@ -34,7 +34,6 @@ class Writing:
     script: str  # ISO 15924
     word_unit: Literal["word", "mixed"]
     primary_metric: Literal["wer", "cer"]
-    right_to_left: bool
 
 
 def writing_of(references: pl.Series, language: str, rules: Rules) -> Writing:
@@ -53,7 +52,6 @@ def writing_of(references: pl.Series, language: str, rules: Rules) -> Writing:
         script=script,
         word_unit="mixed" if is_mixed else "word",
         primary_metric="cer" if script in {*unspaced, "Nkoo"} and not has_mixed_rate else "wer",
-        right_to_left=script in RIGHT_TO_LEFT,
     )
 
 

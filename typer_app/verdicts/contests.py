@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from typer_app.store import Row, Store, pairs
+from typer_app.store import Store, pairs
 from typer_app.store.catalog import Scoring
 from typer_app.store.pairs import Difference
-from typer_app.store.ranking_queries import Standing
+from typer_app.store.ranking_queries import Ranked, Standing
 from typer_app.wording import metric_label, percent
 
 
@@ -69,7 +69,7 @@ def names_of(scorings: Sequence[Scoring]) -> dict[int, str]:
     }
 
 
-def contests(rows: Iterable[Row], names: dict[int, str]) -> list[Contest]:
+def contests(rows: Iterable[Ranked], names: dict[int, str]) -> list[Contest]:
     """From the rows of `ranking` or `language_ranking`, in their order."""
     found = []
     for language, group in groupby(rows, lambda row: row["language"]):
@@ -91,19 +91,24 @@ def contests(rows: Iterable[Row], names: dict[int, str]) -> list[Contest]:
     return found
 
 
-def _place(row: Row, name: str) -> Place:
-    same = ("system", "version", "rate", "standing", "verdict", "difference", "scoring_id")
+def _place(row: Ranked, name: str) -> Place:
     return Place(
-        **{column: row[column] for column in same},
-        low=row["rate_low"],
-        high=row["rate_high"],
-        reason=reason(row),
-        name=name,
-        is_covered=row["is_covered"],
+        row["system"],
+        row["version"],
+        row["rate"],
+        row["rate_low"],
+        row["rate_high"],
+        row["standing"],
+        reason(row),
+        row["verdict"],
+        row["difference"],
+        row["scoring_id"],
+        name,
+        row["is_covered"],
     )
 
 
-def reason(row: Row) -> str | None:
+def reason(row: Ranked) -> str | None:
     """Why a system is not the best."""
     if row["standing"] == "best":
         return None

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import groupby
-from typing import cast
 
 from typer_app.measures.causes.names import CAUSE_LABELS
 from typer_app.settings import Settings
@@ -64,7 +63,7 @@ def explained(
     several = result.languages if len(result.languages) > 1 else []
     worse = {row.language or "": row for row in several if row.verdict == "worse"}
     table, by_language = cause_queries.cause_changes(store, *ids, list(worse))
-    causes = cast("list[CauseChange]", table.rows)
+    causes = table.records(CauseChange)
     own = [main for tag, row in worse.items() if (main := _main_cause(row, by_language[tag]))]
     result = replace(
         result,

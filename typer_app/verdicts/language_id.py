@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import cast
 
 from typer_app.languages import language_name
 from typer_app.store import Store, detection
@@ -56,12 +55,12 @@ def language_id(
     if detected is None:
         return LanguageId(None, _UNPAIRED if others else _HIDDEN["forced"], None, [], [])
     mistake_table = detection.mistakes(store, detected.scoring_id)
-    mistakes = cast("list[Mistake]", mistake_table.rows if mistake_table else [])
+    mistakes = mistake_table.records(Mistake) if mistake_table else []
     cost_table = detection.costs(store, detected.scoring_id) if others else None
     if not cost_table:
         hidden = _HIDDEN[scoring.language_mode]
         return LanguageId(None, hidden, None, [], mistakes, None, mistake_table)
-    costs = cast("list[Cost]", cost_table.rows)
+    costs = cost_table.records(Cost)
     (forced,) = (each for each in scorings if each.scoring_id == costs[0]["forced_scoring_id"])
     also = confounders(forced, detected)
     if days_apart(forced, detected) > same_period_days:

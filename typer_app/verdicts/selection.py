@@ -3,8 +3,9 @@
 import datetime
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from typer_app.errors import ScorecardError
 from typer_app.store import Row
@@ -84,10 +85,10 @@ def one_or_all(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]
     return [select(scorings, selector)] if selector.run else _fitting(scorings, selector)
 
 
-def only_row(rows: Sequence[Row], selector: Selector, kind: str) -> Row:
+def only_row(rows: Sequence[Mapping[str, Any]], selector: Selector, kind: str) -> Row:
     """The one spot check or second transcription that fits."""
 
-    def name(row: Row) -> str:
+    def name(row: Mapping[str, Any]) -> str:
         return row.get("transcriber") or f"{row['system']}@{row['version']}"
 
     found = [
@@ -102,7 +103,7 @@ def only_row(rows: Sequence[Row], selector: Selector, kind: str) -> Row:
             f"{len(found) or 'No'} stored {kind}s fit {selector.run!r}.",
             "`scorecard list` shows them. Narrow with --date or --test-set.",
         )
-    return found[0]
+    return dict(found[0])
 
 
 def check_test_set(scorings: Sequence[Scoring], name: str) -> None:
