@@ -7,7 +7,7 @@ from typer_app.report import cautions, elements, languages, weights
 from typer_app.store import Row, Store, cause_queries
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
-from typer_app.store.published import QueryResult
+from typer_app.store.published import Query, QueryResult
 from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 from typer_app.store.transcript_queries import several_references
 from typer_app.verdicts.attention import (
@@ -90,13 +90,18 @@ def reweighted(store: Store, card: Scorecard, mix: weights.Weights) -> Scorecard
 
 
 def _results(store: Store, scoring_id: int) -> CardResults:
-    has_floors = queries.has_floors(store, scoring_id)
+    has = queries.extras(store, scoring_id)
+
+    def run(query: Query, has_rows: bool = True) -> QueryResult:
+        rows = query.run(store, scoring=scoring_id).rows if has_rows else []
+        return query.with_rows(rows, scoring=scoring_id)
+
     return CardResults(
-        queries.AVERAGES.run(store, scoring=scoring_id),
-        queries.LANGUAGES.run(store, scoring=scoring_id),
-        queries.FLOORS.run(store, scoring=scoring_id) if has_floors else None,
-        queries.ELEMENT_TYPES.run(store, scoring=scoring_id),
-        queries.SOUNDS.run(store, scoring=scoring_id),
+        run(queries.AVERAGES),
+        run(queries.LANGUAGES),
+        run(queries.FLOORS) if has["floors"] else None,
+        run(queries.ELEMENT_TYPES, has["elements"]),
+        run(queries.SOUNDS, has["sounds"]),
     )
 
 

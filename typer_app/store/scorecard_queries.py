@@ -1,6 +1,7 @@
 """The queries behind a scorecard's tables."""
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 from typer_app.store.connection import Store
 from typer_app.store.published import Query
@@ -93,13 +94,29 @@ def rates_by_scoring(scoring_ids: Sequence[int]) -> Query:
     )
 
 
-def has_floors(store: Store, scoring_id: int) -> bool:
-    """A cheap test, which spares most scorecards the query for floors."""
-    sql = (
-        "from base.scorings inner join base.runs using (run_id) where scoring_id = ?"
-        " and test_set_id in (select test_set_id from base.runs where is_human)"
+class Extras(TypedDict):
+    """What a scoring may have figures for. Most lack some, and are spared those queries."""
+
+    floors: bool
+    elements: bool
+    sounds: bool
+
+
+def extras(store: Store, scoring_id: int) -> Extras:
+    own = f"where scoring_id = {scoring_id:d}"
+    (found,) = store.records(
+        Extras,
+        f"""
+        select
+            exists (
+                from base.scorings inner join base.runs using (run_id) {own}
+                and test_set_id in (select test_set_id from base.runs where is_human)
+            ) as floors,
+            exists (from base.element_results {own}) as elements,
+            exists (from base.counts {own} and coalesce(tone_letters, phonemes) >= 0) as sounds
+        """,
     )
-    return store.row(sql, [scoring_id]) is not None
+    return found
 
 
 def worst_utterance(store: Store, scoring_id: int, language: str, metric: str) -> str:
