@@ -44,6 +44,20 @@ def test_the_home_page_leads_with_the_answers(rivals):
     assert 'href="test-sets/index.html" class="md-tabs__link"' in source_of(rivals[1], "")
 
 
+def test_a_language_is_called_weak_only_where_the_gap_is_clear(tmp_path):
+    workspace = Workspace(tmp_path)
+    add_all(
+        workspace,
+        system("clear", {"fr": BASE, "bm": plus(30)}),
+        system("close", {"fr": [2, 30, 5, 25, 10, 18], "bm": [3, 30, 6, 25, 10, 19]}, test_set="b"),
+    )
+    site = workspace.build().path
+    clear, close = sorted(card for card in cards(site, "") if "Needs most attention" in card)
+    assert "attention: Bambara ." in clear and "Bambara , though the gap may be noise." in close
+    assert "Weak: Bambara" in text_of(site, "systems/clear/1")
+    assert "Perhaps weak: Bambara" in text_of(site, "systems/close/1")
+
+
 @pytest.mark.parametrize("address", ["", "systems/atlas/1"])
 def test_an_outcome_stands_beside_its_own_test_set_and_language(rivals, address):
     gated = [card for card in cards(rivals[1], address) if re.search("gate (Passes|Fails)", card)]

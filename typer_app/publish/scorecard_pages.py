@@ -41,6 +41,7 @@ class ScorecardPages:
         brief = {
             "headline": card.headline,
             "weakest": card.weakest and self._labels[card.weakest[0]],
+            "is_clearly_weak": not card.clearly_weak.isdisjoint(card.weakest[:1]),
         }
         summary: Values = {"total": card.total | brief, "languages": card.languages}
         summary["withheld"] = self._breakdowns.withheld

@@ -12,7 +12,7 @@ from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScore
 from typer_app.store.transcript_queries import several_references
 from typer_app.verdicts.attention import (
     has_no_output,
-    is_clearly_above,
+    is_clearly_weak,
     pooled_rate,
     weakest_languages,
 )
@@ -53,6 +53,10 @@ class Scorecard:
     @property
     def language_names(self) -> dict[str, str]:
         return {row["language"]: row["language_name"] for row in self.languages}
+
+    @property
+    def clearly_weak(self) -> set[str]:
+        return {row["language"] for row in self.languages if is_clearly_weak(row, self.total)}
 
 
 def scorecard(store: Store, scoring: Scoring) -> Scorecard:
@@ -164,6 +168,6 @@ def _attention(row: LanguageScores, total: Totals, rows: list[LanguageScores]) -
     metric, share = cautions.top_utterance(row)
     if row["top_utterance"] is not None and metric == own:
         sentence += f" One utterance causes {percent(share, 0)} of it."
-    if not is_clearly_above(row["rate_low"], pooled_rate(total, own)):
+    if not is_clearly_weak(row, total):
         sentence += " In a sample of this size, the gap may be noise."
     return sentence

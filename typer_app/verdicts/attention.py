@@ -21,6 +21,12 @@ def is_clearly_above(interval_low: float | None, pooled: float | None) -> bool:
     return interval_low is not None and pooled is not None and interval_low > pooled
 
 
+def is_clearly_weak(row: LanguageScores, total: Totals) -> bool:
+    """False where the gap to the whole sample may be noise."""
+    pooled = pooled_rate(total, row["primary_metric"])
+    return has_no_output(row) or is_clearly_above(row["rate_low"], pooled)
+
+
 def weakest_languages(total: Totals, languages: Sequence[LanguageScores]) -> list[LanguageScores]:
     """Those furthest above the pooled rate in their own metric, so that no CER meets a WER."""
 
