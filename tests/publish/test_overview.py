@@ -53,7 +53,8 @@ def test_a_language_is_called_weak_only_where_the_gap_is_clear(tmp_path):
     )
     site = workspace.build().path
     clear, close = sorted(card for card in cards(site, "") if "Needs most attention" in card)
-    assert "attention: Bambara ." in clear and "Bambara , though the gap may be noise." in close
+    assert "attention: Bambara ." in clear
+    assert "Bambara , though its higher rate may be chance." in close
     assert "Weak: Bambara" in text_of(site, "systems/clear/1")
     assert "Perhaps weak: Bambara" in text_of(site, "systems/close/1")
 
