@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import re
+from itertools import product
 
 import polars as pl
 import pytest
@@ -103,6 +104,13 @@ def test_a_long_line_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_LINE_BYTES", 100)
     error = refusal(read_one, write(tmp_path, "run", "short\n" + "x" * 101))
     assert (error.line, "longer than" in error.cause) == (2, True)
+
+
+def test_the_first_long_line_is_found_in_every_short_file(monkeypatch):
+    monkeypatch.setattr(files, "MAX_LINE_BYTES", 3)
+    for data in map(bytes, product(b"a\n", repeat=11)):
+        first = re.search(rb"(?m)^a{4}", data)
+        assert files._overlong_line(data) == (first.start() if first else None), data
 
 
 def test_a_file_that_unpacks_too_far_is_refused(tmp_path):
