@@ -27,19 +27,19 @@ def advice(pairs, language="en", name="standard", metric="wer", declared=()):
 
 def test_the_warning_gives_points_an_example_and_the_command():
     [warning] = advice([SPELLED, MISHEARD])
-    assert "It 40.0 points of its 80.0% WER" in warning.message
-    assert warning.example == 'the reference has "25" and the system wrote "twenty five"'
-    assert "scorecard rescore --normalizer lenient --primary" in warning.remedy
+    assert "It 40.0 points of its 80.0% WER" in warning["message"]
+    assert warning["example"] == 'the reference has "25" and the system wrote "twenty five"'
+    assert "scorecard rescore --normalizer lenient --primary" in warning["remedy"]
 
 
 def test_the_command_names_the_preset_where_a_workspace_has_its_own_lenient():
     [warning] = advice([SPELLED], declared=["lenient"])
-    assert "--normalizer lenient@1 --primary" in warning.remedy
+    assert "--normalizer lenient@1 --primary" in warning["remedy"]
 
 
 def test_the_points_are_those_of_the_primary_metric():
     [warning] = advice([("這是好人", "这是好入")], "zh", metric="cer")
-    assert "25.0 points of its 50.0% CER" in warning.message
+    assert "25.0 points of its 50.0% CER" in warning["message"]
 
 
 def test_a_twentieth_of_the_errors_is_not_enough():
@@ -50,7 +50,7 @@ def test_a_twentieth_of_the_errors_is_not_enough():
 def test_a_large_run_is_estimated_from_a_sample(monkeypatch):
     monkeypatch.setattr("typer_app.intake.advice.SAMPLE_TOKENS", 50)
     [warning] = advice([SPELLED] * 100)
-    assert (warning.count, "about 66.7 points" in warning.message) == (100, True)
+    assert (warning["count"], "about 66.7 points" in warning["message"]) == (100, True)
 
 
 @pytest.mark.parametrize("name", ["lenient", "none", "sclite"])
@@ -60,5 +60,5 @@ def test_no_advice_where_the_choice_has_been_made(name):
 
 def test_another_preset_is_not_told_to_give_up_what_it_does():
     [warning] = advice([SPELLED], name="darija")
-    assert "forgive_numbers = true" in warning.remedy
-    assert "--normalizer lenient" not in warning.remedy
+    assert "forgive_numbers = true" in warning["remedy"]
+    assert "--normalizer lenient" not in warning["remedy"]

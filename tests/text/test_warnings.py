@@ -9,7 +9,7 @@ def warn(normalizer):
     def run(language, pairs, preset="standard"):
         rows = [(f"u{index}", *pair, language) for index, pair in enumerate(pairs)]
         frame = pl.DataFrame(rows, ["id", "reference", "hypothesis", "language"], orient="row")
-        return {warning.kind: warning for warning in text_warnings(frame, normalizer(preset))}
+        return {warning["kind"]: warning for warning in text_warnings(frame, normalizer(preset))}
 
     return run
 
@@ -19,23 +19,23 @@ def test_hypotheses_in_another_script(warn):
     found = warn("ary", [*pairs, ("لا merci", "merci"), ("لا", None)])
     assert list(found) == ["other_script"]
     warning = found["other_script"]
-    assert (warning.count, warning.example_id) == (1, "u1")
-    assert warning.example == "بغيت نخلص → bghit nkhles"
-    assert "bghit" not in warning.message
+    assert (warning["count"], warning["example_id"]) == (1, "u1")
+    assert warning["example"] == "بغيت نخلص → bghit nkhles"
+    assert "bghit" not in warning["message"]
 
 
 @pytest.mark.parametrize("step", [1, -1])
 def test_marks_on_one_side(warn, step):
     pairs = [pair[::step] for pair in [("ߊ߬ ߓߊ߫", "ߊ ߓߊ"), ("ߌ ߣߊ߬", "ߌ ߣߊ"), ("ߌ", "ߌ")]]
-    assert warn("nqo", pairs)["marks_on_one_side"].count == 2
+    assert warn("nqo", pairs)["marks_on_one_side"]["count"] == 2
     assert not warn("nqo", pairs, "nko-toneless")
 
 
 def test_look_alike_letters(warn):
     pairs = [("cɛ bɛ so", "cε bε so"), ("Cε", "cɛ"), ("muso", "muso")]
     warning = warn("bm", pairs)["look_alike_letters"]
-    assert warning.count == 2
-    assert warning.example == "Cε (ε is U+03B5 GREEK SMALL LETTER EPSILON)"
+    assert warning["count"] == 2
+    assert warning["example"] == "Cε (ε is U+03B5 GREEK SMALL LETTER EPSILON)"
     assert not warn("bm", pairs, "bambara")
 
 
@@ -48,7 +48,7 @@ def test_persian_letters_in_arabic(warn):
 @pytest.mark.parametrize("text", ["été", "à", "cɛ", "سلام", "ߓߊ", "привет", "我们", "it’s"])
 def test_garbled_encodings(warn, text):
     garbled = f"a{text}".encode().decode("cp1252", "replace")
-    assert warn("und", [("a", garbled)])["garbled_encoding"].count == 1
+    assert warn("und", [("a", garbled)])["garbled_encoding"]["count"] == 1
 
 
 def test_letters_lost_to_question_marks(warn):
@@ -57,7 +57,7 @@ def test_letters_lost_to_question_marks(warn):
 
 def test_buckwalter(warn):
     pairs = [(">hlA wshlA mrHbA bkm", "AhlA wshlA"), ("mn", "mn")]
-    assert warn("ar", pairs)["buckwalter"].count == 1
+    assert warn("ar", pairs)["buckwalter"]["count"] == 1
     assert not warn("ar", pairs, "none")
 
 
@@ -94,24 +94,24 @@ def test_sound_text_gets_no_warning(warn, language, text):
     ],
 )
 def test_text_that_is_not_speech(warn, text):
-    assert warn("en", [("ok", text), ("R&D at 10:30 <unk>", "ok")])["not_speech"].count == 1
+    assert warn("en", [("ok", text), ("R&D at 10:30 <unk>", "ok")])["not_speech"]["count"] == 1
 
 
 @pytest.mark.parametrize("text", ["Agent: ok", "ok CUSTOMER : ok", "ok\n[SPEAKER_00]: ok"])
 def test_speaker_labels(warn, text):
-    assert "remove_patterns" in warn("en", [("ok", text)])["not_speech"].remedy
+    assert "remove_patterns" in warn("en", [("ok", text)])["not_speech"]["remedy"]
 
 
 def test_a_name_before_a_colon_is_a_label_only_as_a_habit(warn):
-    assert warn("en", [("ok", "Lina: ok\nOmar: ok")] * 2)["not_speech"].example == "Lina:"
+    assert warn("en", [("ok", "Lina: ok\nOmar: ok")] * 2)["not_speech"]["example"] == "Lina:"
     assert not warn("en", [(text, text) for text in ("Note: a", "He said: b", "Step one: c")])
 
 
 def test_unknown_tags(warn):
     pairs = [("<unk> <inaudible> ok <SPN>", "ok"), ("ok <COMMA> [sic]", "<|en|> ok")]
     warning = warn("en", pairs)["unknown_tags"]
-    assert (warning.count, warning.example) == (1, "<SPN>")
-    assert warn("en", pairs, "standard@1")["unknown_tags"].count == 2
+    assert (warning["count"], warning["example"]) == (1, "<SPN>")
+    assert warn("en", pairs, "standard@1")["unknown_tags"]["count"] == 2
     assert "unknown_tags" not in warn("ar", [("<bdA>", "<bdA>")], "none")
 
 
@@ -128,4 +128,4 @@ def test_unknown_tags(warn):
 )
 def test_only_optional_marks_may_be_left_out(warn, language, marked, bare, advice):
     warning = warn(language, [(marked, bare)] * 3).get("marks_on_one_side")
-    assert advice in warning.remedy if advice else warning is None
+    assert advice in warning["remedy"] if advice else warning is None

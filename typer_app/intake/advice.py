@@ -16,7 +16,7 @@ from typer_app.text.leniency import leniency_for, may_forgive
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.presets import presets
 from typer_app.text.settings import FORGIVING
-from typer_app.text.warnings import TextWarning
+from typer_app.text.warning_record import TextWarning
 from typer_app.text.words import without_added_spaces
 
 TELLING_SHARE = 1 / 20  # of a language's errors
@@ -62,7 +62,16 @@ def form_warnings(
     )
     count, worst = sum(cost.utterances for cost in costs), costs[0]
     remedy = _remedy(run.normalizer, declared)
-    return [TextWarning("written_form", count, message, worst.example_id, worst.example, remedy)]
+    return [
+        TextWarning(
+            kind="written_form",
+            count=count,
+            message=message,
+            example_id=worst.example_id,
+            example=worst.example,
+            remedy=remedy,
+        )
+    ]
 
 
 def _cost(rows: pl.DataFrame, language: dict[str, str], normalizer: Normalizer) -> _Cost | None:

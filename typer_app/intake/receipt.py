@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     from typer_app.readers import Paired
     from typer_app.store import Row
-    from typer_app.store.catalog import WarningOnText
     from typer_app.store.runs import Run
+    from typer_app.text.warning_record import TextWarning
 
 PREVIEW_ROWS = 5
 _RUNS_NAMED = 4
@@ -44,7 +44,7 @@ class Receipt:
     empty: int = 0
     extra: int
     notes: list[str]
-    warnings: list[WarningOnText] = field(default_factory=list)
+    warnings: list[TextWarning] = field(default_factory=list)
     preview: list[Row]
     scoring_id: int | None = None
     would_be: Status | None = None  # after a dry run, the status that a real one would have
@@ -141,7 +141,7 @@ def _whose(some: Sequence[Receipt], receipts: Sequence[Receipt]) -> str:
     return f"{_names(some)}{where}: "
 
 
-def _worst(kind: str, some: Sequence[Receipt]) -> WarningOnText:
+def _worst(kind: str, some: Sequence[Receipt]) -> TextWarning:
     """The warning of this kind from the run that it affects most."""
     found = [(w, each) for each in some for w in each.warnings if w["kind"] == kind]
     warning, first = max(found, key=lambda pair: pair[0]["count"])

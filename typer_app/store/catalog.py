@@ -8,20 +8,10 @@ from typing import Any, Literal, TypedDict
 from typer_app.store.connection import Row, Store
 from typer_app.store.score_rows import Metric
 from typer_app.store.spot_check_queries import SpotCheckTotal
+from typer_app.text.warning_record import TextWarning
 
 LanguageMode = Literal["forced", "detected"]
 FEWEST_FOR_AN_INTERVAL = 3  # clusters, as the jackknife has it
-
-
-class WarningOnText(TypedDict):
-    """As text.warnings.TextWarning was when the run was scored."""
-
-    kind: str
-    count: int
-    message: str
-    example_id: str
-    example: str
-    remedy: str
 
 
 @dataclass(frozen=True)
@@ -58,7 +48,7 @@ class Scoring:
     settings: dict[str, Any] | None
     scored_by: str | None
     slice_by: Literal["audio", "reference", "speaker"]
-    text_warnings: list[WarningOnText]
+    text_warnings: list[TextWarning]
     arrival: int
 
     @property

@@ -13,6 +13,7 @@ from typer_app.text.columns import beyond_ascii, normalized
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
 from typer_app.text.scripts import letter_of, letters_by_script, sample
+from typer_app.text.warning_record import TextWarning
 from typer_app.text.words import INAUDIBLE
 from typer_app.wording import counted
 
@@ -49,16 +50,6 @@ _TAG = r"<\p{L}[\w-]{1,30}>|\[\p{Lu}[\p{Lu}_]{2,30}\]"
 _ACCENTED = r"[\p{Latin}\p{Greek}][\u0300-\u036F\u1DC4-\u1DC9]"
 _MANDING = {"bm", "dyu", "mnk", "emk", "man", "nqo"}
 _BUCKWALTER_WORD = regex.compile(r"[a-z][AHSTZEY]|[A-Z][AHSTZEY][a-z]|[>|$*}][a-zA-Z]")
-
-
-@dataclass(frozen=True)
-class TextWarning:
-    kind: str
-    count: int  # of utterances
-    message: str  # holds no transcript text
-    example_id: str
-    example: str
-    remedy: str
 
 
 @dataclass(frozen=True)
@@ -102,7 +93,14 @@ def _warning(check: _Check, rows: pl.DataFrame) -> TextWarning:
     count = rows["id"].n_unique()
     languages = ", ".join(rows["language"].unique().sort())
     message = f"In {counted(count, 'utterance')} ({languages}), {check.problem}."
-    return TextWarning(check.kind, count, message, rows["id"][0], rows["example"][0], check.remedy)
+    return TextWarning(
+        kind=check.kind,
+        count=count,
+        message=message,
+        example_id=rows["id"][0],
+        example=rows["example"][0],
+        remedy=check.remedy,
+    )
 
 
 def _side_by_side(rows: pl.DataFrame) -> pl.DataFrame:
