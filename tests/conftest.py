@@ -54,6 +54,6 @@ def new_stores_are_copies_of_an_empty_one(tmp_path_factory):
 
 
 def pytest_collection_finish():
-    """As the command does. With every test in memory, collecting garbage is a tenth of the run."""
+    """Collect garbage as seldom as the command does, and never among the tests themselves."""
     gc.set_threshold(100_000)
     gc.freeze()

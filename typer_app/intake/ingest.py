@@ -58,9 +58,8 @@ def ingest(
         with database.writing() as store, ThreadPoolExecutor(1) as meanwhile:
             incoming = reading.read(store, requests, settings, folder, progress)
             run_ids = meanwhile.submit(_store_texts, store, incoming)
-            return _store_scorings(
-                store, _score_all(incoming, progress), run_ids.result(), progress
-            )
+            scored = _score_all(incoming, progress)
+            return _store_scorings(store, scored, run_ids.result(), progress)
     with database.reading_or_empty() as store:
         incoming = reading.read(store, requests, settings, folder, progress)
     scored = _score_all(incoming, progress)

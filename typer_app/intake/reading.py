@@ -4,6 +4,7 @@ import datetime
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -52,7 +53,7 @@ class Incoming:
     def hypotheses(self) -> pl.DataFrame:
         return _hypotheses(self.rows)
 
-    @property
+    @cached_property
     def scored_alike(self) -> StoredScoring | None:
         """The earlier scoring that was made as this request asks."""
         asked = self.recipe.method(self.imported)

@@ -34,8 +34,9 @@ def rescore(
         wanted.append((run, choice.recipe(in_use, like=own)))
     _add_missing(store, wanted, progress)
     for run, recipe in wanted:
-        if scoring_id := scorings.id_of(store, run.run_id, recipe.method()):
-            scorings.add_weights(store, scoring_id, recipe.method().weights)
+        method = recipe.method()
+        if scoring_id := scorings.id_of(store, run.run_id, method):
+            scorings.add_weights(store, scoring_id, method.weights)
             if primary:
                 scorings.make_primary(store, run.run_id, scoring_id)
     score_transcribers(store, progress)

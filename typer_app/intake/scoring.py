@@ -1,7 +1,7 @@
 """Score a run's text, and lay the result out as the store's tables."""
 
 from concurrent.futures import Future
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 import polars as pl
@@ -18,11 +18,10 @@ from typer_app.measures.registry import MEASURES
 from typer_app.parallel import in_background
 from typer_app.readers.shape import Progress
 from typer_app.settings import LanguageSettings
-from typer_app.store import as_records
-from typer_app.store.catalog import WarningOnText
 from typer_app.store.scorings import NewScoring
 from typer_app.text.scripts import writing_of
-from typer_app.text.warnings import TextWarning, text_warnings
+from typer_app.text.warning_record import TextWarning
+from typer_app.text.warnings import text_warnings
 
 _SLICE_COLUMNS = {
     "audio": "language",
@@ -97,10 +96,9 @@ def _warnings(
     run: AlignedRun,
     languages: Future[pl.DataFrame],
     recipe: Recipe,
-) -> list[WarningOnText]:
+) -> list[TextWarning]:
     advice = form_warnings(run, languages.result(), recipe.settings.normalizers)
-    found = (checked.result() if checked else []) + advice
-    return as_records(WarningOnText, list(map(asdict, found)))
+    return (checked.result() if checked else []) + advice
 
 
 def _languages(run: AlignedRun, recipe: Recipe) -> pl.DataFrame:

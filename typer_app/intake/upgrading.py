@@ -22,8 +22,8 @@ def fill_tables(store: Store, tables: set[str], progress: Progress) -> None:
         for scoring in scorings.of_run(store, run.run_id):
             rows = scorings.load_alignment(store, run, scoring.scoring_id)
             for measure in measures if rows.height else ():
-                if (table := measure.compute(_aligned_run(rows, scoring.method))).height:
-                    store.append(measure.table, table, scoring_id=scoring.scoring_id)
+                table = measure.compute(_aligned_run(rows, scoring.method))
+                store.append(measure.table, table, scoring_id=scoring.scoring_id)
 
 
 def _aligned_run(rows: pl.DataFrame, method: Method) -> AlignedRun:

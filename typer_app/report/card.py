@@ -97,8 +97,9 @@ def _results(store: Store, scoring_id: int) -> CardResults:
     has = queries.extras(store, scoring_id)
 
     def run(query: Query, has_rows: bool = True) -> QueryResult:
-        rows = query.run(store, scoring=scoring_id).rows if has_rows else []
-        return query.with_rows(rows, scoring=scoring_id)
+        if has_rows:
+            return query.run(store, scoring=scoring_id)
+        return query.with_rows([], scoring=scoring_id)
 
     return CardResults(
         run(queries.AVERAGES),

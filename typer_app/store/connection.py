@@ -77,6 +77,8 @@ class Store:
 
     def append(self, table: str, frame: pl.DataFrame, **ids: int) -> None:
         """Add the frame's rows by column name, each with these ids."""
+        if frame.is_empty():
+            return
         constants = "".join(f", {value:d} as {name}" for name, value in ids.items())
         self.connection.register("incoming", _ArrowStream(frame))
         insert = f"insert into base.{table} by name select *{constants} from incoming"

@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 
 import polars as pl
 
-from typer_app.store.catalog import WarningOnText
 from typer_app.store.connection import Row, Store
 from typer_app.store.runs import StoredRun
+from typer_app.text.warning_record import TextWarning
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class StoredScoring:
     method: Method
     missing: int
     empty: int
-    warnings: list[WarningOnText]
+    warnings: list[TextWarning]
     scoring_id: int
     arrival: int | None
     is_primary: bool
@@ -50,13 +50,13 @@ class NewScoring:
     method: Method
     missing: int
     empty: int
-    checks: Future[list[WarningOnText]]
+    checks: Future[list[TextWarning]]
     tables: Mapping[str, Future[pl.DataFrame]]
     in_place_of: StoredScoring | None = None
     is_primary: bool | None = None  # by default, a run's first scoring is
 
     @property
-    def warnings(self) -> list[WarningOnText]:
+    def warnings(self) -> list[TextWarning]:
         return self.checks.result()
 
     def wait(self) -> None:
@@ -137,8 +137,7 @@ def load_alignment(store: Store, run: StoredRun, scoring_id: int) -> pl.DataFram
 def add(store: Store, run_id: int, scoring: NewScoring) -> int:
     scoring_id = store.next_id()
     for table, measured in scoring.tables.items():
-        if (frame := measured.result()).height:
-            store.append(table, frame, scoring_id=scoring_id)
+        store.append(table, measured.result(), scoring_id=scoring_id)
     is_first = not store.row("from base.scorings where run_id = ?", [run_id])
     store.insert(
         "scorings",

@@ -93,18 +93,18 @@ def contests(rows: Iterable[Ranked], names: dict[int, str]) -> list[Contest]:
 
 def _place(row: Ranked, name: str) -> Place:
     return Place(
-        row["system"],
-        row["version"],
-        row["rate"],
-        row["rate_low"],
-        row["rate_high"],
-        row["standing"],
-        reason(row),
-        row["verdict"],
-        row["difference"],
-        row["scoring_id"],
-        name,
-        row["is_covered"],
+        system=row["system"],
+        version=row["version"],
+        rate=row["rate"],
+        low=row["rate_low"],
+        high=row["rate_high"],
+        standing=row["standing"],
+        reason=reason(row),
+        verdict=row["verdict"],
+        difference=row["difference"],
+        scoring_id=row["scoring_id"],
+        name=name,
+        is_covered=row["is_covered"],
     )
 
 
