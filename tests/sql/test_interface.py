@@ -12,8 +12,8 @@ from support import add_all, run_of, speakers
 
 from typer_app import Workspace
 from typer_app.demo import load_demo
-from typer_app.store import as_records
 from typer_app.store.catalog import Transcriber
+from typer_app.store.connection import as_records
 
 DOCS = Path(__file__).parents[2] / "docs"
 COOKBOOK = dict(
