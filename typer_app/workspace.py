@@ -17,7 +17,7 @@ from typer_app.intake.arguments import (
     Location,
     as_date,
     as_inputs,
-    check_choice,
+    check_language_mode,
     check_name,
 )
 from typer_app.intake.opening import database_of
@@ -308,7 +308,7 @@ class Workspace:
         from typer_app.report.across import rankings
         from typer_app.verdicts.entrants import entrants
 
-        check_choice("language mode", language_mode or "forced", ("forced", "detected"))
+        check_language_mode(language_mode)
         settings = self._settings()
         with self._database.reading() as store:
             fields = entrants(
@@ -443,5 +443,5 @@ def _several(names: str | Sequence[str]) -> Sequence[str]:
 
 def _selector(run: str | None, narrowing: Narrowing, normalizer: str | None = None) -> Selector:
     selector = Selector(run, normalizer=normalizer, **narrowing)  # type: ignore[arg-type]
-    check_choice("language mode", selector.language_mode or "forced", ("forced", "detected"))
+    check_language_mode(selector.language_mode)
     return with_changes(selector, date=as_date(narrowing.get("date")))

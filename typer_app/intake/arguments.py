@@ -36,6 +36,11 @@ def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
         raise ScorecardError(f"{value!r} is not a {what}.", f"Use {' or '.join(choices)}.")
 
 
+def check_language_mode(mode: str | None) -> None:
+    if mode:
+        check_choice("language mode", mode, ("forced", "detected"))
+
+
 def as_inputs(given: Inputs) -> list[Path | pl.DataFrame]:
     items = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
     return [Path(item) if isinstance(item, str | PathLike) else _frame(item) for item in items]

@@ -12,7 +12,13 @@ from typing import Any, Self
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.intake.arguments import as_date, as_inputs, check_choice, check_name
+from typer_app.intake.arguments import (
+    as_date,
+    as_inputs,
+    check_choice,
+    check_language_mode,
+    check_name,
+)
 from typer_app.readers.shape import ReadOptions
 from typer_app.settings_file import Place, SettingsFile
 from typer_app.store.test_sets import ABOUT
@@ -102,7 +108,7 @@ class Request:
         for what in ("system", "version", "custom_vocabulary"):
             if (name := getattr(self, what)) is not None:
                 check_name(what.replace("_", " "), name)
-        check_choice("language mode", self.mode, ("forced", "detected"))
+        check_language_mode(self.language_mode)
         check_choice("choice for missing hypotheses", self.missing, ("empty", "skip", "error"))
 
     @property
