@@ -10,7 +10,7 @@ from typer_app.text.settings import NormalizerSettings
 
 DECLARED = {
     "house": NormalizerSettings(fillers=["euh"], languages={"ary": "darija"}),
-    "fixed": NormalizerSettings(extends="standard@2"),
+    "fixed": NormalizerSettings(extends="standard@3"),
 }
 
 
@@ -33,7 +33,7 @@ def test_version_one_has_the_digests_that_were_released():
 def test_a_test_set_keeps_its_version_of_a_preset_and_of_what_extends_it():
     for name, old in [("standard", resolved("standard@1")), ("house", house_of_version_one())]:
         kept = resolved(name, resolved("none"), old)
-        assert (kept.name, kept.digest, kept.newer_version) == (name, old.digest, "standard@2")
+        assert (kept.name, kept.digest, kept.newer_version) == (name, old.digest, "standard@3")
         assert f"--test-set 'my calls' --normalizer {name} " in newer_version_note(kept, "my calls")
 
 
@@ -41,8 +41,8 @@ def test_a_test_set_keeps_its_version_of_a_preset_and_of_what_extends_it():
     ("name", "in_use"),
     [
         ("standard", []),
-        ("standard", ["standard@2", "standard@1"]),
-        ("standard@2", ["standard@1"]),
+        ("standard", ["standard@3", "standard@1"]),
+        ("standard@3", ["standard@1"]),
         ("fixed", ["standard@1"]),
         ("darija", ["standard@1"]),
         ("lenient", ["standard@1"]),
@@ -50,7 +50,12 @@ def test_a_test_set_keeps_its_version_of_a_preset_and_of_what_extends_it():
 )
 def test_otherwise_the_newest_is_taken(name, in_use):
     normalizer = resolved(name, *map(resolved, in_use))
-    assert (normalizer.versions["standard"], normalizer.newer_version) == (2, None)
+    assert (normalizer.versions["standard"], normalizer.newer_version) == (3, None)
+
+
+@pytest.mark.parametrize("old", ["standard@2", "darija@2", "lenient@1", "nko-toneless@2"])
+def test_a_test_set_keeps_the_presets_of_version_two(old):
+    assert resolved(old.split("@")[0], resolved(old)).digest == resolved(old).digest
 
 
 def test_a_workspace_keeps_a_normalizer_that_it_called_lenient():
@@ -60,7 +65,7 @@ def test_a_workspace_keeps_a_normalizer_that_it_called_lenient():
 
 def test_an_unknown_version_is_refused_with_those_that_exist():
     with pytest.raises(ScorecardError, match="standard@1, standard@2"):
-        resolved("standard@3")
+        resolved("standard@9")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import polars as pl
 
 from typer_app.align import edits, markup, plain, together
 from typer_app.align.forgiving import forgiven
+from typer_app.align.inaudible import limit_forgiven_words
 from typer_app.align.shape import ALIGNED, heard_tokens, shaped
 from typer_app.align.utterance import align_utterance
 from typer_app.errors import ScorecardError
@@ -30,7 +31,10 @@ def align(
     optional_words: bool = False,
     advance: Callable[[int], None] = lambda utterances: None,
 ) -> pl.DataFrame:
-    """The rows of ALIGNED, from position, id, reference, hypothesis, language and any turns."""
+    """The rows of ALIGNED, from position, id, reference, hypothesis, language.
+
+    `frame` may also have turns and a duration.
+    """
     if aligner not in ALIGNERS:
         raise ScorecardError(
             f"There is no aligner called {quoted(aligner)}.", f"Use {' or '.join(ALIGNERS)}."
@@ -43,10 +47,10 @@ def align(
         plainly, short, rest = (batch.filter(way=way) for way in ("plain", "together", "alone"))
         pair = edits.sclite_operations if aligner == "sclite" else edits.operations
         ops = plain.align_words(plainly["ref_tokens"], plainly["hyp_tokens"], pair)
-        parts = [_finished(plainly.with_columns(ops=ops), plainly["language"], normalizer)]
+        parts = [_finished(plainly.with_columns(ops=ops), plainly, normalizer)]
         if short.height:
             searched = together.align_together(short, normalizer)
-            parts.append(_finished(searched, short["language"], normalizer))
+            parts.append(_finished(searched, short, normalizer))
         return pl.concat(parts), rest
 
     parts = [ALIGNED.to_frame()]
@@ -59,7 +63,7 @@ def align(
             rows.append(align_utterance(row, rules, aligner, optional_words))
             advance(1)
         if rows:
-            parts.append(_finished(pl.DataFrame(rows, ALIGNED), rest["language"], normalizer))
+            parts.append(_finished(pl.DataFrame(rows, ALIGNED), rest, normalizer))
     return pl.concat(parts).sort("position")
 
 
@@ -86,7 +90,8 @@ def character_units(
 
 def _batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Each language in a batch costs a round of calls, so most batches have only one."""
-    frame = frame.select("position", "id", "language", _TEXTS, pl.col("^turns$"))
+    duration = pl.col("duration") if "duration" in frame else pl.lit(None).alias("duration")
+    frame = frame.select("position", "id", "language", _TEXTS, duration, pl.col("^turns$"))
     frame = frame.sort("language", maintain_order=True)
     size = pl.sum_horizontal(_TEXTS.str.len_bytes()).cast(pl.Int64) + 1
     batch = (size.cum_sum() - size) // BATCH_BYTES
@@ -160,9 +165,10 @@ def _way(
     return batch.select(way.then(pl.lit("together")).otherwise(pl.lit("plain"))).to_series()
 
 
-def _finished(rows: pl.DataFrame, languages: pl.Series, normalizer: Normalizer) -> pl.DataFrame:
+def _finished(rows: pl.DataFrame, utterances: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
     """Once the words are aligned, by whatever way, align the characters of the same reading."""
-    rows = forgiven(rows, languages, normalizer)
+    languages = utterances["language"]
+    rows = forgiven(limit_forgiven_words(rows, utterances, normalizer), languages, normalizer)
     said = character_units(rows["ref_tokens"], languages, normalizer)
     heard = character_units(heard_tokens(rows), languages, normalizer)
     chars = pl.Series(list(map(len, said)), dtype=pl.Int32)

@@ -26,7 +26,7 @@ class Recipe:
         """Of a scoring that we made, and not another tool."""
         setup = json.loads(method.setup) | {"weights": json.loads(method.weights or "{}")}
         setup.setdefault("scoring", {})["slice_by"] = method.slice_by
-        normalizer = Normalizer.from_json(str(method.settings))
+        normalizer = Normalizer.from_json(str(method.settings)).with_installed_libraries()
         return cls(normalizer, method.aligner, method.optional_words, Settings(**setup))
 
     def method(self, imported: "Imported | None" = None) -> Method:

@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -16,6 +17,11 @@ _READING = {
     "format_whitelist": "wav,w64,flac,mp3,ogg,mov,matroska,aac,aiff,au,caf,amr,nistsphere,asf",
     "protocol_whitelist": "none",
 }
+# Before version 19, PyAV fails on a tag that is not UTF-8 unless it is given this option. Version
+# 19 has no such option, and Python 3.11 cannot install it.
+_IGNORE_BAD_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 Samples = NDArray[np.float32]
 
@@ -34,7 +40,7 @@ def cut(file: Path, start: float, end: float, channel: int | None, *, is_whole: 
         # Given an open file, the decoder cannot take the name for a protocol or a pattern.
         with (
             file.open("rb") as opened,
-            av.open(opened, "r", options=_READING, metadata_errors="ignore") as container,
+            av.open(opened, "r", options=_READING, **_IGNORE_BAD_TAGS) as container,
         ):
             samples = _decoded(container, start, end + is_whole)
     except (av.FFmpegError, OSError, ValueError, IndexError):

@@ -8,6 +8,7 @@ from typing import Any, Self
 import polars as pl
 
 from typer_app.text import columns
+from typer_app.text.libraries import EXPECTED_VERSIONS, unexpected_versions
 from typer_app.text.rules import Rules, rules_for
 from typer_app.text.settings import Choices
 
@@ -75,6 +76,16 @@ class Normalizer:
         stored = json.loads(text)
         languages = {key: Choices(**choices) for key, choices in stored["languages"].items()}
         return cls(stored["name"], stored["versions"], Choices(**stored["settings"]), languages)
+
+    def with_installed_libraries(self) -> Self:
+        """Give this normalizer as it runs here, where library data may not be what it was."""
+        versions = {
+            name: version
+            for name, version in self.versions.items()
+            if name not in EXPECTED_VERSIONS
+        }
+        versions.update(unexpected_versions([self.choices, *self.languages.values()]))
+        return type(self)(self.name, versions, self.choices, self.languages)
 
     def rules(self, language: str) -> Rules:
         if language not in self._rules:

@@ -36,10 +36,28 @@ def preset_versions() -> dict[str, list[Preset]]:
 
 
 def presets(up_to: int | None = None) -> dict[str, Preset]:
-    """Each version as `name@1`, and under its bare name the newest, or the newest up to a limit."""
-    named = {name: versions[:up_to][-1] for name, versions in preset_versions().items()}
+    """Give each version as `name@1`, and the newest under its bare name.
+
+    With `up_to`, it is the newest that rests on no later version of `standard`, else the first.
+    """
+    named = {}
+    for name, versions in preset_versions().items():
+        old_enough = [
+            preset for preset in versions if not up_to or _standard_under(preset) <= up_to
+        ]
+        named[name] = old_enough[-1] if old_enough else versions[0]
     every = chain.from_iterable(preset_versions().values())
     return named | {f"{preset.name}@{preset.version}": preset for preset in every}
+
+
+def _standard_under(preset: Preset) -> int:
+    """Give the version of `standard` that a preset rests on, or 0 if it rests on none."""
+    if preset.name == "standard":
+        return preset.version
+    if preset.extends is None:
+        return 0
+    name, version = preset.extends.split("@")
+    return _standard_under(preset_versions()[name][int(version) - 1])
 
 
 def known_normalizers(

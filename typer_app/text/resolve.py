@@ -30,7 +30,8 @@ def resolve_normalizer(
     """
     newest = _resolved(name, known_normalizers(declared), folder)
     latest = preset_versions()["standard"][-1].version
-    for stored in map(Normalizer.from_json, dict.fromkeys(in_use)):
+    for settings in dict.fromkeys(in_use):
+        stored = Normalizer.from_json(settings).with_installed_libraries()
         if stored.digest == newest.digest:
             break
         for version in range(1, latest) if _may_be_older(stored, latest) else ():
@@ -49,8 +50,8 @@ def newer_version_note(normalizer: Normalizer, test_set: str) -> str:
     name, test_set = shlex.quote(normalizer.name), shlex.quote(test_set)
     return (
         f"This run was scored under standard@{normalizer.versions['standard']}, like the other "
-        f"runs of its test set. A newer version, {normalizer.newer_version}, treats more encodings "
-        "of the same text as equal and removes more tags that are not speech. To move all the runs "
+        f"runs of its test set. A newer version, {normalizer.newer_version}, counts fewer things "
+        "wrongly. To move all the runs "
         f"to it: scorecard rescore --test-set {test_set} --normalizer {name} --primary"
     )
 
@@ -75,7 +76,7 @@ def _resolved(name: str, known: Mapping[str, NormalizerSettings], folder: Path) 
     if any(choices.external != "none" for choices in (general, *languages.values())):
         whisper_normalizer()
         versions["whisper-normalizer"] = metadata.version("whisper-normalizer")
-    return Normalizer(name, versions, general, languages)
+    return Normalizer(name, versions, general, languages).with_installed_libraries()
 
 
 def _check_tags(name: str, choices: Choices) -> None:

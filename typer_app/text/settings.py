@@ -87,6 +87,7 @@ class Choices(BaseModel):
     tags: list[Phrase] = []
     extra_tags: list[Phrase] = []
     inaudible_tags: list[Phrase] = []
+    inaudible_limit: StrictBool = False
     digits: Literal["keep", "ascii", "spell"] = "keep"
     case: Literal["keep", "lower", "lower-ascii"] = "keep"
     encodings: Literal["keep", "fold"] = "keep"

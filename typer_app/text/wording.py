@@ -137,7 +137,12 @@ def variants(choices: Choices) -> Iterator[str]:
         yield "A model's own tokens, such as <|en|>, are removed."
     if tags := choices.extra_tags + choices.tags:
         yield f"Tags are removed: {_listed(tags)}."
-    if choices.inaudible_tags:
+    if choices.inaudible_tags and choices.inaudible_limit:
+        yield (
+            "What the system wrote opposite an inaudible passage is not an error, up to as many "
+            "words as could have been spoken in it."
+        )
+    elif choices.inaudible_tags:
         yield "What the system wrote opposite an inaudible passage is not an error."
     yield (
         f"Fillers are removed: {_listed(choices.fillers)}." if choices.fillers else "Fillers count."

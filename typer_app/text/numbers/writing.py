@@ -1,11 +1,12 @@
 """How a language writes numbers in digits, and the steps that settle grouping and signs."""
 
+import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from importlib import resources
 
 import regex
-from babel import Locale, localedata
 
 from typer_app.languages import NOT_STATED, base_languages
 
@@ -53,12 +54,19 @@ def convention_of(language: str) -> Convention:
 
 
 def _separators(names: list[str]) -> tuple[str, str]:
-    """From the Unicode CLDR, for the first language that it knows; otherwise as in English."""
-    for name in names:
-        if name.isidentifier() and localedata.exists(name):
-            symbols = Locale.parse(name).number_symbols["latn"]
-            return symbols["decimal"], symbols["group"].replace("’", "'")
-    return ".", ","
+    """Give the marks of the first language that is listed, and otherwise those of English."""
+    listed = _separators_by_language()
+    return next((listed[name.lower()] for name in names if name.lower() in listed), (".", ","))
+
+
+@cache
+def _separators_by_language() -> dict[str, tuple[str, str]]:
+    text = resources.files(__package__).joinpath("separators.toml").read_text("utf-8")
+    return {
+        language.replace("-", "_").lower(): (convention["decimal"], convention["group"])
+        for convention in tomllib.loads(text)["conventions"]
+        for language in convention["languages"].split()
+    }
 
 
 def number_languages(language: str) -> list[str]:
