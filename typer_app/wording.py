@@ -1,6 +1,7 @@
 """How figures are written, wherever they are shown. Rounding happens here and nowhere else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 NOTHING = "–"
@@ -17,6 +18,41 @@ VERDICT_LABELS = {
 }
 
 
+@dataclass(frozen=True)
+class Metric:
+    """An error rate, with the one name and unit that it has wherever it is shown."""
+
+    column: str  # what the views and the JSON call it
+    label: str
+    name: str
+    unit: str
+
+    @staticmethod
+    def of(column: str | None, word_unit: str | None = None) -> "Metric":
+        """Name one language's rate. Where characters count as words, WER is called MER."""
+        if column == "cer":
+            return CER
+        return MER if word_unit == "mixed" else WER
+
+    @staticmethod
+    def pooled(column: str | None, word_units: Iterable[str | None]) -> "Metric":
+        """Name the rate of several languages together, which is MER only if each of theirs is."""
+        return Metric.of(column, "mixed" if set(word_units) == {"mixed"} else None)
+
+    def per_hundred(self, rate: float) -> str:
+        errors = f"{rate * 100:.0f}" if rate >= 0.1 else f"{rate * 100:.1f}"
+        return f"{errors} errors per 100 {self.unit}"
+
+    def mark(self, name: str) -> str:
+        """Add the label to a row's name, unless it is the usual one."""
+        return name if self == WER else f"{name}, {self.label}"
+
+
+WER = Metric("wer", "WER", "word error rate", "words")
+CER = Metric("cer", "CER", "character error rate", "characters")
+MER = Metric("wer", "MER", "mixed error rate", "words and Chinese characters")
+
+
 def _hundredfold(fraction: float) -> float:
     """Without the last digits, by which two ways to compute one rate could round apart."""
     return round(fraction * 100, 9)
@@ -31,23 +67,19 @@ def percent(rate: float | None, digits: int = 1) -> str:
 
 
 def metric_name(metric: str, word_unit: str | None = None) -> str:
-    """Counted over Chinese characters and whole Latin words, WER goes by another name."""
-    return "mixed error rate" if (metric, word_unit) == ("wer", "mixed") else METRIC_NAMES[metric]
+    return Metric.of(metric, word_unit).name
 
 
 def metric_label(metric: str, word_unit: str | None = None) -> str:
-    return "MER" if (metric, word_unit) == ("wer", "mixed") else metric.upper()
+    return Metric.of(metric, word_unit).label
 
 
 def with_metric(name: str, metric: str, word_unit: str | None = None) -> str:
-    """A row's name, with its metric unless that is the usual one."""
-    return (
-        f"{name}, {label}" if (label := metric_label(metric, word_unit)) in ("CER", "MER") else name
-    )
+    return Metric.of(metric, word_unit).mark(name)
 
 
 def language_label(row: Mapping[str, Any]) -> str:
-    return with_metric(row["language_name"], row["primary_metric"], row.get("word_unit"))
+    return Metric.of(row["primary_metric"], row.get("word_unit")).mark(row["language_name"])
 
 
 def is_too_wide(low: float, high: float) -> bool:
@@ -86,10 +118,7 @@ def signed_interval(low: float | None, high: float | None) -> str:
 
 
 def per_hundred(rate: float, metric: str, word_unit: str | None = None) -> str:
-    errors = f"{rate * 100:.0f}" if rate >= 0.1 else f"{rate * 100:.1f}"
-    is_mixed = metric_label(metric, word_unit) == "MER"
-    units = "words and Chinese characters" if is_mixed else METRIC_UNITS[metric]
-    return f"{errors} errors per 100 {units}"
+    return Metric.of(metric, word_unit).per_hundred(rate)
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

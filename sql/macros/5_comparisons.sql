@@ -6,6 +6,7 @@ select
     scoring_id,
     members.language,
     metric,
+    members.word_unit,
     {'scope': scope, 'language': metrics.language, 'label': coalesce(label, language_name)} as slice,
     case when scope = 'macro' then members.language else '' end as stratum,
     1 as weight
@@ -40,6 +41,7 @@ _weighted as (
 select
     slice,
     sum(all_words)::bigint as words,
+    case when count(distinct word_unit) = 1 then any_value(word_unit) end as word_unit,
     case when count(rate) = count(*) then _sum(rate * part) / sum(part) end as floor
 from _weighted
 where size > 0 and slice is not null
@@ -84,7 +86,8 @@ select
     case when is_alike then verdict else 'not_comparable' end as verdict,
     clusters,
     interval_unit,
-    words
+    words,
+    word_unit
 from _judged('_tests') cross join _likeness
 order by scope, words desc, language;
 

@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 
 from typer_app.store.connection import Store, as_records
 from typer_app.store.published import Query, QueryResult
+from typer_app.wording import Metric
 
 Verdict = Literal["not_comparable", "within_noise", "within_floor", "better", "worse"]
 Scope = Literal["language", "macro", "micro"]
@@ -16,7 +17,7 @@ _CHANGES = Query(
     f"scope, language, label, {_TESTED}",
     "paired_differences({baseline}, {candidate})",
     "scope, words desc, language",
-    unlisted="clusters, interval_unit",
+    unlisted="clusters, interval_unit, word_unit",
 )
 _ELEMENT_CHANGES = Query(
     "element-change",
@@ -45,6 +46,7 @@ class Difference:
     probability_of_improvement: float | None = None  # from the bootstrap only
     clusters: int | None = None
     interval_unit: str | None = None
+    word_unit: str | None = None
     scope: Scope | None = None
     element_type: str | None = None
     dimension: str | None = None
@@ -53,6 +55,10 @@ class Difference:
     runaways: int | None = None
     baseline_without_runaways: float | None = None
     candidate_without_runaways: float | None = None
+
+    @property
+    def named_metric(self) -> Metric:
+        return Metric.of(self.metric, self.word_unit)
 
     @property
     def is_size_uncertain(self) -> bool:
