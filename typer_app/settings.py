@@ -82,6 +82,7 @@ class LanguageSettings(_Strict):
 
 class CompareSettings(_Strict):
     same_period_days: int = Field(default=30, ge=0, strict=True)
+    must_match: list[str] = Field(default_factory=list)  # conditions that two runs must share
 
 
 class Rule(_Strict):
