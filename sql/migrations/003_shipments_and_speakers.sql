@@ -1,2 +1,13 @@
 -- Set on a pass when a run of the same version that did not pass is removed or replaced.
 alter table base.gate_decisions add column is_reopened boolean;
+
+-- The versions that were put to use. The latest row of a system is the one in use. A row names a
+-- version and no run, so that it outlives a replacement, a revision and a removal.
+create table base.shipments (
+    shipment_id integer not null,
+    system varchar not null,
+    version varchar not null,
+    shipped_at timestamp not null,  -- in UTC
+    measured_on date not null,  -- of the version's latest run, whose rate was accepted
+    earlier_versions varchar[] not null
+);
