@@ -11,3 +11,10 @@ create table base.shipments (
     measured_on date not null,  -- of the version's latest run, whose rate was accepted
     earlier_versions varchar[] not null
 );
+
+-- True where a service answered with an error, and otherwise null. The hypothesis is then empty,
+-- unless an earlier release stored and scored the error's text.
+alter table base.hypotheses add column failed boolean;
+
+-- Whether the user or the file gave the language mode. Earlier releases did not record it.
+alter table base.runs add column language_mode_stated boolean;
