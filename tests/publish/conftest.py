@@ -1,10 +1,11 @@
+import json
 import os
 import shutil
 
 import polars as pl
 import pytest
 from publish.call_support import long_call
-from publish.site_support import full_workspace, ingest, spot_check, utterances
+from publish.site_support import QUOTING, full_workspace, ingest, spot_check, utterances
 
 from typer_app import Workspace
 
@@ -34,6 +35,7 @@ def workspace(built, tmp_path):
 @pytest.fixture(scope="session")
 def small_folder(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("small"))
+    (workspace.folder / "scorecard.toml").write_text(QUOTING)
     ingest(workspace, utterances().head(12), "1.0", "2026-01-01")
     return workspace.folder
 
@@ -67,6 +69,8 @@ def call(tmp_path_factory):
 def awkward(tmp_path_factory):
     """Markup, Markdown, formulas and control characters wherever a user can put text."""
     workspace = Workspace(tmp_path_factory.mktemp("awkward"))
+    settings = QUOTING.replace('"channel"', json.dumps(AWKWARD))
+    (workspace.folder / "scorecard.toml").write_text(settings)
     lines = f'=1+1 {AWKWARD}\n\n</div>\n```\n--8<-- "mkdocs.yml"\n# heading \x1b\x0b\uffff\u202e'
     frame = pl.DataFrame(
         {

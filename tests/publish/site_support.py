@@ -18,6 +18,7 @@ SENTENCES = {
     "ary+fr": DARIJA_WITH_FRENCH,
     "nqo": NKO,
 }
+QUOTING = '[site]\ntranscripts = "examples"\nbreakdowns = ["channel"]\n'
 SETTINGS = """
 [normalizers.house]
 extends = "standard"
@@ -68,7 +69,7 @@ def ingest(workspace, frame, version, date, system="atlas", test_set="calls", **
 
 def full_workspace(folder):
     """One of everything that a site shows. Version 2.0 is better overall and worse in N'Ko."""
-    (folder / "scorecard.toml").write_text(SETTINGS)
+    (folder / "scorecard.toml").write_text(QUOTING + SETTINGS)
     workspace = Workspace(folder)
     ingest(workspace, utterances(1, 0.5, 0.01), "1.0", "2026-01-01", notice=NOTICE)
     ingest(workspace, utterances(2, 0.1, 0.6), "2.0", "2026-02-01")

@@ -3,6 +3,7 @@
 import datetime
 import gc
 import hashlib
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from typer_app.errors import ScorecardError
 from typer_app.publish import (
     CUSTOM,
     GENERATED,
+    PREVIEW,
     Built,
     addresses,
     content,
@@ -33,32 +35,42 @@ from typer_app.publish.history import OUR_MARK, History
 from typer_app.publish.notes import Notes
 from typer_app.publish.page import TEMPLATES, environment, rendered
 from typer_app.publish.source import Source
+from typer_app.report.privacy import attributes_in
 from typer_app.settings import Settings
 from typer_app.store import Store
+from typer_app.store.groups import DURATION
+from typer_app.store.utterance_queries import attribute_names
 
 _CUSTOM_FOLDERS = ("files", "notes", "templates")
 
 
 class Build:
-    def __init__(self, folder: Path, settings: Settings, notes: list[str]) -> None:
+    def __init__(
+        self, folder: Path, settings: Settings, notes: list[str], *, is_preview: bool
+    ) -> None:
+        self._is_preview = is_preview
         self._folder, self._settings, self._notes = folder, settings, notes
-        self._work, self._custom = folder / GENERATED, folder / CUSTOM
+        # A preview keeps its pages apart too, since `mkdocs gh-deploy` publishes those in docs.
+        self._work = folder / (PREVIEW if is_preview else GENERATED)
+        self._custom = folder / CUSTOM
         self._config, self._docs = folder / "mkdocs.yml", self._work / "docs"
         self._own_files = dict(files_in(self._custom / "files"))
         self._dotfiles = [name for name in self._own_files if "/." in f"/{name}"]
         self._look = look.read_look(
-            self._config, self._docs, notes, has_dotfiles=bool(self._dotfiles)
+            self._config, folder / GENERATED / "docs", notes, has_dotfiles=bool(self._dotfiles)
         )
-        self._site = folder / str(self._look["site_dir"])
+        self._site = self._work / "site" if is_preview else folder / str(self._look["site_dir"])
 
     def run(self, store: Store, today: datetime.date) -> Built:
         site, work = self._site.resolve(), self._work.resolve()
-        if work.is_relative_to(site) or site.is_relative_to(work):
+        if not self._is_preview and (work.is_relative_to(site) or site.is_relative_to(work)):
             cause = "site_dir must be a folder of its own"
             raise ScorecardError(cause, "Use `site`.", path=self._config)
-        work.mkdir(exist_ok=True)
-        with FileLock(work / "lock"):
-            (work / ".gitignore").write_text("*\n")
+        generated = self._folder / GENERATED
+        generated.mkdir(exist_ok=True)
+        with FileLock(generated / "lock"):
+            (generated / ".gitignore").write_text("*\n")
+            work.mkdir(exist_ok=True)
             last = History.read(work)
             with swap.replacing(site, withdrawn=last.dotfiles) as output:
                 draft = Draft(work / "draft")
@@ -73,11 +85,12 @@ class Build:
             others = [each for each in last.standing_sites(self._folder) if each != site]
             names = [os.path.relpath(each, self._folder.resolve()) for each in (*others, site)]
             History(names, self._dotfiles, digest, stamps).write(work)
-        self._notes += [
-            f"An earlier site is still in {each}, with the transcripts that it quoted. "
-            "Builds no longer update it: delete it."
-            for each in others
-        ]
+        if not self._is_preview:
+            self._notes += [
+                f"An earlier site is still in {other}, with the transcripts that it quoted. "
+                "Builds no longer update it: delete it."
+                for other in others
+            ]
         return built
 
     def _write(self, draft: Draft, store: Store, today: datetime.date) -> Built:
@@ -85,6 +98,7 @@ class Build:
         templates = environment(self._custom / "templates")
         templates.bytecode_cache = engine.COMPILED_TEMPLATES
         templates.globals |= {"clip_address": clips.address, **quotes.TEMPLATE_HELPERS}
+        templates.globals["is_preview"] = self._is_preview
         source = Source.read(store, self._settings, templates)
         versions = [(each.system, each.version) for each in source.scorings]
         versions += [(each.system, each.version) for each in source.spot_checks]
@@ -104,9 +118,19 @@ class Build:
         notes.attach(draft)
         published = clips.publish(draft)
         self._notes += [*notes.warnings(draft), *look.warnings(self._look, draft.files)]
-        self._notes += [*self._stray_files(), *_withheld(source), *clips.notes()]
+        self._notes += [*self._stray_files(), *_on_breakdowns(source), *clips.notes()]
         quoted = {tuple(each) for part in parts for each in part.quoted}
-        return Built(self._site, pages, len(quoted), self._notes, published, clips.missing)
+        return Built(
+            self._site,
+            pages,
+            len(quoted),
+            self._notes,
+            published,
+            clips.missing,
+            breakdowns=_published_attributes(source),
+            withheld=_withheld(source),
+            is_preview=self._is_preview,
+        )
 
     def _add_assets(self, draft: Draft) -> None:
         for name, file in files_in(TEMPLATES / "assets"):
@@ -128,9 +152,11 @@ class Build:
         return hashlib.sha256(repr([self._look, pages, versions]).encode()).hexdigest()
 
 
-def build(folder: Path, store: Store, settings: Settings, today: datetime.date) -> Built:
+def build(
+    folder: Path, store: Store, settings: Settings, today: datetime.date, *, is_preview: bool
+) -> Built:
     with engine.warnings() as notes, _collecting_seldom():
-        return Build(folder, settings, notes).run(store, today)
+        return Build(folder, settings, notes, is_preview=is_preview).run(store, today)
 
 
 @contextmanager
@@ -149,11 +175,24 @@ def _joined(folder: Path) -> str:
     return "\n".join(file.read_text("utf-8") for file in ordered)
 
 
-def _withheld(source: Source) -> Iterator[str]:
-    names = {name for summary in source.summaries.values() for name in summary.get("withheld", ())}
-    if names and source.is_private:
+def _withheld(source: Source) -> list[str]:
+    summaries = source.summaries.values()
+    return sorted({name for summary in summaries for name in summary.get("withheld", ())})
+
+
+def _published_attributes(source: Source) -> list[str]:
+    listed = attributes_in(source.settings.site.breakdowns)
+    return sorted(listed.intersection(attribute_names(source.store)))
+
+
+def _on_breakdowns(source: Source) -> Iterator[str]:
+    listed = source.settings.site.breakdowns
+    if withheld := _withheld(source):
+        line = f"breakdowns = {json.dumps([*listed, *withheld], ensure_ascii=False)}"
         yield (
-            f'Under transcripts = "none", these breakdowns were withheld: '
-            f"{wording.listed(sorted(names), 50)}. To publish one that identifies nobody, list it "
-            "in `breakdowns` under [site] in scorecard.toml."
+            f"These attributes are not published: {wording.listed(withheld, len(withheld))}. "
+            "To publish some, paste this line under [site] in scorecard.toml, and keep only those "
+            f"that identify nobody:\n{line}"
         )
+    if unknown := attributes_in(listed) - {DURATION, *attribute_names(source.store)}:
+        yield f"No stored run has these of site.breakdowns: {wording.listed(sorted(unknown))}."

@@ -40,6 +40,7 @@ class Clips:
         self._workspace, self._folder = workspace, folder
         self._root = (workspace / settings.audio_root).resolve()
         self._is_wanted = settings.audio == "clips"
+        self._is_private = settings.transcripts == "none"
         self._has_decoder = find_spec("av") is not None
         self._found: dict[Span, Path | _Fault] = {}
         self._cutting, self._thread = threading.Lock(), threading.local()
@@ -81,6 +82,8 @@ class Clips:
         return sum(isinstance(found, _Fault) for found in self._found.values())
 
     def notes(self) -> list[str]:
+        if self._is_wanted and self._is_private:
+            return ["No audio is published, because the site quotes no transcripts."]
         if self._is_wanted and not self._has_decoder:
             return ['Audio clips need a decoder: pip install "PATH/TO/THE/CLONE[audio]"']
         if self._is_wanted and not self._found:

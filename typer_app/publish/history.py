@@ -28,9 +28,17 @@ class History:
     def write(self, work: Path) -> None:
         (work / _FILE).write_text(json.dumps(vars(self)), "utf-8")
 
+    def places(self, workspace: Path) -> list[Path]:
+        """List the folders in which a site may have been built."""
+        return list(dict.fromkeys((workspace / name).resolve() for name in ["site", *self.sites]))
+
     def standing_sites(self, workspace: Path) -> list[Path]:
-        places = dict.fromkeys((workspace / name).resolve() for name in ["site", *self.sites])
-        return [place for place in places if (place / OUR_MARK).is_file()]
+        """List the places that still hold our pages."""
+        return [
+            place
+            for place in self.places(workspace)
+            if (place / OUR_MARK).is_file() and (place / "index.html").is_file()
+        ]
 
 
 def stamp(key: str, file: str | Path) -> str | None:

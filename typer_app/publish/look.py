@@ -54,7 +54,23 @@ def read_look(path: Path, docs: Path, notes: list[str], *, has_dotfiles: bool) -
             "Plain mkdocs commands, such as gh-deploy, leave out your dotfiles unless "
             f'{path.name} has `exclude_docs: "!.*"`.'
         )
-    return _merged(starter, own)
+    merged = _merged(starter, own)
+    if _theme(merged).get("font"):
+        notes.append(
+            f"theme.font in {path.name} would load fonts from Google, so it was ignored. Write "
+            "`font: false`. To use a font, put it in site-custom/files/ and name it in extra_css."
+        )
+    elif _theme(own).get("font") is not False:
+        notes.append(
+            "Plain mkdocs commands, such as gh-deploy, load fonts from Google unless "
+            f"{path.name} has `font: false` under theme."
+        )
+    return merged | {"theme": _theme(merged) | {"name": "material", "font": False}}
+
+
+def site_dir(path: Path) -> str:
+    """Return the folder that mkdocs.yml names for the site."""
+    return str((_loaded(path) if path.exists() else {}).get("site_dir", "site"))
 
 
 def _loaded(path: Path) -> Look:
@@ -140,7 +156,7 @@ def brand_styles(look: Look) -> str:
 
 
 def _theme(look: Look) -> Look:
-    return look["theme"] if isinstance(look["theme"], dict) else {}
+    return look["theme"] if isinstance(look.get("theme"), dict) else {}
 
 
 def _named_files(look: Look) -> Iterator[tuple[str, str]]:

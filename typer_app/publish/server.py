@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
@@ -19,6 +20,10 @@ from typer_app.publish.history import stamp
 
 _LOOPBACK = "127.0.0.1"
 _WATCHED = ("scorecard.toml", "mkdocs.yml", "data/results.duckdb", "data/results.duckdb.wal")
+_FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 30.0  # seconds before a failed build is tried again
+_UNAVAILABLE = b"""<!doctype html><html lang="en"><meta http-equiv="refresh" content="3">
+<title>Not up to date</title><p>The site is not up to date, so it is not shown. The terminal in
+which <code>scorecard serve</code> runs says why. This page will try again by itself.</p>"""
 
 Report = Callable[[Built | ScorecardError], None]
 
@@ -30,25 +35,50 @@ def log(outcome: Built | ScorecardError) -> None:
 
 
 class LiveSite:
+    """A site that is up to date or not served at all: an old one may quote what is now private."""
+
     def __init__(self, workspace: Path, build: Callable[[], Built], report: Report) -> None:
         self._workspace, self._build, self._report = workspace, build, report
         self._building = threading.Lock()
         self._seen = self._inputs()
-        self._built = build()
+        built = build()
+        self._folder: Path | None = built.path
         self._seen["mkdocs.yml"] = self._inputs()["mkdocs.yml"]  # a first build writes it
-        report(self._built)
+        self._last_error = ""
+        self._pause, self._retry_at = _FIRST_PAUSE, 0.0
+        report(built)
 
-    def folder(self) -> Path:
-        """Up to date. If a build fails, the last site stands until the next change."""
+    def folder(self) -> Path | None:
+        """Return the site, built again if need be, or None if that fails."""
         with self._building:
-            if (inputs := self._inputs()) != self._seen:
-                self._seen = inputs
-                try:
-                    self._built = self._build()
-                    self._report(self._built)
-                except ScorecardError as error:
-                    self._report(error)
-            return self._built.path
+            if not self._is_current():
+                self._rebuild()
+            # The settings may have changed again while it was building.
+            return self._folder if self._inputs() == self._seen else None
+
+    def keep_up(self) -> None:
+        """Build between requests too, with longer and longer pauses while builds fail."""
+        if time.monotonic() >= self._retry_at or self._inputs() != self._seen:
+            self.folder()
+
+    def _is_current(self) -> bool:
+        if self._folder is None or self._inputs() != self._seen:
+            return False
+        return (self._folder / "index.html").is_file()  # `forget` deletes the pages
+
+    def _rebuild(self) -> None:
+        self._seen, self._folder = self._inputs(), None
+        try:
+            built = self._build()
+        except ScorecardError as error:
+            self._retry_at = time.monotonic() + self._pause
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+            if str(error) != self._last_error:
+                self._last_error = str(error)
+                self._report(error)
+        else:
+            self._folder, self._last_error, self._pause = built.path, "", _FIRST_PAUSE
+            self._report(built)
 
     def _inputs(self) -> dict[str, str | None]:
         """The store is not opened: closing it would drop this process's locks on it."""
@@ -64,7 +94,7 @@ class _Server(ThreadingHTTPServer):
         TCPServer.server_bind(self)
 
     def service_actions(self) -> None:
-        self.site.folder()
+        self.site.keep_up()
 
     def handle_error(self, request: object, client_address: object) -> None:
         """A browser that stops listening halfway is no error."""
@@ -79,7 +109,9 @@ class _Handler(SimpleHTTPRequestHandler):
         if host not in (_LOOPBACK, "localhost"):
             self.send_error(HTTPStatus.FORBIDDEN, "Open this site as localhost")
             return None
-        self.directory = str(self.server.site.folder())
+        if (folder := self.server.site.folder()) is None:
+            return self._answer(HTTPStatus.SERVICE_UNAVAILABLE, "text/html", _UNAVAILABLE)
+        self.directory = str(folder)
         file = Path(self.translate_path(self.path))
         if not any(map(os.path.isfile, (file, file / "index.html"))):  # it never raises
             page = Path(self.directory, "404.html").read_bytes()

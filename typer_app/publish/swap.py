@@ -15,7 +15,7 @@ def replacing(site: Path, withdrawn: Iterable[str]) -> Iterator[Path]:
 
     The old site's dotfiles are carried over, except those that a build put there: `withdrawn`.
     """
-    new, old = (site.with_name(f".{site.name}.scorecard-{age}") for age in ("new", "old"))
+    new, old = folders_beside(site)
     if old.exists() and not site.exists():  # the last build was killed between its two renames
         old.rename(site)
     _check_is_ours(site)
@@ -33,6 +33,11 @@ def replacing(site: Path, withdrawn: Iterable[str]) -> Iterator[Path]:
             old.rename(site)
         for leftover in (new, old):
             shutil.rmtree(leftover, ignore_errors=True)
+
+
+def folders_beside(site: Path) -> list[Path]:
+    """Name the folders of the new site and of the old one, which a killed build leaves behind."""
+    return [site.parent / f".{site.name}.scorecard-{age}" for age in ("new", "old")]
 
 
 def _check_is_ours(site: Path) -> None:

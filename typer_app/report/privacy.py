@@ -1,5 +1,6 @@
 """Which attributes a site breaks its figures down by."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from typer_app.report.breakdowns import Breakdown
@@ -7,20 +8,16 @@ from typer_app.report.card import Scorecard
 from typer_app.report.section import Section
 from typer_app.settings import Settings
 from typer_app.store import Row, Store, groups
-from typer_app.store.groups import CROSS, DURATION, Dimension
+from typer_app.store.groups import CROSS, DURATION
 from typer_app.wording import counted
 
-MOST_VALUES = 50
 FEWEST_SPEAKERS = 3  # behind a row, where transcripts are private
-_LONGEST_CATEGORY = 200
-_MOST_CROSSED = 12  # groups
 
 
 @dataclass(frozen=True)
 class Breakdowns:
     shown: list[str]
-    withheld: list[str]  # transcripts are private, and site.breakdowns does not list these
-    too_varied: list[str]
+    withheld: list[str]  # site.breakdowns does not list these
     fewest: int  # speakers that a row needs
     figures: Breakdown
     # The whole sample's groups. Numeric attributes are passed over: many are another tool's count
@@ -29,9 +26,6 @@ class Breakdowns:
 
     def section(self, language: str | None = None) -> Section | None:
         notes = []
-        if self.too_varied and not language:
-            left_out = counted(len(self.too_varied), "attribute")
-            notes.append(f"Not shown: {left_out} with too many values.")
         if self.withheld and not language:
             notes.append(f"Kept private: {counted(len(self.withheld), 'attribute')}.")
         if self.fewest > 1 and self.shown:
@@ -40,29 +34,23 @@ class Breakdowns:
 
 
 def breakdowns(store: Store, card: Scorecard, settings: Settings) -> Breakdowns:
-    """An attribute with very many values, such as a path, is a label and not a category."""
-    is_private, edges = settings.site.transcripts == "none", settings.scoring.duration_buckets
-    shown, withheld, too_varied = [], [], []
-    for each in groups.dimensions(store, card.scoring.scoring_id, edges):
-        if each.groups > MOST_VALUES or each.longest > _LONGEST_CATEGORY:
-            too_varied.append(each.name)
-        elif each.groups < 2:
-            continue
-        elif is_private and each.name not in (DURATION, *settings.site.breakdowns):
-            withheld.append(each.name)
-        else:
-            shown.append(each)
-    names, fewest = [each.name for each in shown], FEWEST_SPEAKERS if is_private else 1
-    crossed = [] if is_private else _crossed(shown)
-    figures = Breakdown.read(store, card, names + crossed, edges, fewest)
-    named = [row for each in shown if not each.is_numeric for row in figures.rates_of(each.name)]
-    return Breakdowns(names, withheld, too_varied, fewest, figures, named)
+    """Break the figures down by duration and by what site.breakdowns lists, and by nothing else.
+
+    No rule can tell a column of accents from one of names, so the publisher says which is which.
+    """
+    listed, edges = settings.site.breakdowns, settings.scoring.duration_buckets
+    dimensions = groups.dimensions(store, card.scoring.scoring_id, edges)
+    allowed = {DURATION, *attributes_in(listed)}
+    withheld = [dimension.name for dimension in dimensions if dimension.name not in allowed]
+    shown = [one for one in dimensions if one.name in allowed and one.groups > 1]
+    names = [dimension.name for dimension in shown]
+    crossed = [name for name in listed if CROSS in name and attributes_in([name]) <= set(names)]
+    fewest = FEWEST_SPEAKERS if settings.site.transcripts == "none" else 1
+    figures = Breakdown.read(store, card, list(dict.fromkeys(names + crossed)), edges, fewest)
+    named = [row for one in shown if not one.is_numeric for row in figures.rates_of(one.name)]
+    return Breakdowns(names, withheld, fewest, figures, named)
 
 
-def _crossed(shown: list[Dimension]) -> list[str]:
-    """The two categories with fewest values, if they make a table that can be read."""
-    categories = [each for each in shown if not each.is_numeric and each.name != DURATION]
-    pair = sorted(categories, key=lambda each: each.groups)[:2]
-    if len(pair) < 2 or pair[0].groups * pair[1].groups > _MOST_CROSSED:
-        return []
-    return [CROSS.join(each.name for each in pair)]
+def attributes_in(listed: Iterable[str]) -> set[str]:
+    """Return the attributes that site.breakdowns names, alone or crossed as "accent × channel"."""
+    return {name for entry in listed for name in entry.split(CROSS)}

@@ -197,6 +197,10 @@ def in_metric(query: Query, metric: str) -> Query:
     return replace(query, source=source, order=order)
 
 
+def attribute_names(store: Store) -> list[str]:
+    return store.values("select distinct name from base.attributes")
+
+
 def worst_positions(store: Store, scoring_id: int, most: int) -> list[int]:
     """In each language, by its own metric. Counts alone keep a large run's text out of the sort."""
     return store.values(
