@@ -53,14 +53,18 @@ class _Strict(BaseModel):
 
 
 class SiteSettings(_Strict):
-    transcripts: Literal["none", "examples", "all"] = "examples"
+    transcripts: Literal["none", "examples", "all"] = "none"
     breakdowns: list[AttributeName] = Field(default_factory=list)
     audio: Literal["none", "clips"] = "none"
     audio_root: FileName = "."
 
+    @property
+    def sets_transcripts(self) -> bool:
+        return "transcripts" in self.model_fields_set
+
     @model_validator(mode="after")
     def quotes_no_audio_in_private(self) -> Self:
-        if self.transcripts == "none" and self.audio == "clips":
+        if self.sets_transcripts and self.transcripts == "none" and self.audio == "clips":
             raise ValueError(
                 'audio = "clips" would publish the words that transcripts = "none" keeps private; '
                 "change one of them"

@@ -335,27 +335,39 @@ class Workspace:
         settings, selector = self._settings(), _selector(run, narrowing)
         return gate.run_gate(self._database, selector, baseline, as_date(baseline_date), settings)
 
-    def build(self) -> Built:
-        from typer_app.publish import build_site
-
-        settings = self._settings()
-        self._progress("Building the site", 0, None)
-        with self._database.reading() as store:
-            return build_site(self.folder, store, settings, datetime.date.today())
+    def build(self, *, transcripts: str | None = None) -> Built:
+        """Build the site. `transcripts` takes the place of that setting for this build."""
+        return self._build(self._settings(), transcripts, is_preview=False)
 
     def serve(
         self,
         port: int = 8000,
         ready: Callable[[str], None] = print,
         report: Callable[[Built | ScorecardError], None] | None = None,
+        *,
+        transcripts: str | None = None,
     ) -> None:
         """Serve the site on the loopback address until interrupted, and keep it up to date.
 
-        `report` is given each build, or its error.
+        `report` is given each build, or its error. With `transcripts`, or where that setting is
+        absent, it serves a private preview and leaves the site's own folder alone.
         """
         from typer_app.publish import server
 
-        server.serve(server.LiveSite(self.folder, self.build, report or server.log), port, ready)
+        def build() -> Built:
+            settings = self._settings()
+            previewed = transcripts or (None if settings.site.sets_transcripts else "examples")
+            return self._build(settings, previewed, is_preview=previewed is not None)
+
+        server.serve(server.LiveSite(self.folder, build, report or server.log), port, ready)
+
+    def _build(self, settings: Settings, transcripts: str | None, *, is_preview: bool) -> Built:
+        from typer_app.publish import build_site, with_transcripts
+
+        settings, today = with_transcripts(settings, transcripts), datetime.date.today()
+        self._progress("Building the site", 0, None)
+        with self._database.reading() as store:
+            return build_site(self.folder, store, settings, today, is_preview=is_preview)
 
     def sql(self, query: str) -> pl.DataFrame:
         from typer_app.store.query import run_query
