@@ -69,3 +69,12 @@ create or replace macro _interval_unit(cluster_kind) as case
     when bool_or(cluster_kind = 'recording') then 'recording'
     else 'speaker'
 end;
+
+-- The sums that tell how far single utterances scatter, where each has x of something in n.
+create or replace macro _moments(x, n) as {
+    'utterances': count(*),
+    'x': sum(x::double),
+    'xx': sum(x::double * x),
+    'xn': sum(x::double * n),
+    'nn': sum(n::double * n)
+};
