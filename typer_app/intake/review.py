@@ -2,23 +2,25 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from typer_app.errors import ScorecardError
 from typer_app.measures.causes.pairing import phrase
+from typer_app.readers.review_marks import mark_of, words_of
 from typer_app.readers.review_sheet import SheetRow, read_review_sheet
 from typer_app.spreadsheet import as_csv
-from typer_app.store import Store, catalog, runs, suspect_queries, test_sets
+from typer_app.store import Store, runs, suspect_queries, test_sets
 from typer_app.store.fingerprints import short_digest
 from typer_app.store.test_sets import TestSet
-from typer_app.verdicts.selection import check_test_set
 from typer_app.wording import counted, quoted
 
 FEWEST_SYSTEMS = 3
 _LONGEST_CELL = 32_000  # a spreadsheet cuts what is longer
 # What a spreadsheet may take for a number, a date, a time or a truth value, and write another way.
 _CONVERTIBLE = re.compile(r"(?i)true|false|(?=.*\d)[\W\d]*(?:[^\W\d]{1,9}[\W\d]*)?")
+_SAID = re.compile(r"(?i)said\s*:\s*(?=\S)")  # before a transcript that looks like a mark
+_SHORT_REFERENCE = 2  # words; "ok" may well be the correction of so few
 _LOST_LETTER = re.compile("[?\ufffd]")
 
 
@@ -39,8 +41,7 @@ class Decisions:
 
 
 def latest_revision(store: Store, name: str) -> TestSet:
-    check_test_set(catalog.scorings(store), name)
-    ids = test_sets.revision_ids(store, name)
+    ids = test_sets.stored_revision_ids(store, name)
     return test_sets.load(store, ids[max(ids)])
 
 
@@ -78,12 +79,18 @@ def decisions(sheet: Path, test_set: TestSet, encoding: str | None) -> Decisions
     rows = read_review_sheet(sheet, encoding)
     by_key = {_id_key(test_set.name, id_): id_ for id_ in stored}
     found, lines, gone = Decisions(), dict[str, int](), []
-    for row in rows:
+    marked: list[SheetRow] = []
+    for typed in rows:
+        row = typed
         id_ = by_key.get(row.key.partition("-")[0], "") if row.key else row.id
         if row.key and not id_ and row.is_excluded:
             gone.append(row.id)
             continue
         try:
+            if id_ in stored and not row.is_excluded:
+                row = _without_marks(row, stored[id_])
+                if typed.corrected and not row.corrected:
+                    marked.append(typed)
             if not _is_open(row, stored.get(id_), test_set):
                 continue
             text = _correction(row, stored[id_], found.notes)
@@ -96,6 +103,12 @@ def decisions(sheet: Path, test_set: TestSet, encoding: str | None) -> Decisions
             found.excluded.append(id_)
         elif text:
             found.corrected[id_] = text
+    if marked:
+        found.notes.append(
+            f"Took {counted(len(marked), 'cell')} under corrected to mean no change, such as "
+            f"{quoted(marked[0].corrected)} on line {marked[0].line}. If that is what was said, "
+            f"write {quoted(f'said: {marked[0].corrected}')}."
+        )
     if gone:
         count = counted(len(gone), "utterance to exclude is", "utterances to exclude are")
         found.notes.append(f"{count} not in this revision, such as {quoted(gone[0])}.")
@@ -121,6 +134,34 @@ def _write(sheet: Path, text: str) -> None:
         raise ScorecardError("it already exists", remedy, path=sheet) from None
     except OSError as error:
         raise ScorecardError(f"it cannot be written: {error.strerror}", path=sheet) from None
+
+
+def _without_marks(row: SheetRow, stored: str) -> SheetRow:
+    """Keep what the row gives as transcripts. A mark may also be typed over the reference."""
+    corrected = _transcript(row.corrected, stored, row.consensus)
+    # A reference that its key vouches for was not typed over, though it may be out of date.
+    is_untouched = _reference_key(row.reference) == row.key.partition("-")[2]
+    if corrected or is_untouched or _may_be_converted(stored):
+        return replace(row, corrected=corrected)
+    return replace(row, corrected="", reference=_transcript(row.reference, stored, row.consensus))
+
+
+def _transcript(cell: str, stored: str, consensus: str) -> str:
+    """Give the cell's transcript, or nothing for a mark. A cell that may be either is refused."""
+    if said := _SAID.match(cell):
+        return cell[said.end() :]
+    if not cell or _alike(cell, stored) or (mark := mark_of(cell)) is None:
+        return cell
+    words = words_of(cell)
+    if words and words in (words_of(consensus), words_of(stored)):
+        return cell  # the systems heard these very words, or only the spelling changes
+    if mark == "blank" or (mark == "approval" and len(stored.split()) > _SHORT_REFERENCE):
+        return ""
+    raise ScorecardError(
+        f"{quoted(cell)} may be a remark on the reference {quoted(stored)}, and not its correction",
+        f"If that is all that was said, write {quoted(f'said: {cell}')}. To keep the reference, "
+        "empty the cell. To take the utterance out, write yes under exclude.",
+    )
 
 
 def _is_open(row: SheetRow, stored: str | None, test_set: TestSet) -> bool:

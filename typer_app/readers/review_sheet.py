@@ -6,6 +6,7 @@ from pathlib import Path
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.elements import ID_HEADERS
+from typer_app.readers.review_marks import mark_of
 from typer_app.readers.shape import ReadOptions
 from typer_app.readers.tables.loading import read_table
 from typer_app.readers.tables.text_table import TextTable
@@ -18,6 +19,7 @@ _HEADERS = {
     "corrected": ("corrected", "correction", "corrected_reference", "new_reference"),
     "exclude": ("exclude", "excluded"),
     "key": ("key",),
+    "consensus": ("consensus",),
 }
 _YES = {"yes", "y", "x", "true", "1", "exclude", "✓", "✔", "oui", "vrai", "نعم"}
 _NO = {"", "no", "n", "false", "0", "keep", "non", "faux", "لا"}
@@ -32,6 +34,7 @@ class SheetRow:
     key: str  # empty on a row that was added by hand
     reference: str  # empty if the sheet does not repeat it
     corrected: str
+    consensus: str  # what the systems heard, if the sheet says
     is_excluded: bool
 
 
@@ -60,13 +63,17 @@ def read_review_sheet(path: Path, encoding: str | None) -> list[SheetRow]:
     ]
 
 
-def _row(
-    table: TextTable, at: int, *, id: str, key: str, reference: str, corrected: str, exclude: str
-) -> SheetRow:
-    if exclude.lower() not in _YES | _NO:
+def _row(table: TextTable, at: int, *, key: str, exclude: str, **texts: str) -> SheetRow:
+    is_excluded = exclude.lower() in _YES
+    if not (is_excluded or exclude.lower() in _NO or _is_filler(exclude)):
         remedy = "Write yes to take the utterance out of the test set, or leave the cell empty."
         raise table.error(at, f"under exclude, {quoted(exclude)} says neither yes nor no", remedy)
-    if _SHORTENED_NUMBER.fullmatch(corrected):
-        cause = f"a spreadsheet has shortened the correction to {corrected}"
+    if _SHORTENED_NUMBER.fullmatch(texts["corrected"]):
+        cause = f"a spreadsheet has shortened the correction to {texts['corrected']}"
         raise table.error(at, cause, "Format the cell as text and type it again.")
-    return SheetRow(table.lines[at], id, key.lower(), reference, corrected, exclude.lower() in _YES)
+    return SheetRow(line=table.lines[at], key=key.lower(), is_excluded=is_excluded, **texts)
+
+
+def _is_filler(cell: str) -> bool:
+    """Tell a dash or n/a from any other sign, which under exclude may well mean yes."""
+    return not cell.strip("-–—_./ ") or (any(map(str.isalpha, cell)) and mark_of(cell) == "blank")

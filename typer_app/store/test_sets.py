@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from typer_app.errors import ScorecardError
 from typer_app.store.connection import Store
 from typer_app.store.fingerprints import fingerprint
 
@@ -30,6 +31,17 @@ class TestSet:
 def revision_ids(store: Store, name: str) -> dict[int, int]:
     sql = "select revision, test_set_id from base.test_sets where name = ?"
     return {row["revision"]: row["test_set_id"] for row in store.rows(sql, [name])}
+
+
+def stored_revision_ids(store: Store, name: str) -> dict[int, int]:
+    """Give the revisions of a test set that must be stored, whether or not it has runs."""
+    if ids := revision_ids(store, name):
+        return ids
+    names = store.values("select distinct name from base.test_sets order by name")
+    raise ScorecardError(
+        f"No test set is named {name!r}.",
+        f"Ingest a run on it first. The stored ones are: {', '.join(names) or 'none'}.",
+    )
 
 
 def load(store: Store, test_set_id: int) -> TestSet:
