@@ -62,16 +62,15 @@ def revise(
 
 
 def _receipt(result: Revised) -> Blocks:
-    if not result.runs:
+    if not (result.corrected or result.excluded):
         yield Paragraph(
             f"The sheet changes nothing in revision {result.revision} of {result.test_set}, so no "
             "new revision was made."
         )
         return
     scored = [counted(len(result.runs), "run")]
-    scored += [counted(len(result.transcribers), "second transcription")] * bool(
-        result.transcribers
-    )
+    if result.transcribers:
+        scored.append(counted(len(result.transcribers), "second transcription"))
     yield Paragraph(
         f"Made revision {result.revision} of {result.test_set}, with "
         f"{counted(len(result.corrected), 'reference')} corrected and "
@@ -79,7 +78,8 @@ def _receipt(result: Revised) -> Blocks:
         f"{joined(scored)} on it.",
         tone="lead",
     )
-    yield Grid(["Run", "Date", "Metric", "Before", "Now"], [*map(_rates, result.runs)], "lll")
+    if result.runs:
+        yield Grid(["Run", "Date", "Metric", "Before", "Now"], [*map(_rates, result.runs)], "lll")
     yield Paragraph("The earlier revision and its scorecards stay as they are.", tone="aside")
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from typer_app.intake import reading, rescoring
+from typer_app.intake import reading, replacing, rescoring
 from typer_app.intake.reading import Incoming
 from typer_app.intake.receipt import Receipt, Status
 from typer_app.intake.recipe import Recipe
@@ -14,9 +14,8 @@ from typer_app.intake.request import Request
 from typer_app.intake.scoring import score_run
 from typer_app.readers.shape import Progress
 from typer_app.settings import Settings
-from typer_app.store import Database, Store, removal, runs, scorings, test_sets
+from typer_app.store import Database, Store, runs, scorings, test_sets
 from typer_app.store.scorings import NewScoring, StoredScoring
-from typer_app.wording import counted
 
 # Utterances. The measures of a run this large go on while its first tables are stored.
 SLOW_TO_STORE = 20_000
@@ -50,8 +49,13 @@ def ingest(
     settings: Settings,
     folder: Path,
     progress: Progress,
+    *,
+    is_trial: bool = False,
 ) -> list[Receipt]:
-    """The caller holds the database's lock, unless this is a dry run."""
+    """Store the runs. The caller holds the database's lock, unless this is a dry run.
+
+    A trial writes to a temporary copy of the store, in which a replacement can lose nothing.
+    """
     is_dry = any(request.dry_run for request in requests)
     if not (is_dry or database.path.exists()):
         # Nobody waits for a new store, so it is written while the runs are still being scored.
@@ -62,6 +66,8 @@ def ingest(
             return _store_scorings(store, scored, run_ids.result(), progress)
     with database.reading_or_empty() as store:
         incoming = reading.read(store, requests, settings, folder, progress)
+        if not is_trial:
+            replacing.check(store, incoming)
     scored = _score_all(incoming, progress)
     if is_dry:
         return [each.receipt(None) for each in scored]
@@ -138,10 +144,6 @@ def _replacement(
         "its page, and the pages of this run's later scorings move up."
         for old in others
     ]
-    if incoming.earlier and (decisions := incoming.earlier.gate_decisions):
-        notes.append(
-            f"Dropped {counted(decisions, 'gate decision')} on the old text. Gate it again."
-        )
     return _Scored(incoming, "replaced", new, remade, notes)
 
 
@@ -165,15 +167,17 @@ def _store_scorings(
     store: Store, scored: Sequence[_Scored], run_ids: Sequence[int], progress: Progress
 ) -> list[Receipt]:
     progress("Storing", 0, None)
-    receipts = []
-    for each, run_id in zip(scored, run_ids, strict=True):
-        with each.incoming.request.located():
-            for scoring in each.scorings:
+    for run, run_id in zip(scored, run_ids, strict=True):
+        with run.incoming.request.located():
+            for scoring in run.scorings:
                 scorings.add(store, run_id, scoring)
-        receipts.append(each.receipt(scorings.id_of(store, run_id, each.asked.method)))
-    # Only now, since removing a run also removes any revision that has none yet.
-    for each in scored:
-        if each.incoming.earlier and each.incoming.replaces:
-            removal.remove_run(store, each.incoming.earlier.run_id)
+    # Only now, since removing a run also removes a first revision that has none yet.
+    receipts = []
+    for run, run_id in zip(scored, run_ids, strict=True):
+        receipt, new = run.receipt(scorings.id_of(store, run_id, run.asked.method)), run.incoming
+        if new.earlier and new.replaces:
+            notes = replacing.complete(store, new.earlier, run_id, new.recipe)
+            receipt = replace(receipt, notes=[*receipt.notes, *notes])
+        receipts.append(receipt)
     rescoring.score_transcribers(store, progress)
     return receipts

@@ -8,17 +8,22 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.intake import review
+from typer_app.intake.copies import copy_run, renumbered, score_copy
 from typer_app.intake.corrections import revised_utterances
-from typer_app.intake.joining import left_join
 from typer_app.intake.recipe import Choice, Recipe
 from typer_app.intake.rescoring import score_transcribers
-from typer_app.intake.scoring import score_run
 from typer_app.readers.shape import Progress
 from typer_app.store import Store, catalog, runs, scorings, test_sets
-from typer_app.store.fingerprints import short_digest
 from typer_app.store.runs import StoredRun
 from typer_app.store.test_sets import TestSet
 from typer_app.wording import counted, quoted
+
+_STAYS = {
+    "no_transcripts": "{run} stays on revision {revision} only: it has no transcript of the "
+    "utterances that are left.",
+    "other_utterances": "{run} stays on revision {revision} only: it was never given some of the "
+    "utterances of the new one.",
+}
 
 
 @dataclass(frozen=True)
@@ -56,14 +61,15 @@ def revise(
     in_use = [*map(Recipe.of_stored, scorings.methods_in_use(store, old.test_set_id or 0))]
     for done, run in enumerate(wanted):
         progress(f"Scoring {run.name}", done, len(wanted))
-        if (run_id := _copy(store, run, new, notes)) is None:
-            continue
-        if run.is_human:
+        run_id = copy_run(store, run, new)
+        if not isinstance(run_id, int):
+            notes.append(_STAYS[run_id].format(run=run.name, revision=run.revision))
+        elif run.is_human:
             result.transcribers.append(run.name)
         else:
             _score(store, run, run_id, new, _recipes(store, run, in_use, choice, notes))
             result.runs.append(RevisedRun(*(_summary(store, at) for at in (run.run_id, run_id))))
-    if not result.runs:
+    if not result.runs and any(run.test_set_id == old.test_set_id for run in wanted):
         cause = "no run has a transcript of the utterances that it keeps"
         raise ScorecardError(cause, "Exclude fewer.", path=sheet)
     score_transcribers(store, progress)
@@ -78,45 +84,19 @@ def revise(
 def _next_revision(old: TestSet, decided: review.Decisions) -> TestSet:
     kept = revised_utterances(old.utterances, decided)
     utterances = kept.with_columns(position=pl.int_range(pl.len(), dtype=pl.Int32))
-    attributes = _renumbered(old.attributes, old.utterances, utterances)
+    attributes = renumbered(old.attributes, old.utterances, utterances)
     return TestSet(None, old.name, old.revision + 1, utterances, attributes, old.about)
-
-
-def _renumbered(rows: pl.DataFrame, old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
-    """The rows whose utterance the new revision has, under its position there."""
-    places = old.select("id", "position").join(new.select("id", moved="position"), on="id")
-    found = rows.join(places.drop("id"), on="position", maintain_order="left")
-    return found.with_columns(position="moved").drop("moved")
 
 
 def _runs_of(store: Store, name: str) -> list[StoredRun]:
     """Each measurement once, from the latest revision that has it, in order of arrival."""
     latest = {
-        (run.is_human, run.name, run.language_mode, run.custom_vocabulary)
-        + (() if run.is_human else (run.date,)): run
+        (run.kind, None if run.is_human else run.date): run
         for run in runs.stored_runs(store)
         if run.test_set == name
     }
     arrivals = {each.run_id: each.arrival for each in reversed(catalog.scorings(store))}
     return sorted(latest.values(), key=lambda run: arrivals.get(run.run_id, run.run_id))
-
-
-def _copy(store: Store, run: StoredRun, new: TestSet, notes: list[str]) -> int | None:
-    """The id of the run's copy on the new revision, if it can have one."""
-    own = test_sets.load(store, run.test_set_id).utterances
-    hypotheses = _renumbered(runs.load_hypotheses(store, run.run_id), own, new.utterances)
-    reason = None
-    if hypotheses["hypothesis"].null_count() == hypotheses.height:
-        reason = "it has no transcript of the utterances that are left"
-    elif not run.is_human and not new.utterances["id"].is_in(own["id"].implode()).all():
-        reason = "it was never given some of the utterances of the new one"
-    if reason:
-        notes.append(f"{run.name} stays on revision {run.revision} only: {reason}.")
-        return None
-    hypotheses = left_join(new.utterances.select("position"), hypotheses, "position")
-    attributes = _renumbered(runs.load_own_attributes(store, run.run_id), own, new.utterances)
-    copy = replace(run, fingerprint=short_digest(run.fingerprint, new.revision))
-    return runs.add_run(store, new.test_set_id or 0, copy, hypotheses, attributes)
 
 
 def _recipes(
@@ -138,17 +118,12 @@ def _recipes(
 def _score(
     store: Store, run: StoredRun, run_id: int, new: TestSet, recipes: Iterator[tuple[Recipe, bool]]
 ) -> None:
-    rows = left_join(new.utterances, runs.load_hypotheses(store, run_id), "position")
     for recipe, is_primary in recipes:
         if not (scoring_id := scorings.id_of(store, run_id, recipe.method())):
-            made = score_run(rows, recipe, skips_missing=run.skips_missing, progress=_quietly)
+            made = score_copy(store, run, run_id, new, recipe)
             scoring_id = scorings.add(store, run_id, made)
         if is_primary:
             scorings.make_primary(store, run_id, scoring_id)
-
-
-def _quietly(stage: str, done: int, total: int | None) -> None:
-    """Progress is counted in runs."""
 
 
 def _summary(store: Store, run_id: int) -> catalog.RunSummary:

@@ -29,6 +29,10 @@ _DETAILS = {
 _COLUMNS = ("id", "reference", "other_references", *_LABELS, *_SPANS, *_DETAILS)
 
 
+class OtherReferencesError(ScorecardError):
+    """The input's references are not those of the test set."""
+
+
 def as_transcripts(test_set: TestSet) -> Transcripts:
     """The stored utterances, for a run that brings no references."""
     frame = without_empty_columns(test_set.utterances.drop("position"))
@@ -61,7 +65,7 @@ def settle(
         revision = _new(inherited, name, stored.revision + 1, stored.about)
         return revision, [f"This is revision {revision.revision} of the test set {quoted(name)}."]
     if differing.height or others.height:
-        raise _refusal(differing, others, name, source.name)
+        raise _refusal(differing, others, stored, source.name)
     notes = [
         f"The test set keeps its own {column}, though this input differs for "
         f"{counted(count, 'utterance')}. To take the new values add --revise, and --replace for a "
@@ -164,7 +168,9 @@ def _new(frame: pl.DataFrame, name: str, revision: int, about: Mapping[str, str 
     return TestSet(None, name, revision, utterances, attributes.of(rows), about)
 
 
-def _refusal(texts: pl.DataFrame, others: pl.DataFrame, name: str, source: str) -> ScorecardError:
+def _refusal(
+    texts: pl.DataFrame, others: pl.DataFrame, stored: TestSet, source: str
+) -> OtherReferencesError:
     rows = texts if texts.height else others
     first = rows.row(0, named=True)
     if not texts.height:
@@ -173,12 +179,22 @@ def _refusal(texts: pl.DataFrame, others: pl.DataFrame, name: str, source: str) 
         shown = ", which the test set lacks."
     else:
         shown = _side_by_side(first["reference"], first["reference@stored"])
-    return ScorecardError(
-        f"{counted(rows.height, 'reference differs', 'references differ')} from the test set "
-        f"{quoted(name)}. The first is utterance {quoted(first['id'])}{shown}",
+    remedy = (
         "Use another --test-set name, or add --revise to make a new revision; earlier scorecards "
         "keep theirs. To score against the stored references, add --column reference=-. For "
-        "another tool's alignment, give the raw references with --reference.",
+        "another tool's alignment, give the raw references with --reference."
+    )
+    if stored.revision > 1:
+        remedy = (
+            f"The test set was revised, and this input may be older than revision "
+            f"{stored.revision}. To score against the stored references, add --column reference=- "
+            "and leave out --reference. Add --revise only if this input's references are to take "
+            "the place of the corrected ones."
+        )
+    return OtherReferencesError(
+        f"{counted(rows.height, 'reference differs', 'references differ')} from the test set "
+        f"{quoted(stored.name)}. The first is utterance {quoted(first['id'])}{shown}",
+        remedy,
         path=source,
     )
 

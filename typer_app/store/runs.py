@@ -1,7 +1,8 @@
 """Write runs, and read back their raw text."""
 
 import datetime
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 
 import polars as pl
 
@@ -23,10 +24,17 @@ class Run:
     extra: int
     source_format: str
     fingerprint: str
+    # None if an earlier release stored the run.
+    language_mode_stated: bool | None = field(default=None, kw_only=True)
 
     @property
     def name(self) -> str:
         return self.system if self.is_human else f"{self.system}@{self.version}"
+
+    @property
+    def kind(self) -> tuple[object, ...]:
+        """Give all that tells the runs of one test set apart, except their dates."""
+        return self.is_human, self.system, self.version, self.language_mode, self.custom_vocabulary
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,21 @@ def stored_runs(store: Store) -> list[StoredRun]:
     return [StoredRun(**row) for row in rows]
 
 
+def copies(stored: Iterable[StoredRun], run: StoredRun) -> list[StoredRun]:
+    """List a run's rows on every revision, itself included. Together they are one run."""
+    identity = run.test_set, run.kind, run.date
+    return [other for other in stored if (other.test_set, other.kind, other.date) == identity]
+
+
+def transcribed_ids(store: Store, run: StoredRun) -> pl.Series:
+    """List the utterances for which the run has a transcript."""
+    return store.frame(
+        "select id from base.utterances inner join base.hypotheses using (position)"
+        " where test_set_id = ? and run_id = ? and hypothesis is not null order by position",
+        [run.test_set_id, run.run_id],
+    )["id"]
+
+
 def load_hypotheses(store: Store, run_id: int) -> pl.DataFrame:
     sql = "select * exclude (run_id) from base.hypotheses where run_id = ? order by position"
     return store.frame(sql, [run_id])
@@ -68,7 +91,7 @@ def add_run(
     store: Store, test_set_id: int, run: Run, hypotheses: pl.DataFrame, attributes: pl.DataFrame
 ) -> int:
     run_id = store.next_id()
-    header = {field.name: getattr(run, field.name) for field in fields(Run)}
+    header = {column.name: getattr(run, column.name) for column in fields(Run)}
     names = attributes["name"].unique().sort().to_list()
     store.insert("runs", run_id=run_id, test_set_id=test_set_id, own_attributes=names, **header)
     store.append("hypotheses", hypotheses, run_id=run_id)
