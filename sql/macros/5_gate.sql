@@ -1,3 +1,12 @@
+-- Each system's last shipment.
+create or replace macro _in_use() as table
+from base.shipments qualify row_number() over (partition by system order by shipped_at desc, version desc) = 1;
+
+-- Each revision of a test set, and whether a later one has taken its place.
+create or replace macro _revisions() as table
+select *, max(revision) over (partition by name) as latest_revision, revision < latest_revision as is_outdated
+from base.test_sets;
+
 -- Each decision of the gate, with the scoring that it was made on and what has changed since.
 -- Format 1 recorded no ids. Ids only ever rise, so its decisions are placed among the scorings
 -- that came before them; where that leaves a doubt, the decision no longer stands.
@@ -9,12 +18,15 @@ with _recorded as (
         json_extract(decision, 'baseline_scoring_id')::integer as against_id,
         json_extract(decision, 'withdrawn_utterances')::integer as withdrawn,
         json_extract_string(decision, 'signature') as on_signature,
+        json_extract_string(decision, 'shipped') as shipped_then,
         case when contains(policy, '"max_regression"') then json_extract_string(decision, 'baseline') end as against_run
     from base.gate_decisions
 ),
 
 _placed as (
-    select decisions.*, scorings.scoring_id, test_set_id, count(*) over (partition by decision_id) > 1 as is_doubtful
+    select
+        decisions.*, scorings.scoring_id, test_set_id, system as of_system, version as of_version,
+        count(*) over (partition by decision_id) > 1 as is_doubtful
     from _recorded as decisions
     inner join _scorings() as scorings using (run_id)
     where coalesce(on_id = scoring_id, on_signature = signature and scoring_id < decision_id)
@@ -31,6 +43,19 @@ _baselines as (
     inner join _scorings() as scorings on against_run = system || '@' || version
     where against_id is not null or scorings.test_set_id = decisions.test_set_id
     group by decision_id
+),
+
+-- A pass says nothing of a version that has been shipped since. It stays as history for a version
+-- that is older than that one, or was shipped itself.
+_overtaken as (
+    select decision_id
+    from _placed
+    inner join _in_use() as in_use on of_system = in_use.system
+    anti join base.shipments as shipments on of_system = shipments.system and of_version = shipments.version
+    where outcome = 'pass'
+        and against_run != in_use.system || '@' || in_use.version
+        and shipped_then is distinct from in_use.system || '@' || in_use.version
+        and not list_contains(in_use.earlier_versions, of_version)
 )
 
 select
@@ -39,10 +64,13 @@ select
     scoring_id,
     outcome,
     case
+        when is_outdated then 'revision'
         when is_doubtful then 'scoring'
         when coalesce(withdrawn != withdrawn_utterances, amended_on >= decided_on) then 'sample'
         when against_run is not null and not coalesce(is_as_it_was, false) then 'baseline'
+        when is_reopened then 'removal'
+        when decision_id in (from _overtaken) then 'shipped'
     end as changed
 from _placed
-inner join base.test_sets using (test_set_id)
+inner join _revisions() using (test_set_id)
 left join _baselines using (decision_id);

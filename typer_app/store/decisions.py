@@ -7,7 +7,7 @@ from typing import Literal
 from typer_app.store.connection import Row, Store
 from typer_app.store.published import Query, QueryResult
 
-Change = Literal["scoring", "baseline", "sample"]
+Change = Literal["scoring", "baseline", "sample", "revision", "removal", "shipped"]
 _FINDINGS = Query(
     "gate", "slice, rule, outcome, reason", "gate_findings\nwhere decision_id = {decision}", "place"
 )
@@ -67,6 +67,11 @@ def gated_scorings(store: Store) -> list[GatedScoring]:
         return []
     rows = store.rows("select scoring_id, decision_id, changed from gate_standings")
     return [GatedScoring(**row) for row in rows]
+
+
+def latest_revisions(store: Store) -> dict[str, int]:
+    rows = store.rows("select name, max(revision) as revision from base.test_sets group by name")
+    return {row["name"]: row["revision"] for row in rows}
 
 
 def findings_table(store: Store, decision_id: int) -> QueryResult:

@@ -1,10 +1,89 @@
 """The run that a scorecard is set against."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from typer_app.store.catalog import Scoring
+from typer_app.store.shipments import Shipment
 from typer_app.verdicts import selection
+from typer_app.verdicts.standing import Standings
+
+
+@dataclass(frozen=True)
+class Baselines:
+    scorings: Sequence[Scoring]
+    standings: Standings
+
+    def of(self, scoring: Scoring) -> Scoring | None:
+        """Choose what a version's page sets it against, which is the gate's baseline if it has one.
+
+        A custom vocabulary is set against its own raw system.
+        """
+        return self._chosen(scoring, self.scorings, self.standings.shipments(scoring.system))
+
+    def dated(self, scoring: Scoring) -> Scoring | None:
+        """Choose among what had arrived at the time, so that later ingests do not change it."""
+        known = [
+            other
+            for other in self.scorings
+            if other.system == scoring.system and other.arrival <= scoring.arrival
+        ]
+        firsts = {other.run_id: other.scoring_id for other in reversed(known)}
+        then = [replace(old, is_primary=firsts[old.run_id] == old.scoring_id) for old in known]
+        shipments = self.standings.shipments(scoring.system)
+        shipped = [shipment for shipment in shipments if shipment.shipment_id < scoring.arrival]
+        chosen = self._chosen(scoring, then, shipped)
+        return chosen and self._by_id(chosen.scoring_id)
+
+    def in_use(self, like: Scoring) -> Scoring | None:
+        """Find the shipped version's run that was measured most as `like` was."""
+        shipment = self.standings.in_use(like.system)
+        return shipment and shipped_run(self.scorings, shipment, like)
+
+    def unfailed(self, scoring: Scoring) -> list[Scoring]:
+        """List a run of each earlier version that has not failed the gate, oldest first."""
+        return self._unfailed(scoring, self.scorings)
+
+    def _chosen(
+        self, scoring: Scoring, known: Sequence[Scoring], shipments: Sequence[Shipment]
+    ) -> Scoring | None:
+        raw = [run for run in known if run.run == scoring.run and not run.custom_vocabulary]
+        if scoring.custom_vocabulary and raw:
+            return selection.run_like(raw, scoring.version, scoring)
+        decision = self.standings.of(scoring).decision
+        judged_against = self._by_id(decision.baseline_scoring_id) if decision else None
+        if judged_against and judged_against.run_id != scoring.run_id:
+            return judged_against
+        # An old version's page goes on telling what changed in its day.
+        earlier = selection.earlier_versions(known, scoring)
+        before = [shipment for shipment in shipments if shipment.version in earlier]
+        if before and (shipped := shipped_run(known, before[-1], scoring)):
+            return shipped
+        unfailed = self._unfailed(scoring, known)
+        return unfailed[-1] if unfailed else selection.previous_version(known, scoring)
+
+    def _unfailed(self, scoring: Scoring, known: Sequence[Scoring]) -> list[Scoring]:
+        by_version: dict[str, list[Scoring]] = {}
+        for other in known:
+            by_version.setdefault(other.run, []).append(other)
+        runs = [
+            selection.run_like(by_version[f"{scoring.system}@{version}"], version, scoring)
+            for version in selection.earlier_versions(known, scoring)
+        ]
+        return [run for run in runs if run and not self.standings.has_failed(run)]
+
+    def _by_id(self, scoring_id: int | None) -> Scoring | None:
+        return next((other for other in self.scorings if other.scoring_id == scoring_id), None)
+
+
+def shipped_run(scorings: Sequence[Scoring], shipment: Shipment, like: Scoring) -> Scoring | None:
+    """Find the run whose rate was accepted. A later measurement does not take its place."""
+    runs = [run for run in scorings if run.is_primary and run.run == shipment.run]
+    if not runs:
+        return None
+    alike = selection.most_like(runs, like)
+    accepted = [run for run in alike if run.date <= shipment.measured_on]
+    return selection.scored_like(scorings, accepted[-1] if accepted else alike[0], like)
 
 
 def baseline(scorings: Sequence[Scoring], scoring: Scoring) -> Scoring | None:

@@ -48,6 +48,7 @@ class Decision:
     custom_vocabulary: str | None = None
     signature: str = ""
     baseline: str | None = None
+    shipped: str | None = None  # the version that was in use
     decided_on: str = ""
     findings: list[Finding] = field(default_factory=list)  # the worst first
     policy: list[Row] = field(default_factory=list)

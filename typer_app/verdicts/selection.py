@@ -1,7 +1,6 @@
 """Find the run that a user means, and the runs that it is measured against."""
 
 import datetime
-import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,8 +9,8 @@ from typing import Any
 from typer_app.errors import ScorecardError
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
+from typer_app.verdicts import version_order
 
-_NUMBERED = re.compile(r"[vV]?(\d{1,6}(?:\.\d{1,9})*)(?![0-9A-Za-z])")
 _LISTED = 20
 
 
@@ -190,27 +189,25 @@ def most_like(found: Sequence[Scoring], like: Scoring) -> list[Scoring]:
 
 
 def versions(scorings: Sequence[Scoring], system: str) -> list[str]:
-    """Oldest first: as first measured, except that numbered versions keep their numbers' order."""
-    measured = list(dict.fromkeys(each.version for each in scorings if each.system == system))
-    numbers = {
-        version: [int(part) for part in found[1].split(".")]
-        for version in measured
-        if (found := _NUMBERED.match(version))
-    }
-    by_number = iter(sorted(numbers, key=numbers.__getitem__))
-    return [next(by_number) if version in numbers else version for version in measured]
+    """List a system's versions, oldest first."""
+    return version_order.in_order(run.version for run in scorings if run.system == system)
+
+
+def earlier_versions(scorings: Sequence[Scoring], scoring: Scoring) -> list[str]:
+    order = versions(scorings, scoring.system)
+    return order[: order.index(scoring.version)]
 
 
 def previous_version(scorings: Sequence[Scoring], scoring: Scoring) -> Scoring | None:
-    order = versions(scorings, scoring.system)
-    if not (earlier := order[: order.index(scoring.version)]):
-        return None
-    found = [
-        each
-        for each in scorings
-        if each.is_primary and (each.system, each.version) == (scoring.system, earlier[-1])
-    ]
-    return scored_like(scorings, most_like(found, scoring)[-1], scoring)
+    earlier = earlier_versions(scorings, scoring)
+    return run_like(scorings, earlier[-1], scoring) if earlier else None
+
+
+def run_like(scorings: Sequence[Scoring], version: str, like: Scoring) -> Scoring | None:
+    """Find the latest run of another version of this system that was measured most as `like`."""
+    name = like.system, version
+    runs = [run for run in scorings if run.is_primary and (run.system, run.version) == name]
+    return scored_like(scorings, most_like(runs, like)[-1], like) if runs else None
 
 
 def _preferring(found: Sequence[Scoring], test: Callable[[Scoring], bool]) -> list[Scoring]:

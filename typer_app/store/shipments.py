@@ -1,0 +1,56 @@
+"""The record of which version of each system was put to use, and when."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from typer_app.store.connection import Store
+
+
+@dataclass(frozen=True)
+class Shipment:
+    """A row of base.shipments."""
+
+    shipment_id: int
+    system: str
+    version: str
+    shipped_at: datetime.datetime  # in UTC
+    measured_on: datetime.date  # of the version's latest run, whose rate was accepted
+    earlier_versions: list[str]  # a pass of one of these is history, and does not lapse
+
+    @property
+    def run(self) -> str:
+        return f"{self.system}@{self.version}"
+
+    @property
+    def shipped_on(self) -> datetime.date:
+        return self.shipped_at.date()
+
+
+def stored(store: Store) -> list[Shipment]:
+    """Read every shipment, oldest first. The last one of a system is the version in use."""
+    return [
+        Shipment(**row) for row in store.rows("from base.shipments order by shipped_at, version")
+    ]
+
+
+def add(
+    store: Store,
+    system: str,
+    version: str,
+    measured_on: datetime.date,
+    earlier_versions: Sequence[str],
+) -> Shipment:
+    """Record a version as the one in use, even if a merged store's clock was ahead of this one."""
+    now = datetime.datetime.now(datetime.UTC).replace(tzinfo=None)
+    after_others = [
+        other.shipped_at + datetime.timedelta(microseconds=1)
+        for other in stored(store)
+        if other.system == system
+    ]
+    shipped_at = max([now, *after_others])
+    shipment = Shipment(
+        store.next_id(), system, version, shipped_at, measured_on, list(earlier_versions)
+    )
+    store.insert("shipments", **asdict(shipment))
+    return shipment
