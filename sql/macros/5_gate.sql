@@ -62,6 +62,7 @@ select
     decision_id,
     run_id,
     scoring_id,
+    decided_on,
     outcome,
     case
         when is_outdated then 'revision'

@@ -3,7 +3,9 @@
 --   decision_id: The last decision that was made on this scoring; NULL if there is none.
 --   outcome: pass, fail or undecided; NULL if no decision stands.
 --   changed: Why none stands: revision, scoring, sample or baseline if that is not the one that was judged; removal if a run of the version that did not pass is gone; shipped if another version has been shipped since.
-with last as (from _decisions() qualify decision_id = max(decision_id) over (partition by scoring_id)),
+with last as (
+    from _decisions() qualify row_number() over (partition by scoring_id order by decided_on desc, decision_id desc) = 1
+),
 
 seen as (
     select runs.run_id, bool_or(runs.run_id = judged.run_id) as is_judged_itself

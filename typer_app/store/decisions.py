@@ -44,12 +44,12 @@ def add(store: Store, run_id: int, decision: Row) -> int:
 
 
 def stored(store: Store) -> list[StoredDecision]:
-    """Oldest first."""
+    """Read every decision, oldest first. After a merge, that is not the order of the ids."""
     if not store.row("from base.gate_decisions limit 1"):
         return []
     rows = store.rows(
-        "select decision_id, scoring_id, decision, decided_on, gate_decisions.outcome"
-        " from _decisions() inner join gate_decisions using (decision_id) order by all"
+        "select decision_id, scoring_id, decision, decided_on, outcome from _decisions()"
+        " natural join base.gate_decisions order by decided_on, decision_id, scoring_id"
     )
     return [
         StoredDecision(

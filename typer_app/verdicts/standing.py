@@ -154,7 +154,7 @@ class Standings:
     def _history(self, scorings: Sequence[Scoring]) -> list[tuple[Scoring, Decision]]:
         """List the decisions on these scorings: by revision, then by run, then as made."""
         made = {
-            (scoring.revision, scoring.date, decision_id): (scoring, decision)
+            (scoring.revision, scoring.date, decision.decided_on, decision_id): (scoring, decision)
             for scoring in scorings
             for decision_id, decision in self._made.get(scoring.scoring_id, {}).items()
         }
