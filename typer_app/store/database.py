@@ -2,6 +2,7 @@
 
 Closing any handle on a file drops all of the process's locks on it, and a notebook that calls us
 may hold one. So we touch the file's bytes only after DuckDB has said that nothing here has it open.
+Windows replaces no file that is open, so we close our own handles before we replace one.
 """
 
 import glob
@@ -11,7 +12,7 @@ import stat
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -19,13 +20,14 @@ from filelock import FileLock, Timeout
 
 from typer_app.errors import ScorecardError
 from typer_app.store import schema
-from typer_app.store.connection import Store
+from typer_app.store.connection import Store, identifier, literal
 from typer_app.store.failures import RECOVER, check_format, explained, is_held
 
 WAIT_SECONDS = 5.0
 # Older DuckDB clients cannot open the default storage format.
 _OLD_CLIENTS = {"storage_compatibility_version": "v1.0.0"}
-# Given a file of another kind, DuckDB would fetch an extension to read it.
+# DuckDB would download an extension to replay a log, or to read a file of another kind. It does
+# both while it connects, so a later `set` comes too late.
 _OFFLINE = {"autoinstall_known_extensions": "false"}
 
 
@@ -85,6 +87,7 @@ class Database:
             if lock.lock_counter == 1:
                 self._seen_current = False
                 self._discard_draft()
+                shutil.rmtree(self.beside("scratch"), ignore_errors=True)
             yield
         finally:
             lock.release()
@@ -92,12 +95,12 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Store]:
         with explained(self.path):
-            with self._opened() as store:
+            with self.reading_as_it_is() as store:
                 if schema.is_current(store):
                     self._seen_current = True
                     yield store
                     return
-            with self._upgraded() as database, database._opened() as store:
+            with self._upgraded() as database, database.reading_as_it_is() as store:
                 yield store
 
     @contextmanager
@@ -107,7 +110,7 @@ class Database:
             with self.reading() as store:
                 yield store
         else:
-            with closing(duckdb.connect()) as connection:
+            with closing(duckdb.connect(config={**_OFFLINE})) as connection:
                 schema.migrate(store := Store(connection), 0, schema.current_format())
                 yield store
 
@@ -142,9 +145,62 @@ class Database:
                     connection.execute("checkpoint")
                 # DuckDB would replay a log that outlived its file into the new one.
                 self.beside("wal").unlink(missing_ok=True)
-                draft.replace(self.file)
+                self._put_draft_at(self.file)
             finally:
                 self._discard_draft()
+
+    @contextmanager
+    def rewriting(self) -> Iterator[Store]:
+        """Change the store in one transaction, and leave no deleted text in the file's bytes.
+
+        Deleted text lingers in a DuckDB file. So the change is made in a copy, and what remains
+        is written to a new file, which takes the store's place only if all of that succeeds.
+        """
+        with self.exclusive(), explained(self.path), self.scratch() as copy:
+            self.check_replaceable()
+            if self.path.exists():
+                self._bring_up_to_date()
+                self._fold_in_log()
+                copy.take_copy_of(self)
+            else:
+                with copy.writing():
+                    pass
+            with ExitStack() as held:
+                if self.path.exists():
+                    # What another program wrote meanwhile would be lost, so writers are kept out.
+                    held.enter_context(self.reading_as_it_is())
+                with copy.writing() as store:
+                    yield store
+                with self.replacing() as fresh:
+                    name = fresh.values("select current_database()")[0]
+                    fresh.execute(f"attach {literal(copy.file)} as former (read_only)")
+                    fresh.execute(f"copy from database former to {identifier(name)}")
+                    fresh.execute("detach former")
+                    held.close()
+
+    @contextmanager
+    def scratch(self) -> Iterator["Database"]:
+        """Give a private place for another store. The next writer clears what a kill leaves."""
+        with self.exclusive():
+            with explained(self.path):
+                (parent := self.beside("scratch")).mkdir(exist_ok=True)
+                folder = Path(tempfile.mkdtemp(dir=parent))
+            try:
+                yield Database(folder / "copy.duckdb", fill_tables=self._fill_tables)
+            finally:
+                shutil.rmtree(folder)
+                if not any(parent.iterdir()):
+                    parent.rmdir()
+
+    def take_copy_of(self, original: "Database") -> None:
+        """Copy another store to this path and upgrade the copy. The original is only read."""
+        with explained(original.path), original.reading_as_it_is():
+            shutil.copyfile(original.file, self.file)
+            if original.beside("wal").exists():
+                shutil.copyfile(original.beside("wal"), self.beside("wal"))
+        with explained(original.path), self._transaction() as store:
+            if not schema.is_current(store):
+                self.upgrade(store, schema.format_of(store))
 
     def upgrade(self, store: Store, from_format: int) -> None:
         before = set(schema.tables(store))
@@ -187,26 +243,28 @@ class Database:
             return
         with tempfile.TemporaryDirectory() as folder:
             copy = Database(Path(folder) / self.file.name, fill_tables=self._fill_tables)
-            shutil.copyfile(self.file, copy.file)
-            if self.beside("wal").exists():
-                shutil.copyfile(self.beside("wal"), copy.beside("wal"))
-            with copy._transaction() as store:
-                copy.upgrade(store, schema.format_of(store))
+            copy.take_copy_of(self)
             yield copy
 
     def _bring_up_to_date(self) -> None:
         if self._seen_current:
             return
-        with self._opened() as store:
+        with self.reading_as_it_is() as store:
             found, is_current = schema.format_of(store), schema.is_current(store)
         if found < schema.current_format():
-            # Closing a writer folds any log into the file, so that the backup is whole.
-            self._patiently(self._connect_to_write).close()
-            self._copy_to(self.beside(f"format-{found}.backup"))
+            self._fold_in_log()
+            self._copy_to_draft()
+            self._put_draft_at(self.beside(f"format-{found}.backup"))
         if not is_current:
             with self._transaction() as store:
                 self.upgrade(store, found)
         self._seen_current = True
+
+    def _fold_in_log(self) -> None:
+        """Move the commits that a crash left in the log into the file, so that it is whole."""
+        if self.beside("wal").exists():
+            with closing(self._patiently(self._connect_to_write)) as connection:
+                connection.execute("checkpoint")
 
     @contextmanager
     def _transaction(self) -> Iterator[Store]:
@@ -225,11 +283,12 @@ class Database:
         # Opening it fails if the holder is a writer, and keeps writers out meanwhile.
         with closing(_connect(self.file, read_only=True)):
             self.check_replaceable()
-            self._copy_to(self.file)
+            self._copy_to_draft()
+        self._put_draft_at(self.file)
         return _connect(self.file, read_only=False)
 
-    def _copy_to(self, target: Path) -> None:
-        """Byte for byte, and complete or not at all."""
+    def _copy_to_draft(self) -> None:
+        """Copy the file byte for byte, completely or not at all."""
         draft = self.beside("draft")
         try:
             with self.file.open("rb") as original, draft.open("wb") as copy:
@@ -237,13 +296,25 @@ class Database:
                 shutil.copyfileobj(original, copy, 1 << 22)
                 copy.flush()
                 os.fsync(copy.fileno())
-                draft.replace(target)
+        except BaseException:
+            self._discard_draft()
+            raise
+
+    def _put_draft_at(self, target: Path) -> None:
+        try:
+            self.beside("draft").replace(target)
+        except PermissionError:
+            raise ScorecardError(
+                "the file cannot be replaced, as happens on Windows while a program has it open",
+                "Close it there, and run this again. Nothing was changed.",
+                path=target,
+            ) from None
         finally:
             self._discard_draft()
 
     @contextmanager
-    def _opened(self) -> Iterator[Store]:
-        """To read, once it is known to be a store that this release understands."""
+    def reading_as_it_is(self) -> Iterator[Store]:
+        """Open a store of any known format to read, without upgrading it."""
         self.check_exists()
         with closing(self._patiently(self._connect_to_read)) as connection:
             store = Store(connection)
@@ -256,10 +327,11 @@ class Database:
 
     def _connect_to_read(self) -> duckdb.DuckDBPyConnection:
         try:
-            return _connect(self.file, read_only=True, config=_OFFLINE)
-        except duckdb.ConnectionException:
-            # The caller has it open too. If that is to read, plain settings share their instance.
             return _connect(self.file, read_only=True)
+        except duckdb.ConnectionException:
+            # The caller has it open too. If that is to read, plain settings share their instance,
+            # which has replayed any log already.
+            return _prepared(duckdb.connect(self.file, read_only=True))
 
     def _patiently(
         self, connect: Callable[[], duckdb.DuckDBPyConnection]
@@ -293,11 +365,15 @@ class Database:
 def _connect(
     path: Path, *, read_only: bool, config: dict[str, str] | None = None
 ) -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(path, read_only=read_only, config={**(config or {})})
+    connection = duckdb.connect(path, read_only=read_only, config={**_OFFLINE, **(config or {})})
     if not read_only:
         # Apart from readers' temporary files, so that the next writer can clear a killed one's.
         spill = path.with_name(f"{path.name.removesuffix('.draft')}.spill")
         connection.execute("set temp_directory = ?", [str(spill)])
+    return _prepared(connection)
+
+
+def _prepared(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     connection.execute(
         "set autoinstall_known_extensions = false; set enable_progress_bar = false;"
         "set python_enable_replacements = false; set write_buffer_row_group_count = 1"

@@ -19,6 +19,11 @@ _FILE_ERRORS = (
 )
 _WRITE_SIGNS = ("No space", "too large", "quota", "Permission denied", "Read-only", "not write")
 _FOREIGN_SIGNS = ("not a valid DuckDB", "sqlite")
+_HELD_SIGNS = ("Could not set lock", "already open", "used by another process")
+
+
+class DiskError(ScorecardError):
+    """The disk refused a file, as it does when it is full."""
 
 
 @contextmanager
@@ -30,7 +35,7 @@ def explained(path: Path) -> Iterator[None]:
         raise ScorecardError(cause, "Close that connection first.", path=path) from None
     except OSError as error:
         cause = error.strerror or str(error)
-        raise ScorecardError(cause, _MAKE_ROOM, path=error.filename or path) from None
+        raise DiskError(cause, _MAKE_ROOM, path=error.filename or path) from None
     except duckdb.Error as error:
         detail = str(error).splitlines()[0]
         if any(sign in detail.replace(str(path.resolve()), "") for sign in _FOREIGN_SIGNS):
@@ -38,7 +43,7 @@ def explained(path: Path) -> Iterator[None]:
         if not (isinstance(error, _FILE_ERRORS) or "Corrupt" in detail):
             raise
         if any(sign in detail for sign in _WRITE_SIGNS):
-            raise ScorecardError(f"cannot write ({detail})", _MAKE_ROOM, path=path) from None
+            raise DiskError(f"cannot write ({detail})", _MAKE_ROOM, path=path) from None
         raise ScorecardError(f"the file is damaged ({detail})", RECOVER, path=path) from None
 
 
@@ -53,4 +58,4 @@ def check_format(found: int, path: Path) -> None:
 
 def is_held(error: duckdb.IOException) -> bool:
     """Whether another process's lock is all that stands in the way."""
-    return "Could not set lock" in str(error) or "already open" in str(error)
+    return any(sign in str(error) for sign in _HELD_SIGNS)
