@@ -57,6 +57,14 @@ class Database:
     def backups(self) -> list[Path]:
         return sorted(self.file.parent.glob(f"{glob.escape(self.file.name)}.format-*.backup"))
 
+    def delete_backups(self) -> list[str]:
+        """Delete the copies that upgrades made, and return their names."""
+        backups = self.backups()
+        with explained(self.path):
+            for backup in backups:
+                backup.unlink()
+        return [backup.name for backup in backups]
+
     def check_exists(self) -> None:
         if not self.path.exists():
             self._check_link()

@@ -25,6 +25,11 @@ def scripts(folder: str) -> list[Traversable]:
     return sorted((file for file in found if file.name.endswith(".sql")), key=lambda f: f.name)
 
 
+def statement(name: str) -> str:
+    """Read SQL that is too long to stand in the code, from sql/statements."""
+    return (files("typer_app.sql") / "statements" / f"{name}.sql").read_text("utf-8")
+
+
 def current_format() -> int:
     """Each migration is one format version."""
     return len(scripts("migrations"))
