@@ -18,3 +18,7 @@ alter table base.hypotheses add column failed boolean;
 
 -- Whether the user or the file gave the language mode. Earlier releases did not record it.
 alter table base.runs add column language_mode_stated boolean;
+
+-- Set on a decision whose intervals have changed since, as when its test set gained speakers.
+-- After this script, the upgrade regroups the stored counts whose speakers have no labels.
+alter table base.gate_decisions add column is_regrouped boolean;
