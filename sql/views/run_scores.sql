@@ -58,10 +58,12 @@ select
     scorings.signature,
     scorings.weights as traffic_mix,
     weighted_wer, weighted_wer_low, weighted_wer_high,
-    weighted_cer, weighted_cer_low, weighted_cer_high
+    weighted_cer, weighted_cer_low, weighted_cer_high,
+    coalesce(failures.failed, 0) as failed
 from _heads() as heads
 inner join base.scorings as scorings on heads.scoring_id = scorings.scoring_id
 inner join base.runs as runs on scorings.run_id = runs.run_id
+left join _failed_requests() as failures on runs.run_id = failures.run_id
 left join languages on heads.scoring_id = languages.scoring_id
 left join (from _metrics() where language is null) as metrics on heads.scoring_id = metrics.scoring_id
 left join _measures('whole') as total on heads.scoring_id = total.scoring_id

@@ -26,7 +26,7 @@ _STATUS = {
     "unchanged": "Nothing changed in the run: these {} were stored already.",
     "dry_run": "Dry run: nothing was stored. It would store {}.",
 }
-_COUNTS = ("Utterances", "Missing", "Empty", "Extra")
+_COUNTS = ("Utterances", "Missing", "Empty", "Failed", "Extra")
 _INPUTS_SHOWN = 8
 _NAMING = itemgetter(
     *("system", "version", "date", "test_set"),
@@ -47,7 +47,10 @@ def ingested(result: Ingested) -> Blocks:
     if result.runs:
         yield from _several(result)
         return
-    counts = f"{result.missing:,} missing, {result.empty:,} empty, {result.extra:,} extra"
+    counts = (
+        f"{result.missing:,} missing, {result.empty:,} empty, {result.failed:,} failed, "
+        f"{result.extra:,} extra"
+    )
     yield _read(result, f"{counted(result.utterances, 'utterance')} (hypotheses: {counts})")
     if result.scorecard:
         yield from cards.brief(result.scorecard)

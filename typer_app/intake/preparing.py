@@ -6,6 +6,7 @@ import polars as pl
 
 from typer_app.align.sharing import share_out
 from typer_app.intake import attributes
+from typer_app.intake.failed_requests import without_error_text, without_failed_recordings
 from typer_app.intake.forgotten import Digests, check_recordings, is_forgotten
 from typer_app.intake.recipe import Recipe
 from typer_app.intake.request import Request
@@ -29,6 +30,11 @@ def prepared(
     forgotten = is_forgotten(frame, digests)
     if paired.by_recording:
         check_recordings(paired, forgotten, digests)
+    if not request.is_human:
+        frame = without_error_text(frame)
+        if paired.recordings is not None:
+            frame, recordings = without_failed_recordings(frame, paired.recordings)
+            paired = replace(paired, recordings=recordings)
     if paired.recordings is not None:
         # First, so that a forgotten speaker's part of a recording goes with their segments.
         frame = _shared_out(frame, paired.recordings, recipe, stored)

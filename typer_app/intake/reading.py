@@ -30,7 +30,7 @@ from typer_app.text.normalizer import Normalizer
 from typer_app.text.resolve import newer_version_note
 from typer_app.wording import counted, listed
 
-_OUTPUTS = ("hypothesis", "detected_language", "hypothesis_turns", "latency")
+_OUTPUTS = ("hypothesis", "detected_language", "hypothesis_turns", "latency", "failed")
 
 
 @dataclass(frozen=True)
@@ -227,6 +227,7 @@ def _run(request: Request, date: datetime.date, paired: Paired, *content: pl.Dat
         custom_vocabulary=request.custom_vocabulary,
         conditions=conditions,
         skips_missing=skips,
+        language_mode_stated=request.language_mode is not None,
         extra=len(paired.extra),
         source_format=paired.source.format,
         fingerprint=short_digest([fingerprint(frame) for frame in content], conditions, skips),

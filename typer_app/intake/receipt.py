@@ -42,6 +42,7 @@ class Receipt:
     utterances: int
     missing: int = 0
     empty: int = 0
+    failed: int = 0  # requests that the service answered with an error
     extra: int
     notes: list[str]
     warnings: list[TextWarning] = field(default_factory=list)
@@ -68,6 +69,13 @@ def receipt_of(
     from typer_app.intake import attributes
 
     notes = [*paired.source.notes, *notes]
+    failed = rows.filter("failed")["id"].to_list() if "failed" in rows else []
+    if failed:
+        notes.append(
+            f"The service gave an error in place of a transcript for "
+            f"{counted(len(failed), 'utterance')} ({listed(failed, 3)}). Their words count as "
+            "deleted, and the error's text is not kept. Send them again, then use --replace."
+        )
     if paired.extra:
         notes.append(f"Not scored, because they have no reference: {listed(paired.extra, 3)}.")
     return Receipt(
@@ -77,6 +85,7 @@ def receipt_of(
         ],
         attributes=attributes.names(rows),
         utterances=rows.height,
+        failed=len(failed),
         extra=len(paired.extra),
         notes=notes,
         preview=rows.select("id", "language", "speaker", "reference", "hypothesis")
@@ -100,7 +109,7 @@ def combined(receipts: Sequence[Receipt]) -> Receipt:
     }
     counts: dict[str, Any] = {
         name: sum(getattr(each, name) for each in receipts)
-        for name in ("missing", "empty", "extra")
+        for name in ("missing", "empty", "failed", "extra")
     }
     notes = _grouped(receipts, lambda each: each.notes)
     kinds = _grouped(receipts, lambda each: [warning["kind"] for warning in each.warnings])

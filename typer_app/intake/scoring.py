@@ -40,7 +40,8 @@ def score_run(
 ) -> NewScoring:
     """`rows` has the test set's utterances with `hypothesis` and, if imported, `alignment`."""
     missing = rows["hypothesis"].null_count()
-    empty = int((rows["hypothesis"].str.strip_chars() == "").sum())
+    failed = rows["failed"].count() if "failed" in rows else 0
+    empty = int((rows["hypothesis"].str.strip_chars() == "").sum()) - failed
     if skips_missing:
         rows = rows.drop_nulls("hypothesis")
     if rows.is_empty():

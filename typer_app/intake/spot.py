@@ -8,6 +8,7 @@ from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.measures.elements.spot_check import check_spots
 from typer_app.readers import read
+from typer_app.readers.error_text import is_printed_error
 from typer_app.readers.ids import with_ids_of
 from typer_app.readers.shape import ReadOptions, Transcripts
 from typer_app.readers.spot_sheet import read_sheet, write_empty_sheet
@@ -31,6 +32,11 @@ def match_sheet(
 ) -> pl.DataFrame:
     rows = read_sheet(sheet, ReadOptions(encoding=options.encoding))
     heard = read(transcripts, "run", options).frame
+    # A service's error holds no element, and must not be quoted as the nearest words.
+    text = pl.col("hypothesis")
+    heard = heard.with_columns(
+        hypothesis=pl.when(is_printed_error(text)).then(pl.lit("")).otherwise(text)
+    )
     return check_spots(
         with_transcripts(rows, heard, canonical_language(language or "und")), normalizer
     )

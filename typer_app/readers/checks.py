@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from typer_app.readers.error_text import has_error_form
 from typer_app.readers.limits import MAX_WORDS
 from typer_app.readers.rows import first_row, place_of, row_error
 from typer_app.wording import counted, quoted
@@ -61,6 +62,8 @@ def check_length(frame: pl.DataFrame, role: str) -> None:
 def _check_speech(frame: pl.DataFrame, role: str, allowed: float) -> Iterator[str]:
     text = pl.col(role)
     suspects = frame.filter(text.str.contains(_SIGNS)).filter(text.str.contains(_SUSPECT))
+    if role == "hypothesis":  # a service's error is a failed request, and must not be quoted
+        suspects = suspects.filter(~has_error_form(text))
     for pattern, (what, remedy) in _NOT_SPEECH.items() if suspects.height else ():
         found = suspects.filter(text.str.contains(pattern))
         for row in found.head(1).iter_rows(named=True):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from typer_app.readers.error_text import FAILED_RESPONSE
 from typer_app.readers.files import File
 from typer_app.readers.rows import Reading, Rows
 from typer_app.readers.scored import fstalign, per_utt, pra, sgml, speechbrain
@@ -22,7 +23,6 @@ from typer_app.readers.toolkits import (
     plain_text,
     trn,
 )
-from typer_app.wording import quoted
 
 Found = Rows | TextTable | Transcripts
 
@@ -61,9 +61,8 @@ def _response(
     """One JSON object for each recording, which only the file's name identifies."""
 
     def read(file: File, reading: Reading) -> Rows:
-        if reading.side == "run" and (said := vendors.failure(file.json)):
-            note = f"{file.path} holds no transcript, so it counts as missing: {quoted(said)}."
-            return Rows([{"id": file.label, "hypothesis": None}], (note,))
+        if reading.side == "run" and vendors.failure(file.json):
+            return Rows([{"id": file.label, "hypothesis": FAILED_RESPONSE}])
         try:
             return recording_rows(file, reading, tracks(file.json))
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):

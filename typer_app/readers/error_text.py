@@ -1,0 +1,124 @@
+"""Tell the text of a service's error, saved in place of a transcript, from speech.
+
+The text often differs in every row, so it is known by its form. People also speak of errors, so a
+text of that form is still speech if its reference says much the same.
+"""
+
+import polars as pl
+from rapidfuzz import fuzz, utils
+
+# What a reader gives as the text of a response that it knows to be an error.
+FAILED_RESPONSE = "[failed request]"
+
+_TROUBLE = "error|erreur|fehler|erro|errore|ошибка|خطأ|错误|exception|failed|failure|timeout|échec"
+_STATUS = r"[45][0-9]{2}"
+_LOG_TIME = r"(?:\[?[0-9]{4}-[0-9-]{5}[ T][0-9:.,Z+]+\]?[ -]*)?"
+# Forms that only a program writes.
+_PRINTED_OPENINGS = (
+    r"[\W_]*(?:[A-Z]+[ _]){0,2}(?:ERROR|ERR|FAILED|FAILURE|EXCEPTION|TIMEOUT|FATAL)"
+    rf"(?:_[A-Z_]|\s*[:|]|\W+{_STATUS}\b)",
+    r"(?:[A-Z]+_)+(?:ERROR|FAILED|FAILURE|TIMEOUT)\b",
+    rf"(?i)[\[<(](?:\w+[ _]){{0,2}}(?:{_TROUBLE}|timed out|errno|winerror)(?:\b[^\]>)]*)[\]>)]\s*$",
+    r"(?i)[\[<](?:error|errno [0-9-]+|winerror [0-9]+)[\]>]",
+    r"\W*(?:\w+\.)*[A-Z][A-Za-z0-9]+(?:Error|Exception|Timeout)\b",  # the class of an exception
+    r"(?:\w+\.)+(?:errors?|exceptions?)\.\w+|HTTPS?ConnectionPool\(|<_\w+RpcError",
+    r"Traceback \(most recent call last\)|An error occurred \(\w+\)|rpc error: |curl: \([0-9]+\)",
+    # JSON, or a printed dictionary, with an error that is not null or empty.
+    r"""(?is)b?["'\[]*\s*\{.*?["'](?:errors?|err_?(?:msg|code)|error_?(?:message|code))\\?["']"""
+    r"""\s*:\s*(?:\[?\s*\{\s*\\?["']|\[?\\?["'][^"'\\]|true|[1-9])""",
+    rf"""(?is)\{{.*["'](?:status_?code|status|code)["']\s*:\s*["']?(?:{_STATUS}|error|failed)\b""",
+    rf"(?is)<Response \[{_STATUS}|<(?:!doctype|html|\?xml).*(?:\b{_STATUS}\b|error)",
+    rf"(?i)(?:HTTP/[0-9.]+|status_?code\s*[:=])\s*{_STATUS}\b",
+    rf"(?:{_STATUS}\W+|StatusCode\.)?(?:RESOURCE_EXHAUSTED|DEADLINE_EXCEEDED|INVALID_ARGUMENT"
+    r"|PERMISSION_DENIED|ECONN[A-Z]+|ETIMEDOUT|(?:rate_limit|invalid|insufficient|server)_[a-z]+)",
+    rf"{_STATUS} (?:UNAVAILABLE|INTERNAL|UNAUTHENTICATED)[.:]",
+)
+# A request's id or a key, after a word of trouble near the start.
+_PRINTED_LATER = (
+    rf"(?is).{{0,80}}(?:{_TROUBLE}|timed out|invalid|incorrect|denied|unauthori[sz]ed|exceeded"
+    rf"|\b{_STATUS}\b).{{0,300}}(?:\breq_\w|\brequest[_-]id\b|\bsk[-_][\w*-]{{8}}|\bapi_?key=)"
+)
+_HTTP_REASONS = (
+    "bad request|unauthori[sz]ed|payment required|forbidden|not found|request time-?out"
+    "|(?:payload|request entity) too large|unsupported media type|unprocessable"
+    "|(?:client|server|internal) error|resource has been exhausted"
+)
+_STOCK_PHRASES = (
+    "too many requests|internal (?:server )?error|bad gateway|gateway time-?out"
+    "|service (?:is )?(?:temporarily |currently )?unavailable"
+    "|(?:the )?(?:request|read|connection|operation|read operation) timed out"
+    "|(?:rate[ -]limit|quota|deadline|max retries) (?:exceeded|reached)"
+    "|you exceeded your current quota|(?:invalid|incorrect|missing) api[ -]key|api key not valid"
+    "|(?:transcription|request|recognition|authentication|upload) (?:has )?failed"
+    "|(?:failed to|unable to|could not) (?:transcribe|decode audio|process audio)"
+    "|error (?:transcribing|during transcription|processing (?:audio|file))"
+    "|an? (?:unexpected |unknown |internal )?error (?:has )?occurred|the server had an error"
+    "|the model is overloaded|connection (?:error|refused|aborted|reset by peer)"
+    "|upstream connect error|une erreur (?:est survenue|s.est produite)"
+)
+# Forms that a person could also say.
+_WORDED_OPENINGS = (
+    rf"(?:\w+ ){{0,2}}error(?: code)?\s*(?:[:：]|\W*{_STATUS}\b)",
+    rf"(?:{_TROUBLE}|http|status(?: code)?)\s*(?:[:：]\s*|\W*){_STATUS}\b",
+    rf"(?:{_TROUBLE})\s*(?:[:：(\[]|- |after [0-9])",
+    rf"(?:{_STATUS}\W+)?(?:{_STOCK_PHRASES})\b",
+    rf"{_STATUS}\W+(?:{_HTTP_REASONS})\b",
+)
+_PRINTED = (
+    rf"^\s*{_LOG_TIME}(?:{'|'.join(f'(?:{form})' for form in _PRINTED_OPENINGS)}|{_PRINTED_LATER})"
+)
+_WORDED = rf"(?i)^\W*(?:{'|'.join(_WORDED_OPENINGS)})"
+_ONE_WORD = rf"(?i)^\W*(?:{_TROUBLE}|timed out)\W*$"
+
+_ALIKE = 60  # percent of characters in common; unrelated sentences have about 40
+_OPENING_WORDS = 4
+_SHORTEST_TELLING_WORD = 4  # letters; shorter words are in any sentence
+_LEEWAY = 8  # words that a system may have dropped before its first
+_LONGEST_LABEL = 40  # characters
+
+
+def has_error_form(text: pl.Expr) -> pl.Expr:
+    """Test whether each text has the form of an error, whatever was said."""
+    return text.str.contains(f"(?:{_PRINTED})|(?:{_WORDED})|(?:{_ONE_WORD})")
+
+
+def is_printed_error(text: pl.Expr) -> pl.Expr:
+    """Test whether each text is an error in a form that only a program writes."""
+    return text.str.contains(_PRINTED)
+
+
+def is_error_message(label: pl.Expr) -> pl.Expr:
+    """Test whether each label is a whole error, and no category such as "connection error"."""
+    is_long = label.str.len_chars() > _LONGEST_LABEL
+    is_printed = is_printed_error(label) & label.str.contains(r"\S\s+\S")
+    return is_printed | (is_long & label.str.contains(_WORDED))
+
+
+def failed_requests(hypotheses: pl.Series, references: pl.Series) -> pl.Series:
+    """Tell for each hypothesis whether it is a service's error and not a transcript."""
+    text = pl.col("hypothesis")
+    suspects = (
+        pl.DataFrame({"hypothesis": hypotheses, "reference": references.fill_null("")})
+        .with_row_index()
+        .filter(has_error_form(text))
+        .with_columns(is_printed=is_printed_error(text))
+    )
+    failed = [
+        index
+        for index, hypothesis, reference, is_printed in suspects.iter_rows()
+        if hypothesis == FAILED_RESPONSE or not _was_said(hypothesis, reference, is_printed)
+    ]
+    return pl.repeat(False, len(hypotheses), eager=True).scatter(failed, True).alias("failed")
+
+
+def _was_said(hypothesis: str, reference: str, is_printed: bool) -> bool:
+    written, said = (utils.default_process(text).split() for text in (hypothesis, reference))
+    starts_alike = written[:2] == said[:2] or (is_printed and written[:1] == said[:1])
+    if starts_alike or fuzz.ratio(" ".join(written), " ".join(said)) >= _ALIKE:
+        return True
+    if is_printed:
+        return False
+    if len(written) == 1 and len(said) == 1 and said[0].isascii():
+        return True  # one word may be misheard as any other
+    opening = {word for word in written[:_OPENING_WORDS] if len(word) >= _SHORTEST_TELLING_WORD}
+    return not opening.isdisjoint(said[: _OPENING_WORDS + _LEEWAY])
