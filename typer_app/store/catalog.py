@@ -50,6 +50,8 @@ class Scoring:
     slice_by: Literal["audio", "reference", "speaker"]
     text_warnings: list[TextWarning]
     arrival: int
+    failed: int = 0  # requests that the service answered with an error
+    language_mode_stated: bool = False
 
     @property
     def run(self) -> str:
