@@ -1,4 +1,4 @@
-"""Delete what a user names: a run with all its copies, or a revision of a test set."""
+"""Delete what a user names: a run with all its copies, a spot check, or a test set's revision."""
 
 import shlex
 from collections.abc import Sequence
@@ -29,6 +29,12 @@ def remove_run(store: Store, selector: Selector, *, is_human: bool) -> Row:
         "revisions": [copy.revision for copy in copies],
         "notes": [*notes_on_reopened(reopened), *_notes_on_unused_revision(store, run.test_set)],
     }
+
+
+def remove_spot_check(store: Store, selector: Selector) -> Row:
+    named = selection.only_row(catalog.spot_check_totals(store), selector, "spot check")
+    removal.remove_spot_check(store, named["spot_check_id"])
+    return named
 
 
 def remove_revision(store: Store, name: str | None, revision: int) -> Row:

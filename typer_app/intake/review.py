@@ -19,6 +19,7 @@ FEWEST_SYSTEMS = 3
 _LONGEST_CELL = 32_000  # a spreadsheet cuts what is longer
 # What a spreadsheet may take for a number, a date, a time or a truth value, and write another way.
 _CONVERTIBLE = re.compile(r"(?i)true|false|(?=.*\d)[\W\d]*(?:[^\W\d]{1,9}[\W\d]*)?")
+_ALL_LOST = re.compile(r"\W*[?\ufffd]{2}\W*")
 _SAID = re.compile(r"(?i)said\s*:\s*(?=\S)")  # before a transcript that looks like a mark
 _SHORT_REFERENCE = 2  # words; "ok" may well be the correction of so few
 _LOST_LETTER = re.compile("[?\ufffd]")
@@ -138,6 +139,8 @@ def _write(sheet: Path, text: str) -> None:
 
 def _without_marks(row: SheetRow, stored: str) -> SheetRow:
     """Keep what the row gives as transcripts. A mark may also be typed over the reference."""
+    if _lost_letters(row.reference, stored):
+        return row  # it is refused for that, and its question marks are nobody's mark
     corrected = _transcript(row.corrected, stored, row.consensus)
     # A reference that its key vouches for was not typed over, though it may be out of date.
     is_untouched = _reference_key(row.reference) == row.key.partition("-")[2]
@@ -148,6 +151,11 @@ def _without_marks(row: SheetRow, stored: str) -> SheetRow:
 
 def _transcript(cell: str, stored: str, consensus: str) -> str:
     """Give the cell's transcript, or nothing for a mark. A cell that may be either is refused."""
+    if _ALL_LOST.fullmatch(cell) and not _alike(cell, stored):
+        raise ScorecardError(
+            f"{quoted(cell)} is no transcript, and may have lost its letters",
+            "Save the sheet as CSV UTF-8 or xlsx. To keep the reference, empty the cell.",
+        )
     if said := _SAID.match(cell):
         return cell[said.end() :]
     if not cell or _alike(cell, stored) or (mark := mark_of(cell)) is None:

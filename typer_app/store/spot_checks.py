@@ -19,12 +19,17 @@ class NewSpotCheck:
     notice: str | None
 
 
-def save(store: Store, check: NewSpotCheck, items: pl.DataFrame, *, replace: bool) -> int:
+def save(
+    store: Store, check: NewSpotCheck, items: pl.DataFrame, *, replace: bool, is_dated: bool = True
+) -> int:
+    """Store a spot check and return its id. `is_dated` says whether the user gave its date."""
     content = fingerprint(items)
     earlier = store.row(
         "from base.spot_checks where system = ? and version = ? and date = ?",
         [check.system, check.version, check.date],
     )
+    if replace and not (earlier or is_dated):
+        _check_no_date_is_meant(store, check)
     if earlier and not replace:
         if earlier["fingerprint"] == content:
             return int(earlier["spot_check_id"])
@@ -39,3 +44,13 @@ def save(store: Store, check: NewSpotCheck, items: pl.DataFrame, *, replace: boo
     store.insert("spot_checks", spot_check_id=new_id, fingerprint=content, **asdict(check))
     store.append("spot_check_items", items.with_row_index("position"), spot_check_id=new_id)
     return new_id
+
+
+def _check_no_date_is_meant(store: Store, check: NewSpotCheck) -> None:
+    sql = "select max(date) from base.spot_checks where system = ? and version = ?"
+    if last := store.values(sql, [check.system, check.version])[0]:
+        raise ScorecardError(
+            f"--replace would replace nothing: without --date this spot check is dated today, and "
+            f"that of {check.system}@{check.version} is dated {last}.",
+            f"To overwrite it, add --date {last}. To store a new one, leave out --replace.",
+        )
