@@ -17,6 +17,7 @@ GENERATED, CUSTOM = ".scorecard", "site-custom"
 PREVIEW = f"{GENERATED}/preview"  # laid out like its parent, with the site inside it
 TRANSCRIPTS = ("none", "examples", "all")
 CLIPS = "assets/scorecard/clips"  # in the site
+PASSAGE_INDEX = "passages.js"  # a page that is opened from a folder may load a script, but not JSON
 
 
 @dataclass(frozen=True)

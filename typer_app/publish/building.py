@@ -5,7 +5,7 @@ import gc
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -27,6 +27,7 @@ from typer_app.publish import (
     overview_pages,
     quotes,
     swap,
+    tally,
 )
 from typer_app.publish.cache import Cache
 from typer_app.publish.clips import Clips
@@ -34,7 +35,7 @@ from typer_app.publish.draft import Draft, files_in
 from typer_app.publish.history import OUR_MARK, History
 from typer_app.publish.notes import Notes
 from typer_app.publish.page import TEMPLATES, environment, rendered
-from typer_app.publish.source import Source
+from typer_app.publish.source import Part, Source
 from typer_app.report.privacy import attributes_in
 from typer_app.settings import Settings
 from typer_app.store import Store
@@ -120,6 +121,7 @@ class Build:
         self._notes += [*notes.warnings(draft), *look.warnings(self._look, draft.files)]
         self._notes += [*self._stray_files(), *_on_breakdowns(source), *clips.notes()]
         quoted = {tuple(each) for part in parts for each in part.quoted}
+        counted = _tally(source, parts)
         return Built(
             self._site,
             pages,
@@ -127,6 +129,9 @@ class Build:
             self._notes,
             published,
             clips.missing,
+            fragments=len(counted["fragments"]),
+            ids=len(counted["ids"]),
+            speakers=len(counted["speakers"]),
             breakdowns=_published_attributes(source),
             withheld=_withheld(source),
             is_preview=self._is_preview,
@@ -173,6 +178,13 @@ def _collecting_seldom() -> Iterator[None]:
 def _joined(folder: Path) -> str:
     ordered = sorted(folder.iterdir(), key=lambda file: (file.stem != "base", file.name))
     return "\n".join(file.read_text("utf-8") for file in ordered)
+
+
+def _tally(source: Source, parts: Sequence[Part]) -> tally.Tally:
+    tallies = [part.tally or tally.of_files(part.files) for part in parts]
+    if not source.is_private:  # the examples of warnings are in no table
+        tallies += [tally.of_rows(scoring.text_warnings) for scoring in source.scorings]
+    return tally.joined(tallies)
 
 
 def _withheld(source: Source) -> list[str]:

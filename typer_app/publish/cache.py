@@ -8,6 +8,7 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+from typer_app.publish import tally
 from typer_app.publish.clips import Clips, Span
 from typer_app.publish.draft import Draft, files_in
 from typer_app.publish.page import TEMPLATES
@@ -26,7 +27,7 @@ class Cache:
         program = (Path(__file__).parents[1], Path(str(files("typer_app.sql"))), TEMPLATES)
         libraries = [version(name) for name in ("altair", "babel", "duckdb", "vl-convert-python")]
         own = source.settings
-        settings = [own.site, own.compare, own.scoring.duration_buckets]
+        settings = [own.site, own.compare, own.scoring.duration_buckets, source.mask.digest]
         self._base = repr(
             [libraries, settings, [digest_of(each) for each in (*program, overrides)]]
         )
@@ -61,6 +62,7 @@ class Cache:
     def _save(self, entry: Path, make: Callable[[], Part]) -> None:
         with self._clips.noting() as clips:
             part = make()
+        part.tally = tally.of_files(part.files)
         shutil.rmtree(entry, ignore_errors=True)
         entry.mkdir()
         for number, text in enumerate(part.files.values()):

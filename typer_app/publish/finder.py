@@ -9,8 +9,6 @@ from typer_app.measures.causes.pairing import phrase
 from typer_app.publish.passages import Passage
 from typer_app.publish.quotes import Quote
 
-FILE = "passages.js"  # a page that is opened from a folder may load a script, but not JSON
-
 
 @dataclass(frozen=True)
 class Published:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from typer_app.publish import addresses, call_pages, finder, quotes
+from typer_app.publish import PASSAGE_INDEX, addresses, call_pages, quotes
 from typer_app.publish.finder import Finder, Published
 from typer_app.publish.page import Page, rendered
 from typer_app.publish.passages import LONG
@@ -116,7 +116,7 @@ class _LanguagePages:
             # With one page of whole utterances, the script shows that page's own rows.
             on_page = {quote.row["position"] for quote in listed if len(sheets) == 1}
             entry = partial(self._entry, Page(first, title), on_page)
-            files[posixpath.join(first, finder.FILE)] = found.script(entry)
+            files[posixpath.join(first, PASSAGE_INDEX)] = found.script(entry)
         return files
 
     def _entry(self, page: Page, on_page: set[int], published: Published) -> Values:

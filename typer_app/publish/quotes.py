@@ -83,7 +83,8 @@ class Quote:
     def _has_its_own_file(self) -> bool:
         """A segment may be all that is left of its recording, after `forget`."""
         row = self.row
-        is_of_recording = PurePath(row["audio"] or "").stem == PurePath(row["recording"] or "").stem
+        recording = PurePath(row["stored_recording"] or "")
+        is_of_recording = PurePath(row["audio"] or "").stem == recording.stem
         is_segment = is_of_recording and row["recording"] != row["utterance_id"]
         return not (row["shares_audio"] or is_segment)
 

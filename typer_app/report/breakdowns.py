@@ -11,7 +11,7 @@ from typer_app.store import Row, Store, groups
 from typer_app.store.groups import Gap
 from typer_app.verdicts import gaps
 from typer_app.verdicts.compare import Comparison
-from typer_app.wording import METRIC_NAMES, capitalized
+from typer_app.wording import capitalized
 
 
 @dataclass(frozen=True)
@@ -141,6 +141,6 @@ def changes(comparison: Comparison) -> Iterator[Block]:
         yield Heading(f"By {dimension}")
         yield Table(f"Difference by {dimension}", result, shown, suffix=dimension)
     if comparison.group_tables:
-        note = f"These are {METRIC_NAMES[comparison.overall.metric or 'wer']}s, with the languages "
+        note = f"These are {comparison.overall.named_metric.name}s, with the languages "
         note += "pooled. They are judged against noise, and not against the human floor."
         yield Paragraph(note, tone="aside")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
+from copy import copy
 
 from typer_app.store.connection import Store
 
@@ -32,7 +33,9 @@ def own_cursor(store: Store) -> Iterator[Store]:
     """For one thread."""
     with closing(store.connection.cursor()) as cursor:
         cursor.execute("set enable_progress_bar = false")
-        yield Store(cursor)
+        same_kind = copy(store)  # a store that masks its rows must go on doing so
+        same_kind.connection = cursor
+        yield same_kind
 
 
 def precompute(store: Store, scoring_ids: Collection[int]) -> None:

@@ -113,6 +113,7 @@ _WITH_DETAILS = """
     )
     select listed.*, audio, start, "end", channel, shares_audio, coalesce(spans, []) as spans,
         turns, turn_steps, hypothesis_turns, hypothesis_turn_steps,
+        utterances.recording as stored_recording,
         coalesce(other_references[closest], utterances.reference) as scored_reference
     from (
         select {columns}, language, recording, ref_tokens, hyp_tokens, ops
@@ -166,6 +167,7 @@ class Utterance(TypedDict):
     language: str
     speaker: str | None
     recording: str | None
+    stored_recording: str | None  # with its folders, so it is never shown
     errors: int
     char_errors: int
     reference: str

@@ -1,0 +1,153 @@
+"""Find payment card numbers in text: in figures of any script or in words, whole or in groups."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from typer_app.text.letters import UNSPACED
+from typer_app.text.numbers.speech import habits_of
+from typer_app.text.numbers.spelling import spellings
+from typer_app.text.numbers.writing import ascii_digits, number_languages
+
+FEWEST_DIGITS, _MOST_DIGITS = 13, 19
+_USUAL_DIGITS = (15, 16)
+_MOST_WORDS_BETWEEN = 2  # as in "4111 and then 1111"
+_ISSUER = regex.compile(r"[3-6]|2[2-7]|8[12]|9792")
+_WORD = regex.compile(rf"\d+|[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+", regex.V1)
+_REPEATS = {"double": 1, "triple": 2}  # how many more of the next digit
+# From 0 to 9, where the Unicode CLDR has no rules. A slash separates spellings. Model-written.
+_DIGIT_WORDS = {
+    "ary": "زيرو/صفر واحد جوج/زوج تلاتة/ثلاثة ربعة خمسة ستة سبعة تمنية/ثمنية تسعود/تسعة",
+    "bm": "fu kelen fila saba naani duuru wɔɔrɔ wolonwula/wolonfila seegin/segin kɔnɔntɔn",
+    "nqo": "ߝߏߦߌ߬ ߞߋߟߋ߲߫ ߝߌ߬ߟߊ ߛߓߊ߬ ߣߊ߯ߣߌ߲߫ ߟߏ߯ߟߎ ߥߐ߯ߙߐ ߥߐ߬ߙߏ߲߬ߝߟߊ ߛߋ߯ߜߌ߲ ߞߐ߬ߣߐ߲߬ߕߐ߲",
+}
+
+NumberWords = Mapping[str, str]  # the digits that each folded word stands for
+
+
+class Number(NamedTuple):
+    """One group of figures, or one number word."""
+
+    start: int
+    end: int
+    spelling: str  # folded
+    digits: str
+    place: int  # among the words of the text
+
+
+def number_words(languages: Iterable[str]) -> NumberWords:
+    """Collect the words in which speakers of these languages, or of English, read digits out."""
+    words: dict[str, str] = {}
+    for base in sorted({base for tag in languages for base in number_languages(tag)} - {"en"}):
+        words |= _number_words_of(base)
+    for listed in _DIGIT_WORDS.values():
+        for digit, choices in enumerate(listed.split()):
+            words |= {_folded(word): str(digit) for word in choices.split("/")}
+    return words | _number_words_of("en") | dict.fromkeys(_REPEATS, "")
+
+
+@cache
+def _number_words_of(base: str) -> dict[str, str]:
+    alone = {_folded(word): "0" for word in habits_of(base).zero}
+    parts = {}
+    for value in (*range(101), 1000):
+        for spelling in spellings(value, "cardinal", base):
+            words = [_folded(word) for word in _WORD.findall(spelling.replace("\u00ad", ""))]
+            # A word such as "hundred" has no digits of its own, but keeps the number going.
+            parts |= dict.fromkeys(words, "0")
+            if len(words) == 1 and value < 100:
+                alone[words[0]] = str(value)
+    return parts | alone
+
+
+@lru_cache(maxsize=1 << 16)
+def _folded(word: str) -> str:
+    """Take from a word what normalizers change: case, marks, and the script of its digits."""
+    letters = unicodedata.normalize("NFKD", ascii_digits(word).casefold().replace("ة", "ه"))
+    return regex.sub(r"\p{M}", "", letters)
+
+
+def numbers_in(text: str, words: NumberWords) -> list[Number]:
+    numbers = []
+    for place, match in enumerate(_WORD.finditer(text)):
+        spelling = _folded(match[0])
+        digits = spelling if spelling.isdecimal() else words.get(spelling)
+        if digits is not None:
+            numbers.append(Number(*match.span(), spelling, digits, place))
+    return numbers
+
+
+def series(numbers: Sequence[Number], between: int = _MOST_WORDS_BETWEEN) -> Iterator[list[Number]]:
+    """Group the numbers that follow each other, with at most so many words between two."""
+    group: list[Number] = []
+    for number in numbers:
+        if group and number.place - group[-1].place > between + 1:
+            yield group
+            group = []
+        group.append(number)
+    if group:
+        yield group
+
+
+def digits_of(numbers: Sequence[Number]) -> str:
+    return "".join(_as_read(numbers))
+
+
+def _as_read(numbers: Sequence[Number]) -> list[str]:
+    """Give each number's digits in its place: "forty one" is 41, and "double one" is 11."""
+    digits = [number.digits for number in numbers]
+    for at, (number, following) in enumerate(pairwise(numbers)):
+        is_tens = number.spelling != number.digits and number.digits[1:] == "0"
+        if number.spelling in _REPEATS:
+            digits[at] = following.digits * _REPEATS[number.spelling]
+        elif is_tens and len(following.digits) == 1 and following.digits != "0":
+            digits[at] = number.digits[0]
+    return digits
+
+
+def holds_card(numbers: Sequence[Number]) -> bool:
+    """Tell whether a series from a transcript holds a card number, even a misheard one."""
+    if len(digits_of(numbers)) < FEWEST_DIGITS:
+        return False
+    if any(_is_valid(digits) for digits in _stretches(numbers)):
+        return True
+    # One wrong digit spoils the checksum and gives the other fifteen away.
+    for unbroken in series(numbers, between=0):
+        digits = digits_of(unbroken)
+        is_spelled = any(number.spelling != number.digits for number in unbroken)
+        if len(digits) >= _USUAL_DIGITS[0] and (is_spelled or digits[0] in "3456"):
+            return True
+    return False
+
+
+def cards_in_label(label: str) -> list[Number]:
+    """Find a card number in an id. Ids are full of long numbers, so it must be a valid one."""
+    return [
+        number
+        for unbroken in series(numbers_in(label, {}), between=0)
+        if any(
+            len(digits) in _USUAL_DIGITS and _is_valid(digits) for digits in _stretches(unbroken)
+        )
+        for number in unbroken
+    ]
+
+
+def _stretches(numbers: Sequence[Number]) -> Iterator[str]:
+    """List the digits of neighbouring numbers, since an expiry date may follow a card's."""
+    read = _as_read(numbers)
+    for first in range(len(read)):
+        digits = ""
+        for more in read[first : first + _MOST_DIGITS]:
+            digits += more
+            if FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
+                yield digits
+
+
+def _is_valid(digits: str) -> bool:
+    """Check the issuer's prefix and the Luhn checksum."""
+    doubled = sum(sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
+    return bool(_ISSUER.match(digits)) and (doubled + sum(map(int, digits[::-2]))) % 10 == 0
