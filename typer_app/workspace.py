@@ -23,7 +23,7 @@ from typer_app.intake.arguments import (
 from typer_app.intake.opening import database_of
 from typer_app.report import spot_checks
 from typer_app.results import Agreement, Ingested, Listing, Normalized
-from typer_app.store import Row, archive, catalog, forgetting, removal
+from typer_app.store import Row, archive, catalog, forgetting
 from typer_app.verdicts import selection
 from typer_app.verdicts.compare import by_groups, compare
 from typer_app.verdicts.explanation import ExplainedComparison, explained
@@ -194,7 +194,7 @@ class Workspace:
         )
         with self._database.exclusive():
             with self._database.writing() as store:
-                stored_id = save(store, check, items, replace=replace)
+                stored_id = save(store, check, items, replace=replace, is_dated=bool(date))
             with self._database.reading() as store:
                 return spot_checks.spot_checks(store, stored_id)[0]
 
@@ -327,12 +327,35 @@ class Workspace:
         *,
         baseline: str | None = None,
         baseline_date: Day = None,
+        sources: Inputs | None = None,
+        metadata: Inputs | None = None,
+        format: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        conditions: Mapping[str, str] | None = None,
+        missing: str | None = None,
         **narrowing: Unpack[Narrowing],
     ) -> Decision:
-        """Apply the rules in scorecard.toml, and store the outcome with them."""
+        """Apply the rules in scorecard.toml, and store the outcome with them.
+
+        With `sources`, which are read as by `ingest`, judge them as `run` and store nothing.
+        """
         from typer_app.verdicts import gate
 
         settings, selector = self._settings(), _selector(run, narrowing)
+        reading: dict[str, Any] = {"metadata": metadata, "format": format, "columns": columns}
+        reading |= {"encoding": encoding, "conditions": conditions, "missing": missing}
+        if sources is not None:
+            from typer_app.intake.trial import gate_file, request_of
+
+            request = request_of(run, sources=sources, **reading, **narrowing)
+            against = baseline, as_date(baseline_date)
+            return gate_file(
+                self._database, request, *against, settings, self.folder, self._progress
+            )
+        if metadata is not None or any(reading.values()):
+            remedy = "Add --from FILE, or leave them out to judge the stored run."
+            raise ScorecardError("These options say how to read a file, and none is named.", remedy)
         return gate.run_gate(self._database, selector, baseline, as_date(baseline_date), settings)
 
     def build(self, *, transcripts: str | None = None) -> Built:
@@ -389,24 +412,23 @@ class Workspace:
         *,
         spot_check: bool = False,
         transcriber: str | None = None,
+        revision: int | None = None,
         **narrowing: Unpack[Narrowing],
     ) -> Row:
-        """Delete one run, spot check or second transcription, and return what named it."""
-        if (run is None) == (transcriber is None):
-            raise ScorecardError("Name one thing to remove.", "Give a RUN or --transcriber NAME.")
+        """Delete one run, spot check, second transcription or revision; return what named it."""
+        from typer_app.intake import removing
+
+        if [run, transcriber, revision].count(None) != 2:
+            remedy = "Give a RUN, --transcriber NAME, or --test-set NAME with --revision N."
+            raise ScorecardError("Name one thing to remove.", remedy)
         selector = _selector(run or transcriber, narrowing)
         self._database.check_exists()
         with self._database.writing() as store:
             if spot_check:
-                found = selection.only_row(catalog.spot_check_totals(store), selector, "spot check")
-                removal.remove_spot_check(store, found["spot_check_id"])
-                return found
-            if transcriber:
-                found = selection.only_row(catalog.transcribers(store), selector, "transcription")
-            else:
-                found = vars(selection.exactly(catalog.scorings(store), selector))
-            removal.remove_run(store, found["run_id"])
-            return found
+                return removing.remove_spot_check(store, selector)
+            if revision is not None:
+                return removing.remove_revision(store, selector.test_set, revision)
+            return removing.remove_run(store, selector, is_human=transcriber is not None)
 
     def forget(self, speaker: str, *, test_set: str | None = None) -> forgetting.Forgotten:
         """Take a person's words out of the store's bytes."""
