@@ -176,12 +176,12 @@ def test_real_responses_give_their_known_word_counts(public_data, name, words, s
     assert max(turn["end_time"] - turn["start_time"] for turn in turns) < 25
 
 
-def test_silence_is_empty_and_a_failed_request_is_missing(tmp_path):
+def test_silence_is_empty_and_an_error_is_a_failed_request(tmp_path):
     saved(tmp_path, {"totalBilledTime": "15s", "requestId": "1"}, "out/a.json")
     saved(tmp_path, {"error": {"code": 429, "message": "Quota exceeded"}}, "out/b.json")
     saved(tmp_path, RESPONSES["google"], "out/c.json")
     paired = pair(tmp_path / "out", write(tmp_path, "ref.csv", "id,ref\na,x\nb,y\nc,z\n"))
-    assert column(paired.source, "hypothesis") == ["", None, TEXT]
+    assert column(paired.source, "hypothesis") == ["", "[failed request]", TEXT]
     assert said(paired, "Quota exceeded")
 
 

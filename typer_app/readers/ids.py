@@ -49,6 +49,11 @@ def with_ids_of(source: Transcripts, ids: pl.Series, key: str = "id") -> Transcr
     )
 
 
+def base_names(ids: pl.Series) -> pl.Series:
+    """Strip each id of its folder, extension and case."""
+    return ids.to_frame("id").select(_BASE_NAME).to_series()
+
+
 def count_alike(ours: pl.Series, theirs: pl.Series) -> int:
     """How many of our distinct names are among theirs, in any spelling."""
     first, second = (s.unique().to_frame("id").select(_NUMBER)["id"] for s in (ours, theirs))

@@ -7,6 +7,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.checks import check_length
+from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import count_alike, with_ids_of
 from typer_app.readers.pairing.by_row import Joined, beside, no_match
 from typer_app.readers.pairing.timelines import check_timeline
@@ -42,6 +43,7 @@ def join(run: Transcripts, references: Transcripts) -> Joined | None:
     if is_one:
         ours = pl.repeat(theirs[0], len(ours), eager=True)
     run = with_ids_of(replace(run, frame=run.frame.with_columns(ours.alias(_NAME))), theirs, _NAME)
+    check_no_constant_offset(_named(run, run.frame[_NAME]), _named(references, theirs), "recording")
     if not run.frame[_NAME].is_in(theirs.implode()).any():
         raise no_match(run, ours, references, theirs, "recording")
     if ours.is_unique().all() and theirs.is_unique().all() and not _has_segments(run, references):
@@ -132,6 +134,10 @@ def _is_cut_otherwise(
         # An id may also be a recording's name, as that of NeMo's first segment is.
         return ours.is_unique().all() and by_name >= by_id and theirs.is_duplicated().any()
     return is_one or by_name > 0 or (Trait.SEGMENTS in references.traits and _is_named(run))
+
+
+def _named(source: Transcripts, names: pl.Series) -> Transcripts:
+    return replace(source, frame=names.to_frame("recording"))
 
 
 def _has_segments(run: Transcripts, references: Transcripts) -> bool:

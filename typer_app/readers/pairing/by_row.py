@@ -6,7 +6,9 @@ from typing import NamedTuple
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import check_same_order, with_ids_of
+from typer_app.readers.pairing.moved_rows import check_in_step
 from typer_app.readers.rows import FILE, LINE, PRIVATE_PREFIX, first_row, noted, row_error
 from typer_app.readers.shape import SCHEMA, Trait, Transcripts
 from typer_app.wording import counted, listed, quoted
@@ -42,6 +44,8 @@ def join(run: Transcripts, references: Transcripts) -> Joined:
         outputs = in_order_of(references, run, "id")
     else:
         outputs = by_position(references, run)
+        if "reference" not in outputs:
+            check_in_step(run, references)
         run = noted(run, f"{run.name} and {references.name} were paired row by row, not by id.")
     if run.scored_by:
         # The other tool's tokens are the reference after its normalizer, so they may differ.
@@ -63,6 +67,8 @@ def unmatched(source: Transcripts, base: Transcripts, key: str) -> list[str]:
     """The keys of `source` that `base` lacks. That all of them are is a mistake."""
     keys = source.frame[key]
     strays = keys.filter(~keys.is_in(base.frame[key].implode())).to_list()
+    if strays and key != "speaker":  # Ann and Anna are two people
+        check_no_constant_offset(source, base, key)
     if len(strays) == len(keys):
         raise no_match(source, keys, base, base.frame[key], key)
     return strays

@@ -21,6 +21,13 @@ _SYSTEM_HEADER = re.compile(
     r"|recogni[sz]er|checkpoint|version|supplier|backend|fournisseur|moteur|sistema|modell?o?)"
     r"(?:[ _.-]?(?:id|name|version))?"
 )
+# Headers under which the same sentences are read or played again, as other audio.
+_CONDITION_HEADER = re.compile(
+    r"accent|dialect|gender|genre|\bsexe?\b|\bage\b|age_|region|région|country|city|speaker|reader"
+    r"|voice|locut|person|participant|nois|bruit|snr|\bmic|device|channel|codec|room|environment"
+    r"|condition|distance|speed|style|emotion|session|take|repetition|augment|split|site|group"
+)
+_FEWEST_UTTERANCES = 3
 
 
 class Run(NamedTuple):
@@ -112,13 +119,16 @@ def _check_one_system(table: Transcripts) -> None:
     if not attributes:
         return
     ids_repeat = "id" in frame and _repeat(frame, ["id"])
+    texts_repeat = "reference" in frame and _repeat(frame, ["reference"])
     speech = [c for c in ("reference", "speaker", "recording", "audio", "start") if c in frame]
     headers = {column.name.removeprefix(ATTRIBUTE_PREFIX): column for column in attributes}
     for header in sorted(headers, key=lambda header: not _SYSTEM_HEADER.fullmatch(header)):
         is_named = _SYSTEM_HEADER.fullmatch(header) is not None
-        if not (ids_repeat or is_named):
-            return
         systems = headers[header].alias("system")
+        if not (ids_repeat or is_named) and not (
+            texts_repeat and _tells_runs(frame, header, systems)
+        ):
+            continue
         most = frame.height - 1 if is_named else frame.height // 2
         if not 1 < systems.n_unique() <= max(2, most):
             continue
@@ -131,14 +141,37 @@ def _check_one_system(table: Transcripts) -> None:
         else:
             is_long = "id" not in frame and systems.unique_counts().n_unique() == 1
         if is_long:
-            role = "version" if "version" in header else "system"
+            option = column_option("version" if "version" in header else "system", [header])
+            if "id" in frame and not ids_repeat:
+                option += " --column id=-"
             raise ScorecardError(
                 f"it seems to hold the output of several systems, named in the column "
                 f"{quoted(header)}: {listed(systems.drop_nulls().unique().sort().to_list(), 4)}",
-                f"Store a run for each with {column_option(role, [header])}. If it is all one "
+                f"Store a run for each with {option}. If it is all one "
                 "system's, add --column system=-.",
                 path=table.name,
             )
+
+
+def _tells_runs(frame: pl.DataFrame, header: str, labels: pl.Series) -> bool:
+    """Test whether the same speech comes once under each label of a column of unknown meaning."""
+    if _CONDITION_HEADER.search(header) or frame["reference"].n_unique() < _FEWEST_UTTERANCES:
+        return False
+    audio = [name for name in ("audio", "duration", "start") if name in frame]
+    speech = [name for name in ("reference", "speaker", "language", "recording") if name in frame]
+    speech += audio
+    # Short answers repeat anywhere, but then not equally often under every label.
+    counts = frame.select(*speech, labels).group_by(pl.all()).len()
+    is_even = (pl.len() > 1) & (pl.col("len").n_unique() == 1)
+    even = counts.filter(is_even.over(speech))
+    if 2 * even["len"].sum() <= frame.height or 2 * (even["len"] == 1).sum() <= even.height:
+        return False
+    if "id" not in frame or audio:
+        return True
+    # Ids that differ name different audio, unless they number the rows or hold the label.
+    ids = frame["id"].str.to_lowercase()
+    holds_label = ids.str.contains(labels.str.to_lowercase(), literal=True)
+    return ids.str.contains(r"^\D*\d+$").all() or holds_label.all()
 
 
 def _repeat(frame: pl.DataFrame, columns: list[str]) -> bool:

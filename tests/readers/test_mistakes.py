@@ -1,0 +1,152 @@
+"""Mistakes that the data itself shows are refused, and each refusal's remedy works."""
+
+import random
+import re
+
+import polars as pl
+import pytest
+from support import add, one
+
+from typer_app.errors import ScorecardError
+from typer_app.readers import read_runs
+from typer_app.readers.shape import ReadOptions
+
+SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
+
+
+def sentences(count, seed=0):
+    chance = random.Random(seed)
+    return [
+        " ".join("".join(chance.choices(SYLLABLES, k=2)) for _ in range(10)) for _ in range(count)
+    ]
+
+
+def heard(said, errors=1):
+    """With the first words of ten wrong."""
+    return [" ".join(["xyxy"] * errors + text.split()[errors:]) for text in said]
+
+
+def pair(hypotheses, references):
+    sides = pl.DataFrame({"hypothesis": hypotheses}), pl.DataFrame({"reference": references})
+    return read_runs([sides[0]], [sides[1]], [], ReadOptions())
+
+
+def long_table(header, said):
+    return pl.concat(
+        pl.DataFrame({header: name, "reference": said, "hypothesis": heard(said, errors)})
+        for name, errors in (("greedy", 3), ("beam", 1))
+    )
+
+
+@pytest.mark.parametrize("ids", [None, "shared", "row numbers", "with the label"])
+def test_systems_under_an_unknown_header_are_not_pooled(workspace, ids):
+    row = pl.int_range(pl.len())
+    given = {
+        "shared": row % 8,
+        "row numbers": row,
+        "with the label": pl.format("{}-{}-a", "method", row % 8),
+    }
+    rows = long_table("method", sentences(8))
+    rows = rows.with_columns(id=given[ids]) if ids else rows
+    with pytest.raises(ScorecardError, match="several systems") as refusal:
+        add(workspace, rows)
+    advice = refusal.value.remedy.partition(". ")[0]
+    columns = dict(re.findall(r"--column (\w+)=(\S+)", advice))
+    add(workspace, rows, system=None, columns=columns)
+    rates = dict(workspace.sql("select system, micro_wer from run_scores").iter_rows())
+    assert rates == {"greedy": 0.3, "beam": 0.1}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        long_table("accent", sentences(8)),
+        long_table("batch", sentences(8)).with_columns(duration=pl.int_range(pl.len()) + 1),
+        long_table("batch", ["yes", "no", "stop"] * 9),
+    ],
+    ids=["a condition", "other audio", "commands"],
+)
+def test_sentences_that_are_read_again_are_one_run(rows):
+    assert len(read_runs([rows], [], [], ReadOptions())) == 1
+
+
+@pytest.mark.parametrize(("old", "new"), [(5, 35), (35, 5), (0, 39), (10, 11), (10, 14)])
+def test_a_moved_line_is_named(workspace, tmp_path, old, new):
+    said = sentences(40)
+    lines = heard(said)
+    lines.insert(new, lines.pop(old))
+    (references := tmp_path / "ref.txt").write_text("\n".join(said))
+    (file := tmp_path / "hyp.txt").write_text("\n".join(lines))
+    with pytest.raises(ScorecardError, match="out of step") as refusal:
+        add(workspace, file, reference=references, format="lines")
+    assert refusal.value.line - 1 in (min(old, new), min(old, new) + 1)
+    if old == 5:
+        lines.insert(old, lines.pop(new))
+        file.write_text("\n".join(lines))
+        add(workspace, file, reference=references, format="lines")
+        assert one(workspace, "select micro_wer from run_scores") == {"micro_wer": 0.1}
+
+
+def test_rows_in_another_order_are_refused():
+    said = sentences(40)
+    with pytest.raises(ScorecardError, match="out of step"):
+        pair(heard(sorted(said)), said)
+
+
+@pytest.mark.parametrize("words", [["yes", "no"], ["one", "two", "three", "four"], sentences(5)])
+def test_a_system_that_guesses_among_commands_is_not_refused(words):
+    chance = random.Random(1)
+    for size in [5, 10, 20, 50, 200, 2000] * 4:
+        assert pair(chance.choices(words, k=size), chance.choices(words, k=size))
+
+
+def test_public_systems_are_in_step_until_a_line_moves(public_data):
+    outputs = pl.read_parquet(public_data / "bake-off" / "outputs.parquet")
+    for rows in outputs.filter(pl.col("language").is_in(["ja", "th"])).partition_by("model"):
+        lines = rows["hypothesis"].to_list()
+        assert pair(lines, rows["reference"])
+        lines.insert(60, lines.pop(40))
+        with pytest.raises(ScorecardError, match="out of step"):
+            pair(lines, rows["reference"])
+
+
+def with_ids(ids, **texts):
+    return pl.DataFrame({"id": ids, **texts})
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "remedy"),
+    [
+        ("u{}_16k", "u{}", "Remove"),
+        ("u{}", "u{}_16K", "Add"),
+        ("wav/clean-u{}.wav", "u{}", "Remove"),
+        ("u{}_16k", "u{}_8k", "Change"),
+    ],
+)
+@pytest.mark.parametrize("first", [0, 10])
+def test_ids_that_differ_by_a_constant_are_named(workspace, ours, theirs, remedy, first):
+    said = sentences(20)
+    ids = [(ours if at >= first else theirs).format(at) for at in range(20)]
+    references = with_ids([theirs.format(at) for at in range(20)], reference=said)
+    with pytest.raises(ScorecardError, match=f"{20 - first} ids differ") as refusal:
+        add(workspace, with_ids(ids, hypothesis=heard(said)), reference=references)
+    assert refusal.value.remedy.startswith(remedy)
+    named = re.findall(r"""["'](.+?)["']""", refusal.value.remedy)
+    if remedy == "Add":
+        ids[first:] = [name + named[0] for name in ids[first:]]
+    else:
+        ids = [name.replace(named[0], "".join(named[1:])) for name in ids]
+    (paired,) = read_runs([with_ids(ids, hypothesis=heard(said))], [references], [], ReadOptions())
+    assert paired.source.frame["hypothesis"].to_list() == heard(said)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("u{}0", "u{}"), ("bob_{}", "ann_{}")])
+def test_other_utterances_with_like_ids_are_missing_and_extra(ours, theirs):
+    def side(pattern, role, seed):
+        ids = ["both", *map(pattern.format, range(1, 6))]
+        return [with_ids(ids, **{role: sentences(6, seed)})]
+
+    (paired,) = read_runs(
+        side(ours, "hypothesis", 1), side(theirs, "reference", 2), [], ReadOptions()
+    )
+    assert len(paired.extra) == 5

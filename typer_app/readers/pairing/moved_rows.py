@@ -1,0 +1,146 @@
+"""Refuse rows that pair by position when their texts show that they are out of step."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
+
+from typer_app.errors import ScorecardError
+from typer_app.readers.rows import LINE, row_error
+from typer_app.readers.shape import Transcripts
+
+Rows = NDArray[np.intp]
+
+# Likeness is the percentage of characters in common. Unrelated sentences have about 40.
+_ALIKE = 55
+_CLOSE = 80
+_MARGIN = 20  # by which another reference must fit better than a row's own
+_OPENING = 300  # characters that are compared
+_SENTENCE = 20  # characters, from which a close match is no accident
+_STEPS = (1, -1, 2, -2, 3, -3)
+_FAR_STEPS = (7, -11, 17, -23)  # these show how often another reference fits by chance
+_LEAST_CHANCE = 0.002
+_FALSE_ALARMS = 1e-4  # in a file that is in order
+_SHORTEST_STRETCH = 3
+_SAMPLE = 12
+_MOST_SEARCHED = 50_000
+_REMEDY = "Put the rows in the same order in both files, or give every row an id on both sides."
+
+
+def check_in_step(run: Transcripts, references: Transcripts) -> None:
+    """Refuse a run whose transcripts fit other rows' references better than chance explains.
+
+    A poor system fits every reference badly, so it is never refused for its errors.
+    """
+    texts = _Texts(run.frame["hypothesis"], references.frame["reference"])
+    stretches = [(*rows, step) for step in _STEPS if (rows := texts.stretch_shifted_by(step))]
+    if stretches:
+        first, last, step = min(stretches)
+        raise _out_of_step(run, references, first, first + step, last)
+    if pair := texts.swapped() or texts.reordered():
+        raise _out_of_step(run, references, *pair)
+
+
+class _Texts:
+    def __init__(self, hypotheses: pl.Series, references: pl.Series) -> None:
+        self.written, self.said = _openings(hypotheses), _openings(references)
+        self.size = len(self.said)
+        self.fit = self._likeness(np.arange(self.size), 0)
+        self.poor = np.flatnonzero((self.fit <= 100 - _MARGIN) & (self.written != "").to_numpy())
+        self.is_sentence = (self.written.str.len_bytes() >= _SENTENCE).to_numpy()
+        self._shifted = {step: self._fitting(self.poor, step, _ALIKE) for step in _STEPS}
+        self._needed = self._telling_length()
+
+    def stretch_shifted_by(self, step: int) -> tuple[int, int] | None:
+        """Find the first and last row of a stretch that fits the references `step` rows on."""
+        shifted = self._shifted[step]
+        if len(shifted) < self._needed:
+            return None
+        # A row that fits both references alike, such as an empty one, does not end a stretch.
+        between = np.arange(shifted[0], shifted[-1])
+        in_place = between[self.fit[between] > self._likeness(between, step)]
+        for stretch in np.split(
+            shifted, np.flatnonzero(np.diff(in_place.searchsorted(shifted))) + 1
+        ):
+            if len(stretch) >= self._needed and 2 * len(stretch) > stretch[-1] - stretch[0]:
+                return int(stretch[0]), int(stretch[-1])
+        return None
+
+    def swapped(self) -> tuple[int, int] | None:
+        """Find two neighbouring sentences of which each closely fits the other's reference."""
+        down, up = (self._astray(self._shifted[step], step) for step in (1, -1))
+        rows = np.intersect1d(down, up - 1)
+        return (int(rows[0]), int(rows[0]) + 1) if len(rows) and self._are_distinct() else None
+
+    def reordered(self) -> tuple[int, int] | None:
+        """Find a row and its reference, if nearly all ill-fitting sentences belong elsewhere."""
+        lost = self.poor[self.is_sentence[self.poor] & (self.fit[self.poor] < _ALIKE)]
+        if len(lost) < 2 * _SHORTEST_STRETCH or not self._are_distinct():
+            return None
+        sample, said = lost[:: -(-len(lost) // _SAMPLE)], self.said[:_MOST_SEARCHED].to_list()
+        homes = {}
+        for row in map(int, sample):
+            match = process.extractOne(
+                self.written[row], said, scorer=fuzz.ratio, score_cutoff=_CLOSE
+            )
+            # A system that repeats another row's sentence leaves that row's transcript in place.
+            if match and self.fit[match[2]] < _ALIKE:
+                homes[match[2]] = row
+        return next(
+            ((row, home) for home, row in homes.items() if 2 * len(homes) > len(sample)), None
+        )
+
+    def _astray(self, rows: Rows, step: int) -> Rows:
+        return self._fitting(rows[self.is_sentence[rows] & (self.fit[rows] < _ALIKE)], step, _CLOSE)
+
+    def _are_distinct(self) -> bool:
+        """Tell free speech from a list of commands, any of which may be misheard as another."""
+        return 2 * self.said.n_unique() > self.size
+
+    def _telling_length(self) -> float:
+        """Work out how many rows in a row must fit another reference for it to be no accident."""
+        sample = self.poor[:: 1 + len(self.poor) // 1_000]
+        steps = [step for step in _FAR_STEPS if abs(step) < self.size - max(_STEPS)]
+        by_chance = sum(len(self._fitting(sample, step, _ALIKE)) for step in steps)
+        repeats = self.said.filter(self.said != "").unique_counts().to_numpy().astype(float)
+        chance = max(
+            by_chance / max(1, len(sample) * len(steps)),
+            (repeats * (repeats - 1)).sum() / self.size**2,  # that two references are the same
+            _LEAST_CHANCE,
+        )
+        # Twice that, since up to half the rows of a stretch may say nothing either way.
+        chance = min(2 * chance, (1 + chance) / 2, 0.99)
+        length = np.log(_FALSE_ALARMS / (max(1, len(self.poor)) * len(_STEPS))) / np.log(chance)
+        return max(_SHORTEST_STRETCH, float(length))
+
+    def _fitting(self, rows: Rows, step: int, least: int) -> Rows:
+        likeness = self._likeness(rows, step)
+        return rows[(likeness >= least) & (likeness >= self.fit[rows] + _MARGIN)]
+
+    def _likeness(self, rows: Rows, step: int) -> NDArray[np.float32]:
+        """Compare each of these rows' hypotheses with the reference `step` rows on."""
+        others = np.clip(rows + step, 0, self.size - 1)
+        written, said = self.written.gather(rows).to_list(), self.said.gather(others).to_list()
+        return np.asarray(process.cpdist(written, said, scorer=fuzz.ratio), np.float32)
+
+
+def _openings(texts: pl.Series) -> pl.Series:
+    plain = texts.fill_null("").str.head(_OPENING).str.to_lowercase()
+    return plain.str.replace_all(r"\p{P}", "").str.strip_chars()
+
+
+def _out_of_step(
+    run: Transcripts, references: Transcripts, row: int, home: int, last: int | None = None
+) -> ScorecardError:
+    cause = (
+        f"the rows are out of step with {references.name}: this transcript fits the reference on "
+        f"its {_place(references, home)}, but would be paired with {_place(references, row)}"
+    )
+    if last is not None:
+        cause += f", and so on down to {_place(run, last)}"
+    return row_error(run.frame.row(row, named=True), cause, _REMEDY)
+
+
+def _place(source: Transcripts, row: int) -> str:
+    line = source.frame[LINE][row] if LINE in source.frame else None
+    return f"line {line}" if line else f"row {row + 1}"
