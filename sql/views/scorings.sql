@@ -24,8 +24,15 @@ select
     scorings.scored_by,
     scorings.slice_by,
     scorings.warnings as text_warnings,
-    coalesce(scorings.arrival, scorings.scoring_id) as arrival
+    coalesce(scorings.arrival, scorings.scoring_id) as arrival,
+    coalesce(failures.failed, 0) as failed,
+    -- Earlier releases did not record it. A version that was run in both modes shows that it was.
+    coalesce(
+        runs.language_mode_stated,
+        bool_or(runs.language_mode = 'detected') over (partition by runs.test_set_id, runs.system, runs.version)
+    ) as language_mode_stated
 from _heads() as heads
 inner join base.scorings as scorings on heads.scoring_id = scorings.scoring_id
 inner join base.runs as runs on scorings.run_id = runs.run_id
 inner join base.test_sets as test_sets on runs.test_set_id = test_sets.test_set_id
+left join _failed_requests() as failures on runs.run_id = failures.run_id

@@ -12,11 +12,7 @@ from typer_app.wording import counted, listed
 
 
 def assumptions(request: Request, run: Run, test_set: TestSet, rows: pl.DataFrame) -> Iterator[str]:
-    def option(name: str, value: str | None = None) -> str:
-        if request.listed_at:
-            return f'{name} = "{value}"' if value else name
-        return f"--{name.replace('_', '-')} {value or ''}".rstrip()
-
+    option = request.option
     if not run.skips_missing and (silent := _languages_without_output(rows)):
         yield (
             f"There is no hypothesis in {counted(len(silent), 'language')} ({listed(silent, 4)}), "
@@ -31,8 +27,9 @@ def assumptions(request: Request, run: Run, test_set: TestSet, rows: pl.DataFram
         yield f"The date {run.date} is in the future, so this will stay the latest run."
     if request.language_mode is None:
         yield (
-            "The language is taken as forced. If the system chose it, add "
-            f"{option('language_mode', 'detected')}."
+            "The language mode is not stated, so this run is compared with forced ones. Add "
+            f"{option('language_mode', 'forced')} if the system was told the language, or "
+            f"{option('language_mode', 'detected')} if it chose."
         )
     if test_set.test_set_id is None and (count := (test_set.utterances["language"] == "und").sum()):
         yield (

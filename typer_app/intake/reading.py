@@ -18,8 +18,9 @@ from typer_app.intake.preparing import prepared
 from typer_app.intake.receipt import Receipt, receipt_of
 from typer_app.intake.recipe import Choice, Imported, Recipe
 from typer_app.intake.request import Request
+from typer_app.intake.stated import date_column, with_stated_facts
 from typer_app.readers import Paired, read_runs
-from typer_app.readers.shape import Progress, Transcripts
+from typer_app.readers.shape import ATTRIBUTE_PREFIX, Progress, Transcripts
 from typer_app.settings import Settings
 from typer_app.store import Store, forgetting, runs, scorings
 from typer_app.store.fingerprints import fingerprint, short_digest
@@ -109,9 +110,8 @@ def _runs_of(
             for each in found
         ]
     for paired in found:
-        yield _incoming(
-            known, request.named(paired.system, paired.version), paired, recipe, imported
-        )
+        named = with_stated_facts(request.named(paired.system, paired.version), paired, known)
+        yield _incoming(known, named, paired, recipe, imported)
 
 
 def _candidates(known: Known, request: Request) -> list[tuple[StoredRun | None, TestSet | None]]:
@@ -128,7 +128,9 @@ def _incoming(
     earlier, test_set, notes = _settled(known, request, paired.source)
     rows = _run_rows(paired, test_set, request)
     own = attributes.own(attributes.of(rows), test_set.attributes)
-    if names := sorted(set(own["name"].unique()) & set(test_set.attributes["name"].unique())):
+    differing = set(own["name"].unique()) & set(test_set.attributes["name"].unique())
+    differing.discard((date_column(rows) or "").removeprefix(ATTRIBUTE_PREFIX))
+    if names := sorted(differing):
         notes.append(f"This run has its own values of {listed(names, 5)}, unlike the test set's.")
     date = earlier.date if earlier and request.is_of_any_day else request.day
     run = _run(request, date, paired, *_as_given(rows, paired.recordings), own)

@@ -132,6 +132,12 @@ class Request:
     def read_options(self) -> ReadOptions:
         return ReadOptions(self.format, self.columns, self.encoding, self.wide, self.revise)
 
+    def option(self, name: str, value: str | None = None) -> str:
+        """Write an option as the user would: on the command line, or in an evaluation file."""
+        if self.listed_at:
+            return f'{name} = "{value}"' if value else name
+        return f"--{name.replace('_', '-')} {value or ''}".rstrip()
+
     def named(self, system: str | None, version: str | None) -> Self:
         """For one of a table's runs. Without other word of a version, `name@version` gives it."""
         system, version = system or self.system, version or self.version

@@ -85,3 +85,15 @@ def lowest_likely_rate(store: Store, scoring_id: int, metric: str, bucket: str) 
         select low from _rates('chosen')
     """
     return next(iter(store.values(sql, [metric, bucket])), None)
+
+
+def has_unstated_detection(store: Store, test_set: str) -> bool:
+    """Test whether a run that was taken as forced, unasked, says which languages it detected."""
+    sql = """
+        from base.runs inner join base.test_sets using (test_set_id)
+        where name = ? and language_mode = 'forced' and language_mode_stated is not true
+            and not is_human
+            and run_id in (select run_id from base.hypotheses where detected_language is not null)
+        limit 1
+    """
+    return bool(store.row(sql, [test_set]))
