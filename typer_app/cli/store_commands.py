@@ -9,9 +9,9 @@ import typer
 from typer_app.cli import console
 from typer_app.cli import options as o
 from typer_app.cli.document import Grid, printable
-from typer_app.cli.options import Text, argument, flag, option
+from typer_app.cli.options import Text, Texts, argument, flag, option
 from typer_app.errors import ScorecardError
-from typer_app.wording import counted, joined
+from typer_app.wording import counted, joined, listed
 
 _ROWS_ON_A_SCREEN = 200
 
@@ -109,14 +109,32 @@ def remove(
 
 def forget(
     context: typer.Context,
-    speaker: Annotated[str, option("ID", "The speaker's label.")],
-    test_set: Annotated[Text, option("NAME", "Only here. Default: in every test set.")] = None,
+    speaker: Annotated[Texts, option("LABEL", "A speaker's utterances, in any case.")] = None,
+    recording: Annotated[Texts, option("ID", "A whole recording, whoever speaks in it.")] = None,
+    where: Annotated[Texts, option("COLUMN=VALUE", "The rows that have this value.")] = None,
+    test_set: Annotated[Text, option("NAME", "Only in this test set.")] = None,
+    everywhere: Annotated[bool, flag("--everywhere", "In every test set, later ones too.")] = False,
 ) -> None:
-    """Take a person's words out of the store. This cannot be undone."""
+    """Take a person's words out of the store. This cannot be undone.
+
+    \b
+    scorecard forget --speaker caller-017
+    scorecard forget --recording call-0042
+    scorecard forget --where "customer_name=Ann Lee" --everywhere
+    """
     with console.opened(context) as workspace:
-        gone = workspace.forget(speaker, test_set=test_set)
-    where = f" from {joined(gone.test_sets)}" * bool(gone.test_sets)
-    console.say(f"Withdrew {counted(gone.utterances, 'utterance')}{where}.")
+        gone = workspace.forget(
+            _once("--speaker", speaker),
+            recording=_once("--recording", recording),
+            where=_once("--where", where),
+            test_set=test_set,
+            everywhere=everywhere,
+        )
+    if gone.utterances:
+        utterances = counted(gone.utterances, "utterance")
+        console.say(f"Withdrew {utterances} from {joined(gone.test_sets)}.")
+    elif not gone.spot_check_items:
+        console.say("They were forgotten already, and no utterance of theirs is left.")
     if gone.spot_check_items:
         console.say(f"Withdrew {counted(gone.spot_check_items, 'spot check element')}.")
     for name in gone.kept_spot_checks:
@@ -124,7 +142,26 @@ def forget(
             f"The spot check {name} has a call named like theirs, with none of its words, so it "
             "was kept. If it is theirs, delete it with `scorecard remove RUN --spot-check`."
         )
-    for name in gone.deleted_backups:
-        console.say(f"Deleted the backup {name}.")
-    console.say("Input files, exports, and the site until it is rebuilt still hold their words.")
+    if gone.shared_recordings:
+        console.say(
+            f"The store keeps {counted(sum(gone.shared_recordings.values()), 'other utterance')} "
+            f"of {listed([*gone.shared_recordings], 5)}, in which someone may say their name. "
+            "To take a whole recording, run `scorecard forget --recording ID`."
+        )
+    _say_cleared(gone.deleted_backups, gone.cleared_sites)
+    console.say("Input files, exports and published copies of the site still hold their words.")
     console.suggest(context, "build")
+
+
+def _once(name: str, values: Texts) -> Text:
+    """Refuse a repeated option, whose earlier values would be passed over without a word."""
+    if values and len(values) > 1:
+        raise ScorecardError(f"{name} is given more than once.", "Run `forget` once for each.")
+    return values[0] if values else None
+
+
+def _say_cleared(backups: list[str], sites: list[Path]) -> None:
+    for name in backups:
+        console.say(f"Deleted the backup {name}.")
+    for site in sites:
+        console.say(f"Cleared the site in {site}. Build it and publish it again.")

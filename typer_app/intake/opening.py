@@ -14,9 +14,10 @@ if TYPE_CHECKING:
 def database_of(folder: Path, progress: Progress) -> Database:
     def fill_tables(store: Store, tables: set[str]) -> None:
         # It loads the scorer, which most commands never need.
-        from typer_app.intake import upgrading
+        from typer_app.intake import failed_requests, upgrading
 
         upgrading.fill_tables(store, tables, progress)
+        failed_requests.erase_stored_error_text(store)
 
     return Database(
         folder / "data" / "results.duckdb",
