@@ -23,7 +23,7 @@ from typer_app.intake.arguments import (
 from typer_app.intake.opening import database_of
 from typer_app.report import spot_checks
 from typer_app.results import Agreement, Ingested, Listing, Normalized
-from typer_app.store import Row, archive, catalog, forgetting
+from typer_app.store import Row, archive, catalog
 from typer_app.verdicts import selection
 from typer_app.verdicts.compare import by_groups, compare
 from typer_app.verdicts.explanation import ExplainedComparison, explained
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from typer_app.intake.request import Request
     from typer_app.intake.review import Review
     from typer_app.intake.revising import Revised
+    from typer_app.intake.withdrawing import Forgotten
     from typer_app.publish import Built
     from typer_app.readers.shape import Progress
     from typer_app.report.across import Rankings
@@ -430,13 +431,22 @@ class Workspace:
                 return removing.remove_revision(store, selector.test_set, revision)
             return removing.remove_run(store, selector, is_human=transcriber is not None)
 
-    def forget(self, speaker: str, *, test_set: str | None = None) -> forgetting.Forgotten:
-        """Take a person's words out of the store's bytes."""
+    def forget(
+        self,
+        speaker: str | None = None,
+        *,
+        recording: str | None = None,
+        where: str | Mapping[str, str] | None = None,
+        test_set: str | None = None,
+        everywhere: bool = False,
+    ) -> Forgotten:
+        """Take a person's words out of the store's bytes, and clear the sites built from it."""
+        from typer_app.intake.withdrawing import Label, forget
         from typer_app.publish import discard_generated
 
-        forgotten = forgetting.forget(self._database, speaker, test_set, datetime.date.today())
-        discard_generated(self.folder)
-        return forgotten
+        label, today = Label.of(speaker, recording, where), datetime.date.today()
+        forgotten = forget(self._database, label, test_set, everywhere=everywhere, day=today)
+        return with_changes(forgotten, cleared_sites=discard_generated(self.folder))
 
     def normalize(
         self, text: str, *, normalizer: str | None = None, language: str | None = None
