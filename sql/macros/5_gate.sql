@@ -19,7 +19,10 @@ with _recorded as (
         json_extract(decision, 'withdrawn_utterances')::integer as withdrawn,
         json_extract_string(decision, 'signature') as on_signature,
         json_extract_string(decision, 'shipped') as shipped_then,
-        case when contains(policy, '"max_regression"') then json_extract_string(decision, 'baseline') end as against_run
+        case
+            when contains(policy, '"max_regression"') and (on_id is null or against_id is not null)
+                then json_extract_string(decision, 'baseline')
+        end as against_run
     from base.gate_decisions
 ),
 
@@ -75,3 +78,33 @@ select
 from _placed
 inner join _revisions() using (test_set_id)
 left join _baselines using (decision_id);
+
+-- How far each candidate's rate is above its baseline's, with no interval, so that a long history
+-- takes one query. `pairs` has baseline_id and candidate_id, and `members` the slice's positions.
+-- As in the gate, the worse stands of the whole slice and of what the baseline transcribed.
+create or replace macro _rises(pairs, members, of_metric) as table
+with _transcripts as (
+    select scoring_id as baseline_id, position, trim(hypothesis) != '' and failed is not true as is_transcribed
+    from base.hypotheses inner join base.scorings using (run_id)
+    where scoring_id in (select baseline_id from query_table(pairs))
+),
+
+_sums as (
+    select
+        baseline_id,
+        candidate_id,
+        only_transcribed,
+        _ratio(sum(baseline_errors), sum(baseline_size)) as baseline,
+        _ratio(sum(candidate_errors), sum(candidate_size)) as candidate
+    from _paired_counts(pairs)
+    left join _transcripts using (baseline_id, position)
+    cross join (values (false), (true)) as scopes (only_transcribed)
+    where metric = of_metric and position in (select position from query_table(members))
+        and (is_transcribed or not only_transcribed)
+    group by baseline_id, candidate_id, only_transcribed
+)
+
+select *, candidate - baseline as difference
+from _sums
+where difference is not null
+qualify row_number() over (partition by baseline_id, candidate_id order by difference desc, only_transcribed) = 1;

@@ -148,7 +148,8 @@ def test_a_baseline_that_failed_is_pointed_out_and_a_run_is_not_its_own(workspac
         add_all(workspace, run_of(speakers([errors] * 6), version))
     protect(workspace, "max_regression = 0.03")
     assert workspace.gate("asr@2-rc1").outcome == "fail"
-    assert "asr@2-rc1, failed the gate itself" in workspace.gate("asr@2").cautions[0]
+    named = workspace.gate("asr@2", baseline="asr@2-rc1")
+    assert [caution.code for caution in named.caution_codes] == ["failed_baseline"]
     assert workspace.gate("asr@2", baseline="asr@2").outcome == "undecided"
 
 

@@ -9,18 +9,13 @@ from support import add_all, run_of, settings, speakers, table, utterance
 
 from typer_app import ScorecardError
 from typer_app.settings import Rule, Settings
-from typer_app.store import catalog
 from typer_app.verdicts import gate, selection
 from typer_app.verdicts.gate_rules import covers
 
 
 def decide(workspace, run, *rules):
-    """Without storing the decision."""
     policy = Settings.model_validate({"gate": {"protect": rules}})
-    with workspace._database.reading() as store:
-        scorings = catalog.scorings(store)
-        chosen = selection.select(scorings, selection.Selector(run))
-        return gate.decide(store, chosen, selection.previous_version(scorings, chosen), policy)
+    return gate.run_gate(workspace._database, selection.Selector(run), None, None, policy)
 
 
 def outputs(rows):

@@ -93,7 +93,7 @@ def compare(
 def gate(
     context: typer.Context,
     run: o.Run,
-    baseline: Annotated[Text, option("RUN", "Default: the previous version.")] = None,
+    baseline: Annotated[Text, option("RUN", "Default: the version shipped last.")] = None,
     baseline_date: o.BaselineDate = None,
     test_set: o.OfTestSet = None,
     date: o.OfDate = None,

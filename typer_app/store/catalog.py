@@ -87,6 +87,7 @@ class RunSummary(TypedDict):
     notice: str | None
     gate: str | None
     gate_lapsed: bool
+    is_in_use: bool  # whether this version is the one that was shipped last
 
 
 class Transcriber(TypedDict):
@@ -118,7 +119,10 @@ def run_summaries(store: Store, scoring_ids: list[int]) -> list[RunSummary]:
         select scores.system, scores.version, scores.date, scores.test_set, revision,
             scores.language_mode, scores.custom_vocabulary, scores.normalizer, scores.is_primary,
             scores.signature, utterances, languages, primary_metric, micro_wer, macro_wer,
-            micro_cer, macro_cer, notice, gate, coalesce(lapsed, false) as gate_lapsed
+            micro_cer, macro_cer, notice, gate, coalesce(lapsed, false) as gate_lapsed,
+            scores.system || '@' || scores.version in (
+                select system || '@' || version from _in_use()
+            ) as is_in_use
         from run_scores as scores
         inner join scorings using (scoring_id)
         left join (

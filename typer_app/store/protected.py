@@ -76,6 +76,18 @@ class Omitted:
 
 
 @dataclass(frozen=True)
+class Rise:
+    """A row of the macro _rises."""
+
+    baseline_id: int
+    candidate_id: int
+    only_transcribed: bool
+    baseline: float
+    candidate: float
+    difference: float
+
+
+@dataclass(frozen=True)
 class Slice:
     """A language, an attribute's value, both, or with neither the whole sample of one scoring."""
 
@@ -156,6 +168,17 @@ class Slice:
             """
         )
         return Difference("", **rows[0]) if rows else None
+
+    def rises(self, pairs: Sequence[tuple[int, int]]) -> list[Rise]:
+        """Measure the slice between any baselines and candidates that are scored like this one."""
+        if not pairs:
+            return []
+        listed = ", ".join(f"({baseline:d}, {candidate:d})" for baseline, candidate in pairs)
+        rows = self._rows(
+            f", pairs (baseline_id, candidate_id) as (values {listed})"
+            f" from _rises('pairs', 'members', '{self.metric()}') order by all"
+        )
+        return [Rise(**row) for row in rows]
 
     def omitted(self, scoring_id: int, counting: Literal["missing", "blank", "failed"]) -> Omitted:
         """Each choice of `counting` takes in those before it: "failed" adds stand-ins like "N/A".

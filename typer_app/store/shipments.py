@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from typing import TypedDict
 
 from typer_app.store.connection import Store
 
@@ -25,6 +26,22 @@ class Shipment:
     @property
     def shipped_on(self) -> datetime.date:
         return self.shipped_at.date()
+
+
+class InUse(TypedDict):
+    system: str
+    version: str
+    shipped_on: datetime.date
+    has_runs: bool  # false once they have all been removed
+
+
+def in_use(store: Store) -> list[InUse]:
+    """List the version of each system that was shipped last."""
+    return store.records(
+        InUse,
+        "select system, version, shipped_at::date as shipped_on, count(run_id) > 0 as has_runs"
+        " from _in_use() left join base.runs using (system, version) group by all order by all",
+    )
 
 
 def stored(store: Store) -> list[Shipment]:

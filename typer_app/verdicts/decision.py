@@ -24,6 +24,9 @@ class Finding:
     low: float | None = None
     high: float | None = None
     more_speakers: int | None = None  # roughly how many would settle it
+    # What `reason` was written from. A decision of an earlier release has neither.
+    code: str | None = None
+    values: Row = field(default_factory=dict)
 
     @property
     def excess(self) -> float:
@@ -31,6 +34,17 @@ class Finding:
         if self.estimate is None or self.check == "min_speakers":
             return -math.inf
         return (self.estimate - self.limit) * (-1 if self.check == "min_intact" else 1)
+
+
+@dataclass(frozen=True)
+class Caution:
+    code: str
+    values: Row = field(default_factory=dict)
+
+
+def is_past(excess: float) -> bool:
+    """Allow for a rounding error, on which an estimate that equals its limit must not fail."""
+    return excess > 1e-12
 
 
 def worst_first(finding: Finding) -> tuple[int, float]:
@@ -54,6 +68,7 @@ class Decision:
     policy: list[Row] = field(default_factory=list)
     notice: str | None = None
     cautions: list[str] = field(default_factory=list)
+    caution_codes: list[Caution] = field(default_factory=list)  # one for each of `cautions`
     uncovered: list[str] = field(default_factory=list)  # the languages that no rule names
     # What it was made on. It stands only while these do.
     scoring_id: int | None = None
@@ -61,14 +76,22 @@ class Decision:
     withdrawn_utterances: int | None = None
     table: QueryResult | None = field(default=None, repr=False, compare=False)  # of the findings
 
+    @property
+    def substance(self) -> object:
+        """All that was decided, without the words and the day."""
+        findings = [replace(finding, slice="", reason="") for finding in self.findings]
+        made_on = self.scoring_id, self.baseline_scoring_id, self.withdrawn_utterances
+        return self.policy, self.baseline, made_on, findings
+
     def to_store(self) -> Row:
         return {name: value for name, value in asdict(self).items() if name != "table"}
 
     @classmethod
     def of_stored(cls, stored: Row) -> Self:
-        findings = [Finding(**_known(Finding, each)) for each in stored.get("findings", ())]
-        return replace(cls(**_known(Decision, stored)), findings=findings)
+        findings = [Finding(**_known(Finding, row)) for row in stored.get("findings", ())]
+        codes = [Caution(**_known(Caution, row)) for row in stored.get("caution_codes", ())]
+        return replace(cls(**_known(Decision, stored)), findings=findings, caution_codes=codes)
 
 
-def _known(record: type[Finding | Decision], stored: Row) -> Row:
-    return {each.name: stored[each.name] for each in fields(record) if each.name in stored}
+def _known(record: type[Finding | Caution | Decision], stored: Row) -> Row:
+    return {known.name: stored[known.name] for known in fields(record) if known.name in stored}

@@ -2,35 +2,30 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from typer_app import wording
 from typer_app.languages import base_languages, language_name
 from typer_app.settings import LIMITS, Rule
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
+from typer_app.store.metrics import metric_of
 from typer_app.store.protected import Estimate, Omitted, Slice
-from typer_app.verdicts.decision import WORST_FIRST, Finding
-from typer_app.wording import METRIC_NAMES, counted, percent, rate_with_interval, signed
+from typer_app.verdicts.decision import WORST_FIRST, Finding, Outcome, is_past
+from typer_app.verdicts.gate_baseline import Baseline
 
 _MOST_OMITTED = 0.05
 _MOST_MORE = 1000  # speakers or utterances that it is still useful to ask for
-
-
-@dataclass(frozen=True)
-class Baseline:
-    scoring: Scoring | None
-    why_not: str | None = None
 
 
 def covers(rule: Rule, language: str) -> bool:
     """`fr` covers `fr-FR` and `bm` covers `bm-Nkoo`. Neither covers `bm+fr`."""
     if rule.language is None or rule.exact:
         return language == rule.language
-    named, found = (
+    named, present = (
         {base_languages(part)[0]: set(part.split("-")) for part in tag.split("+")}
         for tag in (rule.language, language)
     )
-    return named.keys() == found.keys() and all(named[base] <= found[base] for base in named)
+    return named.keys() == present.keys() and all(named[base] <= present[base] for base in named)
 
 
 def narrowed(sample: Slice, rule: Rule) -> Slice:
@@ -39,31 +34,31 @@ def narrowed(sample: Slice, rule: Rule) -> Slice:
     return replace(sample, dimension=dimension and dimension.lower(), value=value)
 
 
-def findings_of(
-    sample: Slice, scoring: Scoring, baseline: Baseline, rule: Rule
-) -> Iterator[Finding]:
+def rows_of(sample: Slice, rule: Rule) -> list[Slice]:
+    """List the rows that a rule protects, each of which is judged on its own."""
     part = narrowed(sample, rule)
-    rows: list[str | None] = [tag for tag in part.languages() if covers(rule, tag)]
-    for language in rows or [rule.language]:
-        yield from _of_row(replace(part, language=language), scoring, baseline, rule)
+    tags: list[str | None] = [tag for tag in part.languages() if covers(rule, tag)]
+    return [replace(part, language=language) for language in tags or [rule.language]]
 
 
-def _of_row(part: Slice, scoring: Scoring, baseline: Baseline, rule: Rule) -> Iterator[Finding]:
+def findings_of(part: Slice, scoring: Scoring, baseline: Baseline, rule: Rule) -> Iterator[Finding]:
+    """Test each limit on one row. The findings have codes and values, but no reason in words."""
     names = [language_name(part.language)] if part.language else []
     names += [f"{name} = {value}" for name, value in rule.slice.items()]
-    metric = part.metric()
-    rate = part.rate(metric)
+    languages = [part.language] if part.language else []
+    metric = metric_of(part.store, part.scoring_id, part.metric(), languages)
+    rate = part.rate(metric.column)
     for check in LIMITS:
         if (limit := getattr(rule, check)) is None:
             continue
         finding = Finding(", ".join(names) or "The whole sample", part.language, check, limit)
+        of_rate = replace(finding, metric=metric.column, values={"metric": metric.label})
         if rate is None:
-            finding = replace(finding, reason=_absent(part, scoring))
+            finding = _absent(finding, part, scoring)
         elif check == "max_rate":
-            what = f"the {METRIC_NAMES[metric]} is {_written(rate)}"
-            finding = _judged(replace(finding, metric=metric), rate, what)
+            finding = _judged(of_rate, rate, figure="rate")
         elif check == "max_regression":
-            finding = _regression(finding, part, baseline, metric)
+            finding = _regression(of_rate, part, baseline, metric.column)
         elif check == "max_runaways":
             finding = _runaways(finding, part.runaways())
         elif check == "min_intact":
@@ -79,136 +74,137 @@ def _of_row(part: Slice, scoring: Scoring, baseline: Baseline, rule: Rule) -> It
         yield finding
 
 
-def _unless_patchy(finding: Finding, run: Scoring, omitted: Omitted, remark: str = "") -> Finding:
+def _coded(finding: Finding, outcome: Outcome, code: str, **values: object) -> Finding:
+    return replace(finding, outcome=outcome, code=code, values=finding.values | values)
+
+
+def _unless_patchy(
+    finding: Finding, run: Scoring, omitted: Omitted, code: str = "omitted"
+) -> Finding:
     share, unit = omitted.words, "words"
     if share <= _MOST_OMITTED:
         share, unit = omitted.utterances, "utterances"
     if finding.outcome == "fail" or share <= _MOST_OMITTED:
         return finding
-    reason = f"{run.run} has no transcript{remark} for {percent(share, 0)} of this slice's "
-    reason += f"{unit}; add them and ingest it again with --replace."
-    return replace(finding, outcome="undecided", reason=reason, more_speakers=None)
+    finding = replace(finding, more_speakers=None, values={})
+    return _coded(finding, "undecided", code, run=run.run, omitted=share, omitted_unit=unit)
 
 
-def _absent(part: Slice, scoring: Scoring) -> str:
+def _absent(finding: Finding, part: Slice, scoring: Scoring) -> Finding:
     if part.languages():
-        return f"{scoring.run} has no transcript for any of this slice's words."
+        return _coded(finding, "undecided", "slice_not_transcribed", run=scoring.run)
     if part.dimension:
-        return (
-            f"no words have this value of an attribute {part.dimension}. "
-            f"`scorecard show RUN --by {part.dimension}` lists the values, or the attributes."
-        )
-    present = ", ".join(replace(part, language=None).languages())
-    return f"the sample has no words in this slice. Its languages are {present or 'none'}."
-
-
-def _written(estimate: Estimate) -> str:
-    if estimate.low is not None and wording.is_too_wide(estimate.low, estimate.high or 0):
-        return percent(estimate.value)
-    return rate_with_interval(estimate.value, estimate.low, estimate.high)
+        return _coded(finding, "undecided", "no_such_value", attribute=part.dimension)
+    tags = replace(part, language=None).languages()
+    return _coded(finding, "undecided", "no_such_language", tags=tags)
 
 
 def _regression(finding: Finding, part: Slice, baseline: Baseline, metric: str) -> Finding:
     """The baseline's failed requests would flatter the candidate, so it is also judged without."""
-    finding = replace(finding, metric=metric)
-    if not (old := baseline.scoring):
-        return replace(finding, reason=f"no regression can be measured: {baseline.why_not}")
+    if not (old := baseline.usable):
+        return _coded(finding, "undecided", baseline.lack or "first_version", run=baseline.run)
     omitted = part.omitted(old.scoring_id, "failed")
-    found = []
+    judged = []
     for only_written in (False, True) if omitted.words else (False,):
         row = part.regression(old.scoring_id, metric, only_written=only_written)
         if row is None or row.difference is None:
             continue
-        where = f"on the utterances that {old.run} transcribed, " * only_written
-        what = (
-            f"{where}the {METRIC_NAMES[metric]} went from {percent(row.baseline)} in "
-            f"{old.run} to {percent(row.candidate)}, {signed(row.difference)} points"
-        )
-        if row.low is None or not wording.is_too_wide(row.low, row.high or 0):
-            what += f" ({wording.signed_interval(row.low, row.high)})"
         unit = row.interval_unit or "speaker"
         estimate = Estimate(row.difference, row.low, row.high, row.clusters or 0, unit)
-        found.append(_judged(finding, estimate, what))
-    if not found:
-        return replace(finding, reason=f"{old.run} has no words in this slice.")
-    worst = min(found, key=lambda each: WORST_FIRST.index(each.outcome))
+        change = _change(old, row.baseline, row.candidate, only_transcribed=only_written)
+        judged.append(_judged(finding, estimate, **change))
+    if not judged:
+        return _coded(finding, "undecided", "baseline_has_no_words", run=old.run)
+    worst = min(judged, key=lambda scope: WORST_FIRST.index(scope.outcome))
+    if worst.outcome != "fail" and (crept := _creep(finding, part, baseline)):
+        return crept
     has_stand_ins = omitted.words and omitted != part.omitted(old.scoring_id, "blank")
-    remark = ", or only a stand-in such as N/A," if has_stand_ins else ""
-    return _unless_patchy(worst, old, omitted, remark)
+    return _unless_patchy(
+        worst, old, omitted, "omitted_or_stand_in" if has_stand_ins else "omitted"
+    )
+
+
+def _creep(finding: Finding, part: Slice, baseline: Baseline) -> Finding | None:
+    """Find steps that were each inside the limit, and together are not."""
+    accepted = {run.scoring_id: run for run in baseline.accepted}
+    rises = part.rises([(scoring_id, part.scoring_id) for scoring_id in accepted])
+    rise = max(rises, key=lambda rise: rise.difference, default=None)
+    if rise is None or not is_past(rise.difference - finding.limit):
+        return None
+    best = accepted[rise.baseline_id]
+    change = _change(best, rise.baseline, rise.candidate, only_transcribed=rise.only_transcribed)
+    return _coded(replace(finding, estimate=rise.difference), "undecided", "creep", **change)
+
+
+def _change(
+    old: Scoring, before: float | None, after: float | None, *, only_transcribed: bool
+) -> dict[str, object]:
+    figure = "regression_on_transcribed" if only_transcribed else "regression"
+    return {"figure": figure, "run": old.run, "before": before, "after": after}
 
 
 def _runaways(finding: Finding, share: Estimate | None) -> Finding:
     if share is None:
-        return replace(finding, reason="the system wrote nothing for this slice.")
-    what = f"{_written(share)} of the transcripts have a loop or an added passage"
-    return _judged(finding, share, what)
+        return _coded(finding, "undecided", "nothing_written")
+    return _judged(finding, share, figure="runaways")
 
 
 def _intact(finding: Finding, share: Estimate | None, element_type: str | None) -> Finding:
-    kind = f"{element_type} elements" if element_type else "decisive elements"
+    finding = replace(finding, values={"element_type": element_type})
     if share is None:
-        return replace(finding, reason=f"this slice has no {kind}.")
-    judged = _judged(finding, share, f"{_written(share)} of the {kind} are intact")
+        return _coded(finding, "undecided", "no_elements")
+    judged = _judged(finding, share, figure="intact")
     if judged.outcome != "undecided" or not (worse := share.with_one_lost):
         return judged
     # A perfect record has a wide interval. It must not fare worse for that than one with a loss.
-    what = f"all the {kind} are intact, and with one lost the share would be {_written(worse)}"
-    if (lenient := _judged(finding, worse, what)).outcome != "pass":
+    figures = [worse.value, worse.low, worse.high]
+    lenient = _judged(finding, worse, figure="intact_with_one_lost", judged=figures)
+    if lenient.outcome != "pass":
         return judged
     return replace(lenient, estimate=share.value, high=share.high)
 
 
 def _speakers(finding: Finding, speakers: int | None) -> Finding:
     if speakers is None:
-        reason = "the sample has no speaker labels, so they cannot be counted."
-        return replace(finding, reason=reason)
+        return _coded(finding, "undecided", "no_speaker_labels")
     finding = replace(finding, estimate=speakers)
-    has = f"it has {counted(speakers, 'speaker')} and needs {finding.limit:.0f}"
     if speakers >= finding.limit:
-        return replace(finding, outcome="pass", reason=f"{has}.")
-    more = int(finding.limit) - speakers
-    reason = f"{has}; add {counted(more, 'more speaker')}."
-    return replace(finding, reason=reason, more_speakers=more)
+        return _coded(finding, "pass", "enough_speakers")
+    finding = replace(finding, more_speakers=int(finding.limit) - speakers)
+    return _coded(finding, "undecided", "too_few_speakers")
 
 
-def _judged(finding: Finding, estimate: Estimate, what: str) -> Finding:
-    finding = replace(finding, estimate=estimate.value, low=estimate.low, high=estimate.high)
-    is_change, is_least = finding.check == "max_regression", finding.check == "min_intact"
-    limit = f"{signed(finding.limit)} points" if is_change else percent(finding.limit)
-    # The margin keeps an estimate that equals its limit from failing on a rounding error.
-    if finding.excess > 1e-12:
-        side = "under the least allowed," if is_least else "over the limit of"
-        return replace(finding, outcome="fail", reason=f"{what}, {side} {limit}.")
+def _judged(finding: Finding, estimate: Estimate, **values: object) -> Finding:
+    values = finding.values | values | {"unit": estimate.interval_unit}
+    finding = replace(
+        finding, estimate=estimate.value, low=estimate.low, high=estimate.high, values=values
+    )
+    is_least = finding.check == "min_intact"
+    if is_past(finding.excess):
+        return _coded(finding, "fail", "under_limit" if is_least else "over_limit")
     bound = estimate.low if is_least else estimate.high
     if bound is not None and replace(finding, estimate=bound).excess <= 0:
-        reason = f"{what}, inside the limit of {limit}."
-        if estimate.interval_unit != "speaker":
-            reason += " Without speaker labels the interval is likely too narrow."
-        return replace(finding, outcome="pass", reason=reason)
-    why, more = _what_would_settle(finding, estimate, bound, limit)
-    return replace(finding, reason=f"{what}, {why}.", more_speakers=more)
+        has_speakers = estimate.interval_unit == "speaker"
+        code = "inside_limit" if has_speakers else "inside_limit_without_speakers"
+        return _coded(finding, "pass", code)
+    code, more = _what_would_settle(finding, estimate, bound)
+    return _coded(replace(finding, more_speakers=more), "undecided", code)
 
 
 def _what_would_settle(
-    finding: Finding, estimate: Estimate, bound: float | None, limit: str
+    finding: Finding, estimate: Estimate, bound: float | None
 ) -> tuple[str, int | None]:
-    unit = estimate.interval_unit
+    """Give the reason code, and how many more speakers are needed if more would help."""
     if bound is None:
-        more = max(1, FEWEST_FOR_AN_INTERVAL - estimate.clusters)
-        return f"but an interval needs at least {counted(more, f'more {unit}')}", more
+        return "no_interval", max(1, FEWEST_FOR_AN_INTERVAL - estimate.clusters)
     if wording.is_too_wide(estimate.low or 0, estimate.high or 0):
-        why = f"its {unit}s are too few, or too unlike each other"
-        return f"but this sample cannot tell whether it is within {limit}: {why}", None
+        return "interval_too_wide", None
     if math.isclose(estimate.value, finding.limit, abs_tol=1e-9):
-        return f"right at the limit of {limit}, where no sample can settle it", None
+        return "at_limit", None
     more = max(1, math.ceil(estimate.clusters * (_growth(finding, estimate.value, bound) - 1)))
-    crosses = f"and the interval crosses the limit of {limit}"
-    if more > _MOST_MORE * (1 if unit == "speaker" else 10):
-        why = f"the figure is too near the limit, given how much its {unit}s differ"
-        return f"{crosses}; this sample cannot tell, nor could a much larger one: {why}", None
-    more = int(float(f"{more:.2g}"))
-    advice = f"roughly {counted(more, f'more {unit}')} would settle it if the figure holds"
-    return f"{crosses}; {advice}", more
+    if more > _MOST_MORE * (1 if estimate.interval_unit == "speaker" else 10):
+        return "too_near_limit", None
+    return "crosses_limit", int(float(f"{more:.2g}"))
 
 
 def _growth(finding: Finding, value: float, bound: float) -> float:

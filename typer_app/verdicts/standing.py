@@ -135,6 +135,15 @@ class Standings:
             default=Standing(leading),
         )
 
+    def repeated_by(self, scoring: Scoring, decision: Decision) -> int | None:
+        """Find the id of the scoring's last decision, if this one would add nothing to it."""
+        gated = self._gated.get(scoring.scoring_id)
+        # On an old revision no decision will ever stand, however often it is made.
+        if not gated or not gated.decision_id or gated.changed not in (None, "revision"):
+            return None
+        last = self._made[scoring.scoring_id][gated.decision_id]
+        return gated.decision_id if last.substance == decision.substance else None
+
     def has_failed(self, version: Scoring) -> bool:
         """Say whether a version failed on some test set or mode, and has not passed there since.
 

@@ -1,0 +1,46 @@
+"""Record that a version is in use, which makes it the gate's baseline."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal
+
+from typer_app.store import Database, catalog, shipments
+from typer_app.verdicts import selection
+from typer_app.verdicts.decision import Outcome
+from typer_app.verdicts.selection import Selector
+from typer_app.verdicts.standing import Standings
+
+Status = Literal["shipped", "rolled_back", "measured_again", "unchanged"]
+
+
+@dataclass(frozen=True)
+class Shipped:
+    run: str
+    status: Status
+    shipped_on: datetime.date
+    measured_on: datetime.date  # of the latest run, whose rate is accepted
+    previous: str | None  # the other version that was in use
+    gate: Outcome | None  # None where no decision stands
+
+
+def ship(database: Database, run: str) -> Shipped:
+    """Accept a version whatever the gate said of it, since the record is of what is in use."""
+    database.check_exists()
+    with database.exclusive():
+        with database.reading() as store:
+            scorings = catalog.scorings(store)
+            standings = Standings(store, scorings)
+        latest = selection.fitting(scorings, Selector(run))[-1]
+        earlier = selection.earlier_versions(scorings, latest)
+        shipment = before = standings.in_use(latest.system)
+        if not shipment or (shipment.run, shipment.measured_on) != (run, latest.date):
+            with database.writing() as store:
+                shipment = shipments.add(store, latest.system, latest.version, latest.date, earlier)
+    status: Status = "shipped"
+    if before and before.run == run:
+        status = "unchanged" if shipment == before else "measured_again"
+    elif before and latest.version in before.earlier_versions:
+        status = "rolled_back"
+    previous = before.run if before and before.run != run else None
+    outcome = standings.of_version(latest).outcome
+    return Shipped(run, status, shipment.shipped_on, shipment.measured_on, previous, outcome)
