@@ -10,8 +10,11 @@ from typing import TYPE_CHECKING, Self
 from typer_app.intake.receipt import Receipt, combined
 from typer_app.report.card import Scorecard, scorecard
 from typer_app.store import Database, Row, Store, catalog
+from typer_app.store.shipments import InUse
 from typer_app.store.spot_check_queries import SpotCheckTotal
 from typer_app.verdicts import selection
+from typer_app.verdicts.baselines import Baselines
+from typer_app.verdicts.standing import Standings
 from typer_app.verdicts.trends import drift
 
 if TYPE_CHECKING:
@@ -60,7 +63,8 @@ class Ingested(Receipt):
             language_id(store, scorings, stored, same_period_days).release_note,
         ]
         commands = ["build"]
-        if earlier := selection.previous_version(scorings, stored):
+        earlier = Baselines(scorings, Standings(store, scorings)).of(stored)
+        if earlier and earlier.version != stored.version:
             named = selection.shortest_arguments(scorings, stored)
             commands.insert(0, f"compare {shlex.quote(earlier.run)} {named}")
         return cls(
@@ -81,6 +85,7 @@ class Listing:
     runs: list[catalog.RunSummary]
     spot_checks: list[SpotCheckTotal]
     transcribers: list[catalog.Transcriber]
+    in_use: list[InUse]
 
 
 @dataclass(frozen=True)

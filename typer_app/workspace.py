@@ -23,7 +23,7 @@ from typer_app.intake.arguments import (
 from typer_app.intake.opening import database_of
 from typer_app.report import spot_checks
 from typer_app.results import Agreement, Ingested, Listing, Normalized
-from typer_app.store import Row, archive, catalog
+from typer_app.store import Row, archive, catalog, shipments
 from typer_app.verdicts import selection
 from typer_app.verdicts.compare import by_groups, compare
 from typer_app.verdicts.explanation import ExplainedComparison, explained
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from typer_app.settings import Settings
     from typer_app.text.normalizer import Normalizer
     from typer_app.verdicts.decision import Decision
+    from typer_app.verdicts.shipping import Shipped
 
 Requests: TypeAlias = "Sequence[Request]"
 Summaries: TypeAlias = list[catalog.RunSummary]
@@ -252,6 +253,7 @@ class Workspace:
                 catalog.run_summaries(store, ids),
                 catalog.spot_check_totals(store),
                 catalog.transcribers(store),
+                shipments.in_use(store),
             )
 
     def show(
@@ -358,6 +360,12 @@ class Workspace:
             remedy = "Add --from FILE, or leave them out to judge the stored run."
             raise ScorecardError("These options say how to read a file, and none is named.", remedy)
         return gate.run_gate(self._database, selector, baseline, as_date(baseline_date), settings)
+
+    def ship(self, run: str) -> Shipped:
+        """Record that `system@version` is in use, which makes it the gate's baseline."""
+        from typer_app.verdicts.shipping import ship
+
+        return ship(self._database, run)
 
     def build(self, *, transcripts: str | None = None) -> Built:
         """Build the site. `transcripts` takes the place of that setting for this build."""

@@ -7,7 +7,15 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import adding, publishing, ranking, reporting, reviewing, store_commands
+from typer_app.cli import (
+    adding,
+    publishing,
+    ranking,
+    reporting,
+    reviewing,
+    shipping,
+    store_commands,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -65,6 +73,7 @@ for command in (
     reporting.compare,
     ranking.rank,
     reporting.gate,
+    shipping.ship,
     reporting.normalize,
     publishing.build,
     publishing.serve,
