@@ -15,6 +15,8 @@ VERDICT_LABELS = {
     "within_noise": "within noise",
     "within_floor": "within the human floor",
     "not_comparable": "not comparable",
+    "unsettled": "unsettled",
+    "not_covered": "not covered",
 }
 
 

@@ -4,12 +4,10 @@
 -- language's rows add up to its difference in paired_differences, and those without a language to
 -- the micro average's.
 create or replace macro cause_differences(old_id, new_id) as table
-with _the_pair as (from _pair(old_id, new_id)),
-
-_shared as (
+with _shared as (
     select position, unnest([language, null]) as language, metric,
         sum(baseline_size) as baseline_size, sum(candidate_size) as candidate_size
-    from _paired_counts('_the_pair')
+    from _compared_counts(old_id, new_id)
     group by position, language, metric
 ),
 
@@ -52,12 +50,10 @@ order by _errors.language, difference desc, cause;
 
 -- The shared counts in the micro average's metric, each with its part in the difference.
 create or replace macro _changes(old_id, new_id) as table
-with _the_pair as (from _pair(old_id, new_id))
-
 select
     *,
     candidate_errors / sum(candidate_size) over () - baseline_errors / sum(baseline_size) over () as points
-from _paired_counts('_the_pair')
+from _compared_counts(old_id, new_id)
 where metric = (select metric from _metrics() where scoring_id = new_id and language is null);
 
 -- Whether a group changed more than the whole sample did. `source` has rows of _changes, once with
@@ -78,7 +74,8 @@ _scaled as (
         1 as side, 1 as stratum, 1 as weight, cluster_kind, cluster,
         sum(candidate_errors) - sum(baseline_errors) * case when scale = 'ratio' then max(growth) else 1 end as errors,
         sum(baseline_size) as size,
-        sum(abs(candidate_errors - baseline_errors)) as events
+        sum(abs(candidate_errors - baseline_errors)) as events,
+        _moments(candidate_errors - baseline_errors * case when scale = 'ratio' then growth else 1 end, baseline_size) as moments
     from query_table(source) inner join _whole using (candidate_id)
     cross join (values ('points'), ('ratio')) as scales (scale)
     group by candidate_id, dimension, value, scale, cluster_kind, cluster

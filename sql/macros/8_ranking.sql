@@ -1,16 +1,7 @@
 -- Rankings. `ids` lists scorings that were measured alike; each test set is ranked on its own.
 -- A slice is one language, or '' for the overall ranking.
 
--- Step 1: each system's languages, and whether it gave any output in them.
-create or replace macro _coverage(ids) as table
-select scoring_id, test_set_id, language, bool_or(regexp_matches(coalesce(hypothesis, ''), '\S')) as has_output
-from base.counts
-inner join (select scoring_id, run_id, test_set_id from _scorings() where list_contains(ids, scoring_id)) using (scoring_id)
-inner join base.hypotheses using (run_id, position)
-group by scoring_id, test_set_id, language
-having sum(words) > 0;
-
--- Step 2: the languages that make up each slice, and whether each system covers them all.
+-- Step 1: the languages that make up each slice, and whether each system covers them all.
 -- The overall slice has those that some system covers and, under a mix, that have a weight.
 create or replace macro _rank_parts(ids, traffic_mix, by_language) as table
 with covered as materialized (from _coverage(ids)),
@@ -70,7 +61,7 @@ inner join (from _scorings() where list_contains(ids, scoring_id)) as entrants u
 left join covered using (scoring_id, language)
 window whole as (partition by entrants.scoring_id, slice);
 
--- Step 3: the counts of the utterances that every covering system was given.
+-- Step 2: the counts of the utterances that every covering system was given.
 create or replace macro _shared_counts(parts) as table
 with covering as (
     select *, count(distinct scoring_id) over (partition by test_set_id, slice) as systems
@@ -101,7 +92,7 @@ select
 from members left join floors using (scoring_id, language)
 group by scoring_id, slice;
 
--- Step 4: each system's rate and place in each slice, the lowest rate first.
+-- Step 3: each system's rate and place in each slice, the lowest rate first.
 create or replace macro _places(counts) as table
 select
     scoring_id, test_set_id, slice, rate, low as rate_low, high as rate_high, interval_unit,
@@ -109,16 +100,16 @@ select
 from _mean_rates(counts) inner join _scorings() on owner_id = scoring_id
 where rate is not null;
 
--- Step 5: each of the first `leaders` systems against those after it, adjusted for their number.
-create or replace macro _against_leaders(counts, places, leaders) as table
+-- Step 4: each rival against its slice's leader, adjusted for the number of rivals.
+create or replace macro _against_leaders(counts, places, ids) as table
 with rivals as (
     select leader.scoring_id as baseline_id, rival.scoring_id as candidate_id, slice
     from (from query_table(places)) as leader
     inner join (from query_table(places)) as rival using (test_set_id, slice)
-    where leader.place <= leaders and rival.place > leader.place
+    where leader.place = 1 and rival.place > 1
 ),
 
-both_counts as (
+both_counts as materialized (
     select
         baseline_id, candidate_id, c.slice, c.metric, c.stratum, c.weight, c.position, c.cluster_kind, c.cluster,
         b.errors as baseline_errors, b.size as baseline_size, c.errors as candidate_errors, c.size as candidate_size
@@ -134,7 +125,27 @@ rival_tests as (
     left join _rank_floors(counts) as slices on baseline_id = slices.scoring_id and tests.slice = slices.slice
 )
 
-select baseline_id, candidate_id, slice, difference, low, high, p_value, floor, verdict from _judged('rival_tests');
+select
+    baseline_id, candidate_id, slice, difference, low, high, p_value, floor,
+    case when _is_reversed(verdict, difference, transcribed_difference, noise) then 'unsettled' else verdict end as verdict,
+    baseline_where_transcribed as leader_where_transcribed,
+    candidate_where_transcribed as rate_where_transcribed
+from _judged('rival_tests') left join _transcribed_rates('both_counts', ids) using (baseline_id, candidate_id, slice);
+
+-- Step 5: what `scorecard compare` says of each rival against each leader, the two taken alone.
+create or replace macro _taken_alone(places, ids) as table
+with leader_pairs as materialized (
+    select distinct leader.scoring_id as baseline_id, rival.scoring_id as candidate_id
+    from (from query_table(places)) as leader
+    inner join (from query_table(places)) as rival using (test_set_id, slice)
+    where leader.place = 1 and rival.place > 1
+)
+
+select
+    baseline_id, candidate_id, coalesce(language, '') as slice,
+    verdict as pair_verdict, difference as pair_difference, p_value as pair_p_value
+from _comparisons('leader_pairs', ids)
+where scope != 'macro';
 
 -- Every system in every slice, with the rate that it has there, if any.
 create or replace macro _ranked_rates(parts, counts, places) as table
@@ -167,23 +178,43 @@ inner join sampled using (test_set_id, slice)
 left join used using (scoring_id, slice)
 left join (from query_table(places)) using (scoring_id, slice);
 
+-- A gap counts only if the two taken alone show it too, so that a ranking claims nothing that
+-- `scorecard compare` denies. That command does not judge a traffic mix.
 create or replace macro _standings(ids, traffic_mix, by_language) as table
 with its_parts as materialized (from _rank_parts(ids, traffic_mix, by_language)),
 its_counts as materialized (from _shared_counts('its_parts')),
-its_places as materialized (from _places('its_counts'))
+its_places as materialized (from _places('its_counts')),
+
+both_tests as (
+    select
+        rates.*, difference, low, high, floor, leader_where_transcribed, rate_where_transcribed, pair_verdict,
+        greatest(p_value, pair_p_value) as p_value,
+        case
+            when pair_verdict is null or tests.verdict = 'unsettled' then tests.verdict
+            when pair_verdict = 'unsettled' then pair_verdict
+            when pair_verdict = 'within_noise' or pair_difference < 0 then 'within_noise'
+            when tests.verdict = 'worse' then pair_verdict
+            else tests.verdict
+        end as verdict
+    from _ranked_rates('its_parts', 'its_counts', 'its_places') as rates
+    left join _against_leaders('its_counts', 'its_places', ids) as tests
+        on scoring_id = tests.candidate_id and rates.slice = tests.slice
+    left join _taken_alone('its_places', ids) as alone
+        on tests.baseline_id = alone.baseline_id and scoring_id = alone.candidate_id and rates.slice = alone.slice and not is_weighted
+)
 
 select
-    rates.* exclude (slice),
+    * exclude (slice, difference, low, high, p_value, floor, verdict, pair_verdict, leader_where_transcribed, rate_where_transcribed),
     case
         when rate is null then 'not_covered'
-        when place = 1 or difference = 0 then 'best'
+        when verdict = 'unsettled' then 'unsettled'
+        when place = 1 or difference = 0
+            then case when bool_or(verdict = 'unsettled') over (partition by test_set, slice) then 'unsettled' else 'best' end
         when verdict = 'worse' then 'behind'
         else 'tied'
     end as standing,
-    tests.* exclude (baseline_id, candidate_id, slice)
-from _ranked_rates('its_parts', 'its_counts', 'its_places') as rates
-left join _against_leaders('its_counts', 'its_places', 1) as tests
-    on scoring_id = candidate_id and rates.slice = tests.slice;
+    difference, low, high, p_value, floor, verdict, pair_verdict, leader_where_transcribed, rate_where_transcribed
+from both_tests;
 
 -- For analysts: the systems' standings over all languages, pooled or on a traffic mix.
 create or replace macro ranking(ids, traffic_mix) as table from _standings(ids, traffic_mix, false);
@@ -200,18 +231,42 @@ with own_words as (
 from _standings(ids, null, true)
 inner join (select test_set, language, max(words)::bigint as words from own_words group by all) using (test_set, language);
 
-create or replace macro _duels(ids, traffic_mix, by_language) as table
-with its_parts as materialized (from _rank_parts(ids, traffic_mix, by_language)),
-its_counts as materialized (from _shared_counts('its_parts')),
-its_places as materialized (from _places('its_counts'))
-
-select nullif(slice, '') as language, baseline_id as scoring_id, candidate_id as rival_id, * exclude (slice, baseline_id, candidate_id)
-from _against_leaders('its_counts', 'its_places', 8);
-
--- For analysts: each of the first eight systems against those after it, overall and by language.
--- Stopping at eight keeps the work in proportion to the number of systems.
+-- For analysts: what `scorecard compare` says of each of the first eight systems against each of the
+-- others, overall and by language. `scoring_id` is the one with the lower rate. Stopping at eight
+-- keeps the work in proportion to the number of systems.
 create or replace macro head_to_head(ids, traffic_mix) as table
-from _duels(ids, traffic_mix, false) union all from _duels(ids, null, true);
+with its_parts as materialized (from _rank_parts(ids, traffic_mix, false)),
+its_counts as materialized (from _shared_counts('its_parts')),
+
+seeds as materialized (
+    select scoring_id, test_set_id, row_number() over (partition by test_set_id order by place nulls last, system, version) as seed
+    from _scorings() left join (select scoring_id, place from _places('its_counts')) using (scoring_id)
+    where list_contains(ids, scoring_id)
+),
+
+seeded_pairs as materialized (
+    select one.scoring_id as baseline_id, other.scoring_id as candidate_id
+    from seeds as one inner join seeds as other using (test_set_id)
+    where one.seed <= 8 and other.seed > one.seed
+),
+
+duels as (select *, coalesce(difference < 0, false) as is_turned from _comparisons('seeded_pairs', ids) where scope != 'macro')
+
+select
+    language,
+    case when is_turned then candidate_id else baseline_id end as scoring_id,
+    case when is_turned then baseline_id else candidate_id end as rival_id,
+    abs(difference) as difference,
+    case when is_turned then -duels.high else duels.low end as low,
+    case when is_turned then -duels.low else duels.high end as high,
+    p_value,
+    floor,
+    case when verdict = 'better' then 'worse' else verdict end as verdict,
+    case when is_turned then candidate else baseline end as rate,
+    case when is_turned then baseline else candidate end as rival_rate,
+    case when is_turned then candidate_where_transcribed else baseline_where_transcribed end as rate_where_transcribed,
+    case when is_turned then baseline_where_transcribed else candidate_where_transcribed end as rival_rate_where_transcribed
+from duels;
 
 -- For analysts: `ranking` on several test sets, with the plain mean for versions that have them all.
 create or replace macro ranking_across(ids, traffic_mix) as table

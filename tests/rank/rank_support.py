@@ -46,7 +46,7 @@ def ranking_pages(workspace):
         source = Source.read(store, workspace._settings(), environment(workspace.folder / "none"))
         return {
             each.test_set: rival_pages.ranking_part(source, each).files
-            for each in entrants(source.scorings, 30)
+            for each in entrants(source.scorings, source.settings.compare)
         }
 
 

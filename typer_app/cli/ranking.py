@@ -20,7 +20,13 @@ if TYPE_CHECKING:
     from typer_app.report.ranking import Ranking
     from typer_app.verdicts.contests import Contest, Place
 
-_FLOOR_MARK = "†"
+_ORDER = ("best", "unsettled", "tied", "within_floor", "behind", "not_covered")
+_MEANINGS = {
+    "tied": "Tied means that the gap to the best may be chance, allowing for the number of systems "
+    "and languages.",
+    "within_floor": "Within the human floor means that the gap is real, but less than human "
+    "transcribers disagree.",
+}
 
 
 def rank(
@@ -79,36 +85,35 @@ def _by_language(languages: list[Contest]) -> Iterator[Grid | Paragraph]:
         return
     rows = []
     for heading, contest in zip(headings, languages, strict=True):
-        for standing, places in groupby(_by_standing(contest), lambda each: each.standing):
-            rows.append([heading, standing.replace("_", " "), ", ".join(map(_with_rate, places))])
+        for label, places in groupby(
+            sorted(contest.systems, key=_order), lambda place: place.label
+        ):
+            rows.append([heading, label, ", ".join(map(_with_rate, places))])
             heading = ""
     yield Grid(["Language", "Standing", "Systems"], rows, "lll")
-    legend = "Tied means that this sample cannot tell the system from the best."
-    if any(each.verdict == "within_floor" for row in languages for each in row.systems):
-        legend += f" With {_FLOOR_MARK}, the gap is real but less than human transcribers disagree."
-    if any(each.standing == "tied" for row in languages for each in row.systems):
-        yield Paragraph(legend, tone="aside")
+    shown = {place.kind for contest in languages for place in contest.systems}
+    yield Paragraph(" ".join(_MEANINGS[kind] for kind in _MEANINGS if kind in shown), tone="aside")
 
 
-def _by_standing(contest: Contest) -> list[Place]:
-    return [*contest.standing("best", "tied"), *contest.standing("behind", "not_covered")]
+def _order(place: Place) -> int:
+    return _ORDER.index(place.kind)
 
 
 def _with_rate(place: Place) -> str:
-    if place.rate is None:
-        return place.name
-    mark = _FLOOR_MARK * (place.verdict == "within_floor")
-    return f"{place.name} {wording.percent(place.rate)}{mark}"
+    return place.name if place.rate is None else f"{place.name} {wording.percent(place.rate)}"
 
 
 def _across(across: Across) -> Blocks:
-    def cell(system: Overall, test_set: str) -> str:
-        standing = across.standing(system, test_set)
-        if standing == "not_covered":
-            return "not covered"
-        return f"{wording.percent(system.rates.get(test_set))} {standing or ''}".rstrip()
+    from typer_app.verdicts.contests import standing_label
 
-    headers = [f"{name}, {wording.metric_label(across.metrics[name])}" for name in across.test_sets]
+    def cell(system: Overall, test_set: str) -> str:
+        rate = wording.percent(system.rates.get(test_set))
+        if not (standing := across.standing(system, test_set)):
+            return rate
+        label = standing_label(standing, system.rows[test_set]["verdict"])
+        return label if standing == "not_covered" else f"{rate} {label}"
+
+    headers = [f"{name}, {across.named_metrics[name].label}" for name in across.test_sets]
     rows = [
         [each.name]
         + [wording.percent(each.average)] * across.has_average

@@ -11,13 +11,19 @@ from typer_app.publish.charts import Estimate
 from typer_app.publish.drawing import MUTED, SCATTER, WIDTH, Datum, draw
 from typer_app.publish.labels import distinct
 from typer_app.verdicts.contests import Contest
-from typer_app.wording import VERDICT_LABELS, percent, rate_with_interval
+from typer_app.wording import percent, rate_with_interval
 
 _HEIGHT, _MOST_NAMED = 230, 12
 _LETTER, _LINE, _GAP = 6.6, 13, 8  # a label's measures, in pixels
 _STAR = "M0,-1.4L.38,-.5L1.33,-.43L.6,.2L.82,1.13L0,.63L-.82,1.13L-.6,.2L-1.33,-.43L-.38,-.5Z"
 _GOOD = "var(--sc-good)"
-_LOOKS = {"best": (_STAR, _GOOD), "tied": ("diamond", _GOOD), "behind": ("circle", MUTED)}
+_LOOKS = {
+    "best": (_STAR, _GOOD),
+    "tied": ("diamond", _GOOD),
+    "within_floor": ("diamond", MUTED),
+    "unsettled": ("square", MUTED),
+    "behind": ("circle", MUTED),
+}
 
 Box = tuple[float, float, float, float]  # left, right, top, bottom
 
@@ -36,18 +42,15 @@ class Option:
 def ranking(overall: Contest, *, is_wide: bool) -> Markup:
     estimates = []
     for each in overall.rated:
-        shape, color = _LOOKS[each.standing]
-        standing: str = each.standing
-        if is_wide and standing == "tied":
-            standing += f", {VERDICT_LABELS[str(each.verdict)]}"
+        shape, color = _LOOKS[each.kind]
         rate = rate_with_interval(each.rate, each.low, each.high)
         estimate = Estimate(
             each.name,
             each.rate,
             each.low,
             each.high,
-            text=f"{rate}, {each.standing}" + f": {each.reason}" * bool(each.reason),
-            figure=f"{percent(each.rate)} · {standing}",
+            text=f"{rate}, {each.label}: {each.reason}" if each.reason else f"{rate}, {each.label}",
+            figure=f"{percent(each.rate)} · {each.label}",
             color=color,
             shape=shape,
             is_bold=each.standing == "best",

@@ -1,12 +1,10 @@
 """The systems on one test set, ranked, and on all test sets side by side."""
 
-import json
-from collections import defaultdict
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from typer_app.publish import addresses, rank_charts
+from typer_app.publish import addresses, head_to_head, rank_charts
 from typer_app.publish.page import Page
 from typer_app.publish.rank_charts import Option
 from typer_app.publish.source import Part, Source, Values
@@ -15,12 +13,11 @@ from typer_app.report.across import across
 from typer_app.report.ranking import Ranking, ranking
 from typer_app.report.section import present
 from typer_app.report.suspects import suspects_section
-from typer_app.store import ranking_queries as queries
+from typer_app.verdicts.contests import Contest
 from typer_app.verdicts.entrants import Entrants
-from typer_app.wording import METRIC_NAMES, capitalized, interval
+from typer_app.wording import capitalized
 
 ACROSS = "test-sets"
-_VERDICT_LETTERS = {"worse": "w", "within_floor": "f", "within_noise": "n"}
 
 
 def ranking_part(source: Source, entrants: Entrants) -> Part:
@@ -41,12 +38,10 @@ def ranking_part(source: Source, entrants: Entrants) -> Part:
             for name in ("wide", "narrow") * is_contest
         },
         trade_offs=_trade_off_charts(ranked),
-        duels=_duels(source, ranked) if len(entrants.ranked) > 1 else None,
+        duels=head_to_head.as_json(source, ranked) if len(ranked.overall.systems) > 1 else None,
         sections=present([suspects]),
     )
-    shown = sum(len(table.rows) for table in suspects.tables.values()) if suspects else 0
-    quoted = [(entrants.everyone[0].scoring_id, number) for number in range(shown)]
-    return Part(files, quoted, _answer(ranked))
+    return Part(files, summary=_answer(ranked))
 
 
 def across_part(source: Source, fields: Sequence[Entrants], answers: list[Values]) -> Part:
@@ -70,20 +65,23 @@ def _answer(ranked: Ranking) -> Values:
         "alerts": ranked.alerts,
         "systems": len(ranked.names),
         "metric": overall.metric,
-        "is_weighted": overall.is_weighted,
+        "metric_name": _rate_name(overall),
         "places": [vars(each) for each in overall.rated],
         "not_covered": [each.name for each in overall.standing("not_covered")],
         "unranked": [ranked.names[each.scoring_id] for each in ranked.unranked],
     }
 
 
+def _rate_name(overall: Contest) -> str:
+    name = overall.named_metric.name
+    return f"weighted {name}" if overall.is_weighted else name
+
+
 def _trade_off_charts(ranked: Ranking) -> dict[str, Markup]:
     if not ranked.trade_off_section:
         return {}
     (table,) = ranked.trade_off_section.tables.values()
-    errors = capitalized(
-        "weighted " * ranked.overall.is_weighted + METRIC_NAMES[ranked.overall.metric]
-    )
+    errors = capitalized(_rate_name(ranked.overall))
     charts = {}
     for cost in trade_offs.COSTS:
         options = [
@@ -94,39 +92,9 @@ def _trade_off_charts(ranked: Ranking) -> dict[str, Markup]:
                 cost.written(row),
                 row[cost.unbeaten],
             )
-            for row in cost.judged(table.result.rows)
+            for row in cost.judged(table.result.rows, ranked.overall)
         ]
         if options:
             title = f"Errors against {cost.name}"
             charts[title] = rank_charts.trade_off(title, (cost.axis, errors), options)
     return charts
-
-
-def _duels(source: Source, ranked: Ranking) -> str:
-    """What the script needs to set any two systems side by side.
-
-    A cell is a rate, its interval, and a letter for the verdict against each system in turn.
-    """
-    ids = [each.scoring_id for each in ranked.overall.systems]
-    mix = queries.as_mix(source.settings.weights)
-    letters: dict[tuple[str | None, int], dict[int, str]] = defaultdict(dict)
-    for row in queries.HEAD_TO_HEAD.run(source.store, scorings=ids, weights=mix).rows:
-        own = letters[row["language"], row["scoring_id"]]
-        own[row["rival_id"]] = _VERDICT_LETTERS[row["verdict"]]
-    rows = []
-    for contest in [ranked.overall, *ranked.languages * (len(ranked.languages) > 1)]:
-        cells = {
-            ids.index(each.scoring_id): [
-                round(each.rate or 0, 6),
-                interval(each.low, each.high),
-                "".join(
-                    letters[contest.language, each.scoring_id].get(i, " ") for i in ids
-                ).rstrip(),
-            ]
-            for each in contest.rated
-        }
-        rows.append(
-            {"name": contest.language_name or "Overall", "metric": contest.label, "cells": cells}
-        )
-    names = [ranked.names[each] for each in ids]
-    return json.dumps({"systems": names, "rows": rows}, ensure_ascii=False, separators=(",", ":"))

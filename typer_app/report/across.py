@@ -14,7 +14,8 @@ from typer_app.store.published import QueryResult
 from typer_app.store.ranking_queries import OnTestSet, Standing
 from typer_app.verdicts.contests import names_of
 from typer_app.verdicts.entrants import Entrants
-from typer_app.wording import METRIC_NAMES, percent
+from typer_app.verdicts.sentences import on_undisclosed
+from typer_app.wording import Metric, joined, percent
 
 _NONE_REMEDY = "`scorecard list` shows the runs, and `scorecard ingest` adds one."
 
@@ -40,6 +41,7 @@ class Across:
     systems: list[Overall]  # the lowest average first
     notes: list[str]
     result: QueryResult = field(repr=False)
+    named_metrics: dict[str, Metric] = field(repr=False)
 
     @property
     def is_contest(self) -> bool:
@@ -80,10 +82,12 @@ def across(store: Store, fields: Sequence[Entrants], mix: Weights) -> Across | N
     metrics = dict(sorted((row["test_set"], row["primary_metric"]) for row in result.rows))
     if len(metrics) < 2:
         return None
-    sentence = _answer(systems, metrics, is_whole=not any(each.apart for each in fields))
-    return Across(
-        sentence, list(metrics), metrics, systems, _notes(fields, metrics, result), result
-    )
+    named = {
+        row["test_set"]: Metric.of(row["primary_metric"], row["word_unit"]) for row in result.rows
+    }
+    sentence = _answer(systems, named, is_whole=not any(each.apart for each in fields))
+    notes = on_undisclosed(ranked, "ranking") + _notes(fields, metrics, result)
+    return Across(sentence, list(metrics), metrics, systems, notes, result, named)
 
 
 def _overall(rows: dict[str, OnTestSet], names: dict[int, str]) -> Overall:
@@ -99,13 +103,18 @@ def _overall(rows: dict[str, OnTestSet], names: dict[int, str]) -> Overall:
     )
 
 
-def _answer(systems: list[Overall], metrics: dict[str, str], *, is_whole: bool) -> str:
+def _answer(systems: list[Overall], metrics: dict[str, Metric], *, is_whole: bool) -> str:
     complete = [each for each in systems if each.average is not None]
     every = "both test sets" if len(metrics) == 2 else f"all {len(metrics)} test sets"
     if not complete:
         return f"No system is ranked on {every}, so there is no average. Choose by test set."
     leader = complete[0]
-    kinds = " and ".join(METRIC_NAMES[name] for name in METRIC_NAMES if name in metrics.values())
+    if unsettled := _unsettled_test_sets(complete):
+        return (
+            f"No system is put first over {every}, because failed requests reverse the order on "
+            f"{some(unsettled, 'test set')}."
+        )
+    kinds = joined(sorted({metric.name for metric in metrics.values()}, reverse=True))
     figure = f"an average {kinds} of {percent(leader.average)}"
     if len(complete) == 1:
         opening = f"Only {leader.name} is ranked on {every}, with {figure}."
@@ -121,8 +130,19 @@ def _answer(systems: list[Overall], metrics: dict[str, str], *, is_whole: bool) 
         return f"{opening} But {leader.name} is clearly behind on {some(behind, 'test set')}."
     if close := [each.name for each in complete[1:] if "behind" not in each.standings.values()]:
         verb = "is" if len(close) == 1 else "are"
-        return f"{opening} But {some(close, 'other system')} {verb} best or tied on each too."
-    return f"{opening} It is best or tied on each."
+        return (
+            f"{opening} But {some(close, 'other system')} {verb} not clearly behind on any either."
+        )
+    return f"{opening} It is not clearly behind on any."
+
+
+def _unsettled_test_sets(complete: list[Overall]) -> list[str]:
+    """List the test sets where failed requests decide the order of systems that have an average."""
+    return [
+        name
+        for name in complete[0].standings
+        if sum(system.standings[name] == "unsettled" for system in complete) > 1
+    ]
 
 
 def _notes(fields: Sequence[Entrants], metrics: dict[str, str], result: QueryResult) -> list[str]:

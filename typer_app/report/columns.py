@@ -72,11 +72,15 @@ def verdict(heading: str = "Verdict", field: str = "verdict") -> Column:
     return text(heading, lambda row: row[field] and verdict_tag(row[field]))
 
 
+def side_names(pair: Pair) -> tuple[str, str]:
+    old, new = pair.baseline.system, pair.candidate.system
+    return ("Before", "Now") if old == new else (old, new)
+
+
 def sides(pair: Pair) -> list[Column]:
     """The baseline's rate and the candidate's."""
-    old, new = pair.baseline.system, pair.candidate.system
-    headings = ("Before", "Now") if old == new else (old, new)
-    return [share(headings[0], "baseline", 1), share(headings[1], "candidate", 1)]
+    old, new = side_names(pair)
+    return [share(old, "baseline", 1), share(new, "candidate", 1)]
 
 
 def minor(column: Column) -> Column:

@@ -7,9 +7,11 @@ from typer_app.report.attribution import attribution_change
 from typer_app.report.section import (
     Block,
     Bullets,
+    Cell,
     Column,
     Heading,
     Paragraph,
+    Record,
     Section,
     Table,
     Term,
@@ -17,7 +19,7 @@ from typer_app.report.section import (
 from typer_app.store.published import QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
-from typer_app.wording import with_metric
+from typer_app.wording import Metric, percent
 
 
 def section(comparison: Comparison) -> Section:
@@ -30,7 +32,9 @@ def section(comparison: Comparison) -> Section:
 def opening(comparison: Comparison) -> Iterator[Block]:
     yield Paragraph(comparison.sentence, tone="answer")
     yield Paragraph(comparison.exceptions, tone="alert")
+    yield Paragraph(comparison.failures)
     yield Paragraph(comparison.uncertain_sizes)
+    yield Paragraph(" ".join(comparison.cautions))
     yield Bullets(comparison.reasons)
     if comparison.confounders:
         yield Paragraph(f"This also differed: {'; '.join(comparison.confounders)}.")
@@ -64,9 +68,9 @@ def by_element(comparison: Comparison) -> Iterator[Block]:
 def _columns(first: str, comparison: Comparison, result: QueryResult) -> list[Column]:
     optional = {"Human floor": "floor", "Chance that it is better": "probability_of_improvement"}
     return [
-        columns.name(first, lambda row: with_metric(row["label"], row["metric"])),
+        columns.name(first, _label),
         columns.points("Difference, points", "difference"),
-        columns.verdict(),
+        Column("Verdict", lambda row: _verdict(row, comparison)),
         *columns.sides(comparison),
         *(
             columns.share(heading, field, 1)
@@ -74,3 +78,25 @@ def _columns(first: str, comparison: Comparison, result: QueryResult) -> list[Co
             if any(row.get(field) is not None for row in result.rows)
         ),
     ]
+
+
+def _label(row: Record) -> str:
+    return Metric.of(row["metric"], row.get("word_unit")).mark(row["label"])
+
+
+def _verdict(row: Record, comparison: Comparison) -> Cell:
+    """Give the verdict, with a remark wherever the figures beside it seem to say otherwise."""
+    remark = ""
+    if row["verdict"] == "unsettled":
+        old, new = columns.side_names(comparison)
+        remark = (
+            f"where both transcribed: {old} {percent(row['baseline_where_transcribed'])}, "
+            f"{new} {percent(row['candidate_where_transcribed'])}"
+        )
+    elif row["low"] is not None and row["verdict"] != "not_covered":
+        holds_zero = row["low"] <= 0 <= row["high"]
+        if row["verdict"] == "within_noise" and not holds_zero:
+            remark = "allowing for the rows tested"
+        elif row["verdict"] != "within_noise" and holds_zero:
+            remark = "by an uncertain amount"
+    return Cell(columns.verdict_tag(row["verdict"]), remark)

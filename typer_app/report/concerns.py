@@ -15,12 +15,12 @@ from typer_app.report.section import (
     Term,
     Words,
 )
-from typer_app.store import Row, Store
+from typer_app.store import Row, Store, catalog
 from typer_app.store import ranking_queries as queries
 from typer_app.verdicts.contests import Contest, loses_fewer_elements
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.standing import Standing, Standings
-from typer_app.wording import joined, percent
+from typer_app.wording import NOTHING, joined, percent
 
 _EXPLAINED = 2
 
@@ -34,29 +34,34 @@ class Concerns:
 
 def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int, str]) -> Concerns:
     ids = [each.scoring_id for each in overall.systems]
-    gates = list(map(Standings(store, entrants.everyone).of, entrants.everyone))
+    # The gate's word on a version is that of the version's own page, wherever it was decided.
+    standings = Standings(store, catalog.scorings(store))
+    gates = {scoring.scoring_id: standings.of_version(scoring) for scoring in entrants.everyone}
     if not ids:
-        return Concerns(alerts=_gate_alerts(gates, overall, names))
+        return Concerns(alerts=_gate_alerts(entrants, gates, overall, names))
     result = queries.CONCERNS.run(store, scorings=ids)
     rows = result.records(queries.Concern)
 
     def has(column: str) -> bool:
         return any(row[column] for row in result.rows)
 
-    lapsed = {each.scoring.scoring_id for each in gates if each.lapse}
-
     def gate(row: Record) -> Words:
-        if row["gate"]:
-            return columns.outcome_tag(row["gate"])
-        return "Run the gate again" if row["scoring_id"] in lapsed else "Not run"
+        standing = gates[row["scoring_id"]]
+        if standing.outcome:
+            return columns.outcome_tag(standing.outcome)
+        return "Run the gate again" if standing.lapse_code else "Not run"
 
     def intact(row: Record) -> Cell:
+        # A language that was never run would count as all lost.
+        if not overall.of(row["scoring_id"]).is_covered:
+            return Cell(NOTHING, "not covered")
         counts_lost = row["missing"] and not row["skips_missing"]
-        warnings = ["missing ones count as lost"] * bool(counts_lost)
+        warnings = ["missing ones count as lost"] if counts_lost else []
         return replace(columns.rate("", "intact_rate").cell(row), warnings=warnings)
 
+    is_gated = any(gates[key].outcome or gates[key].lapse_code for key in ids)
     shown = [
-        *[columns.text("Release gate", gate)] * bool(has("gate") or lapsed),
+        *[columns.text("Release gate", gate)] * is_gated,
         *[Column("Decisive elements intact", intact, "number")] * has("elements"),
         *[columns.count("Runaways", "runaways")] * has("runaways"),
         *[columns.rate("Share of utterances", "runaway_share", False)] * has("runaways"),
@@ -70,8 +75,12 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
         Table("Beyond the error rate", result, [system, *shown]),
     ]
     return Concerns(
-        [{name: row[name] for name in result.fields} for row in result.rows],
-        _gate_alerts(gates, overall, names) + _element_alerts(store, rows, overall, names),
+        [
+            {name: row[name] for name in result.fields} | {"gate": gates[row["scoring_id"]].outcome}
+            for row in result.rows
+        ],
+        _gate_alerts(entrants, gates, overall, names)
+        + _element_alerts(store, rows, overall, names),
         Section("concerns", "Beyond the error rate", blocks) if shown else None,
     )
 
@@ -111,19 +120,28 @@ def _element_alerts(
     ]
 
 
-def _gate_alerts(gates: list[Standing], overall: Contest, names: dict[int, str]) -> list[str]:
-    """The failed gates, the best-placed system first."""
-    places = {each.scoring_id: place for place, each in enumerate(overall.systems)}
-    gates = sorted(gates, key=lambda each: places.get(each.scoring.scoring_id, len(places)))
-    failed = [
-        (names[each.scoring.scoring_id], each.culprit)
-        for each in gates
-        if each.outcome == "fail" and each.culprit
-    ]
+def _gate_alerts(
+    entrants: Entrants, gates: dict[int, Standing], overall: Contest, names: dict[int, str]
+) -> list[str]:
+    """Name the versions that fail the gate, the best-placed first. `gates` are by scoring."""
+    places = {place.scoring_id: number for number, place in enumerate(overall.systems)}
+    failed = sorted(
+        (scoring for scoring in entrants.everyone if gates[scoring.scoring_id].outcome == "fail"),
+        key=lambda scoring: places.get(scoring.scoring_id, len(places)),
+    )
     alerts = [
-        f"{name} fails the release gate on this test set. {culprit.slice}: {culprit.reason}"
-        for name, culprit in failed[:_EXPLAINED]
+        _on_failure(names[scoring.scoring_id], scoring, gates[scoring.scoring_id])
+        for scoring in failed[:_EXPLAINED]
     ]
-    if others := [name for name, _ in failed[_EXPLAINED:]]:
+    if others := [names[scoring.scoring_id] for scoring in failed[_EXPLAINED:]]:
         alerts.append(f"The release gate also fails {joined(others)}.")
     return alerts
+
+
+def _on_failure(name: str, ranked: catalog.Scoring, standing: Standing) -> str:
+    decided = standing.scoring
+    where = "this test set" if decided.test_set == ranked.test_set else decided.test_set
+    if decided.language_mode != ranked.language_mode:
+        where = f"{where}, with the language {decided.language_mode}"
+    why = f" {standing.culprit.slice}: {standing.culprit.reason}" if standing.culprit else ""
+    return f"{name} fails the release gate on {where}.{why}"

@@ -9,9 +9,11 @@ from typer_app.report import ranking_sentences as sentences
 from typer_app.report.section import Cell, Column, Link, Record, Section, Table, Tag
 from typer_app.store import Row, Store
 from typer_app.store import ranking_queries as queries
+from typer_app.store.metrics import metric_of
 from typer_app.store.published import QueryResult
 from typer_app.verdicts.contests import Contest, contests, names_of
 from typer_app.verdicts.entrants import Entrants
+from typer_app.verdicts.sentences import on_undeclared, on_undisclosed
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,13 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     beyond = concerns.concerns(store, entrants, overall, names)
     costs = queries.TRADE_OFFS.run(store, **chosen)
     notes = [" ".join(weights.on_mix(store, ids, mix))] if mix and languages else []
-    notes += sentences.gaps(ranked, overall, languages) + sentences.caveats(ranked, names)
+    notes += sentences.reversals(languages) + sentences.gaps(ranked, overall, languages)
+    notes += sentences.caveats(ranked, names) + on_undeclared(entrants.undeclared)
     return Ranking(
         test_set=entrants.test_set,
         sentence=sentences.answer(entrants, overall, languages),
         unranked=unranked,
-        alerts=beyond.alerts,
+        alerts=beyond.alerts + on_undisclosed(entrants.everyone, "ranking"),
         overall=overall,
         languages=languages,
         notes=notes,
@@ -80,7 +83,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
         speed_and_price=trade_offs.measured(costs),
         entrants=entrants,
         names=names,
-        unranked_table=_unranked_table(apart, unranked),
+        unranked_table=_unranked_table(store, apart, unranked),
         overall_table=_overall_table(in_all, overall),
         language_rows=by_language,
         concern_section=beyond.section,
@@ -101,12 +104,13 @@ def _system(row: Record) -> Link:
     return Link(f"{row['system']} {row['version']}", row["scoring_id"])
 
 
-def _unranked_table(result: QueryResult, unranked: list[Unranked]) -> Table:
+def _unranked_table(store: Store, result: QueryResult, unranked: list[Unranked]) -> Table:
     by_id = {each.scoring_id: each for each in unranked}
+    labels = {key: metric_of(store, key, system.metric).label for key, system in by_id.items()}
 
     def rate(row: Record) -> Cell:
         own = by_id[row["scoring_id"]]
-        details = [wording.metric_label(own.metric)]
+        details = [labels[own.scoring_id]]
         details += [wording.interval(own.low, own.high)] * (own.low is not None)
         details += [f"{row['missing']:,} not transcribed"] * bool(row["missing"])
         return Cell(wording.percent(own.rate), ", ".join(details), own.rate)
@@ -122,9 +126,9 @@ def _unranked_table(result: QueryResult, unranked: list[Unranked]) -> Table:
 
 def _overall_table(result: QueryResult, overall: Contest) -> Table:
     def standing(row: Record) -> Cell:
-        own = overall.of(row["scoring_id"])
-        reason = own.reason if own.standing != "behind" else None
-        return Cell(Tag(own.standing, own.standing.replace("_", " ")), reason or "")
+        place = overall.of(row["scoring_id"])
+        reason = None if place.reason_code == "clear" else place.reason
+        return Cell(Tag(place.kind, place.label), reason or "")
 
     shown = [
         columns.name("System", _system),
@@ -132,7 +136,10 @@ def _overall_table(result: QueryResult, overall: Contest) -> Table:
     ]
     if len(overall.systems) > 1:
         shown += [
-            columns.points("Points above the best", "difference"),
+            columns.points(
+                "Points above the first" if overall.is_unsettled else "Points above the best",
+                "difference",
+            ),
             Column("Standing", standing),
         ]
     return Table("The ranking", result, shown)

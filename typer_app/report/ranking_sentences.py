@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.contests import Contest, Place
 from typer_app.verdicts.entrants import Entrants
-from typer_app.wording import counted, joined, per_hundred
+from typer_app.wording import counted, joined, percent, points
 
 _NAMED = 3
 
@@ -23,9 +23,11 @@ def answer(entrants: Entrants, overall: Contest, languages: Sequence[Contest]) -
     if not overall.rated:
         return _without_leader(overall, languages)
     leader = overall.rated[0]
-    rate = f"about {per_hundred(leader.rate or 0, overall.metric, overall.word_unit)}"
+    rate = f"about {overall.named_metric.per_hundred(leader.rate or 0)}"
     if len(entrants.everyone) == 1:
         return f"Only {leader.name} takes part, so there is no ranking. It made {rate}."
+    if overall.is_unsettled:
+        return _on_reversal(overall)
     buts = _ties(overall) + _better_elsewhere(leader, languages)
     if buts:
         return f"{_leads(entrants, overall, rate)} But {_clauses(buts)}."
@@ -33,6 +35,26 @@ def answer(entrants: Entrants, overall: Contest, languages: Sequence[Contest]) -
         return _leads(entrants, overall, rate)
     others = f"{behind[0].name} is" if len(behind) == 1 else f"The other {len(behind)} are"
     return f"{_leads(entrants, overall, rate)} {others} clearly behind."
+
+
+def _on_reversal(overall: Contest) -> str:
+    """Give both pairs of figures, for the rival that gains most without failed requests."""
+    leader = overall.rated[0]
+    rivals = [place for place in overall.rated if place.verdict == "unsettled"]
+    rival = min(
+        rivals,
+        key=lambda place: (
+            (place.rate_where_transcribed or 0) - (place.leader_where_transcribed or 0)
+        ),
+    )
+    return (
+        f"No system is called the best, because failed requests reverse the order of {leader.name} "
+        f"and {some([place.name for place in rivals], 'other system')}. Counting those as errors, "
+        f"{leader.name} has a {overall.named_metric.name} of {percent(leader.rate)} and "
+        f"{rival.name} of {percent(rival.rate)}. On the utterances that both transcribed, "
+        f"{leader.name} has {percent(rival.leader_where_transcribed)} and {rival.name} "
+        f"{percent(rival.rate_where_transcribed)}."
+    )
 
 
 def _without_leader(overall: Contest, languages: Sequence[Contest]) -> str:
@@ -70,16 +92,25 @@ def _leads(entrants: Entrants, overall: Contest, rate: str) -> str:
 
 
 def _ties(overall: Contest) -> list[tuple[str, str]]:
+    """List who is not clearly behind, as a subject and what is said of it."""
     tied = overall.standing("tied")
-    in_noise = [each.name for each in tied if each.verdict == "within_noise"]
-    in_floor = [each.name for each in tied if each.verdict == "within_floor"]
     it = "it" if len(overall.standing("best")) == 1 else "them"
-    differ = "differs" if len(in_floor) == 1 else "differ"
+    in_floor = [place for place in tied if place.reason_code == "under_floor"]
+    only_alone = [place for place in tied if place.reason_code == "clear_only_alone"]
+    in_noise = [place for place in tied if place not in in_floor + only_alone]
+    is_behind = "is" if len(in_floor) == 1 else "are"
+    gap = points(max((place.difference or 0 for place in in_floor), default=0))
+    size = gap if len(in_floor) == 1 else f"up to {gap}"
     findings = [
         (in_noise, f"cannot be told apart from {it} overall"),
-        (in_floor, f"{differ} from {it} overall by less than human transcribers do"),
+        (only_alone, "may be behind only by chance, with this many systems in the ranking"),
+        (in_floor, f"{is_behind} {size} behind, which is less than human transcribers disagree"),
     ]
-    return [(some(names, "other system"), finding) for names, finding in findings if names]
+    return [
+        (some([place.name for place in places], "other system"), finding)
+        for places, finding in findings
+        if places
+    ]
 
 
 def _better_elsewhere(leader: Place, languages: Sequence[Contest]) -> list[tuple[str, str]]:
@@ -98,6 +129,24 @@ def _clauses(findings: list[tuple[str, str]]) -> str:
     for subject, finding in findings:
         by_subject[subject].append(finding)
     return "; ".join(f"{subject} {', and '.join(own)}" for subject, own in by_subject.items())
+
+
+def reversals(languages: Sequence[Contest]) -> list[str]:
+    """Give both pairs of figures for each language in which failed requests decide the order."""
+    if len(languages) < 2:
+        return []
+    sentences = []
+    for row in languages:
+        sentences += [
+            f"In {row.language_name}, failed requests reverse the order, so no system is called "
+            f"the best: {rival.name} has {percent(rival.rate)} against "
+            f"{percent(row.rated[0].rate)} for {row.rated[0].name}, but "
+            f"{percent(rival.rate_where_transcribed)} against "
+            f"{percent(rival.leader_where_transcribed)} on the utterances that both transcribed."
+            for rival in row.rated
+            if rival.verdict == "unsettled"
+        ]
+    return sentences
 
 
 def gaps(ranked: Sequence[Scoring], overall: Contest, languages: Sequence[Contest]) -> list[str]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typer_app.languages import language_name
 from typer_app.store import Row, Store
 from typer_app.store import ranking_queries as queries
+from typer_app.store.metrics import metric_of
 from typer_app.store.published import QueryResult
 from typer_app.store.score_rows import Totals
-from typer_app.wording import METRIC_NAMES, joined, percent, rate_with_interval
+from typer_app.wording import Metric, joined, percent, rate_with_interval
 
 Weights = Mapping[str, float]
 _NAMED = 6
@@ -26,13 +27,14 @@ class Weighted:
     high: float | None
     mix_note: str
     result: QueryResult = field(repr=False)
+    named_metric: Metric = field(repr=False)
 
     @property
     def sentence(self) -> str:
         if self.rate is None:
             return self.mix_note
         rate = rate_with_interval(self.rate, self.low, self.high)
-        return f"The weighted {METRIC_NAMES[self.metric]} is {rate}. {self.mix_note}"
+        return f"The weighted {self.named_metric.name} is {rate}. {self.mix_note}"
 
 
 def as_scored(store: Store, scoring_id: int, total: Totals) -> Weighted | None:
@@ -47,7 +49,8 @@ def weighted(store: Store, scoring_id: int, total: Totals, weights: Weights) -> 
     row = result.rows[0] if result else {}
     rate, low, high = (row.get(f"weighted_{metric}{end}") for end in ("", "_low", "_high"))
     note = " ".join(on_mix(store, [scoring_id], weights))
-    return Weighted(dict(weights), metric, rate, low, high, note, result)
+    named = metric_of(store, scoring_id, metric)
+    return Weighted(dict(weights), metric, rate, low, high, note, result, named)
 
 
 def on_mix(store: Store, scoring_ids: Sequence[int], weights: Weights) -> list[str]:

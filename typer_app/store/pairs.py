@@ -8,13 +8,16 @@ from typer_app.store.connection import Store, as_records
 from typer_app.store.published import Query, QueryResult
 from typer_app.wording import Metric
 
-Verdict = Literal["not_comparable", "within_noise", "within_floor", "better", "worse"]
+Verdict = Literal[
+    "not_comparable", "not_covered", "unsettled", "within_noise", "within_floor", "better", "worse"
+]
 Scope = Literal["language", "macro", "micro"]
 
 _TESTED = "metric, baseline, candidate, difference,\n  low, high, p_value, floor, verdict"
 _CHANGES = Query(
     "change",
-    f"scope, language, label, {_TESTED}",
+    f"scope, language, label, {_TESTED},\n"
+    "  baseline_where_transcribed, candidate_where_transcribed",
     "paired_differences({baseline}, {candidate})",
     "scope, words desc, language",
     unlisted="clusters, interval_unit, word_unit",
@@ -55,16 +58,31 @@ class Difference:
     runaways: int | None = None
     baseline_without_runaways: float | None = None
     candidate_without_runaways: float | None = None
+    # Where either side has failed requests: the rates on the utterances that both transcribed.
+    baseline_where_transcribed: float | None = None
+    candidate_where_transcribed: float | None = None
 
     @property
     def named_metric(self) -> Metric:
         return Metric.of(self.metric, self.word_unit)
 
     @property
+    def is_clear(self) -> bool:
+        """Tell whether the gap is real, however small."""
+        return self.verdict in ("better", "worse", "within_floor")
+
+    @property
     def is_size_uncertain(self) -> bool:
-        """Whether the test finds a difference that the interval does not."""
-        is_found = self.verdict in ("better", "worse", "within_floor")
-        return is_found and (self.low or 0) <= 0 <= (self.high or 0)
+        """Tell whether the test finds a difference that the interval does not."""
+        return self.is_clear and (self.low or 0) <= 0 <= (self.high or 0)
+
+    @property
+    def share_beyond_failures(self) -> float:
+        """Give the share of the gap that is left without failed requests, below 0 if reversed."""
+        old, new = self.baseline_where_transcribed, self.candidate_where_transcribed
+        if old is None or new is None or not self.difference:
+            return 1
+        return round(new - old, 14) / self.difference
 
 
 @dataclass(frozen=True)
@@ -139,7 +157,7 @@ def without_runaways(
 
 
 def where_transcribed(store: Store, baseline: int, candidate: int) -> Difference | None:
-    """The pooled difference without the baseline's failed requests, if it had any."""
+    """Test the pooled difference without the baseline's failed requests, if it had any."""
     kept = f"position in (from _transcribed({baseline:d}))"
     failed = f"from base.counts where scoring_id = {baseline:d} and words > 0 and not {kept}"
     found = store.row(f"{failed} limit 1") and store.row(

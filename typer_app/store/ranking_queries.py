@@ -4,16 +4,18 @@ import json
 from collections.abc import Mapping
 from typing import Literal, TypedDict
 
+from typer_app.store.pairs import Verdict
 from typer_app.store.published import Query
 
-Standing = Literal["best", "tied", "behind", "not_covered"]
+Standing = Literal["best", "tied", "behind", "unsettled", "not_covered"]
 
 _IDS = "list_value{scorings}"
 _STANDING = (
     "system, version, primary_metric, rate, rate_low, rate_high, standing,\n"
-    "  difference, low, high, p_value, floor, verdict, utterances, left_out"
+    "  difference, low, high, p_value, floor, verdict, utterances, left_out,\n"
+    "  rate_where_transcribed, leader_where_transcribed"
 )
-_UNLISTED = "scoring_id, word_unit, is_weighted, is_covered, interval_unit"
+_UNLISTED = "scoring_id, word_unit, is_weighted, is_covered, interval_unit, pair_verdict"
 _LOWEST_FIRST = "rate nulls last, system, version"
 
 OVERALL = Query(
@@ -32,7 +34,8 @@ LANGUAGES = Query(
 )
 HEAD_TO_HEAD = Query(
     "head-to-head",
-    "language, scoring_id, rival_id, verdict",
+    "language, scoring_id, rival_id, verdict, rate, rival_rate,\n"
+    "  rate_where_transcribed, rival_rate_where_transcribed",
     f"head_to_head({_IDS}, {{weights}})",
     "language nulls first, scoring_id, rival_id",
 )
@@ -50,7 +53,7 @@ ACROSS = Query(
     "system, version, average, test_set, primary_metric, rate, rate_low, rate_high, standing",
     f"ranking_across({_IDS}, {{weights}})",
     "average nulls last, system, version, test_set",
-    unlisted="scoring_id, verdict, is_weighted",
+    unlisted="scoring_id, verdict, is_weighted, word_unit",
 )
 TRADE_OFFS = Query(
     "speed-and-price",
@@ -62,10 +65,9 @@ TRADE_OFFS = Query(
 )
 CONCERNS = Query(
     "beyond-the-rate",
-    "system, version, date, gate, elements, intact_rate, intact_rate_low, intact_rate_high,\n"
+    "system, version, date, elements, intact_rate, intact_rate_low, intact_rate_high,\n"
     "  runaways, runaway_share, runaway_share_low, runaway_share_high, missing, empty",
     "scorings\n"
-    "left join (select scoring_id, outcome as gate from gate_standings) using (scoring_id)\n"
     "left join (\n"
     "  select scoring_id, elements, intact_rate, intact_rate_low, intact_rate_high\n"
     "  from element_totals\n"
@@ -115,9 +117,27 @@ class Ranked(TypedDict):
     rate_high: float | None
     standing: Standing
     difference: float | None
+    low: float | None
+    high: float | None
     p_value: float | None
     floor: float | None
-    verdict: str | None
+    verdict: Verdict | None
+    pair_verdict: Verdict | None  # of `compare`, which takes the two alone
+    rate_where_transcribed: float | None
+    leader_where_transcribed: float | None
+
+
+class Duel(TypedDict):
+    """A row of HEAD_TO_HEAD. The verdict is on the rival, which has the higher rate."""
+
+    language: str | None
+    scoring_id: int
+    rival_id: int
+    verdict: Verdict
+    rate: float | None
+    rival_rate: float | None
+    rate_where_transcribed: float | None
+    rival_rate_where_transcribed: float | None
 
 
 class OnTestSet(TypedDict):
@@ -130,6 +150,7 @@ class OnTestSet(TypedDict):
     average: float | None
     rate: float | None
     standing: Standing
+    verdict: Verdict | None
 
 
 class Concern(TypedDict):

@@ -1,15 +1,21 @@
 """Which runs pair: whether two scorings may be ranked, and what else differs between them."""
 
 import datetime
+import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from typer_app.settings import CompareSettings
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.selection import arguments
 from typer_app.wording import capitalized, counted
 
 Aspect = Literal["test set", "normalizer", "language mode", "custom vocabulary"]
+
+_UNDISCLOSED = {"undisclosed", "unknown", "latest", "n/a", "?"}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(?P<exponent>e[-+]?\d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,25 +55,76 @@ def days_apart(one: Scoring, other: Scoring) -> int:
     return abs((one.date - other.date).days)
 
 
+def is_undisclosed(scoring: Scoring) -> bool:
+    """Tell whether the version's name fails to say which model ran."""
+    return scoring.version.lower() in _UNDISCLOSED
+
+
 def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:
     """A custom vocabulary is set only against the same version without it."""
     has_only_one = baseline.custom_vocabulary is None and candidate.custom_vocabulary is not None
     return baseline.run == candidate.run and has_only_one
 
 
-def reasons_against(baseline: Scoring, candidate: Scoring, same_period_days: int) -> list[Reason]:
+def reasons_against(
+    baseline: Scoring, candidate: Scoring, settings: CompareSettings | int
+) -> list[Reason]:
+    if isinstance(settings, int):
+        settings = CompareSettings(same_period_days=settings)
     aspects = differing(baseline, candidate)
     if is_vocabulary_effect(baseline, candidate):
         aspects.remove("custom vocabulary")
     reasons = [_EXPLAINED[aspect](baseline, candidate) for aspect in aspects]
     days = days_apart(baseline, candidate)
-    if baseline.system != candidate.system and days > same_period_days:
+    if baseline.system != candidate.system and days > settings.same_period_days:
         older = min(baseline, candidate, key=lambda each: each.date)
         summary = f"the systems were measured {days} days apart, more than the "
-        summary += f"{same_period_days} that count as one period"
+        summary += f"{settings.same_period_days} that count as one period"
         remedy = f"Run {older.run} again and add it with: scorecard ingest"
         reasons.append(Reason(summary, remedy=remedy))
-    return reasons
+    return reasons + [
+        _other_condition(baseline, candidate, name)
+        for name in settings.must_match
+        if not _is_same_value(_declared(baseline, name), _declared(candidate, name))
+    ]
+
+
+def undeclared(scorings: Sequence[Scoring], settings: CompareSettings) -> list[str]:
+    """List the conditions that must match but that none of these runs declares."""
+    return [
+        name
+        for name in settings.must_match
+        if all(_declared(scoring, name) is None for scoring in scorings)
+    ]
+
+
+def _declared(scoring: Scoring, name: str) -> str | None:
+    """Find a condition's value, whether it was typed as learning_rate or as Learning-Rate."""
+
+    def plain(key: str) -> str:
+        return re.sub(r"[\s_-]+", "_", key.strip().lower())
+
+    values = {plain(key): value.strip() for key, value in scoring.conditions.items()}
+    return values.get(plain(name))
+
+
+def _is_same_value(one: str | None, other: str | None) -> bool:
+    """Take 1e-4 for 0.0001, but not 3.10 for 3.1, since those may be versions."""
+    first, second = (_NUMBER.fullmatch(value or "") for value in (one, other))
+    if first and second and (first["exponent"] or second["exponent"]):
+        return float(first[0]) == float(second[0])
+    return one == other
+
+
+def _other_condition(baseline: Scoring, candidate: Scoring, name: str) -> Reason:
+    before, after = _declared(baseline, name), _declared(candidate, name)
+    odd, value = (baseline, after) if before is None else (candidate, before)
+    command = f"{_ingest_again(odd, candidate)} --condition {shlex.quote(f'{name}={value}')}"
+    return Reason(
+        f"the condition {name} must match and does not",
+        f": {before or 'not declared'} and {after or 'not declared'}",
+        f"Measure both one way, or take {name} out of compare.must_match: {command}",
+    )
 
 
 def _other_sample(baseline: Scoring, candidate: Scoring) -> Reason:
@@ -138,7 +195,7 @@ def confounders(baseline: Scoring, candidate: Scoring) -> list[str]:
     found = [
         f"{key}: {before.get(key, 'not declared')} → {after.get(key, 'not declared')}"
         for key in sorted(before | after)
-        if before.get(key) != after.get(key)
+        if not _is_same_value(before.get(key), after.get(key))
     ]
     return found + gaps(baseline, candidate)
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from typer_app.settings import CompareSettings
 from typer_app.store import Store, groups, pairs, transcript_queries
 from typer_app.store.catalog import Scoring
-from typer_app.store.pairs import ChangedUtterance, Difference
+from typer_app.store.pairs import ChangedUtterance, Difference, Verdict
 from typer_app.store.published import QueryResult
 from typer_app.verdicts import comparability, gaps, sentences
 from typer_app.verdicts.comparability import Pair, Reason
@@ -23,6 +24,8 @@ class Comparison(Pair):
     macro: Difference
     sentence: str = ""
     exceptions: str | None = None  # the parts that go against the overall verdict
+    failures: str | None = None  # where failed requests make most of the gap
+    cautions: list[str] = field(default_factory=list)  # what else bounds the verdict
     languages: list[Difference] = field(default_factory=list)
     elements: list[Difference] = field(default_factory=list)  # in all, then by type
     element_sentence: str | None = None
@@ -41,13 +44,16 @@ def compare(
     store: Store,
     baseline: Scoring,
     candidate: Scoring,
-    same_period_days: int,
+    settings: CompareSettings | int = 30,
     *,
+    same_period_days: int = 0,
     bootstrap_seed: int | None = None,
     with_utterances: bool = True,
 ) -> Comparison:
+    if isinstance(settings, int):
+        settings = CompareSettings(same_period_days=settings)
     pair, ids = Pair(baseline, candidate), (baseline.scoring_id, candidate.scoring_id)
-    reasons = comparability.reasons_against(baseline, candidate, same_period_days)
+    reasons = comparability.reasons_against(baseline, candidate, settings)
     table = None if reasons else pairs.differences(store, *ids)
     if not table:
         reasons = reasons or [Reason("the two runs share no utterance with words in it")]
@@ -57,7 +63,9 @@ def compare(
         rows = _bootstrapped(store, pair, rows, bootstrap_seed)
         table = replace(table, rows=[vars(row) for row in rows])
     *languages, macro, overall = pairs.without_runaways(store, *ids, rows)
-    transcribed = None if overall.verdict == "worse" else pairs.where_transcribed(store, *ids)
+    # A regression that the baseline's failed requests hide, though they do not reverse the order.
+    may_hide = overall.verdict not in ("worse", "unsettled", "not_covered")
+    transcribed = pairs.where_transcribed(store, *ids) if may_hide else None
     element_table = pairs.element_differences(store, *ids)
     kinds = pairs.as_differences(element_table)
     attribution_table = transcript_queries.attribution_difference(store, *ids)
@@ -73,6 +81,9 @@ def compare(
         sentence=sentences.bounded(pair, overall),
         exceptions=sentences.exceptions(pair, overall, languages, transcribed),
         uncertain_sizes=sentences.uncertain_sizes(languages),
+        cautions=sentences.on_undisclosed([baseline, candidate], "comparison")
+        + sentences.on_undeclared(comparability.undeclared([baseline, candidate], settings)),
+        failures=sentences.on_failures(overall),
         languages=languages,
         elements=kinds[-1:] + kinds[:-1],
         element_sentence=sentences.on_elements(pair, kinds[-1]) if kinds else None,
@@ -125,6 +136,14 @@ def _bootstrapped(store: Store, pair: Pair, rows: list[Difference], seed: int) -
         for row in rows
     ]
     return [
-        replace(row, p_value=p_value, verdict=verdict)
+        _with_verdict(replace(row, p_value=p_value), verdict)
         for row, (p_value, verdict) in zip(rows, pairs.judged(store, rows), strict=True)
     ]
+
+
+def _with_verdict(row: Difference, verdict: Verdict) -> Difference:
+    """Take another test's verdict, which cannot name a winner where failures or gaps forbid one."""
+    if row.verdict in ("unsettled", "not_covered"):
+        return row
+    is_reversed = verdict != "within_noise" and row.share_beyond_failures < 0
+    return replace(row, verdict="unsettled" if is_reversed else verdict)

@@ -3,12 +3,34 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import Literal
 
 from typer_app.store import Store, pairs
 from typer_app.store.catalog import Scoring
-from typer_app.store.pairs import Difference
+from typer_app.store.pairs import Difference, Verdict
 from typer_app.store.ranking_queries import Ranked, Standing
-from typer_app.wording import metric_label, percent
+from typer_app.wording import VERDICT_LABELS, Metric, percent
+
+ReasonCode = Literal[
+    "no_shared_utterance", "no_output", "lacks_languages", "order_reversed", "lead_unsettled",
+    "clear", "clear_but_uneven", "under_floor", "too_few", "clear_only_alone", "adjusted", "noise",
+]  # fmt: skip
+_REASONS: dict[ReasonCode, str] = {
+    "no_shared_utterance": "no utterance was transcribed by every system",
+    "no_output": "no output in this language",
+    "lacks_languages": "no output in some languages",
+    "order_reversed": "failed requests reverse the order: {kept} against {leader_kept} where both "
+    "transcribed",
+    "lead_unsettled": "the lowest rate only when failed requests count as errors",
+    "clear": "clearly more errors than the best",
+    "clear_but_uneven": "the direction is clear, but a few {unit}s make the size uncertain",
+    "under_floor": "the gap is real, but less than the {floor} by which people disagree",
+    "too_few": "too few {unit}s to tell",
+    "clear_only_alone": "compared alone the two differ, but among all these systems the gap may "
+    "be chance",
+    "adjusted": "within noise, allowing for the number of systems and languages tested",
+    "noise": "the gap is within noise",
+}
 
 
 @dataclass(frozen=True)
@@ -22,11 +44,31 @@ class Place:
     high: float | None
     standing: Standing
     reason: str | None
-    verdict: str | None
+    reason_code: ReasonCode | None
+    verdict: Verdict | None
     difference: float | None
+    # Where it or the leader has failed requests: their rates on what both transcribed.
+    rate_where_transcribed: float | None
+    leader_where_transcribed: float | None
     scoring_id: int = field(repr=False)
     name: str = field(repr=False)
     is_covered: bool = field(repr=False)
+
+    @property
+    def kind(self) -> str:
+        """Give the standing, with a real gap under the floor told apart from a tie."""
+        return "within_floor" if self.reason_code == "under_floor" else self.standing
+
+    @property
+    def label(self) -> str:
+        return standing_label(self.standing, self.verdict)
+
+
+def standing_label(standing: Standing, verdict: Verdict | None) -> str:
+    """Put a standing in words. A real gap is never called a tie, however small it is."""
+    if standing == "tied" and verdict == "within_floor":
+        return VERDICT_LABELS[verdict]
+    return standing.replace("_", " ")
 
 
 @dataclass(frozen=True)
@@ -49,11 +91,21 @@ class Contest:
 
     @property
     def rated(self) -> list[Place]:
-        return self.standing("best", "tied", "behind")
+        return self.standing("best", "tied", "behind", "unsettled")
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Tell whether failed requests decide who comes first, so that nobody is the best."""
+        return bool(self.standing("unsettled"))
+
+    @property
+    def named_metric(self) -> Metric:
+        return Metric.of(self.metric, self.word_unit)
 
     @property
     def label(self) -> str:
-        return "Weighted " * self.is_weighted + metric_label(self.metric, self.word_unit)
+        label = self.named_metric.label
+        return f"Weighted {label}" if self.is_weighted else label
 
     def of(self, scoring_id: int) -> Place:
         return next(each for each in self.systems if each.scoring_id == scoring_id)
@@ -92,6 +144,7 @@ def contests(rows: Iterable[Ranked], names: dict[int, str]) -> list[Contest]:
 
 
 def _place(row: Ranked, name: str) -> Place:
+    code = _reason_code(row)
     return Place(
         system=row["system"],
         version=row["version"],
@@ -99,32 +152,48 @@ def _place(row: Ranked, name: str) -> Place:
         low=row["rate_low"],
         high=row["rate_high"],
         standing=row["standing"],
-        reason=reason(row),
+        reason=_reason(code, row) if code else None,
+        reason_code=code,
         verdict=row["verdict"],
         difference=row["difference"],
+        rate_where_transcribed=row["rate_where_transcribed"],
+        leader_where_transcribed=row["leader_where_transcribed"],
         scoring_id=row["scoring_id"],
         name=name,
         is_covered=row["is_covered"],
     )
 
 
-def reason(row: Ranked) -> str | None:
-    """Why a system is not the best."""
-    if row["standing"] == "best":
-        return None
-    if row["standing"] == "not_covered":
-        if row["is_covered"]:
-            return "no utterance was transcribed by every system"
-        return "no output in this language" if row["language"] else "no output in some languages"
-    if row["standing"] == "behind":
-        return "clearly more errors than the best"
+def _reason_code(row: Ranked) -> ReasonCode | None:
+    """Say why a system is not the best, above all where its interval seems to say otherwise."""
+    holds_zero = (row["low"] or 0) <= 0 <= (row["high"] or 0)
+    match row["standing"]:
+        case "best":
+            return None
+        case "not_covered" if row["is_covered"]:
+            return "no_shared_utterance"
+        case "not_covered":
+            return "no_output" if row["language"] else "lacks_languages"
+        case "unsettled":
+            return "order_reversed" if row["verdict"] == "unsettled" else "lead_unsettled"
+        case "behind":
+            return "clear_but_uneven" if holds_zero else "clear"
     if row["verdict"] == "within_floor":
-        return (
-            f"the gap is real, but less than the {percent(row['floor'])} by which people disagree"
-        )
-    if row["p_value"] is None:
-        return f"too few {row['interval_unit']}s to tell"
-    return "the gap is within noise"
+        return "under_floor"
+    if row["pair_verdict"] in ("better", "worse", "within_floor"):
+        return "clear_only_alone"
+    if row["low"] is None:
+        return "too_few"
+    return "noise" if holds_zero else "adjusted"
+
+
+def _reason(code: ReasonCode, row: Ranked) -> str:
+    return _REASONS[code].format(
+        unit=row["interval_unit"],
+        floor=percent(row["floor"]),
+        kept=percent(row["rate_where_transcribed"]),
+        leader_kept=percent(row["leader_where_transcribed"]),
+    )
 
 
 def loses_fewer_elements(

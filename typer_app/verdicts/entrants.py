@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import chain
 
 from typer_app.errors import ScorecardError
+from typer_app.settings import CompareSettings
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
-from typer_app.verdicts.comparability import Reason, reasons_against
+from typer_app.verdicts.comparability import Reason, reasons_against, undeclared
 from typer_app.verdicts.selection import Selector
 
 
@@ -19,6 +20,7 @@ class Entrants:
     test_set: str
     ranked: list[Scoring]  # every two of them are comparable
     apart: list[tuple[Scoring, list[Reason]]]
+    undeclared: list[str]  # conditions that must match, but that no ranked run declares
 
     @property
     def everyone(self) -> list[Scoring]:
@@ -27,7 +29,7 @@ class Entrants:
 
 def entrants(
     scorings: Sequence[Scoring],
-    same_period_days: int,
+    settings: CompareSettings | int,
     *,
     runs: Sequence[str] = (),
     test_sets: Sequence[str] = (),
@@ -35,6 +37,8 @@ def entrants(
     normalizer: str | None = None,
 ) -> list[Entrants]:
     """For each test set, the named runs, or else each system's latest version on it."""
+    if isinstance(settings, int):
+        settings = CompareSettings(same_period_days=settings)
     for name in test_sets:
         selection.check_test_set(scorings, name)
     offered: dict[str, list[Scoring]] = defaultdict(list)
@@ -45,7 +49,7 @@ def entrants(
     found = []
     for name, own in sorted(offered.items()):
         if versions := [_eligible(each, normalizer) for each in _versions(own, runs)]:
-            found.append(_divided(name, versions, same_period_days, normalizer))
+            found.append(_divided(name, versions, settings, normalizer))
     return found
 
 
@@ -87,7 +91,7 @@ def _suitability(each: Scoring) -> tuple[object, ...]:
 
 
 def _divided(
-    test_set: str, versions: list[list[Scoring]], days: int, normalizer: str | None
+    test_set: str, versions: list[list[Scoring]], settings: CompareSettings, normalizer: str | None
 ) -> Entrants:
     """The largest group that was measured alike is ranked; of two as large, the more recent."""
     named = (selection.made_with(own, normalizer) if normalizer else own for own in versions)
@@ -101,26 +105,31 @@ def _divided(
     for anchor in sorted(anchors, key=_suitability, reverse=True):
         # Each anchor stands for the period that ends with it.
         no_later = [[each for each in own if each.date <= anchor.date] for own in versions]
-        largest = max(largest, _grown([anchor], no_later, days), key=len)
+        largest = max(largest, _grown([anchor], no_later, settings), key=len)
         if len(largest) == len(versions):
             break
-    largest = _grown(largest, versions, days)
+    largest = _grown(largest, versions, settings)
     ranked = largest if len(largest) > 1 or len(versions) == 1 else []
     left = [own[0] for own in versions if own[0].run not in {each.run for each in ranked}]
-    apart = [(each, _reasons(each, ranked or left, days)) for each in left]
-    return Entrants(test_set, sorted(ranked, key=lambda each: each.run), apart)
+    apart = [(each, _reasons(each, ranked or left, settings)) for each in left]
+    unchecked = undeclared(ranked, settings) if len(ranked) > 1 else []
+    return Entrants(test_set, sorted(ranked, key=lambda each: each.run), apart, unchecked)
 
 
-def _grown(group: list[Scoring], versions: list[list[Scoring]], days: int) -> list[Scoring]:
+def _grown(
+    group: list[Scoring], versions: list[list[Scoring]], settings: CompareSettings
+) -> list[Scoring]:
     """With, of each other version, the first scoring that pairs with every member."""
     for each in chain.from_iterable(versions):
-        if not any(m.run == each.run or reasons_against(m, each, days) for m in group):
+        if not any(m.run == each.run or reasons_against(m, each, settings) for m in group):
             group = [*group, each]
     return group
 
 
-def _reasons(scoring: Scoring, others: Sequence[Scoring], days: int) -> list[Reason]:
+def _reasons(
+    scoring: Scoring, others: Sequence[Scoring], settings: CompareSettings
+) -> list[Reason]:
     """Against the rival that is furthest from it in time."""
     rivals = sorted(others, key=lambda each: abs(each.date - scoring.date), reverse=True)
-    against = (reasons_against(scoring, each, days) for each in rivals if each is not scoring)
+    against = (reasons_against(scoring, each, settings) for each in rivals if each is not scoring)
     return next(filter(None, against), [])

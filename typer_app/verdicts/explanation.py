@@ -13,7 +13,7 @@ from typer_app.store.published import QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.excerpts import Excerpt, excerpt
-from typer_app.wording import METRIC_UNITS, counted, percent, points
+from typer_app.wording import counted, percent, points
 
 MOST = 0.8  # of a change, which the utterances that changed most must make up
 FEW = 0.1  # of the utterances; a change that needs more of them is spread out
@@ -73,8 +73,8 @@ def explained(
         explanation=[_on_language(main, worse[main.language or ""]) for main in own],
         excerpts=_excerpts(store, comparison),
     )
-    # What may be noise has no cause to name.
-    if overall.verdict == "within_noise" or not overall.difference:
+    # A gap that may be noise, or that names no winner, has no cause to name.
+    if not overall.is_clear or not overall.difference:
         return result
     main = _main_cause(overall, causes)
     clause = (
@@ -164,7 +164,7 @@ def _on_place(place: Place, comparison: Comparison) -> str:
     overall = comparison.overall
     return (
         f"The change is larger {where}: that is {percent(place.share, 0)} of the "
-        f"{METRIC_UNITS[overall.metric or 'wer']} and {_part(place.difference, overall)}."
+        f"{overall.named_metric.unit} and {_part(place.difference, overall)}."
     )
 
 

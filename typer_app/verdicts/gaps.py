@@ -1,12 +1,12 @@
 """Which groups a user means, and what the gaps between groups allow one to say."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import language_name
 from typer_app.store.groups import CROSS, Dimension, Gap
-from typer_app.wording import METRIC_NAMES, counted, joined, points, quoted
+from typer_app.wording import Metric, counted, joined, points, quoted
 
 CAVEAT = (
     "Each group is paired with the largest one in the same language, with verdicts adjusted for "
@@ -44,8 +44,13 @@ def is_clear(gap: Gap) -> bool:
     return gap["verdict"] != "within_noise"
 
 
-def sentence(gaps: Sequence[Gap], *, names_language: bool) -> str | None:
-    """About one dimension's gaps, the average and then the surest first."""
+def sentence(
+    gaps: Sequence[Gap], *, names_language: bool, word_units: Mapping[str, str] | None = None
+) -> str | None:
+    """Tell one dimension's gaps, the average and then the surest first.
+
+    `word_units` has each language's, which decides what its rate is called.
+    """
     if not gaps:
         return None
     tested = [gap for gap in gaps if gap["low"] is not None]
@@ -57,7 +62,7 @@ def sentence(gaps: Sequence[Gap], *, names_language: bool) -> str | None:
     alike = groupby(
         clear[:_MOST_TOLD], lambda gap: (gap["language"], gap["metric"], gap["against"])
     )
-    parts = [_told(list(group), names_language) for _, group in alike]
+    parts = [_told(list(group), names_language, word_units or {}) for _, group in alike]
     if more := len(clear[_MOST_TOLD:]):
         parts.append(f"{counted(more, 'more gap is', 'more gaps are')} larger than noise.")
     if not clear and names_language:
@@ -80,7 +85,7 @@ def _least(gap: Gap) -> float:
     return min(abs(gap["low"] or 0), abs(gap["high"] or 0))
 
 
-def _told(gaps: Sequence[Gap], names_language: bool) -> str:
+def _told(gaps: Sequence[Gap], names_language: bool, word_units: Mapping[str, str]) -> str:
     """Gaps against one group of one language."""
     first = gaps[0]
     where = "Averaged over the languages, compared"
@@ -91,5 +96,6 @@ def _told(gaps: Sequence[Gap], names_language: bool) -> str:
         f"for {gap['value']}"
         for gap in gaps
     ]
-    metric = METRIC_NAMES[first["metric"]]
-    return f"{where} with {first['against']}, the {metric} is {joined(sizes)}."
+    units = [word_units.get(language)] if language else list(word_units.values())
+    metric = Metric.pooled(first["metric"], units)
+    return f"{where} with {first['against']}, the {metric.name} is {joined(sizes)}."

@@ -7,9 +7,10 @@ from typer_app.languages import language_name
 from typer_app.store import Store, detection
 from typer_app.store.catalog import Scoring
 from typer_app.store.detection import BUCKETS, Cost, Mistake
+from typer_app.store.metrics import metric_of
 from typer_app.store.published import QueryResult
 from typer_app.verdicts.comparability import confounders, days_apart, differing
-from typer_app.wording import METRIC_NAMES, percent, points, signed, signed_interval
+from typer_app.wording import percent, points, signed, signed_interval
 
 SHORT = BUCKETS[0]
 _HIDDEN = {
@@ -65,7 +66,9 @@ def language_id(
     also = confounders(forced, detected)
     if days_apart(forced, detected) > same_period_days:
         also.append(f"date: {forced.date} → {detected.date}")
-    note = _release_note(costs) + f" This also differed: {'; '.join(also)}." * bool(also)
+    note = _release_note(
+        store, detected, costs
+    ) + f" This also differed: {'; '.join(also)}." * bool(also)
     doubt = None
     if mistake_table is not None and not any(row["short_utterances"] for row in mistakes):
         doubt = "It reported the right language for every one of them, so look for another cause."
@@ -75,11 +78,15 @@ def language_id(
     return LanguageId(note, None, diagnosis, costs, mistakes, cost_table, mistake_table)
 
 
-def _release_note(costs: list[Cost]) -> str:
+def _release_note(store: Store, detected: Scoring, costs: list[Cost]) -> str:
+    def rate_name(row: Cost) -> str:
+        languages = [row["language"]] if row["language"] else []
+        return metric_of(store, detected.scoring_id, row["primary_metric"], languages).name
+
     total = costs[0]
     note = (
         f"Detecting the language instead of being told it takes the "
-        f"{METRIC_NAMES[total['primary_metric']]} from {percent(total['forced_rate'])} to "
+        f"{rate_name(total)} from {percent(total['forced_rate'])} to "
         f"{percent(total['detected_rate'])}: {signed(total['cost'])} points "
         f"({signed_interval(total['cost_low'], total['cost_high'])})"
     )
@@ -90,10 +97,10 @@ def _release_note(costs: list[Cost]) -> str:
     worst = {row["primary_metric"]: row for row in sorted(languages, key=lambda row: row["cost"])}
     if (row := worst.pop(total["primary_metric"], None)) and row["cost"] > 0:
         note += f", most in {language_name(row['language'] or '')} ({signed(row['cost'])})"
-    for metric, row in worst.items():
+    for row in worst.values():
         if row["cost"] > 0:
             note += f". In {language_name(row['language'] or '')} it adds {points(row['cost'])} "
-            note += f"to the {METRIC_NAMES[metric]}"
+            note += f"to the {rate_name(row)}"
     return f"{note}."
 
 

@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 
+from typer_app.store.catalog import Scoring
 from typer_app.store.pairs import Difference
-from typer_app.verdicts.comparability import Pair, Reason, gaps, is_vocabulary_effect
+from typer_app.verdicts.comparability import (
+    Pair,
+    Reason,
+    gaps,
+    is_undisclosed,
+    is_vocabulary_effect,
+)
 from typer_app.wording import (
-    METRIC_NAMES,
     capitalized,
     counted,
     is_too_wide,
@@ -19,8 +25,8 @@ _RELATIONS = {
     "better": "is better than",
     "worse": "is worse than",
     "within_noise": "cannot be told apart from",
-    "within_floor": "differs by less than human transcribers do from",
 }
+_MOST_LANGUAGES = 4  # that a sentence names
 
 
 def method(bootstrap_seed: int | None, unit: str) -> str:
@@ -54,33 +60,78 @@ def not_comparable(pair: Pair, reason: Reason) -> str:
 
 
 def bounded(pair: Pair, overall: Difference, cause: str = "") -> str:
+    """Give the overall verdict with the sample, the conditions and the date that it holds for."""
     old, new = names(pair)
     after = pair.candidate
     dates = " and ".join(sorted({str(pair.baseline.date), str(after.date)}))
-    return (
+    bounds = (
         f"On {after.test_set}, with the language {after.language_mode} and the {after.normalizer} "
-        f"normalizer, measured on {dates}, {new} {_RELATIONS[overall.verdict]} {old}: a "
-        f"{METRIC_NAMES[overall.metric or 'wer']} of {percent(overall.candidate)} against "
-        f"{percent(overall.baseline)}, {_gap(overall)}{cause}; {_against_floor(overall)}"
-        f"{''.join(f'; {gap}' for gap in gaps(pair.baseline, after))}."
-        + f" {capitalized(_on_size(overall))}"
-        * overall.is_size_uncertain
+        f"normalizer, measured on {dates}"
+    )
+    figures = (
+        f"a {overall.named_metric.name} of {percent(overall.candidate)} against "
+        f"{percent(overall.baseline)}"
+    )
+    if overall.verdict == "unsettled":
+        return (
+            f"{bounds}, failed requests reverse the order of {new} and {old}, so neither is "
+            f"called better. Counting those as errors, {new} has {figures}. On the utterances "
+            f"that both transcribed, it has {_where_transcribed(overall)}."
+        )
+    if overall.verdict == "not_covered" and overall.difference is None:
+        return f"{bounds}, there is no language in which both {new} and {old} gave any output."
+    if overall.verdict == "not_covered":
+        return (
+            f"{bounds}, {new} and {old} do not cover the same languages, so neither is called "
+            f"better overall. In those that both cover, {new} has {figures}, {_gap(overall)}."
+        )
+    if overall.verdict == "within_floor":
+        relation = f"makes {'fewer' if (overall.difference or 0) < 0 else 'more'} errors than"
+    else:
+        relation = _RELATIONS[overall.verdict]
+    remarks = "; ".join([_against_floor(overall), *gaps(pair.baseline, after)])
+    sentence = f"{bounds}, {new} {relation} {old}: {figures}, {_gap(overall)}{cause}; {remarks}."
+    if overall.is_size_uncertain:
+        return f"{sentence} {capitalized(_on_size(overall))}"
+    return sentence
+
+
+def _where_transcribed(row: Difference) -> str:
+    return (
+        f"{percent(row.candidate_where_transcribed)} against "
+        f"{percent(row.baseline_where_transcribed)}"
     )
 
 
 def exceptions(
     pair: Pair, overall: Difference, languages: Sequence[Difference], transcribed: Difference | None
 ) -> str | None:
-    """`transcribed` is the difference without the baseline's failed requests."""
-    found = [_worse_languages(overall, languages)]
+    """Say what the overall verdict hides. `transcribed` leaves out the baseline's failures."""
+    parts = [_worse_languages(overall, languages)]
     if transcribed and (transcribed.low or 0) > 0:
-        found.append(
-            f"{'It is also' if found[0] else 'But it is'} worse on the utterances that "
+        parts.append(
+            f"{'It is also' if parts[0] else 'But it is'} worse on the utterances that "
             f"{names(pair)[0]} transcribed: {percent(transcribed.candidate)} against "
             f"{percent(transcribed.baseline)}. For the others, the baseline has no transcript, or "
             "only a stand-in such as N/A."
         )
-    return " ".join(filter(None, found)) or None
+    if overall.verdict == "unsettled":
+        parts.append(
+            f"On the utterances that both transcribed, the order is the reverse: "
+            f"{_where_transcribed(overall)}."
+        )
+    parts += [_unsettled_languages(languages), *_uncovered_languages(pair, languages)]
+    return " ".join(filter(None, parts)) or None
+
+
+def on_failures(overall: Difference) -> str | None:
+    """Give the second pair of figures where failed requests make most of a clear gap."""
+    if not overall.is_clear or overall.share_beyond_failures >= 0.5:
+        return None
+    return (
+        "Most of the gap comes from failed requests. On the utterances that both transcribed, the "
+        f"{overall.named_metric.name} is {_where_transcribed(overall)}."
+    )
 
 
 def _worse_languages(overall: Difference, languages: Sequence[Difference]) -> str | None:
@@ -90,11 +141,51 @@ def _worse_languages(overall: Difference, languages: Sequence[Difference]) -> st
     worse.sort(key=lambda row: -(row.difference or 0))
     listed = [
         f"{row.label} ({percent(row.baseline)} to {percent(row.candidate)}"
-        f"{f' {METRIC_NAMES[row.metric]}' if row.metric and row.metric != overall.metric else ''})"
+        f"{'' if row.named_metric == overall.named_metric else f' {row.named_metric.name}'})"
         for row in worse
     ]
     opening = "It is worse in" if overall.verdict == "worse" else "But it is worse in"
     return f"{opening} {joined(listed)}."
+
+
+def _some_languages(rows: Sequence[Difference]) -> str:
+    if len(rows) > _MOST_LANGUAGES:
+        return counted(len(rows), "language")
+    return joined([row.label for row in rows])
+
+
+def _unsettled_languages(languages: Sequence[Difference]) -> str | None:
+    rows = [row for row in languages if row.verdict == "unsettled"]
+    if not rows or len(languages) == 1:
+        return None
+    return f"Failed requests reverse the order in {_some_languages(rows)}."
+
+
+def _uncovered_languages(pair: Pair, languages: Sequence[Difference]) -> list[str]:
+    old, new = names(pair)
+    lacking = [
+        (new, [row for row in languages if row.candidate is None]),
+        (old, [row for row in languages if row.baseline is None]),
+    ]
+    return [f"{name} has no output in {_some_languages(rows)}." for name, rows in lacking if rows]
+
+
+def on_undisclosed(scorings: Sequence[Scoring], result: str) -> list[str]:
+    """Say that a result, such as "ranking", cannot be reproduced if it has an unnamed version."""
+    systems = sorted({scoring.system for scoring in scorings if is_undisclosed(scoring)})
+    if not systems:
+        return []
+    return [
+        f"The exact version of {joined(systems)} is not disclosed, so this {result} cannot be "
+        "reproduced."
+    ]
+
+
+def on_undeclared(conditions: Sequence[str]) -> list[str]:
+    """Name the conditions in `compare.must_match` that could not be checked."""
+    if not conditions:
+        return []
+    return [f"These conditions must match, but no run here declares them: {joined(conditions)}."]
 
 
 def uncertain_sizes(languages: Sequence[Difference]) -> str | None:
@@ -109,7 +200,7 @@ def _on_size(row: Difference) -> str:
     return (
         "the direction is clear, but runaways make the size uncertain. Without the "
         f"{counted(row.runaways, 'utterance')} with a loop or an added passage, the "
-        f"{METRIC_NAMES[row.metric or 'wer']} is {percent(row.candidate_without_runaways)} "
+        f"{row.named_metric.name} is {percent(row.candidate_without_runaways)} "
         f"against {percent(row.baseline_without_runaways)}."
     )
 

@@ -1,4 +1,5 @@
 // Any two systems of a ranking, side by side. The verdicts come with the page; none is made here.
+// publish/head_to_head.py describes the data.
 (() => {
   const box = document.querySelector("[data-duels]");
   if (!box) return;
@@ -11,43 +12,57 @@
   const named = (at) => make("bdi", "", systems[at]);
   const scoped = (scope, cell) => Object.assign(cell, { scope });
 
-  // A verdict is kept with the system that has the lower rate.
-  function outcome(cells, one, other) {
-    if (!cells[one] || !cells[other]) return { kind: "none", words: ["Not covered"] };
+  const VERDICTS = {
+    w: { kind: "better" },
+    n: { kind: "within_noise", words: "Within noise" },
+    f: { kind: "within_floor", note: "by less than the human floor" },
+    u: { kind: "unsettled", words: "Unsettled", note: "failed requests reverse the order" },
+    c: { kind: "not_covered", words: "Not covered" },
+  };
+
+  // The verdict on one row, with each system's rate and what stands beside it.
+  function outcome({ cells, pairs }, one, other) {
+    const figures = { [one]: cells[one], [other]: cells[other] };
     for (const [lower, higher] of [[one, other], [other, one]]) {
-      const letter = cells[lower][2][higher];
-      if (letter === "w") return { kind: "better", words: [named(lower)], winner: lower };
-      if (letter === "n") return { kind: "within_noise", words: ["Within noise"], isTied: true };
-      if (letter === "f") return { kind: "within_floor", words: ["Within the human floor"], isTied: true };
+      const verdict = VERDICTS[cells[lower][2][higher]];
+      if (!verdict) continue;
+      const pair = pairs[`${lower} ${higher}`];
+      if (pair) [lower, higher].forEach((system, side) => {
+        figures[system] = [pair[side], pair[side + 2] ? `${pair[side + 2]} where both transcribed` : ""];
+      });
+      return { ...verdict, figures, lower, winner: verdict.kind === "better" ? lower : null };
     }
-    return { kind: "none", words: ["Not tested"], isUntested: true };
+    return { kind: "none", words: "Not tested", figures };
   }
 
-  function rate(cell, isWinner) {
-    if (!cell) return make("td", "n", "–");
-    return make("td", isWinner ? "n main" : "n", `${(100 * cell[0]).toFixed(1)}%`, make("small", "", cell[1]));
+  function rate([figure, detail], isWinner) {
+    return make("td", isWinner ? "n main" : "n", figure, make("small", "", detail));
   }
 
-  function tally(outcomes, one, other) {
-    const count = (test) => outcomes.slice(1).filter(test).length;
-    const [first, second] = [one, other].map((at) => count((each) => each.winner === at));
-    if (outcomes.length === 1) return [];
+  function verdictCell({ kind, words, note, lower }) {
+    return make("td", "", make("span", `sc-tag sc-${kind}`, words ?? named(lower)), note ? make("small", "", ` ${note}`) : "");
+  }
+
+  function tally([overall, ...languages], one, other) {
+    if (!languages.length) return [];
+    const [first, second] = [one, other].map((system) => languages.filter((row) => row.winner === system).length);
+    const partial = " One of them lacks some languages, so the overall rates are over those that both cover.";
     return [
-      `Of ${outcomes.length - 1} languages, `, named(one), ` is clearly better in ${first} and `,
-      named(other), ` in ${second}. They are tied in ${count((each) => each.isTied)}.`,
+      `Of ${languages.length} languages, `, named(one), ` is clearly better in ${first} and `, named(other), ` in ${second}.`,
+      overall.kind === "not_covered" ? partial : "",
     ];
   }
 
   function draw(one, other) {
     if (one === other) return [make("p", "", "Choose two different systems.")];
-    const outcomes = rows.map((row) => outcome(row.cells, one, other));
+    const outcomes = rows.map((row) => outcome(row, one, other));
     const headings = [["", "Language"], ["n", named(one)], ["n", named(other)], ["", "Which is better"]];
     const head = make("tr", "", ...headings.map(([kind, text]) => scoped("col", make("th", kind, text))));
-    const body = rows.map(({ name, metric, cells }, at) => make(
+    const body = rows.map(({ name, metric }, at) => make(
       "tr", "",
       scoped("row", make("th", at ? "" : "main", make("bdi", "", name), make("small", "", metric))),
-      ...[one, other].map((system) => rate(cells[system], outcomes[at].winner === system)),
-      make("td", "", make("span", `sc-tag sc-${outcomes[at].kind}`, ...outcomes[at].words)),
+      ...[one, other].map((system) => rate(outcomes[at].figures[system], outcomes[at].winner === system)),
+      verdictCell(outcomes[at]),
     ));
     const table = make("table", "sc-data", make("thead", "", head), make("tbody", "", ...body));
     const scroll = Object.assign(make("div", "sc-scroll", table), { tabIndex: 0, role: "group", ariaLabel: "Head to head" });
@@ -55,7 +70,7 @@
     return [
       make("p", "", ...tally(outcomes, one, other)),
       scroll,
-      make("p", "sc-aside", outcomes.some((each) => each.isUntested) ? untested : ""),
+      make("p", "sc-aside", outcomes[0].kind === "none" ? untested : ""),
     ];
   }
 

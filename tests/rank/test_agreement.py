@@ -1,0 +1,141 @@
+"""Every verdict on a ranking's page is the one that `rank` or `compare` gives, on random runs."""
+
+import html
+import json
+import random
+import re
+from itertools import combinations
+
+import pytest
+from rank.rank_support import ranking_pages, rows_of, said
+from support import add_all, run_of, settings, table
+
+from typer_app import Workspace
+from typer_app.publish.head_to_head import LETTERS
+from typer_app.wording import percent
+
+NAMES, SPEAKERS, SEEDS = ["atlas", "boreal", "cedar", "delta"], 10, range(3)
+LANGUAGES = ["bm", "de", "en", "es", "fr"]
+TURNED = {"better": "worse", "worse": "better"}
+
+
+def runs_of(seed):
+    """Most gaps are marginal, where two ways of testing would disagree."""
+    rng = random.Random(seed)
+    hardness = {tag: [rng.randrange(3, 12) for _ in range(SPEAKERS)] for tag in LANGUAGES}
+    for name, flaw in zip(NAMES, [None, "fails", "lacks", "skips" if seed else None], strict=True):
+        skill = {tag: rng.choice([0, 1, 3, 4, 5, 9]) for tag in LANGUAGES}
+        errors = {
+            tag: [hard + skill[tag] + rng.randrange(3) for hard in hardness[tag]]
+            for tag in LANGUAGES
+        }
+        rows = rows_of(errors)
+        unlucky = rng.choice(LANGUAGES)
+        there = [row for row in rows if row["language"] == unlucky]
+        if flaw == "fails":
+            rows = [row | {"hypothesis": row["reference"]} if row in there else row for row in rows]
+        gone = {"fails": there[:3], "lacks": there if seed < 2 else [], "skips": there[-2:]}
+        ids = {row["id"] for row in gone.get(flaw, [])}
+        missing = "skip" if flaw == "skips" else "empty"
+        kept = [row for row in rows if row["id"] not in ids]
+        yield run_of(kept, system=name, test_set=f"t{seed}", missing=missing)
+
+
+@pytest.fixture(scope="module")
+def trials(tmp_path_factory):
+    """Give each trial's page, its ranking, and the verdict of `compare` on each pair and row."""
+    workspace = Workspace(tmp_path_factory.mktemp("agreement"))
+    add_all(workspace, *(run for seed in SEEDS for run in runs_of(seed)))
+    second = table(rows_of({tag: [6] * SPEAKERS for tag in LANGUAGES})).select("id", "hypothesis")
+    workspace.agreement(second, test_set="t1", transcriber="second")
+    pages, trials = ranking_pages(workspace), []
+    for ranking in workspace.rank().test_sets:
+        compared = {}
+        for old, new in combinations(NAMES, 2):
+            result = workspace.compare(f"{old}@1", f"{new}@1", test_set=ranking.test_set)
+            for row in [result.overall, *result.languages]:
+                rates = percent(row.baseline), percent(row.candidate)
+                compared[old, new, row.language] = row.verdict, rates
+                compared[new, old, row.language] = TURNED.get(row.verdict, row.verdict), rates[::-1]
+        trials.append((pages[ranking.test_set], ranking, compared))
+    return trials
+
+
+def page_of(files):
+    return next(text for name, text in files.items() if name.endswith(".md"))
+
+
+def test_the_trials_hold_every_kind_of_verdict(trials):
+    verdicts = {verdict for _, _, compared in trials for verdict, _ in compared.values()}
+    assert verdicts == {*LETTERS, "better"}
+    rows = [row for _, ranking, _ in trials for row in ranking.languages]
+    assert {"adjusted", "under_floor", "order_reversed", "clear"} <= {
+        place.reason_code for row in rows for place in row.systems
+    }
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_head_to_head_gives_the_verdicts_and_rates_of_compare(trials, seed):
+    files, ranking, compared = trials[seed]
+    data = json.loads(html.unescape(re.search(r'data-duels="(.*?)"', page_of(files))[1]))
+    names, shown = data["systems"], {}
+    for row, contest in zip(data["rows"], [ranking.overall, *ranking.languages], strict=True):
+        for lower, (rate, _, letters) in enumerate(row["cells"]):
+            for higher, letter in enumerate(letters):
+                rates = row["pairs"].get(f"{lower} {higher}", [rate, row["cells"][higher][0]])
+                if letter != " ":
+                    shown[names[lower], names[higher], contest.language] = letter, tuple(rates[:2])
+    assert len(shown) == len(compared) / 2
+    assert shown == {key: (LETTERS[compared[key][0]], compared[key][1]) for key in shown}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_ranking_claims_nothing_that_compare_denies(trials, seed):
+    _, ranking, compared = trials[seed]
+    for contest in [ranking.overall, *ranking.languages]:
+        leader, *rivals = contest.rated
+        for rival in rivals:
+            verdict, _ = compared[leader.system, rival.system, contest.language]
+            if rival.standing == "behind":
+                assert verdict == "worse"
+            if rival.reason_code == "under_floor":
+                assert verdict in ("within_floor", "worse")
+            if rival.reason_code in ("noise", "adjusted", "too_few"):
+                assert verdict == "within_noise"
+            if verdict == "unsettled":
+                assert (leader.standing, rival.standing) == ("unsettled", "unsettled")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_page_shows_the_standings_and_the_answer_of_rank(trials, seed):
+    files, ranking, _ = trials[seed]
+    assert ranking.sentence in said(files)
+    cells = re.findall(
+        r'data-label="(\w+)"[^>]*><span class="sc-standing sc-(\w+)"', page_of(files)
+    )
+    assert cells == [
+        (system.system, contest.of(system.scoring_id).kind)
+        for contest in ranking.languages
+        for system in ranking.overall.systems
+    ]
+
+
+def test_the_gate_in_a_ranking_is_that_of_the_whole_version(workspace):
+    settings(workspace, "[[gate.protect]]\nmax_rate = 0.2")
+    good, bad = rows_of({"en": [5] * SPEAKERS}), rows_of({"en": [40] * SPEAKERS})
+    add_all(
+        workspace,
+        run_of(good, system="atlas", language_mode="forced"),
+        run_of(bad, system="atlas", language_mode="detected"),
+        run_of(good, system="boreal", language_mode="forced"),
+    )
+    modes = ("forced", "detected")
+    assert [workspace.gate("atlas@1", language_mode=mode).outcome for mode in modes] == [
+        "pass", "fail",
+    ]  # fmt: skip
+    (ranking,) = workspace.rank().test_sets
+    assert {row["system"]: row["gate"] for row in ranking.concerns} == {
+        "atlas": "fail", "boreal": None,
+    }  # fmt: skip
+    assert "with the language detected" in ranking.alerts[0]
+    assert "Passes" not in said(ranking_pages(workspace)["calls"])
