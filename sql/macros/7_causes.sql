@@ -58,16 +58,24 @@ select
     trim(unnest(_phrases(hyp_tokens, [_token_numbers(s.hyp_start, s.hyp_count) for s in spans])), ' ')
 from _gathered;
 
--- Each utterance that runs away or is cut short.
+-- Each utterance that runs away or is cut short. A whole call that loses a few words is not cut
+-- short, so the dropped passages must hold a tenth of the utterance's words.
 create or replace macro _runaways() as table
-select
-    scoring_id,
-    position,
-    bool_or(_runs_away(_cause(cause))) as runs_away,
-    bool_or(_is_cut_short(_cause(cause))) as is_cut_short
-from base.error_spans
-where _runs_away(_cause(cause)) or _is_cut_short(_cause(cause))
-group by scoring_id, position;
+with _passages as (
+    select
+        scoring_id,
+        position,
+        bool_or(_runs_away(_cause(cause))) as runs_away,
+        sum(ref_count) filter (_is_cut_short(_cause(cause))) as dropped_words
+    from base.error_spans
+    where _runs_away(_cause(cause)) or _is_cut_short(_cause(cause))
+    group by scoring_id, position
+)
+
+select scoring_id, position, runs_away, coalesce(10 * dropped_words >= sum(words), false) as is_cut_short
+from _passages inner join base.counts using (scoring_id, position)
+group by scoring_id, position, runs_away, dropped_words
+having runs_away or is_cut_short;
 
 -- What was mistaken for what. A span is taken word for word where its words pair up, and as one
 -- phrase where they do not, or are single characters. A long passage is no confusion.

@@ -2,7 +2,7 @@
 -- row without a language is the total.
 --   runaways: The utterances in which the system wrote a loop or added a passage.
 --   runaway_share: Their share of the utterances.
---   cut_short: The utterances in which the system wrote nothing or dropped a passage.
+--   cut_short: The utterances in which the system wrote nothing or dropped passages that hold a tenth of the words.
 --   cut_short_share: Their share of the utterances.
 with trials as not materialized (
     select

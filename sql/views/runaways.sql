@@ -1,6 +1,6 @@
 -- One row per scoring and utterance that runs away or is cut short.
 --   runs_away: Whether the system wrote a loop or added a passage.
---   is_cut_short: Whether the system wrote nothing or dropped a passage.
+--   is_cut_short: Whether the system wrote nothing or dropped passages that hold a tenth of the words.
 select
     heads.*,
     utterances.id as utterance_id,
