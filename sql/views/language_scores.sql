@@ -1,9 +1,13 @@
 -- One row per scoring and language. An utterance that switches language has a row such as ary+fr.
+--   char_share: The fraction of the sample's characters that are in this language.
+--   macro_cer_share: The fraction of macro_cer that this language makes up.
 with measures as (
     select
         *,
         _ratio(words, sum(words) over whole) as word_share,
-        _ratio(wer, list_sum(list_sort(list(wer) over whole))) as macro_share
+        _ratio(wer, list_sum(list_sort(list(wer) over whole))) as macro_share,
+        _ratio(chars, sum(chars) over whole) as char_share,
+        _ratio(cer, list_sum(list_sort(list(cer) over whole))) as macro_cer_share
     from _language_measures()
     window whole as (partition by scoring_id)
 )

@@ -64,6 +64,7 @@ def test_with_one_language_the_weakest_group_needs_attention(tmp_path):
         "noise": ["none", "none", "office", "street"] * 10,
         "errors_by_another_tool": ["0", "0", "1", "3"] * 10,
     }
+    (tmp_path / "scorecard.toml").write_text('[site]\nbreakdowns = ["noise"]')
     workspace = Workspace(tmp_path)
     ingest(workspace, pl.DataFrame(rows), "1", "2026-01-01")
     text = text_of(workspace.build().path, "systems/atlas/1")
@@ -161,7 +162,8 @@ def test_a_pass_on_one_test_set_does_not_hide_a_failure_on_another(small):
     assert outcomes == ["pass", "fail"]
     site = small.build().path
     assert re.search(r"ship\? No .* That was on noisy", text_of(site, "systems/atlas/1.0"))
-    assert "May it ship? Yes" in text_of(site, "systems/atlas/1.0/2026-01-01_calls")
+    passing_run = text_of(site, "systems/atlas/1.0/2026-01-01_calls")
+    assert re.search(r"ship\? No .* That was on noisy.* passes the release gate", passing_run)
     assert "gate failed" in (site / "systems/atlas/badge.svg").read_text("utf-8")
 
 

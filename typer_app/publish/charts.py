@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from math import ceil
 from statistics import median
 
@@ -22,12 +22,14 @@ from typer_app.publish.drawing import (
     draw,
 )
 from typer_app.publish.labels import cut, distinct
+from typer_app.report.languages import NO_OUTPUT, SHARES
 from typer_app.store import Row
-from typer_app.wording import language_label, percent, rate_with_interval
+from typer_app.wording import Metric, language_label, percent, rate_with_interval
 
 MOST_ROWS = 30
 SERIES = [f"var(--sc-series-{number})" for number in range(1, 7)]
 ROW, _WIDE_ROW = 38, 26
+_IN_USE: Datum = {"shape": "square", "size": 70, "color": SERIES[1]}
 _VERDICT_COLORS = {"better": "var(--sc-good)", "worse": "var(--sc-bad)"}
 
 
@@ -43,11 +45,15 @@ class Estimate:
     color: str = SERIES[0]
     shape: str = "circle"
     is_bold: bool = False
-    break_before: str | None = None  # in a trend
+    # In a trend:
+    break_before: str | None = None
+    is_in_use: bool = False
+    follows_gap: bool = False  # versions are left out before it
 
     @property
     def tip(self) -> str:
-        return f"{self.label}: {self.text or rate_with_interval(self.value, self.low, self.high)}"
+        name = f"{self.label}, in use" if self.is_in_use else self.label
+        return f"{name}: {self.text or rate_with_interval(self.value, self.low, self.high)}"
 
 
 def reach(estimates: Sequence[Estimate]) -> float:
@@ -62,6 +68,8 @@ def reach(estimates: Sequence[Estimate]) -> float:
 def rates(languages: Sequence[Row]) -> Markup:
     estimates = [
         Estimate(language_label(row), row["rate"], row["rate_low"], row["rate_high"], row["floor"])
+        if row["has_output"]
+        else Estimate(language_label(row), None, figure=NO_OUTPUT)
         for row in languages[:MOST_ROWS]
     ]
     return intervals("Error rate by language", estimates)
@@ -72,7 +80,7 @@ def changes(differences: Sequence[Row]) -> Markup:
     for row in differences[:MOST_ROWS]:
         change, verdict = wording.signed(row["difference"]), wording.VERDICT_LABELS[row["verdict"]]
         estimate = Estimate(
-            wording.with_metric(row["label"], row["metric"]),
+            Metric.of(row["metric"], row.get("word_unit")).mark(row["label"]),
             row["difference"],
             row["low"],
             row["high"],
@@ -80,7 +88,10 @@ def changes(differences: Sequence[Row]) -> Markup:
             figure=f"{change}, {verdict}",
             color=_VERDICT_COLORS.get(row["verdict"], MUTED),
         )
-        estimates.append(estimate)
+        is_measured = row["difference"] is not None
+        estimates.append(
+            estimate if is_measured else Estimate(estimate.label, None, figure=verdict)
+        )
     return intervals("Change in points by language", estimates, is_signed=True)
 
 
@@ -145,14 +156,16 @@ def _points(each: Estimate, y: int, start: float, end: float) -> Iterator[Datum]
         yield mark | {"x": each.value, "shape": each.shape}
 
 
-def shares(languages: Sequence[Row]) -> Markup:
-    parts = {"word_share": "of the words", "macro_share": "of the language average"}
+def shares(languages: Sequence[Row], metric: Metric) -> Markup:
+    of_sample, of_average = SHARES[metric.column]
+    parts = {of_sample: f"of the {metric.unit}", of_average: "of the language average"}
     return _bars("Each language's weight", languages, parts, is_stacked=False)
 
 
 def error_kinds(languages: Sequence[Row]) -> Markup:
     parts = {"substitution_share": "wrong", "deletion_share": "dropped", "insertion_share": "added"}
-    return _bars("Kinds of error", languages, parts, is_stacked=True)
+    with_output = [row for row in languages if row["has_output"]]
+    return _bars("Kinds of error", with_output, parts, is_stacked=True)
 
 
 def _bars(title: str, languages: Sequence[Row], parts: Datum, *, is_stacked: bool) -> Markup:
@@ -175,12 +188,12 @@ def _bars(title: str, languages: Sequence[Row], parts: Datum, *, is_stacked: boo
 
 
 def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -> Markup:
-    """Two or more, oldest first. No line crosses a break."""
+    """Two or more, oldest first. No line crosses a break, or versions that are left out."""
     end, height = reach(versions), 44 if is_small else 120
     margin = 6 if is_small else 24
     step = (WIDTH - 2 * margin) / (len(versions) - 1)
     placed = [(margin + at * step, each) for at, each in enumerate(versions)]
-    rules, points, breaks = [], [], []
+    rules, points, breaks = [*_level_in_use(placed, end)], [], []
     for x, each in placed:
         mark = {"x": x, "x2": x, "color": SERIES[0], "tip": each.tip}
         if each.low is not None and each.high is not None:
@@ -188,7 +201,8 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
         if each.value is not None:
             shape = "circle" if each.value <= end else "triangle-up"
             size = 50 if len(versions) < 25 else 14
-            points.append(mark | {"y": min(each.value, end), "shape": shape, "size": size})
+            point = mark | {"y": min(each.value, end), "shape": shape, "size": size}
+            points.append(point | _IN_USE if each.is_in_use else point)
         if each.floor is not None:
             half, y = min(12, step / 2), min(each.floor, end)
             tick = {"x": x - half, "x2": x + half, "y": y, "y2": y, "width": 2}
@@ -197,7 +211,7 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
         if after.break_before:
             line = {"x": (left + right) / 2, "x2": (left + right) / 2, "y": 0, "y2": end}
             breaks.append(line | {"color": INK, "tip": f"Not comparable: {after.break_before}"})
-        elif before.value is not None and after.value is not None:
+        elif before.value is not None and after.value is not None and not after.follows_gap:
             line = {
                 "x": left,
                 "x2": right,
@@ -205,16 +219,37 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
                 "y2": min(after.value, end),
             }
             rules.append(line | {"width": 2, "color": SERIES[0], "tip": after.tip})
-    named = [] if is_small else placed[:: -ceil(len(placed) / 5)]
+    named = [] if is_small else _labelled(placed)
     labels = [
         {"text": text, "left": x, "top": height + 14, "align": "center"}
         for (x, _), text in zip(named, distinct([e.label for _, e in named], 10), strict=True)
     ]
     said = [f"({each.break_before}) " * bool(each.break_before) + each.tip for each in versions]
-    summary = f"{title}. {'; '.join(said[-12:])}."
+    older_in_use = [version.tip for version in versions[:-12] if version.is_in_use]
+    summary = f"{title}. {'; '.join(older_in_use + said[-12:])}."
     signals = {"low": 0, "high": end, "unit": "%"}
     layers: Datum = {"rules": rules, "points": points, "breaks": breaks, "labels": labels}
     return draw(SPARK if is_small else TREND, summary, height, signals, **layers)
+
+
+def _level_in_use(placed: Sequence[tuple[float, Estimate]], end: float) -> Iterator[Datum]:
+    """Carry the rate of the version in use across the later versions, as far as the next break."""
+    for at, (start, shipped) in enumerate(placed):
+        if shipped.is_in_use and shipped.value is not None:
+            later = takewhile(lambda pair: not pair[1].break_before, placed[at + 1 :])
+            stop, y = max([start, *(x for x, _ in later)]), min(shipped.value, end)
+            level = {"x": start, "x2": stop, "y": y, "y2": y, "width": 1}
+            yield level | {"color": _IN_USE["color"], "tip": shipped.tip}
+
+
+def _labelled(placed: Sequence[tuple[float, Estimate]]) -> list[tuple[float, Estimate]]:
+    """Choose up to five versions to name: the latest, the one in use, and others with room."""
+    chosen = [placed[-1]]
+    room = (placed[-1][0] - placed[0][0]) / 4 - 1
+    for x, version in sorted(placed, key=lambda pair: (not pair[1].is_in_use, -pair[0])):
+        if all(abs(x - taken) >= room for taken, _ in chosen):
+            chosen.append((x, version))
+    return chosen
 
 
 def labels_above(label: str, figure: str, top: int) -> list[Datum]:

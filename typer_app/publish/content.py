@@ -16,7 +16,7 @@ from typer_app.publish.source import Part, Source
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store.catalog import Scoring
 from typer_app.store.precomputed import own_cursor, precompute, shared_between_threads
-from typer_app.verdicts import baselines
+from typer_app.verdicts.overtaken import current
 from typer_app.verdicts.trends import trend
 
 # One thread renders templates while the others wait for DuckDB and the chart renderer.
@@ -61,10 +61,8 @@ def _versions(source: Source) -> Iterator[_Version]:
         leaders |= {(system, p.scoring.version): p.scoring for p in trend(source.scorings, system)}
     for name, leading in leaders.items():
         own = [each for each in source.scorings if (each.system, each.version) == name]
-        dated = [baselines.dated_baseline(source.scorings, each) for each in own]
-        yield _Version(
-            name, own, dated, leading, leading and baselines.baseline(source.scorings, leading)
-        )
+        dated = [source.baselines.dated(each) for each in own]
+        yield _Version(name, own, dated, leading, leading and source.baselines.of(leading))
 
 
 def _batch(
@@ -101,18 +99,19 @@ def _version(
     def dated(at: int) -> Part:
         return pages(at).dated()
 
+    state = listing.state(source, own)
     for at, scoring in enumerate(own):
         read = [version.dated_baselines[at], *own]
-        part = kept.part(partial(dated, at), read, at, source.standings.of(scoring))
+        part = kept.part(partial(dated, at), read, at, state)
         source.summaries[scoring.scoring_id] = part.summary
         yield part
-    more = {"note": note, **listing.lists(source, own, checks)}
+    more = {"note": note, **listing.lists(source, current(own), checks)}
     if leading is None:
         page = Page(addresses.of_version(*version.name), " ".join(version.name), is_searched=True)
         yield Part(page.render(source.templates, "unmeasured.html", **more))
     else:
         read, at = [leading, version.baseline, *own], own.index(leading)
-        besides = source.standings.of_version(leading), source.settings.weights, "version"
+        besides = state, source.standings.in_use(leading.system), source.settings.weights, "version"
         yield kept.part(lambda: pages(at).version(**more), read, checks, note, *besides)
     yield from (_spot_check(source, check) for check in checks)
 
@@ -121,6 +120,4 @@ def _spot_check(source: Source, check: SpotCheck) -> Part:
     title = f"Spot check of {check.system} {check.version}, {check.date}"
     page = Page(addresses.of_spot_check(check), title, check.notice, is_searched=True)
     files = page.render(source.templates, "spot_check.html", site=source, check=check)
-    misses = [] if source.is_private else check.miss_table.rows
-    calls = {miss["call"] for miss in misses if miss["nearest"]}
-    return Part(files, [(check.spot_check_id, number) for number in range(len(calls))])
+    return Part(files)

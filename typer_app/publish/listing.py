@@ -24,13 +24,23 @@ def _newest_first(scorings: Iterable[Scoring]) -> list[Scoring]:
     return sorted(scorings, key=lambda each: (each.date, each.scoring_id), reverse=True)
 
 
+def state(source: Source, scorings: Iterable[Scoring]) -> list[object]:
+    """Gather what can change about these scorings while their figures stay, for a cache key."""
+    return [
+        (source.standings.of(scoring), source.overtaken.get(scoring.scoring_id))
+        for scoring in scorings
+    ]
+
+
 def run_row(source: Source, scoring: Scoring) -> Values:
-    standing = source.standings.of(scoring)
+    standing, overtaken = source.standings.of(scoring), source.overtaken.get(scoring.scoring_id)
+    successor = overtaken.successor if overtaken else None
     return {
         **source.summaries[scoring.scoring_id]["total"],
         **_named(scoring),
         "address": source.places[scoring.scoring_id],
-        "run_address": addresses.of_run(scoring),
+        "overtaken": overtaken,
+        "successor_address": successor and source.places[successor.scoring_id],
         "skips_missing": scoring.skips_missing,
         "gate": standing.outcome,
         "standing": standing,

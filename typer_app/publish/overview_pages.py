@@ -6,17 +6,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from typer_app.publish import addresses, charts, listing, rival_pages
+from typer_app.publish import addresses, charts, latest, listing, rival_pages
 from typer_app.publish.cache import Cache
 from typer_app.publish.charts import Estimate
 from typer_app.publish.page import Page, rendered
 from typer_app.publish.source import Part, Source, Values
+from typer_app.report.languages import NO_OUTPUT
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
+from typer_app.store.published import QueryResult
 from typer_app.verdicts.entrants import entrants
-from typer_app.verdicts.trends import TrendPoint, trend
-from typer_app.wording import language_label, metric_label
+from typer_app.verdicts.overtaken import current, measurement
+from typer_app.verdicts.trends import TrendPoint, recent, trend
+from typer_app.wording import language_label
 
 RECENT = 12
 _IN_FEED = 50
@@ -31,7 +34,7 @@ def parts(
     fields = entrants(source.scorings, source.settings.compare.same_period_days)
     weights, answers = source.settings.weights, []
     for each in fields:
-        gates = [source.standings.of(scoring) for scoring in each.everyone]
+        gates = [source.standings.of_version(scoring) for scoring in each.everyone]
         make = partial(rival_pages.ranking_part, source, each)
         # Suspect references are found with runs that may not be ranked.
         own = [scoring for scoring in source.scorings if scoring.test_set == each.test_set]
@@ -44,23 +47,24 @@ def parts(
     for system in source.systems:
         own = [each for each in source.scorings if each.system == system]
         checks = [each for each in source.spot_checks if each.system == system]
-        gates = [source.standings.of(each) for each in own]
-        yield kept.part(partial(_system, source, system, own, checks), own, checks, gates, "system")
+        lead = _lead(source, kept, own)
+        besides = checks, lead, listing.state(source, own), "system"
+        yield kept.part(partial(_system, source, system, own, checks, lead), own, *besides)
     everything = listing.lists(source, source.scorings, source.spot_checks)
-    entries = [row for table in everything.values() for row in table.rows]
-    yield _home(source, answers, across["sentence"], entries, today)
+    yield _home(source, kept, answers, across["sentence"], everything, today)
     archive = Page(addresses.ARCHIVE, "Archive")
     yield Part(archive.render(source.templates, "archive.html", **everything))
     guide = Page(addresses.GUIDE, "How to read a scorecard", is_searched=True)
     yield Part(guide.render(source.templates, "guide.html"))
-    yield _feed(source, entries, name, url, today)
+    yield _feed(source, name, url, today)
 
 
 def _home(
     source: Source,
+    kept: Cache,
     answers: list[Values],
     across: str | None,
-    entries: list[Values],
+    everything: dict[str, QueryResult],
     today: datetime.date,
 ) -> Part:
     measured = {each.system for each in source.scorings}
@@ -72,22 +76,24 @@ def _home(
         today=today,
         across=across,
         answers=[each for each in answers if each["systems"] > 1],
-        latest=_latest(source),
+        latest=_latest(source, kept),
         only_checked=list(only_checked.values()),
-        entries=entries,
-        **listing.lists(source, source.scorings, source.spot_checks, RECENT),
+        entries=[row for table in everything.values() for row in table.rows],
+        **listing.lists(source, current(source.scorings), source.spot_checks, RECENT),
     )
     return Part(files)
 
 
-def _latest(source: Source) -> dict[str, list[Values]]:
+def _latest(source: Source, kept: Cache) -> dict[str, list[Values]]:
     """By test set, the systems' cards. One with no trend and no gate only repeats the ranking."""
     groups: dict[str, dict[str, list[Scoring]]] = defaultdict(lambda: defaultdict(list))
     for each in source.scorings:
         groups[each.test_set][each.system].append(each)
     cards = {}
     for test_set, by_system in sorted(groups.items()):
-        every = [_card(source, by_system[name]) for name in source.systems if name in by_system]
+        every = [
+            _card(source, kept, by_system[name]) for name in source.systems if name in by_system
+        ]
         telling = [each for each in every if each["line"] or each["is_gated"]]
         if len(every) == 1 or (telling and len(every) <= _IN_A_ROW):
             cards[test_set] = every
@@ -96,19 +102,23 @@ def _latest(source: Source) -> dict[str, list[Values]]:
     return cards
 
 
-def _card(source: Source, own: list[Scoring]) -> Values:
+def _card(source: Source, kept: Cache, own: list[Scoring]) -> Values:
     """One system on one test set."""
-    points = trend(own, own[0].system)[-RECENT:]
-    run = listing.run_row(source, points[-1].scoring)
+    points = _shown(source, trend(own, own[0].system), RECENT)
+    run = latest.summary(source, kept, points[-1].scoring)
     others = _other_failures(source, own, points[-1].scoring)
     line = _average(source, points, "micro") if len(points) > 1 else []
     return {
         "run": run,
         "others": others,
-        "is_gated": bool(others or run["gate"] or run["standing"].lapse),
+        "is_gated": bool(others or run["gate"] or run["standing"].lapse or run["shipment"]),
         "line": line,
         "trend": line and charts.trend("Error rate by version", line, is_small=True),
     }
+
+
+def _shown(source: Source, points: Sequence[TrendPoint], most: int) -> list[TrendPoint]:
+    return recent(points, most, source.baselines.in_use(points[-1].scoring))
 
 
 def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) -> list[Values]:
@@ -118,10 +128,18 @@ def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) ->
     return [listing.run_row(source, deciding.scoring)] if is_other and deciding.culprit else []
 
 
-def _feed(
-    source: Source, entries: list[Values], name: str, url: str | None, today: datetime.date
-) -> Part:
-    entries = sorted(entries, key=lambda row: row["date"], reverse=True)
+def _feed(source: Source, name: str, url: str | None, today: datetime.date) -> Part:
+    """List each run once, on its newest revision."""
+    tables = listing.lists(source, current(source.scorings), source.spot_checks)
+    # A run keeps the id of its first revision, so that a reader replaces the entry that it has.
+    firsts = {
+        measurement(scoring): addresses.of_run(scoring)
+        for scoring in sorted(source.scorings, key=lambda scoring: -scoring.revision)
+    }
+    ids = {scoring.scoring_id: firsts[measurement(scoring)] for scoring in source.scorings}
+    entries = [row | {"id": ids[row["scoring_id"]]} for row in tables["runs"].rows]
+    entries += [row | {"id": row["address"]} for row in tables["spot_checks"].rows]
+    entries.sort(key=lambda row: row["date"], reverse=True)
     base = url.rstrip("/") + "/" if url else ""
     feed = rendered(
         source.templates,
@@ -135,7 +153,20 @@ def _feed(
     return Part({"feed.xml": feed})
 
 
-def _system(source: Source, system: str, own: list[Scoring], checks: list[SpotCheck]) -> Part:
+def _lead(source: Source, kept: Cache, own: list[Scoring]) -> Values | None:
+    """Choose the run that a system's page opens with, and add the gate's word on its version."""
+    if not own:
+        return None
+    leading = trend(own, own[0].system)[-1].scoring
+    ruling = source.standings.of_version(leading)
+    # The run that decides whether the version may ship is the one whose figures are quoted.
+    quoted = leading if ruling.scoring.scoring_id in source.overtaken else ruling.scoring
+    return latest.summary(source, kept, quoted) | {"standing": ruling, "gate": ruling.outcome}
+
+
+def _system(
+    source: Source, system: str, own: list[Scoring], checks: list[SpotCheck], lead: Values | None
+) -> Part:
     main = trend(own, system)
     lines = [main] * bool(main)
     for test_set in sorted({each.test_set for each in own}):
@@ -144,22 +175,18 @@ def _system(source: Source, system: str, own: list[Scoring], checks: list[SpotCh
         lines += [points] * bool(is_new and len(points) > 1)
     if any(len(points) == len(main) for points in lines[1:]) and _changes_test_set(main):
         del lines[0]  # one test set has every version
-    latest = None
-    if main:
-        # The run that decides whether the version may ship is the one whose figures are quoted.
-        standing = source.standings.of_version(main[-1].scoring)
-        latest = listing.run_row(source, standing.scoring) | {"standing": standing}
     address = addresses.of_system(system)
     files = Page(address, system, is_searched=True).render(
         source.templates,
         "system.html",
-        latest=latest,
+        latest=lead,
         trends=[
-            _trend(source, points[-_IN_TREND:]) | {"versions": len(points)} for points in lines
+            _trend(source, _shown(source, points, _IN_TREND)) | {"versions": len(points)}
+            for points in lines
         ],
-        **listing.lists(source, own, checks),
+        **listing.lists(source, current(own), checks),
     )
-    badge = rendered(source.templates, "badge.svg", run=latest, check=checks and checks[-1])
+    badge = rendered(source.templates, "badge.svg", run=lead, check=checks and checks[-1])
     return Part(files | {f"{address}/badge.svg": badge})
 
 
@@ -171,7 +198,7 @@ def _trend(source: Source, points: Sequence[TrendPoint]) -> Values:
     scorings = [point.scoring for point in points]
     rates = listing.rates(source, scorings)
     lines = {}
-    metric = metric_label(_pooled_metric(source, points))
+    metric = _pooled_metric(source, points)["label"]
     if len(points) > 1:
         lines[f"All words pooled, {metric}"] = _average(source, points, "micro")
     if len(points) > 1 and len(rates["languages"]) > 1:
@@ -188,23 +215,29 @@ def _trend(source: Source, points: Sequence[TrendPoint]) -> Values:
 
 def _average(source: Source, points: Sequence[TrendPoint], kind: str) -> list[Estimate]:
     totals = [source.summaries[point.scoring.scoring_id]["total"] for point in points]
-    return _estimates(points, totals, f"{kind}_{_pooled_metric(source, points)}")
+    return _estimates(points, totals, f"{kind}_{_pooled_metric(source, points)['column']}")
 
 
-def _pooled_metric(source: Source, points: Sequence[TrendPoint]) -> str:
-    """The latest version's, for the whole line."""
-    return source.summaries[points[-1].scoring.scoring_id]["total"]["primary_metric"] or "wer"
+def _pooled_metric(source: Source, points: Sequence[TrendPoint]) -> Values:
+    """Take the latest version's metric for the whole line."""
+    return dict(source.summaries[points[-1].scoring.scoring_id]["total"]["metric"])
 
 
 def _estimates(points: Sequence[TrendPoint], rows: Sequence[Row], column: str) -> list[Estimate]:
-    return [
-        Estimate(
+    estimates = []
+    for point, row in zip(points, rows, strict=True):
+        has_output = row.get("has_output", True)
+        figures = row if has_output else {}
+        estimate = Estimate(
             point.scoring.version,
-            row.get(column),
-            row.get(f"{column}_low"),
-            row.get(f"{column}_high"),
+            figures.get(column),
+            figures.get(f"{column}_low"),
+            figures.get(f"{column}_high"),
             floor=row.get("floor") if row.get("primary_metric") == column else None,
+            text="" if has_output else NO_OUTPUT,
             break_before=point.break_before,
+            is_in_use=point.is_in_use,
+            follows_gap=point.skipped_before > 0,
         )
-        for point, row in zip(points, rows, strict=True)
-    ]
+        estimates.append(estimate)
+    return estimates

@@ -4,11 +4,11 @@ from typer_app.publish import addresses, cause_charts, charts, language_pages, q
 from typer_app.publish.page import Page
 from typer_app.publish.source import Part, Source, Values
 from typer_app.report import comparison, explanation, gate, languages, method
-from typer_app.report.card import reweighted, scorecard
+from typer_app.report.card import reweighted, scorecard, with_attention
 from typer_app.report.full import figure_sections
 from typer_app.report.privacy import breakdowns
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts import baselines, sentences
+from typer_app.verdicts import sentences
 from typer_app.verdicts.attention import weakest_group
 from typer_app.verdicts.compare import compare
 from typer_app.verdicts.explanation import explained
@@ -32,23 +32,28 @@ class ScorecardPages:
 
     def dated(self) -> Part:
         source, scoring, card = self._source, self._scoring, self._card
-        baseline = baselines.dated_baseline(source.scorings, scoring)
+        baseline = source.baselines.dated(scoring)
         title = f"{scoring.system} {scoring.version} on {scoring.test_set}, {scoring.date}"
-        page = Page(source.places[scoring.scoring_id], title, scoring.notice, is_searched=True)
-        part = self._rendered(page, "scorecard.html", baseline)
+        is_current = scoring.scoring_id not in source.overtaken
+        if scoring.revision > 1:
+            title += f", revision {scoring.revision}"
+        page = Page(
+            source.places[scoring.scoring_id], title, scoring.notice, is_searched=is_current
+        )
+        # One run's pass is no leave to ship a version that another run holds back.
+        ruling, of_version = source.standings.of(scoring), source.standings.of_version(scoring)
+        if ruling.outcome == "pass" and of_version.outcome != "pass":
+            ruling = of_version
+        part = self._rendered(page, "scorecard.html", baseline, ruling=ruling, shipment=None)
         against = self._against(baseline)["comparison"] if baseline else None
         below = language_pages.of_scorecard(source, card, against, self._quoted, self._breakdowns)
-        brief = {
-            "headline": card.headline,
-            "weakest": card.weakest and self._labels[card.weakest[0]],
-            "is_clearly_weak": not card.clearly_weak.isdisjoint(card.weakest[:1]),
-        }
+        brief = {"headline": card.headline, "metric": vars(card.metric)}
         summary: Values = {"total": card.total | brief, "languages": card.languages}
         summary["withheld"] = self._breakdowns.withheld
         return Part(part.files | below.files, part.quoted + below.quoted, summary)
 
     def version(self, **more: object) -> Part:
-        """Unlike the dated page, it is set against the previous version as that now stands."""
+        """Unlike the dated page, it is set against its baseline as that now stands."""
         scoring = self._scoring
         address = addresses.of_version(scoring.system, scoring.version)
         page = Page(
@@ -56,13 +61,14 @@ class ScorecardPages:
         )
         more["card"] = reweighted(self._store, self._card, self._source.settings.weights)
         more["ruling"] = self._source.standings.of_version(scoring)
-        return self._rendered(
-            page, "version.html", baselines.baseline(self._source.scorings, scoring), **more
-        )
+        more["shipment"] = self._source.standings.in_use(scoring.system)
+        return self._rendered(page, "version.html", self._source.baselines.of(scoring), **more)
 
     def _rendered(self, page: Page, name: str, baseline: Scoring | None, **more: object) -> Part:
         against: Values = self._against(baseline) if baseline else {"comparison": None}
-        files = page.render(self._source.templates, name, **self._values | against | more)
+        values = self._values | against | more
+        values["card"] = with_attention(values["card"], values["ruling"], against["comparison"])
+        files = page.render(self._source.templates, name, **values)
         changed = [row["position"] for row in against["comparison"].changed] if baseline else []
         runs = [each.run_id for each in (baseline, self._scoring) if each]
         return Part(files, [(run, position) for run in runs for position in changed])
@@ -85,11 +91,10 @@ class ScorecardPages:
                 scoring.scoring_id, card.results.languages, card.total, names_ids=False
             ),
             "gate": gate.section(self._store, standing),
-            "ruling": standing,
             "detection": detection,
             "drift": drift(self._store, source.scorings, scoring),
             "siblings": siblings,
-            "weak_slice": weakest_group(card.total, self._breakdowns.named_groups),
+            "weak_slice": weakest_group(card.total, card.languages, self._breakdowns.named_groups),
             "breakdowns": self._breakdowns.section(),
             "answers": method.answers(card, self._quoted, is_private=source.is_private),
             "declared": method.declared(card, is_private=source.is_private),

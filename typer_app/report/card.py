@@ -1,22 +1,21 @@
 """One scoring's scorecard: its figures, and the sentences that say what they mean."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Final
 
-from typer_app.report import cautions, elements, languages, weights
+from typer_app.report import attention, cautions, elements, languages, weights
 from typer_app.store import Row, Store, cause_queries
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
 from typer_app.store.published import Query, QueryResult
 from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 from typer_app.store.transcript_queries import several_references
-from typer_app.verdicts.attention import (
-    has_no_output,
-    is_clearly_weak,
-    pooled_rate,
-    weakest_languages,
-)
-from typer_app.wording import counted, metric_name, per_hundred, percent, rate_with_interval
+from typer_app.verdicts.attention import Attention, needing_attention, pooled_rate
+from typer_app.verdicts.baselines import Baselines
+from typer_app.verdicts.compare import Comparison, compare
+from typer_app.verdicts.standing import Standing, Standings
+from typer_app.wording import Metric, counted
 
 _FLOOR: Final = ("floor", "floor_low", "floor_high")
 
@@ -38,7 +37,8 @@ class Scorecard:
     headline: str
     total: Totals
     languages: list[LanguageScores]  # the largest first
-    weakest: list[str]  # tags of the languages furthest above the pooled rate
+    needs_attention: list[Attention]  # the most pressing first
+    weakest: list[str]  # the tags of the languages among them
     attention: str | None  # about the first of them
     averages: str  # why micro and macro differ here
     weighted: weights.Weighted | None  # on a declared traffic mix
@@ -55,25 +55,32 @@ class Scorecard:
         return {row["language"]: row["language_name"] for row in self.languages}
 
     @property
-    def clearly_weak(self) -> set[str]:
-        return {row["language"] for row in self.languages if is_clearly_weak(row, self.total)}
+    def silent(self) -> set[str]:
+        """Give the tags of the languages in which the system wrote nothing."""
+        return {row["language"] for row in self.languages if not row["has_output"]}
+
+    @property
+    def metric(self) -> Metric:
+        """Name the whole sample's error rate."""
+        return _pooled_metric(self.total, self.languages)
 
 
 def scorecard(store: Store, scoring: Scoring) -> Scorecard:
+    """Read a scoring by itself, with no regard to the gate or to other versions."""
     results = _results(store, scoring.scoring_id)
     (total,) = results.averages.records(Totals)
     rows = results.languages.records(LanguageScores)
     kinds = results.element_types.records(ElementCounts)
     sounds = results.sounds.records(SoundScores)
     _annotate(store, scoring.scoring_id, rows, results.floors.rows if results.floors else [])
-    weakest = weakest_languages(total, rows)
-    return Scorecard(
+    card = Scorecard(
         scoring=scoring,
         headline=_headline(scoring, total, rows),
         total=total,
         languages=rows,
-        weakest=[row["language"] for row in weakest],
-        attention=_attention(weakest[0], total, rows) if weakest else None,
+        needs_attention=[],
+        weakest=[],
+        attention=None,
         averages=languages.on_averages(total, rows),
         weighted=weights.as_scored(store, scoring.scoring_id, total),
         convention=languages.CONVENTIONS[scoring.slice_by],
@@ -84,6 +91,31 @@ def scorecard(store: Store, scoring: Scoring) -> Scorecard:
         + cautions.of_run(scoring, total, rows, sounds),
         not_measured=cautions.not_measured(total, rows, kinds),
         results=results,
+    )
+    return with_attention(card, None, None)
+
+
+def current_scorecard(
+    store: Store, scorings: Sequence[Scoring], scoring: Scoring, same_period_days: int
+) -> Scorecard:
+    """Read a scoring, and let its gate decision and its baseline say what needs attention."""
+    card, comparison = scorecard(store, scoring), None
+    standings = Standings(store, scorings)
+    if len(card.languages) > 1 and (baseline := Baselines(scorings, standings).of(scoring)):
+        comparison = compare(store, baseline, scoring, same_period_days, with_utterances=False)
+    return with_attention(card, standings.of(scoring), comparison)
+
+
+def with_attention(
+    card: Scorecard, standing: Standing | None, comparison: Comparison | None
+) -> Scorecard:
+    """Put failed rules and regressions ahead of high rates."""
+    items = needing_attention(card.languages, standing, comparison)
+    return replace(
+        card,
+        needs_attention=items,
+        weakest=[item.language for item in items if item.language in card.language_names],
+        attention=attention.sentence(items[0], card.languages, comparison) if items else None,
     )
 
 
@@ -113,7 +145,11 @@ def _results(store: Store, scoring_id: int) -> CardResults:
 def _annotate(store: Store, scoring_id: int, rows: list[LanguageScores], floors: list[Row]) -> None:
     """Give each language its floor, its notes, and the id of an utterance that dominates it."""
     floor_of = {row["language"]: row for row in floors}
+    # Only a language with nothing but dropped words can lack output, which spares most the query.
+    has_only_deletions = any(0 < row["deletions"] == row["errors"] for row in rows)
+    silent = queries.languages_without_output(store, scoring_id) if has_only_deletions else []
     for row in rows:
+        row["has_output"] = row["language"] not in silent
         for name in _FLOOR:
             row[name] = floor_of.get(row["language"], {}).get(name)
         row["top_utterance"] = None
@@ -125,22 +161,21 @@ def _annotate(store: Store, scoring_id: int, rows: list[LanguageScores], floors:
         row["leading_cause"] = None
         if {"deletions_dominate", "insertions_dominate"} & set(row["warnings"]):
             row["leading_cause"] = cause_queries.leading_cause(store, scoring_id, row["language"])
-        row["notes"] = cautions.of_row(row)
+        row["notes"] = cautions.of_row(row) if row["has_output"] else []
 
 
 def _headline(scoring: Scoring, total: Totals, rows: list[LanguageScores]) -> str:
     subject = f"{scoring.system} {scoring.version}"
     if (rate := pooled_rate(total)) is None:
         return f"{subject} has no error rate on {scoring.test_set}: the references hold no words."
-    sample, unit = counted(total["utterances"], "utterance"), None
+    sample = counted(total["utterances"], "utterance")
     if len(rows) > 1:
         sample += f" in {len(rows)} language groups"
-    else:
-        unit = rows[0]["word_unit"]
-        sample += f" in {rows[0]['language_name']}" * (rows[0]["language"] != "und")
+    elif rows[0]["language"] != "und":
+        sample += f" in {rows[0]['language_name']}"
     beyond = " Added words count as errors, so there can be more than 100." * (rate > 1)
     return (
-        f"{subject} made about {per_hundred(rate, total['primary_metric'], unit)} on "
+        f"{subject} made about {_pooled_metric(total, rows).per_hundred(rate)} on "
         f"{scoring.test_set} ({sample}), measured on {scoring.date}. Lower is better.{beyond}"
         f"{_on_missing(scoring)}"
     )
@@ -155,20 +190,5 @@ def _on_missing(scoring: Scoring) -> str:
     return f" This includes {lacking}, where every word counts as an error."
 
 
-def _attention(row: LanguageScores, total: Totals, rows: list[LanguageScores]) -> str:
-    if has_no_output(row):
-        others = sum(map(has_no_output, rows)) - 1
-        more = f" or in {counted(others, 'other language')}" * bool(others)
-        return f"The system wrote nothing in {row['language_name']}{more}."
-    own = row["primary_metric"]
-    sentence = (
-        f"{row['language_name']} needs most attention, with a {metric_name(own, row['word_unit'])} "
-        f"of {rate_with_interval(row['rate'], row['rate_low'], row['rate_high'])} where the whole "
-        f"sample's is {percent(pooled_rate(total, own))}."
-    )
-    metric, share = cautions.top_utterance(row)
-    if row["top_utterance"] is not None and metric == own:
-        sentence += f" One utterance causes {percent(share, 0)} of it."
-    if not is_clearly_weak(row, total):
-        sentence += " In a sample of this size, the gap may be noise."
-    return sentence
+def _pooled_metric(total: Totals, rows: list[LanguageScores]) -> Metric:
+    return Metric.pooled(total["primary_metric"], [row["word_unit"] for row in rows])

@@ -8,6 +8,7 @@ from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS
 from typer_app.measures.causes.pairing import phrase
 from typer_app.report import columns
 from typer_app.report.card import Scorecard
+from typer_app.report.languages import unless_silent
 from typer_app.report.section import (
     Block,
     Cell,
@@ -54,7 +55,7 @@ def causes_section(store: Store, card: Scorecard, *, quotes: bool) -> Section | 
         Paragraph(_on_causes(named, shares, kind), " ", _on_runaways(runaways.rows[-1])),
         Table("Causes", causes, shown),
         Paragraph("In points, which add up to each language's error rate:", tone="aside"),
-        _language_table(scoring_id, by_language),
+        _language_table(card, by_language),
         *_runaway_table(runaways, card),
     ]
     if quotes:
@@ -130,21 +131,25 @@ def _on_runaways(total: Record) -> str:
         f"Of {counted(total['utterances'], 'utterance')}, "
         f"{share('runaways', 'runaway_share', 'runs away', 'run away')} into a loop or an added "
         f"passage, and {share('cut_short', 'cut_short_share', 'is cut short', 'are cut short')} "
-        "by a dropped passage or an empty transcript."
+        "by an empty transcript or by dropped passages that hold a tenth of the words."
     )
 
 
-def _language_table(scoring_id: int, result: QueryResult) -> Table:
+def _language_table(card: Scorecard, result: QueryResult) -> Table:
     def language(row: Record) -> Cell:
-        link = Link(row["language_name"], scoring_id, row["language"])
+        link = Link(row["language_name"], card.scoring.scoring_id, row["language"])
         return Cell(link, "in characters" * (row["primary_metric"] == "cer"))
 
     shown = [Column("Language", language, "name")]
     shown += [
-        columns.number(capitalized(label), name, lambda rate: f"{rate * 100:.1f}")
+        unless_silent(columns.number(capitalized(label), name, _points), card.silent)
         for name, label in parts(result).items()
     ]
     return Table("Points by cause", result, shown)
+
+
+def _points(rate: float) -> str:
+    return f"{rate * 100:.1f}"
 
 
 def _runaway_table(result: QueryResult, card: Scorecard) -> Iterator[Block]:
@@ -153,8 +158,8 @@ def _runaway_table(result: QueryResult, card: Scorecard) -> Iterator[Block]:
         names = card.language_names
         shown = [
             columns.name("Language", lambda row: names.get(row["language"]), "All"),
-            columns.rate("Run away", "runaway_share"),
-            columns.rate("Cut short", "cut_short_share"),
+            unless_silent(columns.rate("Run away", "runaway_share"), card.silent),
+            unless_silent(columns.rate("Cut short", "cut_short_share"), card.silent),
             columns.count("Utterances", "utterances"),
         ]
         yield Heading("Utterances that run away or are cut short")

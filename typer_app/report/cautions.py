@@ -4,7 +4,7 @@ from typer_app.measures.causes.names import CAUSE_LABELS
 from typer_app.report.section import Record
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
-from typer_app.wording import counted, is_too_wide, joined, metric_label, percent
+from typer_app.wording import MER, Metric, counted, is_too_wide, joined, percent
 
 _WORTH_NAMING = 0.25  # of a language's errors
 _UNDISCLOSED = {"undisclosed", "unknown", "latest", "n/a", "?"}
@@ -125,7 +125,7 @@ def _of_units(languages: list[LanguageScores], sounds: list[SoundScores]) -> lis
             f"{joined(mixed)}: in a script without spaces, each character counts as a word. That "
             "raises the row's share of the words."
         )
-    if any(metric_label(row["primary_metric"], row["word_unit"]) == "MER" for row in languages):
+    if any(Metric.of(row["primary_metric"], row["word_unit"]) == MER for row in languages):
         notes.append(
             "MER is the mixed error rate, which counts Chinese characters and whole words of "
             "other scripts. It stands in the WER column."

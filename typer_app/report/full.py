@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from typer_app.report import causes, detection, elements, gate, normalizers, sounds
 from typer_app.report.breakdowns import Breakdown
-from typer_app.report.card import Scorecard, reweighted, scorecard
+from typer_app.report.card import Scorecard, current_scorecard, reweighted
 from typer_app.report.measure_sections import measure_sections
 from typer_app.report.section import Block, Section, present
 from typer_app.settings import Settings
@@ -40,7 +40,7 @@ def report(
     by: Sequence[str],
     settings: Settings,
 ) -> Report:
-    card = scorecard(store, scoring)
+    card = current_scorecard(store, scorings, scoring, settings.compare.same_period_days)
     if settings.weights:
         card = reweighted(store, card, settings.weights)
     found = language_id(store, scorings, scoring, settings.compare.same_period_days)
@@ -85,7 +85,7 @@ def figure_sections(
             detection.section(found, card.language_names),
             sounds.floor_section(card),
             sounds.sound_section(card),
-            normalizers.section(store, _siblings(scorings, scoring), scoring),
+            normalizers.section(store, _siblings(scorings, scoring), card),
         ]
     )
 

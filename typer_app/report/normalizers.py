@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from typer_app.report import columns
+from typer_app.report.card import Scorecard
+from typer_app.report.languages import unless_silent
 from typer_app.report.section import Block, Link, Paragraph, Section, Table, Term, Words
 from typer_app.store import Row, Store
 from typer_app.store import scorecard_queries as queries
@@ -10,13 +12,13 @@ from typer_app.store.catalog import Scoring
 from typer_app.wording import language_label
 
 
-def section(store: Store, siblings: Sequence[Scoring], scoring: Scoring) -> Section | None:
+def section(store: Store, siblings: Sequence[Scoring], card: Scorecard) -> Section | None:
     """`siblings` are all the scorings of the run."""
     if len(siblings) < 2:
         return None
     ids, names = [each.scoring_id for each in siblings], _names(siblings)
     rates = [
-        columns.rate(name, f"rate_{number}", each.scoring_id == scoring.scoring_id)
+        unless_silent(columns.rate(name, f"rate_{number}", each == card.scoring), card.silent)
         for number, (name, each) in enumerate(zip(names, siblings, strict=True), 1)
     ]
     links: list[Words] = [part for each in map(Link, names, ids) for part in (each, ", ")]

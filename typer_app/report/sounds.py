@@ -2,6 +2,7 @@
 
 from typer_app.report import columns
 from typer_app.report.card import Scorecard
+from typer_app.report.languages import unless_silent
 from typer_app.report.section import Block, Paragraph, Section, Table, Term
 from typer_app.wording import language_label
 
@@ -12,7 +13,7 @@ def floor_section(card: Scorecard) -> Section | None:
     shown = [
         columns.name("Language", language_label),
         columns.rate("Human floor", "floor"),
-        columns.rate("This system", "rate", is_main=False),
+        unless_silent(columns.rate("This system", "rate", is_main=False), card.silent),
     ]
     opening = Paragraph(
         "Part of the sample was transcribed again, independently, and scored the same way. "
@@ -31,7 +32,7 @@ def sound_section(card: Scorecard) -> Section | None:
         columns.name("Language", lambda row: card.language_names[row["language"]]),
         columns.rate("Tones right", "tone_accuracy"),
         columns.count("Toned letters", "tone_letters"),
-        columns.rate("Phoneme error rate", "per"),
+        unless_silent(columns.rate("Phoneme error rate", "per"), card.silent),
         columns.share("Text that the map covers", "phoneme_coverage"),
     ]
     opening = Paragraph(

@@ -11,8 +11,9 @@ _AVERAGES = ",\n  ".join(
 
 RUNS = Query(
     "scorecards",
-    f"{_RUN}, normalizer,\n  utterances, missing, primary_metric, gate,\n  {_AVERAGES}",
+    f"{_RUN}, revision, normalizer,\n  utterances, missing, primary_metric, gate,\n  {_AVERAGES}",
     "run_scores\n"
+    "join (select scoring_id, revision from scorings) using (scoring_id)\n"
     "left join (select scoring_id, outcome as gate from gate_standings) using (scoring_id)\n"
     "where scoring_id in {scorings}",
     "date desc, scoring_id desc",

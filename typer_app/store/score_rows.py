@@ -41,7 +41,7 @@ class Totals(Measured):
 
 
 class LanguageScores(Measured):
-    """Of language_scores, with what the scorecard adds from `floor` on."""
+    """Of language_scores, with what the scorecard adds from `has_output` on."""
 
     language: str
     language_name: str
@@ -49,11 +49,14 @@ class LanguageScores(Measured):
     word_unit: str
     word_share: float | None
     macro_share: float | None
+    char_share: float | None
+    macro_cer_share: float | None
     rate: float | None
     rate_low: float | None
     rate_high: float | None
     wer: float | None
     cer: float | None
+    has_output: NotRequired[bool]  # if not, its rates only say that every word is missing
     floor: NotRequired[float | None]
     floor_low: NotRequired[float | None]
     floor_high: NotRequired[float | None]

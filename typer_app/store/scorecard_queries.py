@@ -29,7 +29,8 @@ AVERAGES = Query(
 LANGUAGES = Query(
     "languages",
     f"language, language_name, primary_metric, word_share, macro_share,\n  {_COUNTS},\n"
-    f"  substitution_share, deletion_share, insertion_share,\n  {_RATES}, warnings",
+    f"  substitution_share, deletion_share, insertion_share,\n  {_RATES}, warnings,\n"
+    "  char_share, macro_cer_share",
     f"language_scores{_OWN}",
     _LARGEST_FIRST,
     unlisted=_THE_REST,
@@ -117,6 +118,11 @@ def extras(store: Store, scoring_id: int) -> Extras:
         """,
     )
     return found
+
+
+def languages_without_output(store: Store, scoring_id: int) -> list[str]:
+    """List the languages that a ranking calls not covered."""
+    return store.values(f"select language from _coverage([{scoring_id:d}]) where not has_output")
 
 
 def worst_utterance(store: Store, scoring_id: int, language: str, metric: str) -> str:

@@ -1,44 +1,137 @@
 """Which language or group of a scoring needs most attention."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 from typer_app.store import Row
+from typer_app.store.pairs import Difference
 from typer_app.store.score_rows import LanguageScores, Metric, Totals
+from typer_app.verdicts.compare import Comparison
+from typer_app.verdicts.decision import Finding
+from typer_app.verdicts.standing import Standing
 
-WEAKEST_SHOWN = 3
+MOST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Attention:
+    """A language, or a slice that a rule protects, and why to look at it."""
+
+    reason: Literal["failed_rule", "regression", "no_output", "high_rate"]
+    name: str
+    language: str | None
+    is_clear: bool = True  # false for a high rate that may be noise
+    peer_rate: float | None = None  # for a high rate: the pooled rate that it is set against
+    finding: Finding | None = field(default=None, repr=False)
+    change: Difference | None = field(default=None, repr=False)
+
+
+def needing_attention(
+    languages: Sequence[LanguageScores],
+    standing: Standing | None = None,
+    comparison: Comparison | None = None,
+) -> list[Attention]:
+    """List failed rules, then regressions, then languages with no output, then high rates.
+
+    A language is listed once, for the first of these that applies to it.
+    """
+    first: dict[str, Attention] = {}
+    for item in (
+        *_failed_rules(standing),
+        *_regressions(languages, comparison),
+        *_without_output(languages),
+        *_high_rates(languages),
+    ):
+        first.setdefault(item.language or item.name, item)
+    return list(first.values())[:MOST_SHOWN]
+
+
+def _failed_rules(standing: Standing | None) -> Iterator[Attention]:
+    for finding in standing.decision.findings if standing and standing.decision else ():
+        if finding.outcome == "fail":
+            yield Attention("failed_rule", finding.slice, finding.language, finding=finding)
+
+
+def _regressions(
+    languages: Sequence[LanguageScores], comparison: Comparison | None
+) -> Iterator[Attention]:
+    # With one language there is none to choose, and the comparison has said it all.
+    if comparison is None or len(languages) < 2:
+        return
+    names = {row["language"]: row["language_name"] for row in languages if row["has_output"]}
+    rises = [
+        row
+        for row in comparison.languages
+        if row.verdict in ("worse", "within_floor") and (row.difference or 0) > 0
+    ]
+
+    def severity(row: Difference) -> tuple[bool, float]:
+        """Take a rise as a share of the rate, since points differ in worth between scripts."""
+        return row.verdict == "worse", (row.difference or 0) / (row.candidate or 1)
+
+    for row in sorted(rises, key=severity, reverse=True):
+        if row.language in names:
+            yield Attention("regression", names[row.language], row.language, change=row)
+
+
+def _without_output(languages: Sequence[LanguageScores]) -> Iterator[Attention]:
+    for row in languages:
+        if not row["has_output"]:
+            yield Attention("no_output", row["language_name"], row["language"])
+
+
+def _high_rates(languages: Sequence[LanguageScores]) -> list[Attention]:
+    """List the languages above their peers' pooled rate: clear gaps first, then the widest."""
+    above = []
+    for row in languages:
+        group = peers(row, languages)
+        pooled = rate_of(group, row["primary_metric"])
+        if row["has_output"] and len(group) > 1 and pooled and (row["rate"] or 0) > pooled:
+            is_clear = is_clearly_above(row["rate_low"], pooled)
+            item = Attention("high_rate", row["language_name"], row["language"], is_clear, pooled)
+            above.append(((is_clear, (row["rate"] or 0) / pooled), item))
+    return [item for _, item in sorted(above, key=lambda pair: pair[0], reverse=True)]
+
+
+def peers(row: LanguageScores, languages: Sequence[LanguageScores]) -> list[LanguageScores]:
+    """Find the languages with output that share a language's script and metric, itself included."""
+
+    def way_of_counting(language: LanguageScores) -> tuple[str, str, str]:
+        return language["script"], language["primary_metric"], language["word_unit"]
+
+    return [
+        other
+        for other in languages
+        if other["has_output"] and way_of_counting(other) == way_of_counting(row)
+    ]
+
+
+def rate_of(languages: Sequence[LanguageScores], metric: Metric) -> float | None:
+    """Pool these languages' errors."""
+    errors = sum(row["char_errors" if metric == "cer" else "errors"] for row in languages)
+    size = sum(row["chars" if metric == "cer" else "words"] for row in languages)
+    return errors / size if size else None
 
 
 def pooled_rate(total: Totals, metric: Metric | None = None) -> float | None:
-    """In the sample's own metric unless another is named."""
+    """Give the whole sample's rate, in its own metric unless another is named."""
     return total["micro_cer" if (metric or total["primary_metric"]) == "cer" else "micro_wer"]
-
-
-def has_no_output(row: LanguageScores) -> bool:
-    return 0 < row["words"] == row["deletions"]
 
 
 def is_clearly_above(interval_low: float | None, pooled: float | None) -> bool:
     return interval_low is not None and pooled is not None and interval_low > pooled
 
 
-def is_clearly_weak(row: LanguageScores, total: Totals) -> bool:
-    """False where the gap to the whole sample may be noise."""
-    pooled = pooled_rate(total, row["primary_metric"])
-    return has_no_output(row) or is_clearly_above(row["rate_low"], pooled)
+def weakest_group(
+    total: Totals, languages: Sequence[LanguageScores], slices: Sequence[Row]
+) -> Row | None:
+    """Find the group, such as an accent, that is furthest above the whole sample's rate.
 
-
-def weakest_languages(total: Totals, languages: Sequence[LanguageScores]) -> list[LanguageScores]:
-    """Those furthest above the pooled rate in their own metric, so that no CER meets a WER."""
-
-    def times_pooled(row: LanguageScores) -> float:
-        rate, pooled = row["rate"] or 0, pooled_rate(total, row["primary_metric"])
-        return rate / pooled if pooled else 0
-
-    above = [row for row in languages if len(languages) > 1 and times_pooled(row) > 1]
-    return sorted(above, key=times_pooled, reverse=True)[:WEAKEST_SHOWN]
-
-
-def weakest_group(total: Totals, slices: Sequence[Row]) -> Row | None:
+    Groups pool their languages, so with several scripts a group could stand out by script alone.
+    """
+    if not languages or len(peers(languages[0], languages)) < len(languages):
+        return None
     metric, pooled = total["primary_metric"] or "wer", pooled_rate(total)
     above = [row for row in slices if is_clearly_above(row[f"{metric}_low"], pooled)]
     return max(above, key=lambda row: row[metric], default=None)

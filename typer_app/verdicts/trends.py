@@ -8,6 +8,7 @@ from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
 from typer_app.verdicts.comparability import differing
 from typer_app.verdicts.compare import Comparison, compare
+from typer_app.verdicts.overtaken import current
 from typer_app.wording import joined, percent
 
 
@@ -15,6 +16,8 @@ from typer_app.wording import joined, percent
 class TrendPoint:
     scoring: Scoring
     break_before: str | None  # why the line must not join it to the point before
+    is_in_use: bool = False
+    skipped_before: int = 0  # versions that are left out between it and the point before
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,8 @@ def trend(
     """One run per version, oldest first: raw and forced if there is one, else the nearest."""
     own = [
         each
-        for each in scorings
-        if each.is_primary and each.system == system and test_set in (None, each.test_set)
+        for each in current([run for run in scorings if run.system == system])
+        if each.is_primary and test_set in (None, each.test_set)
     ]
     arrivals = {each.run_id: each.arrival for each in reversed(scorings)}
     order = selection.versions(own, system)
@@ -51,6 +54,27 @@ def trend(
         TrendPoint(after, _change(before, after) if before else None)
         for before, after in zip([None, *chosen], chosen, strict=False)
     ]
+
+
+def recent(points: Sequence[TrendPoint], most: int, shipped: Scoring | None) -> list[TrendPoint]:
+    """Keep the latest versions, and the version in use however old it is.
+
+    That version is shown by `shipped`, the run that candidates are set against.
+    """
+    kept: list[TrendPoint] = []
+    skipped = 0
+    for at, point in enumerate(points):
+        scoring = point.scoring
+        is_in_use = shipped is not None and scoring.run == shipped.run
+        if at < len(points) - most and not is_in_use:
+            skipped += 1
+            continue
+        if shipped and is_in_use and point != points[-1] and shipped.sample == scoring.sample:
+            scoring = shipped
+        change = _change(kept[-1].scoring, scoring) if kept else None
+        kept.append(TrendPoint(scoring, change, is_in_use, skipped if kept else 0))
+        skipped = 0
+    return kept
 
 
 def _change(before: Scoring, after: Scoring) -> str | None:
@@ -75,8 +99,10 @@ def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift 
     rows = result.languages if len(result.languages) > 1 else []
     moved = [row for row in (result.overall, *rows) if row.verdict != "within_noise"]
     shown = [
-        f"{row.label}{' (CER)' * (row.metric == 'cer')} went from {percent(row.baseline)} to "
+        f"{row.named_metric.mark(row.label)} went from {percent(row.baseline)} to "
         f"{percent(row.candidate)}"
+        if row.difference is not None
+        else f"{row.label} has output on only one of the two dates"
         for row in moved or [result.overall]
     ]
     finding = "It has drifted" if moved else "No drift was found"
