@@ -289,13 +289,15 @@ class Workspace:
         if seed < 0:
             raise ScorecardError("The seed is negative.", "Give a whole number from 0 up.")
         settings = self._settings()
-        days, edges = settings.compare.same_period_days, settings.scoring.duration_buckets
+        edges = settings.scoring.duration_buckets
         selector = _selector(candidate, narrowing, normalizer)
         with self._database.reading() as store:
             pair = selection.select_pair(
                 catalog.scorings(store), baseline, as_date(baseline_date), selector
             )
-            found = compare(store, *pair, days, bootstrap_seed=seed if bootstrap else None)
+            found = compare(
+                store, *pair, settings.compare, bootstrap_seed=seed if bootstrap else None
+            )
             found = by_groups(store, found, _several(by), edges)
             return explained(store, found, edges=edges)
 
@@ -316,7 +318,7 @@ class Workspace:
         with self._database.reading() as store:
             fields = entrants(
                 catalog.scorings(store),
-                settings.compare.same_period_days,
+                settings.compare,
                 runs=_several(runs),
                 test_sets=_several(test_set or ()),
                 language_mode=language_mode,
