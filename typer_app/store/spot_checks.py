@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.store import removal
+from typer_app.store import forgetting, removal
 from typer_app.store.connection import Store
 from typer_app.store.fingerprints import fingerprint
 
@@ -38,6 +38,7 @@ def save(
             "with other content.",
             "Add --replace to overwrite it, or give this one its own --date.",
         )
+    items = _without_forgotten_calls(store, items)
     if earlier:
         removal.remove_spot_check(store, earlier["spot_check_id"])
     new_id = store.next_id()
@@ -54,3 +55,14 @@ def _check_no_date_is_meant(store: Store, check: NewSpotCheck) -> None:
             f"that of {check.system}@{check.version} is dated {last}.",
             f"To overwrite it, add --date {last}. To store a new one, leave out --replace.",
         )
+
+
+def _without_forgotten_calls(store: Store, items: pl.DataFrame) -> pl.DataFrame:
+    """Keep an old sheet from bringing a forgotten person's words back."""
+    digests = forgetting.digests(store, forgetting.EVERYWHERE)
+    calls = items.group_by("call").agg("text").iter_rows()
+    gone = [call for call, texts in calls if forgetting.is_forgotten_call(call, texts, digests)]
+    kept = items.filter(~pl.col("call").is_in(gone))
+    if kept.is_empty():
+        raise ScorecardError("Every call of this sheet has been forgotten.", "Check other calls.")
+    return kept
