@@ -65,7 +65,9 @@ parts > 1 and (share > 0.5 and share > 1.5 / parts or share > 0.25 and share > 5
 
 -- The weakest kind of cluster in a slice.
 create or replace macro _interval_unit(cluster_kind) as case
+    when bool_or(cluster_kind = 'block') then 'block'
     when bool_or(cluster_kind = 'utterance') then 'utterance'
+    when bool_or(cluster_kind = 'group') then 'group'
     when bool_or(cluster_kind = 'recording') then 'recording'
     else 'speaker'
 end;
@@ -78,3 +80,5 @@ create or replace macro _moments(x, n) as {
     'xn': sum(x::double * n),
     'nn': sum(n::double * n)
 };
+create or replace macro _moments_of_one(x, n) as
+{'utterances': 1, 'x': x::double, 'xx': x::double * x, 'xn': x::double * n, 'nn': n::double * n};

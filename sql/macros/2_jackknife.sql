@@ -1,4 +1,4 @@
--- The jackknife, in three steps. Every interval in the store comes from here.
+-- The jackknife, in four steps. Every interval in the store comes from here.
 --
 -- A figure is a weighted mean of its strata's rates, less another such mean if it has a second
 -- side. One stratum gives a pooled rate, one per language an average, and two sides a difference.
@@ -6,26 +6,57 @@
 --   owner_id, slice        which figure this is; a filter on owner_id reaches the counts
 --   side                   1, or -1 for what is subtracted
 --   stratum, weight        only the ratios between weights matter
---   cluster_kind, cluster  what is left out: a speaker, else a recording, else an utterance
+--   cluster_kind, cluster  what is left out: a speaker, else a recording, a group or an utterance
 --   errors, size           the two parts of the rate
 --   events                 the count whose Poisson noise is the least error that the figure can have
+--   moments                the _moments of the cell's utterances
 --
 -- DuckDB 1.1 takes twice as long to plan a query for each aggregate, window or unnest that is
 -- stacked on another, so what is built on these steps should add few.
 
--- Step 1: what each cell adds to the figure, and how far the figure moves without it.
+-- Step 1: utterances that nothing groups form ten blocks of neighbours, since test sets are usually
+-- sorted by speaker. Such a cluster is named by its language, a space and its place. Each language
+-- is cut apart, so that a block has the same mix of languages as the whole.
+create or replace macro _in_blocks(source) as table
+select * exclude (block) replace (
+    case when block is null then cluster_kind else 'block' end as cluster_kind,
+    coalesce(block::varchar, cluster::varchar) as cluster
+)
+from (
+    select
+        *,
+        case when cluster_kind = 'utterance' and count(*) over neighbours > 10 then ntile(10) over neighbours end as block
+    from query_table(source)
+    window neighbours as (
+        partition by owner_id, slice, side, stratum,
+            case when cluster_kind = 'utterance' then split_part(cluster::varchar, ' ', 1) end
+        order by cluster rows between unbounded preceding and unbounded following
+    )
+);
+
+-- Step 2: what each cell adds to the figure, and how far the figure moves without it. `scatter` is
+-- the sum of squares of its utterances around the stratum's rate.
 create or replace macro _cells(source) as table
 select
     *,
     weight / nullif(all_size, 0) as per_error,
-    side * weight * (_ratio(all_errors - errors, all_size - size) - _ratio(all_errors, all_size)) as shift
+    side * weight * (_ratio(all_errors - errors, all_size - size) - _ratio(all_errors, all_size)) as shift,
+    xx - 2 * xn * _ratio(all_x, all_size) + nn * pow(_ratio(all_x, all_size), 2) as scatter
 from (
-    select *, sum(errors) over whole as all_errors, sum(size) over whole as all_size
-    from query_table(source)
+    select *, sum(errors) over whole as all_errors, sum(size) over whole as all_size, sum(x) over whole as all_x
+    from (
+        select
+            owner_id, slice, side, stratum, weight, cluster_kind, cluster,
+            sum(errors) as errors, sum(size)::bigint as size, sum(events)::bigint as events,
+            sum(moments.utterances)::bigint as utterances,
+            sum(moments.x) as x, sum(moments.xx) as xx, sum(moments.xn) as xn, sum(moments.nn) as nn
+        from _in_blocks(source)
+        group by owner_id, slice, side, stratum, weight, cluster_kind, cluster
+    )
     window whole as (partition by owner_id, slice, side, stratum)
 );
 
--- Step 2: a cluster leaves all its cells at once. It cannot leave a stratum that has no other.
+-- Step 3: a cluster leaves all its cells at once. It cannot leave a stratum that has no other.
 create or replace macro _clusters(source) as table
 select
     owner_id,
@@ -38,14 +69,17 @@ select
     _sum(case when side = 1 then errors * per_error end) as k_first,
     _sum(case when side = -1 then errors * per_error end) as k_second,
     _sum(events * per_error * per_error) as k_noise,
+    max(utterances) as k_utterances,
+    _sum(scatter * per_error * per_error) as k_scatter,
+    _sum(case when side = 1 then nn * per_error * per_error end) as k_squared_weights,
     max(per_error) as k_per_error,
     case when count(shift) = count(per_error) then _sum(shift) end as k_shift,
     count(per_error) > 0 as has_rate
 from _cells(source)
 group by owner_id, slice, cluster_kind, cluster;
 
--- Step 3: the spread of those moves is the standard error. Fewer than three clusters give none.
-create or replace macro _jackknife(source) as table
+-- Step 4: the spread of those moves is the standard error. Fewer than three clusters give none.
+create or replace macro _spreads(source) as table
 select
     owner_id,
     slice,
@@ -59,9 +93,14 @@ select
     max(k_per_error) / weights as per_error,
     case when count(*) filter (k_size > 0) >= 3 and count(k_shift) = count(*) filter (has_rate) then sqrt(greatest(
         (1 - 1 / count(k_shift)) * _sum(k_shift * k_shift), _sum(k_noise)
-    )) / weights end as se,
+    )) / weights end as cluster_se,
     -- The effective number of clusters, less one.
-    greatest(pow(weights, 2) / _sum(k_weight * k_weight) - 1, 1) as df,
+    greatest(pow(weights, 2) / _sum(k_weight * k_weight) - 1, 1) as cluster_df,
+    -- The same two with each utterance on its own, where the clusters are only a guess at speakers.
+    greatest(pow(weights, 2) / _sum(k_squared_weights) - 1, 1) as utterance_df,
+    case when bool_or(cluster_kind != 'speaker') and max(k_utterances) > 1 then
+        sqrt(greatest((1 + 1 / utterance_df) * _sum(k_scatter), 0)) / weights
+    end as utterance_se,
     -- For the sign-flip test of a difference: how much each cluster adds to it.
     max(abs(k_first - k_second), 10) as largest_parts,
     _sum(pow(k_first - k_second, 2)) as squared_parts,
@@ -69,3 +108,14 @@ select
     _sum(pow(k_net_weight, 2)) as imbalance
 from _clusters(source)
 group by owner_id, slice;
+
+-- The wider of the two intervals counts, so that a wrong guess cannot make a figure look surer.
+create or replace macro _jackknife(source) as table
+select
+    *,
+    case when is_by_utterances then utterance_se else cluster_se end as se,
+    case when is_by_utterances then utterance_df else cluster_df end as df
+from (
+    select *, coalesce(_t975(utterance_df) * utterance_se > _t975(cluster_df) * cluster_se, false) as is_by_utterances
+    from _spreads(source)
+);

@@ -1,17 +1,7 @@
 -- Rates and shares with their 95% intervals. A source can have any number of rows per cluster.
 
--- A weighted mean of strata's rates, such as the macro average.
--- `source` has owner_id, slice, stratum, weight, cluster_kind, cluster, errors and size.
-create or replace macro _mean_rates(source) as table
-with _rate_cells as (
-    select
-        owner_id, slice, 1 as side, stratum, weight::double as weight, cluster_kind, cluster,
-        sum(errors)::bigint as errors, sum(size)::bigint as size, sum(errors)::bigint as events
-    from query_table(source)
-    group by owner_id, slice, stratum, weight, cluster_kind, cluster
-)
-
--- The cap on the exponent only keeps a useless bound finite.
+-- The rates of the jackknife's cells. The cap on the exponent only keeps a useless bound finite.
+create or replace macro _rates_of_cells(source) as table
 select
     owner_id, slice, clusters, interval_unit, errors, size, df,
     first_side as rate,
@@ -21,7 +11,21 @@ select
         when rate > 0 then rate * exp(least(margin / rate, 100))
         else 3.69 * per_error
     end as high
-from (select *, _t975(df) * se as margin from _jackknife('_rate_cells'));
+from (select *, _t975(df) * se as margin from _jackknife(source));
+
+-- A weighted mean of strata's rates, such as the macro average.
+-- `source` has owner_id, slice, stratum, weight, cluster_kind, cluster, errors and size.
+create or replace macro _mean_rates(source) as table
+with _rate_cells as (
+    select
+        owner_id, slice, 1 as side, stratum, weight::double as weight, cluster_kind, cluster,
+        sum(errors)::bigint as errors, sum(size)::bigint as size, sum(errors)::bigint as events,
+        _moments(errors, size) as moments
+    from query_table(source)
+    group by owner_id, slice, stratum, weight, cluster_kind, cluster
+)
+
+from _rates_of_cells('_rate_cells');
 
 -- A pooled rate. `source` has owner_id, slice, cluster_kind, cluster, errors and size.
 create or replace macro _rates(source) as table
@@ -46,7 +50,8 @@ create or replace macro _shares(source, is_rare := false) as table
 with _share_cells as (
     select
         owner_id, slice, 1 as side, 1 as stratum, 1 as weight, cluster_kind, cluster,
-        count(*) filter (hit) as errors, count(*) as size, 0 as events
+        count(*) filter (hit) as errors, count(*) as size, 0 as events,
+        _moments_of_one(count(*) filter (hit), count(*)) as moments
     from query_table(source)
     group by owner_id, slice, cluster_kind, cluster
 ),

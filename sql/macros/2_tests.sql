@@ -23,7 +23,8 @@ with _paired_sums as (
         sum(baseline_size)::bigint as b_size,
         sum(candidate_errors)::bigint as c_errors,
         sum(candidate_size)::bigint as c_size,
-        sum(abs(candidate_errors - baseline_errors))::bigint as changes
+        sum(abs(candidate_errors - baseline_errors))::bigint as changes,
+        _moments(candidate_errors - baseline_errors, baseline_size) as moments
     from query_table(source)
     group by baseline_id, candidate_id, slice, metric, stratum, weight, cluster_kind, cluster
 ),
@@ -35,7 +36,8 @@ _paired_cells as (
         side, stratum, weight::double as weight, cluster_kind, cluster,
         case when side = 1 then b_errors else c_errors end as errors,
         case when side = 1 then b_size else c_size end as size,
-        case when side = 1 then changes else 0 end as events
+        case when side = 1 then changes else 0 end as events,
+        case when side = 1 then moments end as moments
     from _paired_sums cross join (values (1), (-1)) as sides (side)
 ),
 
@@ -62,7 +64,8 @@ select
     difference - margin as low,
     difference + margin as high,
     _p_value(difference, se, df) as t_p_value,
-    case when se is not null then least(t_p_value, _sign_flip_p(
+    -- Clusters that are more alike than their utterances are a wrong guess, with no signs to flip.
+    case when is_by_utterances then t_p_value when se is not null then least(t_p_value, _sign_flip_p(
         difference * weights,
         largest_parts,
         case when rest_squared > 1e-13 * squared_parts then sqrt(rest_squared) else 0 end

@@ -64,7 +64,9 @@ with _cluster_sums as not materialized (
         sum(inaudible) as k_inaudible,
         max(words) as k_most_words,
         max(substitutions + deletions + insertions) as k_most_errors,
-        max(char_errors) as k_most_char_errors
+        max(char_errors) as k_most_char_errors,
+        _moments((substitutions + deletions + insertions), words) as k_word_moments,
+        _moments(char_errors, chars) as k_char_moments
     from query_table(source)
     group by scoring_id, slice, cluster_kind, cluster
 ),
@@ -75,8 +77,6 @@ _slice_sums as (
         slice,
         sum(k_utterances)::bigint as utterances,
         nullif(count(*) filter (cluster_kind = 'speaker'), 0) as speakers,
-        count(*) as clusters,
-        _interval_unit(cluster_kind) as interval_unit,
         sum(k_words)::bigint as words,
         sum(k_errors)::bigint as errors,
         sum(k_substitutions)::bigint as substitutions,
@@ -98,10 +98,15 @@ _both_metrics as (
     select
         scoring_id as owner_id,
         {'slice': slice, 'metric': metric} as slice,
+        1 as side,
+        1 as stratum,
+        1 as weight,
         cluster_kind,
         cluster,
         case when metric = 'wer' then k_errors else k_char_errors end as errors,
-        case when metric = 'wer' then k_words else k_chars end as size
+        case when metric = 'wer' then k_words else k_chars end as size,
+        errors as events,
+        case when metric = 'wer' then k_word_moments else k_char_moments end as moments
     from _cluster_sums cross join (values ('wer'), ('cer')) as metrics (metric)
 ),
 
@@ -109,11 +114,13 @@ _bounds as (
     select
         owner_id,
         slice as bounded,
+        max(clusters) as clusters,
+        max(interval_unit) as interval_unit,
         max(low) filter (metric = 'wer') as wer_low,
         max(high) filter (metric = 'wer') as wer_high,
         max(low) filter (metric = 'cer') as cer_low,
         max(high) filter (metric = 'cer') as cer_high
-    from (select owner_id, unnest(slice), low, high from _rates('_both_metrics'))
+    from (select owner_id, unnest(slice), clusters, interval_unit, low, high from _rates_of_cells('_both_metrics'))
     group by owner_id, slice
 )
 

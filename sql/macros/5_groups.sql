@@ -136,7 +136,8 @@ create or replace macro _gaps(source) as table
 with _group_cells as (
     select
         owner_id, {'language': language, 'value': value} as slice, 1 as side, language as stratum, 1 as weight,
-        cluster_kind, cluster, sum(errors)::bigint as errors, sum(size)::bigint as size, sum(errors)::bigint as events
+        cluster_kind, cluster, sum(errors)::bigint as errors, sum(size)::bigint as size, sum(errors)::bigint as events,
+        _moments(errors, size) as moments
     from query_table(source)
     group by owner_id, language, value, cluster_kind, cluster
 ),

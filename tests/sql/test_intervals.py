@@ -66,7 +66,7 @@ def test_without_speakers_the_unit_is_declared(workspace, unit):
         rows = [row | {"recording": None} for row in rows]
     card = add(workspace, rows).scorecard
     assert one(workspace, "from language_scores")["interval_unit"] == unit
-    assert any(f"each {unit}" in note and "too narrow" in note for note in card.cautions)
+    assert any(f"{unit}s" in note and "only for these speakers" in note for note in card.cautions)
 
 
 @pytest.mark.parametrize("df", [1, 1.3, 2, 3.4444, 9, 47.5, 1000, 200_000])

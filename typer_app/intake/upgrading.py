@@ -1,20 +1,21 @@
-"""Give the scorings of an upgraded store the measures that their release did not have."""
+"""Give the scorings of an upgraded store the measures and clusters that their release lacked."""
 
 from pathlib import Path
 
 import polars as pl
 
+from typer_app.intake import speaker_labels
 from typer_app.intake.recipe import Choice, Imported, Recipe
 from typer_app.measures.measure import AlignedRun
 from typer_app.measures.registry import MEASURES
 from typer_app.readers.shape import Progress
 from typer_app.settings import Settings
-from typer_app.store import Store, runs, scorings
+from typer_app.store import Store, clusters, runs, scorings
 from typer_app.store.scorings import Method
 
 
 def fill_tables(store: Store, tables: set[str], progress: Progress) -> None:
-    """Nothing is aligned again, so no stored figure changes."""
+    """Complete a change of format. Nothing is aligned again, so no count or rate changes."""
     measures = [measure for measure in MEASURES if measure.table in tables]
     stored = runs.stored_runs(store) if measures else []
     for done, run in enumerate(stored):
@@ -24,6 +25,9 @@ def fill_tables(store: Store, tables: set[str], progress: Progress) -> None:
             for measure in measures if rows.height else ():
                 table = measure.compute(_aligned_run(rows, scoring.method))
                 store.append(measure.table, table, scoring_id=scoring.scoring_id)
+    for test_set_id in store.values("select test_set_id from base.test_sets order by test_set_id"):
+        speaker_labels.adopt_attribute(store, test_set_id)
+        clusters.regroup(store, test_set_id)
 
 
 def _aligned_run(rows: pl.DataFrame, method: Method) -> AlignedRun:

@@ -8,6 +8,7 @@ import polars as pl
 
 from typer_app.align.aligning import align
 from typer_app.align.imported import Unit
+from typer_app.measures.clusters import Clusters, clusters_of
 from typer_app.measures.element_settings import ElementSettings
 from typer_app.text.normalizer import Normalizer
 
@@ -27,6 +28,12 @@ class AlignedRun:
     formatting: bool = False
     # Where utterances have several references, `rows` has the closest and these have the first.
     first_references: pl.DataFrame | None = None
+    # The whole test set as it is stored, where `rows` leaves some of it out or changes it.
+    utterances: pl.DataFrame | None = None
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return clusters_of(self.rows if self.utterances is None else self.utterances)
 
     @cached_property
     def under_normalizer(self) -> pl.DataFrame:
@@ -41,20 +48,11 @@ class AlignedRun:
 
         `results` has `position` and, if they come from the turns of a call, `speaker`.
         """
-        facts = self.rows.select("id", "speaker", "recording", language="slice")
-        if not results["position"].equals(self.rows["position"]):
-            facts = facts[self.rows["position"].search_sorted(results["position"])]
-        if "speaker" in results:
-            facts = facts.with_columns(results["speaker"].fill_null(facts["speaker"]))
-        kind = (
-            pl.when(pl.col("speaker").is_not_null())
-            .then(pl.lit("speaker"))
-            .when(pl.col("recording").is_not_null())
-            .then(pl.lit("recording"))
-            .otherwise(pl.lit("utterance"))
-        )
-        cluster = pl.coalesce("speaker", "recording", "id")
-        places = facts.select("language", cluster=cluster, cluster_kind=kind)
+        positions, languages = results["position"], self.rows["slice"].alias("language")
+        if not positions.equals(self.rows["position"]):
+            languages = languages[self.rows["position"].search_sorted(positions)]
+        clusters = self.clusters.of(positions, results.get_column("speaker", default=None))
+        places = languages.to_frame().hstack(clusters)
         return results.drop("speaker", strict=False).hstack(places)
 
 

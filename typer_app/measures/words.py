@@ -11,6 +11,7 @@ from typer_app.measures.turns import HAS_TURNS, by_turn, turns_of_calls, whole_u
 from typer_app.text.normalizer import Normalizer
 
 AMOUNTS = (*word_counts(), "chars", "char_errors", "inaudible", *SOUND_COUNTS)
+_SUMS = [pl.when(pl.col(name).count() > 0).then(pl.sum(name)).alias(name) for name in AMOUNTS]
 
 
 def count_words(run: AlignedRun) -> pl.DataFrame:
@@ -49,8 +50,7 @@ def _of_calls(calls: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
         char_errors=by_turn(edits, turns, chars).str.count_matches("[SDI]"),
     ).with_columns(**word_counts())
     in_order = _amounts(counts.sort("position", "offset", maintain_order=True))
-    sums = [pl.when(pl.col(name).count() > 0).then(pl.sum(name)).alias(name) for name in AMOUNTS]
-    return in_order.group_by("position", "speaker", maintain_order=True).agg(sums)
+    return in_order.group_by("position", "speaker", maintain_order=True).agg(_SUMS)
 
 
 def _characters_in_turns(turns: pl.DataFrame, normalizer: Normalizer) -> pl.Series:
@@ -78,7 +78,17 @@ def _amounts(counts: pl.DataFrame) -> pl.DataFrame:
 def _table(run: AlignedRun) -> pl.DataFrame:
     counts = run.placed(count_words(run))
     durations = run.rows["duration"][run.rows["position"].search_sorted(counts["position"])]
-    return counts.with_columns(durations, opens_utterance=pl.col("position").is_first_distinct())
+    opens = pl.col("position").is_first_distinct()
+    return one_row_per_cluster(counts.with_columns(durations, opens_utterance=opens))
+
+
+def one_row_per_cluster(counts: pl.DataFrame) -> pl.DataFrame:
+    """Add up the rows of a call in which one person has two labels, such as Ann and ann."""
+    if counts["opens_utterance"].all():
+        return counts
+    others = [name for name in counts.columns if name not in (*AMOUNTS, "opens_utterance")]
+    merged = counts.group_by(others, maintain_order=True).agg(*_SUMS, pl.any("opens_utterance"))
+    return merged.select(counts.columns)
 
 
 WORDS = Measure("counts", _table)

@@ -4,6 +4,12 @@ from typer_app.readers.headers import Wanted
 
 _FILE_HEADERS = """audio_filepath audio_filename audio_path audio.path audio_file path file_path
     file_name file clip wav audio"""
+# A store of format 1 or 2 may hold these as attributes.
+_LATER_SPEAKER_HEADERS = """speaker_name speaker_label speaker_code speaker_key speaker_number
+    speaker_no speaker_index speaker_idx speaker_ids speaker_uuid spk_name spkr spkr_id talker
+    talker_id narrator reader_id participant_id contributor_id user_id user_ids id_locuteur
+    locuteur_id nom_locuteur nom_du_locuteur locutrice hablante sprecher المتحدث"""
+LATER_SPEAKER_HEADERS = tuple(_LATER_SPEAKER_HEADERS.split())
 # Case, spaces and punctuation do not count. Where several are present, the earliest wins.
 _SPELLINGS = {
     "id": f"id utterance_id utt_id utt segment_id sample_id clip_id key audio_id {_FILE_HEADERS}",
@@ -12,7 +18,7 @@ _SPELLINGS = {
     "hypothesis": """hypothesis hyp hypothesis_text hyp_text hypotheses pred_text prediction
         predictions predicted_text predicted pred asr_output asr_text hypothèse""",
     "language": "language lang locale language_code lang_code audio_language langue",
-    "speaker": "speaker speaker_id spk spk_id client_id locuteur",
+    "speaker": f"speaker speaker_id spk spk_id client_id locuteur {_LATER_SPEAKER_HEADERS}",
     "recording": "recording recording_id call_id call session_id conversation_id",
     "duration": """duration duration_s duration_sec duration_secs duration_seconds dur
         audio_duration audio_duration_s audio_length_s audio_length duration_ms dur_ms
