@@ -6,8 +6,8 @@ address. That is an assumption, and no page may state it as a fact.
 
 
 def mode_name(mode: str, is_stated: bool) -> str:
-    """Name the mode in a cell of a table."""
-    return mode if is_stated else "not stated"
+    """Name the mode in few words."""
+    return mode if is_stated else "mode not stated"
 
 
 def mode_phrase(mode: str, is_stated: bool) -> str:

@@ -182,7 +182,7 @@ def test_silence_is_empty_and_an_error_is_a_failed_request(tmp_path):
     saved(tmp_path, RESPONSES["google"], "out/c.json")
     paired = pair(tmp_path / "out", write(tmp_path, "ref.csv", "id,ref\na,x\nb,y\nc,z\n"))
     assert column(paired.source, "hypothesis") == ["", "[failed request]", TEXT]
-    assert said(paired, "Quota exceeded")
+    assert not said(paired, "Quota exceeded")
 
 
 def test_scripts_without_spaces_get_none(tmp_path):

@@ -30,7 +30,7 @@ def ingest(
     encoding: o.Encoding = None,
     language: Annotated[Text, option("TAG", "For utterances that name none.")] = None,
     language_mode: Annotated[
-        Text, option("forced|detected", "Was the system told the language? Default: forced.")
+        Text, option("forced|detected", "Was the system told the language, or did it choose?")
     ] = None,
     normalizer: o.Normalizer = None,
     aligner: o.Aligner = "levenshtein",

@@ -61,6 +61,12 @@ class Incoming:
         return next((old for old in self.earlier_scorings if old.method.is_like(asked)), None)
 
     @property
+    def states_mode(self) -> bool:
+        """Whether this request gives the language mode that the stored run only assumed."""
+        was_stated = self.earlier is None or self.earlier.language_mode_stated
+        return bool(self.run.language_mode_stated and not was_stated)
+
+    @property
     def replaces(self) -> bool:
         is_new = not self.is_repeat or (self.request.replace and self.scored_alike is None)
         return self.earlier is not None and is_new

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from os.path import commonprefix
 
-import polars as pl
 from rapidfuzz import fuzz, utils
 
 from typer_app.errors import ScorecardError
@@ -73,8 +72,9 @@ def _insertions(long: list[str], short: set[str]) -> Iterator[tuple[str, list[tu
 
 def _cores(names: list[str]) -> tuple[str, str, dict[str, str]]:
     """Split off the start and the end that all the names share."""
-    start = commonprefix(names)
-    end = commonprefix([name.removeprefix(start)[::-1] for name in names])[::-1]
+    start = commonprefix(names)  # noqa: RUF071 (ids are not paths)
+    backwards = [name.removeprefix(start)[::-1] for name in names]
+    end = commonprefix(backwards)[::-1]  # noqa: RUF071
     return start, end, {name.removeprefix(start).removesuffix(end): name for name in names}
 
 
