@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from typer_app import interval_units
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.contests import Contest, Place
 from typer_app.verdicts.entrants import Entrants
@@ -223,7 +224,6 @@ def method(ranked: Sequence[Scoring], overall: Contest) -> str:
         return sentence
     if overall.floor is None:
         sentence += " No human floor was measured for the overall rate."
-    if overall.interval_unit != "speaker":
-        sentence += " Without speaker labels the intervals are likely too narrow, so some systems"
-        sentence += " that are marked behind may be tied."
+    if overall.interval_unit and overall.interval_unit != "speaker":
+        sentence += f" {interval_units.caution(overall.interval_unit)}"
     return sentence

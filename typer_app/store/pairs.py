@@ -93,6 +93,7 @@ class ClusterSums:
     language: str | None
     strata: list[str]
     clusters: list[str]
+    pieces: list[str]  # the cluster where it is a speaker, and otherwise the utterance
     sums: list[list[int]]  # errors and size in the baseline, then in the candidate
 
 
@@ -188,19 +189,7 @@ def judged(store: Store, rows: Sequence[Difference]) -> list[tuple[float | None,
 
 
 def cluster_sums(store: Store, baseline: int, candidate: int) -> list[ClusterSums]:
-    rows = store.rows(
-        f"""
-        with cells as (
-            select slice.scope, slice.language, stratum, cluster_kind || cluster as cluster,
-                [sum(baseline_errors), sum(baseline_size),
-                    sum(candidate_errors), sum(candidate_size)] as sums
-            from _scoped_counts({baseline:d}, {candidate:d}) group by all
-        )
-        select scope, language, list(stratum) as strata, list(cluster) as clusters,
-            list(sums) as sums
-        from cells group by all
-        """
-    )
+    rows = store.rows(f"from _bootstrap_cells({baseline:d}, {candidate:d})")
     return [ClusterSums(**row) for row in rows]
 
 

@@ -10,12 +10,23 @@ RESAMPLES = 2000
 
 
 def resampled(row: Difference, sums: ClusterSums, seed: int) -> Difference:
-    """The row with the bootstrap's interval, unadjusted p value and probability of improvement."""
-    _, cluster = np.unique(sums.clusters, return_inverse=True)
+    """Give the row the bootstrap's interval, unadjusted p value and probability of improvement.
+
+    Where the clusters are a guess at speakers, single utterances count if their interval is wider.
+    """
+    units = [sums.clusters]
+    if len(set(sums.pieces)) > len(set(sums.clusters)):
+        units.append(sums.pieces)
+    rows = [_resampled(row, sums, unit, seed) for unit in units]
+    return max(rows, key=lambda row: (row.high or 0) - (row.low or 0))
+
+
+def _resampled(row: Difference, sums: ClusterSums, units: list[str], seed: int) -> Difference:
+    _, cluster = np.unique(units, return_inverse=True)
     _, stratum = np.unique(sums.strata, return_inverse=True)
     count, strata = cluster.max() + 1, stratum.max() + 1
     cells = np.zeros((count, strata, 4))
-    cells[cluster, stratum] = np.array(sums.sums, dtype=float)
+    np.add.at(cells, (cluster, stratum), np.array(sums.sums, dtype=float))
     flat = cells.reshape(count, -1)
     random = np.random.default_rng(seed)
     totals = np.array(

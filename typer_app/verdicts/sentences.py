@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from typer_app import interval_units
 from typer_app.store.catalog import Scoring
 from typer_app.store.pairs import Difference
 from typer_app.verdicts.comparability import (
@@ -225,8 +226,8 @@ def _gap(row: Difference) -> str:
     if is_too_wide(row.low, row.high):
         return f"{gap} (its {units} differ too much for this sample to give an interval)"
     remarks = [f"95% interval {signed_interval(row.low, row.high)}"]
-    if row.interval_unit != "speaker":
-        remarks.append("likely too narrow without speaker labels")
+    if row.interval_unit and row.interval_unit != "speaker":
+        remarks.append(interval_units.remark(row.interval_unit))
     if row.verdict == "within_noise" and not row.low <= 0 <= row.high:
         remarks.append("before allowing for the number of rows tested")
     return f"{gap} ({', '.join(remarks)})"
