@@ -43,7 +43,9 @@ def standings(contest):
 def ranking_pages(workspace):
     """Each test set's page as Markdown, without the rest of a build."""
     with workspace._database.reading() as store:
-        source = Source.read(store, workspace._settings(), environment(workspace.folder / "none"))
+        templates = environment(workspace.folder / "none")
+        templates.globals["is_preview"] = False
+        source = Source.read(store, workspace._settings(), templates)
         return {
             each.test_set: rival_pages.ranking_part(source, each).files
             for each in entrants(source.scorings, source.settings.compare)
