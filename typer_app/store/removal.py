@@ -20,10 +20,6 @@ def remove_runs(store: Store, run_ids: Sequence[int]) -> int:
     return reopened
 
 
-def remove_run(store: Store, run_id: int) -> None:
-    remove_runs(store, [run_id])
-
-
 def remove_revision(store: Store, test_set_id: int) -> int:
     """Delete a revision with its runs, and return how many passes of the gate lapse with them."""
     sql = "select run_id from base.runs where test_set_id = ?"
