@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from typer_app.intake import reading, replacing, rescoring
+from typer_app.intake import reading, replacing, rescoring, speaker_labels
 from typer_app.intake.reading import Incoming
 from typer_app.intake.receipt import Receipt, Status
 from typer_app.intake.recipe import Recipe
@@ -179,5 +179,6 @@ def _store_scorings(
             notes = replacing.complete(store, new.earlier, run_id, new.recipe)
             receipt = replace(receipt, notes=[*receipt.notes, *notes])
         receipts.append(receipt)
+    speaker_labels.regroup_changed(store, (run.incoming.test_set for run in scored))
     rescoring.score_transcribers(store, progress)
     return receipts

@@ -10,6 +10,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.intake import attributes
 from typer_app.intake.joining import left_join
+from typer_app.intake.speaker_labels import gain_speakers
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Transcripts
 from typer_app.store import Row
 from typer_app.store.fingerprints import without_empty_columns
@@ -18,7 +19,7 @@ from typer_app.wording import counted, joined, quoted
 
 _LABELS = ("language", "speaker", "recording", "duration", "reference_language", "speaker_language")
 _SPANS = ("turns", "elements")  # they hold offsets into the reference
-# No stored figure depends on these, so a revision can gain them later.
+# No stored count depends on these, so a revision can gain them later.
 _DETAILS = {
     "audio": "audio paths",
     "start": "times",
@@ -46,6 +47,7 @@ def settle(
     frame = source.frame
     if stored is None:
         return _new(frame, name, 1, {}), []
+    stored, frame, about_speakers = gain_speakers(stored, frame)
     given = [column for column in _COLUMNS[1:] if column in frame]
     both = left_join(
         frame.select("id", *given),
@@ -73,7 +75,7 @@ def settle(
         for column, count in relabelled.items()
     ]
     completed, about_details = _with_details(stored, both, given, overwrite=revise)
-    return completed, notes + about_details
+    return completed, about_speakers + notes + about_details
 
 
 def described(test_set: TestSet, about: Mapping[str, str]) -> TestSet:
@@ -134,7 +136,7 @@ def _with_details(
     def named(columns: set[str]) -> str:
         return joined(sorted({details[column] for column in columns}))
 
-    notes = [f"The test set takes this input's {named(taken)}. No figure changes."] * bool(taken)
+    notes = [f"The test set takes this input's {named(taken)}. No rate changes."] * bool(taken)
     if kept:
         notes.append(
             f"The test set keeps its own {named(kept)}. To take this input's, add --revise."
