@@ -71,7 +71,8 @@ def ingest(
     scored = _score_all(incoming, progress)
     if is_dry:
         return [each.receipt(None) for each in scored]
-    if not any(each.scorings or each.incoming.test_set.unsaved for each in scored):
+    adds_facts = any(new.test_set.unsaved or new.states_mode for new in incoming)
+    if not (adds_facts or any(each.scorings for each in scored)):
         return [e.receipt(e.asked.scoring_id) for e in scored if isinstance(e.asked, StoredScoring)]
     with database.writing() as store:
         return _store_scorings(store, scored, _store_texts(store, incoming), progress)
@@ -155,6 +156,8 @@ def _store_texts(store: Store, incoming: Sequence[Incoming]) -> list[int]:
     for each in incoming:
         if each.earlier and not each.replaces:
             run_ids.append(each.earlier.run_id)
+            if each.states_mode:
+                runs.state_language_mode(store, each.earlier)
         else:
             test_set_id = ids[each.test_set.name, each.test_set.revision]
             run_ids.append(

@@ -67,8 +67,9 @@ def change(
     if found or earlier.fingerprint == run.fingerprint:
         return found, []
     # A fingerprint is outdated by `forget`, and by what this release reads that an earlier did not.
-    stored = without_empty_columns(runs.load_hypotheses(store, earlier.run_id))
-    given = without_empty_columns(hypotheses)
+    stored = runs.load_hypotheses(store, earlier.run_id)
+    given = without_empty_columns(_as_stored_earlier(hypotheses, stored))
+    stored = without_empty_columns(stored)
     added = [column for column in _LATER_COLUMNS if column in given and column not in stored]
     stored_attributes = runs.load_own_attributes(store, earlier.run_id)
     if not (
@@ -80,6 +81,14 @@ def change(
     ):
         return "other hypotheses or attributes", []
     return None, [_LATER_COLUMNS[column] for column in added]
+
+
+def _as_stored_earlier(given: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
+    """Count a saved response that is an error as missing, where an earlier release did."""
+    if "failed" not in given or given.height != stored.height:
+        return given
+    was_missing = given["failed"].fill_null(False) & stored["hypothesis"].is_null()
+    return given.with_columns(pl.when(~was_missing).then(pl.col("hypothesis", "failed")))
 
 
 def note_on_additions(added: list[str]) -> str:

@@ -87,6 +87,13 @@ def load_own_attributes(store: Store, run_id: int) -> pl.DataFrame:
     )
 
 
+def state_language_mode(store: Store, run: StoredRun) -> None:
+    """Record, on every copy of a run, that the mode which was assumed has now been given."""
+    for copy in copies(stored_runs(store), run):
+        sql = "update base.runs set language_mode_stated = true where run_id = ?"
+        store.execute(sql, [copy.run_id])
+
+
 def add_run(
     store: Store, test_set_id: int, run: Run, hypotheses: pl.DataFrame, attributes: pl.DataFrame
 ) -> int:
