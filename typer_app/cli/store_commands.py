@@ -86,24 +86,29 @@ def remove(
     run: Annotated[Text, argument("RUN", "SYSTEM@VERSION. It must fit exactly one run.")] = None,
     spot_check: Annotated[bool, flag("--spot-check", "Its spot check, not its run.")] = False,
     transcriber: Annotated[Text, option("NAME", "A second transcription, not a run.")] = None,
+    revision: Annotated[int | None, option("N", "A revision of --test-set, not a run.")] = None,
     test_set: o.OfTestSet = None,
     date: o.OfDate = None,
     language_mode: o.OfMode = None,
     custom_vocabulary: o.OfVocabulary = None,
 ) -> None:
-    """Delete one run, with its scorings and gate decisions."""
+    """Delete one run from every revision, with its scorings and gate decisions."""
     with console.opened(context) as workspace:
         gone = workspace.remove(**o.keywords(context))
-    what = (
-        f"the spot check of {run}" if spot_check else f"{run or transcriber} on {gone['test_set']}"
-    )
-    if gone.get("revision", 1) > 1:
-        what += f" (revision {gone['revision']})"
-    if not (spot_check or transcriber):
-        what += (
-            f", language {gone['language_mode']}, vocabulary {gone['custom_vocabulary'] or 'none'}"
-        )
-    console.say(f"Removed {what}, dated {gone['date']}.")
+    if spot_check:
+        console.say(f"Removed the spot check of {run}, dated {gone['date']}.")
+    elif revision is not None:
+        console.say(f"Removed revision {revision} of {test_set}.")
+    else:
+        what = f"{run or transcriber} on {gone['test_set']}"
+        if (numbers := gone["revisions"]) != [1]:
+            noun = "revisions" if numbers[1:] else "revision"
+            what += f" ({noun} {joined([str(number) for number in numbers])})"
+        if run:
+            vocabulary = gone["custom_vocabulary"] or "none"
+            what += f", language {gone['language_mode']}, vocabulary {vocabulary}"
+        console.say(f"Removed {what}, dated {gone['date']}.")
+    console.remark(gone.get("notes", ()))
     console.suggest(context, "build")
 
 
