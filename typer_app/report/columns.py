@@ -72,14 +72,33 @@ def verdict(heading: str = "Verdict", field: str = "verdict") -> Column:
     return text(heading, lambda row: row[field] and verdict_tag(row[field]))
 
 
-def side_names(pair: Pair) -> tuple[str, str]:
+def paired_verdict(pair: Pair) -> Column:
+    """Give the verdict, with a remark wherever the figures beside it seem to say otherwise."""
+    old, new = _side_names(pair)
+
+    def remark(row: Record) -> str:
+        if row["verdict"] == "unsettled":
+            before = wording.percent(row["baseline_where_transcribed"])
+            after = wording.percent(row["candidate_where_transcribed"])
+            return f"where both transcribed: {old} {before}, {new} {after}"
+        if row["low"] is None or row["verdict"] == "not_covered":
+            return ""
+        holds_zero = row["low"] <= 0 <= row["high"]
+        if row["verdict"] == "within_noise":
+            return "" if holds_zero else "allowing for the rows tested"
+        return "by an uncertain amount" if holds_zero else ""
+
+    return Column("Verdict", lambda row: Cell(verdict_tag(row["verdict"]), remark(row)))
+
+
+def _side_names(pair: Pair) -> tuple[str, str]:
     old, new = pair.baseline.system, pair.candidate.system
     return ("Before", "Now") if old == new else (old, new)
 
 
 def sides(pair: Pair) -> list[Column]:
     """The baseline's rate and the candidate's."""
-    old, new = side_names(pair)
+    old, new = _side_names(pair)
     return [share(old, "baseline", 1), share(new, "candidate", 1)]
 
 

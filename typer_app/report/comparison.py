@@ -7,7 +7,6 @@ from typer_app.report.attribution import attribution_change
 from typer_app.report.section import (
     Block,
     Bullets,
-    Cell,
     Column,
     Heading,
     Paragraph,
@@ -19,7 +18,7 @@ from typer_app.report.section import (
 from typer_app.store.published import QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
-from typer_app.wording import Metric, percent
+from typer_app.wording import Metric
 
 
 def section(comparison: Comparison) -> Section:
@@ -70,7 +69,7 @@ def _columns(first: str, comparison: Comparison, result: QueryResult) -> list[Co
     return [
         columns.name(first, _label),
         columns.points("Difference, points", "difference"),
-        Column("Verdict", lambda row: _verdict(row, comparison)),
+        columns.paired_verdict(comparison),
         *columns.sides(comparison),
         *(
             columns.share(heading, field, 1)
@@ -82,21 +81,3 @@ def _columns(first: str, comparison: Comparison, result: QueryResult) -> list[Co
 
 def _label(row: Record) -> str:
     return Metric.of(row["metric"], row.get("word_unit")).mark(row["label"])
-
-
-def _verdict(row: Record, comparison: Comparison) -> Cell:
-    """Give the verdict, with a remark wherever the figures beside it seem to say otherwise."""
-    remark = ""
-    if row["verdict"] == "unsettled":
-        old, new = columns.side_names(comparison)
-        remark = (
-            f"where both transcribed: {old} {percent(row['baseline_where_transcribed'])}, "
-            f"{new} {percent(row['candidate_where_transcribed'])}"
-        )
-    elif row["low"] is not None and row["verdict"] != "not_covered":
-        holds_zero = row["low"] <= 0 <= row["high"]
-        if row["verdict"] == "within_noise" and not holds_zero:
-            remark = "allowing for the rows tested"
-        elif row["verdict"] != "within_noise" and holds_zero:
-            remark = "by an uncertain amount"
-    return Cell(columns.verdict_tag(row["verdict"]), remark)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from typer_app.language_modes import mode_phrase
 from typer_app.report import columns
 from typer_app.report.section import (
     Block,
@@ -142,6 +143,7 @@ def _on_failure(name: str, ranked: catalog.Scoring, standing: Standing) -> str:
     decided = standing.scoring
     where = "this test set" if decided.test_set == ranked.test_set else decided.test_set
     if decided.language_mode != ranked.language_mode:
-        where = f"{where}, with the language {decided.language_mode}"
+        mode = mode_phrase(decided.language_mode, decided.language_mode_stated)
+        where = f"{where}, with the {mode}"
     why = f" {standing.culprit.slice}: {standing.culprit.reason}" if standing.culprit else ""
     return f"{name} fails the release gate on {where}.{why}"

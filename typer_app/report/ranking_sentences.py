@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from typer_app import interval_units
+from typer_app.language_modes import mode_phrase
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.contests import Contest, Place
 from typer_app.verdicts.entrants import Entrants
@@ -215,7 +216,8 @@ def method(ranked: Sequence[Scoring], overall: Contest) -> str:
     earliest, latest = min(each.date for each in ranked), max(each.date for each in ranked)
     when = f"on {latest}" if earliest == latest else f"between {earliest} and {latest}"
     sample = first.test_set + f" revision {first.revision}" * (first.revision > 1)
-    sentence = f"Measured {when} on {sample}, with the language {first.language_mode}"
+    mode = mode_phrase(first.language_mode, all(run.language_mode_stated for run in ranked))
+    sentence = f"Measured {when} on {sample}, with the {mode}"
     sentence += f", the vocabulary {first.custom_vocabulary}" * bool(first.custom_vocabulary)
     sentence += f" and the {first.normalizer} normalizer."
     if first.withdrawn_utterances:

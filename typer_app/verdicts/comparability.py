@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from typer_app.language_modes import mode_name
 from typer_app.settings import CompareSettings
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.selection import arguments
@@ -146,8 +147,11 @@ def _other_method(baseline: Scoring, candidate: Scoring) -> Reason:
 
 
 def _other_mode(baseline: Scoring, candidate: Scoring) -> Reason:
-    before, after = baseline.language_mode, candidate.language_mode
-    remedy = f"Measure both one way: {_ingest_again(baseline, candidate)} --language-mode {after}"
+    before, after = (
+        mode_name(run.language_mode, run.language_mode_stated) for run in (baseline, candidate)
+    )
+    command = f"{_ingest_again(baseline, candidate)} --language-mode {candidate.language_mode}"
+    remedy = f"Measure both one way: {command}"
     return Reason("the language modes differ", f": {before} and {after}", remedy)
 
 

@@ -19,6 +19,10 @@ _HIDDEN = {
     "detected": "The system chose each utterance's language. Without a forced run, mistaking the "
     "language cannot be told apart from mishearing the words.",
 }
+_NOT_STATED = (
+    "The language mode was not stated, so it is not known whether this figure includes the cost "
+    "of finding the language."
+)
 _UNPAIRED = (
     "This version was also run with the language detected, but that run is not set against this "
     "one: it was scored another way, or a forced run on a nearer date takes this one's place."
@@ -40,6 +44,8 @@ def language_id(
     store: Store, scorings: Sequence[Scoring], scoring: Scoring, same_period_days: int
 ) -> LanguageId:
     """For either run of a pair. The figures are always this scoring's own and its twin's."""
+    if not scoring.language_mode_stated:
+        return LanguageId(None, _NOT_STATED, None, [], [])
     others = [
         each
         for each in scorings
@@ -58,7 +64,7 @@ def language_id(
     mistake_table = detection.mistakes(store, detected.scoring_id)
     mistakes = mistake_table.records(Mistake) if mistake_table else []
     cost_table = detection.costs(store, detected.scoring_id) if others else None
-    if not cost_table:
+    if not cost_table or not any(other.language_mode_stated for other in others):
         hidden = _HIDDEN[scoring.language_mode]
         return LanguageId(None, hidden, None, [], mistakes, None, mistake_table)
     costs = cost_table.records(Cost)

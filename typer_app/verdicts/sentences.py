@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from typer_app import interval_units
+from typer_app.language_modes import mode_phrase
 from typer_app.store.catalog import Scoring
 from typer_app.store.pairs import Difference
 from typer_app.verdicts.comparability import (
@@ -64,9 +65,11 @@ def bounded(pair: Pair, overall: Difference, cause: str = "") -> str:
     """Give the overall verdict with the sample, the conditions and the date that it holds for."""
     old, new = names(pair)
     after = pair.candidate
+    is_stated = pair.baseline.language_mode_stated and after.language_mode_stated
+    mode = mode_phrase(after.language_mode, is_stated)
     dates = " and ".join(sorted({str(pair.baseline.date), str(after.date)}))
     bounds = (
-        f"On {after.test_set}, with the language {after.language_mode} and the {after.normalizer} "
+        f"On {after.test_set}, with the {mode} and the {after.normalizer} "
         f"normalizer, measured on {dates}"
     )
     figures = (
