@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from typer_app import wording
 from typer_app.cli.document import Blocks
+from typer_app.language_modes import mode_phrase
 from typer_app.report.section import Bullets, Heading, Paragraph
 from typer_app.wording import NOTHING
 
@@ -62,9 +63,10 @@ def footer(card: Scorecard) -> Blocks:
     scoring = card.scoring
     if card.not_measured:
         yield Paragraph(f"Not measured: {'; '.join(card.not_measured)}.")
+    mode = mode_phrase(scoring.language_mode, scoring.language_mode_stated)
     conditions = "".join(f" · {key} = {value}" for key, value in scoring.conditions.items())
     yield Paragraph(
-        f"{scoring.test_set} revision {scoring.revision} · language {scoring.language_mode} · "
+        f"{scoring.test_set} revision {scoring.revision} · {mode} · "
         f"normalizer {scoring.normalizer} · signature {scoring.signature}{conditions}",
         tone="aside",
     )

@@ -17,7 +17,10 @@ _NAMING = "system version date test_set revision language_mode custom_vocabulary
 
 
 def _named(scoring: Scoring) -> Values:
-    return {name: getattr(scoring, name) for name in [*_NAMING.split(), "scoring_id"]}
+    return {
+        name: getattr(scoring, name)
+        for name in [*_NAMING.split(), "language_mode_stated", "scoring_id"]
+    }
 
 
 def _newest_first(scorings: Iterable[Scoring]) -> list[Scoring]:
@@ -42,6 +45,7 @@ def run_row(source: Source, scoring: Scoring) -> Values:
         "overtaken": overtaken,
         "successor_address": successor and source.places[successor.scoring_id],
         "skips_missing": scoring.skips_missing,
+        "failed": scoring.failed,
         "gate": standing.outcome,
         "standing": standing,
     }

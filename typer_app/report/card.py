@@ -177,8 +177,15 @@ def _headline(scoring: Scoring, total: Totals, rows: list[LanguageScores]) -> st
     return (
         f"{subject} made about {_pooled_metric(total, rows).per_hundred(rate)} on "
         f"{scoring.test_set} ({sample}), measured on {scoring.date}. Lower is better.{beyond}"
-        f"{_on_missing(scoring)}"
+        f"{_on_missing(scoring)}{_on_failed(scoring)}"
     )
+
+
+def _on_failed(scoring: Scoring) -> str:
+    if not scoring.failed:
+        return ""
+    failed = counted(scoring.failed, "failed request")
+    return f" This includes {failed}, where the service gave an error and no transcript."
 
 
 def _on_missing(scoring: Scoring) -> str:

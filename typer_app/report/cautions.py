@@ -93,11 +93,12 @@ def _of_provenance(scoring: Scoring) -> list[str]:
 
 def _of_coverage(scoring: Scoring, total: Totals) -> list[str]:
     notes = []
-    if scoring.missing or scoring.empty or scoring.extra:
+    if scoring.missing or scoring.empty or scoring.failed or scoring.extra:
         treated = "left out" if scoring.skips_missing else "scored as all deleted"
         kinds = {
             f"missing ({treated})": scoring.missing,
             "empty": scoring.empty,
+            "only a service's error (scored as all deleted)": scoring.failed,
             "extra (not scored)": scoring.extra,
         }
         parts = [f"{counted(n, 'is', 'are')} {kind}" for kind, n in kinds.items() if n]

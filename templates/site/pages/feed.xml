@@ -10,7 +10,7 @@
 <entry>
 <id>{{ urn(entry.id) }}</id>
 {% if "test_set" in entry %}
-<title>{{ entry.system }} {{ entry.version }} on {{ entry.test_set }}{{ " revision " ~ entry.revision if entry.revision > 1 }}, {{ entry.date }}, {{ entry.language_mode }} language{{ ", vocabulary " ~ entry.custom_vocabulary if entry.custom_vocabulary }}</title>
+<title>{{ entry.system }} {{ entry.version }} on {{ entry.test_set }}{{ " revision " ~ entry.revision if entry.revision > 1 }}, {{ entry.date }}{{ ", " ~ entry.language_mode ~ " language" if entry.language_mode_stated }}{{ ", vocabulary " ~ entry.custom_vocabulary if entry.custom_vocabulary }}</title>
 {% else %}
 <title>Spot check of {{ entry.system }} {{ entry.version }}, {{ entry.date }}</title>
 {% endif %}
