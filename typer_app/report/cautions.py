@@ -1,5 +1,6 @@
 """What a reader must know before trusting a figure. No sentence quotes a transcript."""
 
+from typer_app import interval_units
 from typer_app.measures.causes.names import CAUSE_LABELS
 from typer_app.report.section import Record
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
@@ -109,10 +110,7 @@ def _of_coverage(scoring: Scoring, total: Totals) -> list[str]:
             "whatever the system wrote there is not an error."
         )
     if total["interval_unit"] not in (None, "speaker"):
-        notes.append(
-            f"Without speaker labels the intervals treat each {total['interval_unit']} as "
-            "independent, so they are likely too narrow."
-        )
+        notes.append(interval_units.caution(total["interval_unit"]))
     if total["macro_wer_low"] is None and total["micro_wer_low"] is not None:
         unit = total["interval_unit"]
         notes.append(f"The language average has no interval: a language has only one {unit}.")
