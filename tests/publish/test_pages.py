@@ -64,7 +64,9 @@ def test_with_one_language_the_weakest_group_needs_attention(tmp_path):
         "noise": ["none", "none", "office", "street"] * 10,
         "errors_by_another_tool": ["0", "0", "1", "3"] * 10,
     }
-    (tmp_path / "scorecard.toml").write_text('[site]\nbreakdowns = ["noise"]')
+    (tmp_path / "scorecard.toml").write_text(
+        '[site]\nbreakdowns = ["noise", "errors_by_another_tool"]'
+    )
     workspace = Workspace(tmp_path)
     ingest(workspace, pl.DataFrame(rows), "1", "2026-01-01")
     text = text_of(workspace.build().path, "systems/atlas/1")

@@ -27,8 +27,8 @@ def summary(source: Source, kept: Cache, scoring: Scoring) -> Values:
 
 
 def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> Part:
-    days = source.settings.compare.same_period_days
-    comparison = baseline and compare(source.store, baseline, scoring, days, with_utterances=False)
+    rules = source.settings.compare
+    comparison = baseline and compare(source.store, baseline, scoring, rules, with_utterances=False)
     languages = source.summaries[scoring.scoring_id]["languages"]
     items = needing_attention(languages, source.standings.of(scoring), comparison)
     change = comparison and asdict(comparison.overall) | {"exceptions": comparison.exceptions}

@@ -31,7 +31,7 @@ def parts(
     source: Source, kept: Cache, name: str, url: str | None, today: datetime.date
 ) -> Iterator[Part]:
     """They use the scorecards' summaries, so they are made after them."""
-    fields = entrants(source.scorings, source.settings.compare.same_period_days)
+    fields = entrants(source.scorings, source.settings.compare)
     weights, answers = source.settings.weights, []
     for each in fields:
         gates = [source.standings.of_version(scoring) for scoring in each.everyone]

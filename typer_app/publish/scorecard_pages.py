@@ -26,7 +26,6 @@ class ScorecardPages:
         self._quoted = quotes.examples(source, scoring)
         self._breakdowns = breakdowns(source.store, self._card, source.settings)
         self._changes: dict[int, Values] = {}
-        self._days = source.settings.compare.same_period_days
         # Not a cached_property, whose lock in Python 3.11 would let one thread in at a time.
         self._values = self._shared_values()
 
@@ -75,7 +74,8 @@ class ScorecardPages:
 
     def _shared_values(self) -> Values:
         source, scoring, card = self._source, self._scoring, self._card
-        detection = language_id(self._store, source.scorings, scoring, self._days)
+        days = source.settings.compare.same_period_days
+        detection = language_id(self._store, source.scorings, scoring, days)
         standing = source.standings.of(scoring)
         siblings = [each for each in source.scorings if each.run_id == scoring.run_id]
         return {
@@ -104,7 +104,9 @@ class ScorecardPages:
         """The comparison with its section, and the utterances that changed most."""
         if baseline.scoring_id not in self._changes:
             source, pair = self._source, (baseline, self._scoring)
-            found = compare(self._store, *pair, self._days, with_utterances=not source.is_private)
+            found = compare(
+                self._store, *pair, source.settings.compare, with_utterances=not source.is_private
+            )
             edges = source.settings.scoring.duration_buckets
             found = explained(self._store, found, self._breakdowns.shown, edges)
             positions = [row["position"] for row in found.changed]

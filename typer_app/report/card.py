@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Final
 
 from typer_app.report import attention, cautions, elements, languages, weights
+from typer_app.settings import CompareSettings
 from typer_app.store import Row, Store, cause_queries
 from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
@@ -96,13 +97,13 @@ def scorecard(store: Store, scoring: Scoring) -> Scorecard:
 
 
 def current_scorecard(
-    store: Store, scorings: Sequence[Scoring], scoring: Scoring, same_period_days: int
+    store: Store, scorings: Sequence[Scoring], scoring: Scoring, settings: CompareSettings
 ) -> Scorecard:
     """Read a scoring, and let its gate decision and its baseline say what needs attention."""
     card, comparison = scorecard(store, scoring), None
     standings = Standings(store, scorings)
     if len(card.languages) > 1 and (baseline := Baselines(scorings, standings).of(scoring)):
-        comparison = compare(store, baseline, scoring, same_period_days, with_utterances=False)
+        comparison = compare(store, baseline, scoring, settings, with_utterances=False)
     return with_attention(card, standings.of(scoring), comparison)
 
 

@@ -5,10 +5,10 @@ from typer_app.measures.causes.names import CAUSE_LABELS
 from typer_app.report.section import Record
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.store.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
+from typer_app.verdicts.comparability import is_undisclosed
 from typer_app.wording import MER, Metric, counted, is_too_wide, joined, percent
 
 _WORTH_NAMING = 0.25  # of a language's errors
-_UNDISCLOSED = {"undisclosed", "unknown", "latest", "n/a", "?"}
 _ROW_WARNINGS = {
     "few_speakers": "Only {speakers}: this describes those people, not the language.",
     "speaker_dominates_words": "One speaker says {top_speaker_word_share} of the words.",
@@ -70,7 +70,7 @@ def of_references(several: int, other_closest: int) -> list[str]:
 
 def _of_provenance(scoring: Scoring) -> list[str]:
     notes = []
-    if scoring.version.lower() in _UNDISCLOSED:
+    if is_undisclosed(scoring):
         notes.append("The exact version is not disclosed, so this result cannot be reproduced.")
     if scoring.custom_vocabulary:
         notes.append(

@@ -40,7 +40,7 @@ def report(
     by: Sequence[str],
     settings: Settings,
 ) -> Report:
-    card = current_scorecard(store, scorings, scoring, settings.compare.same_period_days)
+    card = current_scorecard(store, scorings, scoring, settings.compare)
     if settings.weights:
         card = reweighted(store, card, settings.weights)
     found = language_id(store, scorings, scoring, settings.compare.same_period_days)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from typer_app.settings import CompareSettings
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
+from typer_app.store.pairs import Difference
 from typer_app.verdicts import selection
 from typer_app.verdicts.comparability import differing
 from typer_app.verdicts.compare import Comparison, compare
@@ -82,6 +84,12 @@ def _change(before: Scoring, after: Scoring) -> str | None:
     return f"{joined(changed)} changed" if changed else None
 
 
+def _has_moved(row: Difference) -> bool:
+    """Tell whether a rate changed. A language that was run on neither date did not."""
+    is_never_run = row.baseline is None and row.candidate is None
+    return row.verdict != "within_noise" and not is_never_run
+
+
 def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift | None:
     """Against the last time that the same version was measured in the same way."""
     earlier = [
@@ -92,12 +100,12 @@ def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift 
     same = [each for each in earlier if not differing(each, scoring)]
     if not same:
         return None
-    result = compare(store, same[-1], scoring, same_period_days=0, with_utterances=False)
+    result = compare(store, same[-1], scoring, CompareSettings(), with_utterances=False)
     if not result.comparable:
         return None
     # The floor is beside the point here: a fixed version should not move at all.
     rows = result.languages if len(result.languages) > 1 else []
-    moved = [row for row in (result.overall, *rows) if row.verdict != "within_noise"]
+    moved = [row for row in (result.overall, *rows) if _has_moved(row)]
     shown = [
         f"{row.named_metric.mark(row.label)} went from {percent(row.baseline)} to "
         f"{percent(row.candidate)}"
