@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from typer_app.intake.receipt import Receipt, combined
-from typer_app.report.card import Scorecard, scorecard
+from typer_app.report.card import Scorecard, current_scorecard
 from typer_app.store import Database, Row, Store, catalog
 from typer_app.store.shipments import InUse
 from typer_app.store.spot_check_queries import SpotCheckTotal
@@ -18,6 +18,7 @@ from typer_app.verdicts.standing import Standings
 from typer_app.verdicts.trends import drift
 
 if TYPE_CHECKING:
+    from typer_app.settings import CompareSettings
     from typer_app.text.normalizer import Normalizer
 
 
@@ -45,14 +46,14 @@ class Ingested(Receipt):
         )
 
     @classmethod
-    def of_one(cls, receipt: Receipt, database: Database, same_period_days: int) -> Self:
+    def of_one(cls, receipt: Receipt, database: Database, settings: CompareSettings) -> Self:
         if receipt.status == "dry_run":
             return cls(**vars(receipt))
         with database.reading() as store:
-            return cls._of_stored(receipt, store, same_period_days)
+            return cls._of_stored(receipt, store, settings)
 
     @classmethod
-    def _of_stored(cls, receipt: Receipt, store: Store, same_period_days: int) -> Self:
+    def _of_stored(cls, receipt: Receipt, store: Store, settings: CompareSettings) -> Self:
         from typer_app.verdicts.language_id import language_id
 
         scorings = catalog.scorings(store)
@@ -60,7 +61,7 @@ class Ingested(Receipt):
         moved = drift(store, scorings, stored)
         findings = [
             moved.sentence if moved else None,
-            language_id(store, scorings, stored, same_period_days).release_note,
+            language_id(store, scorings, stored, settings.same_period_days).release_note,
         ]
         commands = ["build"]
         earlier = Baselines(scorings, Standings(store, scorings)).of(stored)
@@ -69,7 +70,7 @@ class Ingested(Receipt):
             commands.insert(0, f"compare {shlex.quote(earlier.run)} {named}")
         return cls(
             **vars(receipt),
-            scorecard=scorecard(store, stored),
+            scorecard=current_scorecard(store, scorings, stored, settings),
             findings=tuple(filter(None, findings)),
             next_commands=tuple(commands),
         )

@@ -120,8 +120,7 @@ class Workspace:
             receipts = self._take([request])
             if request.is_table:
                 return Ingested.of_several(receipts)
-            days = self._settings().compare.same_period_days
-            return Ingested.of_one(receipts[0], self._database, days)
+            return Ingested.of_one(receipts[0], self._database, self._settings().compare)
 
     def apply(
         self,
