@@ -89,7 +89,7 @@ def _cost(rows: pl.DataFrame, language: dict[str, str], normalizer: Normalizer) 
     saved = min(float(sample["saved"].sum()) * scale, errors)
     if saved <= TELLING_SHARE * errors:
         return None
-    label = wording.metric_label(metric, language["word_unit"])
+    label = wording.Metric.of(metric, language["word_unit"]).label
     sentence = (
         f"{language['language_name']} {'about ' * (scale > 1)}{wording.points(saved / size)} of "
         f"its {wording.percent(errors / size)} {label}"
