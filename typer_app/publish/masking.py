@@ -121,7 +121,9 @@ class Mask:
                 masked[name] = shortened(phrase(masked[side].split()), RAW_CHARACTERS)
             elif cards := self._cards(row[name]):
                 masked[name] = _masked(row[name], cards)
-        return masked | {"audio": None} if masked else masked
+        if masked and "audio" in row:
+            masked["audio"] = None
+        return masked
 
     def _card_tokens(self, row: Row) -> dict[str, dict[int, str]]:
         """Find, by side and place, the tokens of a card and those aligned with them."""
