@@ -1,6 +1,7 @@
 """Small simulated evaluations, and ways to read the sites that they give."""
 
 import html
+import json
 import random
 import re
 from html.parser import HTMLParser
@@ -99,6 +100,16 @@ def spot_check(workspace, system, version):
 def files_of(folder):
     found = (file for file in folder.rglob("*") if file.is_file())
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in found}
+
+
+def words_in(folder, words):
+    present = set()
+    for content in files_of(folder).values():
+        text = html.unescape(content.decode("utf-8", "replace")).lower()
+        text = re.sub(r"\\u[0-9a-f]{4}", lambda escape: json.loads(f'"{escape[0]}"'), text)
+        text = re.sub(r"\d*\.\d+", "", text)  # a rate's digits can spell any number
+        present |= {word for word in words if word in text}
+    return present
 
 
 def source_of(site, address):

@@ -121,6 +121,6 @@ def test_a_cer_language_is_ranked_by_character_errors_and_says_so(tmp_path):
     }
     workspace = Workspace(tmp_path)
     ingest(workspace, pl.DataFrame(rows), "2", "2026-02-01", language="bm")
-    text = text_of(workspace.build().path, f"{CARD}/bm")
+    text = text_of(workspace.build(transcripts="examples").path, f"{CARD}/bm")
     assert "those with most character errors first" in text
     assert re.search(r"Character errors CER .*one-long-word 13 87%.*three-slips 3 21%", text)

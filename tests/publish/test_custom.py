@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from publish.site_support import source_of
+from publish.site_support import source_of, words_in
 
 from typer_app.publish import look
 from typer_app.publish.draft import Draft
@@ -110,3 +110,10 @@ def test_a_private_build_names_the_breakdowns_that_it_withheld(small):
     (small.folder / "scorecard.toml").write_text('[site]\ntranscripts = "none"')
     (note,) = small.build().notes
     assert "withheld: 'channel', 'client'. To publish" in note
+
+
+def test_a_font_in_the_theme_is_not_loaded_from_google(small):
+    (small.folder / "mkdocs.yml").write_text("theme:\n  name: material\n  font:\n    text: Lato\n")
+    built = small.build()
+    assert not words_in(built.path, ["fonts.googleapis", "fonts.gstatic"])
+    assert any("theme.font" in note for note in built.notes)

@@ -31,6 +31,7 @@ from typer_app.publish import (
 )
 from typer_app.publish.cache import Cache
 from typer_app.publish.clips import Clips
+from typer_app.publish.discarding import discard_preview
 from typer_app.publish.draft import Draft, files_in
 from typer_app.publish.history import OUR_MARK, History
 from typer_app.publish.notes import Notes
@@ -72,6 +73,8 @@ class Build:
         with FileLock(generated / "lock"):
             (generated / ".gitignore").write_text("*\n")
             work.mkdir(exist_ok=True)
+            if not self._is_preview and self._settings.site.sets_transcripts:
+                discard_preview(self._folder)  # it may quote more than the setting now allows
             last = History.read(work)
             with swap.replacing(site, withdrawn=last.dotfiles) as output:
                 draft = Draft(work / "draft")

@@ -26,9 +26,14 @@ def discard(workspace: Path) -> list[Path]:
     if not work.is_dir():
         return _clear_sites(workspace)
     with FileLock(work / "lock"):
-        for folder in (workspace / PREVIEW, *(work / name for name in _CACHES)):
-            _delete_folder(folder)
+        discard_preview(workspace)
+        for name in _CACHES:
+            _delete_folder(work / name)
         return _clear_sites(workspace)
+
+
+def discard_preview(workspace: Path) -> None:
+    _delete_folder(workspace / PREVIEW)
 
 
 def _clear_sites(workspace: Path) -> list[Path]:

@@ -77,7 +77,8 @@ class Breakdown:
         values = self.values | {"dimensions": [dimension], "language": language}
         names_language = language is None and len(self.card.languages) > 1
         found = self.gaps_of(dimension, language)
-        yield Paragraph(gaps.sentence(found, names_language=names_language))
+        units = {row["language"]: row["word_unit"] for row in self.card.languages}
+        yield Paragraph(gaps.sentence(found, names_language=names_language, word_units=units))
 
         rows = self.rates_of(dimension, language)
         query = groups.RATES.where("language = {language}" if language else "language is null")
