@@ -42,6 +42,7 @@ def score_run(
     missing = rows["hypothesis"].null_count()
     failed = rows["failed"].count() if "failed" in rows else 0
     empty = int((rows["hypothesis"].str.strip_chars() == "").sum()) - failed
+    utterances = rows  # all of them, since every run must get the same clusters
     if skips_missing:
         rows = rows.drop_nulls("hypothesis")
     if rows.is_empty():
@@ -56,7 +57,7 @@ def score_run(
     rows = recipe.normalizer.without_patterns(rows)
     with in_background() as pool:
         checked = None if imported else pool.submit(text_warnings, rows, recipe.normalizer)
-        run = _aligned(rows, recipe, imported, progress)
+        run = replace(_aligned(rows, recipe, imported, progress), utterances=utterances)
         languages = pool.submit(_languages, run, recipe)
         tables = {measure.table: pool.submit(measure.compute, run) for measure in MEASURES}
         warnings = pool.submit(_warnings, checked, run, languages, recipe)

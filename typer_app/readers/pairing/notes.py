@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from typer_app.readers.shape import ATTRIBUTE_PREFIX, Trait, Transcripts
+from typer_app.speakers import names_nobody
 from typer_app.wording import counted, listed, quoted
 
 # Names for a part in a call, which is played by another person in each.
@@ -35,7 +36,7 @@ def run_notes(source: Transcripts) -> Iterator[str]:
     if "speaker" in frame:
         yield from _about_speakers(frame)
     for column in frame:
-        if column.name in ("speaker", "recording") or column.name.startswith(ATTRIBUTE_PREFIX):
+        if column.name == "recording" or column.name.startswith(ATTRIBUTE_PREFIX):
             yield from about_spellings(column)
 
 
@@ -54,13 +55,11 @@ def _about_durations(rows: pl.DataFrame) -> Iterator[str]:
 
 
 def _about_speakers(frame: pl.DataFrame) -> Iterator[str]:
-    if "turns" not in frame and 0 < (count := frame["speaker"].null_count()) < frame.height:
+    labels = frame["speaker"]
+    nobody = [label for label in labels.drop_nulls().unique() if names_nobody(label)]
+    count = labels.null_count() + int(labels.is_in(nobody).sum())
+    if "turns" not in frame and 0 < count < frame.height:
         yield f"No speaker is given for {counted(count, 'utterance')}, though others have one."
-    for label in frame["speaker"].filter(frame["speaker"].is_in(_MISSING))[:1]:
-        yield (
-            f"The speaker {quoted(label)} looks like a missing speaker, but counts as one person. "
-            "Leave such cells empty."
-        )
     if "recording" in frame:
         calls = frame.group_by("speaker").agg(pl.col("recording").n_unique())
         parts = calls.filter(pl.col("recording") > 1, pl.col("speaker").str.contains(_PART))
