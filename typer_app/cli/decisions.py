@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from typer_app.cli.document import Blocks
+from typer_app.language_modes import mode_phrase
 from typer_app.report.section import Paragraph
 
 if TYPE_CHECKING:
@@ -29,7 +30,8 @@ def gate(decision: Decision) -> Blocks:
     yield Paragraph(decision.notice, tone="notice")
     yield from blocks(decision, decision.table) if decision.table else ()
     yield Paragraph(
-        f"{decision.run} on {decision.test_set}, measured on {decision.date} · language "
-        f"{decision.language_mode} · vocabulary {decision.custom_vocabulary or 'none'}",
+        f"{decision.run} on {decision.test_set}, measured on {decision.date} · "
+        f"{mode_phrase(decision.language_mode, decision.language_mode_stated)} · "
+        f"vocabulary {decision.custom_vocabulary or 'none'}",
         tone="aside",
     )

@@ -74,6 +74,7 @@ class RunSummary(TypedDict):
     test_set: str
     revision: int
     language_mode: LanguageMode
+    language_mode_stated: bool
     custom_vocabulary: str | None
     normalizer: str
     is_primary: bool
@@ -120,6 +121,7 @@ def run_summaries(store: Store, scoring_ids: list[int]) -> list[RunSummary]:
             scores.language_mode, scores.custom_vocabulary, scores.normalizer, scores.is_primary,
             scores.signature, utterances, languages, primary_metric, micro_wer, macro_wer,
             micro_cer, macro_cer, notice, gate, coalesce(lapsed, false) as gate_lapsed,
+            language_mode_stated,
             scores.system || '@' || scores.version in (
                 select system || '@' || version from _in_use()
             ) as is_in_use

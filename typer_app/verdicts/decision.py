@@ -59,6 +59,7 @@ class Decision:
     date: str = ""
     test_set: str = ""
     language_mode: str = ""
+    language_mode_stated: bool = field(default=False, kw_only=True)
     custom_vocabulary: str | None = None
     signature: str = ""
     baseline: str | None = None

@@ -101,6 +101,7 @@ def _decide(
         date=str(candidate.date),
         test_set=candidate.test_set,
         language_mode=candidate.language_mode,
+        language_mode_stated=candidate.language_mode_stated,
         custom_vocabulary=candidate.custom_vocabulary,
         signature=candidate.signature,
         baseline=baseline.run,
