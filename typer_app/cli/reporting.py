@@ -6,7 +6,7 @@ import typer
 
 from typer_app.cli import cards, console, decisions, receipts
 from typer_app.cli import options as o
-from typer_app.cli.options import Text, Texts, argument, flag, option
+from typer_app.cli.options import Paths, Text, Texts, argument, flag, option
 
 By = Annotated[Texts, option("NAME", "Break down by duration or an attribute; A,B crosses two.")]
 _EXIT_STATUS = {"pass": 0, "fail": 1, "undecided": 3}
@@ -99,6 +99,17 @@ def gate(
     date: o.OfDate = None,
     language_mode: o.OfMode = None,
     custom_vocabulary: o.OfVocabulary = None,
+    sources: Annotated[
+        Paths, option("FILE", "Judge these transcripts as RUN, and store nothing.", "--from")
+    ] = None,
+    metadata: Annotated[Paths, option("PATH", "With --from: more columns, matched by id.")] = None,
+    format: o.Format = None,
+    columns: o.Columns = None,
+    encoding: o.Encoding = None,
+    conditions: Annotated[
+        Texts, option("KEY=VALUE", "With --from: as for ingest.", "--condition")
+    ] = None,
+    missing: Annotated[Text, option("empty|skip|error", "With --from: as for ingest.")] = None,
     as_json: o.Json = False,
     markdown: o.Markdown = False,
 ) -> None:
@@ -108,18 +119,14 @@ def gate(
 
     \b
     scorecard gate atlas@3.0 --markdown > comment.md
+    scorecard gate atlas@pr-17 --from outputs.csv --test-set calls
     """
     with console.opened(context) as workspace:
-        result = workspace.gate(
-            run,
-            baseline=baseline,
-            baseline_date=baseline_date,
-            test_set=test_set,
-            date=date,
-            language_mode=language_mode,
-            custom_vocabulary=custom_vocabulary,
-        )
+        keywords = o.keywords(context, "sources", "metadata")
+        result = workspace.gate(sources=sources or None, metadata=metadata or None, **keywords)
     console.report(result, decisions.gate(result), as_json, markdown)
+    if sources:
+        console.remark(["Nothing was stored."])
     raise typer.Exit(_EXIT_STATUS[result.outcome])
 
 
