@@ -94,7 +94,9 @@ def interval(low: float | None, high: float | None) -> str:
         return "no interval"
     if is_too_wide(low, high):
         return TOO_UNEVEN
-    return f"{percent(low).removesuffix('%')}–{percent(high)}"
+    # Rounding must not make an interval look as if it had no width.
+    digits = next((n for n in range(1, 5) if percent(low, n) != percent(high, n)), 1)
+    return f"{percent(low, digits).removesuffix('%')}–{percent(high, digits)}"
 
 
 def rate_with_interval(rate: float | None, low: float | None, high: float | None) -> str:
