@@ -72,6 +72,7 @@ select
         when is_doubtful then 'scoring'
         when coalesce(withdrawn != withdrawn_utterances, amended_on >= decided_on) then 'sample'
         when against_run is not null and not coalesce(is_as_it_was, false) then 'baseline'
+        when is_regrouped then 'speakers'
         when is_reopened then 'removal'
         when decision_id in (from _overtaken) then 'shipped'
     end as changed

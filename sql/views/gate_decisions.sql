@@ -9,7 +9,7 @@ select
     test_sets.name as test_set,
     runs.language_mode,
     runs.custom_vocabulary,
-    decisions.* exclude (is_reopened),
+    decisions.* exclude (is_reopened, is_regrouped),
     test_sets.revision,
     test_sets.is_outdated
 from base.gate_decisions as decisions

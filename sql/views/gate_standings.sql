@@ -2,7 +2,7 @@
 -- one. A decision stands only for the scoring, the baseline and the sample that it was made on.
 --   decision_id: The last decision that was made on this scoring; NULL if there is none.
 --   outcome: pass, fail or undecided; NULL if no decision stands.
---   changed: Why none stands: revision, scoring, sample or baseline if that is not the one that was judged; removal if a run of the version that did not pass is gone; shipped if another version has been shipped since.
+--   changed: Why none stands: revision, scoring, sample or baseline if that is not the one that was judged; speakers if the utterances were grouped anew; removal if a run of the version that did not pass is gone; shipped if another version has been shipped since.
 with last as (
     from _decisions() qualify row_number() over (partition by scoring_id order by decided_on desc, decision_id desc) = 1
 ),

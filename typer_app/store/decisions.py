@@ -7,7 +7,7 @@ from typing import Literal
 from typer_app.store.connection import Row, Store
 from typer_app.store.published import Query, QueryResult
 
-Change = Literal["scoring", "baseline", "sample", "revision", "removal", "shipped"]
+Change = Literal["scoring", "baseline", "sample", "speakers", "revision", "removal", "shipped"]
 _FINDINGS = Query(
     "gate", "slice, rule, outcome, reason", "gate_findings\nwhere decision_id = {decision}", "place"
 )

@@ -201,6 +201,8 @@ def _what_would_settle(
         return "interval_too_wide", None
     if math.isclose(estimate.value, finding.limit, abs_tol=1e-9):
         return "at_limit", None
+    if estimate.interval_unit == "block":  # there are ten, however large the sample is
+        return "crosses_limit_by_blocks", None
     more = max(1, math.ceil(estimate.clusters * (_growth(finding, estimate.value, bound) - 1)))
     if more > _MOST_MORE * (1 if estimate.interval_unit == "speaker" else 10):
         return "too_near_limit", None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from typer_app import wording
+from typer_app import interval_units, wording
 from typer_app.languages import language_name
 from typer_app.verdicts.decision import Caution, Finding
 from typer_app.wording import counted, joined, percent, signed
@@ -26,8 +26,7 @@ _REASONS = {
     "over_limit": "{figure}, over the limit of {limit}.",
     "under_limit": "{figure}, under the least allowed, {limit}.",
     "inside_limit": "{figure}, inside the limit of {limit}.",
-    "inside_limit_without_speakers": "{figure}, inside the limit of {limit}. Without speaker "
-    "labels the interval is likely too narrow.",
+    "inside_limit_without_speakers": "{figure}, inside the limit of {limit}. {unit_caution}",
     "no_interval": "{figure}, but an interval needs at least {more}.",
     "interval_too_wide": "{figure}, but this sample cannot tell whether it is within {limit}: its "
     "{units} are too few, or too unlike each other.",
@@ -37,6 +36,8 @@ _REASONS = {
     "{units} differ.",
     "crosses_limit": "{figure}, and the interval crosses the limit of {limit}; roughly {more} "
     "would settle it if the figure holds.",
+    "crosses_limit_by_blocks": "{figure}, and the interval crosses the limit of {limit}. Label the "
+    "speakers, or add utterances from more people.",
     "creep": "small steps have added up: {figure}, over the limit of {limit}. Record the version "
     "in use with `scorecard ship`, which accepts its rate.",
     "omitted": "{run} has no transcript for {omitted} " + _INGEST_THEM,
@@ -124,6 +125,7 @@ def _formatted(finding: Finding) -> dict[str, Any]:
         "omitted": percent(values.get("omitted"), 0),
         "elements": f"{element_type} elements" if element_type else "decisive elements",
         "units": f"{unit}s",
+        "unit_caution": "" if unit == "speaker" else interval_units.caution(unit),
         "more": counted(finding.more_speakers or 0, f"more {unit}"),
         "tags": ", ".join(values.get("tags", ())) or "none",
     }

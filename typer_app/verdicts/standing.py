@@ -21,6 +21,8 @@ _LAPSES: dict[LapseCode, str] = {
     "Run the gate again.",
     "sample": "Utterances have been withdrawn from the sample since the gate was run. "
     "Run the gate again.",
+    "speakers": "The utterances have been grouped by speaker anew since the gate was run, which "
+    "changes the intervals. Run the gate again.",
     "removal": "A run of this version that did not pass has been removed or replaced since the "
     "gate was run. Run the gate again.",
     "shipped": "Another version has been shipped since this one passed the gate. "
