@@ -9,9 +9,9 @@ from support import add_all, run_of, settings, speakers
 
 from typer_app import Workspace
 from typer_app.store import catalog
-from typer_app.verdicts import baselines
+from typer_app.verdicts.baselines import Baselines
 from typer_app.verdicts.decision import Decision
-from typer_app.verdicts.standing import Standings
+from typer_app.verdicts.standing import Outdated, Standings
 
 RECORDED_IDS = ("scoring_id", "baseline_scoring_id", "withdrawn_utterances")
 
@@ -114,5 +114,31 @@ def test_a_dated_page_keeps_its_baseline_when_that_is_replaced(gated):
     add_all(gated, run_of(shouting(9), "2", replace=True))
     with gated._database.reading() as store:
         scorings = catalog.scorings(store)
-    found = {each.version: baselines.dated_baseline(scorings, each) for each in scorings}
-    assert [found["1"], found["2"].version, found["3"].version] == [None, "1", "2"]
+        baselines = Baselines(scorings, Standings(store, scorings))
+    dated = {scoring.version: baselines.dated(scoring) for scoring in scorings}
+    assert [dated["1"], dated["2"].version, dated["3"].version] == [None, "1", "2"]
+
+
+def test_a_decision_on_an_earlier_revision_is_outdated(gated, tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text("id,corrected_reference\nu0,quite other words\n", "utf-8")
+    gated.revise(sheet, test_set="calls")
+    old, new, version = standings(gated)
+    assert (old.outcome, new.outcome, version.outcome) == (None, None, None)
+    assert old.outdated == new.outdated == Outdated("pass", "calls", 1, 2, new.scoring)
+    assert "outdated" in version.lapse
+    outcome = gated.gate("asr@2").outcome
+    old, new, version = standings(gated)
+    assert (old.lapse_code, new.outcome, version.outcome) == ("revision", outcome, outcome)
+    decisions = gated.sql("select revision, is_outdated from gate_decisions order by all").rows()
+    assert decisions == [(1, True), (2, False)]
+
+
+def test_a_decision_is_new_by_its_figures_and_not_by_its_words(gated):
+    with gated._database.writing() as store:
+        store.execute(
+            "update base.gate_decisions set decision = replace(decision, 'the limit', 'la limite')"
+        )
+    gated.gate("asr@2")
+    codes = gated.sql("select reason_code, contains(reason, 'la limite') from gate_findings").rows()
+    assert codes == [("inside_limit", True)] * 2
