@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import cards, console, decisions, receipts
+from typer_app.cli import cards, console, decisions, receipts, shipping
 from typer_app.cli import options as o
 from typer_app.cli.options import Paths, Text, Texts, argument, flag, option
 
@@ -18,7 +18,9 @@ def list_runs(
     """List the stored runs, spot checks and second transcriptions."""
     with console.opened(context) as workspace:
         result = workspace.list()
-    console.report(result, receipts.listing(result), as_json, markdown)
+    console.report(
+        result, [*receipts.listing(result), *shipping.in_use(result.in_use)], as_json, markdown
+    )
 
 
 def show(

@@ -29,7 +29,7 @@ _GATE = {
     None: "No decision of the gate stands for it.",
 }
 _IN_USE = "{system}@{version}, shipped on {shipped_on}"
-WITHOUT_RUNS = (
+_WITHOUT_RUNS = (
     "{system}@{version} is in use, but none of its runs is stored. The gate cannot measure a "
     "regression until you ingest it again or ship another version."
 )
@@ -63,5 +63,11 @@ def in_use(versions: Sequence[InUse]) -> Blocks:
     if versions:
         yield Heading("In use")
         yield Bullets(
-            [(_IN_USE if row["has_runs"] else WITHOUT_RUNS).format_map(row) for row in versions]
+            [(_IN_USE if row["has_runs"] else _WITHOUT_RUNS).format_map(row) for row in versions]
         )
+
+
+def without_runs(versions: Sequence[InUse], system: str) -> list[str]:
+    """Warn that a removal took the last run of this system's version in use."""
+    gone = [row for row in versions if row["system"] == system and not row["has_runs"]]
+    return [_WITHOUT_RUNS.format_map(row) for row in gone]

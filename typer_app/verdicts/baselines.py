@@ -84,24 +84,3 @@ def shipped_run(scorings: Sequence[Scoring], shipment: Shipment, like: Scoring) 
     alike = selection.most_like(runs, like)
     accepted = [run for run in alike if run.date <= shipment.measured_on]
     return selection.scored_like(scorings, accepted[-1] if accepted else alike[0], like)
-
-
-def baseline(scorings: Sequence[Scoring], scoring: Scoring) -> Scoring | None:
-    """A custom vocabulary is set against its own raw system, anything else against its past."""
-    raw = [
-        each
-        for each in scorings
-        if each.is_primary and each.run == scoring.run and not each.custom_vocabulary
-    ]
-    if scoring.custom_vocabulary and raw:
-        return selection.scored_like(scorings, selection.most_like(raw, scoring)[-1], scoring)
-    return selection.previous_version(scorings, scoring)
-
-
-def dated_baseline(scorings: Sequence[Scoring], scoring: Scoring) -> Scoring | None:
-    """Chosen among what had arrived at the time, so that later ingests do not change it."""
-    known = [s for s in scorings if s.system == scoring.system and s.arrival <= scoring.arrival]
-    firsts = {each.run_id: each.scoring_id for each in reversed(known)}
-    then = [replace(each, is_primary=firsts[each.run_id] == each.scoring_id) for each in known]
-    found = baseline(then, scoring)
-    return found and next(each for each in known if each.scoring_id == found.scoring_id)

@@ -69,7 +69,7 @@ class Decision:
     policy: list[Row] = field(default_factory=list)
     notice: str | None = None
     cautions: list[str] = field(default_factory=list)
-    caution_codes: list[Caution] = field(default_factory=list)  # one for each of `cautions`
+    caution_codes: list[Caution] = field(default_factory=list)  # what `cautions` was written from
     uncovered: list[str] = field(default_factory=list)  # the languages that no rule names
     # What it was made on. It stands only while these do.
     scoring_id: int | None = None

@@ -132,7 +132,7 @@ def _checked(baseline: Baseline, candidate: Scoring, settings: Settings) -> Base
         return baseline
     if run.run_id == candidate.run_id:
         return replace(baseline, lack="same_run")
-    if reasons := comparability.reasons_against(run, candidate, settings.compare.same_period_days):
+    if reasons := comparability.reasons_against(run, candidate, settings.compare):
         return replace(baseline, lack="not_comparable", explanation=str(reasons[0]))
     return baseline
 
