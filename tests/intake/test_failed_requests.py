@@ -34,6 +34,7 @@ ERRORS = [
     "[ERROR] could not reach the server",
     "[transcription failed]",
     "2026-03-01 10:00:01,120 ERROR: no answer",
+    "Sorry, that key is invalid: sk-zq81secret",
     "API error: quota exhausted",
     "Request timed out.",
     "Erreur : délai dépassé",

@@ -4,6 +4,8 @@ The text often differs in every row, so it is known by its form. People also spe
 text of that form is still speech if its reference says much the same.
 """
 
+from collections.abc import Sequence
+
 import polars as pl
 from rapidfuzz import fuzz, utils
 
@@ -18,7 +20,8 @@ _PRINTED_OPENINGS = (
     r"[\W_]*(?:[A-Z]+[ _]){0,2}(?:ERROR|ERR|FAILED|FAILURE|EXCEPTION|TIMEOUT|FATAL)"
     rf"(?:_[A-Z_]|\s*[:|]|\W+{_STATUS}\b)",
     r"(?:[A-Z]+_)+(?:ERROR|FAILED|FAILURE|TIMEOUT)\b",
-    rf"(?i)[\[<(](?:\w+[ _]){{0,2}}(?:{_TROUBLE}|timed out|errno|winerror)(?:\b[^\]>)]*)[\]>)]\s*$",
+    rf"(?i)[\[<(](?:\w+[ _]){{0,2}}(?:{_TROUBLE}|timed out|errno|winerror)"
+    r"(?:[ :_-][^\]>)]*)?[\]>)]\s*$",
     r"(?i)[\[<](?:error|errno [0-9-]+|winerror [0-9]+)[\]>]",
     r"\W*(?:\w+\.)*[A-Z][A-Za-z0-9]+(?:Error|Exception|Timeout)\b",  # the class of an exception
     r"(?:\w+\.)+(?:errors?|exceptions?)\.\w+|HTTPS?ConnectionPool\(|<_\w+RpcError",
@@ -33,11 +36,12 @@ _PRINTED_OPENINGS = (
     r"|PERMISSION_DENIED|ECONN[A-Z]+|ETIMEDOUT|(?:rate_limit|invalid|insufficient|server)_[a-z]+)",
     rf"{_STATUS} (?:UNAVAILABLE|INTERNAL|UNAUTHENTICATED)[.:]",
 )
-# A request's id or a key, after a word of trouble near the start.
-_PRINTED_LATER = (
-    rf"(?is).{{0,80}}(?:{_TROUBLE}|timed out|invalid|incorrect|denied|unauthori[sz]ed|exceeded"
-    rf"|\b{_STATUS}\b).{{0,300}}(?:\breq_\w|\brequest[_-]id\b|\bsk[-_][\w*-]{{8}}|\bapi_?key=)"
+# Whatever its form, a short text is an error if it has a sign of trouble and a request's id or key.
+_ID_OR_KEY = r"req_[0-9A-Za-z]|[Rr]equest[_-]?I[Dd]|request[_-]id|(?-u:\b)sk[-_]\S{8}|api_?key="
+_SIGN_OF_TROUBLE = (
+    rf"(?i){_TROUBLE}|timed out|invalid|incorrect|denied|unauthori[sz]ed|exceeded|{_STATUS}"
 )
+_LONGEST_ERROR = 2_000  # bytes
 _HTTP_REASONS = (
     "bad request|unauthori[sz]ed|payment required|forbidden|not found|request time-?out"
     "|(?:payload|request entity) too large|unsupported media type|unprocessable"
@@ -64,10 +68,16 @@ _WORDED_OPENINGS = (
     rf"(?:{_STATUS}\W+)?(?:{_STOCK_PHRASES})\b",
     rf"{_STATUS}\W+(?:{_HTTP_REASONS})\b",
 )
-_PRINTED = (
-    rf"^\s*{_LOG_TIME}(?:{'|'.join(f'(?:{form})' for form in _PRINTED_OPENINGS)}|{_PRINTED_LATER})"
-)
-_WORDED = rf"(?i)^\W*(?:{'|'.join(_WORDED_OPENINGS)})"
+
+
+def _opening(start: str, forms: Sequence[str]) -> str:
+    """Join the forms into one pattern. With ASCII word boundaries it is many times as fast."""
+    pattern = f"^{start}(?:{'|'.join(f'(?:{form})' for form in forms)})"
+    return pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", r"(?-u:\w)")
+
+
+_PRINTED = _opening(rf"\s*{_LOG_TIME}", _PRINTED_OPENINGS)
+_WORDED = _opening(r"(?i)\W*", _WORDED_OPENINGS)
 _ONE_WORD = rf"(?i)^\W*(?:{_TROUBLE}|timed out)\W*$"
 
 _ALIKE = 60  # percent of characters in common; unrelated sentences have about 40
@@ -79,12 +89,15 @@ _LONGEST_LABEL = 40  # characters
 
 def has_error_form(text: pl.Expr) -> pl.Expr:
     """Test whether each text has the form of an error, whatever was said."""
-    return text.str.contains(f"(?:{_PRINTED})|(?:{_WORDED})|(?:{_ONE_WORD})")
+    return is_printed_error(text) | text.str.contains(_WORDED) | text.str.contains(_ONE_WORD)
 
 
 def is_printed_error(text: pl.Expr) -> pl.Expr:
     """Test whether each text is an error in a form that only a program writes."""
-    return text.str.contains(_PRINTED)
+    with_id = pl.when(text.str.contains(_ID_OR_KEY), text.str.len_bytes() < _LONGEST_ERROR).then(
+        text
+    )
+    return text.str.contains(_PRINTED) | with_id.str.contains(_SIGN_OF_TROUBLE).fill_null(False)
 
 
 def is_error_message(label: pl.Expr) -> pl.Expr:
