@@ -7,8 +7,6 @@ from typing import Any
 NOTHING = "–"
 TOO_UNEVEN = "this sample cannot tell"
 _WIDEST_TELLING = 3  # 300 points
-METRIC_NAMES = {"wer": "word error rate", "cer": "character error rate"}
-METRIC_UNITS = {"wer": "words", "cer": "characters"}
 VERDICT_LABELS = {
     "better": "better",
     "worse": "worse",
@@ -41,6 +39,11 @@ class Metric:
         """Name the rate of several languages together, which is MER only if each of theirs is."""
         return Metric.of(column, "mixed" if set(word_units) == {"mixed"} else None)
 
+    @property
+    def term(self) -> str:
+        """Give its key in the site's glossary."""
+        return self.label.lower()
+
     def per_hundred(self, rate: float) -> str:
         errors = f"{rate * 100:.0f}" if rate >= 0.1 else f"{rate * 100:.1f}"
         return f"{errors} errors per 100 {self.unit}"
@@ -68,16 +71,8 @@ def percent(rate: float | None, digits: int = 1) -> str:
     return ">9,999%" if rate >= 100 else f"{_hundredfold(rate):,.{digits}f}%"
 
 
-def metric_name(metric: str, word_unit: str | None = None) -> str:
-    return Metric.of(metric, word_unit).name
-
-
 def metric_label(metric: str, word_unit: str | None = None) -> str:
     return Metric.of(metric, word_unit).label
-
-
-def with_metric(name: str, metric: str, word_unit: str | None = None) -> str:
-    return Metric.of(metric, word_unit).mark(name)
 
 
 def language_label(row: Mapping[str, Any]) -> str:
@@ -119,10 +114,6 @@ def signed_interval(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return "no interval"
     return TOO_UNEVEN if is_too_wide(low, high) else f"{signed(low)} to {signed(high)}"
-
-
-def per_hundred(rate: float, metric: str, word_unit: str | None = None) -> str:
-    return Metric.of(metric, word_unit).per_hundred(rate)
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

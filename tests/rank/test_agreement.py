@@ -24,7 +24,7 @@ def runs_of(seed):
     rng = random.Random(seed)
     hardness = {tag: [rng.randrange(3, 12) for _ in range(SPEAKERS)] for tag in LANGUAGES}
     for name, flaw in zip(NAMES, [None, "fails", "lacks", "skips" if seed else None], strict=True):
-        skill = {tag: rng.choice([0, 1, 3, 4, 5, 9]) for tag in LANGUAGES}
+        skill = {tag: rng.choice([0, 1, 1, 2, 2, 5, 9]) for tag in LANGUAGES}
         errors = {
             tag: [hard + skill[tag] + rng.randrange(3) for hard in hardness[tag]]
             for tag in LANGUAGES

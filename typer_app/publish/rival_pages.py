@@ -64,7 +64,7 @@ def _answer(ranked: Ranking) -> Values:
         "sentence": ranked.sentence,
         "alerts": ranked.alerts,
         "systems": len(ranked.names),
-        "metric": overall.metric,
+        "metric": overall.named_metric.term,
         "metric_name": _rate_name(overall),
         "places": [vars(each) for each in overall.rated],
         "not_covered": [each.name for each in overall.standing("not_covered")],

@@ -6,7 +6,7 @@ from typer_app.languages import language_name
 from typer_app.report import columns
 from typer_app.report.section import Block, Heading, Paragraph, Section, Table
 from typer_app.verdicts.language_id import LanguageId
-from typer_app.wording import signed, with_metric
+from typer_app.wording import signed
 
 
 def section(found: LanguageId, names: Mapping[str, str]) -> Section | None:
@@ -22,7 +22,7 @@ def section(found: LanguageId, names: Mapping[str, str]) -> Section | None:
         costs = [
             columns.name(
                 "Language",
-                lambda row: with_metric(named(row["language"]), row["primary_metric"]),
+                lambda row: found.metrics[row["language"]].mark(named(row["language"])),
             ),
             columns.text("Duration", "duration_bucket", otherwise="all"),
             columns.points("Cost, points", "cost", "cost_low", "cost_high"),

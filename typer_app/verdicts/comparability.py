@@ -195,13 +195,16 @@ def _rescore_command(baseline: Scoring, candidate: Scoring) -> str:
 
 
 def confounders(baseline: Scoring, candidate: Scoring) -> list[str]:
+    return differing_conditions(baseline, candidate) + gaps(baseline, candidate)
+
+
+def differing_conditions(baseline: Scoring, candidate: Scoring) -> list[str]:
     before, after = baseline.conditions, candidate.conditions
-    found = [
+    return [
         f"{key}: {before.get(key, 'not declared')} → {after.get(key, 'not declared')}"
         for key in sorted(before | after)
         if not _is_same_value(before.get(key), after.get(key))
     ]
-    return found + gaps(baseline, candidate)
 
 
 def gaps(*scorings: Scoring | None) -> list[str]:

@@ -44,14 +44,11 @@ def compare(
     store: Store,
     baseline: Scoring,
     candidate: Scoring,
-    settings: CompareSettings | int = 30,
+    settings: CompareSettings,
     *,
-    same_period_days: int = 0,
     bootstrap_seed: int | None = None,
     with_utterances: bool = True,
 ) -> Comparison:
-    if isinstance(settings, int):
-        settings = CompareSettings(same_period_days=settings)
     pair, ids = Pair(baseline, candidate), (baseline.scoring_id, candidate.scoring_id)
     reasons = comparability.reasons_against(baseline, candidate, settings)
     table = None if reasons else pairs.differences(store, *ids)
@@ -66,6 +63,9 @@ def compare(
     # A regression that the baseline's failed requests hide, though they do not reverse the order.
     may_hide = overall.verdict not in ("worse", "unsettled", "not_covered")
     transcribed = pairs.where_transcribed(store, *ids) if may_hide else None
+    confounders = comparability.confounders(baseline, candidate)
+    if overall.verdict == "not_covered":  # what is missing there is left out, not scored
+        confounders = comparability.differing_conditions(baseline, candidate)
     element_table = pairs.element_differences(store, *ids)
     kinds = pairs.as_differences(element_table)
     attribution_table = transcript_queries.attribution_difference(store, *ids)
@@ -74,7 +74,7 @@ def compare(
         candidate,
         comparable=True,
         reasons=[],
-        confounders=comparability.confounders(baseline, candidate),
+        confounders=confounders,
         method=sentences.method(bootstrap_seed, overall.interval_unit or "speaker"),
         overall=overall,
         macro=macro,

@@ -29,7 +29,7 @@ class Entrants:
 
 def entrants(
     scorings: Sequence[Scoring],
-    settings: CompareSettings | int,
+    settings: CompareSettings,
     *,
     runs: Sequence[str] = (),
     test_sets: Sequence[str] = (),
@@ -37,8 +37,6 @@ def entrants(
     normalizer: str | None = None,
 ) -> list[Entrants]:
     """For each test set, the named runs, or else each system's latest version on it."""
-    if isinstance(settings, int):
-        settings = CompareSettings(same_period_days=settings)
     for name in test_sets:
         selection.check_test_set(scorings, name)
     offered: dict[str, list[Scoring]] = defaultdict(list)

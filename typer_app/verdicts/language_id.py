@@ -10,7 +10,7 @@ from typer_app.store.detection import BUCKETS, Cost, Mistake
 from typer_app.store.metrics import metric_of
 from typer_app.store.published import QueryResult
 from typer_app.verdicts.comparability import confounders, days_apart, differing
-from typer_app.wording import percent, points, signed, signed_interval
+from typer_app.wording import Metric, percent, points, signed, signed_interval
 
 SHORT = BUCKETS[0]
 _HIDDEN = {
@@ -38,6 +38,7 @@ class LanguageId:
     mistakes: list[Mistake]  # the commonest first
     cost_table: QueryResult | None = field(default=None, repr=False)
     mistake_table: QueryResult | None = field(default=None, repr=False)
+    metrics: dict[str | None, Metric] = field(default_factory=dict, repr=False)  # of the costs
 
 
 def language_id(
@@ -72,27 +73,27 @@ def language_id(
     also = confounders(forced, detected)
     if days_apart(forced, detected) > same_period_days:
         also.append(f"date: {forced.date} → {detected.date}")
-    note = _release_note(
-        store, detected, costs
-    ) + f" This also differed: {'; '.join(also)}." * bool(also)
+    metrics = {
+        tag: metric_of(store, detected.scoring_id, column, [tag] if tag else [])
+        for tag, column in {row["language"]: row["primary_metric"] for row in costs}.items()
+    }
+    note = _release_note(costs, metrics)
+    if also:
+        note = f"{note} This also differed: {'; '.join(also)}."
     doubt = None
     if mistake_table is not None and not any(row["short_utterances"] for row in mistakes):
         doubt = "It reported the right language for every one of them, so look for another cause."
     elif also:
         doubt = "The two runs differ in more than the language mode, so the cause is open."
     diagnosis = _diagnosis(store, costs, doubt)
-    return LanguageId(note, None, diagnosis, costs, mistakes, cost_table, mistake_table)
+    return LanguageId(note, None, diagnosis, costs, mistakes, cost_table, mistake_table, metrics)
 
 
-def _release_note(store: Store, detected: Scoring, costs: list[Cost]) -> str:
-    def rate_name(row: Cost) -> str:
-        languages = [row["language"]] if row["language"] else []
-        return metric_of(store, detected.scoring_id, row["primary_metric"], languages).name
-
+def _release_note(costs: list[Cost], metrics: dict[str | None, Metric]) -> str:
     total = costs[0]
     note = (
         f"Detecting the language instead of being told it takes the "
-        f"{rate_name(total)} from {percent(total['forced_rate'])} to "
+        f"{metrics[total['language']].name} from {percent(total['forced_rate'])} to "
         f"{percent(total['detected_rate'])}: {signed(total['cost'])} points "
         f"({signed_interval(total['cost_low'], total['cost_high'])})"
     )
@@ -106,7 +107,7 @@ def _release_note(store: Store, detected: Scoring, costs: list[Cost]) -> str:
     for row in worst.values():
         if row["cost"] > 0:
             note += f". In {language_name(row['language'] or '')} it adds {points(row['cost'])} "
-            note += f"to the {rate_name(row)}"
+            note += f"to the {metrics[row['language']].name}"
     return f"{note}."
 
 
