@@ -1,5 +1,7 @@
 """Charts of causes: each language's points, and the waterfall of a change."""
 
+from collections.abc import Collection
+
 from markupsafe import Markup
 
 from typer_app.measures.causes.names import CAUSE_LABELS
@@ -17,9 +19,13 @@ def keys(by_language: QueryResult) -> list[tuple[int, str]]:
     return [*enumerate(leading, 1), (len(SERIES), rest)]
 
 
-def by_language(result: QueryResult) -> Markup:
-    """Each language's rate as one bar, in a part for each leading cause."""
-    languages, legend = result.rows[:MOST_ROWS], keys(result)
+def by_language(result: QueryResult, silent: Collection[str] = ()) -> Markup:
+    """Each language's rate as one bar, in a part for each leading cause.
+
+    The `silent` languages have no output, and so no bar.
+    """
+    languages = [row for row in result.rows if row["language"] not in silent][:MOST_ROWS]
+    legend = keys(result)
     rules: list[Datum] = []
     labels, said = [], []
     for at, row in enumerate(languages):

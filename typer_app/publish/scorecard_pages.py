@@ -46,7 +46,8 @@ class ScorecardPages:
         part = self._rendered(page, "scorecard.html", baseline, ruling=ruling, shipment=None)
         against = self._against(baseline)["comparison"] if baseline else None
         below = language_pages.of_scorecard(source, card, against, self._quoted, self._breakdowns)
-        brief = {"headline": card.headline, "metric": vars(card.metric)}
+        metric = vars(card.metric) | {"term": card.metric.term}
+        brief = {"headline": card.headline, "metric": metric}
         summary: Values = {"total": card.total | brief, "languages": card.languages}
         summary["withheld"] = self._breakdowns.withheld
         return Part(part.files | below.files, part.quoted + below.quoted, summary)
