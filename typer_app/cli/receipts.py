@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from typer_app.cli import cards
 from typer_app.cli.document import Blocks, Grid
+from typer_app.language_modes import mode_name
 from typer_app.report.section import Bullets, Heading, Paragraph
 from typer_app.wording import NOTHING, counted, joined, percent, shortened
 
@@ -139,7 +140,8 @@ def runs(rows: list[RunSummary]) -> Grid:
         primary = " (primary)" * (has_others and row["is_primary"])
         namesakes = [other for other in rows if _NAMING(other) == _NAMING(row)]
         signature = f" {row['signature']}" * (len(namesakes) > 1)
-        return f"{row['language_mode']}, {row['normalizer']}{signature}{primary}{vocabulary}"
+        mode = mode_name(row["language_mode"], row["language_mode_stated"])
+        return f"{mode}, {row['normalizer']}{signature}{primary}{vocabulary}"
 
     def rates(row: RunSummary) -> list[str]:
         if row["primary_metric"] == "cer":
