@@ -12,8 +12,7 @@ create table base.shipments (
     earlier_versions varchar[] not null
 );
 
--- True where a service answered with an error, and otherwise null. The hypothesis is then empty,
--- unless an earlier release stored and scored the error's text.
+-- True where a service answered with an error, and otherwise null. The hypothesis is then empty.
 alter table base.hypotheses add column failed boolean;
 
 -- Whether the user or the file gave the language mode. Earlier releases did not record it.
