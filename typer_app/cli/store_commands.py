@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import console
+from typer_app.cli import console, shipping
 from typer_app.cli import options as o
 from typer_app.cli.document import Grid, printable
 from typer_app.cli.options import Text, Texts, argument, flag, option
@@ -95,6 +95,7 @@ def remove(
     """Delete one run from every revision, with its scorings and gate decisions."""
     with console.opened(context) as workspace:
         gone = workspace.remove(**o.keywords(context))
+        in_use = workspace.list().in_use if run and not spot_check else []
     if spot_check:
         console.say(f"Removed the spot check of {run}, dated {gone['date']}.")
     elif revision is not None:
@@ -108,7 +109,7 @@ def remove(
             vocabulary = gone["custom_vocabulary"] or "none"
             what += f", language {gone['language_mode']}, vocabulary {vocabulary}"
         console.say(f"Removed {what}, dated {gone['date']}.")
-    console.remark(gone.get("notes", ()))
+    console.remark([*gone.get("notes", ()), *shipping.without_runs(in_use, gone.get("system", ""))])
     console.suggest(context, "build")
 
 
