@@ -7,7 +7,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from typer_app.store import forgetting, removal, schema
+from typer_app.store import clusters, forgetting, removal, schema
 from typer_app.store.connection import Row, Store
 from typer_app.store.forgetting import EVERYWHERE, Mark
 from typer_app.text.words import split_unspaced
@@ -138,6 +138,9 @@ def _delete_utterances(store: Store, day: datetime.date) -> None:
             )
     store.execute(schema.statement("amend_scorings"))
     _remove_what_is_empty(store)
+    amended = "select test_set_id from base.test_sets semi join withdrawn using (test_set_id)"
+    for test_set_id in store.values(amended):
+        clusters.regroup(store, test_set_id)
 
 
 def _remove_what_is_empty(store: Store) -> None:
