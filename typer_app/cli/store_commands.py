@@ -81,6 +81,55 @@ def restore(
     console.suggest(context, "list", "build")
 
 
+def merge(
+    context: typer.Context,
+    source: Annotated[
+        Path, argument("STORE_OR_EXPORT", "A results.duckdb, its workspace, or an export.")
+    ],
+    as_json: o.Json = False,
+) -> None:
+    """Add another store's runs to this one. The other store is only read.
+
+    \b
+    scorecard merge job-1/results.duckdb
+    scorecard merge exported-folder
+    """
+    with console.opened(context) as workspace:
+        merged = workspace.merge(source)
+    if as_json:
+        console.print_json(merged)
+        return
+    amounts = {
+        "run": len(merged.runs),
+        "second transcription": len(merged.transcribers),
+        "test set revision": merged.revisions,
+        "scoring": merged.scorings,
+        "gate decision": merged.gate_decisions,
+        "shipment": merged.shipments,
+        "spot check": merged.spot_checks,
+    }
+    added = [counted(amount, noun) for noun, amount in amounts.items() if amount]
+    console.say(
+        f"Added {joined(added)} from {source}." if added else f"Nothing in {source} is new."
+    )
+    for name in merged.runs:
+        console.say(f"  {name}")
+    if merged.known_runs:
+        console.say(f"This store already had {counted(merged.known_runs, 'run')} of that one.")
+    if merged.left_out_utterances:
+        utterances = counted(merged.left_out_utterances, "utterance")
+        console.say(f"Left out {utterances} of forgotten people. The other store still has them.")
+    if merged.has_withdrawn:
+        console.say(
+            f"Withdrew {counted(merged.withdrawn_utterances, 'utterance')} and "
+            f"{counted(merged.withdrawn_spot_check_items, 'spot check element')} here, of people "
+            "whom the other store has forgotten."
+        )
+    _say_cleared(merged.deleted_backups, merged.cleared_sites)
+    console.remark(merged.notes)
+    console.suggest(context, "list", "build")
+
+
 def remove(
     context: typer.Context,
     run: Annotated[Text, argument("RUN", "SYSTEM@VERSION. It must fit exactly one run.")] = None,
