@@ -32,6 +32,7 @@ from typer_app.verdicts.selection import Selector
 if TYPE_CHECKING:
     import polars as pl
 
+    from typer_app.intake.merging import Merged
     from typer_app.intake.receipt import Receipt
     from typer_app.intake.request import Request
     from typer_app.intake.review import Review
@@ -415,6 +416,18 @@ class Workspace:
     def restore(self, folder: Location) -> Names:
         """Rebuild the store from an export. Returns any analyst's views that no longer bind."""
         return archive.restore(self._database, Path(folder))
+
+    def merge(self, source: Location) -> Merged:
+        """Add all that another store, workspace or export holds, or nothing. It is only read."""
+        from typer_app.intake.merging import merge
+        from typer_app.intake.recipe import Choice
+        from typer_app.publish import discard_generated
+
+        choice = Choice(None, self._settings(), self.folder)
+        merged = merge(self._database, Path(source), choice, self._progress, datetime.date.today())
+        if merged.has_withdrawn:
+            return with_changes(merged, cleared_sites=discard_generated(self.folder))
+        return merged
 
     def remove(
         self,

@@ -80,6 +80,7 @@ for command in (
     store_commands.sql,
     store_commands.export,
     store_commands.restore,
+    store_commands.merge,
     store_commands.remove,
     store_commands.forget,
 ):
