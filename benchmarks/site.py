@@ -94,6 +94,9 @@ def main() -> None:
     arguments = parser.parse_args()
     folder = arguments.folder or Path(tempfile.mkdtemp())
     workspace, rows = Workspace(folder), references(arguments.utterances)
+    # Quoting is the slower case.
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "scorecard.toml").write_text('[site]\ntranscripts = "examples"\n')
     for version in range(1, arguments.versions + 1):
         ingest(workspace, rows, version)
     timed_build(folder, f"{arguments.versions} versions of {len(rows):,} utterances")

@@ -16,7 +16,7 @@ from typer_app.publish.masking import MASK, Mask
 
 @pytest.fixture(scope="module")
 def mask():
-    return Mask(number_words(["fr", "ar", "zh", "de"]))
+    return Mask(number_words(["fr", "ar", "zh", "de", "th"]))
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,7 @@ def test_a_card_is_masked_however_it_is_written(mask, card):
         "order 1234 5678 9012 3456",
         "in 2018 2019 2020 2021",
         "four hundred fifty two thousand three hundred twenty one dollars",
+        "บรรดาเพื่อนนักมวยปล้ำยังแสดงความชื่นชมสรรเสริญลูนาอีกด้วย",
         "from $4,512,000 to $4,733,000",
     ],
 )

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import regex
 
-from typer_app.text.letters import UNSPACED
 from typer_app.text.numbers.speech import habits_of
 from typer_app.text.numbers.spelling import spellings
 from typer_app.text.numbers.writing import ascii_digits, number_languages
@@ -17,7 +16,7 @@ FEWEST_DIGITS, _MOST_DIGITS = 13, 19
 _USUAL_DIGITS = (15, 16)
 _MOST_WORDS_BETWEEN = 2  # as in "4111 and then 1111"
 _ISSUER = regex.compile(r"[3-6]|2[2-7]|8[12]|9792")
-_WORD = regex.compile(rf"\d+|[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+", regex.V1)
+_WORD = regex.compile(r"\d+|\p{Han}|[[\p{L}\p{M}]--\p{Han}]+", regex.V1)
 _REPEATS = {"double": 1, "triple": 2}  # how many more of the next digit
 # From 0 to 9, where the Unicode CLDR has no rules. A slash separates spellings. Model-written.
 _DIGIT_WORDS = {
