@@ -136,7 +136,7 @@ def changes(comparison: Comparison) -> Iterator[Block]:
         shown = [
             columns.name(capitalized(dimension), "value"),
             columns.points("Difference, points", "difference"),
-            columns.verdict(),
+            columns.paired_verdict(comparison),
             *columns.sides(comparison),
         ]
         yield Heading(f"By {dimension}")
