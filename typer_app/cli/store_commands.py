@@ -156,7 +156,9 @@ def remove(
             what += f" ({noun} {joined([str(number) for number in numbers])})"
         if run:
             vocabulary = gone["custom_vocabulary"] or "none"
-            what += f", language {gone['language_mode']}, vocabulary {vocabulary}"
+            # Only detection is named, since "forced" may be no more than an assumption.
+            what += ", language detected" if gone["language_mode"] == "detected" else ""
+            what += f", vocabulary {vocabulary}"
         console.say(f"Removed {what}, dated {gone['date']}.")
     console.remark([*gone.get("notes", ()), *shipping.without_runs(in_use, gone.get("system", ""))])
     console.suggest(context, "build")
