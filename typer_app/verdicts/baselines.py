@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typer_app.store.catalog import Scoring
 from typer_app.store.shipments import Shipment
 from typer_app.verdicts import selection
+from typer_app.verdicts.overtaken import measurement
 from typer_app.verdicts.standing import Standings
 
 
@@ -27,6 +28,14 @@ class Baselines:
             other
             for other in self.scorings
             if other.system == scoring.system and other.arrival <= scoring.arrival
+        ]
+        # `revise` copies runs one by one, so a known run's copy may arrive just after this one.
+        uncopied = {measurement(old) for old in known}
+        uncopied -= {measurement(old) for old in known if old.sample == scoring.sample}
+        known += [
+            copy
+            for copy in self.scorings
+            if copy.sample == scoring.sample and measurement(copy) in uncopied
         ]
         firsts = {other.run_id: other.scoring_id for other in reversed(known)}
         then = [replace(old, is_primary=firsts[old.run_id] == old.scoring_id) for old in known]
