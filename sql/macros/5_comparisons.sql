@@ -214,7 +214,7 @@ with _the_pair as (from _pair(old_id, new_id)),
 
 _all_elements as (from _paired_elements('_the_pair')),
 
-_elements as (
+_elements as materialized (
     select *, unnest([element_type, '']) as slice, 1 as stratum, 1 as weight
     from _where_covered('_all_elements', old_id, new_id)
 ),
@@ -232,6 +232,7 @@ _floors as (
 _tests as (
     select *, case when count(*) over () = 2 then slice else '' end as family
     from _differences('_elements') left join _floors using (slice)
+    left join _transcribed_rates('_elements', [old_id, new_id]) using (baseline_id, candidate_id, slice)
 )
 
 -- A share cannot move by more than the whole.
@@ -243,9 +244,15 @@ select
     case when high > 1 then 1 else high end as high,
     p_value,
     floor,
-    case when is_alike then verdict else 'not_comparable' end as verdict,
+    case
+        when not is_alike then 'not_comparable'
+        when _is_reversed(verdict, difference, transcribed_difference, noise) then 'unsettled'
+        else verdict
+    end as verdict,
     clusters,
     interval_unit,
-    size as elements
+    size as elements,
+    baseline_where_transcribed,
+    candidate_where_transcribed
 from _judged('_tests') cross join _the_pair
 order by element_type is null, elements desc, element_type;

@@ -89,6 +89,24 @@ def test_a_reversal_on_the_traffic_mix_counts_though_the_pooled_order_stands(sto
     ]  # fmt: skip
 
 
+def test_failed_requests_do_not_decide_who_loses_more_elements(workspace):
+    def run(system, heard):
+        rows = [
+            {"reference": f"pay {100 + n} now", "hypothesis": heard(n), "speaker": f"s{n % 20}"}
+            for n in range(200)
+        ]
+        return run_of(rows, system=system, language="en")
+
+    add_all(
+        workspace,
+        run("steady", lambda n: "pay 7 now" if n < 20 else f"pay {100 + n} now"),
+        run("failing", lambda n: "" if n >= 120 else f"pay {100 + n} now"),
+    )
+    lost = workspace.compare("steady@1", "failing@1").elements[0]
+    assert (lost.verdict, lost.baseline, lost.candidate) == ("unsettled", approx(0.1), approx(0.4))
+    assert (lost.baseline_where_transcribed, lost.candidate_where_transcribed) == (approx(1 / 6), 0)
+
+
 def test_a_language_that_was_never_run_has_no_rate(stored):
     result = stored.compare("whole@1", "partial@undisclosed")
     assert [

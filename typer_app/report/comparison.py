@@ -31,7 +31,8 @@ def section(comparison: Comparison) -> Section:
 def opening(comparison: Comparison) -> Iterator[Block]:
     yield Paragraph(comparison.sentence, tone="answer")
     yield Paragraph(comparison.exceptions, tone="alert")
-    yield Paragraph(comparison.failures)
+    if comparison.overall.verdict != "unsettled":  # or the answer has those figures already
+        yield Paragraph(comparison.failures)
     yield Paragraph(comparison.uncertain_sizes)
     yield Paragraph(" ".join(comparison.cautions))
     yield Bullets(comparison.reasons)

@@ -56,7 +56,7 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
         # A language that was never run would count as all lost.
         if not overall.of(row["scoring_id"]).is_covered:
             return Cell(NOTHING, "not covered")
-        counts_lost = row["missing"] and not row["skips_missing"]
+        counts_lost = row["failed"] or (row["missing"] and not row["skips_missing"])
         warnings = ["missing ones count as lost"] if counts_lost else []
         return replace(columns.rate("", "intact_rate").cell(row), warnings=warnings)
 
@@ -69,6 +69,8 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
         *[columns.count("Not transcribed", "missing")] * has("missing"),
         *[columns.count("Left empty", "empty")] * has("empty"),
     ]
+    if has("failed"):
+        shown.append(columns.count("Failed requests", "failed"))
     system = columns.name("System", lambda row: Link(names[row["scoring_id"]], row["scoring_id"]))
     blocks: list[Block] = [
         _on_elements(rows),

@@ -137,8 +137,14 @@ def reversals(languages: Sequence[Contest]) -> list[str]:
     """Give both pairs of figures for each language in which failed requests decide the order."""
     if len(languages) < 2:
         return []
+    unsettled = [row for row in languages if row.is_unsettled]
+    if len(unsettled) > _NAMED:
+        return [
+            f"In {len(unsettled)} languages, failed requests reverse the order, so no system is "
+            "called the best there. Comparing the two systems gives both pairs of figures."
+        ]
     sentences = []
-    for row in languages:
+    for row in unsettled:
         sentences += [
             f"In {row.language_name}, failed requests reverse the order, so no system is called "
             f"the best: {rival.name} has {percent(rival.rate)} against "
@@ -165,6 +171,9 @@ def gaps(ranked: Sequence[Scoring], overall: Contest, languages: Sequence[Contes
                 effect = "they are left out for every system"
             missing = counted(scoring.missing, "utterance")
             sentences.append(f"{place.name} has no transcript for {missing}; {effect}.")
+        if scoring.failed:
+            failed = counted(scoring.failed, "failed request")
+            sentences.append(f"{place.name} has {failed}; each counts as wholly wrong.")
     if unheard := [row for row in languages if not any(each.is_covered for each in row.systems)]:
         names = some([str(row.language_name) for row in unheard], "language")
         sentences.append(f"No system gave any output in {names}, which no ranking includes.")

@@ -13,11 +13,13 @@ Verdict = Literal[
 ]
 Scope = Literal["language", "macro", "micro"]
 
-_TESTED = "metric, baseline, candidate, difference,\n  low, high, p_value, floor, verdict"
+_TESTED = (
+    "metric, baseline, candidate, difference,\n  low, high, p_value, floor, verdict,\n"
+    "  baseline_where_transcribed, candidate_where_transcribed"
+)
 _CHANGES = Query(
     "change",
-    f"scope, language, label, {_TESTED},\n"
-    "  baseline_where_transcribed, candidate_where_transcribed",
+    f"scope, language, label, {_TESTED}",
     "paired_differences({baseline}, {candidate})",
     "scope, words desc, language",
     unlisted="clusters, interval_unit, word_unit",

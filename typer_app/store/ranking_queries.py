@@ -66,7 +66,7 @@ TRADE_OFFS = Query(
 CONCERNS = Query(
     "beyond-the-rate",
     "system, version, date, elements, intact_rate, intact_rate_low, intact_rate_high,\n"
-    "  runaways, runaway_share, runaway_share_low, runaway_share_high, missing, empty",
+    "  runaways, runaway_share, runaway_share_low, runaway_share_high, missing, empty, failed",
     "scorings\n"
     "left join (\n"
     "  select scoring_id, elements, intact_rate, intact_rate_low, intact_rate_high\n"

@@ -208,10 +208,16 @@ def differing_conditions(baseline: Scoring, candidate: Scoring) -> list[str]:
 
 
 def gaps(*scorings: Scoring | None) -> list[str]:
-    """Missing hypotheses move a rate without saying anything of the recognizer."""
-    return [
-        f"{each.run} has no transcript for {counted(each.missing, 'utterance')}, "
-        + ("left out of the figures" if each.skips_missing else "scored as all deleted")
-        for each in {each.run_id: each for each in scorings if each}.values()
-        if each.missing
+    """List missing hypotheses and failed requests, which say nothing of the recognizer."""
+    runs = {scoring.run_id: scoring for scoring in scorings if scoring}.values()
+    missing = [
+        f"{run.run} has no transcript for {counted(run.missing, 'utterance')}, "
+        + ("left out of the figures" if run.skips_missing else "scored as all deleted")
+        for run in runs
+        if run.missing
+    ]
+    return missing + [
+        f"{run.run} has {counted(run.failed, 'failed request')}, scored as all deleted"
+        for run in runs
+        if run.failed
     ]

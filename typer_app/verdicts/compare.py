@@ -24,7 +24,7 @@ class Comparison(Pair):
     macro: Difference
     sentence: str = ""
     exceptions: str | None = None  # the parts that go against the overall verdict
-    failures: str | None = None  # where failed requests make most of the gap
+    failures: str | None = None  # where failed requests reverse the gap or make most of it
     cautions: list[str] = field(default_factory=list)  # what else bounds the verdict
     languages: list[Difference] = field(default_factory=list)
     elements: list[Difference] = field(default_factory=list)  # in all, then by type

@@ -207,7 +207,7 @@ def loses_fewer_elements(
     if rival == leader:
         return None
     rows = pairs.as_differences(pairs.element_differences(store, leader, rival))
-    if not rows or rows[-1].p_value is None:
+    if not rows or rows[-1].verdict != "better" or rows[-1].p_value is None:
         return None
     # It was picked from among all the rivals, so the test is adjusted for their number.
     picked = replace(rows[-1], p_value=min(1, rows[-1].p_value * (len(known) - 1)))

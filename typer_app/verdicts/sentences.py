@@ -119,17 +119,17 @@ def exceptions(
             f"{percent(transcribed.baseline)}. For the others, the baseline has no transcript, or "
             "only a stand-in such as N/A."
         )
-    if overall.verdict == "unsettled":
-        parts.append(
-            f"On the utterances that both transcribed, the order is the reverse: "
-            f"{_where_transcribed(overall)}."
-        )
     parts += [_unsettled_languages(languages), *_uncovered_languages(pair, languages)]
     return " ".join(filter(None, parts)) or None
 
 
 def on_failures(overall: Difference) -> str | None:
-    """Give the second pair of figures where failed requests make most of a clear gap."""
+    """Give the second pair of figures where failed requests reverse a gap or make most of it."""
+    if overall.verdict == "unsettled":
+        return (
+            "Failed requests reverse the order. On the utterances that both transcribed, the "
+            f"{overall.named_metric.name} is {_where_transcribed(overall)}."
+        )
     if not overall.is_clear or overall.share_beyond_failures >= 0.5:
         return None
     return (
@@ -211,6 +211,12 @@ def _on_size(row: Difference) -> str:
 
 def on_elements(pair: Pair, lost: Difference) -> str:
     old, new = names(pair)
+    if lost.verdict == "unsettled":
+        return (
+            f"Failed requests decide whether {new} loses more or fewer decisive elements than "
+            f"{old}: {percent(lost.candidate)} against {percent(lost.baseline)} in all, but "
+            f"{_where_transcribed(lost)} on the utterances that both transcribed."
+        )
     more_or_fewer = "fewer" if (lost.difference or 0) < 0 else "more"
     finding = f"{new} loses {more_or_fewer} decisive elements than {old}"
     if lost.verdict == "within_noise":
