@@ -58,16 +58,13 @@ def revise(
     new = _next_revision(old, decided)
     new = replace(new, test_set_id=test_sets.save(store, new))
     wanted = _runs_of(store, name)
-    in_use = [*map(Recipe.of_stored, scorings.methods_in_use(store, old.test_set_id or 0))]
     for done, run in enumerate(wanted):
         progress(f"Scoring {run.name}", done, len(wanted))
-        run_id = copy_run(store, run, new)
-        if not isinstance(run_id, int):
-            notes.append(_STAYS[run_id].format(run=run.name, revision=run.revision))
-        elif run.is_human:
+        if (run_id := carry_run(store, run, new, choice, notes)) is None:
+            continue
+        if run.is_human:
             result.transcribers.append(run.name)
         else:
-            _score(store, run, run_id, new, _recipes(store, run, in_use, choice, notes))
             result.runs.append(RevisedRun(*(_summary(store, at) for at in (run.run_id, run_id))))
     if not result.runs and any(run.test_set_id == old.test_set_id for run in wanted):
         cause = "no run has a transcript of the utterances that it keeps"
@@ -79,6 +76,22 @@ def revise(
             f"{counted(gated, 'run')} again."
         )
     return replace(result, revision=new.revision)
+
+
+def carry_run(
+    store: Store, run: StoredRun, new: TestSet, choice: Choice, notes: list[str]
+) -> int | None:
+    """Copy a run to a later revision and score it as before. Return the copy's id, if any."""
+    run_id = copy_run(store, run, new)
+    if not isinstance(run_id, int):
+        notes.append(_STAYS[run_id].format(run=run.name, revision=run.revision))
+        return None
+    if not run.is_human:
+        ids = test_sets.revision_ids(store, new.name)
+        before = ids[max(number for number in ids if number < new.revision)]
+        in_use = [*map(Recipe.of_stored, scorings.methods_in_use(store, before))]
+        _score(store, run, run_id, new, _recipes(store, run, in_use, choice, notes))
+    return run_id
 
 
 def _next_revision(old: TestSet, decided: review.Decisions) -> TestSet:
