@@ -13,7 +13,7 @@ from typer_app.cli import options as o
 from typer_app.cli.document import Blocks, Grid
 from typer_app.cli.options import argument, option
 from typer_app.report.section import Paragraph
-from typer_app.wording import counted, joined, metric_label, percent
+from typer_app.wording import Metric, counted, joined, percent
 
 if TYPE_CHECKING:
     from typer_app.intake.revising import Revised, RevisedRun
@@ -91,4 +91,4 @@ def _rates(run: RevisedRun) -> list[str]:
     rates = (
         percent(each["micro_cer" if metric == "cer" else "micro_wer"]) for each in (run.before, now)
     )
-    return [name, str(now["date"]), metric_label(metric), *rates]
+    return [name, str(now["date"]), Metric.of(metric).label, *rates]
