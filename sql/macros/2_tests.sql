@@ -46,7 +46,8 @@ _subtracted as (
     select
         *,
         round(second_side - first_side, 14) + 0 as difference,
-        _t975(df) * se as margin,
+        -- That two systems lost the very same elements here does not show that they always would.
+        case when se = 0 and slice.metric = 'elements' then 3.69 * per_error else _t975(df) * se end as margin,
         squared_parts - list_dot_product(largest_parts, largest_parts) as rest_squared
     from _jackknife('_paired_cells')
     where first_side is not null and second_side is not null

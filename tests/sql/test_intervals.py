@@ -171,3 +171,18 @@ def test_intervals_of_a_share_respect_the_clustering(store, count):
     print(f"{count} speakers: {row['held']} of the intervals hold the true share")
     assert row["held"] >= 0.91
     assert 0 <= row["low"] < row["high"] <= 1
+
+
+@pytest.mark.parametrize("heard", ["i paid some euros", "i paid {} euros"])
+def test_the_same_outcome_for_four_elements_leaves_room_for_a_difference(workspace, heard):
+    rows = [
+        {"reference": f"i paid {n} euros", "hypothesis": heard.format(n), "speaker": f"s{n}"}
+        for n in range(20, 24)
+    ]
+    add_all(workspace, run_of(rows, "1", language="en"), run_of(rows, "2", language="en"))
+    row = workspace.compare("asr@1", "asr@2").elements[-1]
+    assert (row.difference, row.low, row.high) == approx((0, -3.69 / 4, 3.69 / 4))
+    assert (
+        workspace.sql("select min(intact_rate_high - intact_rate_low) from element_totals").item()
+        > 0.4
+    )
