@@ -221,21 +221,25 @@ order by dimension, language nulls first, metric, place, value;
 create or replace macro paired_group_differences(old_id, new_id, wanted, edges) as table
 with _the_pair as (from _pair(old_id, new_id)),
 
-_counts as (
+_counts as materialized (
     select counts.*, {'dimension': dimension, 'value': value, 'place': place} as slice, 1 as stratum, 1 as weight
-    from _paired_counts('_the_pair') as counts
+    from _compared_counts(old_id, new_id) as counts
     inner join _groups(new_id, wanted, edges) using (position)
     where metric = (select metric from _metrics() where scoring_id = new_id and language is null)
 ),
 
 _tests as (
     select unnest(slice), *, struct_extract(slice, 'dimension') as family, null::double as floor
-    from _differences('_counts')
+    from _differences('_counts') left join _transcribed_rates('_counts', [old_id, new_id]) using (baseline_id, candidate_id, slice)
 )
 
 select
     dimension, value, metric, baseline, candidate, difference, low, high, p_value,
-    case when is_alike then verdict else 'not_comparable' end as verdict,
-    clusters, interval_unit, size, place
+    case
+        when not is_alike then 'not_comparable'
+        when _is_reversed(verdict, difference, transcribed_difference, noise) then 'unsettled'
+        else verdict
+    end as verdict,
+    clusters, interval_unit, size, place, baseline_where_transcribed, candidate_where_transcribed
 from _judged('_tests') cross join _the_pair
 order by dimension, place, size desc, value;

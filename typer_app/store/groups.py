@@ -30,7 +30,8 @@ GAPS = Query(
 )
 CHANGES = Query(
     "group-change",
-    "dimension, value, metric, baseline, candidate, difference, low, high, p_value, verdict",
+    "dimension, value, metric, baseline, candidate, difference, low, high, p_value, verdict,\n"
+    "  baseline_where_transcribed, candidate_where_transcribed",
     f"paired_group_differences({{baseline}}, {{candidate}}, {_ARGUMENTS}",
     "place, size desc, value",
     unlisted="clusters, interval_unit",
