@@ -12,13 +12,16 @@ from dataclasses import dataclass, field
 import pytest
 from support import add_all, base_tables, run_of, settings, utterance
 
-from typer_app import Workspace
+from typer_app import ScorecardError, Workspace
 from typer_app.publish.addresses import of_scorings, of_version
 from typer_app.store import catalog
 
 LIMIT = 0.3
 WORDS = {f"speaker{at}": words for at, words in enumerate([40, 40, 50, 50, 60, 60])}
-COMMANDS = ["ingest", "replace", "rescore", "gate", "gate", "gate", "remove", "forget", "build"]
+COMMANDS = [
+    *("ingest", "replace", "rescore", "gate", "revise", "gate", "gate"),
+    *("remove", "forget", "forget", "build"),
+]
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Run:
     shouts: bool  # in capitals, so that every word is wrong under `none`
     normalizers: list[str] = field(default_factory=lambda: ["standard"])
     primary: str = "standard"
+    earlier: dict[int, tuple] = field(default_factory=dict)  # by revision: normalizers and primary
 
 
 class Model:
@@ -36,12 +40,27 @@ class Model:
         self.workspace, self.random = workspace, random.Random(seed)
         self.runs, self.speakers, self.versions = {}, list(WORDS), 0
         self.answers = []
+        # For each revision, the speakers whose reference has gained a word that no run has.
+        self.corrected = {1: []}
+        # Its speakers are other people with the same labels, and nothing may touch it.
+        others = [utterance(9, 1, speaker=label) for label in WORDS]
+        add_all(workspace, run_of(others, "0", system="bystander", test_set="other"))
 
-    def rate(self, version, normalizer):
+    @property
+    def revision(self):
+        return max(self.corrected)
+
+    def row(self, speaker, errors=0):
+        row = utterance(WORDS[speaker], errors, id=f"of-{speaker}", speaker=speaker, language="en")
+        row["reference"] += "".join(" more" for s in self.corrected[self.revision] if s == speaker)
+        return row | {"recording": f"call-{speaker}", "customer": f"Mx {speaker}"}
+
+    def rate(self, version, normalizer, revision):
         run, words = self.runs[version], sum(WORDS[speaker] for speaker in self.speakers)
         if run.shouts and normalizer == "none":
             return 1
-        return sum(run.errors[speaker] for speaker in self.speakers) / words
+        added = sum(speaker in self.speakers for speaker in self.corrected[revision])
+        return (sum(run.errors[speaker] for speaker in self.speakers) + added) / (words + added)
 
     def any_version(self):
         return self.random.choice(sorted(self.runs))
@@ -58,10 +77,10 @@ class Model:
         least = self.random.choice([1, 25])
         run.errors = {speaker: least + self.random.randrange(4) for speaker in WORDS}
         run.shouts = self.random.random() < 0.7
-        rows = [utterance(WORDS[s], run.errors[s], speaker=s, language="en") for s in WORDS]
+        rows = [self.row(speaker, run.errors[speaker]) for speaker in WORDS]
         for row in rows if run.shouts else ():
             row["hypothesis"] = row["hypothesis"].upper()
-        add_all(self.workspace, run_of(rows, version, **options))
+        add_all(self.workspace, run_of(rows, version, normalizer=run.primary, **options))
         self.runs[version] = run
         return version
 
@@ -76,7 +95,7 @@ class Model:
 
     def gate(self):
         version = self.any_version()
-        is_good = self.rate(version, self.runs[version].primary) <= LIMIT
+        is_good = self.rate(version, self.runs[version].primary, self.revision) <= LIMIT
         assert self.workspace.gate(f"asr@{version}").outcome == ("pass" if is_good else "fail")
         return version
 
@@ -87,55 +106,86 @@ class Model:
             del self.runs[version]
         return version
 
+    def revise(self):
+        speaker, sheet = self.random.choice(self.speakers), self.workspace.folder / "sheet.csv"
+        for run in self.runs.values():
+            run.earlier[self.revision] = [*run.normalizers], run.primary
+        self.corrected[self.revision + 1] = [*self.corrected[self.revision], speaker]
+        sheet.write_text(f"id,corrected\nof-{speaker},{self.row(speaker)['reference']}\n")
+        assert self.workspace.revise(sheet, test_set="calls").revision == self.revision
+
     def forget(self):
-        if len(self.speakers) > 4:
-            self.workspace.forget(self.speakers.pop(self.random.randrange(len(self.speakers))))
+        speaker = self.speakers.pop(self.random.randrange(len(self.speakers)))
+        with pytest.raises(ScorecardError, match="several test sets"):
+            self.workspace.forget(speaker)
+        whom = [
+            {"speaker": speaker.upper(), "test_set": "calls"},
+            {"recording": f"call-{speaker}"},
+            {"where": f"customer=mx {speaker}", "everywhere": True},
+        ]
+        assert self.workspace.forget(**self.random.choice(whom)).utterances == 1
+        stored = (self.workspace.folder / "data" / "results.duckdb").read_bytes()
+        assert f"call-{speaker}".encode() not in stored
 
     def build(self):
         site = self.workspace.build().path
         with self.workspace._database.reading() as store:
             scorings = catalog.scorings(store)
         addresses = of_scorings(scorings)
-        pages = [(addresses[each.scoring_id], each) for each in scorings]
-        pages += [(of_version("asr", each.version), each) for each in scorings if each.is_primary]
+        scorings = [scoring for scoring in scorings if scoring.system == "asr"]
+        pages = [(addresses[scoring.scoring_id], scoring) for scoring in scorings]
+        pages += [
+            (of_version("asr", scoring.version), scoring)
+            for scoring in scorings
+            if scoring.is_primary and scoring.revision == self.revision
+        ]
         for address, scoring in pages:
             page = (site / address / "index.html").read_text("utf-8")
-            rate = self.rate(scoring.version, scoring.normalizer)
+            rate = self.rate(scoring.version, scoring.normalizer, scoring.revision)
             answer = re.search(r'May it ship\?.*?class="sc-answer">([^<]+)', page, re.S)[1]
             assert f"{rate:.1%}" in page
-            assert answer in ("Not checked", "Yes" if rate <= LIMIT else "No"), address
+            if scoring.revision < self.revision:
+                assert answer == "Outdated", address
+            else:
+                assert answer in ("Not checked", "Yes" if rate <= LIMIT else "No"), address
             self.answers.append(answer)
 
     def check_figures(self):
-        query = "select version, normalizer, is_primary, micro_wer from run_scores"
+        query = """
+            select scores.version, revision, scores.normalizer, scores.is_primary, micro_wer
+            from run_scores as scores inner join scorings using (scoring_id)
+            where scores.system = 'asr'
+        """
         assert sorted(self.workspace.sql(query).rows()) == [
-            (version, name, name == run.primary, pytest.approx(self.rate(version, name)))
+            (version, at, name, name == primary, pytest.approx(self.rate(version, name, at)))
             for version, run in sorted(self.runs.items())
-            for name in sorted(run.normalizers)
+            for at, (names, primary) in sorted(
+                (run.earlier | {self.revision: (run.normalizers, run.primary)}).items()
+            )
+            for name in sorted(names)
         ]
 
 
-def rows_by_version(workspace):
-    """Every row that belongs to a run. One whose run is gone is a KeyError."""
+def rows_by_copy(workspace):
+    """Give each run's rows on each revision. A row whose run is gone is a KeyError."""
     tables = base_tables(workspace)
-    of_run = {run["run_id"]: run["version"] for run in tables["runs"]}
-    of_scoring = {each["scoring_id"]: of_run[each["run_id"]] for each in tables["scorings"]}
-    found = {version: [] for version in of_run.values()}
+    ids = {(row["test_set_id"], row["position"]): row["id"] for row in tables["utterances"]}
+    of_run = {run["run_id"]: (run["version"], run["test_set_id"]) for run in tables["runs"]}
+    of_scoring = {row["scoring_id"]: of_run[row["run_id"]] for row in tables["scorings"]}
+    copies = {copy: [] for copy in of_run.values()}
     for name, rows in tables.items():
         for row in rows:
-            if row.get("run_id"):
-                found[of_run[row["run_id"]]].append((name, row))
-            elif row.get("scoring_id"):
-                found[of_scoring[row["scoring_id"]]].append((name, row))
-    return found
+            if row.get("run_id") or row.get("scoring_id"):
+                copy = of_run[row["run_id"]] if row.get("run_id") else of_scoring[row["scoring_id"]]
+                utterance_id = ids[copy[1], row["position"]] if "position" in row else None
+                copies[copy].append((name, utterance_id, row))
+    return copies
 
 
 def without(rows, speakers):
-    gone = {list(WORDS).index(speaker) for speaker in speakers}
+    gone = {f"of-{speaker}" for speaker in speakers}
     # Forgetting blanks the examples in a scoring's warnings.
-    return [
-        (name, row | {"warnings": None}) for name, row in rows if row.get("position") not in gone
-    ]
+    return [(name, row | {"warnings": None}) for name, id_, row in rows if id_ not in gone]
 
 
 def files_of(site):
@@ -146,14 +196,14 @@ def files_of(site):
 def test_any_sequence_of_commands_leaves_a_true_store_and_site(workspace, tmp_path_factory, seed):
     settings(workspace, f"[[gate.protect]]\nmax_rate = {LIMIT}")
     model, before = Model(workspace, seed), {}
-    middle = model.random.sample(COMMANDS, len(COMMANDS)) + model.random.choices(COMMANDS[:4], k=3)
+    middle = model.random.sample(COMMANDS, len(COMMANDS)) + model.random.choices(COMMANDS[:5], k=3)
     for command in ["ingest", "ingest", *middle, "gate", "build"]:
         speakers = set(model.speakers)
         touched = getattr(model, command)()
-        after = rows_by_version(workspace)
+        after = rows_by_copy(workspace)
         forgotten = speakers - set(model.speakers)
-        for version in before.keys() - {touched}:
-            assert without(after[version], ()) == without(before[version], forgotten), command
+        for copy in (copy for copy in before if copy[0] != touched):
+            assert without(after[copy], ()) == without(before[copy], forgotten), command
         model.check_figures()
         before = after
     assert {"Yes", "No"} & set(model.answers)
