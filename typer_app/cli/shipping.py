@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _STATUS = {
     "shipped": "{run} is now in use, and is the gate's baseline.",
     "rolled_back": "Rolled back from {previous}: {run} is now in use, and is the gate's baseline.",
-    "measured_again": "{run} stays in use, and its run of {measured_on} is now the gate's baseline.",
+    "measured_again": "{run} stays in use, and its run of {measured_on} is now the baseline.",
     "unchanged": "{run} has been in use since {shipped_on}, so nothing changed.",
 }
 _GATE = {

@@ -16,6 +16,15 @@ _LIMITS = {
     "min_intact": "Fewest intact",
     "min_speakers": "Fewest speakers",
 }
+_DECIDED = "Decided on {decided_on}, under the rules of that day and the signature {signature}."
+_DECIDED_AGAINST = (
+    "Decided on {decided_on} against {baseline}, under the rules of that day and the signature "
+    "{signature}."
+)
+_DECIDED_AGAINST_SHIPPED = (
+    "Decided on {decided_on} against {baseline}, which was in use, under the rules of that day and "
+    "the signature {signature}."
+)
 
 
 def section(store: Store, standing: Standing) -> Section | None:
@@ -25,9 +34,10 @@ def section(store: Store, standing: Standing) -> Section | None:
         gist = columns.outcome_tag(standing.decision.outcome)
         if earlier := standing.earlier[:_EARLIER_SHOWN]:
             shown.append(Heading("Earlier decisions"))
-            shown.append(Bullets([f"{each.decided_on}: {each.sentence}" for each in earlier]))
+            shown.append(Bullets([f"{old.decided_on}: {old.sentence}" for old in earlier]))
     elif standing.lapse:
-        shown, gist = [Paragraph(standing.lapse)], Tag("none", "no longer holds")
+        label = "outdated" if standing.outdated else "no longer holds"
+        shown, gist = [Paragraph(standing.lapse)], Tag("none", label)
     else:
         return None
     return Section("gate", "Release gate", shown, gist)
@@ -40,15 +50,16 @@ def blocks(decision: Decision, findings: QueryResult) -> list[Block]:
         columns.text("Limit", lambda row: _LIMITS.get(row["rule"], row["rule"])),
         columns.prose("Why", "reason"),
     ]
-    uses_baseline = any(each.check == "max_regression" for each in decision.findings)
-    against = f" against {decision.baseline}" * bool(decision.baseline and uses_baseline)
     return [
         Paragraph(decision.sentence, tone=decision.outcome),
         Paragraph(" ".join(decision.cautions), tone="notice"),
         Table("Gate rules", findings, shown),
-        Paragraph(
-            f"Decided on {decision.decided_on}{against}, under the rules of that day and the "
-            f"signature {decision.signature}.",
-            tone="aside",
-        ),
+        Paragraph(_conditions(decision).format_map(vars(decision)), tone="aside"),
     ]
+
+
+def _conditions(decision: Decision) -> str:
+    uses_baseline = any(finding.check == "max_regression" for finding in decision.findings)
+    if not (decision.baseline and uses_baseline):
+        return _DECIDED
+    return _DECIDED_AGAINST_SHIPPED if decision.baseline == decision.shipped else _DECIDED_AGAINST

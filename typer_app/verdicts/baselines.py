@@ -47,7 +47,7 @@ class Baselines:
     def in_use(self, like: Scoring) -> Scoring | None:
         """Find the shipped version's run that was measured most as `like` was."""
         shipment = self.standings.in_use(like.system)
-        return shipment and shipped_run(self.scorings, shipment, like)
+        return shipped_run(self.scorings, shipment, like) if shipment else None
 
     def unfailed(self, scoring: Scoring) -> list[Scoring]:
         """List a run of each earlier version that has not failed the gate, oldest first."""

@@ -60,14 +60,14 @@ def _all_matching(scorings: Sequence[Scoring], selector: Selector) -> list[Scori
 
 def select(scorings: Sequence[Scoring], selector: Selector, like: Scoring | None = None) -> Scoring:
     """The latest run that fits; among several, the one measured most as `like` was."""
-    found = fitting(scorings, selector)
+    found = _fitting(scorings, selector)
     scoring = _only(_latest(most_like(found, like) if like else found), selector)
     return under(scorings, scoring, selector.normalizer) if selector.normalizer else scoring
 
 
 def exactly(scorings: Sequence[Scoring], selector: Selector) -> Scoring:
     """For deleting, where the latest of several must not be taken for granted."""
-    found = _all_matching(scorings, selector) or fitting(scorings, selector)
+    found = _all_matching(scorings, selector) or _fitting(scorings, selector)
     return _only(_most_revised(found), selector)
 
 
@@ -81,7 +81,7 @@ def check_one_kind(scorings: Sequence[Scoring], selector: Selector) -> None:
 
 
 def one_or_all(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
-    return [select(scorings, selector)] if selector.run else fitting(scorings, selector)
+    return [select(scorings, selector)] if selector.run else _fitting(scorings, selector)
 
 
 def only_row(rows: Sequence[Mapping[str, Any]], selector: Selector, kind: str) -> Row:
@@ -137,7 +137,7 @@ def select_pair(
     return scored_like(scorings, select(scorings, baseline, after), after), after
 
 
-def fitting(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
+def _fitting(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
     """Find the runs that fit, oldest first, or refuse and list the nearest ones."""
     if found := matching(scorings, selector):
         return found

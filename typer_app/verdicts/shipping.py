@@ -1,16 +1,20 @@
 """Record that a version is in use, which makes it the gate's baseline."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from typer_app.errors import ScorecardError
 from typer_app.store import Database, catalog, shipments
+from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
 from typer_app.verdicts.decision import Outcome
 from typer_app.verdicts.selection import Selector
 from typer_app.verdicts.standing import Standings
 
 Status = Literal["shipped", "rolled_back", "measured_again", "unchanged"]
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ def ship(database: Database, run: str) -> Shipped:
         with database.reading() as store:
             scorings = catalog.scorings(store)
             standings = Standings(store, scorings)
-        latest = selection.fitting(scorings, Selector(run))[-1]
+        latest = _latest_run(scorings, run)
         earlier = selection.earlier_versions(scorings, latest)
         shipment = before = standings.in_use(latest.system)
         if not shipment or (shipment.run, shipment.measured_on) != (run, latest.date):
@@ -44,3 +48,15 @@ def ship(database: Database, run: str) -> Shipped:
     previous = before.run if before and before.run != run else None
     outcome = standings.of_version(latest).outcome
     return Shipped(run, status, shipment.shipped_on, shipment.measured_on, previous, outcome)
+
+
+def _latest_run(scorings: Sequence[Scoring], run: str) -> Scoring:
+    if runs := selection.matching(scorings, Selector(run)):
+        return runs[-1]
+    near = [scoring for scoring in scorings if run.startswith(scoring.system)] or scorings
+    names = list(dict.fromkeys(scoring.run for scoring in near))[-_MOST_NAMED:]
+    raise ScorecardError(
+        f"No stored run fits {run!r}, so the gate would have nothing to measure against.",
+        "Name a stored SYSTEM@VERSION, or ingest this one first. Measured last: "
+        f"{', '.join(names) or 'none'}.",
+    )

@@ -10,6 +10,7 @@ from typer_app.store.catalog import Scoring
 from typer_app.store.decisions import Change
 from typer_app.store.shipments import Shipment
 from typer_app.verdicts.decision import Decision, Finding, Outcome
+from typer_app.verdicts.overtaken import measurement
 
 LapseCode = Change | Literal["measured_again", "not_primary"]
 _LAPSES: dict[LapseCode, str] = {
@@ -32,7 +33,7 @@ _LAPSES: dict[LapseCode, str] = {
 }
 _OUTDATED = (
     "The gate's decision is outdated: it was “{outcome}” on revision {revision} of {test_set}, "
-    "which is now at revision {latest_revision}."
+    "which is now at revision {latest_revision}. Run the gate on that revision."
 )
 # A pass must hide neither a failure nor a decision that has lapsed.
 _WORST_FIRST = ("fail", "undecided", None, "pass")
@@ -172,16 +173,11 @@ class Standings:
         return [made[place] for place in sorted(made)]
 
     def _outdated(self, scoring: Scoring) -> Outdated | None:
-        identity = scoring.test_set, scoring.date, scoring.language_mode
-        copies = [
-            copy
-            for copy in self._alike(scoring)
-            if (copy.test_set, copy.date, copy.language_mode) == identity
-        ]
+        copies = [run for run in self._alike(scoring) if measurement(run) == measurement(scoring)]
         history = self._history([copy for copy in copies if copy.revision <= scoring.revision])
         if not history:
             return None
         judged, decision = history[-1]
         latest = self._latest_revisions[scoring.test_set]
-        successor = next((c for c in copies if c.is_primary and c.revision == latest), None)
+        successor = next((run for run in copies if run.is_primary and run.revision == latest), None)
         return Outdated(decision.outcome, scoring.test_set, judged.revision, latest, successor)
