@@ -114,6 +114,18 @@ def test_no_file_holds_a_card_or_a_piece_of_one_and_no_figure_changes(tmp_path):
     assert "Wrong 15 50" in page
 
 
+def test_a_card_that_pauses_cut_into_utterances_is_masked(tmp_path):
+    said = ["it is 6011", "okay", "0009 9013", "9424 yes", "and the flat is number 1205"]
+    heard = ["it is 6011", "okay", "0009 9030", "9424 yes", "and the flat is number 1205"]
+    speakers = ["customer", "agent", "customer", "customer", "customer"]
+    rows = {"reference": said, "hypothesis": heard, "speaker": speakers, "recording": "call"}
+    workspace = Workspace(tmp_path)
+    ingest(workspace, pl.DataFrame(rows), "1", "2026-01-01", language="en")
+    site = workspace.build(transcripts="all").path
+    page = text_of(site, "systems/atlas/1/2026-01-01_calls/en")
+    assert set(re.findall("6011|0009|9013|9030|9424|1205", page)) == {"1205"}
+
+
 def test_the_audio_of_a_card_number_is_not_published(mask):
     row = {"reference": "4012 8888 8888 1881", "audio": "call.wav"}
     assert mask.apply(row)["audio"] is None

@@ -123,16 +123,15 @@ def holds_card(numbers: Sequence[Number]) -> bool:
     return False
 
 
+def holds_valid_card(numbers: Sequence[Number]) -> bool:
+    """Tell whether a series holds a card number of a usual length, with no digit wrong."""
+    return any(len(digits) in _USUAL_DIGITS and _is_valid(digits) for digits in _stretches(numbers))
+
+
 def cards_in_label(label: str) -> list[Number]:
     """Find a card number in an id. Ids are full of long numbers, so it must be a valid one."""
-    return [
-        number
-        for unbroken in series(numbers_in(label, {}), between=0)
-        if any(
-            len(digits) in _USUAL_DIGITS and _is_valid(digits) for digits in _stretches(unbroken)
-        )
-        for number in unbroken
-    ]
+    unbroken = series(numbers_in(label, {}), between=0)
+    return [number for numbers in filter(holds_valid_card, unbroken) for number in numbers]
 
 
 def _stretches(numbers: Sequence[Number]) -> Iterator[str]:

@@ -9,6 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from typing import Self
 
 from typer_app.measures.causes.pairing import phrase
@@ -32,6 +34,7 @@ _RAW_TEXTS = {
     "hypothesis": "hyp_tokens",
     "consensus": "hyp_tokens",
 }
+_SIDES = ("ref_tokens", "hyp_tokens")
 _SHARED_DIGITS = 6  # in a row with a known card, which make a number a part or a mishearing of it
 _GROUP = 4  # digits
 
@@ -43,6 +46,7 @@ class Mask:
     words: NumberWords = field(default_factory=dict)
     pieces: set[str] = field(default_factory=set)  # the groups and words of the store's cards
     stretches: set[str] = field(default_factory=set)  # of their digits
+    parts: set[str] = field(default_factory=set)  # an utterance's digits of a card that has several
     names: dict[str, str] = field(default_factory=dict)  # for ids that cannot be shown as they are
 
     @classmethod
@@ -54,11 +58,14 @@ class Mask:
             for token in queries.vocabulary(store)
             if (numbers := numbers_in(token, mask.words))
         }
-        aligned = queries.with_many_digits(store, spelled, card_numbers.FEWEST_DIGITS)
-        texts = {row[side] for row in aligned for side in ("ref_tokens", "hyp_tokens")}
+        aligned = queries.with_many_digits(store, spelled, card_numbers.FEWEST_DIGITS, _GROUP)
+        texts = {row[side] for row in aligned for side in _SIDES}
         for text in texts.union(queries.element_texts(store)):
             for numbers in filter(card_numbers.holds_card, series(numbers_in(text, mask.words))):
                 mask._learn(numbers)
+        for (_, recording), rows in groupby(aligned, itemgetter("scoring_id", "recording")):
+            if recording is not None:
+                mask._learn_across(list(rows))
         for row in aligned if mask.pieces else ():
             for tokens in mask._card_tokens(row).values():
                 numbers = numbers_in(" ".join(tokens.values()), mask.words)
@@ -69,7 +76,7 @@ class Mask:
     @property
     def digest(self) -> str:
         """Tell a cache when the same rows would be masked in another way."""
-        known = (self.words.items(), self.pieces, self.stretches, self.names.items())
+        known = (self.words.items(), self.pieces, self.stretches, self.parts, self.names.items())
         return hashlib.sha256(repr([sorted(part) for part in known]).encode()).hexdigest()
 
     def apply(self, row: Row) -> Row:
@@ -85,6 +92,16 @@ class Mask:
         for length in (_GROUP, _SHARED_DIGITS):
             self.stretches.update(_stretches(digits_of(card), length))
 
+    def _learn_across(self, call: Sequence[Row]) -> None:
+        """Learn the cards that run on from one utterance to the next, as pauses cut them."""
+        for side in _SIDES:
+            text = "\n".join(row[side] for row in call)
+            for card in filter(card_numbers.holds_valid_card, series(numbers_in(text, self.words))):
+                self._learn(card)
+                for said in text[card[0].start : card[-1].end].split("\n"):
+                    if len(digits := digits_of(numbers_in(said, self.words))) >= _GROUP:
+                        self.parts.add(digits)
+
     def _label(self, label: str) -> str:
         return self.names.get(label) or _without_cards(label)
 
@@ -93,6 +110,7 @@ class Mask:
             number
             for numbers in series(numbers_in(text, self.words))
             if card_numbers.holds_card(numbers)
+            or digits_of(numbers) in self.parts
             or not self.stretches.isdisjoint(_stretches(digits_of(numbers), _SHARED_DIGITS))
             for number in numbers
         ]

@@ -18,9 +18,11 @@ def vocabulary(store: Store) -> list[str]:
     )
 
 
-def with_many_digits(store: Store, spelled: Mapping[str, int], fewest: int) -> list[Row]:
+def with_many_digits(
+    store: Store, spelled: Mapping[str, int], fewest: int, fewest_in_a_call: int
+) -> list[Row]:
     """Find the alignments with so many digits. `spelled` counts those of each number word."""
-    parameters = [list(spelled), list(spelled.values()), fewest]
+    parameters = [list(spelled), list(spelled.values()), fewest, fewest_in_a_call]
     return store.rows(statement("texts_with_many_digits"), parameters)
 
 
