@@ -141,13 +141,14 @@ def _check_one_system(table: Transcripts) -> None:
         else:
             is_long = "id" not in frame and systems.unique_counts().n_unique() == 1
         if is_long:
-            option = column_option("version" if "version" in header else "system", [header])
+            role = "version" if "version" in header else "system"
+            option = column_option(role, [header])
             if "id" in frame and not ids_repeat:
                 option += " --column id=-"
             raise ScorecardError(
                 f"it seems to hold the output of several systems, named in the column "
                 f"{quoted(header)}: {listed(systems.drop_nulls().unique().sort().to_list(), 4)}",
-                f"Store a run for each with {option}. If it is all one "
+                f"Leave out --{role}, and store a run for each with {option}. If it is all one "
                 "system's, add --column system=-.",
                 path=table.name,
             )
@@ -169,9 +170,9 @@ def _tells_runs(frame: pl.DataFrame, header: str, labels: pl.Series) -> bool:
     if "id" not in frame or audio:
         return True
     # Ids that differ name different audio, unless they number the rows or hold the label.
-    ids = frame["id"].str.to_lowercase()
-    holds_label = ids.str.contains(labels.str.to_lowercase(), literal=True)
-    return ids.str.contains(r"^\D*\d+$").all() or holds_label.all()
+    ids = pl.col("id").str.to_lowercase()
+    holds_label = ids.str.contains(pl.lit(labels).str.to_lowercase(), literal=True)
+    return bool(frame.select(ids.str.contains(r"^\D*\d+$").all() | holds_label.all()).item())
 
 
 def _repeat(frame: pl.DataFrame, columns: list[str]) -> bool:
