@@ -14,7 +14,7 @@ import pytest
 from support import add_all, base_tables, random_rows, run_of, scorecard, settings, speakers, table
 
 from typer_app import ScorecardError, Workspace
-from typer_app.store import schema, transfer
+from typer_app.store import forgetting, schema, transfer
 
 RULES = "[[gate.protect]]\nmax_rate = 0.9\nmax_regression = 0.05"
 SECRET = {"reference": "I am Xiomara", "hypothesis": "I am Siomara", "speaker": "gone"}
@@ -181,6 +181,17 @@ def test_a_conflict_is_refused_and_nothing_changes(team, another, here, there, m
         team.merge(job.folder)
     assert base_tables(team) == before
     assert not team._database.beside("scratch").exists()
+
+
+def test_a_label_that_an_earlier_release_forgot_everywhere_erases_no_stranger(team, another):
+    add_all(old := another(), run_of(speakers([1]), test_set="unrelated"))
+    with old._database.writing() as store:
+        label = forgetting.digest("gone")
+        forgetting.remember(store, [("", "speaker", label), ("unrelated", "speaker", label)])
+    with pytest.raises(ScorecardError, match="has that label in 'calls'"):
+        team.merge(old.folder)
+    team.forget("gone")
+    assert team.merge(old.folder).runs == ["asr@1 on unrelated"]
 
 
 def test_a_primary_scoring_that_one_store_chose_stands_in_both(team, another):

@@ -119,12 +119,14 @@ def merge(
     if merged.left_out_utterances:
         utterances = counted(merged.left_out_utterances, "utterance")
         console.say(f"Left out {utterances} of forgotten people. The other store still has them.")
-    if merged.has_withdrawn:
-        console.say(
-            f"Withdrew {counted(merged.withdrawn_utterances, 'utterance')} and "
-            f"{counted(merged.withdrawn_spot_check_items, 'spot check element')} here, of people "
-            "whom the other store has forgotten."
-        )
+    for amount, noun in (
+        (merged.withdrawn_utterances, "utterance"),
+        (merged.withdrawn_spot_check_items, "spot check element"),
+    ):
+        if amount:
+            console.say(
+                f"Withdrew {counted(amount, noun)} here, which the other store has forgotten."
+            )
     _say_cleared(merged.deleted_backups, merged.cleared_sites)
     console.remark(merged.notes)
     console.suggest(context, "list", "build")

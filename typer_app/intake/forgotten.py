@@ -52,7 +52,7 @@ def is_forgotten(frame: pl.DataFrame, digests: Digests) -> pl.Series:
             theirs |= values.is_in(_labels(values, column, digests)).fill_null(False)
     if not kinds.isdisjoint({"words", "row"}):
         rows = frame.select("id", "reference", "speaker", "recording").iter_rows()
-        theirs |= pl.Series([_has_their_words(*row, digests) for row in rows], dtype=pl.Boolean)
+        theirs |= pl.Series([_has_their_words(digests, *row) for row in rows], dtype=pl.Boolean)
     # Format 1 kept only ids. They count where no one else is named and they are no row number.
     old_ids = [id_ for id_ in _exact(frame["id"], "utterance", digests) if not id_.isdecimal()]
     return theirs | (frame["id"].is_in(old_ids) & (speakers.list.len() == 0))
@@ -93,7 +93,7 @@ def check_recordings(paired: Paired, forgotten: pl.Series, digests: Digests) -> 
 
 
 def _has_their_words(
-    id_: str, reference: str, speaker: str | None, recording: str | None, digests: Digests
+    digests: Digests, id_: str, reference: str, speaker: str | None, recording: str | None
 ) -> bool:
     words = words_digest(id_, reference)
     return ("words", words) in digests or ("row", row_digest(words, speaker, recording)) in digests

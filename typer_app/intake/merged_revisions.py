@@ -38,7 +38,7 @@ def pair_revisions(both: Transfer) -> None:
             else:
                 sql = "update base.test_sets set revision = ? where test_set_id = ?"
                 both.theirs.execute(sql, [expected, theirs.test_set_id])
-            both.pair("test_set_id", theirs.test_set_id or 0, twin and twin.test_set_id)
+            both.pair("test_set_id", theirs.test_set_id or 0, twin.test_set_id if twin else None)
 
 
 def _revisions(store: Store, name: str) -> dict[int, TestSet]:

@@ -1,6 +1,7 @@
 """Tell which of another store's runs, scorings and spot checks are ours too, or refuse them."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import polars as pl
 
@@ -34,14 +35,14 @@ def pair_runs(both: Transfer) -> dict[int, int]:
     ours, theirs, primaries = runs.stored_runs(both.ours), runs.stored_runs(both.theirs), {}
     for run in theirs:
         twin = next((other for other in ours if _is_twin(both, run, other)), None)
-        # Its copy on another revision is the same run, unless the two stores share such a copy.
         copies = runs.copies(ours, run)
-        is_shared = any(
-            _is_twin(both, there, here) for there in runs.copies(theirs, run) for here in copies
-        )
-        for other in [twin] if twin else [] if is_shared else copies:
-            _check_same(both, run, other)
-        both.pair("run_id", run.run_id, twin and twin.run_id)
+        if twin:
+            _check_same(both, run, twin)
+        elif not any(_is_twin(both, *pair) for pair in product(runs.copies(theirs, run), copies)):
+            # The stores have this run on no common revision, and it must still be one run.
+            for copy in copies:
+                _check_same(both, run, copy)
+        both.pair("run_id", run.run_id, twin.run_id if twin else None)
         here = scorings.of_run(both.ours, twin.run_id) if twin else []
         there = scorings.of_run(both.theirs, run.run_id)
         _pair_scorings(both, run, there, here)
@@ -121,7 +122,7 @@ def _pair_scorings(
                 raise _conflict(run, f"other counts under {quoted(twin.method.normalizer)}")
             if theirs.method.weights and not twin.method.weights:
                 scorings.add_weights(both.ours, twin.scoring_id, theirs.method.weights)
-        both.pair("scoring_id", theirs.scoring_id, twin and twin.scoring_id)
+        both.pair("scoring_id", theirs.scoring_id, twin.scoring_id if twin else None)
 
 
 def _later_primary(

@@ -103,8 +103,7 @@ def _covered(store: Store, marks: Collection[Mark]) -> tuple[list[Place], list[C
 def _check_meant_everywhere(theirs: Store, ours: Store, marks: Collection[Mark]) -> None:
     """An earlier release forgot a label everywhere unasked, which must not erase a stranger."""
     unasked = [mark for mark in marks if (mark.test_set, mark.kind) == (EVERYWHERE, "speaker")]
-    their_marks = forgetting.marks(theirs)
-    meant = {(mark.test_set, mark.digest) for mark in their_marks}
+    meant = {(mark.test_set, mark.digest) for mark in forgetting.marks(theirs)}
     for mark in unasked:
         if names := [n for n in stored_places(ours, [mark]) if (n, mark.digest) not in meant]:
             raise ScorecardError(

@@ -42,13 +42,14 @@ class Transfer:
 
     def pair_decisions(self) -> None:
         """Pair decisions that say the same, one for one. Runs and scorings are paired first."""
-        here, withdrawn = defaultdict(list), {}
+        here: dict[tuple[int | None, int | None, str], list[int]] = defaultdict(list)
+        withdrawn = {}
         for row in _decisions(self.ours):
             here[row["run_id"], _scoring_of(row), _gist(row)].append(row["decision_id"])
         for row in self.ours.rows("from base.test_sets"):
             withdrawn[row["test_set_id"]] = row["withdrawn_utterances"]
         for row in _decisions(self.theirs):
-            scoring = self.ids.get(_scoring_of(row), 0 if _scoring_of(row) == 0 else None)
+            scoring = self.ids.get(_scoring_of(row)) if _scoring_of(row) else 0
             if twins := here[self.ids.get(row["run_id"]), scoring, _gist(row)]:
                 self._pass_on_lapses(row, twins.pop(0))
                 continue
