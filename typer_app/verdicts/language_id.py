@@ -23,6 +23,7 @@ _NOT_STATED = (
     "The language mode was not stated, so it is not known whether this figure includes the cost "
     "of finding the language."
 )
+_ASSUMED = "This assumes that the run whose language mode was not stated was a forced one."
 _UNPAIRED = (
     "This version was also run with the language detected, but that run is not set against this "
     "one: it was scored another way, or a forced run on a nearer date takes this one's place."
@@ -45,8 +46,6 @@ def language_id(
     store: Store, scorings: Sequence[Scoring], scoring: Scoring, same_period_days: int
 ) -> LanguageId:
     """For either run of a pair. The figures are always this scoring's own and its twin's."""
-    if not scoring.language_mode_stated:
-        return LanguageId(None, _NOT_STATED, None, [], [])
     others = [
         each
         for each in scorings
@@ -60,13 +59,15 @@ def language_id(
         detected = min(
             twins, key=lambda each: (days_apart(each, scoring), not each.is_primary), default=None
         )
+    if detected is None and not scoring.language_mode_stated:
+        return LanguageId(None, _NOT_STATED, None, [], [])
     if detected is None:
         return LanguageId(None, _UNPAIRED if others else _HIDDEN["forced"], None, [], [])
     mistake_table = detection.mistakes(store, detected.scoring_id)
     mistakes = mistake_table.records(Mistake) if mistake_table else []
     cost_table = detection.costs(store, detected.scoring_id) if others else None
-    if not cost_table or not any(other.language_mode_stated for other in others):
-        hidden = _HIDDEN[scoring.language_mode]
+    if not cost_table:
+        hidden = _HIDDEN[scoring.language_mode] if scoring.language_mode_stated else _NOT_STATED
         return LanguageId(None, hidden, None, [], mistakes, None, mistake_table)
     costs = cost_table.records(Cost)
     (forced,) = (each for each in scorings if each.scoring_id == costs[0]["forced_scoring_id"])
@@ -78,6 +79,8 @@ def language_id(
         for tag, column in {row["language"]: row["primary_metric"] for row in costs}.items()
     }
     note = _release_note(costs, metrics)
+    if not forced.language_mode_stated:
+        note = f"{_ASSUMED} {note}"
     if also:
         note = f"{note} This also differed: {'; '.join(also)}."
     doubt = None
