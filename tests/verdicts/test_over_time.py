@@ -16,7 +16,7 @@ def by_duration(short, long, taken_for="en"):
 
 
 def test_the_identifier_is_blamed_when_short_utterances_degrade_only_when_detected(workspace):
-    add_all(workspace, run_of(by_duration(10, 10)))
+    add_all(workspace, run_of(by_duration(10, 10), language_mode="forced"))
     assert "hides" in workspace.show("asr@1").language_id.hidden
     add_all(workspace, run_of(by_duration(40, 8, "cy"), language_mode="detected"))
     found = workspace.show("asr@1", language_mode="detected").language_id
@@ -39,7 +39,9 @@ def test_the_identifier_is_blamed_when_short_utterances_degrade_only_when_detect
 )
 def test_the_identifier_is_not_blamed_against_the_evidence(workspace, rows, options, reason):
     add_all(
-        workspace, run_of(by_duration(10, 10)), run_of(rows, language_mode="detected", **options)
+        workspace,
+        run_of(by_duration(10, 10), language_mode="forced"),
+        run_of(rows, language_mode="detected", **options),
     )
     assert reason in workspace.show("asr@1", language_mode="forced").language_id.diagnosis
 
@@ -47,7 +49,7 @@ def test_the_identifier_is_not_blamed_against_the_evidence(workspace, rows, opti
 def test_the_recognizer_is_blamed_when_they_are_hard_either_way(workspace):
     add_all(
         workspace,
-        run_of(by_duration(40, 10)),
+        run_of(by_duration(40, 10), language_mode="forced"),
         run_of(by_duration(40, 10), language_mode="detected"),
     )
     diagnosis = workspace.show("asr@1", language_mode="forced").language_id.diagnosis
@@ -61,7 +63,9 @@ def test_the_recognizer_is_not_cleared_on_a_noisy_sample(workspace):
     add(
         workspace, speakers([n + 15 for n in forced], duration=1.0) + long, language_mode="detected"
     )
-    assert "cannot tell" in workspace.show("asr@1", language_mode="forced").language_id.diagnosis
+    language_id = workspace.show("asr@1", language_mode="forced").language_id
+    assert "cannot tell" in language_id.diagnosis
+    assert language_id.release_note.startswith("This assumes"), "nobody said that it was forced"
 
 
 @pytest.mark.parametrize(("later", "drifted"), [(10, False), (25, True)])
