@@ -4,7 +4,7 @@ from publish.site_support import files_of, words_in
 
 from typer_app.publish import discard_generated
 
-WORDS = ["zorblat", "spkid00", "clipid00"]
+WORDS = ["zorblat", "spkid00", "clipid03"]
 
 
 def test_every_site_is_cleared_and_what_others_put_there_stays(small_built):

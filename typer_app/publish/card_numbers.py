@@ -52,7 +52,7 @@ def number_words(languages: Iterable[str]) -> NumberWords:
 @cache
 def _number_words_of(base: str) -> dict[str, str]:
     alone = {_folded(word): "0" for word in habits_of(base).zero}
-    parts = {}
+    parts: dict[str, str] = {}
     for value in (*range(101), 1000):
         for spelling in spellings(value, "cardinal", base):
             words = [_folded(word) for word in _WORD.findall(spelling.replace("\u00ad", ""))]

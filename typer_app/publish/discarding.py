@@ -14,7 +14,14 @@ from typer_app.publish import CLIPS, GENERATED, PASSAGE_INDEX, PREVIEW, look, sw
 from typer_app.publish.history import OUR_MARK, History
 
 # The theme's files stay. They quote nothing, and tell the next build that the folder is ours.
-_BUILT_AT_THE_TOP = ("index.html", "feed.xml", "sitemap.xml", "sitemap.xml.gz")
+_BUILT_AT_THE_TOP = (
+    "index.html",
+    "feed.xml",
+    "sitemap.xml",
+    "sitemap.xml.gz",
+    "scorecards.csv",
+    "spot-checks.csv",
+)
 _BUILT_FOLDERS = ("systems", "test-sets", "archive", "guide", "search", CLIPS)
 _BUILT_NAMES = ("index.html", "*.csv", PASSAGE_INDEX, "badge.svg", "search_index.js*", "*.mp3")
 _CACHES = ("cache", "clips", "docs", "draft")
