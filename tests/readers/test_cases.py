@@ -117,7 +117,7 @@ def test_a_sign_in_the_punctuation_column_belongs_to_its_number(ingest):
 
 def test_the_missing_value_of_r_is_pointed_out(ingest):
     ingest("saved-tables", "R.csv --dry-run")
-    assert "'NA' looks like a missing speaker" in ingest.said
+    assert "No speaker is given for 2 utterances" in ingest.said
 
 
 def test_polish_keeps_its_letters(ingest):

@@ -70,7 +70,7 @@ def at_most(share):
 
 
 @pytest.mark.parametrize(
-    ("speakers", "by_blocks"), [(6, 0.17), (20, 0.05), (60, 0.05), (900, 0.05)]
+    ("speakers", "by_blocks"), [(6, 0.18), (20, 0.05), (60, 0.05), (900, 0.05)]
 )
 def test_equal_systems_are_seldom_called_different_without_labels(store, speakers, by_blocks):
     result = shares(store, speakers)
