@@ -71,10 +71,6 @@ def percent(rate: float | None, digits: int = 1) -> str:
     return ">9,999%" if rate >= 100 else f"{_hundredfold(rate):,.{digits}f}%"
 
 
-def metric_label(metric: str, word_unit: str | None = None) -> str:
-    return Metric.of(metric, word_unit).label
-
-
 def language_label(row: Mapping[str, Any]) -> str:
     return Metric.of(row["primary_metric"], row.get("word_unit")).mark(row["language_name"])
 

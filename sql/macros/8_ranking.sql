@@ -135,16 +135,21 @@ from _judged('rival_tests') left join _transcribed_rates('both_counts', ids) usi
 -- Step 5: what `scorecard compare` says of each rival against each leader, the two taken alone.
 create or replace macro _taken_alone(places, ids) as table
 with leader_pairs as materialized (
-    select distinct leader.scoring_id as baseline_id, rival.scoring_id as candidate_id
+    select distinct least(leader.scoring_id, rival.scoring_id) as baseline_id, greatest(leader.scoring_id, rival.scoring_id) as candidate_id
     from (from query_table(places)) as leader
     inner join (from query_table(places)) as rival using (test_set_id, slice)
     where leader.place = 1 and rival.place > 1
 )
 
+-- Each may lead in some language, so one test of a pair serves both ways round.
 select
-    baseline_id, candidate_id, coalesce(language, '') as slice,
-    verdict as pair_verdict, difference as pair_difference, p_value as pair_p_value
-from _comparisons('leader_pairs', ids)
+    case when way = 1 then baseline_id else candidate_id end as leader_id,
+    case when way = 1 then candidate_id else baseline_id end as rival_id,
+    coalesce(language, '') as slice,
+    way * difference as pair_difference,
+    p_value as pair_p_value,
+    case when verdict not in ('better', 'worse') then verdict when pair_difference < 0 then 'better' else 'worse' end as pair_verdict
+from _comparisons('leader_pairs', ids) cross join (values (1), (-1)) as ways (way)
 where scope != 'macro';
 
 -- Every system in every slice, with the rate that it has there, if any.
@@ -200,7 +205,7 @@ both_tests as (
     left join _against_leaders('its_counts', 'its_places', ids) as tests
         on scoring_id = tests.candidate_id and rates.slice = tests.slice
     left join _taken_alone('its_places', ids) as alone
-        on tests.baseline_id = alone.baseline_id and scoring_id = alone.candidate_id and rates.slice = alone.slice and not is_weighted
+        on tests.baseline_id = leader_id and scoring_id = rival_id and rates.slice = alone.slice and not is_weighted
 )
 
 select

@@ -12,50 +12,54 @@ WORSE = 21  # the id of a system with half as many errors again
 
 
 def simulated(trials, speakers, loops=0.0):
-    """Each trial is a language. Speakers differ in size, in difficulty and in whom they suit."""
+    """Each trial is a test set. Speakers differ in size, in difficulty and in whom they suit."""
     rng, shape = np.random.default_rng(speakers), (trials, speakers)
     words = np.maximum(20, rng.lognormal(5, 0.7, shape)).astype(int)
     hardness = 0.12 * rng.lognormal(0, 0.5, shape)
     store = Store(duckdb.connect())
     schema.upgrade(store, 0)
-    fill(store, "test_sets", pl.DataFrame({"test_set_id": [1], "name": ["simulated"]}))
-    rows = pl.DataFrame(
-        {
-            "position": range(trials * speakers),
-            "language": [f"t{at // speakers}" for at in range(trials * speakers)],
-            "words": words.ravel(),
-        }
-    )
-    for own in range(1, WORSE + 1):
-        rates = hardness * rng.lognormal(0, 0.25, shape) * (1.5 if own == WORSE else 1)
+    numbers = np.arange(trials)
+    fill(store, "test_sets", pl.DataFrame({"test_set_id": numbers, "name": numbers.astype(str)}))
+    for system in range(1, WORSE + 1):
+        rates = hardness * rng.lognormal(0, 0.25, shape) * (1.5 if system == WORSE else 1)
         errors = rng.poisson(rates * words) + 500 * (rng.random(shape) < loops)
-        ids = pl.DataFrame({"run_id": [own], "scoring_id": [own], "system": [f"s{own}"]})
-        fill(store, "runs", ids.drop("scoring_id"), test_set_id=1)
-        fill(store, "scorings", ids.drop("system"))
-        fill(store, "hypotheses", rows.select("position", hypothesis=pl.lit("a")), run_id=own)
-        languages = rows.select("language", primary_metric=pl.lit("wer")).unique()
-        fill(store, "scoring_languages", languages, scoring_id=own)
-        counts = rows.with_columns(cluster=pl.col("position").cast(str), insertions=errors.ravel())
-        fill(store, "counts", counts, scoring_id=own)
+        ids = numbers * WORSE + system
+        runs = pl.DataFrame({"run_id": ids, "scoring_id": ids, "test_set_id": numbers})
+        fill(store, "runs", runs.select("run_id", "test_set_id", system=pl.lit(str(system))))
+        fill(store, "scorings", runs.drop("test_set_id"))
+        languages = runs.select("scoring_id", language=pl.lit("en"), primary_metric=pl.lit("wer"))
+        fill(store, "scoring_languages", languages)
+        rows = pl.DataFrame(
+            {
+                "scoring_id": ids.repeat(speakers),
+                "position": np.tile(np.arange(speakers), trials),
+                "language": "en",
+                "words": words.ravel(),
+                "insertions": errors.ravel(),
+            }
+        )
+        texts = rows.select("position", run_id="scoring_id", hypothesis=pl.lit("a"))
+        fill(store, "hypotheses", texts)
+        clusters = {"cluster": pl.col("position").cast(str), "cluster_kind": pl.lit("speaker")}
+        fill(store, "counts", rows.with_columns(**clusters))
     return store
 
 
-def fill(store, table, frame, **ids):
+def fill(store, table, frame):
     """The columns that a ranking does not read get any value."""
     blanks = {"VARCHAR": "", "VARCHAR[]": [], "DATE": "2026-01-01"}
     others = {
         row["column_name"]: pl.lit(blanks.get(row["column_type"], 0))
         for row in store.rows(f"describe base.{table}")
-        if row["null"] == "NO" and row["column_name"] not in [*frame.columns, *ids]
+        if row["null"] == "NO" and row["column_name"] not in frame.columns
     }
-    store.append(table, frame.with_columns(**others), **ids)
+    store.append(table, frame.with_columns(**others))
 
 
-def share_behind(store, ids, of):
-    sql = "select avg((standing = 'behind')::integer)"
-    return store.values(
-        f"{sql} from language_ranking({ids}) where list_contains({of}, scoring_id)"
-    )[0]
+def share_behind(store, systems, of):
+    ids = store.values(f"select run_id from base.runs where list_contains({systems}, system::int)")
+    sql = f"select avg((standing = 'behind')::integer) from language_ranking({ids})"
+    return store.values(f"{sql} where list_contains({of}, system::int)")[0]
 
 
 @pytest.fixture(scope="module")

@@ -68,10 +68,8 @@ def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:
 
 
 def reasons_against(
-    baseline: Scoring, candidate: Scoring, settings: CompareSettings | int
+    baseline: Scoring, candidate: Scoring, settings: CompareSettings
 ) -> list[Reason]:
-    if isinstance(settings, int):
-        settings = CompareSettings(same_period_days=settings)
     aspects = differing(baseline, candidate)
     if is_vocabulary_effect(baseline, candidate):
         aspects.remove("custom vocabulary")

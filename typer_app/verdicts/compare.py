@@ -61,7 +61,8 @@ def compare(
         table = replace(table, rows=[vars(row) for row in rows])
     *languages, macro, overall = pairs.without_runaways(store, *ids, rows)
     # A regression that the baseline's failed requests hide, though they do not reverse the order.
-    may_hide = overall.verdict not in ("worse", "unsettled", "not_covered")
+    has_failures = overall.baseline_where_transcribed is not None
+    may_hide = has_failures and overall.verdict not in ("worse", "unsettled", "not_covered")
     transcribed = pairs.where_transcribed(store, *ids) if may_hide else None
     confounders = comparability.confounders(baseline, candidate)
     if overall.verdict == "not_covered":  # what is missing there is left out, not scored
