@@ -20,6 +20,7 @@ from typer_app.store.spot_checks import NewSpotCheck
 from typer_app.text.resolve import resolve_normalizer
 from typer_app.verdicts.gate import run_gate
 from typer_app.verdicts.selection import Selector
+from typer_app.verdicts.shipping import ship
 
 DATA = Path(str(files("typer_app.demo_data")))
 SIMULATED = "Simulated data: the calls, the recognizers and the transcribers are all fictional."
@@ -61,7 +62,7 @@ def _refuse_other_results(database: Database, requests: Sequence[Request]) -> No
 
 
 def _follow_up(database: Database, settings: Settings, progress: Progress) -> None:
-    """What an evaluation file does not describe: a spot check, a second scoring and the gate."""
+    """What an evaluation file does not describe: a spot check, a second scoring and releases."""
     sheet, heard = (DATA / "calls" / f"spot-check{part}.csv" for part in ("", "-transcripts"))
     normalizer = resolve_normalizer(settings.scoring.normalizer, settings.normalizers, DATA)
     items = spot.match_sheet(sheet, [heard], ReadOptions(), normalizer, None)
@@ -70,5 +71,6 @@ def _follow_up(database: Database, settings: Settings, progress: Progress) -> No
             spot_checks.save(store, _SPOT_CHECK, items, replace=False)
         toneless = Choice("house-toneless", settings, DATA)
         rescoring.rescore(store, Selector("atlas@3.0"), toneless, progress, primary=False)
-    for run in ("atlas@2.0", "atlas@3.0"):
-        run_gate(database, Selector(run), None, None, settings)
+    run_gate(database, Selector("atlas@2.0"), None, None, settings)
+    ship(database, "atlas@2.0")
+    run_gate(database, Selector("atlas@3.0"), None, None, settings)

@@ -142,3 +142,13 @@ def test_a_decision_is_new_by_its_figures_and_not_by_its_words(gated):
     gated.gate("asr@2")
     codes = gated.sql("select reason_code, contains(reason, 'la limite') from gate_findings").rows()
     assert codes == [("inside_limit", True)] * 2
+
+
+def test_a_decision_without_codes_is_not_stored_again(gated):
+    stored = standings(gated)[0].decision.to_store()
+    for finding in stored["findings"]:
+        del finding["code"], finding["values"]
+    with gated._database.writing() as store:
+        store.execute("update base.gate_decisions set decision = ?", [json.dumps(stored)])
+    gated.gate("asr@2")
+    assert gated.sql("select reason_code from gate_findings").rows() == [(None,), (None,)]

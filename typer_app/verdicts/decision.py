@@ -77,12 +77,16 @@ class Decision:
     withdrawn_utterances: int | None = None
     table: QueryResult | None = field(default=None, repr=False, compare=False)  # of the findings
 
-    @property
-    def substance(self) -> object:
-        """All that was decided, without the words and the day."""
+    def repeats(self, earlier: "Decision") -> bool:
+        """Compare all that was decided, without the words and the day."""
+        has_codes = all(finding.code for finding in earlier.findings)
+        return self._substance(has_codes) == earlier._substance(has_codes)
+
+    def _substance(self, with_codes: bool) -> object:
         findings = [replace(finding, slice="", reason="") for finding in self.findings]
-        made_on = self.scoring_id, self.baseline_scoring_id, self.withdrawn_utterances
-        return self.policy, self.baseline, made_on, findings
+        if not with_codes:
+            findings = [replace(finding, code=None, values={}) for finding in findings]
+        return self.policy, self.baseline, self.baseline_scoring_id, findings
 
     def to_store(self) -> Row:
         return {name: value for name, value in asdict(self).items() if name != "table"}

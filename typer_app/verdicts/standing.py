@@ -145,7 +145,7 @@ class Standings:
         if not gated or not gated.decision_id or gated.changed not in (None, "revision"):
             return None
         last = self._made[scoring.scoring_id][gated.decision_id]
-        return gated.decision_id if last.substance == decision.substance else None
+        return gated.decision_id if decision.repeats(last) else None
 
     def has_failed(self, version: Scoring) -> bool:
         """Say whether a version failed on some test set or mode, and has not passed there since.
