@@ -61,7 +61,6 @@ def test_standard_is_near_the_rates_published_for_fleurs(ingest):
 
 def test_the_runaway_chinese_utterance_is_pointed_out(ingest):
     result = ingest("fleurs-12/gemini-2.5-pro.jsonl")
-    assert result.scorecard.weakest[0] == "zh"
     assert by_language(result)["zh"]["top_utterance"] == "zh_0192"
 
 

@@ -28,7 +28,9 @@ def summary(source: Source, kept: Cache, scoring: Scoring) -> Values:
 
 def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> Part:
     rules = source.settings.compare
-    comparison = baseline and compare(source.store, baseline, scoring, rules, with_utterances=False)
+    comparison = None
+    if baseline:
+        comparison = compare(source.store, baseline, scoring, rules, with_utterances=False)
     languages = source.summaries[scoring.scoring_id]["languages"]
     items = needing_attention(languages, source.standings.of(scoring), comparison)
     change = comparison and asdict(comparison.overall) | {"exceptions": comparison.exceptions}

@@ -66,7 +66,7 @@ class ScorecardPages:
 
     def _rendered(self, page: Page, name: str, baseline: Scoring | None, **more: object) -> Part:
         against: Values = self._against(baseline) if baseline else {"comparison": None}
-        values = self._values | against | more
+        values: Values = self._values | against | more
         values["card"] = with_attention(values["card"], values["ruling"], against["comparison"])
         files = page.render(self._source.templates, name, **values)
         changed = [row["position"] for row in against["comparison"].changed] if baseline else []
