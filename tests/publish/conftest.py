@@ -69,7 +69,7 @@ def call(tmp_path_factory):
 def awkward(tmp_path_factory):
     """Markup, Markdown, formulas and control characters wherever a user can put text."""
     workspace = Workspace(tmp_path_factory.mktemp("awkward"))
-    settings = QUOTING.replace('"channel"', json.dumps(AWKWARD))
+    settings = f'[site]\ntranscripts = "examples"\nbreakdowns = [{json.dumps(AWKWARD)}]'
     (workspace.folder / "scorecard.toml").write_text(settings)
     lines = f'=1+1 {AWKWARD}\n\n</div>\n```\n--8<-- "mkdocs.yml"\n# heading \x1b\x0b\uffff\u202e'
     frame = pl.DataFrame(

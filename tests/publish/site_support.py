@@ -19,7 +19,7 @@ SENTENCES = {
     "ary+fr": DARIJA_WITH_FRENCH,
     "nqo": NKO,
 }
-QUOTING = '[site]\ntranscripts = "examples"\nbreakdowns = ["channel"]\n'
+QUOTING = '[site]\ntranscripts = "examples"\nbreakdowns = ["channel", "client", "prompt"]\n'
 SETTINGS = """
 [normalizers.house]
 extends = "standard"

@@ -52,7 +52,7 @@ def test_a_dated_scorecard_outlasts_later_ingests_and_rescoring(workspace):
     before, version_before = files_of(site / CARD), text_of(site, VERSION)
     ingest(workspace, utterances(8), "1.5", "2026-01-15")
     ingest(workspace, utterances(9), "1.0", "2026-03-01")
-    ingest(workspace, utterances(10).head(20), "3.0", "2026-04-01", revise=True)
+    ingest(workspace, utterances(10), "3.0", "2026-04-01")
     workspace.build()
     assert files_of(site / CARD) == before
     assert "Against atlas 1.0" in version_before
@@ -136,8 +136,8 @@ def test_name_logo_colours_notes_and_templates_are_the_users(small):
         assert expected in source
     assert "fonts.g" not in source
     assert 'href="https://example.org/asr/systems/' in (result.path / "feed.xml").read_text()
-    assert ["docs_dir" in result.notes[0], "atlas@9.md" in result.notes[1]] == [True, True]
-    assert "own.css, which is not in site-custom/files/" in result.notes[2]
+    expected = ["docs_dir", "font: false", "atlas@9.md", "own.css, which is not in site-custom/"]
+    assert all(words in note for words, note in zip(expected, result.notes, strict=True))
 
 
 def test_unchanged_pages_skip_mkdocs_unless_something_else_wrote_to_them(small_built):

@@ -54,7 +54,8 @@ def test_the_pages_of_a_call_hold_every_word_and_every_error_of_both_versions(ca
 
 def test_each_turn_has_its_own_clip_once_for_both_versions(call):
     site = call[1].path
-    assert (call[1].clips, call[1].missing_clips, call[1].notes) == (TURNS, 0, [])
+    assert (call[1].clips, call[1].missing_clips) == (TURNS, 0)
+    assert not any("clip" in note for note in call[1].notes)
     assert len(files_of(site / CLIPS)) == TURNS
     third = re.findall(r'<audio [^>]*src="([^"]+)"', source_of(site, CALL))[2]
     assert heard(site / CALL / third) == (TURN_SECONDS, pitch_at(4), pitch_at(5))

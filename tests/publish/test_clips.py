@@ -22,7 +22,9 @@ def folder(tmp_path):
 
 def publishing(folder, *spans, audio="clips"):
     """The published file of each span, and the build's notes."""
-    clips = Clips(folder, SiteSettings(audio=audio, audio_root="root"), folder / "kept")
+    clips = Clips(
+        folder, SiteSettings(transcripts="all", audio=audio, audio_root="root"), folder / "kept"
+    )
     draft, addresses = Draft(folder / "draft"), [clips.address(span) for span in spans]
     assert clips.publish(draft) == len(set(filter(None, addresses))) == len(draft.files)
     return [each and folder / "draft" / each for each in addresses], " ".join(clips.notes())

@@ -109,7 +109,7 @@ def test_an_exact_colour_is_used_and_its_links_stay_readable(small_built, visit)
 def test_a_private_build_names_the_breakdowns_that_it_withheld(small):
     (small.folder / "scorecard.toml").write_text('[site]\ntranscripts = "none"')
     (note,) = small.build().notes
-    assert "withheld: 'channel', 'client'. To publish" in note
+    assert note.endswith('\nbreakdowns = ["channel", "client", "prompt"]')
 
 
 def test_a_font_in_the_theme_is_not_loaded_from_google(small):

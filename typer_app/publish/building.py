@@ -122,7 +122,7 @@ class Build:
         notes.attach(draft)
         published = clips.publish(draft)
         self._notes += [*notes.warnings(draft), *look.warnings(self._look, draft.files)]
-        self._notes += [*self._stray_files(), *_on_breakdowns(source), *clips.notes()]
+        self._notes += [*self._stray_files(), *clips.notes(), *_on_breakdowns(source)]
         quoted = {tuple(each) for part in parts for each in part.quoted}
         counted = _tally(source, parts)
         return Built(

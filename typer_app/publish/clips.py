@@ -47,7 +47,7 @@ class Clips:
 
     def address(self, span: Span | None) -> str | None:
         """Where on the site the span can be heard. Asking is what publishes it."""
-        if span is None or not self._is_wanted:
+        if span is None or not self._is_wanted or self._is_private:
             return None
         address = None
         if self._has_decoder:
