@@ -85,9 +85,8 @@ left join _baselines using (decision_id);
 -- As in the gate, the worse stands of the whole slice and of what the baseline transcribed.
 create or replace macro _rises(pairs, members, of_metric) as table
 with _transcripts as (
-    select scoring_id as baseline_id, position, trim(hypothesis) != '' and failed is not true as is_transcribed
-    from base.hypotheses inner join base.scorings using (run_id)
-    where scoring_id in (select baseline_id from query_table(pairs))
+    select scoring_id as baseline_id, position, true as is_transcribed
+    from _transcribed_by((select list(distinct baseline_id) from query_table(pairs)))
 ),
 
 _sums as (

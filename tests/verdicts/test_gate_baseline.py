@@ -66,9 +66,10 @@ def test_where_every_earlier_version_failed_one_must_be_shipped(workspace):
     assert judged(workspace, "2")[:2] == ("pass", "asr@1")
 
 
-def test_a_baselines_blanks_do_not_make_the_next_version_a_baseline(workspace):
+@pytest.mark.parametrize("blank", ["", "N/A"])
+def test_a_baselines_blanks_do_not_make_the_next_version_a_baseline(workspace, blank):
     rows = speakers([10] * 8, words=200)
-    blanks = [row | {"hypothesis": ""} for row in rows[:2]]
+    blanks = [row | {"hypothesis": blank} for row in rows[:2]]
     add_all(workspace, run_of(blanks + rows[2:], "1"))
     history(workspace, {"2": 40, "3": 40})
     assert judged(workspace, "3") == ("fail", "asr@1", "over_limit")
