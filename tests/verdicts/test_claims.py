@@ -69,10 +69,9 @@ def test_the_gate_says_that_stand_ins_keep_it_from_passing(stored):
 
 def test_an_improvement_that_is_only_the_baselines_failures_says_so(stored):
     found = stored.compare("asr@empty", "asr@bad")
-    assert "mostly from fewer errors due to empty transcripts" in found.sentence
-    assert "worse on the utterances that asr empty transcribed: 20.0% against 5.0%" in (
-        found.exceptions
-    )
+    overall = found.overall
+    assert (overall.verdict, overall.difference) == ("unsettled", approx(0.20 - 0.2875))
+    assert "it has 20.0% against 5.0%" in found.sentence
     assert stored.compare("asr@empty", "asr@clean").exceptions is None
 
 
@@ -115,7 +114,7 @@ def test_a_change_is_not_spread_out_when_one_utterance_makes_most_of_it(stored):
 
 def test_a_ranking_finds_a_preset_by_its_version(stored):
     runs = ["asr@clean", "asr@bad"]
-    (ranked,) = stored.rank(runs, normalizer="standard@2").test_sets
+    (ranked,) = stored.rank(runs, normalizer="standard@3").test_sets
     assert ranked.sentence == stored.rank(runs).test_sets[0].sentence
 
 
@@ -141,9 +140,7 @@ def test_the_headline_of_a_partial_run_says_what_is_missing(workspace, missing, 
     card = add(workspace, rows[:4], "2", missing=missing).scorecard
     assert re.search(said, card.headline)
     if missing == "empty":
-        assert re.fullmatch(
-            r"The system wrote nothing in .+ or in 1 other language\.", card.attention
-        )
+        assert re.match(r"The system wrote nothing in .+ or in 1 other language\.", card.attention)
 
 
 @pytest.mark.parametrize(

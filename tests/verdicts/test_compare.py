@@ -38,7 +38,7 @@ def test_with_equal_speakers_it_is_the_paired_t_test(workspace):
     assert (result.overall.difference, result.overall.verdict) == (approx(-0.115), "better")
     for part in (
         "calls",
-        "forced",
+        "mode not stated",
         "standard",
         "2026-03-01",
         "11.5 points lower",
