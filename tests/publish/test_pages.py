@@ -209,12 +209,12 @@ def test_tones_scored_apart_have_their_own_table(tmp_path):
     assert re.search(r"Tones right .* Bambara 75\.0%", text)
 
 
-def test_a_sample_whose_only_speaker_was_forgotten_is_published_empty(tmp_path):
+def test_a_sample_whose_only_speaker_was_forgotten_leaves_the_site(tmp_path):
     workspace = Workspace(tmp_path)
     for system, version in (("atlas", "1"), ("atlas", "2"), ("boreal", "1")):
         ingest(workspace, utterances().head(3), version, "2026-01-01", system)
     workspace.forget("spkid00")
-    assert "has no error rate" in text_of(workspace.build().path, "systems/atlas/2")
+    assert "Nothing has been measured" in text_of(workspace.build().path, "")
 
 
 def test_a_spot_check_alone_makes_a_site(tmp_path):
