@@ -163,7 +163,7 @@ _in_common as not materialized (from _every_count where baseline_covers and cand
 _table_rows as (
     select
         baseline_id, candidate_id, slice, metric,
-        bool_or(baseline_covers != candidate_covers) or not bool_or(baseline_covers) as is_uncovered,
+        bool_or(baseline_covers != candidate_covers) or not bool_or(baseline_covers and baseline_size > 0) as is_uncovered,
         case when slice.scope = 'language' and bool_and(baseline_covers) then _ratio(sum(baseline_errors), sum(baseline_size)) end as baseline_alone,
         case when slice.scope = 'language' and bool_and(candidate_covers) then _ratio(sum(candidate_errors), sum(candidate_size)) end as candidate_alone
     from _every_count
