@@ -56,7 +56,7 @@ def test_a_dated_scorecard_outlasts_later_ingests_and_rescoring(workspace):
     workspace.build()
     assert files_of(site / CARD) == before
     assert "Against atlas 1.0" in version_before
-    assert "Against atlas 1.5" in text_of(site, VERSION)
+    assert "Against atlas 1.0" in text_of(site, VERSION)  # the baseline that the gate judged by
     workspace.rescore("atlas@2.0", normalizer="none", primary=True, language_mode="forced")
     workspace.build()
     for name in ("languages.csv", "change.csv"):
