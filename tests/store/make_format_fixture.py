@@ -96,6 +96,7 @@ def fill(workspace: Workspace) -> None:
     workspace.agreement(table(runs[3][:12]), test_set="calls", transcriber="B", date="2026-03-02")
     workspace.rescore("asr@1", normalizer="tones")
     workspace.gate("asr@2", language_mode="forced")
+    workspace.ship("asr@2")
     sheet = workspace.folder / "heard.csv"
     sheet.write_text("call,type,element\nu0,name,Amina\nu0,number,12\n")
     calls = table([{"hypothesis": "amina wants 120"}])
