@@ -8,7 +8,7 @@ import polars as pl
 
 from typer_app.intake.request import Request
 from typer_app.store import schema
-from typer_app.store.query import run_query
+from typer_app.store.user_query import run_query
 
 COMMAND = [sys.executable, "-m", "typer_app"]
 

@@ -7,12 +7,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from typer_app.errors import ScorecardError
-from typer_app.intake import evaluation, rescoring, spot
+from typer_app.intake import evaluation, rescoring, spot_check
 from typer_app.intake.ingest import ingest
 from typer_app.intake.opening import database_of
-from typer_app.intake.recipe import Choice
 from typer_app.intake.request import Request
-from typer_app.readers.shape import Progress, ReadOptions
+from typer_app.readers.schema import Progress, ReadOptions
+from typer_app.scoring.options import Choice
 from typer_app.settings import FILE_NAME, Settings, load_settings
 from typer_app.starter import write_new
 from typer_app.store import Database, catalog, spot_checks
@@ -65,7 +65,7 @@ def _follow_up(database: Database, settings: Settings, progress: Progress) -> No
     """What an evaluation file does not describe: a spot check, a second scoring and releases."""
     sheet, heard = (DATA / "calls" / f"spot-check{part}.csv" for part in ("", "-transcripts"))
     normalizer = resolve_normalizer(settings.scoring.normalizer, settings.normalizers, DATA)
-    items = spot.match_sheet(sheet, [heard], ReadOptions(), normalizer, None)
+    items = spot_check.match_sheet(sheet, [heard], ReadOptions(), normalizer, None)
     with database.writing() as store:
         if not catalog.spot_check_totals(store):
             spot_checks.save(store, _SPOT_CHECK, items, replace=False)

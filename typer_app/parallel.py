@@ -7,12 +7,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-Part = TypeVar("Part")
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 _WORKERS = min(os.cpu_count() or 1, 3)  # more would only wait for Python's lock
 
 
-def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
+def in_parallel(work: Callable[[Task], Result], parts: Iterable[Task]) -> Iterator[Result]:
     """The results in order, with only a few parts in memory at a time."""
     with ThreadPoolExecutor(_WORKERS) as pool:
         pending: deque[Future[Result]] = deque()

@@ -16,7 +16,7 @@ from pydantic import (
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.measures.element_settings import ElementSettings
-from typer_app.settings_file import Place, SettingsFile
+from typer_app.settings_file import KeyPath, SettingsFile
 from typer_app.text.presets import is_reserved, known_normalizers, lineage, unknown_normalizer
 from typer_app.text.settings import FileName, NormalizerSettings
 
@@ -143,7 +143,7 @@ def load_settings(folder: Path) -> Settings:
 
 def _check_normalizer_names(settings: Settings, file: SettingsFile) -> None:
     known = known_normalizers(settings.normalizers)
-    uses: dict[Place, str | None] = {("scoring", "normalizer"): settings.scoring.normalizer}
+    uses: dict[KeyPath, str | None] = {("scoring", "normalizer"): settings.scoring.normalizer}
     for name, normalizer in settings.normalizers.items():
         if is_reserved(name):
             raise file.error(

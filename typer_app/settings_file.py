@@ -11,11 +11,11 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from typer_app.errors import ScorecardError
-from typer_app.files import read_text
+from typer_app.small_files import read_text
 
 MAX_BYTES = 1_000_000
 
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
 _EXPECTED = {
@@ -47,7 +47,7 @@ class SettingsFile:
         except ValueError as invalid:
             raise self._syntax_error(str(invalid)) from None
 
-    def error(self, place: Place, cause: str, remedy: str) -> ScorecardError:
+    def error(self, place: KeyPath, cause: str, remedy: str) -> ScorecardError:
         return ScorecardError(cause, remedy, path=self.path, line=self._line_of(place))
 
     def _syntax_error(self, message: str) -> ScorecardError:
@@ -66,7 +66,7 @@ class SettingsFile:
         cause = f"This is not valid TOML: {message.split(' (at ')[0]}."
         return ScorecardError(cause, remedy, path=self.path, line=line)
 
-    def _line_of(self, place: Place) -> int:
+    def _line_of(self, place: KeyPath) -> int:
         """The line that defines this place, or as much of it as is there.
 
         No parser keeps positions, so this edits the place and sees where the text changes.
@@ -95,7 +95,7 @@ class SettingsFile:
         return next(iter(alike[before[:at].count(before[at]) :]), at + 1)
 
 
-def _explained(problem: ErrorDetails, place: Place, model: type[BaseModel]) -> tuple[str, str]:
+def _explained(problem: ErrorDetails, place: KeyPath, model: type[BaseModel]) -> tuple[str, str]:
     name = ".".join(part for part in place if isinstance(part, str))
     kind, value, context = problem["type"], problem["input"], problem.get("ctx", {})
     if kind == "extra_forbidden":
@@ -116,7 +116,7 @@ def _explained(problem: ErrorDetails, place: Place, model: type[BaseModel]) -> t
     return f"{name}: {context.get('error', problem['msg'])}.", ""
 
 
-def _likely_intent(value: Any, place: Place, model: type[BaseModel]) -> str:
+def _likely_intent(value: Any, place: KeyPath, model: type[BaseModel]) -> str:
     if isinstance(value, str) and f"{place[-1]}_file" in _keys_at(model, place[:-1]):
         return f'To name a file, write {place[-1]}_file = "{value}".'
     if place == ("gate", "protect"):
@@ -128,7 +128,7 @@ def _as_fraction(percentage: float) -> str:
     return f"Rates are fractions: for {percentage:g}%, write {percentage / 100:g}."
 
 
-def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
+def _keys_at(model: type[BaseModel], place: KeyPath) -> list[str]:
     schema = node = model.model_json_schema()
     for part in place:
         inner = node.get("items") or node.get("additionalProperties") or {}

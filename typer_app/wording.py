@@ -4,17 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-NOTHING = "–"
-TOO_UNEVEN = "this sample cannot tell"
+from typer_app.messages import Locale, Text, message, number, sentences
+
+NOTHING = Text(lambda locale: ["–"])
+NO_INTERVAL = message("no interval")
+TOO_UNEVEN = message("this sample cannot tell")
 _WIDEST_TELLING = 3  # 300 points
 VERDICT_LABELS = {
-    "better": "better",
-    "worse": "worse",
-    "within_noise": "within noise",
-    "within_floor": "within the human floor",
-    "not_comparable": "not comparable",
-    "unsettled": "unsettled",
-    "not_covered": "not covered",
+    "better": message("better"),
+    "worse": message("worse"),
+    "within_noise": message("within noise"),
+    "within_floor": message("within the human floor"),
+    "not_comparable": message("not comparable"),
+    "unsettled": message("unsettled"),
+    "not_covered": message("not covered"),
 }
 
 
@@ -24,8 +27,8 @@ class Metric:
 
     column: str  # what the views and the JSON call it
     label: str
-    name: str
-    unit: str
+    name: Text
+    unit: Text
 
     @staticmethod
     def of(column: str | None, word_unit: str | None = None) -> "Metric":
@@ -44,31 +47,34 @@ class Metric:
         """Give its key in the site's glossary."""
         return self.label.lower()
 
-    def per_hundred(self, rate: float) -> str:
-        errors = f"{rate * 100:.0f}" if rate >= 0.1 else f"{rate * 100:.1f}"
-        return f"{errors} errors per 100 {self.unit}"
+    def per_hundred(self, rate: float) -> Text:
+        errors = number(rate * 100, 0 if rate >= 0.1 else 1)
+        return message("{errors} errors per 100 {units}", errors=errors, units=self.unit)
 
     def mark(self, name: str) -> str:
         """Add the label to a row's name, unless it is the usual one."""
-        return name if self == WER else f"{name}, {self.label}"
+        return name if self == WER else message("{name}, {metric}", name=name, metric=self.label)
 
 
-WER = Metric("wer", "WER", "word error rate", "words")
-CER = Metric("cer", "CER", "character error rate", "characters")
-MER = Metric("wer", "MER", "mixed error rate", "words and Chinese characters")
+WER = Metric("wer", "WER", message("word error rate"), message("words"))
+CER = Metric("cer", "CER", message("character error rate"), message("characters"))
+MER = Metric("wer", "MER", message("mixed error rate"), message("words and Chinese characters"))
 
 
-def _hundredfold(fraction: float) -> float:
-    """Without the last digits, by which two ways to compute one rate could round apart."""
-    return round(fraction * 100, 9)
+def _hundredfold(fraction: float, digits: int) -> Text:
+    """Drop the last digits first, by which two ways to compute one rate could round apart."""
+    return number(round(fraction * 100, 9), digits)
 
 
-def percent(rate: float | None, digits: int = 1) -> str:
-    if rate is None:
-        return NOTHING
+def _percentage(rate: float, digits: int) -> Text:
+    """Write a rate in percent, without the sign."""
     if not digits and (0 < rate <= 0.005 or 0.995 <= rate < 1):
         digits = 1  # 0% would read as none, and 100% as all
-    return ">9,999%" if rate >= 100 else f"{_hundredfold(rate):,.{digits}f}%"
+    return message(">{most}", most=9999) if rate >= 100 else _hundredfold(rate, digits)
+
+
+def percent(rate: float | None, digits: int = 1) -> Text:
+    return NOTHING if rate is None else message("{number}%", number=_percentage(rate, digits))
 
 
 def language_label(row: Mapping[str, Any]) -> str:
@@ -76,63 +82,94 @@ def language_label(row: Mapping[str, Any]) -> str:
 
 
 def is_too_wide(low: float, high: float) -> bool:
-    """Whether an interval is so wide that its ends tell a reader nothing."""
+    """Tell whether an interval is so wide that its ends tell a reader nothing."""
     return high - low > max(_WIDEST_TELLING, 3 * min(abs(low), abs(high)))
 
 
-def interval(low: float | None, high: float | None) -> str:
+def interval(low: float | None, high: float | None) -> Text:
     if low is None or high is None:
-        return "no interval"
+        return NO_INTERVAL
     if is_too_wide(low, high):
         return TOO_UNEVEN
     # Rounding must not make an interval look as if it had no width.
-    digits = next((n for n in range(1, 5) if percent(low, n) != percent(high, n)), 1)
-    return f"{percent(low, digits).removesuffix('%')}–{percent(high, digits)}"
+    digits = next((n for n in range(1, 5) if round(low * 100, n) != round(high * 100, n)), 1)
+    return message("{low}–{high}", low=_percentage(low, digits), high=percent(high, digits))
 
 
-def rate_with_interval(rate: float | None, low: float | None, high: float | None) -> str:
-    return percent(rate) if low is None else f"{percent(rate)} ({interval(low, high)})"
+def rate_with_interval(rate: float | None, low: float | None, high: float | None) -> Text:
+    if low is None:
+        return percent(rate)
+    return message("{rate} ({interval})", rate=percent(rate), interval=interval(low, high))
 
 
-def signed(difference: float | None) -> str:
-    """In percentage points."""
+def _size_in_points(difference: float) -> Text:
+    return _hundredfold(abs(difference), 2 if 0 < abs(difference) < 0.001 else 1)
+
+
+def signed(difference: float | None) -> Text:
+    """Write a difference in percentage points, with its sign."""
     if difference is None:
         return NOTHING
-    digits = 2 if 0 < abs(difference) < 0.001 else 1
-    return f"{_hundredfold(difference):+,.{digits}f}".replace("-", "−") if difference else "0.0"
+    size = _size_in_points(difference)
+    if not difference:
+        return size
+    sign = "+" if difference > 0 else "−"
+    return Text(lambda locale: [sign + size.in_locale(locale)])
 
 
-def points(difference: float) -> str:
-    return f"{signed(abs(difference)).removeprefix('+')} points"
+def points(difference: float) -> Text:
+    """Write the size of a difference, without its sign."""
+    return message("{size} points", size=_size_in_points(difference))
 
 
-def signed_interval(low: float | None, high: float | None) -> str:
+def signed_interval(low: float | None, high: float | None) -> Text:
     if low is None or high is None:
-        return "no interval"
-    return TOO_UNEVEN if is_too_wide(low, high) else f"{signed(low)} to {signed(high)}"
+        return NO_INTERVAL
+    if is_too_wide(low, high):
+        return TOO_UNEVEN
+    return message("{low} to {high}", low=signed(low), high=signed(high))
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def capitalized(label: str) -> str:
+    """Begin a label with a capital. Unlike str.capitalize, leave the other letters as they are."""
+    if not isinstance(label, Text):
+        return label[:1].upper() + label[1:]
+
+    def pieces(locale: Locale) -> list[object]:
+        first, *rest = label.pieces(locale) or [""]
+        return [capitalized(first) if type(first) is str else first, *rest]
+
+    return Text(pieces)
+
+
+def with_commas(names: Sequence[object]) -> Text:
+    """List names or labels with commas alone."""
+    return sentences(*names, separator=message(", "))
+
+
+def joined(names: Sequence[object]) -> Text:
+    """List names or labels, with "and" before the last."""
+    if len(names) < 2:
+        return sentences(*names)
+    return message("{first} and {last}", first=with_commas(names[:-1]), last=names[-1])
 
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length] + "…"
 
 
-def capitalized(text: str) -> str:
-    """Unlike str.capitalize, it leaves the other letters as they are."""
-    return text[:1].upper() + text[1:]
+# The rest is for errors and notes about input, which stay in English.
 
 
-def joined(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def quoted(text: str) -> str:
-    """A user's text for a message: short, and with no control characters."""
+    """Write a user's text for an error: short, and with no control characters."""
     return repr(text if len(text) <= 80 else f"{text[:79]}…")
 
 
 def listed(texts: Sequence[str], most: int = 12) -> str:
-    return ", ".join([quoted(text) for text in texts[:most]] + ["…"] * (len(texts) > most))
+    shown = [quoted(text) for text in texts[:most]]
+    return ", ".join([*shown, "…"] if len(texts) > most else shown)

@@ -22,7 +22,9 @@ from typer_app.intake.arguments import (
 )
 from typer_app.intake.opening import database_of
 from typer_app.report import spot_checks
-from typer_app.results import Agreement, Ingested, Listing, Normalized
+from typer_app.results.ingest import Agreement, Ingested
+from typer_app.results.listing import Listing
+from typer_app.results.normalize import Normalized
 from typer_app.store import Row, archive, catalog, shipments
 from typer_app.verdicts import selection
 from typer_app.verdicts.compare import by_groups, compare
@@ -32,19 +34,19 @@ from typer_app.verdicts.selection import Selector
 if TYPE_CHECKING:
     import polars as pl
 
+    from typer_app.intake.forget import Forgotten
     from typer_app.intake.merging import Merged
     from typer_app.intake.receipt import Receipt
     from typer_app.intake.request import Request
-    from typer_app.intake.review import Review
+    from typer_app.intake.review_sheet import Review
     from typer_app.intake.revising import Revised
-    from typer_app.intake.withdrawing import Forgotten
     from typer_app.publish import Built
-    from typer_app.readers.shape import Progress
-    from typer_app.report.across import Rankings
-    from typer_app.report.full import Report
+    from typer_app.readers.schema import Progress
+    from typer_app.report.ranking_across import Rankings
+    from typer_app.report.show import Report
     from typer_app.settings import Settings
     from typer_app.text.normalizer import Normalizer
-    from typer_app.verdicts.decision import Decision
+    from typer_app.verdicts.gate_decision import Decision
     from typer_app.verdicts.shipping import Shipped
 
 Requests: TypeAlias = "Sequence[Request]"
@@ -180,8 +182,8 @@ class Workspace:
         replace: bool = False,
     ) -> spot_checks.SpotCheck:
         """Look for the elements that a listener wrote down in the system's transcripts."""
-        from typer_app.intake import spot
-        from typer_app.readers.shape import ReadOptions
+        from typer_app.intake import spot_check as spot
+        from typer_app.readers.schema import ReadOptions
         from typer_app.store.spot_checks import NewSpotCheck, save
 
         check_name("system", system)
@@ -202,7 +204,7 @@ class Workspace:
 
     def spot_check_template(self, sheet: Location, transcripts: Inputs = ()) -> None:
         """Write the empty sheet, with a row for each call that has a transcript."""
-        from typer_app.intake import spot
+        from typer_app.intake import spot_check as spot
 
         spot.write_template(Path(sheet), as_inputs(transcripts))
 
@@ -220,8 +222,8 @@ class Workspace:
 
         Each run keeps its aligner and its choice of optional words, unless they are given.
         """
-        from typer_app.intake.recipe import Choice
         from typer_app.intake.rescoring import rescore
+        from typer_app.scoring.options import Choice
 
         choice = Choice(normalizer, self._settings(), self.folder, aligner, optional_words)
         selector = _selector(run, narrowing)
@@ -231,15 +233,15 @@ class Workspace:
 
     def review(self, *, test_set: str, output: Location) -> Review:
         """Write the test set's suspect references to a new CSV sheet."""
-        from typer_app.intake.review import review
+        from typer_app.intake.review_sheet import review
 
         with self._database.reading() as store:
             return review(store, test_set, Path(output))
 
     def revise(self, sheet: Location, *, test_set: str, encoding: str | None = None) -> Revised:
         """Make the revision that the sheet describes, and score every stored run on it."""
-        from typer_app.intake.recipe import Choice
         from typer_app.intake.revising import revise
+        from typer_app.scoring.options import Choice
 
         choice = Choice(None, self._settings(), self.folder)
         self._database.check_exists()
@@ -265,7 +267,7 @@ class Workspace:
         **narrowing: Unpack[Narrowing],
     ) -> Report:
         """One run's scorecard, broken down by the attributes named in `by`."""
-        from typer_app.report.full import report
+        from typer_app.report.show import report
 
         settings = self._settings()
         with self._database.reading() as store:
@@ -310,7 +312,7 @@ class Workspace:
         language_mode: str | None = None,
     ) -> Rankings:
         """These runs, or each system's latest version, on these test sets or on all of them."""
-        from typer_app.report.across import rankings
+        from typer_app.report.ranking_across import rankings
         from typer_app.verdicts.entrants import entrants
 
         check_language_mode(language_mode)
@@ -351,7 +353,7 @@ class Workspace:
         reading: dict[str, Any] = {"metadata": metadata, "format": format, "columns": columns}
         reading |= {"encoding": encoding, "conditions": conditions, "missing": missing}
         if sources is not None:
-            from typer_app.intake.trial import gate_file, request_of
+            from typer_app.intake.gate_file import gate_file, request_of
 
             request = request_of(run, sources=sources, **reading, **narrowing)
             against = baseline, as_date(baseline_date)
@@ -404,7 +406,7 @@ class Workspace:
             return build_site(self.folder, store, settings, today, is_preview=is_preview)
 
     def sql(self, query: str) -> pl.DataFrame:
-        from typer_app.store.query import run_query
+        from typer_app.store.user_query import run_query
 
         with self._database.reading() as store:
             return run_query(store, query)
@@ -420,8 +422,8 @@ class Workspace:
     def merge(self, source: Location) -> Merged:
         """Add all that another store, workspace or export holds, or nothing. It is only read."""
         from typer_app.intake.merging import merge
-        from typer_app.intake.recipe import Choice
         from typer_app.publish import discard_generated
+        from typer_app.scoring.options import Choice
 
         choice = Choice(None, self._settings(), self.folder)
         merged = merge(self._database, Path(source), choice, self._progress, datetime.date.today())
@@ -463,7 +465,7 @@ class Workspace:
         everywhere: bool = False,
     ) -> Forgotten:
         """Take a person's words out of the store's bytes, and clear the sites built from it."""
-        from typer_app.intake.withdrawing import Label, forget
+        from typer_app.intake.forget import Label, forget
         from typer_app.publish import discard_generated
 
         label, today = Label.of(speaker, recording, where), datetime.date.today()

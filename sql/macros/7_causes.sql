@@ -1,6 +1,6 @@
 -- Reading base.error_spans, which holds numbers only: the text is cut from the alignment.
 
--- In the order of measures/causes/names.py.
+-- In the order of measures/causes/kinds.py.
 create or replace macro _cause(number) as [
     'no_output', 'loop', 'added_passage', 'dropped_passage', 'wrong_script', 'number_format',
     'word_boundary', 'spelling_variant', 'filler', 'near_miss', 'other'

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import polars as pl
 
-from typer_app.align.aligning import align
-from typer_app.measures.measure import AlignedRun
+from typer_app.align.run import align
+from typer_app.measures.base import AlignedRun
 from typer_app.measures.words import count_words
-from typer_app.readers.shape import SCHEMA
+from typer_app.readers.schema import SCHEMA
 from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
 

@@ -6,7 +6,7 @@ from align.scoring_support import errors, marked_up, normalizer, one, rows, word
 from hypothesis import given
 from hypothesis import strategies as st
 
-from typer_app.align import search, together
+from typer_app.align import batch_lattice_search, lattice_search
 from typer_app.errors import ScorecardError
 
 
@@ -28,9 +28,11 @@ def least_errors(reference, hypothesis):
     return cost(0, 0)
 
 
-@pytest.mark.parametrize("cells_held", [search.CELLS_HELD, 1], ids=["one block", "many blocks"])
+@pytest.mark.parametrize(
+    "cells_held", [lattice_search.CELLS_HELD, 1], ids=["one block", "many blocks"]
+)
 def test_fewest_errors_then_fewest_words_over_all_readings(monkeypatch, cells_held):
-    monkeypatch.setattr(search, "CELLS_HELD", cells_held)
+    monkeypatch.setattr(lattice_search, "CELLS_HELD", cells_held)
     generator = random.Random(cells_held)
     cases = [
         (
@@ -204,8 +206,8 @@ def test_searching_side_by_side_breaks_ties_as_searching_alone(monkeypatch):
         for _ in range(600)
     ]
     rules = normalizer(diacritics="separate")
-    monkeypatch.setattr(together, "CELLS_HELD", 40_000)
+    monkeypatch.setattr(batch_lattice_search, "CELLS_HELD", 40_000)
     side_by_side = rows(pairs, rules)
-    monkeypatch.setattr(together, "MAX_TOKENS", 0)
+    monkeypatch.setattr(batch_lattice_search, "MAX_TOKENS", 0)
     for found, alone in zip(side_by_side, rows(pairs, rules), strict=True):
         assert found | {"ref_offsets": None} == alone | {"ref_offsets": None}

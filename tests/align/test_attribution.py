@@ -5,10 +5,10 @@ import pytest
 from align.scoring_support import frame_of, normalizer, run_of, with_turns, words
 from meeteval.wer import cp_word_error_rate
 
-from typer_app.align.sharing import share_out
+from typer_app.align.split_recording import share_out
 from typer_app.measures.alignments import ALIGNMENTS
 from typer_app.measures.attribution import count_attribution
-from typer_app.readers.shape import SCHEMA
+from typer_app.readers.schema import SCHEMA
 
 
 def turns_column(values):

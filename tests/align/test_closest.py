@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 from align.scoring_support import frame_of, normalizer, run_of, with_turns
 
-from typer_app.align.aligning import align
-from typer_app.align.closest import with_closest
+from typer_app.align.closest_reference import with_closest
+from typer_app.align.run import align
 
 
 def closest(pairs, others, turns=None):

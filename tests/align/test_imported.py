@@ -2,9 +2,9 @@ import polars as pl
 from align.scoring_support import counted, frame_of, normalizer
 
 from typer_app.align.imported import keep_alignment
-from typer_app.align.shape import ALIGNED
-from typer_app.measures.measure import AlignedRun
-from typer_app.readers.shape import SCHEMA
+from typer_app.align.schema import ALIGNED
+from typer_app.measures.base import AlignedRun
+from typer_app.readers.schema import SCHEMA
 
 
 def kept(steps, unit="word"):

@@ -8,9 +8,9 @@ import jiwer
 import pytest
 from align.scoring_support import errors, frame_of, normalizer, one, rows, words
 
-from typer_app.align import aligning
-from typer_app.align.aligning import align
-from typer_app.align.shape import ALIGNED
+from typer_app.align import run
+from typer_app.align.run import align
+from typer_app.align.schema import ALIGNED
 from typer_app.errors import ScorecardError
 
 CASES = Path(__file__).parents[1] / "text" / "cases.jsonl"
@@ -80,7 +80,7 @@ def test_batches_change_nothing_and_report_progress(monkeypatch):
     generator = random.Random(1)
     pairs = [(words(generator, 9, ["a", "b", "{ a / c }"]), words(generator, 9)) for _ in range(60)]
     whole = rows(pairs)
-    monkeypatch.setattr(aligning, "BATCH_BYTES", 200)
+    monkeypatch.setattr(run, "BATCH_BYTES", 200)
     steps = []
     assert rows(pairs, advance=steps.append) == whole
     assert [row["position"] for row in whole] == list(range(60))
@@ -113,13 +113,13 @@ def test_overlong_utterance_is_refused():
 def test_too_many_chinese_characters_are_refused_without_normalizing():
     frame = frame_of([("好", "好"), ("好" * 200_001, "好")], "zh")
     with pytest.raises(ScorecardError, match=r"'u1' has more than 200,000 tokens"):
-        aligning.check_lengths(frame, normalizer())
-    aligning.check_lengths(frame, normalizer("none"))  # which takes them for one word
-    aligning.check_lengths(frame_of([("好" * 200_000, "好")], "zh"), normalizer())
+        run.check_lengths(frame, normalizer())
+    run.check_lengths(frame, normalizer("none"))  # which takes them for one word
+    run.check_lengths(frame_of([("好" * 200_000, "好")], "zh"), normalizer())
 
 
 def test_polars_has_found_numpy_before_any_thread_starts():
-    check = "import polars as pl, typer_app.align.aligning, numpy; "
+    check = "import polars as pl, typer_app.align.run, numpy; "
     check += "assert pl._dependencies.numpy is numpy"
     subprocess.run([sys.executable, "-c", check], check=True)
 

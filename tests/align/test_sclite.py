@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from align.scoring_support import marked_up, normalizer, one, rows, words
 
-from typer_app.align import search
+from typer_app.align import lattice_search
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_cheapest_path_need_not_have_the_fewest_errors():
 
 @pytest.mark.parametrize(("count", "most"), [(2000, 12), (30, 300)])
 def test_plain_text_agrees_with_sctk(sctk, monkeypatch, count, most):
-    monkeypatch.setattr(search, "CELLS_HELD", 1)
+    monkeypatch.setattr(lattice_search, "CELLS_HELD", 1)
     generator = random.Random(most)
     pairs = [(words(generator, most, "abcAB"), words(generator, most)) for _ in range(count)]
     assert ours(pairs) == sctk(pairs)

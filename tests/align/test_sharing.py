@@ -5,10 +5,10 @@ import polars as pl
 import pytest
 from align.scoring_support import errors, marked_up, normalizer, rows, with_turns, words
 
-from typer_app.align import sharing
-from typer_app.align.sharing import share_out
+from typer_app.align import split_recording
+from typer_app.align.split_recording import share_out
 from typer_app.errors import ScorecardError
-from typer_app.readers.shape import SCHEMA
+from typer_app.readers.schema import SCHEMA
 
 
 def frame(**columns):
@@ -101,7 +101,7 @@ def test_the_pieces_have_the_errors_of_the_whole_recording(aligner):
 
 
 def test_a_recording_cut_into_blocks_has_jiwers_errors(monkeypatch):
-    monkeypatch.setattr(sharing, "BLOCK_WORDS", 30)
+    monkeypatch.setattr(split_recording, "BLOCK_WORDS", 30)
     generator = random.Random(7)
     vocabulary = [f"w{n}" for n in range(40)]
     references = [words(generator, 15, vocabulary) for _ in range(300)]
@@ -118,6 +118,6 @@ def test_a_recording_cut_into_blocks_has_jiwers_errors(monkeypatch):
 def test_faults_name_their_place(monkeypatch):
     with pytest.raises(ScorecardError, match=r"reference of utterance 'u1'.* never closed"):
         shared(["a", "{ b / c"], "a b")
-    monkeypatch.setattr(sharing, "MAX_TOKENS", 1)
+    monkeypatch.setattr(split_recording, "MAX_TOKENS", 1)
     with pytest.raises(ScorecardError, match="Recording 'call' has more than 2 tokens"):
         shared(["a", "b"], "a b c")

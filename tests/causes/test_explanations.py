@@ -8,9 +8,9 @@ from support import add_all, random_rows, run_of, settings
 from typer_app import Workspace
 from typer_app.cli import decisions
 from typer_app.cli.document import as_markdown
-from typer_app.measures.causes.names import Cause
-from typer_app.store.cause_queries import Alignment
+from typer_app.measures.causes.kinds import Cause
 from typer_app.store.connection import _ArrowStream
+from typer_app.store.queries.causes import Alignment
 from typer_app.verdicts.excerpts import excerpt
 
 SAID = "please send the blue parcel to my office before noon"

@@ -11,9 +11,9 @@ from support import add_all, base_tables, run_of, scorecard
 from typer_app import ScorecardError, Workspace
 from typer_app.cli.document import as_markdown
 from typer_app.intake import copies
-from typer_app.intake.corrections import revised_utterances
-from typer_app.intake.review import Decisions
-from typer_app.readers.shape import SCHEMA
+from typer_app.intake.apply_corrections import revised_utterances
+from typer_app.intake.review_sheet import Decisions
+from typer_app.readers.schema import SCHEMA
 from typer_app.report.suspects import suspects_section
 
 TWICE = "the bridge was closed for repairs until late october"

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.align.edits import operations
+from typer_app.align.levenshtein import operations
 from typer_app.measures.causes import spans
-from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS, Cause
-from typer_app.measures.causes.pairing import likeliest_pairs, phrase
+from typer_app.measures.causes.kinds import CAUSE_LABELS, CAUSE_MEANINGS, Cause
 from typer_app.measures.causes.spans import find_spans
+from typer_app.measures.causes.word_pairs import likeliest_pairs, phrase
 
 REQUEST = "it looks like you did not attach the audio so please provide a link"
 CLAUSE = "because the bridge was closed for repairs until late october"

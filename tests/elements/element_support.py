@@ -5,11 +5,11 @@ from pathlib import Path
 import polars as pl
 from align.scoring_support import frame_of
 
-from typer_app.align.aligning import align
+from typer_app.align.run import align
 from typer_app.measures.element_settings import ElementSettings
 from typer_app.measures.elements.judging import judge_elements
 from typer_app.readers.elements import mark_elements
-from typer_app.readers.shape import ReadOptions, Transcripts
+from typer_app.readers.schema import ReadOptions, Transcripts
 from typer_app.readers.tables.element_cells import parse_elements
 from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings

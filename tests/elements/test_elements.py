@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from typer_app.errors import ScorecardError
+from typer_app.measures.base import AlignedRun
 from typer_app.measures.element_settings import ElementSettings
 from typer_app.measures.elements.judging import ELEMENT_RESULTS, ELEMENTS
-from typer_app.measures.measure import AlignedRun
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import polars as pl
 import pytest
 
 from typer_app.errors import ScorecardError
-from typer_app.intake.spot import with_transcripts
+from typer_app.intake.spot_check import with_transcripts
 from typer_app.measures.elements.spot_check import SPOTS, check_spots
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 from typer_app.readers.spot_sheet import read_sheet
 from typer_app.text.resolve import resolve_normalizer
 

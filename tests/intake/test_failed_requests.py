@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from support import add, base_tables, one, settings, table, utterance
 
-from typer_app.intake import preparing
+from typer_app.intake import prepare
 from typer_app.intake.failed_requests import erase_stored_error_text
 from typer_app.readers.error_text import failed_requests
 
@@ -114,8 +114,8 @@ def test_errors_of_every_form_are_counted_and_not_kept(workspace):
 
 def ingest_as_an_earlier_release(workspace, monkeypatch, source, **options):
     with monkeypatch.context() as earlier:
-        earlier.setattr(preparing, "without_error_text", lambda rows: rows)
-        earlier.setattr(preparing, "without_failed_recordings", lambda *frames: frames)
+        earlier.setattr(prepare, "without_error_text", lambda rows: rows)
+        earlier.setattr(prepare, "without_failed_recordings", lambda *frames: frames)
         add(workspace, source, **options)
     assert holds_secret(workspace)
     counts = base_tables(workspace)["counts"]

@@ -8,7 +8,7 @@ from support import base_tables, table
 
 from typer_app import ScorecardError, Workspace
 from typer_app.intake import evaluation, request
-from typer_app.intake.patterns import matches
+from typer_app.intake.file_patterns import matches
 
 SAID = {"a": "one two three four", "b": "five six"}
 HEARD = {

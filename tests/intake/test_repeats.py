@@ -8,7 +8,8 @@ from typer_app import ScorecardError
 from typer_app.intake import attributes
 from typer_app.publish.addresses import of_scorings
 from typer_app.store import catalog
-from typer_app.verdicts.baselines import dated_baseline
+from typer_app.verdicts.baselines import Baselines
+from typer_app.verdicts.gate_status import GateStatuses
 
 ROWS = [
     {"reference": "one (uh) two three", "hypothesis": "one two tree"},
@@ -38,7 +39,9 @@ def test_replacing_keeps_each_scorings_place_and_address(workspace):
     (receipt,) = add_all(workspace, run_of(speakers([10, 20]), "1", replace=True))
     assert places(workspace) == before
     (later,) = (each for each in scorings(workspace) if each.version == "2")
-    assert dated_baseline(scorings(workspace), later).version == "1"
+    with workspace._database.reading() as store:
+        stored = catalog.scorings(store)
+        assert Baselines(stored, GateStatuses(store, stored)).dated(later).version == "1"
     errors = workspace.sql("select errors from run_scores where version = '1'")
     assert errors["errors"].to_list() == [30, 30]
     assert any("1 gate decision" in note for note in receipt.notes)

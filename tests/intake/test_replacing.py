@@ -8,7 +8,7 @@ from support import add_all, base_tables, run_of, scorecard, settings, speakers,
 
 from typer_app import ScorecardError, Workspace
 from typer_app.store import catalog
-from typer_app.verdicts.standing import Standings
+from typer_app.verdicts.gate_status import GateStatuses
 
 RATES = "select revision, errors from run_scores join scorings using (scoring_id) order by all"
 
@@ -20,7 +20,7 @@ def outputs(errors):
 def badge(workspace):
     with workspace._database.reading() as store:
         scorings = catalog.scorings(store)
-        return Standings(store, scorings).of_version(scorings[-1]).outcome
+        return GateStatuses(store, scorings).of_version(scorings[-1]).outcome
 
 
 def revise(workspace, text):

@@ -9,7 +9,7 @@ import pytest
 from publish.site_support import CARD, VERSION, files_of, ingest, source_of, text_of, utterances
 
 from typer_app.errors import ScorecardError
-from typer_app.publish import content, discard_generated, look, scorecard_pages
+from typer_app.publish import discard_generated, mkdocs_config, scorecard_pages, version_pages
 
 
 def write(workspace, name, text):
@@ -21,7 +21,7 @@ def write(workspace, name, text):
 def test_the_same_store_gives_the_same_bytes_with_or_without_the_cache(workspace, monkeypatch):
     first = files_of(workspace.folder / "site")
     discard_generated(workspace.folder)
-    monkeypatch.setattr(content, "precompute", lambda *_: None)  # which must change nothing
+    monkeypatch.setattr(version_pages, "precompute", lambda *_: None)  # which must change nothing
     assert files_of(workspace.build().path) == first
     monkeypatch.delattr(scorecard_pages, "scorecard")  # so that only the cache can serve
     assert files_of(workspace.build().path) == first
@@ -149,7 +149,7 @@ def test_unchanged_pages_skip_mkdocs_unless_something_else_wrote_to_them(small_b
     inode = untouched.stat().st_ino
     assert files_of(small_built.build().path) == first
     assert untouched.stat().st_ino == inode
-    write(small_built, "mkdocs.yml", look.STARTER.replace("Speech recognition", "Our own"))
+    write(small_built, "mkdocs.yml", mkdocs_config.STARTER.replace("Speech recognition", "Our own"))
     small_built.build()
     assert "Our own scorecards" in untouched.read_text("utf-8")
 
@@ -165,7 +165,9 @@ def test_a_damaged_cache_is_made_again(small_built):
 def test_a_site_that_site_dir_left_behind_is_named_until_it_is_deleted(small_built):
     for name in ("public", "www"):
         write(
-            small_built, "mkdocs.yml", look.STARTER.replace("site_dir: site", f"site_dir: {name}")
+            small_built,
+            "mkdocs.yml",
+            mkdocs_config.STARTER.replace("site_dir: site", f"site_dir: {name}"),
         )
         notes = small_built.build().notes
     for name, note in zip(("site", "public"), notes, strict=True):
@@ -200,4 +202,4 @@ def test_plain_mkdocs_deploys_the_same_site_with_its_dotfiles(workspace, tmp_pat
 
 
 def test_the_checkout_has_the_starter_settings():
-    assert (Path(__file__).parents[2] / "mkdocs.yml").read_text("utf-8") == look.STARTER
+    assert (Path(__file__).parents[2] / "mkdocs.yml").read_text("utf-8") == mkdocs_config.STARTER

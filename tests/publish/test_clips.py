@@ -6,9 +6,9 @@ import socket
 import pytest
 from publish.call_support import heard, pitch_at, write_audio
 
+from typer_app.publish import audio_files
 from typer_app.publish import clips as module
-from typer_app.publish import cutting
-from typer_app.publish.clips import Clips, Span
+from typer_app.publish.clips import AudioSpan, Clips
 from typer_app.publish.draft import Draft
 from typer_app.settings import SiteSettings
 
@@ -35,34 +35,39 @@ def test_a_clip_is_its_span_of_its_channel(folder, suffix):
     import soundfile
 
     soundfile.write(folder / f"root/copy.{suffix}", *soundfile.read(folder / "root/call.wav"))
-    spans = [Span(f"copy.{suffix}", channel, 4, 7) for channel in (0, 1)]
+    spans = [AudioSpan(f"copy.{suffix}", channel, 4, 7) for channel in (0, 1)]
     (first, second), notes = publishing(folder, *spans)
     assert heard(first) == (3, pitch_at(4), pitch_at(6))
     assert (heard(second), notes) == ((3, 1000, 1000), "")
 
 
 def test_a_file_is_published_whole_only_if_it_is_no_longer_than_its_utterance(folder, monkeypatch):
-    (fitting, longer), notes = publishing(folder, *(Span("call.wav", 0, end=s) for s in (10, 3)))
+    (fitting, longer), notes = publishing(
+        folder, *(AudioSpan("call.wav", 0, end=s) for s in (10, 3))
+    )
     assert (heard(fitting)[0], longer) == (10, None)
     assert "1 clip could not be cut, because the words are only part of the file" in notes
     monkeypatch.setattr(module, "LONGEST", 5)
-    assert publishing(folder, Span("call.wav"), Span("call.wav", 0, 1, 9))[0] == [None, None]
+    assert publishing(folder, AudioSpan("call.wav"), AudioSpan("call.wav", 0, 1, 9))[0] == [
+        None,
+        None,
+    ]
 
 
 def test_a_clip_is_cut_once_and_dropped_when_nothing_quotes_it(folder, monkeypatch):
     spellings = ["call.wav", "root/call.wav", str(folder / "root/call.wav")]
-    found, _ = publishing(folder, *(Span(each, 0, 1, 2) for each in spellings))
+    found, _ = publishing(folder, *(AudioSpan(each, 0, 1, 2) for each in spellings))
     assert len(set(found)) == 1
-    monkeypatch.delattr(cutting, "cut")
-    assert publishing(folder, Span("call.wav", 0, 1, 2))[0][0].is_file()
+    monkeypatch.delattr(audio_files, "cut")
+    assert publishing(folder, AudioSpan("call.wav", 0, 1, 2))[0][0].is_file()
     publishing(folder)
     assert list((folder / "kept").iterdir()) == []
 
 
 def test_a_changed_recording_is_cut_again(folder):
-    publishing(folder, Span("call.wav", 1, 1, 2))
+    publishing(folder, AudioSpan("call.wav", 1, 1, 2))
     write_audio(folder / "root/call.wav", 9, second_channel=2000)
-    assert heard(publishing(folder, Span("call.wav", 1, 1, 2))[0][0])[1] == 2000
+    assert heard(publishing(folder, AudioSpan("call.wav", 1, 1, 2))[0][0])[1] == 2000
 
 
 @pytest.mark.parametrize(
@@ -71,7 +76,7 @@ def test_a_changed_recording_is_cut_again(folder):
 def test_nothing_outside_the_root_is_read(folder, path):
     (folder / "root/link.wav").symlink_to(folder / "secret.wav")
     (folder / "root/up").symlink_to(folder)
-    found, notes = publishing(folder, Span(path.format(folder=folder)))
+    found, notes = publishing(folder, AudioSpan(path.format(folder=folder)))
     assert (found, "leads outside audio_root" in notes) == ([None], True)
 
 
@@ -80,7 +85,7 @@ def test_nothing_outside_the_root_is_read(folder, path):
 )
 def test_what_is_no_file_in_the_root_is_counted_as_not_found(folder, path):
     os.mkfifo(folder / "root/pipe.wav")
-    found, notes = publishing(folder, Span(path))
+    found, notes = publishing(folder, AudioSpan(path))
     assert (found, "the file is not in audio_root" in notes) == ([None], True)
 
 
@@ -100,7 +105,7 @@ def test_text_and_playlists_are_not_audio(folder, name, text):
         (folder / "root" / name).write_text(
             text.format(secret=folder / "secret.wav", server=address)
         )
-        found, notes = publishing(folder, Span(name, 0, 0, 1), Span(address))
+        found, notes = publishing(folder, AudioSpan(name, 0, 0, 1), AudioSpan(address))
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
@@ -109,12 +114,13 @@ def test_text_and_playlists_are_not_audio(folder, name, text):
 
 def test_a_span_past_the_end_or_on_an_absent_channel_has_no_clip(folder):
     assert (
-        publishing(folder, Span("call.wav", 0, 20, 22), Span("call.wav", 2, 1, 2))[0] == [None] * 2
+        publishing(folder, AudioSpan("call.wav", 0, 20, 22), AudioSpan("call.wav", 2, 1, 2))[0]
+        == [None] * 2
     )
 
 
 def test_without_the_setting_or_the_decoder_there_is_no_clip(folder, monkeypatch):
-    assert publishing(folder, Span("call.wav"), audio="none") == ([None], "")
+    assert publishing(folder, AudioSpan("call.wav"), audio="none") == ([None], "")
     monkeypatch.setattr(module, "find_spec", lambda name: None)
-    found, notes = publishing(folder, Span("call.wav"))
+    found, notes = publishing(folder, AudioSpan("call.wav"))
     assert (found, "CLONE[audio]" in notes) == ([None], True)

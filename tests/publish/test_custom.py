@@ -5,7 +5,7 @@ import re
 import pytest
 from publish.site_support import source_of, words_in
 
-from typer_app.publish import look
+from typer_app.publish import mkdocs_config
 from typer_app.publish.draft import Draft
 from typer_app.publish.notes import Notes
 
@@ -77,9 +77,13 @@ def test_a_note_that_cannot_work_gets_a_warning(tmp_path, text, file, warning):
 def test_a_look_that_cannot_work_gets_a_warning(tmp_path, theme, warning):
     (tmp_path / "mkdocs.yml").write_text(f"theme: {theme}")
     notes = []
-    read = look.read_look(tmp_path / "mkdocs.yml", tmp_path / "pages", notes, has_dotfiles=True)
+    read = mkdocs_config.read_look(
+        tmp_path / "mkdocs.yml", tmp_path / "pages", notes, has_dotfiles=True
+    )
     ours = {"here.svg", "assets/scorecard/site.css", "assets/scorecard/site.js"}
-    assert [warning in each for each in look.warnings(read, ours)] == [True] * bool(warning)
+    assert [warning in each for each in mkdocs_config.warnings(read, ours)] == [True] * bool(
+        warning
+    )
     assert "leave out your dotfiles" in notes[1]
 
 
@@ -87,7 +91,7 @@ def test_an_exact_colour_is_used_and_its_links_stay_readable(small_built, visit)
     from axe_playwright_python.sync_playwright import Axe
 
     folder = small_built.folder
-    brand = re.sub(r"primary: \w+", 'primary: "#FFD500"', look.STARTER)
+    brand = re.sub(r"primary: \w+", 'primary: "#FFD500"', mkdocs_config.STARTER)
     (folder / "mkdocs.yml").write_text(brand)
     (folder / "site-custom/notes").mkdir(parents=True)
     (folder / "site-custom/notes/atlas@1.0.md").write_text("![A plot](plot.svg)")

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from typer_app.publish import addresses, charts
-from typer_app.publish.charts import Estimate
+from typer_app.publish.charts import PlottedRate
 from typer_app.spreadsheet import as_csv, as_typed
 
 ALIKE = [
@@ -69,19 +69,25 @@ def test_a_spreadsheet_finds_no_formula_in_a_download(text):
     assert written.endswith(",-0.5\r\n")
 
 
-@pytest.mark.parametrize("odd", [Estimate("wide", 0.12, 0.01, 900), Estimate("runaway", 40, 9, 99)])
+@pytest.mark.parametrize(
+    "odd", [PlottedRate("wide", 0.12, 0.01, 900), PlottedRate("runaway", 40, 9, 99)]
+)
 def test_one_odd_estimate_does_not_flatten_a_chart(odd):
-    usual = [Estimate("a", 0.1, 0.08, 0.12), Estimate("b", 0.2, 0.15, 0.25), Estimate("c", 0.1)]
+    usual = [
+        PlottedRate("a", 0.1, 0.08, 0.12),
+        PlottedRate("b", 0.2, 0.15, 0.25),
+        PlottedRate("c", 0.1),
+    ]
     assert 0.25 <= charts.reach([*usual, odd]) < 0.6
 
 
 def test_an_axis_passes_100_percent_when_the_rates_do():
-    assert charts.reach([Estimate("a", 1.4), Estimate("b", 1.1)]) >= 1.4
+    assert charts.reach([PlottedRate("a", 1.4), PlottedRate("b", 1.1)]) >= 1.4
 
 
 def test_a_chart_draws_to_scale_with_tips_and_a_text_alternative():
     label = 'constructor <b>"\x00\uffff'
-    rows = [Estimate(label, 0.1), Estimate("fr", 0.3, 0.2, 0.4)]
+    rows = [PlottedRate(label, 0.1), PlottedRate("fr", 0.3, 0.2, 0.4)]
     svg = ElementTree.fromstring(charts.intervals("Rates", rows))
     assert "fr: 30.0% (20.0–40.0%)" in svg.get("aria-label")
     points = {

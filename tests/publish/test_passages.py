@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from typer_app.publish.lines import MOST_ADDED, direction_of, first_reading, runs
+from typer_app.publish.alignment_html import MOST_ADDED, direction_of, first_reading, runs
 from typer_app.publish.passages import Alignment, passages
 from typer_app.publish.quotes import Quote, place
 from typer_app.publish.strips import strip

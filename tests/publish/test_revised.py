@@ -104,8 +104,8 @@ def test_a_trend_keeps_the_version_in_use_however_old(tmp_path):
     points = recent(trend(scorings, "atlas"), 2, scorings[1])
     shown = [(point.scoring.version, point.is_in_use, point.skipped_before) for point in points]
     assert shown == [("2", True, 0), ("5", False, 2), ("6", False, 0)]
-    line = [charts.Estimate("old", 0.1, is_in_use=True)]
-    line += [charts.Estimate(str(number), 0.2) for number in range(30)]
+    line = [charts.PlottedRate("old", 0.1, is_in_use=True)]
+    line += [charts.PlottedRate(str(number), 0.2) for number in range(30)]
     svg = charts.trend("Trend", line)
     assert ">old</text>" in svg
     assert "old, in use: 10.0%" in re.search('aria-label="(.*?)"', svg)[1]

@@ -5,9 +5,9 @@ import re
 
 from support import run_of, speakers
 
-from typer_app.publish import rival_pages
+from typer_app.publish import ranking_pages
+from typer_app.publish.context import Source
 from typer_app.publish.page import environment
-from typer_app.publish.source import Source
 from typer_app.verdicts.entrants import entrants
 
 BASE = [4, 6, 5, 7, 3, 5, 6, 4]  # errors of eight speakers in 100 words each: 5%
@@ -40,14 +40,14 @@ def standings(contest):
     return {each.system: each.standing for each in contest.systems}
 
 
-def ranking_pages(workspace):
+def ranking_markdown(workspace):
     """Each test set's page as Markdown, without the rest of a build."""
     with workspace._database.reading() as store:
         templates = environment(workspace.folder / "none")
         templates.globals["is_preview"] = False
         source = Source.read(store, workspace._settings(), templates)
         return {
-            each.test_set: rival_pages.ranking_part(source, each).files
+            each.test_set: ranking_pages.ranking_part(source, each).files
             for each in entrants(source.scorings, source.settings.compare)
         }
 

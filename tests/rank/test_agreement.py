@@ -7,7 +7,7 @@ import re
 from itertools import combinations
 
 import pytest
-from rank.rank_support import ranking_pages, rows_of, said
+from rank.rank_support import ranking_markdown, rows_of, said
 from support import add_all, run_of, settings, table
 
 from typer_app import Workspace
@@ -48,7 +48,7 @@ def trials(tmp_path_factory):
     add_all(workspace, *(run for seed in SEEDS for run in runs_of(seed)))
     second = table(rows_of({tag: [6] * SPEAKERS for tag in LANGUAGES})).select("id", "hypothesis")
     workspace.agreement(second, test_set="t1", transcriber="second")
-    pages, trials = ranking_pages(workspace), []
+    pages, trials = ranking_markdown(workspace), []
     for ranking in workspace.rank().test_sets:
         compared = {}
         for old, new in combinations(NAMES, 2):
@@ -138,4 +138,4 @@ def test_the_gate_in_a_ranking_is_that_of_the_whole_version(workspace):
         "atlas": "fail", "boreal": None,
     }  # fmt: skip
     assert "with the language detected" in ranking.alerts[0]
-    assert "Passes" not in said(ranking_pages(workspace)["calls"])
+    assert "Passes" not in said(ranking_markdown(workspace)["calls"])

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from rank.rank_support import BASE, plus, ranking_pages, rows_of, said, standings, system
+from rank.rank_support import BASE, plus, ranking_markdown, rows_of, said, standings, system
 from support import add_all, run_of, scorecard, settings, table
 
 from typer_app import ScorecardError, Workspace
@@ -140,7 +140,7 @@ def test_a_real_gap_under_the_floor_is_not_called_noise(store):
     floor = ranked(store, "floor")
     _, boreal, cedar = floor.overall.systems
     assert (boreal.standing, boreal.verdict, cedar.standing) == ("tied", "within_floor", "behind")
-    assert "tied" not in said(ranking_pages(store)["floor"]).split("The lowest rate is best")[0]
+    assert "tied" not in said(ranking_markdown(store)["floor"]).split("The lowest rate is best")[0]
     assert "the gap is real, but less than the 10.0%" in boreal.reason
     assert "boreal is 6.0 points behind, which is less than human" in floor.sentence
 
@@ -215,7 +215,7 @@ def test_speed_and_price_mark_what_nothing_beats_on_both(workspace):
         "cheap": (0.2, False, 0.1, True),
         "vague": (0.1, False, None, None),
     }
-    files = ranking_pages(workspace)["calls"]
+    files = ranking_markdown(workspace)["calls"]
     assert "On accuracy and speed together, nothing beats exact (5.0%, 30.0 s for a" in said(files)
     assert "The price of vague, '1,200', is left out" in said(files)
     assert files["test-sets/calls/index.md"].count("and nothing beats it on both</title>") == 4

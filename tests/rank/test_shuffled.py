@@ -7,7 +7,7 @@ import re
 from itertools import combinations
 
 import pytest
-from rank.rank_support import ranking_pages, said, system
+from rank.rank_support import ranking_markdown, said, system
 from support import add_all
 
 from typer_app import Workspace
@@ -45,7 +45,7 @@ def shuffled(tmp_path_factory):
         for name, errors, options in trial(seed)
     ]
     add_all(workspace, *runs)
-    return ranking_pages(workspace)
+    return ranking_markdown(workspace)
 
 
 def shared_rates(runs):

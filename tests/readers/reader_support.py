@@ -5,7 +5,7 @@ import pytest
 
 from typer_app.errors import ScorecardError
 from typer_app.readers import read, read_runs
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 
 
 def write(folder, name, content):

@@ -18,7 +18,7 @@ from readers.test_vendors import RESPONSES
 
 from typer_app.errors import ScorecardError
 from typer_app.readers import FORMATS, files, limits
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA
 
 
 def saved(method):

@@ -9,7 +9,7 @@ from support import add, one
 
 from typer_app.errors import ScorecardError
 from typer_app.readers import read_runs
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 
 SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
 

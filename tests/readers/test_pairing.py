@@ -3,7 +3,7 @@ import pytest
 from readers.reader_support import column, pair, read_one, refusal, said, steps, table, write
 
 from typer_app.readers import read, read_runs
-from typer_app.readers.shape import ReadOptions, Transcripts
+from typer_app.readers.schema import ReadOptions, Transcripts
 
 REFERENCES = pl.DataFrame({"id": ["a", "b", "c"], "text": ["one", "two", "three"]})
 KNOWN = Transcripts(REFERENCES.rename({"text": "reference"}), "the test set", "stored")

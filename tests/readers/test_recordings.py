@@ -10,7 +10,7 @@ from readers.reader_support import column, pair, refusal, said, table, write
 from readers.samples import CTM, NLP, STM
 
 from typer_app.readers import read_runs
-from typer_app.readers.shape import ReadOptions, Transcripts
+from typer_app.readers.schema import ReadOptions, Transcripts
 
 SEGMENTS = table(
     call=["a", "a", "b"], start=[0, 2, 0], end=[2, 4, 3], text=["one two", "three", "four"]

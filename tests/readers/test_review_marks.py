@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from typer_app import ScorecardError
-from typer_app.intake.review import decisions
+from typer_app.intake.review_sheet import decisions
 from typer_app.store import test_sets
 
 REFERENCES = {"long": "send the red parcel", "short": "okey dokey"}

@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 from typer_app.readers.spot_sheet import read_sheet, write_empty_sheet
 
 EXPECTED = [

@@ -5,7 +5,7 @@ import pytest
 from readers.reader_support import column, pair, refusal, said, table
 
 from typer_app.readers import read_runs
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 
 LONG = table(
     model=["x", "y", "y", "x", "y"],

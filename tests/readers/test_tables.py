@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from readers.reader_support import column, read_one, refusal, write
 
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 from typer_app.readers.tables import json_records
 from typer_app.readers.tables.loading import read_table
 

@@ -6,7 +6,7 @@ import pytest
 from readers.reader_support import column, pair, read_one, refusal, said, table, write
 
 from typer_app.readers import read_runs
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 
 FIRST, SECOND = "Good morning.", "Shall we start?"
 CALL = json.dumps({"text": f"{FIRST} {SECOND}"})

@@ -12,7 +12,7 @@ from support import add, add_all, base_tables, random_rows, run_of
 
 from typer_app import Workspace
 from typer_app.store import schema
-from typer_app.store.query import run_query
+from typer_app.store.user_query import run_query
 
 FORMATS = Path(__file__).parent / "formats"
 

@@ -3,9 +3,9 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from typer_app.align.aligning import align
-from typer_app.intake.advice import form_warnings
-from typer_app.measures.measure import AlignedRun
+from typer_app.align.run import align
+from typer_app.measures.base import AlignedRun
+from typer_app.scoring.spelling_warning import form_warnings
 from typer_app.text.resolve import resolve_normalizer
 
 SPELLED = ("pay 25 now", "pay twenty five now")  # two errors in three words
@@ -48,7 +48,7 @@ def test_a_twentieth_of_the_errors_is_not_enough():
 
 
 def test_a_large_run_is_estimated_from_a_sample(monkeypatch):
-    monkeypatch.setattr("typer_app.intake.advice.SAMPLE_TOKENS", 50)
+    monkeypatch.setattr("typer_app.scoring.spelling_warning.SAMPLE_TOKENS", 50)
     [warning] = advice([SPELLED] * 100)
     assert (warning["count"], "about 66.7 points" in warning["message"]) == (100, True)
 

@@ -7,7 +7,7 @@ import pytest
 from text.text_support import LENIENT, aligned
 from unicode_rbnf import RbnfEngine
 
-from typer_app.align.edits import operations
+from typer_app.align.levenshtein import operations
 from typer_app.text.leniency import leniency_for, may_forgive
 from typer_app.text.resolve import resolve_normalizer
 

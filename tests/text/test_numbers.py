@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from unicode_rbnf import RbnfEngine
 
-from typer_app.text.numbers.reading import NUMBER_WORDS, NumberReader
+from typer_app.text.numbers.parse_words import NUMBER_WORDS, NumberReader
 
 NUMBERS = [*range(101), *range(200, 1001, 100), *random.Random(1).sample(range(10**6), 100)]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from typer_app.align.aligning import align
+from typer_app.align.run import align
 from typer_app.text.resolve import resolve_normalizer
 
 LENIENT = resolve_normalizer("lenient", {}, Path())

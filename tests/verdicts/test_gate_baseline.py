@@ -10,7 +10,7 @@ from support import add_all, run_of, settings, speakers
 from typer_app import ScorecardError, Workspace
 from typer_app.store import catalog
 from typer_app.verdicts.baselines import Baselines
-from typer_app.verdicts.standing import Standings
+from typer_app.verdicts.gate_status import GateStatuses
 
 LIMIT = 0.03
 
@@ -150,7 +150,7 @@ def test_a_page_has_the_baseline_that_the_gate_had(workspace):
     workspace.ship("asr@2")
     with workspace._database.reading() as store:
         scorings = catalog.scorings(store)
-        baselines = Baselines(scorings, Standings(store, scorings))
+        baselines = Baselines(scorings, GateStatuses(store, scorings))
     assert [baselines.of(scoring).version for scoring in scorings[1:]] == list("1122")
     assert [baselines.dated(scoring).version for scoring in scorings[1:]] == list("1124")
 

@@ -7,7 +7,7 @@ from scipy import stats
 from support import add_all, run_of, settings, speakers, utterance
 
 from typer_app import ScorecardError, Workspace
-from typer_app.verdicts.gaps import sentence
+from typer_app.verdicts.group_gaps import sentence
 
 NORTH, SOUTH = [10, 14, 9, 12, 11, 8, 13, 10, 12], [20, 34, 25, 31, 22, 29, 36, 27]
 

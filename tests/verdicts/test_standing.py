@@ -10,8 +10,8 @@ from support import add_all, run_of, settings, speakers
 from typer_app import Workspace
 from typer_app.store import catalog
 from typer_app.verdicts.baselines import Baselines
-from typer_app.verdicts.decision import Decision
-from typer_app.verdicts.standing import Outdated, Standings
+from typer_app.verdicts.gate_decision import Decision
+from typer_app.verdicts.gate_status import GateStatuses, Outdated
 
 RECORDED_IDS = ("scoring_id", "baseline_scoring_id", "withdrawn_utterances")
 
@@ -25,7 +25,7 @@ def standings(workspace, version="2"):
     """Of the version's scorings, oldest first, and then of the version."""
     with workspace._database.reading() as store:
         scorings = catalog.scorings(store)
-        found = Standings(store, scorings)
+        found = GateStatuses(store, scorings)
     own = [each for each in scorings if each.version == version]
     leading = [each for each in own if each.is_primary][-1]
     return [*map(found.of, own), found.of_version(leading)]
@@ -114,7 +114,7 @@ def test_a_dated_page_keeps_its_baseline_when_that_is_replaced(gated):
     add_all(gated, run_of(shouting(9), "2", replace=True))
     with gated._database.reading() as store:
         scorings = catalog.scorings(store)
-        baselines = Baselines(scorings, Standings(store, scorings))
+        baselines = Baselines(scorings, GateStatuses(store, scorings))
     dated = {scoring.version: baselines.dated(scoring) for scoring in scorings}
     assert [dated["1"], dated["2"].version, dated["3"].version] == [None, "1", "2"]
 

@@ -4,17 +4,17 @@ from typing import Literal
 
 import polars as pl
 
-from typer_app.align.plain import distances
-from typer_app.align.shape import shaped, word_counts
+from typer_app.align.batch_levenshtein import distances
+from typer_app.align.schema import shaped, word_counts
 
-Unit = Literal["word", "character"]
+ScoredUnit = Literal["word", "character"]
 
 # Tokens are stored joined by spaces, so these stand for a space in a token and for an empty token.
 VISIBLE_SPACE = "\u2423"
 EMPTY_TOKEN = "\u2205"
 
 
-def keep_alignment(frame: pl.DataFrame, unit: Unit) -> pl.DataFrame:
+def keep_alignment(frame: pl.DataFrame, unit: ScoredUnit) -> pl.DataFrame:
     """Take position, reference and alignment. An utterance that has none is all deleted."""
     op, ref, hyp = (pl.element().struct.field(name) for name in ("op", "ref", "hyp"))
     left_out = (op == "C") & hyp.is_null()

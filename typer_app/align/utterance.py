@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from typer_app.align.edits import operations
 from typer_app.align.lattice import Node, NodeKind, lattice
+from typer_app.align.lattice_search import Move, as_sclite, fewest_errors
+from typer_app.align.levenshtein import operations
 from typer_app.align.markup import naming
-from typer_app.align.search import Move, as_sclite, fewest_errors
 from typer_app.text.rules import Rules
 from typer_app.wording import quoted
 

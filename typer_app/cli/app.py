@@ -2,18 +2,23 @@
 
 import io
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from typer_app.cli import (
-    adding,
-    publishing,
-    ranking,
-    reporting,
-    reviewing,
-    shipping,
+    build,
+    compare,
+    gate,
+    ingest,
+    listing,
+    normalize,
+    rank,
+    review,
+    ship,
+    show,
     store_commands,
 )
 
@@ -58,30 +63,31 @@ def scorecard(
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-for command in (
-    publishing.demo,
-    publishing.init,
-    adding.ingest,
-    adding.apply,
-    adding.agreement,
-    adding.spot_check,
-    adding.rescore,
-    reviewing.review,
-    reviewing.revise,
-    reporting.list_runs,
-    reporting.show,
-    reporting.compare,
-    ranking.rank,
-    reporting.gate,
-    shipping.ship,
-    reporting.normalize,
-    publishing.build,
-    publishing.serve,
-    store_commands.sql,
-    store_commands.export,
-    store_commands.restore,
-    store_commands.merge,
-    store_commands.remove,
-    store_commands.forget,
-):
-    app.command(command.__name__.removesuffix("_runs").replace("_", "-"))(command)
+COMMANDS: dict[str, Callable[..., None]] = {
+    "demo": build.demo,
+    "init": build.init,
+    "ingest": ingest.ingest,
+    "apply": ingest.apply,
+    "agreement": ingest.agreement,
+    "spot-check": ingest.spot_check,
+    "rescore": ingest.rescore,
+    "review": review.review,
+    "revise": review.revise,
+    "list": listing.list_runs,
+    "show": show.show,
+    "compare": compare.compare,
+    "rank": rank.rank,
+    "gate": gate.gate,
+    "ship": ship.ship,
+    "normalize": normalize.normalize,
+    "build": build.build,
+    "serve": build.serve,
+    "sql": store_commands.sql,
+    "export": store_commands.export,
+    "restore": store_commands.restore,
+    "merge": store_commands.merge,
+    "remove": store_commands.remove,
+    "forget": store_commands.forget,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)

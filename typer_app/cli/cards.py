@@ -12,8 +12,8 @@ from typer_app.report.section import Bullets, Heading, Paragraph
 from typer_app.wording import NOTHING
 
 if TYPE_CHECKING:
-    from typer_app.report.card import Scorecard
-    from typer_app.report.full import Report
+    from typer_app.report.scorecard import Scorecard
+    from typer_app.report.show import Report
     from typer_app.store import Row
 
 _SHOWN = 10

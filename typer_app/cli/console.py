@@ -19,7 +19,7 @@ from typer_app.cli.document import Blocks, as_markdown, printable
 from typer_app.errors import ScorecardError
 
 if TYPE_CHECKING:
-    from typer_app.readers.shape import Progress
+    from typer_app.readers.schema import Progress
     from typer_app.workspace import Workspace
 
 _LONG_WORK_SECONDS = 3

@@ -9,8 +9,8 @@ from typer_app.language_modes import mode_phrase
 from typer_app.report.section import Paragraph
 
 if TYPE_CHECKING:
-    from typer_app.verdicts.decision import Decision
     from typer_app.verdicts.explanation import ExplainedComparison
+    from typer_app.verdicts.gate_decision import Decision
 
 
 def comparison(result: ExplainedComparison) -> Blocks:

@@ -24,7 +24,8 @@ Text = str | None
 Texts = list[str] | None
 Paths = list[Path] | None
 
-Run = Annotated[str, argument("RUN", "SYSTEM@VERSION; its latest date, unless narrowed.")]
+RunArgument = Annotated[str, argument("RUN", "SYSTEM@VERSION; its latest date, unless narrowed.")]
+By = Annotated[Texts, option("NAME", "Break down by duration or an attribute; A,B crosses two.")]
 OfTestSet = Annotated[Text, option("NAME", "The run on this test set.")]
 OfDate = Annotated[Text, option("YYYY-MM-DD", "The run of this date.")]
 OfMode = Annotated[Text, option("forced|detected", "The run in this language mode.")]

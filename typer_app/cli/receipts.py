@@ -17,7 +17,9 @@ from typer_app.wording import NOTHING, counted, joined, percent, shortened
 if TYPE_CHECKING:
     from typer_app.intake.receipt import Receipt
     from typer_app.report.spot_checks import SpotCheck
-    from typer_app.results import Agreement, Ingested, Listing, Normalized
+    from typer_app.results.ingest import Agreement, Ingested
+    from typer_app.results.listing import Listing
+    from typer_app.results.normalize import Normalized
     from typer_app.store.catalog import RunSummary
 
 _STATUS = {

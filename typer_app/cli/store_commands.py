@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import console, shipping
+from typer_app.cli import console, ship
 from typer_app.cli import options as o
 from typer_app.cli.document import Grid, printable
 from typer_app.cli.options import Text, Texts, argument, flag, option
@@ -32,17 +32,17 @@ def sql(
     scorecard sql "show tables"
     scorecard sql "select version, language, wer from language_scores" --csv
     """
-    from typer_app import frames
+    from typer_app import export_table
 
     if bool(output) + csv + as_json + markdown > 1:
         raise ScorecardError("Give only one of --output, --csv, --json and --markdown.")
     with console.opened(context) as workspace:
         frame = workspace.sql(sys.stdin.read() if query == "-" else query)
     if output:
-        frames.save(frame, output)
+        export_table.save(frame, output)
         console.say(f"Wrote {counted(frame.height, 'row')} to {output}.")
     elif csv or as_json:
-        text = frames.as_csv(frame) if csv else frames.as_json(frame)
+        text = export_table.as_csv(frame) if csv else export_table.as_json(frame)
         console.write(printable(text, keep="\n") if sys.stdout.isatty() else text)
     else:
         shown = frame if markdown else frame.head(_ROWS_ON_A_SCREEN)
@@ -162,7 +162,7 @@ def remove(
             what += ", language detected" if gone["language_mode"] == "detected" else ""
             what += f", vocabulary {vocabulary}"
         console.say(f"Removed {what}, dated {gone['date']}.")
-    console.remark([*gone.get("notes", ()), *shipping.without_runs(in_use, gone.get("system", ""))])
+    console.remark([*gone.get("notes", ()), *ship.without_runs(in_use, gone.get("system", ""))])
     console.suggest(context, "build")
 
 

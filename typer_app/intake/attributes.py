@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from typer_app.readers.shape import ATTRIBUTE_PREFIX
+from typer_app.readers.schema import ATTRIBUTE_PREFIX
 from typer_app.store.test_sets import ATTRIBUTES
 
 # Slices by `duration` are the built-in buckets, so a column of that name needs another.

@@ -6,8 +6,8 @@ from typing import Literal
 import polars as pl
 
 from typer_app.intake.joining import left_join
-from typer_app.intake.recipe import Recipe
-from typer_app.intake.scoring import score_run
+from typer_app.scoring.core import score_run
+from typer_app.scoring.options import Recipe
 from typer_app.store import Store, runs, test_sets
 from typer_app.store.fingerprints import short_digest
 from typer_app.store.runs import StoredRun

@@ -10,9 +10,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, StrictStr
 
 from typer_app.errors import ScorecardError
-from typer_app.intake.patterns import matches, near_misses
+from typer_app.intake.file_patterns import matches, near_misses
 from typer_app.intake.request import Listed, Request
-from typer_app.settings_file import Place, SettingsFile
+from typer_app.settings_file import KeyPath, SettingsFile
 from typer_app.wording import listed
 
 Texts = Annotated[list[StrictStr], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
@@ -110,7 +110,7 @@ def _notes_on_strays(path: Path, patterns: list[str], found: list[Request]) -> l
 def _of_test_set(
     file: SettingsFile, name: str, test_set: _TestSet, flags: dict[str, bool]
 ) -> Iterator[Request]:
-    place: Place = ("test_sets", name)
+    place: KeyPath = ("test_sets", name)
     _check_complete(file, place, test_set)
     shared = _stated(file, place, test_set, exclude={"runs", "transcribers"})
     people = [
@@ -145,7 +145,7 @@ def _of_test_set(
             )
 
 
-def _check_complete(file: SettingsFile, place: Place, test_set: _TestSet) -> None:
+def _check_complete(file: SettingsFile, place: KeyPath, test_set: _TestSet) -> None:
     if not test_set.runs:
         remedy = f'Add [[test_sets.{place[-1]}.runs]], and under it files = "PATTERN".'
         raise file.error(place, "The test set has no runs.", remedy)
@@ -159,7 +159,7 @@ def _check_complete(file: SettingsFile, place: Place, test_set: _TestSet) -> Non
 
 def _stated(
     file: SettingsFile,
-    place: Place,
+    place: KeyPath,
     entry: BaseModel,
     exclude: set[str] | None = None,
     paths: tuple[str, ...] = _SIDE_FILES,

@@ -8,7 +8,7 @@ from typer_app.errors import ScorecardError
 from typer_app.intake import attributes
 from typer_app.readers import Paired
 from typer_app.readers.headers import header_key
-from typer_app.readers.shape import ATTRIBUTE_PREFIX
+from typer_app.readers.schema import ATTRIBUTE_PREFIX
 from typer_app.store import Store, forgetting, test_sets
 from typer_app.store.forgetting import Digests as Digests
 from typer_app.store.forgetting import (

@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from typer_app.intake import reading, replacing, rescoring, speaker_labels
-from typer_app.intake.reading import Incoming
+from typer_app.intake import plan, replacing, rescoring, speaker_labels
+from typer_app.intake.plan import Incoming
 from typer_app.intake.receipt import Receipt, Status
-from typer_app.intake.recipe import Recipe
 from typer_app.intake.request import Request
-from typer_app.intake.scoring import score_run
-from typer_app.readers.shape import Progress
+from typer_app.readers.schema import Progress
+from typer_app.scoring.core import score_run
+from typer_app.scoring.options import Recipe
 from typer_app.settings import Settings
 from typer_app.store import Database, Store, runs, scorings, test_sets
 from typer_app.store.scorings import NewScoring, StoredScoring
@@ -60,12 +60,12 @@ def ingest(
     if not (is_dry or database.path.exists()):
         # Nobody waits for a new store, so it is written while the runs are still being scored.
         with database.writing() as store, ThreadPoolExecutor(1) as meanwhile:
-            incoming = reading.read(store, requests, settings, folder, progress)
+            incoming = plan.read(store, requests, settings, folder, progress)
             run_ids = meanwhile.submit(_store_texts, store, incoming)
             scored = _score_all(incoming, progress)
             return _store_scorings(store, scored, run_ids.result(), progress)
     with database.reading_or_empty() as store:
-        incoming = reading.read(store, requests, settings, folder, progress)
+        incoming = plan.read(store, requests, settings, folder, progress)
         if not is_trial:
             replacing.check(store, incoming)
     scored = _score_all(incoming, progress)

@@ -10,10 +10,10 @@ from typer_app.errors import ScorecardError
 from typer_app.intake.forgotten import stored_places
 from typer_app.intake.merged_revisions import pair_revisions
 from typer_app.intake.merged_runs import pair_runs, pair_spot_checks
-from typer_app.intake.recipe import Choice
 from typer_app.intake.rescoring import score_transcribers
 from typer_app.intake.revising import carry_run
-from typer_app.readers.shape import Progress
+from typer_app.readers.schema import Progress
+from typer_app.scoring.options import Choice
 from typer_app.store import Database, Store, archive, forgetting, runs, scorings, test_sets
 from typer_app.store.forgetting import EVERYWHERE, Mark
 from typer_app.store.runs import StoredRun

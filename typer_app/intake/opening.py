@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from typer_app.store import Database, Store
 
 if TYPE_CHECKING:
-    from typer_app.readers.shape import Progress
+    from typer_app.readers.schema import Progress
 
 
 def database_of(folder: Path, progress: Progress) -> Database:
     def fill_tables(store: Store, tables: set[str]) -> None:
         # It loads the scorer, which most commands never need.
-        from typer_app.intake import failed_requests, upgrading
+        from typer_app.intake import failed_requests, upgrade
 
-        upgrading.fill_tables(store, tables, progress)
+        upgrade.fill_tables(store, tables, progress)
         failed_requests.erase_stored_error_text(store)
 
     return Database(

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from typer_app.errors import ScorecardError
 from typer_app.intake.copies import copy_run, score_copy
-from typer_app.intake.reading import Incoming
-from typer_app.intake.recipe import Recipe
+from typer_app.intake.plan import Incoming
 from typer_app.intake.removing import command_to_remove, notes_on_reopened
+from typer_app.scoring.options import Recipe
 from typer_app.store import Store, removal, runs, scorings, test_sets
 from typer_app.store.runs import StoredRun
 from typer_app.store.test_sets import TestSet

@@ -19,8 +19,8 @@ from typer_app.intake.arguments import (
     check_language_mode,
     check_name,
 )
-from typer_app.readers.shape import ReadOptions
-from typer_app.settings_file import Place, SettingsFile
+from typer_app.readers.schema import ReadOptions
+from typer_app.settings_file import KeyPath, SettingsFile
 from typer_app.store.test_sets import ABOUT
 
 UNVERSIONED = "unversioned"  # the version of a table's system for which none is given
@@ -31,7 +31,7 @@ class Listed:
     """Where an evaluation file asks for a run."""
 
     file: SettingsFile
-    place: Place
+    place: KeyPath
 
     @contextmanager
     def locating(self, *keys: str) -> Iterator[None]:

@@ -3,10 +3,10 @@
 from functools import cache
 
 from typer_app.intake.joining import left_join
-from typer_app.intake.known import Known
-from typer_app.intake.recipe import Choice, Recipe
-from typer_app.intake.scoring import score_run
-from typer_app.readers.shape import Progress
+from typer_app.intake.stored_test_sets import StoredTestSets
+from typer_app.readers.schema import Progress
+from typer_app.scoring.core import score_run
+from typer_app.scoring.options import Choice, Recipe
 from typer_app.store import Store, catalog, runs, scorings, test_sets
 from typer_app.store.runs import StoredRun
 from typer_app.verdicts import selection
@@ -19,7 +19,7 @@ def rescore(
     """Score the chosen runs again, and summarize all their scorings."""
     choice.recipe()  # a bad name is the first thing to say
     chosen = {each.run_id for each in selection.one_or_all(catalog.scorings(store), selector)}
-    known = Known(store)
+    known = StoredTestSets(store)
     wanted = []
     for run in (run for run in known.runs if run.run_id in chosen):
         stored = scorings.of_run(store, run.run_id)

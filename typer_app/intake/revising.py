@@ -7,12 +7,12 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.intake import review
+from typer_app.intake import review_sheet
+from typer_app.intake.apply_corrections import revised_utterances
 from typer_app.intake.copies import copy_run, renumbered, score_copy
-from typer_app.intake.corrections import revised_utterances
-from typer_app.intake.recipe import Choice, Recipe
 from typer_app.intake.rescoring import score_transcribers
-from typer_app.readers.shape import Progress
+from typer_app.readers.schema import Progress
+from typer_app.scoring.options import Choice, Recipe
 from typer_app.store import Store, catalog, runs, scorings, test_sets
 from typer_app.store.runs import StoredRun
 from typer_app.store.test_sets import TestSet
@@ -47,8 +47,8 @@ def revise(
     store: Store, sheet: Path, name: str, choice: Choice, encoding: str | None, progress: Progress
 ) -> Revised:
     """`choice` scores the runs that have only another tool's alignment."""
-    old = review.latest_revision(store, name)
-    decided = review.decisions(sheet, old, encoding)
+    old = review_sheet.latest_revision(store, name)
+    decided = review_sheet.decisions(sheet, old, encoding)
     notes = decided.notes
     result = Revised(name, old.revision, list(decided.corrected), decided.excluded, notes)
     if not decided.corrected and not decided.excluded:
@@ -94,7 +94,7 @@ def carry_run(
     return run_id
 
 
-def _next_revision(old: TestSet, decided: review.Decisions) -> TestSet:
+def _next_revision(old: TestSet, decided: review_sheet.Decisions) -> TestSet:
     kept = revised_utterances(old.utterances, decided)
     utterances = kept.with_columns(position=pl.int_range(pl.len(), dtype=pl.Int32))
     attributes = renumbered(old.attributes, old.utterances, utterances)

@@ -11,7 +11,7 @@ from typer_app.errors import ScorecardError
 from typer_app.intake import attributes
 from typer_app.intake.joining import left_join
 from typer_app.intake.speaker_labels import gain_speakers
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA, Transcripts
 from typer_app.store import Row
 from typer_app.store.fingerprints import without_empty_columns
 from typer_app.store.test_sets import TestSet

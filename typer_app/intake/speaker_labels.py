@@ -8,7 +8,7 @@ import polars as pl
 from typer_app.intake.joining import left_join
 from typer_app.measures.clusters import TEXT_COLUMNS
 from typer_app.readers.headers import header_key
-from typer_app.readers.tables.spellings import LATER_SPEAKER_HEADERS
+from typer_app.readers.tables.header_names import LATER_SPEAKER_HEADERS
 from typer_app.speakers import canonical_speaker, names_nobody
 from typer_app.store import Store, clusters, test_sets
 from typer_app.store.test_sets import TestSet

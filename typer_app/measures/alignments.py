@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from typer_app.align.shape import cut_operations
-from typer_app.measures.measure import AlignedRun, Measure
+from typer_app.align.schema import cut_operations
+from typer_app.measures.base import AlignedRun, Measure
 from typer_app.measures.turns import heard_offsets, turn_sizes
 
 _SEEN_FROM_THE_HYPOTHESIS = str.maketrans("IFDO", "DDII")

@@ -13,9 +13,9 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from typer_app.align.edits import BAND_HINT, Alphabet, operations
-from typer_app.align.shape import ERRORS, word_counts
-from typer_app.measures.measure import AlignedRun, Measure
+from typer_app.align.levenshtein import BAND_HINT, Alphabet, operations
+from typer_app.align.schema import ERRORS, word_counts
+from typer_app.measures.base import AlignedRun, Measure
 from typer_app.measures.turns import heard_offsets, speaker_at
 from typer_app.text.normalizer import Normalizer
 

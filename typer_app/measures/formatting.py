@@ -11,7 +11,7 @@ import polars as pl
 import regex
 
 from typer_app.align.markup import as_read
-from typer_app.measures.measure import AlignedRun, Measure
+from typer_app.measures.base import AlignedRun, Measure
 from typer_app.text.rules import Rules
 from typer_app.text.tracing import trace_tokens
 

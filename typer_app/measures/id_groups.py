@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from typer_app.readers.shape import AUDIO_EXTENSIONS
+from typer_app.readers.schema import AUDIO_EXTENSIONS
 
 _FEWEST_GROUPS = 3
 _LETTER = r"\pL\pM\pN"

@@ -9,11 +9,11 @@ import polars as pl
 import regex
 from numpy.typing import NDArray
 
-from typer_app.align.edits import BAND_HINT, Alphabet, operations
 from typer_app.align.lattice import written_forms
-from typer_app.align.shape import as_heard, heard_tokens
+from typer_app.align.levenshtein import BAND_HINT, Alphabet, operations
+from typer_app.align.schema import as_heard, heard_tokens
 from typer_app.measures.turns import by_turn
-from typer_app.text.columns import normalized
+from typer_app.text.bulk import normalized
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
 from typer_app.text.tracing import trace_tokens

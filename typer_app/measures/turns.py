@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from typer_app.align.shape import cut_operations
+from typer_app.align.schema import cut_operations
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.tracing import trace_tokens
 

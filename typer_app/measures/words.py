@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from typer_app.align.aligning import character_units
-from typer_app.align.edits import BAND_HINT, operations
-from typer_app.align.shape import heard_tokens, word_counts
-from typer_app.measures.measure import AlignedRun, Measure
+from typer_app.align.levenshtein import BAND_HINT, operations
+from typer_app.align.run import character_units
+from typer_app.align.schema import heard_tokens, word_counts
+from typer_app.measures.base import AlignedRun, Measure
 from typer_app.measures.sounds import SOUND_COUNTS, sound_counts
 from typer_app.measures.turns import HAS_TURNS, by_turn, turns_of_calls, whole_utterances
 from typer_app.text.normalizer import Normalizer

@@ -21,27 +21,27 @@ from typer_app.publish import (
     PREVIEW,
     Built,
     addresses,
-    content,
-    engine,
-    look,
+    mkdocs_config,
+    output_folder,
     overview_pages,
     quotes,
-    swap,
+    run_mkdocs,
     tally,
+    version_pages,
 )
 from typer_app.publish.cache import Cache
 from typer_app.publish.clips import Clips
+from typer_app.publish.context import CachedPages, Source
 from typer_app.publish.discarding import discard_preview
 from typer_app.publish.draft import Draft, files_in
-from typer_app.publish.history import OUR_MARK, History
+from typer_app.publish.earlier_builds import OUR_MARK, History
 from typer_app.publish.notes import Notes
 from typer_app.publish.page import TEMPLATES, environment, rendered
-from typer_app.publish.source import Part, Source
-from typer_app.report.privacy import attributes_in
+from typer_app.report.published_attributes import attributes_in
 from typer_app.settings import Settings
 from typer_app.store import Store
-from typer_app.store.groups import DURATION
-from typer_app.store.utterance_queries import attribute_names
+from typer_app.store.queries.groups import DURATION
+from typer_app.store.queries.utterances import attribute_names
 
 _CUSTOM_FOLDERS = ("files", "notes", "templates")
 
@@ -58,7 +58,7 @@ class Build:
         self._config, self._docs = folder / "mkdocs.yml", self._work / "docs"
         self._own_files = dict(files_in(self._custom / "files"))
         self._dotfiles = [name for name in self._own_files if "/." in f"/{name}"]
-        self._look = look.read_look(
+        self._look = mkdocs_config.read_look(
             self._config, folder / GENERATED / "docs", notes, has_dotfiles=bool(self._dotfiles)
         )
         self._site = self._work / "site" if is_preview else folder / str(self._look["site_dir"])
@@ -76,16 +76,18 @@ class Build:
             if not self._is_preview and self._settings.site.sets_transcripts:
                 discard_preview(self._folder)  # it may quote more than the setting now allows
             last = History.read(work)
-            with swap.replacing(site, withdrawn=last.dotfiles) as output:
+            with output_folder.replacing(site, withdrawn=last.dotfiles) as output:
                 draft = Draft(work / "draft")
                 built = self._write(draft, store, today)
                 draft.replace(self._docs)
                 if not self._config.exists():
-                    self._config.write_text(look.STARTER, "utf-8")
+                    self._config.write_text(mkdocs_config.STARTER, "utf-8")
                 digest = self._look_digest()
                 folders = {"docs_dir": str(self._docs.absolute()), "site_dir": str(output)}
                 reusable = last.stamps if last.look == digest else {}
-                stamps = engine.run(self._config, self._look | folders, draft.files, site, reusable)
+                stamps = run_mkdocs.run(
+                    self._config, self._look | folders, draft.files, site, reusable
+                )
             others = [each for each in last.standing_sites(self._folder) if each != site]
             names = [os.path.relpath(each, self._folder.resolve()) for each in (*others, site)]
             History(names, self._dotfiles, digest, stamps).write(work)
@@ -100,7 +102,7 @@ class Build:
     def _write(self, draft: Draft, store: Store, today: datetime.date) -> Built:
         clips = Clips(self._folder, self._settings.site, self._work / "clips")
         templates = environment(self._custom / "templates")
-        templates.bytecode_cache = engine.COMPILED_TEMPLATES
+        templates.bytecode_cache = run_mkdocs.COMPILED_TEMPLATES
         templates.globals |= {"clip_address": clips.address, **quotes.TEMPLATE_HELPERS}
         templates.globals["is_preview"] = self._is_preview
         source = Source.read(store, self._settings, templates)
@@ -109,7 +111,7 @@ class Build:
         notes = Notes(self._custom, {"@".join(v): addresses.of_version(*v) for v in versions})
         cache = Cache(self._work / "cache", source, self._custom / "templates", draft, clips)
         name, url = str(self._look["site_name"]), self._look.get("site_url")
-        parts = list(content.parts(source, cache, notes.html))
+        parts = list(version_pages.parts(source, cache, notes.html))
         parts += overview_pages.parts(source, cache, name, url and str(url), today)
         cache.drop_unused()
         for part in parts:
@@ -121,7 +123,7 @@ class Build:
         self._add_assets(draft)
         notes.attach(draft)
         published = clips.publish(draft)
-        self._notes += [*notes.warnings(draft), *look.warnings(self._look, draft.files)]
+        self._notes += [*notes.warnings(draft), *mkdocs_config.warnings(self._look, draft.files)]
         self._notes += [*self._stray_files(), *clips.notes(), *_on_breakdowns(source)]
         quoted = {tuple(each) for part in parts for each in part.quoted}
         counted = _tally(source, parts)
@@ -143,7 +145,9 @@ class Build:
     def _add_assets(self, draft: Draft) -> None:
         for name, file in files_in(TEMPLATES / "assets"):
             draft.copy(f"assets/scorecard/{name}", file)
-        draft.write(OUR_MARK, _joined(TEMPLATES / "styles") + look.brand_styles(self._look))
+        draft.write(
+            OUR_MARK, _joined(TEMPLATES / "styles") + mkdocs_config.brand_styles(self._look)
+        )
         draft.write("assets/scorecard/site.js", _joined(TEMPLATES / "scripts"))
         for name, file in self._own_files.items():
             draft.copy(name, file)
@@ -163,7 +167,7 @@ class Build:
 def build(
     folder: Path, store: Store, settings: Settings, today: datetime.date, *, is_preview: bool
 ) -> Built:
-    with engine.warnings() as notes, _collecting_seldom():
+    with run_mkdocs.warnings() as notes, _collecting_seldom():
         return Build(folder, settings, notes, is_preview=is_preview).run(store, today)
 
 
@@ -183,7 +187,7 @@ def _joined(folder: Path) -> str:
     return "\n".join(file.read_text("utf-8") for file in ordered)
 
 
-def _tally(source: Source, parts: Sequence[Part]) -> tally.Tally:
+def _tally(source: Source, parts: Sequence[CachedPages]) -> tally.Tally:
     tallies = [part.tally or tally.of_files(part.files) for part in parts]
     if not source.is_private:  # the examples of warnings are in no table
         tallies += [tally.of_rows(scoring.text_warnings) for scoring in source.scorings]

@@ -9,12 +9,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from typer_app.publish import tally
-from typer_app.publish.clips import Clips, Span
+from typer_app.publish.clips import AudioSpan, Clips
+from typer_app.publish.context import CachedPages, Source
 from typer_app.publish.draft import Draft, files_in
 from typer_app.publish.page import TEMPLATES
-from typer_app.publish.source import Part, Source
 from typer_app.store.catalog import Scoring
-from typer_app.store.stamps import scoring_stamps
+from typer_app.store.change_detection import scoring_stamps
 
 
 class Cache:
@@ -34,8 +34,8 @@ class Cache:
         folder.mkdir(parents=True, exist_ok=True)
 
     def part(
-        self, make: Callable[[], Part], scorings: Iterable[Scoring | None], *more: object
-    ) -> Part:
+        self, make: Callable[[], CachedPages], scorings: Iterable[Scoring | None], *more: object
+    ) -> CachedPages:
         """Put the part's files in the draft, and return the rest of it as JSON gives it back.
 
         `scorings` and `more` must hold everything that `make` reads.
@@ -59,7 +59,7 @@ class Cache:
             else:
                 entry.unlink()
 
-    def _save(self, entry: Path, make: Callable[[], Part]) -> None:
+    def _save(self, entry: Path, make: Callable[[], CachedPages]) -> None:
         with self._clips.noting() as clips:
             part = make()
         part.tally = tally.of_files(part.files)
@@ -70,15 +70,17 @@ class Cache:
         about = {"part": vars(part) | {"files": {}}, "names": list(part.files), "clips": clips}
         (entry / "part.json").write_text(json.dumps(about), "utf-8")
 
-    def _load(self, entry: Path) -> Part:
+    def _load(self, entry: Path) -> CachedPages:
         text = (entry / "part.json").read_bytes()
         about = json.loads(text)
-        if any(self._clips.address(Span(*span)) != address for span, address in about["clips"]):
+        if any(
+            self._clips.address(AudioSpan(*span)) != address for span, address in about["clips"]
+        ):
             raise ValueError("audio has appeared or gone")
         key = hashlib.sha256(entry.name.encode() + text).hexdigest()[:20]
         for number, name in enumerate(about["names"]):
             self._draft.link(name, f"{entry}/{number}", key)
-        return Part(**about["part"])
+        return CachedPages(**about["part"])
 
 
 def digest_of(folder: Path) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from typer_app.publish import addresses, quotes
+from typer_app.publish.context import Source
 from typer_app.publish.page import Page
 from typer_app.publish.passages import LONG, Passage
 from typer_app.publish.quotes import Quote
-from typer_app.publish.source import Source
 from typer_app.publish.strips import strip
-from typer_app.store import utterance_queries as queries
 from typer_app.store.catalog import Scoring
+from typer_app.store.queries import utterances as queries
 
 _WORDS_A_PAGE = 2000
 _LIGHTEST = 15  # words that a passage weighs at least, for its speaker, time and player

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import regex
 
-from typer_app.text.numbers.speech import habits_of
-from typer_app.text.numbers.spelling import spellings
-from typer_app.text.numbers.writing import ascii_digits, number_languages
+from typer_app.text.numbers.cldr import spellings
+from typer_app.text.numbers.digits import ascii_digits, number_languages
+from typer_app.text.numbers.spoken_forms import habits_of
 
 FEWEST_DIGITS, _MOST_DIGITS = 13, 19
 _USUAL_DIGITS = (15, 16)

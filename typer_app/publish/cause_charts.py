@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 from markupsafe import Markup
 
-from typer_app.measures.causes.names import CAUSE_LABELS
+from typer_app.measures.causes.kinds import CAUSE_LABELS
 from typer_app.publish.charts import MOST_ROWS, ROW, SERIES, labels_above
 from typer_app.publish.drawing import MUTED, ROWS, Datum, draw
 from typer_app.report.causes import parts
 from typer_app.report.explanation import Fall, waterfall
-from typer_app.store.published import QueryResult
+from typer_app.store.query import QueryResult
 from typer_app.wording import capitalized, language_label, percent, points, signed
 
 

@@ -34,7 +34,7 @@ _VERDICT_COLORS = {"better": "var(--sc-good)", "worse": "var(--sc-bad)"}
 
 
 @dataclass(frozen=True)
-class Estimate:
+class PlottedRate:
     label: str
     value: float | None
     low: float | None = None
@@ -56,7 +56,7 @@ class Estimate:
         return f"{name}: {self.text or rate_with_interval(self.value, self.low, self.high)}"
 
 
-def reach(estimates: Sequence[Estimate]) -> float:
+def reach(estimates: Sequence[PlottedRate]) -> float:
     """How far an axis goes. One huge interval or runaway rate must not flatten the rest."""
     values = [abs(each.value) for each in estimates if each.value is not None] or [0]
     ends = [max(abs(end or 0) for end in (e.low, e.high, e.floor)) for e in estimates] or [0]
@@ -67,9 +67,11 @@ def reach(estimates: Sequence[Estimate]) -> float:
 
 def rates(languages: Sequence[Row]) -> Markup:
     estimates = [
-        Estimate(language_label(row), row["rate"], row["rate_low"], row["rate_high"], row["floor"])
+        PlottedRate(
+            language_label(row), row["rate"], row["rate_low"], row["rate_high"], row["floor"]
+        )
         if row["has_output"]
-        else Estimate(language_label(row), None, figure=NO_OUTPUT)
+        else PlottedRate(language_label(row), None, figure=NO_OUTPUT)
         for row in languages[:MOST_ROWS]
     ]
     return intervals("Error rate by language", estimates)
@@ -79,7 +81,7 @@ def changes(differences: Sequence[Row]) -> Markup:
     estimates = []
     for row in differences[:MOST_ROWS]:
         change, verdict = wording.signed(row["difference"]), wording.VERDICT_LABELS[row["verdict"]]
-        estimate = Estimate(
+        estimate = PlottedRate(
             Metric.of(row["metric"], row.get("word_unit")).mark(row["label"]),
             row["difference"],
             row["low"],
@@ -90,13 +92,13 @@ def changes(differences: Sequence[Row]) -> Markup:
         )
         is_measured = row["difference"] is not None
         estimates.append(
-            estimate if is_measured else Estimate(estimate.label, None, figure=verdict)
+            estimate if is_measured else PlottedRate(estimate.label, None, figure=verdict)
         )
     return intervals("Change in points by language", estimates, is_signed=True)
 
 
 def intervals(
-    title: str, estimates: Sequence[Estimate], *, is_signed: bool = False, is_wide: bool = False
+    title: str, estimates: Sequence[PlottedRate], *, is_signed: bool = False, is_wide: bool = False
 ) -> Markup:
     """One row for each estimate. A wide chart has its labels beside the marks, not above."""
     end = reach(estimates)
@@ -130,7 +132,7 @@ def _with_room_for(names: Sequence[str]) -> Layout:
     return replace(WIDE_ROWS, padding=(left - spare, right + spare, top, bottom))
 
 
-def _rules(each: Estimate, y: int, start: float, end: float) -> Iterator[Datum]:
+def _rules(each: PlottedRate, y: int, start: float, end: float) -> Iterator[Datum]:
     """The bar, the interval and the floor's tick."""
     line = {"y": y, "y2": y, "color": each.color, "tip": each.tip}
     if each.value is not None:
@@ -144,7 +146,7 @@ def _rules(each: Estimate, y: int, start: float, end: float) -> Iterator[Datum]:
         yield {"x": x, "x2": x, "y": y - 6, "y2": y + 6, "width": 3, "color": INK, "tip": tip}
 
 
-def _points(each: Estimate, y: int, start: float, end: float) -> Iterator[Datum]:
+def _points(each: PlottedRate, y: int, start: float, end: float) -> Iterator[Datum]:
     """The estimate, and an arrowhead for whatever lies off the scale."""
     mark = {"y": y, "color": each.color, "tip": each.tip, "size": 70}
     known = [value for value in (each.low, each.value, each.high) if value is not None]
@@ -187,7 +189,7 @@ def _bars(title: str, languages: Sequence[Row], parts: Datum, *, is_stacked: boo
     return draw(ROWS, summary, len(languages) * ROW, signals, rules=rules, labels=labels)
 
 
-def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -> Markup:
+def trend(title: str, versions: Sequence[PlottedRate], *, is_small: bool = False) -> Markup:
     """Two or more, oldest first. No line crosses a break, or versions that are left out."""
     end, height = reach(versions), 44 if is_small else 120
     margin = 6 if is_small else 24
@@ -232,7 +234,7 @@ def trend(title: str, versions: Sequence[Estimate], *, is_small: bool = False) -
     return draw(SPARK if is_small else TREND, summary, height, signals, **layers)
 
 
-def _level_in_use(placed: Sequence[tuple[float, Estimate]], end: float) -> Iterator[Datum]:
+def _level_in_use(placed: Sequence[tuple[float, PlottedRate]], end: float) -> Iterator[Datum]:
     """Carry the rate of the version in use across the later versions, as far as the next break."""
     for at, (start, shipped) in enumerate(placed):
         if shipped.is_in_use and shipped.value is not None:
@@ -242,7 +244,7 @@ def _level_in_use(placed: Sequence[tuple[float, Estimate]], end: float) -> Itera
             yield level | {"color": _IN_USE["color"], "tip": shipped.tip}
 
 
-def _labelled(placed: Sequence[tuple[float, Estimate]]) -> list[tuple[float, Estimate]]:
+def _labelled(placed: Sequence[tuple[float, PlottedRate]]) -> list[tuple[float, PlottedRate]]:
     """Choose up to five versions to name: the latest, the one in use, and others with room."""
     chosen = [placed[-1]]
     room = (placed[-1][0] - placed[0][0]) / 4 - 1

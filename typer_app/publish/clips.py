@@ -19,7 +19,7 @@ LONGEST = 180  # seconds
 _SLACK = 2  # seconds by which a file may outlast its utterance's stated duration
 
 
-class Span(NamedTuple):
+class AudioSpan(NamedTuple):
     audio: str  # the path, as the input wrote it
     channel: int | None = None  # from 0
     start: float | None = None  # None for a file that holds one utterance and nothing else
@@ -42,10 +42,10 @@ class Clips:
         self._is_wanted = settings.audio == "clips"
         self._is_private = settings.transcripts == "none"
         self._has_decoder = find_spec("av") is not None
-        self._found: dict[Span, Path | _Fault] = {}
+        self._found: dict[AudioSpan, Path | _Fault] = {}
         self._cutting, self._thread = threading.Lock(), threading.local()
 
-    def address(self, span: Span | None) -> str | None:
+    def address(self, span: AudioSpan | None) -> str | None:
         """Where on the site the span can be heard. Asking is what publishes it."""
         if span is None or not self._is_wanted or self._is_private:
             return None
@@ -60,7 +60,7 @@ class Clips:
         return address
 
     @contextmanager
-    def noting(self) -> Iterator[list[tuple[Span, str | None]]]:
+    def noting(self) -> Iterator[list[tuple[AudioSpan, str | None]]]:
         """What this thread asks for meanwhile, with the answers."""
         self._thread.asked = []
         try:
@@ -100,7 +100,7 @@ class Clips:
             if paths[fault]
         ]
 
-    def _clip(self, span: Span) -> Path | _Fault:
+    def _clip(self, span: AudioSpan) -> Path | _Fault:
         file = self._located(span.audio)
         if isinstance(file, _Fault):
             return file
@@ -123,16 +123,16 @@ class Clips:
         except (OSError, ValueError, RuntimeError):  # too long, a NUL, a loop of links
             return _Fault.MISSING
 
-    def _cut(self, file: Path, span: Span, clip: Path) -> Path | _Fault:
-        from typer_app.publish import cutting
+    def _cut(self, file: Path, span: AudioSpan, clip: Path) -> Path | _Fault:
+        from typer_app.publish import audio_files
 
         is_whole = span.start is None
         end = LONGEST if span.end is None else span.end + _SLACK * is_whole
         try:
-            sound = cutting.cut(file, span.start or 0, end, span.channel, is_whole=is_whole)
-        except cutting.NotAudio:
+            sound = audio_files.cut(file, span.start or 0, end, span.channel, is_whole=is_whole)
+        except audio_files.NotAudio:
             return _Fault.NOT_AUDIO
-        except cutting.TooLong:
+        except audio_files.TooLong:
             return _Fault.UNTIMED
         self._folder.mkdir(exist_ok=True)
         unfinished = self._folder / "unfinished"

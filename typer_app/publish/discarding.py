@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from typer_app.errors import ScorecardError
-from typer_app.publish import CLIPS, GENERATED, PASSAGE_INDEX, PREVIEW, look, swap
-from typer_app.publish.history import OUR_MARK, History
+from typer_app.publish import CLIPS, GENERATED, PASSAGE_INDEX, PREVIEW, mkdocs_config, output_folder
+from typer_app.publish.earlier_builds import OUR_MARK, History
 
 # The theme's files stay. They quote nothing, and tell the next build that the folder is ours.
 _BUILT_AT_THE_TOP = (
@@ -47,10 +47,10 @@ def _clear_sites(workspace: Path) -> list[Path]:
     history = History.read(workspace / GENERATED)
     # Plain `mkdocs build` leaves no history, and a broken mkdocs.yml must not stop the rest.
     with suppress(ScorecardError):
-        history.sites.append(look.site_dir(workspace / "mkdocs.yml"))
+        history.sites.append(mkdocs_config.site_dir(workspace / "mkdocs.yml"))
     cleared = history.standing_sites(workspace)
     for site in history.places(workspace):
-        for leftover in swap.folders_beside(site):
+        for leftover in output_folder.folders_beside(site):
             _delete_folder(leftover)
         if (site / OUR_MARK).is_file():
             _clear(site)

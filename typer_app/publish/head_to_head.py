@@ -9,11 +9,11 @@ the two cells, as when a third system skipped some utterances, they are in the r
 import json
 from collections import defaultdict
 
-from typer_app.publish.source import Source
+from typer_app.publish.context import Source
 from typer_app.report.ranking import Ranking
-from typer_app.store import ranking_queries as queries
-from typer_app.store.ranking_queries import Duel
-from typer_app.verdicts.contests import Contest
+from typer_app.store.queries import rank as queries
+from typer_app.store.queries.rank import Duel
+from typer_app.verdicts.rank import Contest
 from typer_app.wording import NOTHING, interval, percent
 
 LETTERS = {

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from typer_app.publish import PASSAGE_INDEX, addresses, call_pages, quotes
-from typer_app.publish.finder import Finder, Published
+from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page, rendered
 from typer_app.publish.passages import LONG
 from typer_app.publish.quotes import Quote, utterances_at
-from typer_app.publish.source import Part, Source, Values
-from typer_app.report.card import Scorecard
-from typer_app.report.privacy import Breakdowns
+from typer_app.publish.search_index import Published, SearchIndex
+from typer_app.report.published_attributes import Breakdowns
+from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Section
-from typer_app.store import utterance_queries
-from typer_app.store.published import Query, QueryResult
-from typer_app.store.score_rows import LanguageScores
-from typer_app.store.utterance_queries import Utterance
+from typer_app.store.queries import utterances
+from typer_app.store.queries.score_rows import LanguageScores
+from typer_app.store.queries.utterances import Utterance
+from typer_app.store.query import Query, QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 
@@ -32,7 +32,7 @@ def of_scorecard(
     comparison: Comparison | None,
     quoted: dict[str, list[Utterance]],
     breakdowns: Breakdowns,
-) -> Part:
+) -> CachedPages:
     """With the pages of its long calls. `quoted` is what `examples` gave."""
     pages = _LanguagePages(source, card, comparison, quoted)
     files: dict[str, str] = {}
@@ -40,7 +40,7 @@ def of_scorecard(
         files |= pages.of_language(row, breakdowns.section(row["language"]))
     for call in pages.calls:
         files |= call_pages.call_pages(source, card.scoring, call, pages.names)
-    return Part(files, pages.quoted)
+    return CachedPages(files, pages.quoted)
 
 
 class _LanguagePages:
@@ -86,7 +86,7 @@ class _LanguagePages:
         listed = [self._quotes[each["position"]] for each in self._listed.get(tag, ())]
         listed.sort(key=lambda quote: (-quote.errors, quote.row["position"]))
         sheets = {addresses.of_sheet(first, at): each for at, each in enumerate(_sheets(listed))}
-        found = Finder(list(self._published(sheets, tables.get("changed"))))
+        found = SearchIndex(list(self._published(sheets, tables.get("changed"))))
         changes = self._comparison.languages if self._comparison else []
         values = {
             "site": self._source,
@@ -151,22 +151,22 @@ class _LanguagePages:
     def _read_tables(self) -> dict[str, dict[str, QueryResult]]:
         """By name, then by language."""
         is_private, types = self._source.is_private, len(self._card.elements[1:])
-        speakers = utterance_queries.UNNAMED_SPEAKERS if is_private else utterance_queries.SPEAKERS
+        speakers = utterances.UNNAMED_SPEAKERS if is_private else utterances.SPEAKERS
         tables = {
             "speakers": self._by_metric(speakers),
-            "causes": self._run(utterance_queries.CAUSES),
+            "causes": self._run(utterances.CAUSES),
         }
         if types:
-            tables["elements"] = self._run(utterance_queries.ELEMENTS)
+            tables["elements"] = self._run(utterances.ELEMENTS)
         if is_private:
             return tables
-        tables["confusions"] = self._run(utterance_queries.CONFUSIONS)
+        tables["confusions"] = self._run(utterances.CONFUSIONS)
         if types:
             most = max(_LOST_LISTED // types, _FEWEST_LOST_OF_A_TYPE)
-            tables["lost"] = self._run(utterance_queries.LOST_ELEMENTS, most=most)
+            tables["lost"] = self._run(utterances.LOST_ELEMENTS, most=most)
         if self._baseline:
             baseline = self._baseline.scoring_id
-            tables["changed"] = self._by_metric(utterance_queries.CHANGES, baseline=baseline)
+            tables["changed"] = self._by_metric(utterances.CHANGES, baseline=baseline)
         return tables
 
     def _run(self, query: Query, **values: object) -> dict[str, QueryResult]:
@@ -176,7 +176,7 @@ class _LanguagePages:
     def _by_metric(self, query: Query, **values: object) -> dict[str, QueryResult]:
         metrics = {row["language"]: row["primary_metric"] for row in self._card.languages}
         results = {
-            metric: self._run(utterance_queries.in_metric(query, metric), **values)
+            metric: self._run(utterances.in_metric(query, metric), **values)
             for metric in set(metrics.values())
         }
         return {tag: results[metric][tag] for tag, metric in metrics.items()}
@@ -191,8 +191,8 @@ class _LanguagePages:
         if not rows:
             return {}
         positions = None if self._quotes_all else sorted(rows)
-        confusions = utterance_queries.occurrences(store, scoring_id, positions)
-        lost = utterance_queries.lost_elements(store, scoring_id, positions)
+        confusions = utterances.occurrences(store, scoring_id, positions)
+        lost = utterances.lost_elements(store, scoring_id, positions)
         before = utterances_at(store, self._baseline, positions) if self._baseline else {}
         whole = (row | {"confusions": confusions[at], "lost": lost[at]} for at, row in rows.items())
         return {each.row["position"]: each for each in quotes.quotes_of(self._card, whole, before)}

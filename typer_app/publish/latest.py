@@ -5,7 +5,7 @@ from functools import partial
 
 from typer_app.publish import listing
 from typer_app.publish.cache import Cache
-from typer_app.publish.source import Part, Source, Values
+from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.attention import needing_attention
 from typer_app.verdicts.compare import compare
@@ -26,7 +26,7 @@ def summary(source: Source, kept: Cache, scoring: Scoring) -> Values:
     }
 
 
-def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> Part:
+def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> CachedPages:
     rules = source.settings.compare
     comparison = None
     if baseline:
@@ -35,4 +35,4 @@ def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> Part
     items = needing_attention(languages, source.standings.of(scoring), comparison)
     change = comparison and asdict(comparison.overall) | {"exceptions": comparison.exceptions}
     first = items and {name: getattr(items[0], name) for name in ("name", "reason", "is_clear")}
-    return Part(summary={"change": change, "attention": first})
+    return CachedPages(summary={"change": change, "attention": first})

@@ -7,11 +7,11 @@ would make each build as slow as the store is large.
 from collections.abc import Iterable, Sequence
 
 from typer_app.publish import addresses
-from typer_app.publish.source import Source, Values
+from typer_app.publish.context import Source, Values
 from typer_app.report.spot_checks import SpotCheck
-from typer_app.store import listing_queries as queries
 from typer_app.store.catalog import Scoring
-from typer_app.store.published import QueryResult
+from typer_app.store.queries import listing as queries
+from typer_app.store.query import QueryResult
 
 _NAMING = "system version date test_set revision language_mode custom_vocabulary normalizer notice"
 

@@ -13,13 +13,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Self
 
-from typer_app.measures.causes.pairing import phrase
+from typer_app.measures.causes.word_pairs import phrase
 from typer_app.publish import card_numbers
 from typer_app.publish.card_numbers import Number, NumberWords, digits_of, numbers_in, series
 from typer_app.store import Row, Store
-from typer_app.store import masking_queries as queries
 from typer_app.store.connection import Parameters
-from typer_app.store.utterance_queries import RAW_CHARACTERS
+from typer_app.store.queries import masking as queries
+from typer_app.store.queries.utterances import RAW_CHARACTERS
 from typer_app.wording import shortened
 
 MASK = "••••"

@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from typer_app.publish import addresses, charts, latest, listing, rival_pages
+from typer_app.publish import addresses, charts, latest, listing, ranking_pages
 from typer_app.publish.cache import Cache
-from typer_app.publish.charts import Estimate
+from typer_app.publish.charts import PlottedRate
+from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page, rendered
-from typer_app.publish.source import Part, Source, Values
 from typer_app.report.languages import NO_OUTPUT
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
-from typer_app.store.published import QueryResult
+from typer_app.store.query import QueryResult
 from typer_app.verdicts.entrants import entrants
 from typer_app.verdicts.overtaken import current, measurement
 from typer_app.verdicts.trends import TrendPoint, recent, trend
@@ -29,20 +29,20 @@ _IN_A_ROW = 3
 
 def parts(
     source: Source, kept: Cache, name: str, url: str | None, today: datetime.date
-) -> Iterator[Part]:
+) -> Iterator[CachedPages]:
     """They use the scorecards' summaries, so they are made after them."""
     fields = entrants(source.scorings, source.settings.compare)
     weights, answers = source.settings.weights, []
     for each in fields:
         gates = [source.standings.of_version(scoring) for scoring in each.everyone]
-        make = partial(rival_pages.ranking_part, source, each)
+        make = partial(ranking_pages.ranking_part, source, each)
         # Suspect references are found with runs that may not be ranked.
         own = [scoring for scoring in source.scorings if scoring.test_set == each.test_set]
         part = kept.part(make, own, each, gates, weights, "rivals")
         answers.append(part.summary)
         yield part
     everyone = [scoring for each in fields for scoring in each.everyone]
-    make = partial(rival_pages.across_part, source, fields, answers)
+    make = partial(ranking_pages.across_part, source, fields, answers)
     across = kept.part(make, everyone, fields, answers, weights, "across").summary
     for system in source.systems:
         own = [each for each in source.scorings if each.system == system]
@@ -53,9 +53,9 @@ def parts(
     everything = listing.lists(source, source.scorings, source.spot_checks)
     yield _home(source, kept, answers, across["sentence"], everything, today)
     archive = Page(addresses.ARCHIVE, "Archive")
-    yield Part(archive.render(source.templates, "archive.html", **everything))
+    yield CachedPages(archive.render(source.templates, "archive.html", **everything))
     guide = Page(addresses.GUIDE, "How to read a scorecard", is_searched=True)
-    yield Part(guide.render(source.templates, "guide.html"))
+    yield CachedPages(guide.render(source.templates, "guide.html"))
     yield _feed(source, name, url, today)
 
 
@@ -66,7 +66,7 @@ def _home(
     across: str | None,
     everything: dict[str, QueryResult],
     today: datetime.date,
-) -> Part:
+) -> CachedPages:
     measured = {each.system for each in source.scorings}
     only_checked = {each.system: each for each in source.spot_checks if each.system not in measured}
     files = Page(addresses.HOME, "Overview", is_searched=True).render(
@@ -81,7 +81,7 @@ def _home(
         entries=[row for table in everything.values() for row in table.rows],
         **listing.lists(source, current(source.scorings), source.spot_checks, RECENT),
     )
-    return Part(files)
+    return CachedPages(files)
 
 
 def _latest(source: Source, kept: Cache) -> dict[str, list[Values]]:
@@ -128,7 +128,7 @@ def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) ->
     return [listing.run_row(source, deciding.scoring)] if is_other and deciding.culprit else []
 
 
-def _feed(source: Source, name: str, url: str | None, today: datetime.date) -> Part:
+def _feed(source: Source, name: str, url: str | None, today: datetime.date) -> CachedPages:
     """List each run once, on its newest revision."""
     tables = listing.lists(source, current(source.scorings), source.spot_checks)
     # A run keeps the id of its first revision, so that a reader replaces the entry that it has.
@@ -150,7 +150,7 @@ def _feed(source: Source, name: str, url: str | None, today: datetime.date) -> P
         updated=entries[0]["date"] if entries else today,
         urn=lambda address: uuid.uuid5(uuid.NAMESPACE_URL, base + address).urn,
     )
-    return Part({"feed.xml": feed})
+    return CachedPages({"feed.xml": feed})
 
 
 def _lead(source: Source, kept: Cache, own: list[Scoring]) -> Values | None:
@@ -166,7 +166,7 @@ def _lead(source: Source, kept: Cache, own: list[Scoring]) -> Values | None:
 
 def _system(
     source: Source, system: str, own: list[Scoring], checks: list[SpotCheck], lead: Values | None
-) -> Part:
+) -> CachedPages:
     main = trend(own, system)
     lines = [main] * bool(main)
     for test_set in sorted({each.test_set for each in own}):
@@ -187,7 +187,7 @@ def _system(
         **listing.lists(source, current(own), checks),
     )
     badge = rendered(source.templates, "badge.svg", run=lead, check=checks and checks[-1])
-    return Part(files | {f"{address}/badge.svg": badge})
+    return CachedPages(files | {f"{address}/badge.svg": badge})
 
 
 def _changes_test_set(points: Sequence[TrendPoint]) -> bool:
@@ -213,7 +213,7 @@ def _trend(source: Source, points: Sequence[TrendPoint]) -> Values:
     }
 
 
-def _average(source: Source, points: Sequence[TrendPoint], kind: str) -> list[Estimate]:
+def _average(source: Source, points: Sequence[TrendPoint], kind: str) -> list[PlottedRate]:
     totals = [source.summaries[point.scoring.scoring_id]["total"] for point in points]
     return _estimates(points, totals, f"{kind}_{_pooled_metric(source, points)['column']}")
 
@@ -223,12 +223,12 @@ def _pooled_metric(source: Source, points: Sequence[TrendPoint]) -> Values:
     return dict(source.summaries[points[-1].scoring.scoring_id]["total"]["metric"])
 
 
-def _estimates(points: Sequence[TrendPoint], rows: Sequence[Row], column: str) -> list[Estimate]:
+def _estimates(points: Sequence[TrendPoint], rows: Sequence[Row], column: str) -> list[PlottedRate]:
     estimates = []
     for point, row in zip(points, rows, strict=True):
         has_output = row.get("has_output", True)
         figures = row if has_output else {}
-        estimate = Estimate(
+        estimate = PlottedRate(
             point.scoring.version,
             figures.get(column),
             figures.get(f"{column}_low"),

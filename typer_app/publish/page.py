@@ -20,7 +20,7 @@ from typer_app.measures.elements.judging import MATCHING_RULE
 from typer_app.publish import addresses
 from typer_app.report.section import has_content
 from typer_app.spreadsheet import as_csv
-from typer_app.store.published import QueryResult
+from typer_app.store.query import QueryResult
 from typer_app.wording import language_label
 
 TEMPLATES = Path(str(files("typer_app.templates") / "site"))

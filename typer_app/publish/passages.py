@@ -13,8 +13,8 @@ from itertools import accumulate, pairwise
 from markupsafe import Markup
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.publish import lines
-from typer_app.store.utterance_queries import LostElement, Occurrence, SpokenTurn, Utterance
+from typer_app.publish import alignment_html
+from typer_app.store.queries.utterances import LostElement, Occurrence, SpokenTurn, Utterance
 
 LONG = 250  # words; a longer utterance is a call, which is never shown on one line
 _SHORTEST, _USUAL, _LONGEST = 15, 50, 100  # words in a passage of a long turn
@@ -92,12 +92,12 @@ class Passage:
         return {at: spans[step]["cause"] for at, step in enumerate(self.steps) if step in spans}
 
     @cached_property
-    def runs(self) -> list[tuple[str, list[lines.Phrase]]]:
-        return lines.runs(self.ops, self.said, self.written, self.direction, self.causes)
+    def runs(self) -> list[tuple[str, list[alignment_html.DrawnWords]]]:
+        return alignment_html.runs(self.ops, self.said, self.written, self.direction, self.causes)
 
     @cached_property
     def html(self) -> Markup:
-        return lines.html(self.runs)
+        return alignment_html.html(self.runs)
 
     @property
     def kinds(self) -> str:

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 
-from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS
-from typer_app.measures.causes.pairing import phrase
-from typer_app.publish import lines
-from typer_app.publish.clips import Span
+from typer_app.measures.causes.kinds import CAUSE_LABELS, CAUSE_MEANINGS
+from typer_app.measures.causes.word_pairs import phrase
+from typer_app.publish import alignment_html
+from typer_app.publish.clips import AudioSpan
+from typer_app.publish.context import Source
 from typer_app.publish.passages import LONG, Alignment, Passage, holding, passages
-from typer_app.publish.source import Source
 from typer_app.publish.strips import strip
-from typer_app.report.card import Scorecard
+from typer_app.report.scorecard import Scorecard
 from typer_app.store import Store
-from typer_app.store import utterance_queries as queries
 from typer_app.store.catalog import Scoring
-from typer_app.store.published import QueryResult
-from typer_app.store.score_rows import LanguageScores
-from typer_app.store.utterance_queries import Utterance
+from typer_app.store.queries import utterances as queries
+from typer_app.store.queries.score_rows import LanguageScores
+from typer_app.store.queries.utterances import Utterance
+from typer_app.store.query import QueryResult
 from typer_app.wording import shortened
 
 EXAMPLES = 20  # a language
@@ -51,7 +51,9 @@ class Quote:
     @cached_property
     def passages(self) -> list[Passage]:
         tokens = self.row["ref_tokens"] or self.row["hyp_tokens"]
-        direction = lines.direction_of(tokens, self.row["language"], self.language["script"])
+        direction = alignment_html.direction_of(
+            tokens, self.row["language"], self.language["script"]
+        )
         earlier = Alignment(self.baseline) if self.baseline else None
         return passages(Alignment(self.row), direction, earlier)
 
@@ -76,7 +78,7 @@ class Quote:
 
     @property
     def raw_reference(self) -> str:
-        text = lines.first_reading(self.row["scored_reference"])
+        text = alignment_html.first_reading(self.row["scored_reference"])
         return shortened(text, queries.RAW_CHARACTERS)
 
     @property
@@ -88,12 +90,12 @@ class Quote:
         is_segment = is_of_recording and row["recording"] != row["utterance_id"]
         return not (row["shares_audio"] or is_segment)
 
-    def span(self, passage: Passage) -> Span | None:
+    def span(self, passage: Passage) -> AudioSpan | None:
         """A short utterance has one clip, which goes with its first passage."""
         row = self.row
         if not row["audio"] or (not self.is_long and passage is not self.passages[0]):
             return None
-        file = Span(row["audio"], _CHANNELS.get((row["channel"] or "").upper()))
+        file = AudioSpan(row["audio"], _CHANNELS.get((row["channel"] or "").upper()))
         start, end = passage.start, passage.end if self.is_long else self.passages[-1].end
         if not self.is_long:
             if row["start"] is None and row["end"] is None and self._has_its_own_file:

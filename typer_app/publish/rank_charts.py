@@ -7,10 +7,10 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from typer_app.publish import charts
-from typer_app.publish.charts import Estimate
+from typer_app.publish.charts import PlottedRate
 from typer_app.publish.drawing import MUTED, SCATTER, WIDTH, Datum, draw
 from typer_app.publish.labels import distinct
-from typer_app.verdicts.contests import Contest
+from typer_app.verdicts.rank import Contest
 from typer_app.wording import percent, rate_with_interval
 
 _HEIGHT, _MOST_NAMED = 230, 12
@@ -44,7 +44,7 @@ def ranking(overall: Contest, *, is_wide: bool) -> Markup:
     for each in overall.rated:
         shape, color = _LOOKS[each.kind]
         rate = rate_with_interval(each.rate, each.low, each.high)
-        estimate = Estimate(
+        estimate = PlottedRate(
             each.name,
             each.rate,
             each.low,
@@ -61,7 +61,7 @@ def ranking(overall: Contest, *, is_wide: bool) -> Markup:
 
 def trade_off(title: str, axes: tuple[str, str], options: Sequence[Option]) -> Markup:
     """Cost runs to the right and errors upwards. A line joins the systems that nothing beats."""
-    end = charts.reach([Estimate(each.name, each.rate) for each in options]) * 1.08
+    end = charts.reach([PlottedRate(each.name, each.rate) for each in options]) * 1.08
     most = max(each.cost for each in options) * 1.08 or 1
     options = sorted(options, key=lambda each: (not each.is_unbeaten, each.cost, each.rate))
     tips = [

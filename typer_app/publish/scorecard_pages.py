@@ -1,12 +1,12 @@
 """A scoring's dated scorecard, and the page of the version that it leads."""
 
 from typer_app.publish import addresses, cause_charts, charts, language_pages, quotes
+from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page
-from typer_app.publish.source import Part, Source, Values
 from typer_app.report import comparison, explanation, gate, languages, method
-from typer_app.report.card import reweighted, scorecard, with_attention
-from typer_app.report.full import figure_sections
-from typer_app.report.privacy import breakdowns
+from typer_app.report.published_attributes import breakdowns
+from typer_app.report.scorecard import reweighted, scorecard, with_attention
+from typer_app.report.show import figure_sections
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import sentences
 from typer_app.verdicts.attention import weakest_group
@@ -29,7 +29,7 @@ class ScorecardPages:
         # Not a cached_property, whose lock in Python 3.11 would let one thread in at a time.
         self._values = self._shared_values()
 
-    def dated(self) -> Part:
+    def dated(self) -> CachedPages:
         source, scoring, card = self._source, self._scoring, self._card
         baseline = source.baselines.dated(scoring)
         title = f"{scoring.system} {scoring.version} on {scoring.test_set}, {scoring.date}"
@@ -50,9 +50,9 @@ class ScorecardPages:
         brief = {"headline": card.headline, "metric": metric}
         summary: Values = {"total": card.total | brief, "languages": card.languages}
         summary["withheld"] = self._breakdowns.withheld
-        return Part(part.files | below.files, part.quoted + below.quoted, summary)
+        return CachedPages(part.files | below.files, part.quoted + below.quoted, summary)
 
-    def version(self, **more: object) -> Part:
+    def version(self, **more: object) -> CachedPages:
         """Unlike the dated page, it is set against its baseline as that now stands."""
         scoring = self._scoring
         address = addresses.of_version(scoring.system, scoring.version)
@@ -64,14 +64,16 @@ class ScorecardPages:
         more["shipment"] = self._source.standings.in_use(scoring.system)
         return self._rendered(page, "version.html", self._source.baselines.of(scoring), **more)
 
-    def _rendered(self, page: Page, name: str, baseline: Scoring | None, **more: object) -> Part:
+    def _rendered(
+        self, page: Page, name: str, baseline: Scoring | None, **more: object
+    ) -> CachedPages:
         against: Values = self._against(baseline) if baseline else {"comparison": None}
         values: Values = self._values | against | more
         values["card"] = with_attention(values["card"], values["ruling"], against["comparison"])
         files = page.render(self._source.templates, name, **values)
         changed = [row["position"] for row in against["comparison"].changed] if baseline else []
         runs = [each.run_id for each in (baseline, self._scoring) if each]
-        return Part(files, [(run, position) for run in runs for position in changed])
+        return CachedPages(files, [(run, position) for run in runs for position in changed])
 
     def _shared_values(self) -> Values:
         source, scoring, card = self._source, self._scoring, self._card

@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from typer_app.errors import ScorecardError
 from typer_app.publish import CUSTOM, Built
-from typer_app.publish.history import stamp
+from typer_app.publish.earlier_builds import stamp
 
 _LOOPBACK = "127.0.0.1"
 _WATCHED = ("scorecard.toml", "mkdocs.yml", "data/results.duckdb", "data/results.duckdb.wal")
@@ -25,7 +25,7 @@ _UNAVAILABLE = b"""<!doctype html><html lang="en"><meta http-equiv="refresh" con
 <title>Not up to date</title><p>The site is not up to date, so it is not shown. The terminal in
 which <code>scorecard serve</code> runs says why. This page will try again by itself.</p>"""
 
-Report = Callable[[Built | ScorecardError], None]
+BuildListener = Callable[[Built | ScorecardError], None]
 
 
 def log(outcome: Built | ScorecardError) -> None:
@@ -37,7 +37,7 @@ def log(outcome: Built | ScorecardError) -> None:
 class LiveSite:
     """A site that is up to date or not served at all: an old one may quote what is now private."""
 
-    def __init__(self, workspace: Path, build: Callable[[], Built], report: Report) -> None:
+    def __init__(self, workspace: Path, build: Callable[[], Built], report: BuildListener) -> None:
         self._workspace, self._build, self._report = workspace, build, report
         self._building = threading.Lock()
         self._seen = self._inputs()

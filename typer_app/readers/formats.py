@@ -7,8 +7,8 @@ from typing import Any
 from typer_app.readers.error_text import FAILED_RESPONSE
 from typer_app.readers.files import File
 from typer_app.readers.rows import Reading, Rows
+from typer_app.readers.schema import Trait, Transcripts
 from typer_app.readers.scored import fstalign, per_utt, pra, sgml, speechbrain
-from typer_app.readers.shape import Trait, Transcripts
 from typer_app.readers.tables.loading import TABLE_FORMATS, load_table
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.readers.timed import ctm, seglst, stm, subtitles, tiers, vendors, whisper

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, utils
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.ids import base_names
-from typer_app.readers.shape import Transcripts
+from typer_app.readers.schema import Transcripts
 from typer_app.wording import counted, quoted
 
 _SAMPLE = 50

@@ -9,7 +9,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.headers import column_option
 from typer_app.readers.rows import FILE, LINE, noted, row_error
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, Transcripts
 from typer_app.wording import counted, listed, quoted
 
 _EXTENSION = rf"\.(?:{AUDIO_EXTENSIONS}|txt|json|nlp|srt|vtt|eaf|textgrid)$"

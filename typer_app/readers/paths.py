@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import polars as pl
 
+from typer_app.readers.detect_format import format_of
 from typer_app.readers.files import File
 from typer_app.readers.folders import files_in
 from typer_app.readers.formats import FORMATS, TABLE_KINDS, Format, Found
-from typer_app.readers.recognition import format_of
 from typer_app.readers.rows import FILE, NAME, Reading, Rows, frame_of
-from typer_app.readers.shape import Trait, Transcripts
+from typer_app.readers.schema import Trait, Transcripts
 from typer_app.readers.tables.roles import with_roles
 from typer_app.readers.tables.text_table import TextTable, as_one
 from typer_app.readers.toolkits import kaldi

@@ -7,7 +7,7 @@ from pathlib import Path
 from typer_app.errors import ScorecardError
 from typer_app.readers.elements import ID_HEADERS
 from typer_app.readers.review_marks import mark_of
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 from typer_app.readers.tables.loading import read_table
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.spreadsheet import as_typed

@@ -9,7 +9,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.files import File
 from typer_app.readers.headers import Wanted
-from typer_app.readers.shape import SCHEMA, Progress, ReadOptions, Side, Transcripts
+from typer_app.readers.schema import SCHEMA, InputRole, Progress, ReadOptions, Transcripts
 from typer_app.wording import quoted
 
 # Columns that start with this are the readers' own, and are dropped before the rows leave them.
@@ -29,7 +29,7 @@ Record = dict[str, Any]
 class Reading:
     """What a reader is asked for."""
 
-    side: Side
+    side: InputRole
     options: ReadOptions
     wanted: Wanted
     progress: Progress

@@ -8,7 +8,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.readers.rows import first_row
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 from typer_app.readers.tables.element_rows import read_element_rows
 from typer_app.spreadsheet import as_csv, as_typed
 from typer_app.wording import quoted

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from typer_app.report import cautions
-from typer_app.store.score_rows import LanguageScores, Metric
+from typer_app.report import scorecard_notes
+from typer_app.store.queries.score_rows import LanguageScores, Metric
 from typer_app.verdicts import sentences
 from typer_app.verdicts.attention import Attention, peers, rate_of
 from typer_app.verdicts.compare import Comparison
@@ -57,7 +57,7 @@ def _on_high_rate(item: Attention, row: LanguageScores, languages: Sequence[Lang
             f"{item.name} needs most attention, with a {metric.name} of {rate} where the "
             f"{len(group)} languages in its script have {pooled} together."
         ]
-    column, share = cautions.top_utterance(row)
+    column, share = scorecard_notes.top_utterance(row)
     if row["top_utterance"] is not None and column == metric.column:
         said.append(f"One utterance causes {percent(share, 0)} of it.")
     if not item.is_clear:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from typer_app.report import columns
 from typer_app.report.section import Block, Heading, Paragraph, Record, Section, Table
-from typer_app.store import Store, transcript_queries
+from typer_app.store import Store
 from typer_app.store.catalog import Scoring
+from typer_app.store.queries import transcripts
 from typer_app.verdicts.compare import Comparison
 from typer_app.wording import counted, percent, points, rate_with_interval
 
@@ -22,7 +23,7 @@ _METHOD = (
 
 
 def attribution_section(store: Store, scoring: Scoring) -> Section | None:
-    result = transcript_queries.attribution(store, scoring.scoring_id)
+    result = transcripts.attribution(store, scoring.scoring_id)
     if not result or (row := result.rows[0])["cpwer"] is None:
         return None
     shown = [
@@ -35,7 +36,7 @@ def attribution_section(store: Store, scoring: Scoring) -> Section | None:
         columns.minor(columns.count("Words", "words")),
     ]
     is_one_voice = row["system_speakers"] <= row["recordings"] and row["attribution_cost"] > 0
-    left_out = transcript_queries.unattributed_utterances(store, scoring.scoring_id)
+    left_out = transcripts.unattributed_utterances(store, scoring.scoring_id)
     blocks: list[Block] = [
         Paragraph(_sentence(row), tone="lead"),
         Paragraph(_NO_ATTEMPT if is_one_voice else None, tone="notice"),

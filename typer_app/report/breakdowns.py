@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Self
 
 from typer_app.report import columns
-from typer_app.report.card import Scorecard
+from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Cell, Column, Heading, Paragraph, Record, Section, Table
-from typer_app.store import Row, Store, groups
-from typer_app.store.groups import Gap
-from typer_app.verdicts import gaps
+from typer_app.store import Row, Store
+from typer_app.store.queries import groups
+from typer_app.store.queries.groups import Gap
+from typer_app.verdicts import group_gaps
 from typer_app.verdicts.compare import Comparison
 from typer_app.wording import capitalized
 
@@ -58,7 +59,7 @@ class Breakdown:
             if self.rates_of(dimension, language):
                 found += [Heading(f"By {dimension}"), *self._of(dimension, language, every_gap)]
         if any(self.gaps_of(dimension, language) for dimension in self.dimensions):
-            found.append(Paragraph(gaps.CAVEAT, tone="aside"))
+            found.append(Paragraph(group_gaps.CAVEAT, tone="aside"))
         return found
 
     def section(self, language: str | None = None, *notes: str) -> Section | None:
@@ -78,7 +79,7 @@ class Breakdown:
         names_language = language is None and len(self.card.languages) > 1
         found = self.gaps_of(dimension, language)
         units = {row["language"]: row["word_unit"] for row in self.card.languages}
-        yield Paragraph(gaps.sentence(found, names_language=names_language, word_units=units))
+        yield Paragraph(group_gaps.sentence(found, names_language=names_language, word_units=units))
 
         rows = self.rates_of(dimension, language)
         query = groups.RATES.where("language = {language}" if language else "language is null")
@@ -87,7 +88,11 @@ class Breakdown:
 
         query = groups.GAPS.where("low is not null" if every_gap else "verdict != 'within_noise'")
         query = query.where("language = {language}") if language else query
-        kept = [dict(g) for g in found if (g["low"] is not None if every_gap else gaps.is_clear(g))]
+        kept = [
+            dict(g)
+            for g in found
+            if (g["low"] is not None if every_gap else group_gaps.is_clear(g))
+        ]
         shown = _gap_columns(self.card.language_names if names_language else None)
         result = query.with_rows(kept, **values)
         yield Table(f"Gaps by {dimension}", result, shown, suffix=dimension)

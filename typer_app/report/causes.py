@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from babel import Locale
 
-from typer_app.measures.causes.names import CAUSE_LABELS, CAUSE_MEANINGS
-from typer_app.measures.causes.pairing import phrase
+from typer_app.measures.causes.kinds import CAUSE_LABELS, CAUSE_MEANINGS
+from typer_app.measures.causes.word_pairs import phrase
 from typer_app.report import columns
-from typer_app.report.card import Scorecard
 from typer_app.report.languages import unless_silent
+from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import (
     Block,
     Cell,
@@ -21,9 +21,9 @@ from typer_app.report.section import (
     Table,
 )
 from typer_app.store import Store
-from typer_app.store import cause_queries as queries
 from typer_app.store.catalog import Scoring
-from typer_app.store.published import QueryResult
+from typer_app.store.queries import causes as queries
+from typer_app.store.query import QueryResult
 from typer_app.wording import capitalized, counted, interval, joined, percent
 
 LEADING = 5  # causes that get a colour in the chart and a column in its table

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from typer_app import wording
 from typer_app.report.section import Cell, Column, Record, Tag, Words
-from typer_app.verdicts.comparability import Pair
+from typer_app.verdicts.comparability import RunPair
 from typer_app.wording import NOTHING
 
 Field = str | Callable[[Record], Words | None]
@@ -72,7 +72,7 @@ def verdict(heading: str = "Verdict", field: str = "verdict") -> Column:
     return text(heading, lambda row: row[field] and verdict_tag(row[field]))
 
 
-def paired_verdict(pair: Pair) -> Column:
+def paired_verdict(pair: RunPair) -> Column:
     """Give the verdict, with a remark wherever the figures beside it seem to say otherwise."""
     old, new = _side_names(pair)
 
@@ -91,12 +91,12 @@ def paired_verdict(pair: Pair) -> Column:
     return Column("Verdict", lambda row: Cell(verdict_tag(row["verdict"]), remark(row)))
 
 
-def _side_names(pair: Pair) -> tuple[str, str]:
+def _side_names(pair: RunPair) -> tuple[str, str]:
     old, new = pair.baseline.system, pair.candidate.system
     return ("Before", "Now") if old == new else (old, new)
 
 
-def sides(pair: Pair) -> list[Column]:
+def sides(pair: RunPair) -> list[Column]:
     """The baseline's rate and the candidate's."""
     old, new = _side_names(pair)
     return [share(old, "baseline", 1), share(new, "candidate", 1)]

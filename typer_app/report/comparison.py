@@ -15,7 +15,7 @@ from typer_app.report.section import (
     Table,
     Term,
 )
-from typer_app.store.published import QueryResult
+from typer_app.store.query import QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 from typer_app.wording import Metric

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typer_app.report import columns
 from typer_app.report.section import Block, Link, Paragraph, Section, Table, Term
 from typer_app.store import Store
-from typer_app.store import scorecard_queries as queries
-from typer_app.store.published import QueryResult
-from typer_app.store.score_rows import ElementCounts, Totals
+from typer_app.store.queries import scorecard as queries
+from typer_app.store.queries.score_rows import ElementCounts, Totals
+from typer_app.store.query import QueryResult
 from typer_app.verdicts.attention import pooled_rate
 from typer_app.wording import counted, joined, percent
 

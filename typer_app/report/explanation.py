@@ -17,7 +17,7 @@ from typer_app.report.section import (
     Section,
     Table,
 )
-from typer_app.store.pairs import ChangedUtterance
+from typer_app.store.queries.compare import ChangedUtterance
 from typer_app.verdicts.explanation import ExplainedComparison
 from typer_app.wording import counted, shortened, signed
 

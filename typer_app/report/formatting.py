@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from typer_app.report import columns
 from typer_app.report.section import Block, Paragraph, Record, Section, Table
-from typer_app.store import Store, transcript_queries
+from typer_app.store import Store
 from typer_app.store.catalog import Scoring
+from typer_app.store.queries import transcripts
 from typer_app.wording import capitalized, counted, joined, percent
 
 _TITLE = "Punctuation and capitals"
@@ -24,7 +25,7 @@ _METHOD = (
 
 
 def formatting_section(store: Store, scoring: Scoring) -> Section | None:
-    if not (result := transcript_queries.formatting(store, scoring.scoring_id)):
+    if not (result := transcripts.formatting(store, scoring.scoring_id)):
         return None
     several = len({row["language"] for row in result.rows}) > 1
     shown = [

@@ -4,9 +4,9 @@ from typer_app.report import columns
 from typer_app.report.section import Block, Bullets, Heading, Paragraph, Section, Table, Tag
 from typer_app.store import Store
 from typer_app.store.decisions import findings_table
-from typer_app.store.published import QueryResult
-from typer_app.verdicts.decision import Decision
-from typer_app.verdicts.standing import Standing
+from typer_app.store.query import QueryResult
+from typer_app.verdicts.gate_decision import Decision
+from typer_app.verdicts.gate_status import GateStatus
 
 _EARLIER_SHOWN = 10
 _LIMITS = {
@@ -27,7 +27,7 @@ _DECIDED_AGAINST_SHIPPED = (
 )
 
 
-def section(store: Store, standing: Standing) -> Section | None:
+def section(store: Store, standing: GateStatus) -> Section | None:
     """A decision shows only beside the figures that it was made on."""
     if standing.decision and standing.decision_id is not None:
         shown = blocks(standing.decision, findings_table(store, standing.decision_id))

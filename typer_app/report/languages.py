@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from typer_app.report import cautions, columns
+from typer_app.report import columns, scorecard_notes
 from typer_app.report.section import Cell, Column, Link, Record, Table
 from typer_app.store import Row
-from typer_app.store.published import QueryResult
-from typer_app.store.score_rows import LanguageScores, Totals
+from typer_app.store.queries.score_rows import LanguageScores, Totals
+from typer_app.store.query import QueryResult
 from typer_app.wording import CER, NOTHING, WER, Metric, percent
 
 CONVENTIONS = {
@@ -40,7 +40,7 @@ def table(scoring_id: int, languages: QueryResult, total: Totals, *, names_ids: 
         return Cell(
             link,
             "" if metric == WER else f"judged by {metric.label}",
-            warnings=cautions.of_row(row, names_id=names_ids),
+            warnings=scorecard_notes.of_row(row, names_id=names_ids),
         )
 
     def is_judged_by(metric: str) -> Callable[[Record], bool]:

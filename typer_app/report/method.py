@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from typer_app.report.card import Scorecard
-from typer_app.store.utterance_queries import Utterance
+from typer_app.report.scorecard import Scorecard
+from typer_app.store.queries.utterances import Utterance
 from typer_app.text.describe import Answer, seven_answers
 from typer_app.text.normalizer import Normalizer
 from typer_app.wording import counted

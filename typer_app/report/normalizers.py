@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from typer_app.report import columns
-from typer_app.report.card import Scorecard
 from typer_app.report.languages import unless_silent
+from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Link, Paragraph, Section, Table, Term, Words
 from typer_app.store import Row, Store
-from typer_app.store import scorecard_queries as queries
 from typer_app.store.catalog import Scoring
+from typer_app.store.queries import scorecard as queries
 from typer_app.wording import language_label
 
 

@@ -4,15 +4,15 @@ import datetime
 from dataclasses import dataclass, field
 
 from typer_app import wording
-from typer_app.report import columns, concerns, trade_offs, weights
+from typer_app.report import columns, ranking_concerns, trade_offs, weights
 from typer_app.report import ranking_sentences as sentences
 from typer_app.report.section import Cell, Column, Link, Record, Section, Table, Tag
 from typer_app.store import Row, Store
-from typer_app.store import ranking_queries as queries
 from typer_app.store.metrics import metric_of
-from typer_app.store.published import QueryResult
-from typer_app.verdicts.contests import Contest, contests, names_of
+from typer_app.store.queries import rank as queries
+from typer_app.store.query import QueryResult
 from typer_app.verdicts.entrants import Entrants
+from typer_app.verdicts.rank import Contest, contests, names_of
 from typer_app.verdicts.sentences import on_undeclared, on_undisclosed
 
 
@@ -64,7 +64,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     languages = contests(by_language.records(queries.Ranked), names)
     apart = queries.UNRANKED.run(store, scorings=[each.scoring_id for each, _ in entrants.apart])
     unranked = [_unranked(row, entrants) for row in apart.rows]
-    beyond = concerns.concerns(store, entrants, overall, names)
+    beyond = ranking_concerns.concerns(store, entrants, overall, names)
     costs = queries.TRADE_OFFS.run(store, **chosen)
     notes = [" ".join(weights.on_mix(store, ids, mix))] if mix and languages else []
     notes += sentences.reversals(languages) + sentences.gaps(ranked, overall, languages)

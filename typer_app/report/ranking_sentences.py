@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typer_app import interval_units
 from typer_app.language_modes import mode_phrase
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts.contests import Contest, Place
 from typer_app.verdicts.entrants import Entrants
+from typer_app.verdicts.rank import Contest, RankedSystem
 from typer_app.wording import counted, joined, percent, points
 
 _NAMED = 3
@@ -115,7 +115,7 @@ def _ties(overall: Contest) -> list[tuple[str, str]]:
     ]
 
 
-def _better_elsewhere(leader: Place, languages: Sequence[Contest]) -> list[tuple[str, str]]:
+def _better_elsewhere(leader: RankedSystem, languages: Sequence[Contest]) -> list[tuple[str, str]]:
     won = defaultdict(list)
     for row in languages if len(languages) > 1 else []:
         if row.of(leader.scoring_id).standing == "behind":
@@ -186,7 +186,7 @@ def gaps(ranked: Sequence[Scoring], overall: Contest, languages: Sequence[Contes
     return sentences
 
 
-def _not_covered(place: Place, lacking: list[Contest], languages: Sequence[Contest]) -> str:
+def _not_covered(place: RankedSystem, lacking: list[Contest], languages: Sequence[Contest]) -> str:
     covered = [str(row.language_name) for row in languages if row not in lacking]
     gap = f"has no output in {some([str(row.language_name) for row in lacking], 'language')}"
     if not covered:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from typer_app.messages import Text, sentences
+
 if TYPE_CHECKING:
-    from typer_app.store.published import QueryResult
+    from typer_app.store.query import QueryResult
 
 Record = Mapping[str, Any]
 Tone = Literal["plain", "lead", "answer", "aside", "notice", "alert", "pass", "fail", "undecided"]
@@ -18,7 +20,7 @@ class Term:
     """Words that the site explains in place, from the glossary's entry `key`."""
 
     key: str
-    text: str
+    text: str = ""
 
     def __str__(self) -> str:
         return self.text
@@ -64,8 +66,8 @@ class Paragraph:
         self.tone = tone
 
     @property
-    def text(self) -> str:
-        return "".join(map(str, self.parts))
+    def text(self) -> Text:
+        return sentences(*self.parts, separator="")
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,15 @@ class Table:
     totals: int = 0  # how many of the last rows sum up the others
     suffix: str = ""  # tells apart the downloads of one query on one page
     foot: Sequence[Record] = ()  # sums from another query, which is published beside this one
+
+    @classmethod
+    def of_rows(
+        cls, label: str, rows: Iterable[Record], columns: Sequence[Column], totals: int = 0
+    ) -> Table:
+        """Make a table of rows that no query gives. It has no download and no SQL."""
+        from typer_app.store.query import QueryResult
+
+        return cls(label, QueryResult("", "", [], [dict(row) for row in rows]), columns, totals)
 
     @property
     def rows(self) -> Sequence[Record]:

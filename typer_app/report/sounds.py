@@ -1,8 +1,8 @@
 """Tones and phonemes, and the human floor."""
 
 from typer_app.report import columns
-from typer_app.report.card import Scorecard
 from typer_app.report.languages import unless_silent
+from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Paragraph, Section, Table, Term
 from typer_app.wording import language_label
 

@@ -8,7 +8,7 @@ from typer_app.report import columns
 from typer_app.report.elements import INTACT
 from typer_app.report.section import Cell, Column, Record, Table
 from typer_app.store import Row, Store
-from typer_app.store import spot_check_queries as queries
+from typer_app.store.queries import spot_checks as queries
 from typer_app.wording import NOTHING, counted, rate_with_interval
 
 CALLS_NAMED = 10

@@ -5,7 +5,8 @@ import shlex
 from typer_app.report import columns
 from typer_app.report.causes import CAUSE, quotation
 from typer_app.report.section import Block, Paragraph, Section, Table
-from typer_app.store import Store, suspect_queries
+from typer_app.store import Store
+from typer_app.store.queries import suspects
 from typer_app.wording import counted
 
 MOST_SHOWN = 20
@@ -13,7 +14,7 @@ MOST_SHOWN = 20
 
 def suspects_section(store: Store, test_set: str, *, quotes: bool) -> Section | None:
     """Of the latest revision. Without `quotes` it holds no id and no word of a transcript."""
-    if not (result := suspect_queries.largest(store, test_set, MOST_SHOWN)):
+    if not (result := suspects.largest(store, test_set, MOST_SHOWN)):
         return None
     count = result.rows[0]["suspects"]
     blocks: list[Block] = [
@@ -27,8 +28,8 @@ def suspects_section(store: Store, test_set: str, *, quotes: bool) -> Section | 
     if quotes:
         shown = [
             columns.name("Utterance", "utterance_id"),
-            quotation("The reference has", "said", suspect_queries.SHOWN_CHARACTERS),
-            quotation("The systems have", "written", suspect_queries.SHOWN_CHARACTERS),
+            quotation("The reference has", "said", suspects.SHOWN_CHARACTERS),
+            quotation("The systems have", "written", suspects.SHOWN_CHARACTERS),
             columns.text("Systems", lambda row: f"{row['systems']} of {row['of_systems']}"),
             columns.text(CAUSE.heading, lambda row: CAUSE.cell(row).words),
         ]

@@ -7,13 +7,13 @@ from typer_app.report import columns
 from typer_app.report.ranking_sentences import some
 from typer_app.report.section import Block, Cell, Column, Link, Paragraph, Record, Section, Table
 from typer_app.store import Row
-from typer_app.store.published import QueryResult
-from typer_app.verdicts.contests import Contest
+from typer_app.store.query import QueryResult
+from typer_app.verdicts.rank import Contest
 from typer_app.wording import NOTHING, joined, percent, quoted
 
 
 @dataclass(frozen=True)
-class Cost:
+class TradeOff:
     """Something to set against the error rate."""
 
     name: str
@@ -43,10 +43,10 @@ def _price(row: Record) -> str:
     return f"{amount} {currency}" if currency.isalpha() else currency + amount
 
 
-SPEED = Cost(
+SPEED = TradeOff(
     "speed", "rtf_median", "faster", "Seconds to transcribe a minute of audio", _speed, scale=60
 )
-PRICE = Cost("price", "price_per_hour", "cheaper", "Price per hour of audio", _price)
+PRICE = TradeOff("price", "price_per_hour", "cheaper", "Price per hour of audio", _price)
 COSTS = (SPEED, PRICE)
 
 
@@ -100,14 +100,16 @@ def _price_cell(row: Record) -> Cell:
     )
 
 
-def _beaten_column(cost: Cost) -> Column:
+def _beaten_column(cost: TradeOff) -> Column:
     answers = {True: "no", False: "yes", None: None}
     return columns.text(
         f"Is another both {cost.better} and more accurate?", lambda row: answers[row[cost.unbeaten]]
     )
 
 
-def _findings(cost: Cost, judged: list[Row], overall: Contest, names: dict[int, str]) -> list[str]:
+def _findings(
+    cost: TradeOff, judged: list[Row], overall: Contest, names: dict[int, str]
+) -> list[str]:
     """Name the systems that nothing beats on both, with what each of them gives up."""
     unbeaten = [row for row in judged if row[cost.unbeaten]]
     choices = [
@@ -122,7 +124,7 @@ def _findings(cost: Cost, judged: list[Row], overall: Contest, names: dict[int, 
     return sentences
 
 
-def _on_left_out(cost: Cost, rows: list[Row], names: dict[int, str]) -> list[str]:
+def _on_left_out(cost: TradeOff, rows: list[Row], names: dict[int, str]) -> list[str]:
     """Name the systems that have no overall rate, and say so of any that costs less than all."""
     known = [row for row in rows if row[cost.column] is not None]
     rated = [row[cost.column] for row in known if row["rate"] is not None]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from typer_app.languages import language_name
 from typer_app.store import Row, Store
-from typer_app.store import ranking_queries as queries
 from typer_app.store.metrics import metric_of
-from typer_app.store.published import QueryResult
-from typer_app.store.score_rows import Totals
+from typer_app.store.queries import rank as queries
+from typer_app.store.queries.score_rows import Totals
+from typer_app.store.query import QueryResult
 from typer_app.wording import Metric, joined, percent, rate_with_interval
 
 Weights = Mapping[str, float]

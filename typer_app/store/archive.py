@@ -11,7 +11,7 @@ from typer_app.errors import ScorecardError
 from typer_app.store import schema
 from typer_app.store.connection import Row, Store, identifier, literal
 from typer_app.store.database import Database
-from typer_app.store.failures import check_format
+from typer_app.store.errors import check_format
 
 MANIFEST = "scorecard-export.json"
 # One row per token would dwarf the rest; utterance_scores holds the same in three columns.

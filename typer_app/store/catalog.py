@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
 from typer_app.store.connection import Row, Store
-from typer_app.store.score_rows import Metric
-from typer_app.store.spot_check_queries import SpotCheckTotal
+from typer_app.store.queries.score_rows import Metric
+from typer_app.store.queries.spot_checks import SpotCheckTotal
 from typer_app.text.warning_record import TextWarning
 
 LanguageMode = Literal["forced", "detected"]

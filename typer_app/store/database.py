@@ -21,7 +21,7 @@ from filelock import FileLock, Timeout
 from typer_app.errors import ScorecardError
 from typer_app.store import schema
 from typer_app.store.connection import Store, identifier, literal
-from typer_app.store.failures import RECOVER, check_format, explained, is_held
+from typer_app.store.errors import RECOVER, check_format, explained, is_held
 
 WAIT_SECONDS = 5.0
 # Older DuckDB clients cannot open the default storage format.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from typer_app.store.connection import Row, Store
-from typer_app.store.published import Query, QueryResult
+from typer_app.store.query import Query, QueryResult
 
 Change = Literal["scoring", "baseline", "sample", "speakers", "revision", "removal", "shipped"]
 _FINDINGS = Query(

@@ -1,40 +1,78 @@
-"""An analyst's own query, which may read anything and write nothing."""
+"""Queries that readers see: each gives a table, its download and the SQL printed under it."""
 
-import duckdb
-import polars as pl
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from typer_app.errors import ScorecardError
-from typer_app.store.connection import Store, identifier
-
-# A PIVOT counts as MULTI, because it first looks up its own columns.
-_QUERIES = ("SELECT", "MULTI")
+from typer_app.store.connection import Row, Store, Typed, as_records, literal
 
 
-def run_query(store: Store, sql: str) -> pl.DataFrame:
-    try:
-        statements = store.connection.extract_statements(sql)
-        if len(statements) != 1 or statements[0].type.name not in _QUERIES:
-            raise ScorecardError(
-                "`scorecard sql` runs one query, and only reads.",
-                "To keep a result use --output; to add your own tables open the file in DuckDB.",
-            )
-        store.execute("set autoload_known_extensions = false")
-        if statements[0].type.name == "MULTI":
-            # As a subquery, it cannot be the COPY of a PIVOT.
-            sql = f"from ({sql.rstrip().removesuffix(';')}\n)"
-        # Selecting again numbers the columns that share a name, as a join's often do.
-        result = store.connection.sql(sql).select("*")
-        columns = [
-            f"{name}::varchar as {name}" if str(kind) == "INTERVAL" else name  # Polars lacks it
-            for name, kind in zip(map(identifier, result.columns), result.types, strict=True)
-        ]
-        frame = pl.DataFrame(result.select(", ".join(columns)))
-    except (duckdb.Error, pl.exceptions.PolarsError) as error:
-        remedy = 'List the views with: scorecard sql "show tables"'
-        raise ScorecardError(str(error), remedy) from None
-    # DuckDB sums integers into 128 bits, which arrive as decimals.
-    return frame.with_columns(
-        column.cast(pl.Int64)
-        for column in frame
-        if column.dtype == pl.Decimal(38, 0) and (column.alias("sums").abs() < 2**63).all()
-    )
+@dataclass(frozen=True)
+class QueryResult:
+    name: str  # of its download
+    sql: str
+    fields: list[str]  # the columns that `sql` gives
+    rows: list[Row] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
+
+    def records(self, kind: type[Typed]) -> list[Typed]:
+        return as_records(kind, self.rows)
+
+
+@dataclass(frozen=True)
+class Query:
+    """It may name only documented views and macros, and its order must leave no ties."""
+
+    name: str
+    columns: str  # separated by commas; no expression holds one
+    source: str  # from the view's name to the end of the filter, with {named} gaps
+    order: str
+    limit: int | None = None
+    unlisted: str = ""  # more columns, read for sentences and links but not published
+
+    def where(self, condition: str) -> "Query":
+        return replace(self, source=f"{self.source} and {condition}")
+
+    def run(self, store: Store, **values: object) -> QueryResult:
+        return self.with_rows(store.rows(self._with_unlisted()._sql(values)), **values)
+
+    def run_by(
+        self, store: Store, column: str, keys: Iterable[str], **values: object
+    ) -> dict[str, QueryResult]:
+        """The result of `where column = key` for each key, from a single pass over the view."""
+        source = self.source
+        if self.limit is not None:
+            source += f" qualify row_number() over (partition by {column} order by {self.order})"
+            source += f" <= {self.limit}"
+        whole = replace(self._with_unlisted(column), source=source, limit=None)
+        found = defaultdict(list)
+        for row in store.rows(whole._sql(values)):
+            found[row[column]].append(row)
+        one = self.where(f"{column} = {{key}}")
+        return {key: one.with_rows(found[key], **values, key=key) for key in keys}
+
+    def with_rows(self, rows: list[Row], **values: object) -> QueryResult:
+        """For rows that were read from the same view before, in this order, and kept."""
+        fields = [column.split()[-1].strip('"') for column in self.columns.split(",")]
+        return QueryResult(self.name, self._sql(values), fields, rows)
+
+    def _with_unlisted(self, *more: str) -> "Query":
+        return replace(self, columns=", ".join(filter(None, [self.columns, self.unlisted, *more])))
+
+    def _sql(self, values: Row) -> str:
+        source = self.source.format(**{name: _constant(each) for name, each in values.items()})
+        limit = f"\nlimit {self.limit}" * (self.limit is not None)
+        return f"select {self.columns}\nfrom {source}\norder by {self.order}{limit}"
+
+
+def _constant(value: object) -> str:
+    """A sequence is written in round brackets, for `in`."""
+    if value is None:
+        return "null"
+    if isinstance(value, int | float):
+        return str(value).lower()
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return f"({', '.join(map(_constant, value)) or 'null'})"
+    return literal(value)

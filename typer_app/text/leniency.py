@@ -12,11 +12,16 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.languages import NOT_STATED, base_languages
-from typer_app.text.compact import CompactText, common_ends, compact_token, possible_starts
 from typer_app.text.letters import UNSPACED
 from typer_app.text.numbers.amounts import Amounts
-from typer_app.text.numbers.speech import OPEN, Habits, Speech, habits_of
-from typer_app.text.numbers.writing import convention_of, number_languages
+from typer_app.text.numbers.digits import convention_of, number_languages
+from typer_app.text.numbers.match_forms import (
+    CompactText,
+    common_ends,
+    compact_token,
+    possible_starts,
+)
+from typer_app.text.numbers.spoken_forms import OPEN, Habits, Speech, habits_of
 from typer_app.text.rules import Rules
 from typer_app.text.settings import FORGIVING, Choices
 from typer_app.text.spelling_variants import are_variants, simplified, without_yo

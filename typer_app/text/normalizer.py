@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import polars as pl
 
-from typer_app.text import columns
+from typer_app.text import bulk
 from typer_app.text.libraries import EXPECTED_VERSIONS, unexpected_versions
 from typer_app.text.rules import Rules, rules_for
 from typer_app.text.settings import Choices
@@ -116,17 +116,17 @@ class Normalizer:
             ]
             rows = rows.with_columns(other_references=pl.Series(others, dtype=pl.List(pl.String)))
         return rows.with_columns(
-            self._by_language(texts, rows["language"], columns.without_patterns)
+            self._by_language(texts, rows["language"], bulk.without_patterns)
             for texts in rows.select("^(reference|hypothesis)$")
         )
 
     def normalize(self, texts: pl.Series, languages: pl.Series) -> pl.Series:
         """Each text's tokens, joined by single spaces."""
-        return self._by_language(texts, languages, columns.normalized)
+        return self._by_language(texts, languages, bulk.normalized)
 
     def character_strings(self, normalized: pl.Series, languages: pl.Series) -> pl.Series:
         """What CER counts, one code point a unit. Null where the unit is something else."""
-        return self._by_language(normalized, languages, columns.character_strings)
+        return self._by_language(normalized, languages, bulk.character_strings)
 
     def _by_language(
         self,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from typer_app.text.letters import any_of
-from typer_app.text.numbers.writing import keep_apart
+from typer_app.text.numbers.digits import keep_apart
 from typer_app.text.patterns import TimedPattern
 from typer_app.text.settings import FORGIVING, Choices, marks_in
 from typer_app.text.steps import run, steps_for

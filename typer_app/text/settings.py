@@ -68,8 +68,8 @@ def number_or_sign(text: str) -> str:
     return text
 
 
-Phrase = Annotated[str, AfterValidator(_phrase)]
-Phrases = Annotated[list[Phrase], BeforeValidator(_one_or_more)]
+PhraseSetting = Annotated[str, AfterValidator(_phrase)]
+Phrases = Annotated[list[PhraseSetting], BeforeValidator(_one_or_more)]
 FileName = Annotated[str, Field(pattern=r"^[^\x00]+$")]
 Letters = Annotated[str, AfterValidator(letters)]
 
@@ -84,9 +84,9 @@ class Choices(BaseModel):
     unicode_form: Literal["keep", "NFC", "NFD", "NFKC", "NFKD"] = "keep"
     typography: Literal["keep", "remove"] = "keep"
     model_tokens: Literal["keep", "remove"] = "keep"
-    tags: list[Phrase] = []
-    extra_tags: list[Phrase] = []
-    inaudible_tags: list[Phrase] = []
+    tags: list[PhraseSetting] = []
+    extra_tags: list[PhraseSetting] = []
+    inaudible_tags: list[PhraseSetting] = []
     inaudible_limit: StrictBool = False
     digits: Literal["keep", "ascii", "spell"] = "keep"
     case: Literal["keep", "lower", "lower-ascii"] = "keep"
@@ -107,12 +107,12 @@ class Choices(BaseModel):
     word_unit: Literal["word", "mixed"] = "word"
     dictionary_words: StrictBool = False
     mixed_error_rate: StrictBool = False
-    fillers: list[Phrase] = []
+    fillers: list[PhraseSetting] = []
     repetitions: Literal["keep", "collapse"] = "keep"
-    variants: list[Annotated[list[Phrase], AfterValidator(_spellings)]] = []
+    variants: list[Annotated[list[PhraseSetting], AfterValidator(_spellings)]] = []
     forgive_numbers: StrictBool = False
     number_words: dict[Annotated[str, AfterValidator(number_or_sign)], Phrases] = {}
-    number_joiners: list[Phrase] = []
+    number_joiners: list[PhraseSetting] = []
     forgive_word_boundaries: StrictBool = False
     forgive_chinese_script: StrictBool = False
     forgive_yo: StrictBool = False

@@ -15,7 +15,7 @@ from rapidfuzz.distance import Levenshtein
 
 from typer_app.text.rules import Rules
 
-Span = tuple[int, int]
+CharacterRange = tuple[int, int]
 
 # A bracketed passage, which may be a tag, or else the text up to a space or the end of a clause.
 _PIECE = re.compile(r"\[[^\[\]]{0,99}\]|<[^<>]{0,99}>|\S[^\s\[<，、。；]*")
@@ -41,7 +41,7 @@ def trace_tokens(text: str, rules: Rules, tokens: list[str] | None = None) -> Tr
     """Give `tokens` where the text has been normalized already, to save doing that again."""
     tokens = rules.tokens(text) if tokens is None else tokens
     apart: list[str] = []
-    spans: list[Span] = []
+    spans: list[CharacterRange] = []
     for found in _PIECE.finditer(text):
         piece, offset = found[0], found.start()
         trace = _remembered if len(piece) <= _LONGEST_REMEMBERED else _trace_piece
@@ -54,7 +54,7 @@ def trace_tokens(text: str, rules: Rules, tokens: list[str] | None = None) -> Tr
     return Traced(tokens, list(starts), list(accumulate((end for _, end in spans), max)))
 
 
-def _trace_piece(piece: str, rules: Rules) -> list[tuple[str, Span]]:
+def _trace_piece(piece: str, rules: Rules) -> list[tuple[str, CharacterRange]]:
     tokens = rules.tokens(piece)
     return list(zip(tokens, _spans_in(piece, tokens), strict=True))
 
@@ -62,7 +62,9 @@ def _trace_piece(piece: str, rules: Rules) -> list[tuple[str, Span]]:
 _remembered = lru_cache(maxsize=50_000)(_trace_piece)
 
 
-def _corrected(text: str, tokens: list[str], apart: list[str], spans: list[Span]) -> Iterator[Span]:
+def _corrected(
+    text: str, tokens: list[str], apart: list[str], spans: list[CharacterRange]
+) -> Iterator[CharacterRange]:
     """Where pieces give other tokens together than apart (`12 500`), look in all of them."""
     done = filled = 0
     for same in Levenshtein.editops(apart, tokens, score_hint=_BAND_HINT).as_matching_blocks():
@@ -75,7 +77,7 @@ def _corrected(text: str, tokens: list[str], apart: list[str], spans: list[Span]
         yield from spans[same.a : done]
 
 
-def _spans_in(raw: str, tokens: Sequence[str]) -> list[Span]:
+def _spans_in(raw: str, tokens: Sequence[str]) -> list[CharacterRange]:
     raw, tokens = _lowered(raw), list(map(_lowered, tokens))
     spans = []
     end = 0
@@ -87,10 +89,10 @@ def _spans_in(raw: str, tokens: Sequence[str]) -> list[Span]:
     return spans if raw.isascii() else [(start, _past_marks(raw, end)) for start, end in spans]
 
 
-def _spans_by_likeness(raw: str, tokens: Sequence[str]) -> list[Span]:
+def _spans_by_likeness(raw: str, tokens: Sequence[str]) -> list[CharacterRange]:
     """A letter that the normalizer changed comes from what lies between those that it kept."""
     joined = " ".join(tokens)
-    origins: list[Span] = []  # of each character of `joined`
+    origins: list[CharacterRange] = []  # of each character of `joined`
     done = 0
     # A space between tokens must not pin them to a space that is inside a number or a tag.
     edits = Levenshtein.editops(raw.replace(" ", "\n"), joined, score_hint=_BAND_HINT)

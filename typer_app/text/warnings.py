@@ -9,7 +9,7 @@ import polars as pl
 import regex
 
 from typer_app.languages import base_languages
-from typer_app.text.columns import beyond_ascii, normalized
+from typer_app.text.bulk import beyond_ascii, normalized
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
 from typer_app.text.scripts import letter_of, letters_by_script, sample

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from typer_app.errors import ScorecardError
-from typer_app.files import cells_of, read_text, separator_of
+from typer_app.small_files import cells_of, read_text, separator_of
 from typer_app.text.settings import letters
 
 MAX_BYTES = 10_000_000

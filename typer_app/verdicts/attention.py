@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from typer_app.store import Row
-from typer_app.store.pairs import Difference
-from typer_app.store.score_rows import LanguageScores, Metric, Totals
+from typer_app.store.queries.compare import Difference
+from typer_app.store.queries.score_rows import LanguageScores, Metric, Totals
 from typer_app.verdicts.compare import Comparison
-from typer_app.verdicts.decision import Finding
-from typer_app.verdicts.standing import Standing
+from typer_app.verdicts.gate_decision import Finding
+from typer_app.verdicts.gate_status import GateStatus
 
 MOST_SHOWN = 3
 
@@ -29,7 +29,7 @@ class Attention:
 
 def needing_attention(
     languages: Sequence[LanguageScores],
-    standing: Standing | None = None,
+    standing: GateStatus | None = None,
     comparison: Comparison | None = None,
 ) -> list[Attention]:
     """List failed rules, then regressions, then languages with no output, then high rates.
@@ -47,7 +47,7 @@ def needing_attention(
     return list(first.values())[:MOST_SHOWN]
 
 
-def _failed_rules(standing: Standing | None) -> Iterator[Attention]:
+def _failed_rules(standing: GateStatus | None) -> Iterator[Attention]:
     for finding in standing.decision.findings if standing and standing.decision else ():
         if finding.outcome == "fail":
             yield Attention("failed_rule", finding.slice, finding.language, finding=finding)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typer_app.store.catalog import Scoring
 from typer_app.store.shipments import Shipment
 from typer_app.verdicts import selection
+from typer_app.verdicts.gate_status import GateStatuses
 from typer_app.verdicts.overtaken import measurement
-from typer_app.verdicts.standing import Standings
 
 
 @dataclass(frozen=True)
 class Baselines:
     scorings: Sequence[Scoring]
-    standings: Standings
+    standings: GateStatuses
 
     def of(self, scoring: Scoring) -> Scoring | None:
         """Choose what a version's page sets it against, which is the gate's baseline if it has one.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from typer_app.store.pairs import ClusterSums, Difference
+from typer_app.store.queries.compare import ClusterSums, Difference
 
 RESAMPLES = 2000
 

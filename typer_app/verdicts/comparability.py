@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(?P<exponent>e[-+]?\d+)?", re.IGNOR
 
 
 @dataclass(frozen=True)
-class Pair:
+class RunPair:
     baseline: Scoring
     candidate: Scoring
 

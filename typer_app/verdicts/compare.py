@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from typer_app.settings import CompareSettings
-from typer_app.store import Store, groups, pairs, transcript_queries
+from typer_app.store import Store
 from typer_app.store.catalog import Scoring
-from typer_app.store.pairs import ChangedUtterance, Difference, Verdict
-from typer_app.store.published import QueryResult
-from typer_app.verdicts import comparability, gaps, sentences
-from typer_app.verdicts.comparability import Pair, Reason
+from typer_app.store.queries import compare as compare_queries
+from typer_app.store.queries import groups, transcripts
+from typer_app.store.queries.compare import ChangedUtterance, Difference, Verdict
+from typer_app.store.query import QueryResult
+from typer_app.verdicts import comparability, group_gaps, sentences
+from typer_app.verdicts.comparability import Reason, RunPair
 
 CHANGED_EACH_WAY = 5
 
 
 @dataclass(frozen=True)
-class Comparison(Pair):
+class Comparison(RunPair):
     comparable: bool
     reasons: list[str]
     confounders: list[str]
@@ -49,27 +51,27 @@ def compare(
     bootstrap_seed: int | None = None,
     with_utterances: bool = True,
 ) -> Comparison:
-    pair, ids = Pair(baseline, candidate), (baseline.scoring_id, candidate.scoring_id)
+    pair, ids = RunPair(baseline, candidate), (baseline.scoring_id, candidate.scoring_id)
     reasons = comparability.reasons_against(baseline, candidate, settings)
-    table = None if reasons else pairs.differences(store, *ids)
+    table = None if reasons else compare_queries.differences(store, *ids)
     if not table:
         reasons = reasons or [Reason("the two runs share no utterance with words in it")]
         return _not_comparable(pair, reasons, bootstrap_seed)
-    rows = pairs.as_differences(table)
+    rows = compare_queries.as_differences(table)
     if bootstrap_seed is not None:
         rows = _bootstrapped(store, pair, rows, bootstrap_seed)
         table = replace(table, rows=[vars(row) for row in rows])
-    *languages, macro, overall = pairs.without_runaways(store, *ids, rows)
+    *languages, macro, overall = compare_queries.without_runaways(store, *ids, rows)
     # A regression that the baseline's failed requests hide, though they do not reverse the order.
     has_failures = overall.baseline_where_transcribed is not None
     may_hide = has_failures and overall.verdict not in ("worse", "unsettled", "not_covered")
-    transcribed = pairs.where_transcribed(store, *ids) if may_hide else None
+    transcribed = compare_queries.where_transcribed(store, *ids) if may_hide else None
     confounders = comparability.confounders(baseline, candidate)
     if overall.verdict == "not_covered":  # what is missing there is left out, not scored
         confounders = comparability.differing_conditions(baseline, candidate)
-    element_table = pairs.element_differences(store, *ids)
-    kinds = pairs.as_differences(element_table)
-    attribution_table = transcript_queries.attribution_difference(store, *ids)
+    element_table = compare_queries.element_differences(store, *ids)
+    kinds = compare_queries.as_differences(element_table)
+    attribution_table = transcripts.attribution_difference(store, *ids)
     return Comparison(
         baseline,
         candidate,
@@ -88,8 +90,10 @@ def compare(
         languages=languages,
         elements=kinds[-1:] + kinds[:-1],
         element_sentence=sentences.on_elements(pair, kinds[-1]) if kinds else None,
-        changed=pairs.most_changed(store, *ids, CHANGED_EACH_WAY) if with_utterances else [],
-        attribution=next(iter(pairs.as_differences(attribution_table)), None),
+        changed=compare_queries.most_changed(store, *ids, CHANGED_EACH_WAY)
+        if with_utterances
+        else [],
+        attribution=next(iter(compare_queries.as_differences(attribution_table)), None),
         attribution_table=attribution_table,
         table=table,
         element_table=element_table,
@@ -103,16 +107,16 @@ def by_groups(
     if not (by and comparison.comparable):
         return comparison
     old, new = comparison.baseline.scoring_id, comparison.candidate.scoring_id
-    names = gaps.named(by, groups.dimensions(store, new, edges))
+    names = group_gaps.named(by, groups.dimensions(store, new, edges))
     tables = {
         name: groups.CHANGES.run(store, baseline=old, candidate=new, dimensions=[name], edges=edges)
-        for name in names + gaps.crossing(names)
+        for name in names + group_gaps.crossing(names)
     }
     rows = [Difference(row["value"], **row) for table in tables.values() for row in table.rows]
     return replace(comparison, groups=rows, group_tables=tables)
 
 
-def _not_comparable(pair: Pair, reasons: list[Reason], bootstrap_seed: int | None) -> Comparison:
+def _not_comparable(pair: RunPair, reasons: list[Reason], bootstrap_seed: int | None) -> Comparison:
     return Comparison(
         pair.baseline,
         pair.candidate,
@@ -127,10 +131,12 @@ def _not_comparable(pair: Pair, reasons: list[Reason], bootstrap_seed: int | Non
     )
 
 
-def _bootstrapped(store: Store, pair: Pair, rows: list[Difference], seed: int) -> list[Difference]:
+def _bootstrapped(
+    store: Store, pair: RunPair, rows: list[Difference], seed: int
+) -> list[Difference]:
     from typer_app.verdicts.bootstrap import resampled
 
-    cells = pairs.cluster_sums(store, pair.baseline.scoring_id, pair.candidate.scoring_id)
+    cells = compare_queries.cluster_sums(store, pair.baseline.scoring_id, pair.candidate.scoring_id)
     sums = {(each.scope, each.language): each for each in cells}
     rows = [
         row if row.low is None else resampled(row, sums[row.scope, row.language], seed)
@@ -138,7 +144,7 @@ def _bootstrapped(store: Store, pair: Pair, rows: list[Difference], seed: int) -
     ]
     return [
         _with_verdict(replace(row, p_value=p_value), verdict)
-        for row, (p_value, verdict) in zip(rows, pairs.judged(store, rows), strict=True)
+        for row, (p_value, verdict) in zip(rows, compare_queries.judged(store, rows), strict=True)
     ]
 
 

@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.align.edits import operations
-from typer_app.measures.causes.pairing import phrase
-from typer_app.store.cause_queries import Alignment
+from typer_app.align.levenshtein import operations
+from typer_app.measures.causes.word_pairs import phrase
+from typer_app.store.queries.causes import Alignment
 
 _CONTEXT = 20  # characters of the reference, before the difference
 _WIDTH = 70  # from the difference on

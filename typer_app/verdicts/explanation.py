@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import groupby
 
-from typer_app.measures.causes.names import CAUSE_LABELS
+from typer_app.measures.causes.kinds import CAUSE_LABELS
 from typer_app.settings import Settings
-from typer_app.store import Store, cause_queries
-from typer_app.store.cause_queries import CauseChange, Concentration, Place
-from typer_app.store.pairs import Difference
-from typer_app.store.published import QueryResult
+from typer_app.store import Store
+from typer_app.store.queries import causes as cause_queries
+from typer_app.store.queries.causes import CauseChange, ChangedGroup, Concentration
+from typer_app.store.queries.compare import Difference
+from typer_app.store.query import QueryResult
 from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.excerpts import Excerpt, excerpt
@@ -39,7 +40,7 @@ class ExplainedComparison(Comparison):
     # Of the overall change if it is clear, then of each language that is worse.
     main_causes: list[MainCause] = field(default_factory=list)
     concentration: Concentration | None = None
-    places: list[Place] = field(default_factory=list)
+    places: list[ChangedGroup] = field(default_factory=list)
     explanation: list[str] = field(default_factory=list)  # the three above in sentences
     cause_table: QueryResult | None = field(default=None, repr=False)
     excerpts: dict[int, Excerpt] = field(default_factory=dict, repr=False)  # of `changed`
@@ -113,7 +114,7 @@ def _main_cause(row: Difference, causes: Sequence[CauseChange]) -> MainCause | N
     return MainCause(row.label, row.language, top["cause"], top["difference"], phrase)
 
 
-def _best_of_each(places: list[Place]) -> list[Place]:
+def _best_of_each(places: list[ChangedGroup]) -> list[ChangedGroup]:
     """The group with the largest part of the change in each dimension."""
     by_dimension = groupby(sorted(places, key=lambda p: p.dimension), lambda p: p.dimension)
     best = [next(group) for _, group in by_dimension]
@@ -156,7 +157,7 @@ def _on_concentration(spread: Concentration, overall: Difference) -> str:
     )
 
 
-def _on_place(place: Place, comparison: Comparison) -> str:
+def _on_place(place: ChangedGroup, comparison: Comparison) -> str:
     where = f"where {place.dimension} is {place.value}"
     if place.dimension == "language":
         names = {row.language: row.label for row in comparison.languages}

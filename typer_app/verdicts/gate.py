@@ -9,14 +9,14 @@ from typer_app.settings import Rule, Settings
 from typer_app.store import Database, Store, catalog
 from typer_app.store import decisions as stored_decisions
 from typer_app.store.catalog import Scoring
-from typer_app.store.protected import Slice
+from typer_app.store.queries.gate import Slice
 from typer_app.verdicts import comparability, gate_cautions, gate_sentences, selection
 from typer_app.verdicts.baselines import Baselines
-from typer_app.verdicts.decision import Caution, Decision, Finding, worst_first
 from typer_app.verdicts.gate_baseline import Baseline, default_baseline
+from typer_app.verdicts.gate_decision import Caution, Decision, Finding, worst_first
 from typer_app.verdicts.gate_rules import covers, findings_of, rows_of
+from typer_app.verdicts.gate_status import GateStatuses
 from typer_app.verdicts.selection import Selector
-from typer_app.verdicts.standing import Standings
 
 
 def run_gate(
@@ -31,7 +31,7 @@ def run_gate(
     with database.exclusive():
         with database.reading() as store:
             scorings = catalog.scorings(store)
-            history = Baselines(scorings, Standings(store, scorings))
+            history = Baselines(scorings, GateStatuses(store, scorings))
             candidate, named = _chosen(scorings, selector, baseline, baseline_date)
             dates = list(gate_cautions.about_dates(scorings, selector, candidate))
             decision = _decide(store, history, candidate, named, baseline_date, settings, dates)

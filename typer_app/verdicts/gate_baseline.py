@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import Literal
 
 from typer_app.store.catalog import Scoring
-from typer_app.store.protected import Slice
+from typer_app.store.queries.gate import Slice
 from typer_app.verdicts import comparability, selection
 from typer_app.verdicts.baselines import Baselines, shipped_run
-from typer_app.verdicts.decision import is_past
+from typer_app.verdicts.gate_decision import is_past
 
 # Why there is no run to measure against.
 Lack = Literal["first_version", "all_failed", "shipped_run_removed", "same_run", "not_comparable"]

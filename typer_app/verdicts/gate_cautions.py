@@ -7,11 +7,11 @@ from typer_app.errors import ScorecardError
 from typer_app.settings import Rule
 from typer_app.store import Store, decisions
 from typer_app.store.catalog import Scoring
-from typer_app.store.protected import Slice
+from typer_app.store.queries.gate import Slice
 from typer_app.verdicts import selection
 from typer_app.verdicts.baselines import Baselines
-from typer_app.verdicts.decision import Caution
 from typer_app.verdicts.gate_baseline import Baseline
+from typer_app.verdicts.gate_decision import Caution
 from typer_app.verdicts.gate_rules import narrowed
 from typer_app.verdicts.selection import Selector
 

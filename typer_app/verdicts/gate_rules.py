@@ -9,9 +9,9 @@ from typer_app.languages import base_languages, language_name
 from typer_app.settings import LIMITS, Rule
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.store.metrics import metric_of
-from typer_app.store.protected import Estimate, Omitted, Slice
-from typer_app.verdicts.decision import WORST_FIRST, Finding, Outcome, is_past
+from typer_app.store.queries.gate import Estimate, Omitted, Slice
 from typer_app.verdicts.gate_baseline import Baseline
+from typer_app.verdicts.gate_decision import WORST_FIRST, Finding, Outcome, is_past
 
 _MOST_OMITTED = 0.05
 _MOST_MORE = 1000  # speakers or utterances that it is still useful to ask for

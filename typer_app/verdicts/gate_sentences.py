@@ -4,7 +4,7 @@ from typing import Any
 
 from typer_app import interval_units, wording
 from typer_app.languages import language_name
-from typer_app.verdicts.decision import Caution, Finding
+from typer_app.verdicts.gate_decision import Caution, Finding
 from typer_app.wording import counted, joined, percent, signed
 
 _MOST_NAMED = 12

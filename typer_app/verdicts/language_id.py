@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from typer_app.languages import language_name
-from typer_app.store import Store, detection
+from typer_app.store import Store
 from typer_app.store.catalog import Scoring
-from typer_app.store.detection import BUCKETS, Cost, Mistake
 from typer_app.store.metrics import metric_of
-from typer_app.store.published import QueryResult
+from typer_app.store.queries import language_id as language_id_queries
+from typer_app.store.queries.language_id import BUCKETS, LanguageIdCost, Mistake
+from typer_app.store.query import QueryResult
 from typer_app.verdicts.comparability import confounders, days_apart, differing
 from typer_app.wording import Metric, percent, points, signed, signed_interval
 
@@ -35,7 +36,7 @@ class LanguageId:
     release_note: str | None  # None where only one of the pair was measured
     hidden: str | None  # what that hides
     diagnosis: str | None
-    costs: list[Cost]
+    costs: list[LanguageIdCost]
     mistakes: list[Mistake]  # the commonest first
     cost_table: QueryResult | None = field(default=None, repr=False)
     mistake_table: QueryResult | None = field(default=None, repr=False)
@@ -54,7 +55,7 @@ def language_id(
     ]
     detected: Scoring | None = scoring
     if scoring.language_mode == "forced":
-        ids = detection.detected_twins(store, scoring.scoring_id) if others else []
+        ids = language_id_queries.detected_twins(store, scoring.scoring_id) if others else []
         twins = [each for each in others if each.scoring_id in ids]
         detected = min(
             twins, key=lambda each: (days_apart(each, scoring), not each.is_primary), default=None
@@ -63,13 +64,13 @@ def language_id(
         return LanguageId(None, _NOT_STATED, None, [], [])
     if detected is None:
         return LanguageId(None, _UNPAIRED if others else _HIDDEN["forced"], None, [], [])
-    mistake_table = detection.mistakes(store, detected.scoring_id)
+    mistake_table = language_id_queries.mistakes(store, detected.scoring_id)
     mistakes = mistake_table.records(Mistake) if mistake_table else []
-    cost_table = detection.costs(store, detected.scoring_id) if others else None
+    cost_table = language_id_queries.costs(store, detected.scoring_id) if others else None
     if not cost_table:
         hidden = _HIDDEN[scoring.language_mode] if scoring.language_mode_stated else _NOT_STATED
         return LanguageId(None, hidden, None, [], mistakes, None, mistake_table)
-    costs = cost_table.records(Cost)
+    costs = cost_table.records(LanguageIdCost)
     (forced,) = (each for each in scorings if each.scoring_id == costs[0]["forced_scoring_id"])
     also = confounders(forced, detected)
     if days_apart(forced, detected) > same_period_days:
@@ -92,7 +93,7 @@ def language_id(
     return LanguageId(note, None, diagnosis, costs, mistakes, cost_table, mistake_table, metrics)
 
 
-def _release_note(costs: list[Cost], metrics: dict[str | None, Metric]) -> str:
+def _release_note(costs: list[LanguageIdCost], metrics: dict[str | None, Metric]) -> str:
     total = costs[0]
     note = (
         f"Detecting the language instead of being told it takes the "
@@ -114,12 +115,12 @@ def _release_note(costs: list[Cost], metrics: dict[str | None, Metric]) -> str:
     return f"{note}."
 
 
-def _diagnosis(store: Store, costs: list[Cost], doubt: str | None) -> str:
+def _diagnosis(store: Store, costs: list[LanguageIdCost], doubt: str | None) -> str:
     short = next((r for r in costs if not r["language"] and r["duration_bucket"] == SHORT), None)
     if short is None:
         return "No utterance is known to last under 2 s, where identifiers usually fail."
     forced_id, metric = short["forced_scoring_id"], short["primary_metric"]
-    lowest = detection.lowest_likely_rate(store, forced_id, metric, SHORT)
+    lowest = language_id_queries.lowest_likely_rate(store, forced_id, metric, SHORT)
     is_hard_anyway = (lowest or 0) > costs[0]["forced_rate"]
     facts = (
         f"Utterances under 2 s score {percent(short['forced_rate'])} when the language is forced "

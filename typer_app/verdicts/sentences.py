@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typer_app import interval_units
 from typer_app.language_modes import mode_phrase
 from typer_app.store.catalog import Scoring
-from typer_app.store.pairs import Difference
+from typer_app.store.queries.compare import Difference
 from typer_app.verdicts.comparability import (
-    Pair,
     Reason,
+    RunPair,
     gaps,
     is_undisclosed,
     is_vocabulary_effect,
@@ -45,7 +45,7 @@ def method(bootstrap_seed: int | None, unit: str) -> str:
     )
 
 
-def names(pair: Pair) -> tuple[str, str]:
+def names(pair: RunPair) -> tuple[str, str]:
     """What to call the baseline and the candidate."""
     before, after = pair.baseline, pair.candidate
     old, new = (f"{each.system} {each.version}" for each in (before, after))
@@ -56,12 +56,12 @@ def names(pair: Pair) -> tuple[str, str]:
     return old, new
 
 
-def not_comparable(pair: Pair, reason: Reason) -> str:
+def not_comparable(pair: RunPair, reason: Reason) -> str:
     old, new = names(pair)
     return f"{new} and {old} are not comparable: {reason.summary}."
 
 
-def bounded(pair: Pair, overall: Difference, cause: str = "") -> str:
+def bounded(pair: RunPair, overall: Difference, cause: str = "") -> str:
     """Give the overall verdict with the sample, the conditions and the date that it holds for."""
     old, new = names(pair)
     after = pair.candidate
@@ -108,7 +108,10 @@ def _where_transcribed(row: Difference) -> str:
 
 
 def exceptions(
-    pair: Pair, overall: Difference, languages: Sequence[Difference], transcribed: Difference | None
+    pair: RunPair,
+    overall: Difference,
+    languages: Sequence[Difference],
+    transcribed: Difference | None,
 ) -> str | None:
     """Say what the overall verdict hides. `transcribed` leaves out the baseline's failures."""
     parts = [_worse_languages(overall, languages)]
@@ -165,7 +168,7 @@ def _unsettled_languages(languages: Sequence[Difference]) -> str | None:
     return f"Failed requests reverse the order in {_some_languages(rows)}."
 
 
-def _uncovered_languages(pair: Pair, languages: Sequence[Difference]) -> list[str]:
+def _uncovered_languages(pair: RunPair, languages: Sequence[Difference]) -> list[str]:
     old, new = names(pair)
     lacking = [
         (new, [row for row in languages if row.candidate is None]),
@@ -209,7 +212,7 @@ def _on_size(row: Difference) -> str:
     )
 
 
-def on_elements(pair: Pair, lost: Difference) -> str:
+def on_elements(pair: RunPair, lost: Difference) -> str:
     old, new = names(pair)
     if lost.verdict == "unsettled":
         return (

@@ -9,9 +9,9 @@ from typer_app.errors import ScorecardError
 from typer_app.store import Database, catalog, shipments
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts import selection
-from typer_app.verdicts.decision import Outcome
+from typer_app.verdicts.gate_decision import Outcome
+from typer_app.verdicts.gate_status import GateStatuses
 from typer_app.verdicts.selection import Selector
-from typer_app.verdicts.standing import Standings
 
 Status = Literal["shipped", "rolled_back", "measured_again", "unchanged"]
 _MOST_NAMED = 5
@@ -33,7 +33,7 @@ def ship(database: Database, run: str) -> Shipped:
     with database.exclusive():
         with database.reading() as store:
             scorings = catalog.scorings(store)
-            standings = Standings(store, scorings)
+            standings = GateStatuses(store, scorings)
         latest = _latest_run(scorings, run)
         earlier = selection.earlier_versions(scorings, latest)
         shipment = before = standings.in_use(latest.system)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typer_app.settings import CompareSettings
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
-from typer_app.store.pairs import Difference
+from typer_app.store.queries.compare import Difference
 from typer_app.verdicts import selection
 from typer_app.verdicts.comparability import differing
 from typer_app.verdicts.compare import Comparison, compare

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
-from typer_app.measures.causes.names import OF_FORM, Cause
+from typer_app.measures.causes.kinds import OF_FORM, Cause
 
 FEWEST_WORDS = 5  # by which one side is longer
 FEWEST_LETTERS = 20

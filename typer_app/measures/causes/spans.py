@@ -13,14 +13,14 @@ import polars as pl
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.align.edits import BAND_HINT
-from typer_app.measures.causes.names import Cause
-from typer_app.measures.causes.pairing import Words
-from typer_app.measures.causes.parts import parts_of
+from typer_app.align.levenshtein import BAND_HINT
+from typer_app.measures.base import AlignedRun, Measure
+from typer_app.measures.causes.classify import parts_of
+from typer_app.measures.causes.fast_path import distances, screen
+from typer_app.measures.causes.kinds import Cause
 from typer_app.measures.causes.passages import FEWEST_WORDS, LETTERS_ALONE, Span, with_passages
-from typer_app.measures.causes.screen import distances, screen
 from typer_app.measures.causes.stretches import Numbers, Stretches, stretches_of
-from typer_app.measures.measure import AlignedRun, Measure
+from typer_app.measures.causes.word_pairs import Words
 from typer_app.parallel import in_parallel
 from typer_app.text.leniency import Forgiven, Leniency, leniency_for, windows
 from typer_app.text.normalizer import Normalizer

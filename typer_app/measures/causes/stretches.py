@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Numbers = NDArray[Any]
 
 
-class Side:
+class StretchWords:
     """The reference's or the hypothesis's words in each stretch, numbered in one sequence."""
 
     def __init__(self, tokens: pl.Series, row: Numbers, start: Numbers, count: Numbers) -> None:
@@ -50,8 +50,8 @@ class Stretches:
     row: Numbers
     step: Numbers
     steps: Numbers
-    said: Side
-    written: Side
+    said: StretchWords
+    written: StretchWords
 
 
 def stretches_of(rows: pl.DataFrame) -> Stretches:
@@ -68,10 +68,12 @@ def stretches_of(rows: pl.DataFrame) -> Stretches:
     opening = np.flatnonzero(is_break)[row]
     step, steps = places[first] - places[opening] - 1, last - first + 1
 
-    def side(tokens: pl.Series, error: str, forgiven: str) -> Side:
+    def side(tokens: pl.Series, error: str, forgiven: str) -> StretchWords:
         absent = np.cumsum((kinds == ord(error)) | (kinds == ord(forgiven)))
         before = absent[first - 1]
-        return Side(tokens, row, step - (before - absent[opening]), steps - (absent[last] - before))
+        return StretchWords(
+            tokens, row, step - (before - absent[opening]), steps - (absent[last] - before)
+        )
 
     said, written = side(rows["ref_tokens"], "I", "F"), side(rows["hyp_tokens"], "D", "O")
     return Stretches(row, step, steps, said, written)

@@ -11,10 +11,10 @@ import regex
 
 from typer_app.errors import ScorecardError
 from typer_app.measures.element_settings import ElementSettings
-from typer_app.measures.elements.matching import Matcher, Phrase, apart, without_clitics
+from typer_app.measures.elements.matching import Matcher, Tokens, apart, without_clitics
 from typer_app.measures.elements.patterns import is_whole
 from typer_app.measures.elements.reference import WrittenText
-from typer_app.text.tracing import Span
+from typer_app.text.tracing import CharacterRange
 from typer_app.text.words import INAUDIBLE
 from typer_app.wording import quoted
 
@@ -23,10 +23,10 @@ NUMBER_TYPE = "number"
 _DIGITS = regex.compile(r"(?<!\w)\d+(?:[ .,-]\d+)*(?!\w)")
 
 
-class Term(NamedTuple):
+class ListedTerm(NamedTuple):
     kind: str
     text: str
-    forms: tuple[Phrase, ...]
+    forms: tuple[Tokens, ...]
 
 
 @dataclass(frozen=True)
@@ -34,21 +34,23 @@ class Element:
     kind: str
     text: str
     place: range  # among the written tokens
-    forms: tuple[Phrase, ...]  # its own tokens, then its variants'
+    forms: tuple[Tokens, ...]  # its own tokens, then its variants'
     is_unmarked: bool = False  # a number found without set-up
 
 
-class Finder:
+class ElementFinder:
     """Finds elements in one language."""
 
     def __init__(self, matcher: Matcher, settings: ElementSettings) -> None:
         self._matcher = matcher
         self._numbers = settings.numbers
-        self._terms: dict[str, list[tuple[Phrase, Term]]] = defaultdict(list)  # by first token
+        self._terms: dict[str, list[tuple[Tokens, ListedTerm]]] = defaultdict(
+            list
+        )  # by first token
         for kind, typed_terms in settings.terms.items():
             for typed in typed_terms:
                 spellings = [spelling.strip() for spelling in typed.split("|")]
-                term = Term(kind.lower(), spellings[0], tuple(map(matcher.phrase, spellings)))
+                term = ListedTerm(kind.lower(), spellings[0], tuple(map(matcher.phrase, spellings)))
                 for form in filter(None, term.forms):
                     self._terms[form[0]].append((form, term))
 
@@ -61,7 +63,7 @@ class Finder:
         self,
         written: WrittenText,
         marked: Sequence[Mapping[str, Any]],
-        matched: Sequence[tuple[str, Span]],
+        matched: Sequence[tuple[str, CharacterRange]],
         turns: Sequence[int],
     ) -> list[Element]:
         """In the order spoken. One place under one type is one element, with all its variants."""
@@ -85,7 +87,7 @@ class Finder:
     def terms(self, tokens: Sequence[str]) -> list[Element]:
         if not self._terms:
             return []
-        places: dict[Term, list[range]] = defaultdict(list)
+        places: dict[ListedTerm, list[range]] = defaultdict(list)
         bare = list(map(without_clitics, tokens))
         for start, token in enumerate(tokens):
             for first in dict.fromkeys((token, bare[start])):
@@ -102,7 +104,7 @@ class Finder:
         }
         return [found[key] for key in sorted(found)]
 
-    def _at(self, written: WrittenText, kind: str, span: Span) -> Element:
+    def _at(self, written: WrittenText, kind: str, span: CharacterRange) -> Element:
         text = written.text[slice(*span)].strip() or written.raw[slice(*span)]
         text = " ".join(text.split())
         if written.raw.endswith("}", *span):  # a group takes in the punctuation that follows it
@@ -112,7 +114,7 @@ class Finder:
     def _marked(
         self, written: WrittenText, marked: Sequence[Mapping[str, Any]]
     ) -> Iterator[Element]:
-        taken: dict[tuple[str, Phrase], set[range]] = defaultdict(set)
+        taken: dict[tuple[str, Tokens], set[range]] = defaultdict(set)
         occupied: set[int] = set()
         for mark in marked:
             variants = tuple(map(self._matcher.phrase, mark["variants"] or ()))
@@ -136,7 +138,7 @@ class Finder:
             occupied.update(place)
             yield Element(mark["type"], mark["text"], place, (form, *variants))
 
-    def _places(self, written: WrittenText, text: str, variants: Sequence[Phrase]) -> list[range]:
+    def _places(self, written: WrittenText, text: str, variants: Sequence[Tokens]) -> list[range]:
         """Where an element without offsets stands, by the first of three searches that finds it."""
         for forms in ([self._matcher.phrase(text)], variants):
             if places := apart(written.search.find(forms)):

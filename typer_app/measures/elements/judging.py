@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.measures.base import AlignedRun, Measure
 from typer_app.measures.element_settings import ElementSettings
-from typer_app.measures.elements.alignment import Alignment
-from typer_app.measures.elements.finding import NUMBER_TYPE, Finder
+from typer_app.measures.elements.finding import NUMBER_TYPE, ElementFinder
+from typer_app.measures.elements.intact import Alignment
 from typer_app.measures.elements.matching import Matcher
 from typer_app.measures.elements.patterns import Patterns
 from typer_app.measures.elements.reference import WrittenText
-from typer_app.measures.measure import AlignedRun, Measure
-from typer_app.text.columns import normalized
+from typer_app.text.bulk import normalized
 from typer_app.text.letters import UNSPACED
 from typer_app.text.normalizer import Normalizer
-from typer_app.text.numbers.reading import FIGURE, NumberReader
+from typer_app.text.numbers.parse_words import FIGURE, NumberReader
 from typer_app.wording import quoted
 
 MATCHING_RULE = (
@@ -83,7 +83,7 @@ def judge_elements(
     ref, hyp = pl.col("ref_tokens"), pl.col("hyp_tokens")
     for (language,), part in rows.group_by("language", maintain_order=True):
         matcher = Matcher(normalizer, language)
-        finder = Finder(matcher, settings)
+        finder = ElementFinder(matcher, settings)
         wanted = pl.col("wanted") | finder.may_hold_terms(ref) | finder.may_hold_terms(hyp)
         if settings.numbers:
             part = part.with_columns(wanted=wanted | matcher.numbers.may_hold_words(ref))
@@ -139,7 +139,7 @@ def _plainly_intact(rows: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
 
 
 def _row_by_row(
-    rows: pl.DataFrame, matcher: Matcher, finder: Finder, patterns: Patterns
+    rows: pl.DataFrame, matcher: Matcher, finder: ElementFinder, patterns: Patterns
 ) -> pl.DataFrame:
     results = []
     for row in rows.iter_rows(named=True):
@@ -152,7 +152,7 @@ def _row_by_row(
 
 
 def _judgements(
-    row: Utterance, matcher: Matcher, finder: Finder, patterns: Patterns
+    row: Utterance, matcher: Matcher, finder: ElementFinder, patterns: Patterns
 ) -> Iterator[Judgement]:
     ref, offsets, turns = row["ref_tokens"].split(), row["ref_offsets"], row.get("turns") or []
     written = WrittenText(row["reference"], matcher, ref if offsets is None else None)

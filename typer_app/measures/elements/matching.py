@@ -8,11 +8,11 @@ import regex
 from typer_app.languages import base_languages
 from typer_app.text.leniency import Leniency
 from typer_app.text.normalizer import Normalizer
-from typer_app.text.numbers.reading import NumberReader, Unit, is_figure
-from typer_app.text.numbers.writing import number_languages
+from typer_app.text.numbers.digits import number_languages
+from typer_app.text.numbers.parse_words import NumberReader, NumberToken, is_figure
 from typer_app.text.rules import Rules
 
-Phrase = tuple[str, ...]
+Tokens = tuple[str, ...]
 
 REACH = 24  # tokens; more than the longest number has in words
 MAX_NUMBER_LENGTH = 100  # characters; a longer run of digits matches only as written
@@ -67,10 +67,10 @@ class Matcher:
         self.leniency = _leniency(self.rules, self.reads_amounts)
         self.phrase = lru_cache(maxsize=200_000)(self._phrase)
 
-    def _phrase(self, text: str) -> Phrase:
+    def _phrase(self, text: str) -> Tokens:
         return tuple(self.rules.tokens(text))
 
-    def values(self, form: Sequence[str]) -> Phrase:
+    def values(self, form: Sequence[str]) -> Tokens:
         """The same for all ways to write a phrase's numbers: `48 21` gives `4821`."""
         values: list[str] = []
         for unit in self.numbers.units(form):
@@ -80,7 +80,7 @@ class Matcher:
                 values.append(unit.value)
         return tuple(values)
 
-    def in_other_forms(self, phrase: Phrase, tokens: Phrase) -> Iterable[range]:
+    def in_other_forms(self, phrase: Tokens, tokens: Tokens) -> Iterable[range]:
         """Where the phrase stands in a form that `lenient` would forgive."""
         if self.reads_amounts:
             return self.leniency.places(phrase, tokens)
@@ -91,7 +91,7 @@ class Matcher:
             place for place in places if self._is_cardinal(phrase, tokens[place.start : place.stop])
         ]
 
-    def _is_cardinal(self, one: Phrase, other: Phrase) -> bool:
+    def _is_cardinal(self, one: Tokens, other: Tokens) -> bool:
         """Whether two phrases differ only in bare figures and the words for them."""
         sides = ([token for token in a if token not in b] for a, b in [(one, other), (other, one)])
         words = ([token for token in side if not _BARE_FIGURE.fullmatch(token)] for side in sides)
@@ -125,7 +125,7 @@ class Search:
         bare = tuple(map(without_clitics, tokens)) if clitics else self._tokens
         self._bare = Search(bare, matcher) if bare != self._tokens else None
 
-    def find(self, forms: Iterable[Phrase]) -> list[range]:
+    def find(self, forms: Iterable[Tokens]) -> list[range]:
         """Each place where one of the forms stands: in order, the longest first."""
         places: set[range] = set()
         for form in filter(None, forms):
@@ -142,14 +142,14 @@ class Search:
         return _in_order(places)
 
     @cached_property
-    def _units(self) -> list[Unit]:
+    def _units(self) -> list[NumberToken]:
         return self._matcher.numbers.units(self._tokens)
 
     @cached_property
     def _unit_starts(self) -> dict[str, list[int]]:
         return _index(unit.value for unit in self._units)
 
-    def _by_value(self, values: Phrase) -> Iterator[range]:
+    def _by_value(self, values: Tokens) -> Iterator[range]:
         if not any(map(str.isdecimal, "".join(values))):
             return
         openings = {values[0][: length + 1] for length in range(len(values[0]))}

@@ -7,7 +7,7 @@ import regex
 
 from typer_app.text.letters import UNSPACED
 from typer_app.text.patterns import TimedPattern
-from typer_app.text.tracing import Span
+from typer_app.text.tracing import CharacterRange
 
 _IN_WORD = rf"[\w--[{UNSPACED}]]"
 _WORD_RUNS_ON = regex.compile(rf"(?<={_IN_WORD}){_IN_WORD}|(?<=\d)[.,]\d|(?<=\d[.,])\d", regex.V1)
@@ -35,8 +35,8 @@ class Patterns:
                     [bool(self._search(kind, text)) for text in references], dtype=pl.Boolean
                 )
 
-    def spans(self, text: str) -> list[tuple[str, Span]]:
+    def spans(self, text: str) -> list[tuple[str, CharacterRange]]:
         return [(kind, span) for kind in self._patterns for span in self._search(kind, text)]
 
-    def _search(self, kind: str, text: str) -> list[Span]:
+    def _search(self, kind: str, text: str) -> list[CharacterRange]:
         return [span for span in self._patterns[kind].spans(text) if is_whole(text, *span)]

@@ -10,7 +10,7 @@ from rapidfuzz.distance import LCSseq
 
 from typer_app.align.markup import pieces
 from typer_app.measures.elements.matching import Matcher, Search
-from typer_app.text.tracing import Span, Traced, trace_tokens
+from typer_app.text.tracing import CharacterRange, Traced, trace_tokens
 
 _BREAK = regex.compile(r"[\s/，、。；]")
 _PUNCTUATION_BEFORE = regex.compile(r"(?r)[^\w\s/，、。；]*")
@@ -19,12 +19,12 @@ _PUNCTUATION_AFTER = regex.compile(r"[^\w\s/，、。；]*[/，、。；]*")
 _PAUSE = regex.compile(r"\d\s*[,،，、]|:\s|[\].;!?/…؛؟。；！？\n]")
 
 
-def first_reading(text: str) -> tuple[str, list[Span]]:
+def first_reading(text: str) -> tuple[str, list[CharacterRange]]:
     """The text with all but the first of its alternatives blanked out, and where these stand."""
     if "{" not in text:
         return text, []
     kept = [" "] * len(text)
-    groups: list[Span] = []
+    groups: list[CharacterRange] = []
     past_first: list[bool] = []
     opened = 0
     for piece in pieces(text, optional_words=False):
@@ -79,10 +79,10 @@ class WrittenText:
         between = self.text[self._traced.ends[index - 1] - 1 : self._traced.starts[index]]
         return bool(_BREAK.search(between) and _PAUSE.search(between))
 
-    def in_reading(self, chosen: list[str], offsets: Sequence[int]) -> list[Span]:
+    def in_reading(self, chosen: list[str], offsets: Sequence[int]) -> list[CharacterRange]:
         """For each token, the first and the stop of those that stand for it in a chosen reading."""
         edges = [0, *chain(*self._groups), len(self.raw)]
-        places: list[Span] = []
+        places: list[CharacterRange] = []
         for number, region in enumerate(pairwise(edges)):
             first, stop = (bisect_left(offsets, edge) for edge in region)
             written = self.tokens[len(places) : bisect_left(self.starts, region[1])]
@@ -93,7 +93,7 @@ class WrittenText:
                 places += _carried_over(each, chosen[first:stop], written)
         return places
 
-    def _with_groups(self, start: int, end: int) -> Span:
+    def _with_groups(self, start: int, end: int) -> CharacterRange:
         first = bisect_right(self._groups, start, key=lambda group: group[1])
         last = bisect_left(self._groups, end, key=lambda group: group[0]) - 1
         if first > last:
@@ -105,7 +105,9 @@ class WrittenText:
         return trace_tokens(self.text, self._matcher.rules, self.tokens)
 
 
-def _carried_over(spans: list[Span], source: list[str], target: list[str]) -> Iterator[Span]:
+def _carried_over(
+    spans: list[CharacterRange], source: list[str], target: list[str]
+) -> Iterator[CharacterRange]:
     """Given a span for each source token, one for each target token."""
     done = filled = 0
     for block in LCSseq.editops(source, target).as_matching_blocks():

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 from rapidfuzz import fuzz
 
-from typer_app.measures.elements.matching import Matcher, Phrase
+from typer_app.measures.elements.matching import Matcher, Tokens
 from typer_app.measures.elements.reference import WrittenText
 from typer_app.text.normalizer import Normalizer
 
@@ -50,7 +50,7 @@ class _Transcript:
         forms = [list(map(self._matcher.phrase, [row["text"], *row["variants"]])) for row in rows]
         places = list(map(self._written.search.find, forms))
         everywhere = {place for each in places for place in each}
-        used: dict[Phrase, set[int]] = defaultdict(set)  # what is listed twice must occur twice
+        used: dict[Tokens, set[int]] = defaultdict(set)  # what is listed twice must occur twice
         for (form, *_), candidates in zip(forms, places, strict=True):
             taken = used[self._matcher.values(form)]
             for place in candidates:
@@ -74,7 +74,7 @@ class _Transcript:
         )
         return before or after
 
-    def _nearest(self, form: Phrase, taken: set[int]) -> str:
+    def _nearest(self, form: Tokens, taken: set[int]) -> str:
         wanted = self._matcher.values(form)
         units = [
             unit for unit in self._matcher.numbers.units(self._tokens) if unit.start not in taken

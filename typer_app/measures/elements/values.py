@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from typer_app.measures.elements.matching import Matcher, Search
-from typer_app.text.numbers.reading import is_figure
-from typer_app.text.numbers.writing import convention_of
+from typer_app.text.numbers.digits import convention_of
+from typer_app.text.numbers.parse_words import is_figure
 
 _AMOUNT = regex.compile(r"(?:(?<!\w)-)?\d+(?:[.,٫]\d+)*")
 _FRACTION = regex.compile(r"[¼-¾⅐-⅞]")

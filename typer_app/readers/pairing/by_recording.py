@@ -6,15 +6,15 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.checks import check_length
 from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import count_alike, with_ids_of
 from typer_app.readers.pairing.by_row import Joined, beside, no_match
+from typer_app.readers.pairing.channels import ROW, hypotheses_of
 from typer_app.readers.pairing.timelines import check_timeline
-from typer_app.readers.pairing.tracks import ROW, hypotheses_of
 from typer_app.readers.rows import FILE, NAME, Record, first_row, frame_of, noted, row_error
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, SCHEMA, Trait, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA, Trait, Transcripts
 from typer_app.readers.toolkits.plain_text import as_one_text
+from typer_app.readers.validation import check_length
 from typer_app.wording import counted
 
 _RECORDINGS = {

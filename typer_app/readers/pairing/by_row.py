@@ -10,7 +10,7 @@ from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import check_same_order, with_ids_of
 from typer_app.readers.pairing.moved_rows import check_in_step
 from typer_app.readers.rows import FILE, LINE, PRIVATE_PREFIX, first_row, noted, row_error
-from typer_app.readers.shape import SCHEMA, Trait, Transcripts
+from typer_app.readers.schema import SCHEMA, Trait, Transcripts
 from typer_app.wording import counted, listed, quoted
 
 _OTHER_REFERENCE = "@other reference"

@@ -7,7 +7,7 @@ from typer_app.readers.headers import column_option
 from typer_app.readers.ids import count_alike, with_ids_of
 from typer_app.readers.pairing.by_row import by_position, in_order_of, overlaid, unmatched
 from typer_app.readers.rows import FILE, check_unique, noted
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, Transcripts
 from typer_app.wording import counted, quoted
 
 _KEYS = ("id", "recording", "speaker")

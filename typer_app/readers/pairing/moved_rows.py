@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.rows import LINE, row_error
-from typer_app.readers.shape import Transcripts
+from typer_app.readers.schema import Transcripts
 
 Rows = NDArray[np.intp]
 

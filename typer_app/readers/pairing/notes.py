@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Trait, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, Trait, Transcripts
 from typer_app.speakers import names_nobody
 from typer_app.wording import counted, listed, quoted
 

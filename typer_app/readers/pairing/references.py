@@ -6,9 +6,9 @@ from dataclasses import replace
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.gathering import check_ids, combined, gather
+from typer_app.readers.read import check_ids, combined, gather
 from typer_app.readers.rows import FILE, FORMER_TEXT, PIECES, noted
-from typer_app.readers.shape import SCHEMA, Input, Progress, ReadOptions, Trait, Transcripts
+from typer_app.readers.schema import SCHEMA, Input, Progress, ReadOptions, Trait, Transcripts
 from typer_app.readers.timed.segments import IGNORE_MARK
 from typer_app.wording import capitalized, counted
 

@@ -6,13 +6,6 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.gathering import (
-    check_chosen_columns,
-    check_ids,
-    finished,
-    gather,
-    with_speakers_apart,
-)
 from typer_app.readers.headers import column_option, likely_headers
 from typer_app.readers.ids import with_ids_of, without_speaker_prefixes
 from typer_app.readers.pairing import by_recording, by_row
@@ -20,8 +13,15 @@ from typer_app.readers.pairing.metadata import with_metadata
 from typer_app.readers.pairing.notes import run_notes
 from typer_app.readers.pairing.references import as_stored, gather_references, without_ignored
 from typer_app.readers.pairing.systems import split_runs
+from typer_app.readers.read import (
+    check_chosen_columns,
+    check_ids,
+    finished,
+    gather,
+    with_speakers_apart,
+)
 from typer_app.readers.rows import first_row, row_error
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Input, Progress, ReadOptions, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, Input, Progress, ReadOptions, Transcripts
 
 
 @dataclass(frozen=True)

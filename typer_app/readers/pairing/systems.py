@@ -10,8 +10,8 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.headers import column_option
 from typer_app.readers.pairing.notes import about_spellings
 from typer_app.readers.rows import FILE, LINE, check_unique, first_row, noted, place_of, row_error
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, ReadOptions, Transcripts
-from typer_app.readers.tables.spellings import NO_COLUMN
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, ReadOptions, Transcripts
+from typer_app.readers.tables.header_names import NO_COLUMN
 from typer_app.wording import listed, quoted
 
 _NAMES = ("system", "version")
@@ -30,13 +30,13 @@ _CONDITION_HEADER = re.compile(
 _FEWEST_UTTERANCES = 3
 
 
-class Run(NamedTuple):
+class SystemRows(NamedTuple):
     source: Transcripts
     system: str | None = None
     version: str | None = None
 
 
-def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
+def split_runs(table: Transcripts, options: ReadOptions) -> list[SystemRows]:
     """Where the table holds the references, every run gets a row for each of them."""
     frame = table.frame
     names = [name for name in _NAMES if name in frame]
@@ -46,7 +46,7 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
     if not names:
         if options.columns.get("system") != NO_COLUMN:
             _check_one_system(table)
-        return [Run(table)]
+        return [SystemRows(table)]
     for name in names:
         if row := first_row(frame, pl.col(name).is_null()):
             raise row_error(row, f"the row has no {name}", "Give it one, or remove the row.")
@@ -60,7 +60,7 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[Run]:
         shared = _utterances(replace(table, frame=frame.drop(names)), len(parts))
         parts = {key: _on_all(shared, part) for key, part in parts.items()}
     return [
-        Run(replace(table, frame=part), **dict(zip(names, key, strict=True)))
+        SystemRows(replace(table, frame=part), **dict(zip(names, key, strict=True)))
         for key, part in parts.items()
     ]
 

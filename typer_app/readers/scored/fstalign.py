@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 
 from typer_app.readers.files import File
 from typer_app.readers.rows import LINE, Reading, Rows
-from typer_app.readers.scored.pairs import Pair, check_totals, pair
+from typer_app.readers.scored.pairs import AlignedStep, check_totals, pair
 
 _END_OF_TABLE = "-" * 60
 
@@ -30,7 +30,7 @@ def _table(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     return takewhile(lambda line: not line[1].startswith(_END_OF_TABLE), lines)
 
 
-def _pair(file: File, number: int, line: str) -> Pair:
+def _pair(file: File, number: int, line: str) -> AlignedStep:
     ref, hyp, flag, *_ = [*(cell.strip() for cell in line.split("\t")), "", ""]
     if not (ref and hyp) or flag not in ("ERR", ""):
         raise file.error("this is not an aligned pair", "Use the file that fstalign wrote.", number)
@@ -38,7 +38,7 @@ def _pair(file: File, number: int, line: str) -> Pair:
     return pair(op, ref, hyp)
 
 
-def _check_groups(file: File, pairs: list[Pair], groups: list[tuple[int, str]]) -> None:
+def _check_groups(file: File, pairs: list[AlignedStep], groups: list[tuple[int, str]]) -> None:
     """The closing table lists each run of errors as `ref words <-> hyp words`."""
     runs = (list(run) for correct, run in groupby(pairs, lambda p: p["op"] == "C") if not correct)
     for number, line in groups:

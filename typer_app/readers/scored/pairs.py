@@ -10,9 +10,9 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.files import File
-from typer_app.readers.shape import Transcripts
+from typer_app.readers.schema import Transcripts
 
-Pair = dict[str, str | None]
+AlignedStep = dict[str, str | None]
 
 UNITS = ("words", "characters")
 
@@ -23,11 +23,11 @@ _SINGLE_CHARACTER_SHARE = 0.9
 _FEWEST_TELLING_TOKENS = 20
 
 
-def pair(op: str, ref: str | None, hyp: str | None) -> Pair:
+def pair(op: str, ref: str | None, hyp: str | None) -> AlignedStep:
     return {"op": op, "ref": None if op == "I" else ref, "hyp": None if op == "D" else hyp}
 
 
-def count_ops(pairs: Iterable[Pair]) -> dict[str, int]:
+def count_ops(pairs: Iterable[AlignedStep]) -> dict[str, int]:
     counts = Counter(item["op"] for item in pairs)
     return {op: counts[op] for op in "CSDI"}
 

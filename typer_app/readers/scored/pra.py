@@ -7,7 +7,7 @@ from typing import Any
 
 from typer_app.readers.files import File, fields
 from typer_app.readers.rows import LINE, Reading, Rows
-from typer_app.readers.scored.pairs import Pair, check_totals, count_ops, pair
+from typer_app.readers.scored.pairs import AlignedStep, check_totals, count_ops, pair
 
 _COUNT = r"(\d{1,9})"
 _SPEAKER = re.compile(rf"Speaker sentences +\d+: +(\S*) +(?:#utts: |utt# \d+ of ){_COUNT}")
@@ -94,7 +94,7 @@ def _row(file: File, block: _Block) -> dict[str, Any]:
     }
 
 
-def _by_columns(block: _Block) -> list[Pair]:
+def _by_columns(block: _Block) -> list[AlignedStep]:
     """Cut the rows at byte columns, which alone finds a skipped optional word or a real `*`."""
     pairs = []
     for rows in zip(*block.rows.values(), strict=False):
@@ -121,7 +121,7 @@ def _cell(row: bytes, at: int) -> bytes:
     return row[at:end] if end >= 0 else row[at:]
 
 
-def _by_tokens(block: _Block) -> list[Pair]:
+def _by_tokens(block: _Block) -> list[AlignedStep]:
     """Pair the rows' words, for reports whose padding is out, as after sclite's case tables."""
     refs, hyps = (fields(" ".join(block.rows[kind])) for kind in "RH")
     return [pair(_op(ref, hyp), ref, hyp) for ref, hyp in zip(refs, hyps, strict=False)]
@@ -133,7 +133,7 @@ def _op(ref: str, hyp: str) -> str:
     return "I" if not ref.strip("*") else "D" if not hyp.strip("*") else "S"
 
 
-def _lowered(item: Pair) -> Pair:
+def _lowered(item: AlignedStep) -> AlignedStep:
     """Undo the capitals that mark an error."""
     if item["op"] == "C":
         return item

@@ -6,8 +6,8 @@ from typing import Any
 from typer_app.readers.files import File
 from typer_app.readers.nist_text import bare_word
 from typer_app.readers.rows import LINE, Reading, Rows
-from typer_app.readers.scored.pairs import Pair, check_totals, pair
-from typer_app.readers.shape import ATTRIBUTE_PREFIX
+from typer_app.readers.schema import ATTRIBUTE_PREFIX
+from typer_app.readers.scored.pairs import AlignedStep, check_totals, pair
 
 _ATTRIBUTE = re.compile(r' (\w{1,30})="([^"]*)"')
 _WORD = r'"(.{0,999}?)"'
@@ -41,7 +41,7 @@ def read_sgml(file: File, reading: Reading) -> Rows:
     return Rows(rows, scored_by="sclite", scored_unit="character" if by_characters else "word")
 
 
-def _row(file: File, number: int, tag: dict[str, str], pairs: list[Pair]) -> dict[str, Any]:
+def _row(file: File, number: int, tag: dict[str, str], pairs: list[AlignedStep]) -> dict[str, Any]:
     if "id" not in tag or not re.fullmatch(r"\d{1,9}", tag.get("word_cnt", "")):
         raise file.error("this PATH has no id or no word_cnt", "Use sclite's own file.", number)
     check_totals(file, number, {"items": int(tag["word_cnt"])}, {"items": len(pairs)})
@@ -57,10 +57,10 @@ def _row(file: File, number: int, tag: dict[str, str], pairs: list[Pair]) -> dic
     }
 
 
-def _pairs(file: File, number: int, body: str) -> list[Pair]:
+def _pairs(file: File, number: int, body: str) -> list[AlignedStep]:
     if body.startswith("</PATH"):
         return []
-    pairs: list[Pair] = []
+    pairs: list[AlignedStep] = []
     at, body = 0, body.strip()
     while at < len(body):
         item = _ITEM.match(body, at)

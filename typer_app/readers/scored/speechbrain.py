@@ -7,7 +7,7 @@ from typing import Any
 
 from typer_app.readers.files import File
 from typer_app.readers.rows import LINE, Reading, Rows
-from typer_app.readers.scored.pairs import Pair, check_totals, count_ops, pair
+from typer_app.readers.scored.pairs import AlignedStep, check_totals, count_ops, pair
 from typer_app.wording import counted
 
 _N = r"(\d{1,9})"
@@ -58,7 +58,7 @@ def _errors(match: re.Match[str]) -> dict[str, int]:
     return dict(zip("IDS", map(int, match.groups()[1:]), strict=True))
 
 
-def _pairs(file: File, number: int, rows: Sequence[str]) -> list[Pair]:
+def _pairs(file: File, number: int, rows: Sequence[str]) -> list[AlignedStep]:
     """The row of operations shows where the cells are: a token can be `;` or a blank."""
     refs, ops, hyps = [*rows, "", "", ""][:3]
     cells = ops.split(_BETWEEN_CELLS) if ops.strip() else []

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from typer_app.readers.shape import ALIGNED_PAIR
+from typer_app.readers.schema import ALIGNED_PAIR
 from typer_app.readers.tables.text_table import TextTable
 
 _PAIRS = pl.List(ALIGNED_PAIR)

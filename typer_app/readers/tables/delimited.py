@@ -7,7 +7,6 @@ from itertools import islice
 
 import polars as pl
 
-from typer_app.files import SEPARATORS, cells_of, separator_of
 from typer_app.readers.files import File
 from typer_app.readers.headers import (
     HEADER_SEARCH_ROWS,
@@ -18,6 +17,7 @@ from typer_app.readers.headers import (
 )
 from typer_app.readers.limits import MAX_LINE_BYTES
 from typer_app.readers.tables.text_table import NumberedRecord, TextTable, text_columns
+from typer_app.small_files import SEPARATORS, cells_of, separator_of
 from typer_app.wording import counted
 
 _QUOTED = r'"(?:[^"]|"")*"'

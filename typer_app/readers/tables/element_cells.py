@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.shape import ELEMENT
+from typer_app.readers.schema import ELEMENT
 from typer_app.wording import quoted
 
 ELEMENT_HEADERS = {

@@ -7,7 +7,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.headers import header_key
-from typer_app.readers.shape import Input, ReadOptions
+from typer_app.readers.schema import Input, ReadOptions
 from typer_app.readers.tables.element_cells import ELEMENT_HEADERS, element_of
 from typer_app.readers.tables.loading import read_table
 from typer_app.readers.tables.text_table import TextTable

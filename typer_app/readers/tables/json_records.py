@@ -12,7 +12,7 @@ from typer_app.parallel import in_parallel
 from typer_app.readers.files import JSON_DECODER, File
 from typer_app.readers.headers import Wanted
 from typer_app.readers.limits import MB, check_columns
-from typer_app.readers.tables.spellings import TEXT_HEADERS
+from typer_app.readers.tables.header_names import TEXT_HEADERS
 from typer_app.readers.tables.text_table import NumberedRecord, TextTable, text_columns
 
 _BLOCK_BYTES = 4 * MB

@@ -9,11 +9,11 @@ import polars as pl
 
 from typer_app.readers.files import File
 from typer_app.readers.headers import Wanted, header_key
-from typer_app.readers.shape import ReadOptions
+from typer_app.readers.schema import ReadOptions
 from typer_app.readers.tables.delimited import read_delimited
 from typer_app.readers.tables.frames import read_frame, read_parquet
+from typer_app.readers.tables.header_names import SECOND_ROLES
 from typer_app.readers.tables.json_records import read_json, read_json_lines
-from typer_app.readers.tables.spellings import SECOND_ROLES
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.readers.tables.xlsx import read_xlsx
 from typer_app.wording import counted

@@ -8,12 +8,12 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.headers import header_key
 from typer_app.readers.rows import FILE, LINE, Reading, placed
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, SCHEMA, Transcripts
-from typer_app.readers.tables import lookalikes
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, SCHEMA, Transcripts
+from typer_app.readers.tables import other_text_columns
 from typer_app.readers.tables.alignment_column import parse_alignments
 from typer_app.readers.tables.durations import seconds
 from typer_app.readers.tables.element_cells import parse_elements
-from typer_app.readers.tables.spellings import NO_COLUMN, ROLES, SECOND_ROLES, SPELLINGS
+from typer_app.readers.tables.header_names import NO_COLUMN, ROLES, SECOND_ROLES, SPELLINGS
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import listed, quoted
 
@@ -34,9 +34,13 @@ def with_roles(table: TextTable, reading: Reading) -> Transcripts:
     mapping = _mapping(table, reading, chosen, is_timed="start" in second)
     spare = [h for h in table.frame.columns if h not in (*mapping.values(), *wide)]
     notes = table.notes
-    if reading.side == "run" and (outputs := lookalikes.other_outputs(table, mapping, spare)):
+    if reading.side == "run" and (
+        outputs := other_text_columns.other_outputs(table, mapping, spare)
+    ):
         spare = [header for header in spare if header not in outputs]
-        notes += (lookalikes.note_on_outputs(table, wide or [mapping["hypothesis"]], outputs),)
+        notes += (
+            other_text_columns.note_on_outputs(table, wide or [mapping["hypothesis"]], outputs),
+        )
     if reading.side == "run" and chosen.get("reference") == NO_COLUMN:
         # Outdated references are set aside whole: as an attribute they would be sliced by.
         mapping.pop("reference", None)
@@ -44,7 +48,7 @@ def with_roles(table: TextTable, reading: Reading) -> Transcripts:
     columns = {role: _column(table, role, header) for role, header in mapping.items()}
     if "reference" in columns:
         columns |= _references(table, mapping["reference"])
-        notes += lookalikes.notes_on_references(table, spare)
+        notes += other_text_columns.notes_on_references(table, spare)
     for header in spare:
         name = f"column {header}" if header.isdecimal() else header.strip().lower()
         if ATTRIBUTE_PREFIX + name in columns:
@@ -95,17 +99,17 @@ def _mapping(
     if reading.side == "run" and "hypothesis" not in mapping:
         named = [header for header in table.frame.columns if header.startswith(_NAMED_SYSTEM)]
         if len(named) > 1:
-            raise lookalikes.several_systems(table, named)
+            raise other_text_columns.several_systems(table, named)
         mapping |= {"hypothesis": named[0]} if named else {}
     if table.text_header and table.text_header not in mapping.values():
         mapping["text"] = table.text_header
     if text := mapping.pop("text", None):
         is_output = reading.side == "run" and not {"hypothesis", "alignment"} & mapping.keys()
         if is_output:
-            lookalikes.check_no_likelier_hypothesis(table, text)
+            other_text_columns.check_no_likelier_hypothesis(table, text)
         mapping.setdefault("hypothesis" if is_output else "reference", text)
     if reading.side != "metadata" and not {reading.text, "alignment"} & mapping.keys():
-        raise lookalikes.no_text(table, reading.text, mapping)
+        raise other_text_columns.no_text(table, reading.text, mapping)
     return {role: mapping[role] for role in ROLES if role in mapping}
 
 

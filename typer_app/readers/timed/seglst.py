@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import polars as pl
 
-from typer_app.readers.tables.spellings import TEXT_HEADERS
+from typer_app.readers.tables.header_names import TEXT_HEADERS
 from typer_app.readers.tables.text_table import TextTable
 
 

@@ -6,7 +6,7 @@ import re
 from typer_app.readers.files import File, fields
 from typer_app.readers.nist_text import content_lines, transcript
 from typer_app.readers.rows import LINE, Reading, Record, Rows
-from typer_app.readers.shape import ATTRIBUTE_PREFIX
+from typer_app.readers.schema import ATTRIBUTE_PREFIX
 from typer_app.readers.timed.segments import IGNORE_MARK, Segment, segment_row, with_unique_ids
 
 _LABELS = re.compile(r"<.*>")

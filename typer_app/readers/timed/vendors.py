@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from typer_app.readers.tables.spellings import TEXT_HEADERS
+from typer_app.readers.tables.header_names import TEXT_HEADERS
 from typer_app.readers.timed.segments import Segment, Track, in_order, segment
 
 _TICKS = 10_000_000  # in Azure's second

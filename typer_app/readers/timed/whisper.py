@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from typer_app.readers.headers import Wanted
-from typer_app.readers.tables.spellings import SPELLINGS
+from typer_app.readers.tables.header_names import SPELLINGS
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.readers.timed.segments import Segment, Track, segment
 

@@ -14,7 +14,7 @@ from typer_app.readers.rows import (
     numbered_lines,
     placed,
 )
-from typer_app.readers.shape import ATTRIBUTE_PREFIX, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, Transcripts
 from typer_app.readers.tables.durations import seconds
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import counted

@@ -6,7 +6,7 @@ import polars as pl
 
 from typer_app.readers.rows import LINE
 from typer_app.readers.tables.durations import seconds
-from typer_app.readers.tables.spellings import SPELLINGS
+from typer_app.readers.tables.header_names import SPELLINGS
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import counted
 

@@ -4,7 +4,7 @@ import re
 
 from typer_app.readers.files import File
 from typer_app.readers.rows import FORMER_TEXT, Reading, Rows, numbered_lines, placed
-from typer_app.readers.shape import Transcripts
+from typer_app.readers.schema import Transcripts
 
 _MAY_BE_LABELLED = re.compile(r"\s*(?:[^\w\s]|\d|.{1,40}:)")
 

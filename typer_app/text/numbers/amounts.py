@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from typer_app.text.numbers.speech import CLOSE, OPEN, Speech, bracketed, joined
-from typer_app.text.numbers.spelling import MAX_SPELLED_DIGITS
+from typer_app.text.numbers.cldr import MAX_SPELLED_DIGITS
+from typer_app.text.numbers.spoken_forms import CLOSE, OPEN, Speech, bracketed, joined
 from typer_app.text.numbers.units import Frame, FrameIndex, Units, is_money
 
 _FIGURE = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")

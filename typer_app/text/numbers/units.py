@@ -11,7 +11,7 @@ from babel import Locale, localedata
 from babel.numbers import get_currency_name
 from babel.units import format_unit
 
-from typer_app.text.numbers.speech import Speech, bracketed
+from typer_app.text.numbers.spoken_forms import Speech, bracketed
 
 # Each unit of the CLDR, with the symbols for it that are understood in any language.
 _UNITS = {

@@ -1,0 +1,42 @@
+"""The fast path: many pairs of plain token strings, aligned by rapidfuzz."""
+
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
+
+from typer_app.align.levenshtein import BAND_HINT, Words
+
+# Polars looks NumPy up on first use, and crashes if two threads are the first at once.
+pl.Series(np.zeros(1))
+
+
+def align_words(
+    references: pl.Series, hypotheses: pl.Series, align: Callable[[Words, Words], str]
+) -> pl.Series:
+    """The operations of each pair."""
+    differ = (references != hypotheses).arg_true()
+    hashed = _hashed(pl.concat([references[differ], hypotheses[differ]]))
+    found = list(map(align, hashed[: len(differ)], hashed[len(differ) :]))
+    words = references.str.count_matches(" ", literal=True) + (references != "")
+    all_correct = pl.select(pl.repeat("", len(words)).str.pad_end(pl.lit(words), "C")).to_series()
+    return all_correct.scatter(differ, pl.Series(found, dtype=pl.String))
+
+
+def distances(
+    references: Sequence[Sequence[str]], hypotheses: Sequence[Sequence[str]]
+) -> pl.Series:
+    found = cpdist(references, hypotheses, scorer=Levenshtein.distance, score_hint=BAND_HINT)
+    return pl.Series(found, dtype=pl.Int32)
+
+
+def _hashed(texts: pl.Series) -> list[Words]:
+    """Rapidfuzz compares words by 64-bit hashes, which Polars makes several times faster."""
+    words = texts.replace("", None).str.split(" ")
+    hashes = array("Q", words.drop_nulls().explode().hash().to_numpy().tobytes())
+    ends = np.cumsum(words.list.len().fill_null(0).to_numpy()).tolist()
+    return [hashes[start:end] for start, end in pairwise([0, *ends])]

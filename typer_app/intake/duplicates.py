@@ -1,0 +1,108 @@
+"""Tell a run that is stored already from a new one, and from another of the same name."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from typer_app.errors import ScorecardError
+from typer_app.intake import attributes
+from typer_app.intake.request import Request
+from typer_app.intake.stored_test_sets import StoredTestSets
+from typer_app.store import Store, runs
+from typer_app.store.fingerprints import without_empty_columns
+from typer_app.store.runs import Run, StoredRun
+from typer_app.store.test_sets import TestSet
+from typer_app.wording import joined
+
+# Format 1 did not keep these, so a run that was stored without them is still the same run.
+_LATER_COLUMNS = {"hypothesis_turns": "speakers or times", "latency": "latencies"}
+
+
+def namesakes(known: StoredTestSets, request: Request) -> list[StoredRun]:
+    """The stored runs that this request names, on the latest revision first."""
+    found = [run for run in reversed(known.runs) if _name(run) == _name(request)]
+    if request.is_human:
+        # A person transcribes each revision once, on whatever day.
+        latest = known.latest(request.test_set)
+        return [run for run in found if latest and run.revision == latest.revision]
+    if not request.is_of_any_day:
+        return [run for run in found if run.date == request.day]
+    if len(dates := sorted({str(run.date) for run in found})) > 1:
+        cause = f"{found[0].name} is stored for {request.test_set} on {joined(dates)}."
+        raise ScorecardError(cause, "Give this run the date that it is meant to have.")
+    return found
+
+
+def check_listed_once(request: Request, others: Iterable[Request]) -> None:
+    """A run without a date could be any other of its name."""
+    for other in others:
+        is_undated = request.is_human or request.is_of_any_day or other.is_of_any_day
+        if _name(other) == _name(request) and (is_undated or other.day == request.day):
+            name = request.system if request.is_human else f"{request.system}@{request.version}"
+            cause = f"{name} is given twice for {request.test_set}."
+            raise ScorecardError(cause, "Give each run its own version, or each its own date.")
+
+
+def _name(run: Request | StoredRun) -> tuple[object, ...]:
+    """All that tells runs apart, except their dates."""
+    mode = run.language_mode or "forced"
+    return run.test_set, run.is_human, run.system, run.version, mode, run.custom_vocabulary
+
+
+def change(
+    store: Store,
+    earlier: StoredRun,
+    run: Run,
+    test_set: TestSet,
+    hypotheses: pl.DataFrame,
+    own_attributes: pl.DataFrame,
+) -> tuple[str | None, list[str]]:
+    """What tells this run from the stored one, if anything, and what only this one holds."""
+    same = {
+        "other references": earlier.revision == test_set.revision,
+        "other conditions": earlier.conditions == run.conditions,
+        "another choice of --missing": earlier.skips_missing == run.skips_missing,
+    }
+    found = next((change for change, is_same in same.items() if not is_same), None)
+    if found or earlier.fingerprint == run.fingerprint:
+        return found, []
+    # A fingerprint is outdated by `forget`, and by what this release reads that an earlier did not.
+    stored = runs.load_hypotheses(store, earlier.run_id)
+    given = without_empty_columns(_as_stored_earlier(hypotheses, stored))
+    stored = without_empty_columns(stored)
+    added = [column for column in _LATER_COLUMNS if column in given and column not in stored]
+    stored_attributes = runs.load_own_attributes(store, earlier.run_id)
+    if not (
+        sorted(stored.columns) == sorted(given.drop(added).columns)
+        and stored.equals(given.select(stored.columns))
+        and attributes.own(stored_attributes, test_set.attributes).equals(
+            own_attributes.sort("name", "position")
+        )
+    ):
+        return "other hypotheses or attributes", []
+    return None, [_LATER_COLUMNS[column] for column in added]
+
+
+def _as_stored_earlier(given: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
+    """Count a saved response that is an error as missing, where an earlier release did."""
+    if "failed" not in given or given.height != stored.height:
+        return given
+    was_missing = given["failed"].fill_null(False) & stored["hypothesis"].is_null()
+    return given.with_columns(pl.when(~was_missing).then(pl.col("hypothesis", "failed")))
+
+
+def note_on_additions(added: list[str]) -> str:
+    return (
+        f"This input has {joined(added)}, which the stored run lacks. To keep them add --replace."
+    )
+
+
+def clash(request: Request, earlier: StoredRun, change: str) -> ScorecardError:
+    if request.is_human:
+        cause = f"Another transcription by {earlier.name} is stored for {earlier.test_set}."
+        return ScorecardError(cause, "Add --replace to overwrite it.")
+    return ScorecardError(
+        f"{earlier.name} is already stored for {earlier.test_set} on {earlier.date}, with "
+        f"{change}.",
+        "Give this run its own --version or --date, or add --replace to overwrite that one.",
+    )

@@ -1,0 +1,134 @@
+"""Messages for readers: one whole sentence with named values, ready for gettext.
+
+`message` and `plural` give a `Text`. It is the English string, so it goes into JSON or a terminal
+as it is. It also remembers its message and its values, so a renderer can ask for it in another
+locale. A report is therefore computed once, however many languages it is shown in.
+
+Never cut, edit or compare a `Text`, and join texts only with `sentences` or `joined`. Any other
+string operation gives a plain `str`, which stays English.
+"""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from gettext import NullTranslations
+from string import Formatter
+from typing import Any, Self
+
+
+@dataclass(frozen=True, eq=False)
+class Locale:
+    """The language of a reader, with its translations and its way to write numbers and dates."""
+
+    tag: str
+    translations: NullTranslations
+
+    def number(self, value: float, digits: int = 0) -> str:
+        return f"{value:,.{digits}f}"
+
+    def date(self, day: datetime.date) -> str:
+        return day.isoformat()
+
+
+ENGLISH = Locale("en", NullTranslations())
+
+
+@dataclass(frozen=True)
+class UsersText:
+    """A name or a quote inside a message. It is never translated, and keeps its own direction."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Text(str):
+    """English words that can also be given in another locale."""
+
+    # Gives the pieces in reading order: a `str` for our own words, else a value such as a link.
+    pieces: Callable[[Locale], list[object]]
+
+    def __new__(cls, pieces: Callable[[Locale], list[object]]) -> Self:
+        text = super().__new__(cls, "".join(map(str, pieces(ENGLISH))))
+        text.pieces = pieces
+        return text
+
+    def in_locale(self, locale: Locale) -> str:
+        """Give the words alone, for a place that cannot hold a link, such as a chart."""
+        words = [getattr(piece, "text", piece) for piece in self.pieces(locale)]
+        return "".join(w.in_locale(locale) if isinstance(w, Text) else str(w) for w in words)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str.__str__(self),)
+
+
+def message(english: str, /, **values: object) -> Text:
+    """Make a message such as `"{system} is best in {language}."`. `english` must be a literal.
+
+    A value is another `Text`, a whole number, a date, a user's text as a `str`, or a record with a
+    `text` field, such as a link. A record can take its words from the message, so that they are
+    translated with their sentence: `message("It is within {noise:noise}.", noise=Term("noise"))`.
+    """
+    return Text(lambda locale: _filled(locale.translations.gettext(english), values, locale))
+
+
+def plural(one: str, many: str, count: int, /, **values: object) -> Text:
+    """Make a message whose wording depends on a number, which it can show as `{count}`."""
+    values = {"count": count, **values}
+    return Text(
+        lambda locale: _filled(locale.translations.ngettext(one, many, count), values, locale)
+    )
+
+
+def number(value: float, digits: int = 0) -> Text:
+    """Write a number with this many decimals."""
+    return Text(lambda locale: [locale.number(value, digits)])
+
+
+def sentences(*texts: object, separator: str = " ") -> Text:
+    """Put whole sentences or labels one after another, and leave out those that are empty."""
+    present = [text for text in texts if text]
+
+    def pieces(locale: Locale) -> list[object]:
+        between = separator.in_locale(locale) if isinstance(separator, Text) else separator
+        spaced = [piece for text in present for piece in (between, *_pieces(text, locale))]
+        return spaced[1:]
+
+    return Text(pieces)
+
+
+def _filled(wording: str, values: Mapping[str, Any], locale: Locale) -> list[object]:
+    pieces: list[object] = []
+    for words, name, own_words in _parsed(wording):
+        if words:
+            pieces.append(words)
+        if name and own_words:
+            pieces.append(replace(values[name], text=own_words))
+        elif name:
+            pieces.extend(_pieces(values[name], locale))
+    return pieces
+
+
+@cache
+def _parsed(wording: str) -> list[tuple[str, str | None, str | None]]:
+    return [(words, name, own_words) for words, name, own_words, _ in Formatter().parse(wording)]
+
+
+def _pieces(value: object, locale: Locale) -> Iterator[object]:
+    if isinstance(value, Text):
+        yield from value.pieces(locale)
+    elif isinstance(value, int):
+        yield locale.number(value)
+    elif isinstance(value, datetime.date):
+        yield locale.date(value)
+    elif isinstance(value, str) and not hasattr(value, "__html__"):
+        yield UsersText(value)
+    else:
+        yield value

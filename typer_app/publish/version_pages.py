@@ -1,0 +1,123 @@
+"""Every generated file of a site."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from math import ceil
+
+from markupsafe import Markup
+
+from typer_app.publish import addresses, listing
+from typer_app.publish.cache import Cache
+from typer_app.publish.context import CachedPages, Source
+from typer_app.publish.page import Page
+from typer_app.publish.scorecard_pages import ScorecardPages
+from typer_app.report.spot_checks import SpotCheck
+from typer_app.store.catalog import Scoring
+from typer_app.store.precomputed import own_cursor, precompute, shared_between_threads
+from typer_app.verdicts.overtaken import current
+from typer_app.verdicts.trends import trend
+
+# One thread renders templates while the others wait for DuckDB and the chart renderer.
+_THREADS = 3
+_MOST_IN_A_BATCH, _FEWEST_TO_PRECOMPUTE = 8, 3
+
+
+@dataclass(frozen=True)
+class _Version:
+    name: tuple[str, str]
+    scorings: list[Scoring]  # other normalizers, modes and dates all show on each scorecard
+    dated_baselines: list[Scoring | None]
+    leading: Scoring | None  # None if it has only spot checks
+    baseline: Scoring | None
+
+    @property
+    def reads(self) -> set[int]:
+        everything = (*self.scorings, *self.dated_baselines, self.baseline)
+        return {each.scoring_id for each in everything if each}
+
+
+def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[CachedPages]:
+    """Each version's pages. `notes` are by system@version."""
+    versions = list(_versions(source))
+    # Every thread gets as many batches, so that none works alone at the end.
+    rounds = ceil(len(versions) / (_THREADS * _MOST_IN_A_BATCH))
+    size = ceil(len(versions) / (_THREADS * rounds)) if versions else 1
+    batches = [versions[start : start + size] for start in range(0, len(versions), size)]
+    with shared_between_threads(source.store), ThreadPoolExecutor(_THREADS) as pool:
+        try:
+            for made in pool.map(partial(_batch, source, kept, notes), batches):
+                yield from made
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _versions(source: Source) -> Iterator[_Version]:
+    leaders: dict[tuple[str, str], Scoring | None] = {
+        (check.system, check.version): None for check in source.spot_checks
+    }
+    for system in source.systems:
+        leaders |= {(system, p.scoring.version): p.scoring for p in trend(source.scorings, system)}
+    for name, leading in leaders.items():
+        own = [each for each in source.scorings if (each.system, each.version) == name]
+        dated = [source.baselines.dated(each) for each in own]
+        yield _Version(name, own, dated, leading, leading and source.baselines.of(leading))
+
+
+def _batch(
+    source: Source, kept: Cache, notes: dict[str, Markup], versions: Sequence[_Version]
+) -> list[CachedPages]:
+    made: list[CachedPages] = []
+    waiting = list(versions)
+    with own_cursor(source.store) as store:
+        own = replace(source, store=store)
+
+        @cache
+        def prepare() -> None:
+            """Called at the first page that is not cached, as those after it seldom are."""
+            if sum(len(each.scorings) for each in waiting) >= _FEWEST_TO_PRECOMPUTE:
+                precompute(store, set().union(*(each.reads for each in waiting)))
+
+        for version in versions:
+            made += _version(own, kept, version, notes.get("@".join(version.name)), prepare)
+            waiting.remove(version)
+    return made
+
+
+def _version(
+    source: Source, kept: Cache, version: _Version, note: Markup | None, prepare: Callable[[], None]
+) -> Iterator[CachedPages]:
+    own, leading = version.scorings, version.leading
+    checks = [each for each in source.spot_checks if (each.system, each.version) == version.name]
+
+    @cache
+    def pages(at: int) -> ScorecardPages:
+        prepare()
+        return ScorecardPages(source, own[at])
+
+    def dated(at: int) -> CachedPages:
+        return pages(at).dated()
+
+    state = listing.state(source, own)
+    for at, scoring in enumerate(own):
+        read = [version.dated_baselines[at], *own]
+        part = kept.part(partial(dated, at), read, at, state)
+        source.summaries[scoring.scoring_id] = part.summary
+        yield part
+    more = {"note": note, **listing.lists(source, current(own), checks)}
+    if leading is None:
+        page = Page(addresses.of_version(*version.name), " ".join(version.name), is_searched=True)
+        yield CachedPages(page.render(source.templates, "unmeasured.html", **more))
+    else:
+        read, at = [leading, version.baseline, *own], own.index(leading)
+        besides = state, source.standings.in_use(leading.system), source.settings.weights, "version"
+        yield kept.part(lambda: pages(at).version(**more), read, checks, note, *besides)
+    yield from (_spot_check(source, check) for check in checks)
+
+
+def _spot_check(source: Source, check: SpotCheck) -> CachedPages:
+    title = f"Spot check of {check.system} {check.version}, {check.date}"
+    page = Page(addresses.of_spot_check(check), title, check.notice, is_searched=True)
+    files = page.render(source.templates, "spot_check.html", site=source, check=check)
+    return CachedPages(files)

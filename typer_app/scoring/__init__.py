@@ -1,0 +1,1 @@
+"""Frames in, frames out: score transcripts with no store and no files."""

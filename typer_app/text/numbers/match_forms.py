@@ -1,0 +1,97 @@
+"""Tokens without the spaces between them, to find where two texts say the same in other forms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+import regex
+
+from typer_app.text.numbers.amounts import Amount
+from typer_app.text.numbers.digits import figure_value
+from typer_app.text.numbers.spoken_forms import OPEN, bracketed
+
+_FIGURE = re.compile(r"(?:(?<!\w)\.)?\d+(?:[.,]\d+)*")
+# Ways to join two parts of a word that are not heard: the Persian half-space, and a hyphen.
+_JOINT = regex.compile(r"(?<=[\p{L}\p{M}])[\u200c-](?=\p{L})")
+_LATIN = regex.compile(r"\p{Latin}")
+
+
+@lru_cache(maxsize=200_000)
+def compact_token(token: str, digits_are_letters: bool) -> str:
+    """Each figure is put in brackets, so that `48 21` never becomes `4821`."""
+    token = _JOINT.sub("", token)
+    if digits_are_letters and _LATIN.search(token):
+        return token
+    return _FIGURE.sub(lambda found: bracketed(figure_value(_with_whole_part(found[0]))), token)
+
+
+def _with_whole_part(figure: str) -> str:
+    return "0" + figure if figure[0] == "." else figure
+
+
+class CompactText:
+    def __init__(self, tokens: Sequence[str], digits_are_letters: bool) -> None:
+        self.tokens = tokens
+        self.parts = parts = [compact_token(token, digits_are_letters) for token in tokens]
+        self.text = "".join(parts)
+        self.offsets = list(accumulate(map(len, parts), initial=0))  # of each token, then the end
+        self.token_at = {offset: index for index, offset in enumerate(self.offsets)}
+        self.amounts: dict[int, list[Amount]] = defaultdict(list)  # by where they start
+
+    def add_amounts(self, amounts: Iterable[Amount]) -> None:
+        for amount in amounts:
+            self.amounts[amount.start].append(amount)
+
+    def between(self, start: int, stop: int) -> str:
+        return self.text[self.offsets[start] : self.offsets[stop]]
+
+
+def possible_starts(one: CompactText, other: CompactText, i: int) -> Iterator[int]:
+    """The tokens of the other text from which it may run on as the first does from token i."""
+    p, part = one.offsets[i], one.parts[i]
+    readings = tuple(text for amount in one.amounts.get(p, ()) for text in amount.readings)
+    for j, (q, theirs) in enumerate(zip(other.offsets, other.parts, strict=False)):
+        if (
+            (part[0] == theirs[0] and _may_overlap(part, theirs))
+            or other.text.startswith(readings, q)
+            or (
+                q in other.amounts
+                and any(one.text.startswith(a.readings, p) for a in other.amounts[q])
+            )
+        ):
+            yield j
+
+
+def _may_overlap(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one) or OPEN in one[1:] + other[1:]
+
+
+def common_ends(one: CompactText, other: CompactText, i: int, j: int) -> set[tuple[int, int]]:
+    """From token i of one and token j of the other, the first tokens at which both start anew.
+
+    Up to there they have the same letters, but where an amount stands against one of its readings.
+    """
+    ends = set()
+    start = (one.offsets[i], other.offsets[j])
+    waiting, seen = [start], {start}
+    while waiting:
+        p, q = place = waiting.pop()
+        if place != start and p in one.token_at and q in other.token_at:
+            ends.add((one.token_at[p], other.token_at[q]))
+            continue
+        steps = set(_readings(one, other, p, q)) if p in one.amounts else set()
+        if q in other.amounts:
+            steps.update(end[::-1] for end in _readings(other, one, q, p))
+        if p < len(one.text) and other.text.startswith(one.text[p], q):
+            steps.add((p + 1, q + 1))
+        waiting += steps - seen
+        seen |= steps
+    return ends
+
+
+def _readings(one: CompactText, other: CompactText, p: int, q: int) -> Iterator[tuple[int, int]]:
+    for _, end, readings in one.amounts[p]:
+        if other.text.startswith(readings, q):
+            yield from ((end, q + len(text)) for text in readings if other.text.startswith(text, q))
