@@ -19,6 +19,7 @@ from readers.test_vendors import RESPONSES
 from typer_app.errors import ScorecardError
 from typer_app.readers import FORMATS, files, limits
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA
+from typer_app.unspaced import MAX_WORDS
 
 
 def saved(method):
@@ -89,13 +90,13 @@ def test_deep_json_is_refused(tmp_path, depth):
 
 
 def test_a_whole_call_is_within_the_limit_on_words(tmp_path):
-    assert read_one(write(tmp_path, "run", "word " * limits.MAX_WORDS)).frame.height == 1
-    error = refusal(read_one, write(tmp_path, "run", "a\n" + "a " * (limits.MAX_WORDS + 1)))
+    assert read_one(write(tmp_path, "run", "word " * MAX_WORDS)).frame.height == 1
+    error = refusal(read_one, write(tmp_path, "run", "a\n" + "a " * (MAX_WORDS + 1)))
     assert (error.line, "words" in error.cause) == (2, True)
 
 
 def test_a_script_without_spaces_has_the_same_limit():
-    assert read_one(pl.DataFrame({"hyp": ["字" * limits.MAX_WORDS]})).frame.height == 1
+    assert read_one(pl.DataFrame({"hyp": ["字" * MAX_WORDS]})).frame.height == 1
     for letter in "字ก":
         assert "words" in refusal(read_one, pl.DataFrame({"hyp": [letter * 5_000_000]})).cause
 

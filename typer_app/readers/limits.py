@@ -10,7 +10,6 @@ MAX_LINE_BYTES = 64 * MB
 MAX_COLUMNS = 1_000
 MAX_CELLS = 20_000_000
 MAX_JSON_DEPTH = 50
-MAX_WORDS = 200_000
 MAX_UNPACKED_BYTES = 4096 * MB
 # Transcripts compress about fivefold. A small file may unpack to the allowance at any ratio.
 MAX_PACKING_RATIO = 100

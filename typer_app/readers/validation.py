@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from typer_app.readers.error_text import has_error_form
-from typer_app.readers.limits import MAX_WORDS
 from typer_app.readers.rows import first_row, place_of, row_error
+from typer_app.unspaced import IN_DICTIONARY, MAX_WORDS, SYLLABIC_SCRIPTS, characters_of
 from typer_app.wording import counted, quoted
 
 _SAVE_THE_TEXT = "Save only the transcript: its words, as plain text."
@@ -34,7 +34,7 @@ _RARE = 0.02
 _SIGNS = r"""[\[({<>]|b["']"""
 _SUSPECT = r"""(?m)^\s*(?:[\[({<]|"\{|b["']|[A-Za-z_.]+\()| --> """
 # What counts as a word in scripts that are written without spaces.
-_UNSPACED_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{8}"
+_UNSPACED_WORD = f"[{characters_of(SYLLABIC_SCRIPTS)}]|[{IN_DICTIONARY}]{{8}}"
 
 
 def check_texts(frame: pl.DataFrame, is_table: bool = False) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ import polars as pl
 import regex
 from numpy.typing import NDArray
 
-from typer_app.text.letters import UNSPACED
 from typer_app.text.rules import Rules
+from typer_app.unspaced import UNSPACED
 
 # What str.split takes for white space, other than the plain space.
 _OTHER_SPACE = r"[[\s\x1c-\x1f]&&[^ ]]"

@@ -7,17 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 
 import regex
 
+from typer_app.unspaced import UNSPACED as UNSPACED
+
 Change = Callable[[str], str]
 
-# Scripts written without spaces between words, and the same as the inside of a character class.
-UNSPACED_SCRIPTS = (
-    *("Hani", "Hira", "Kana", "Bopo", "Yiii", "Thai", "Laoo"),
-    *("Khmr", "Mymr", "Tibt", "Lana", "Talu", "Java", "Bali"),
-)
-UNSPACED = "".join(rf"\p{{Script={script}}}" for script in UNSPACED_SCRIPTS) + "ー〆"
-# Those of them that can be cut into words with a dictionary.
-DICTIONARY_SCRIPTS = ("Thai", "Laoo", "Khmr", "Mymr")
-IN_DICTIONARY = "".join(rf"\p{{Script={script}}}" for script in DICTIONARY_SCRIPTS)
 _INVISIBLE = re.compile(
     "[\u0640\u07fa"  # tatweel and its N'Ko equivalent
     "\u00ad\u034f\u200b\u2060-\u2064\ufeff"  # soft hyphen, joiners, zero-width space, BOM

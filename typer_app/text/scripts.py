@@ -9,9 +9,9 @@ import polars as pl
 import regex
 from babel.core import get_global
 
-from typer_app.text.letters import DICTIONARY_SCRIPTS, UNSPACED_SCRIPTS
 from typer_app.text.rules import Rules
 from typer_app.text.words import INAUDIBLE
+from typer_app.unspaced import DICTIONARY_SCRIPTS, UNSPACED_SCRIPTS
 
 UNKNOWN = "Zzzz"
 RIGHT_TO_LEFT = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}

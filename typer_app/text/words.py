@@ -7,7 +7,8 @@ from collections.abc import Iterable
 import regex
 
 from typer_app.text.encodings import INSIDE_ACRONYM
-from typer_app.text.letters import IN_DICTIONARY, UNSPACED, Change, any_of
+from typer_app.text.letters import Change, any_of
+from typer_app.unspaced import IN_DICTIONARY, UNSPACED
 
 INAUDIBLE = "[inaudible]"
 # Stands for INAUDIBLE between steps. As a noncharacter, no step takes it for punctuation.

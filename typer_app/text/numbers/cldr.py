@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Literal
 import regex
 
 from typer_app.errors import ScorecardError
-from typer_app.text.letters import UNSPACED, remove_typography
+from typer_app.text.letters import remove_typography
 from typer_app.text.numbers.digits import locale_names
+from typer_app.unspaced import UNSPACED
 
 if TYPE_CHECKING:
     from icu4py.messageformat import MessageFormat
