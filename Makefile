@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test quick lint docs bench
 
 demo: .venv/.product
 	$(BIN)/scorecard demo
@@ -8,6 +8,12 @@ demo: .venv/.product
 test: .venv/.tools
 	$(BIN)/python -m compileall -q typer_app  # the tests start the command many times
 	$(BIN)/pytest -q -n auto --dist loadfile
+
+quick: .venv/.tools
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
+
+docs: .venv/.product
+	for page in commands results views; do $(BIN)/python docs/make_$$page.py > docs/$$page.md; done
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

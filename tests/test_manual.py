@@ -2,9 +2,12 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -34,7 +37,7 @@ def test_the_tutorial_leads_from_a_folder_to_a_site(tmp_path):
 
 
 def test_every_link_in_the_manual_leads_somewhere():
-    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    pages = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *CHECKOUT.glob("docs/*.md")]
     broken = []
     for page in pages:
         prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
@@ -44,7 +47,25 @@ def test_every_link_in_the_manual_leads_somewhere():
                 broken.append(f"{page.name}: {path}#{anchor}")
     assert broken == []
     readme = pages[0].read_text("utf-8")
-    assert [page.name for page in pages[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page.name for page in pages[2:] if f"docs/{page.name}" not in readme] == []
+
+
+@pytest.mark.parametrize("page", ["commands", "results"])
+def test_a_generated_page_is_up_to_date(page):
+    generated = runpy.run_path(str(CHECKOUT / "docs" / f"make_{page}.py"))["reference"]()
+    written = (CHECKOUT / "docs" / f"{page}.md").read_text("utf-8")
+    assert written == generated + "\n", "run make docs"
+
+
+def test_every_public_key_says_what_it_means():
+    records = runpy.run_path(str(CHECKOUT / "docs" / "make_results.py"))["public_records"]()
+    unexplained = [
+        f"{record.__name__}.{key}"
+        for record, fields in records.items()
+        for key, (meaning, _) in fields.items()
+        if not meaning
+    ]
+    assert unexplained == []
 
 
 def anchors(page):

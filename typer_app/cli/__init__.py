@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def _is_interrupt(error: BaseException) -> bool:
-    """DuckDB and Polars wrap Ctrl-C in errors of their own, sometimes as text alone.
+    """Tell whether an error is Ctrl-C, which DuckDB and Polars wrap, sometimes as text alone.
 
     Any other error's text may quote a user's file or words, so it is not searched.
     """

@@ -27,7 +27,7 @@ _LONG_WORK_SECONDS = 3
 
 @contextmanager
 def opened(context: typer.Context) -> Iterator[Workspace]:
-    """The workspace, with its progress on show."""
+    """Open the workspace, and show its progress while the block runs."""
     from typer_app.workspace import Workspace
 
     if context.params.get("as_json") and context.params.get("markdown"):
@@ -52,7 +52,7 @@ def print_json(result: object) -> None:
         if not is_dataclass(value):
             return str(value)
         # What a result keeps out of its repr, such as its sections, is not data.
-        return {each.name: getattr(value, each.name) for each in fields(value) if each.repr}
+        return {field.name: getattr(value, field.name) for field in fields(value) if field.repr}
 
     write(json.dumps(result, default=plain, indent=2, ensure_ascii=sys.stdout.isatty()) + "\n")
 
@@ -107,7 +107,7 @@ def _bar() -> Iterator[Progress]:
 
 @contextmanager
 def _log() -> Iterator[Progress]:
-    """A CI log gets a line now and then, and none for quick work."""
+    """Report progress to a CI log: a line now and then, and none for quick work."""
     last = time.monotonic()
 
     def show(stage: str, done: int, total: int | None) -> None:

@@ -32,24 +32,26 @@ Blocks = Iterable[section.Block | Section | Grid | None]
 
 
 def printable(text: str, keep: str = "") -> str:
+    """Write control characters as escapes, apart from those in `keep`."""
     return _UNPRINTABLE.sub(
-        lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text
+        lambda control: control[0] if control[0] in keep else ascii(control[0])[1:-1], text
     )
 
 
 def flattened(blocks: Blocks) -> Iterator[Flat]:
-    """Without the blocks that are empty."""
+    """Open sections and tables out into plain blocks, and leave out those that are empty."""
     for block in blocks:
         if isinstance(block, Section):
             yield from flattened([Heading(block.title), *block.blocks])
         elif isinstance(block, Grid):
-            yield from [block] * bool(block.rows)
+            if block.rows:
+                yield block
         elif block and has_content(block):
             yield from _with_warnings(block) if isinstance(block, section.Table) else [block]
 
 
 def _with_warnings(table: section.Table) -> Iterator[Flat]:
-    """Rows with the same warning share a line under the table."""
+    """Give a table as a grid, and below it one line for all the rows that share a warning."""
     columns = [column for column in table.columns if not column.is_minor]
     rows = [[column.cell(row) for column in columns] for row in (*table.rows, *table.foot)]
     yield Grid(
@@ -60,7 +62,7 @@ def _with_warnings(table: section.Table) -> Iterator[Flat]:
     )
     warned: dict[str, list[str]] = {}
     for cells in rows:
-        for warning in (each for cell in cells for each in cell.warnings):
+        for warning in (warning for cell in cells for warning in cell.warnings):
             warned.setdefault(warning, []).append(str(cells[0].words))
     if warned:
         yield Bullets([f"{joined(names)}: {warning}" for warning, names in warned.items()])

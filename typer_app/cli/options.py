@@ -54,7 +54,7 @@ Markdown = Annotated[bool, flag("--markdown", "Print Markdown.")]
 
 
 def keywords(context: typer.Context, *apart_from: str) -> dict[str, Any]:
-    """A command's parameters, for the Workspace method that has the same ones."""
+    """Give a command's parameters to the Workspace method that has the same ones."""
     left_out = {"as_json", "markdown", *apart_from}
     given = {name: value for name, value in context.params.items() if name not in left_out}
     for name in given.keys() & {"columns", "conditions"}:
@@ -63,11 +63,11 @@ def keywords(context: typer.Context, *apart_from: str) -> dict[str, Any]:
 
 
 def _pairs(name: str, given: Texts) -> dict[str, str]:
-    found: dict[str, str] = {}
+    pairs: dict[str, str] = {}
     for item in given or ():
         key, equals, value = (part.strip() for part in item.partition("="))
         if not (key and equals):
             raise ScorecardError(f"{name} {item!r} is not a pair.", f"Write {name} KEY=VALUE.")
-        if found.setdefault(key, value) != value:
+        if pairs.setdefault(key, value) != value:
             raise ScorecardError(f"{name} gives {key!r} two values.", "Give it once.")
-    return found
+    return pairs

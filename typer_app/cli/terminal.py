@@ -28,6 +28,7 @@ _LONGEST_WHOLE_WORD = 24
 
 
 def laid_out(blocks: Blocks) -> str:
+    """Lay the blocks out as text, with colour and wrapping only on a screen."""
     # Piped output keeps each sentence and row on one line, for grep.
     on_screen, written = sys.stdout.isatty(), io.StringIO()
     width = shutil.get_terminal_size().columns if on_screen else _UNWRAPPED
@@ -47,7 +48,9 @@ def laid_out(blocks: Blocks) -> str:
         elif isinstance(block, Heading):
             console.print(Text(printable(block.text), "bold underline"))
         else:
-            style = "bold " * (block.tone in BOLD_TONES) + _STYLES.get(block.tone, "")
+            style = _STYLES.get(block.tone, "")
+            if block.tone in BOLD_TONES:
+                style = f"bold {style}"
             console.print(Text(printable(block.text), style))
     return written.getvalue()
 
@@ -71,7 +74,10 @@ def _print_table(console: Console, table: Grid) -> None:
 
 
 def _widths(headers: list[str], rows: list[list[str]], room: int) -> list[int] | None:
-    """Rich would cut dates and numbers in two; this wraps only between words, headers first."""
+    """Fit the columns into the room, or give None if they cannot fit.
+
+    Rich would cut dates and numbers in two. This wraps only between words, headers first.
+    """
     columns = list(zip(headers, *rows, strict=True))
     widths = [max(1, *map(cell_len, column)) for column in columns]
     words = [

@@ -3,24 +3,27 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from typer_app import wording
+from typer_app import messages, wording
+from typer_app.messages import message
 from typer_app.report.section import Cell, Column, Record, Tag, Words
 from typer_app.verdicts.comparability import RunPair
 from typer_app.wording import NOTHING
 
 Field = str | Callable[[Record], Words | None]
-_OUTCOMES = {"pass": "Passes", "fail": "Fails", "undecided": "Undecided"}
+_OUTCOMES = {"pass": message("Passes"), "fail": message("Fails"), "undecided": message("Undecided")}
 
 
 def name(heading: str, field: Field, otherwise: str = NOTHING) -> Column:
-    """What the row is about."""
+    """Make the column that says what each row is about."""
     return replace(text(heading, field, otherwise), kind="name")
 
 
 def text(heading: str, field: Field, otherwise: str = NOTHING) -> Column:
     def cell(row: Record) -> Cell:
-        words = field(row) if callable(field) else row[field] and str(row[field])
-        return Cell(words or otherwise)
+        words = field(row) if callable(field) else row[field]
+        if not words:
+            return Cell(otherwise)
+        return Cell(words if isinstance(words, Words) else str(words))
 
     return Column(heading, cell)
 
@@ -38,7 +41,7 @@ def number(heading: str, field: str, written: Callable[[float], str]) -> Column:
 
 
 def count(heading: str, field: str) -> Column:
-    return number(heading, field, "{:,}".format)
+    return number(heading, field, messages.number)
 
 
 def share(heading: str, field: str, digits: int = 0) -> Column:
@@ -46,7 +49,7 @@ def share(heading: str, field: str, digits: int = 0) -> Column:
 
 
 def rate(heading: str, field: str, is_main: bool | Callable[[Record], bool] = True) -> Column:
-    """With the interval in FIELD_low and FIELD_high."""
+    """Make a column of rates, with the intervals in FIELD_low and FIELD_high."""
 
     def cell(row: Record) -> Cell:
         value, low, high = (row[field + end] for end in ("", "_low", "_high"))
@@ -58,7 +61,7 @@ def rate(heading: str, field: str, is_main: bool | Callable[[Record], bool] = Tr
 
 
 def points(heading: str, field: str, low: str = "low", high: str = "high") -> Column:
-    """A difference, with its interval."""
+    """Make a column of differences in points, with their intervals."""
 
     def cell(row: Record) -> Cell:
         value = row[field]
@@ -68,42 +71,46 @@ def points(heading: str, field: str, low: str = "low", high: str = "high") -> Co
     return Column(heading, cell, "number")
 
 
-def verdict(heading: str = "Verdict", field: str = "verdict") -> Column:
-    return text(heading, lambda row: row[field] and verdict_tag(row[field]))
+def verdict(heading: str | None = None, field: str = "verdict") -> Column:
+    return text(heading or message("Verdict"), lambda row: row[field] and verdict_tag(row[field]))
 
 
 def paired_verdict(pair: RunPair) -> Column:
-    """Give the verdict, with a remark wherever the figures beside it seem to say otherwise."""
-    old, new = _side_names(pair)
+    """Give the verdict, with a note wherever the figures beside it seem to say otherwise."""
+    baseline, candidate = _side_names(pair)
 
-    def remark(row: Record) -> str:
+    def note(row: Record) -> str:
         if row["verdict"] == "unsettled":
-            before = wording.percent(row["baseline_where_transcribed"])
-            after = wording.percent(row["candidate_where_transcribed"])
-            return f"where both transcribed: {old} {before}, {new} {after}"
+            return message(
+                "where both transcribed: {baseline} {baseline_rate}, {candidate} {candidate_rate}",
+                baseline=baseline,
+                baseline_rate=wording.percent(row["baseline_where_transcribed"]),
+                candidate=candidate,
+                candidate_rate=wording.percent(row["candidate_where_transcribed"]),
+            )
         if row["low"] is None or row["verdict"] == "not_covered":
             return ""
         holds_zero = row["low"] <= 0 <= row["high"]
         if row["verdict"] == "within_noise":
-            return "" if holds_zero else "allowing for the rows tested"
-        return "by an uncertain amount" if holds_zero else ""
+            return "" if holds_zero else message("allowing for the rows tested")
+        return message("by an uncertain amount") if holds_zero else ""
 
-    return Column("Verdict", lambda row: Cell(verdict_tag(row["verdict"]), remark(row)))
+    return Column(message("Verdict"), lambda row: Cell(verdict_tag(row["verdict"]), note(row)))
 
 
 def _side_names(pair: RunPair) -> tuple[str, str]:
-    old, new = pair.baseline.system, pair.candidate.system
-    return ("Before", "Now") if old == new else (old, new)
+    baseline, candidate = pair.baseline.system, pair.candidate.system
+    return (message("Before"), message("Now")) if baseline == candidate else (baseline, candidate)
 
 
 def sides(pair: RunPair) -> list[Column]:
-    """The baseline's rate and the candidate's."""
-    old, new = _side_names(pair)
-    return [share(old, "baseline", 1), share(new, "candidate", 1)]
+    """Make the columns of the baseline's rate and the candidate's."""
+    baseline, candidate = _side_names(pair)
+    return [share(baseline, "baseline", 1), share(candidate, "candidate", 1)]
 
 
 def minor(column: Column) -> Column:
-    """Shown on the site only."""
+    """Mark a column as one that only the site has room for."""
     return replace(column, is_minor=True)
 
 

@@ -59,7 +59,7 @@ class Heading:
 
 
 class Paragraph:
-    """An empty one is left out, so a sentence that may be None needs no test."""
+    """Running text. An empty paragraph is left out, so a part may be None."""
 
     def __init__(self, *parts: Words | None, tone: Tone = "plain") -> None:
         self.parts = [part for part in parts if part]
@@ -122,7 +122,7 @@ Block = Heading | Paragraph | Bullets | Table
 
 @dataclass(frozen=True)
 class Section:
-    """On the site it is a fold, drawn by `sections/ID.html` if there is one."""
+    """Blocks under a title. On the site it is a fold, drawn by `sections/ID.html`, if any."""
 
     id: str
     title: str
@@ -131,7 +131,7 @@ class Section:
 
     @property
     def tables(self) -> dict[str, Table]:
-        return {each.result.name: each for each in self.blocks if isinstance(each, Table)}
+        return {block.result.name: block for block in self.blocks if isinstance(block, Table)}
 
 
 def has_content(block: Block) -> bool:
@@ -141,4 +141,4 @@ def has_content(block: Block) -> bool:
 
 
 def present(sections: Iterable[Section | None]) -> list[Section]:
-    return [each for each in sections if each]
+    return [section for section in sections if section]
