@@ -13,10 +13,11 @@ import regex
 from typer_app.errors import ScorecardError
 from typer_app.text import letters, words
 from typer_app.text.encodings import EncodingFolds
-from typer_app.text.letters import IN_DICTIONARY, Change
+from typer_app.text.letters import Change
 from typer_app.text.numbers import digits as numbers
 from typer_app.text.numbers.cldr import spell_out
 from typer_app.text.settings import Choices, marks_in
+from typer_app.unspaced import IN_DICTIONARY
 
 EVERY_TEXT = "^"
 _BRACKET = r"[\[<［＜﹤]"
