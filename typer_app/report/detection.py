@@ -42,3 +42,11 @@ def section(found: LanguageId, names: Mapping[str, str]) -> Section | None:
         blocks.append(Table("Mistaken languages", found.mistake_table, mistakes))
     gist = f"{signed(found.costs[0]['cost'])} points" if found.costs else ""
     return Section("detection", "When it must detect the language", blocks, gist)
+
+
+def release_note(language_id: LanguageId) -> str | None:
+    return language_id.release_note
+
+
+def hidden(language_id: LanguageId) -> str | None:
+    return language_id.hidden

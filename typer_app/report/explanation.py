@@ -18,7 +18,7 @@ from typer_app.report.section import (
     Table,
 )
 from typer_app.store.queries.compare import ChangedUtterance
-from typer_app.verdicts.explanation import ExplainedComparison
+from typer_app.verdicts.explanation import ExplainedComparison, MainCause
 from typer_app.wording import counted, shortened, signed
 
 _BAR_CHARACTERS = 20
@@ -107,3 +107,7 @@ def _change(row: ChangedUtterance, comparison: ExplainedComparison) -> str:
         for side, text in zip(_SIDES, texts, strict=True)
     )
     return "\n".join([opening, *lines])
+
+
+def main_cause_label(main: MainCause) -> str:
+    return main.phrase
