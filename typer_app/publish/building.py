@@ -1,12 +1,10 @@
 """A build from start to finish: write the pages, run MkDocs aside, swap the result in."""
 
 import datetime
-import gc
 import hashlib
 import json
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,6 +13,7 @@ from filelock import FileLock
 
 from typer_app import wording
 from typer_app.errors import ScorecardError
+from typer_app.messages import ENGLISH, Locale
 from typer_app.publish import (
     CUSTOM,
     GENERATED,
@@ -36,7 +35,7 @@ from typer_app.publish.discarding import discard_preview
 from typer_app.publish.draft import Draft, files_in
 from typer_app.publish.earlier_builds import OUR_MARK, History
 from typer_app.publish.notes import Notes
-from typer_app.publish.page import TEMPLATES, environment, rendered
+from typer_app.publish.templating import TEMPLATES, Overrides, environment, rendered
 from typer_app.report.published_attributes import attributes_in
 from typer_app.settings import Settings
 from typer_app.store import Store
@@ -78,7 +77,7 @@ class Build:
             last = History.read(work)
             with output_folder.replacing(site, withdrawn=last.dotfiles) as output:
                 draft = Draft(work / "draft")
-                built = self._write(draft, store, today)
+                built = self._write(draft, store, today, ENGLISH)
                 draft.replace(self._docs)
                 if not self._config.exists():
                     self._config.write_text(mkdocs_config.STARTER, "utf-8")
@@ -99,17 +98,18 @@ class Build:
             ]
         return built
 
-    def _write(self, draft: Draft, store: Store, today: datetime.date) -> Built:
+    def _write(self, draft: Draft, store: Store, today: datetime.date, locale: Locale) -> Built:
         clips = Clips(self._folder, self._settings.site, self._work / "clips")
-        templates = environment(self._custom / "templates")
+        overrides = Overrides(self._custom / "templates")
+        templates = environment(overrides, locale)
         templates.bytecode_cache = run_mkdocs.COMPILED_TEMPLATES
         templates.globals |= {"clip_address": clips.address, **quotes.TEMPLATE_HELPERS}
         templates.globals["is_preview"] = self._is_preview
-        source = Source.read(store, self._settings, templates)
+        source = Source.read(store, self._settings, locale, templates)
         versions = [(each.system, each.version) for each in source.scorings]
         versions += [(each.system, each.version) for each in source.spot_checks]
         notes = Notes(self._custom, {"@".join(v): addresses.of_version(*v) for v in versions})
-        cache = Cache(self._work / "cache", source, self._custom / "templates", draft, clips)
+        cache = Cache(self._work / "cache", source, overrides, draft, clips)
         name, url = str(self._look["site_name"]), self._look.get("site_url")
         parts = list(version_pages.parts(source, cache, notes.html))
         parts += overview_pages.parts(source, cache, name, url and str(url), today)
@@ -125,6 +125,7 @@ class Build:
         published = clips.publish(draft)
         self._notes += [*notes.warnings(draft), *mkdocs_config.warnings(self._look, draft.files)]
         self._notes += [*self._stray_files(), *clips.notes(), *_on_breakdowns(source)]
+        self._notes += _on_unused(overrides)
         quoted = {tuple(each) for part in parts for each in part.quoted}
         counted = _tally(source, parts)
         return Built(
@@ -167,19 +168,8 @@ class Build:
 def build(
     folder: Path, store: Store, settings: Settings, today: datetime.date, *, is_preview: bool
 ) -> Built:
-    with run_mkdocs.warnings() as notes, _collecting_seldom():
+    with run_mkdocs.warnings() as notes:
         return Build(folder, settings, notes, is_preview=is_preview).run(store, today)
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """A build makes millions of short-lived objects, and few of them are in cycles."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _joined(folder: Path) -> str:
@@ -202,6 +192,18 @@ def _withheld(source: Source) -> list[str]:
 def _published_attributes(source: Source) -> list[str]:
     listed = attributes_in(source.settings.site.breakdowns)
     return sorted(listed.intersection(attribute_names(source.store)))
+
+
+def _on_unused(overrides: Overrides) -> Iterator[str]:
+    for name, file in files_in(overrides.folder):
+        if name not in overrides.used and not file.name.startswith("."):
+            if (TEMPLATES / "pages" / name).is_file():
+                yield f"{file} was not used, because this site has no page that needs it."
+            else:
+                yield (
+                    f"{file} was not used: no page asks for a template of that name. Rename it "
+                    f"after one in {TEMPLATES / 'pages'}, or remove it."
+                )
 
 
 def _on_breakdowns(source: Source) -> Iterator[str]:

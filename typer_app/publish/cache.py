@@ -12,25 +12,26 @@ from typer_app.publish import tally
 from typer_app.publish.clips import AudioSpan, Clips
 from typer_app.publish.context import CachedPages, Source
 from typer_app.publish.draft import Draft, files_in
-from typer_app.publish.page import TEMPLATES
+from typer_app.publish.html_text import localized
+from typer_app.publish.templating import TEMPLATES, Overrides
 from typer_app.store.catalog import Scoring
 from typer_app.store.change_detection import scoring_stamps
 
 
 class Cache:
     def __init__(
-        self, folder: Path, source: Source, overrides: Path, draft: Draft, clips: Clips
+        self, folder: Path, source: Source, overrides: Overrides, draft: Draft, clips: Clips
     ) -> None:
         self._folder, self._draft, self._clips = folder, draft, clips
+        self._overrides, self._locale = overrides, source.locale
         self._used = set[str]()
         self._stamps = scoring_stamps(source.store)
         program = (Path(__file__).parents[1], Path(str(files("typer_app.sql"))), TEMPLATES)
         libraries = [version(name) for name in ("altair", "babel", "duckdb", "vl-convert-python")]
-        own = source.settings
-        settings = [own.site, own.compare, own.scoring.duration_buckets, source.mask.digest]
-        self._base = repr(
-            [libraries, settings, [digest_of(each) for each in (*program, overrides)]]
-        )
+        settings = source.settings
+        choices = [settings.site, settings.compare, settings.scoring.duration_buckets]
+        digests = [digest_of(code) for code in (*program, overrides.folder)]
+        self._base = repr([libraries, choices, source.mask.digest, source.locale.tag, digests])
         folder.mkdir(parents=True, exist_ok=True)
 
     def part(
@@ -62,12 +63,15 @@ class Cache:
     def _save(self, entry: Path, make: Callable[[], CachedPages]) -> None:
         with self._clips.noting() as clips:
             part = make()
+        part.summary = localized(part.summary, self._locale)
         part.tally = tally.of_files(part.files)
         shutil.rmtree(entry, ignore_errors=True)
         entry.mkdir()
         for number, text in enumerate(part.files.values()):
             (entry / str(number)).write_bytes(text.encode())
         about = {"part": vars(part) | {"files": {}}, "names": list(part.files), "clips": clips}
+        # A later build loads no template for these pages, and must still know which they used.
+        about["overrides"] = sorted(self._overrides.used)
         (entry / "part.json").write_text(json.dumps(about), "utf-8")
 
     def _load(self, entry: Path) -> CachedPages:
@@ -80,6 +84,7 @@ class Cache:
         key = hashlib.sha256(entry.name.encode() + text).hexdigest()[:20]
         for number, name in enumerate(about["names"]):
             self._draft.link(name, f"{entry}/{number}", key)
+        self._overrides.used.update(about["overrides"])
         return CachedPages(**about["part"])
 
 

@@ -66,7 +66,6 @@ def call_pages(source: Source, scoring: Scoring, call: Call, names: object) -> d
     metric = "cer" if metrics == {"cer"} else "wer"
     worst = sorted(turns, key=lambda turn: -turn[1].errors(metric))[:_WORST]
     values = {
-        "site": source,
         "scoring": scoring,
         "call": call,
         "names": names,
@@ -81,7 +80,7 @@ def call_pages(source: Source, scoring: Scoring, call: Call, names: object) -> d
     files: dict[str, str] = {}
     for address, sheet in call.sheets.items():
         page = Page(address, title, scoring.notice, is_searched=address == call.address)
-        files |= page.render(source.templates, "call.html", turns=sheet, **values)
+        files |= page.render(source, "call.html", turns=sheet, **values)
     return files
 
 

@@ -5,6 +5,7 @@ from typing import Any, Self, cast
 
 import jinja2
 
+from typer_app.messages import Locale
 from typer_app.publish import addresses
 from typer_app.publish.masking import Mask, MaskedStore
 from typer_app.publish.tally import Tally
@@ -35,6 +36,7 @@ class Source:
     store: Store
     mask: Mask  # which every row of the store has been through
     settings: Settings
+    locale: Locale  # the language of the pages
     templates: jinja2.Environment
     scorings: list[Scoring]
     spot_checks: list[SpotCheck]
@@ -44,7 +46,9 @@ class Source:
     summaries: dict[int, Values] = field(default_factory=dict)  # filled as scorecards are made
 
     @classmethod
-    def read(cls, store: Store, settings: Settings, templates: jinja2.Environment) -> Self:
+    def read(
+        cls, store: Store, settings: Settings, locale: Locale, templates: jinja2.Environment
+    ) -> Self:
         # A site that quotes nothing is spared the search through every transcript.
         mask = Mask() if settings.site.transcripts == "none" else Mask.of(store)
         store = MaskedStore(store, mask)
@@ -53,7 +57,9 @@ class Source:
         places = addresses.of_scorings(scorings)
         checks = spot_checks(store)
         revised = overtaken(scorings, decisions.latest_revisions(store))
-        return cls(store, mask, settings, templates, scorings, checks, standings, places, revised)
+        return cls(
+            store, mask, settings, locale, templates, scorings, checks, standings, places, revised
+        )
 
     @property
     def baselines(self) -> Baselines:

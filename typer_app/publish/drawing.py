@@ -9,7 +9,7 @@ from typing import Any, Literal
 import vl_convert
 from markupsafe import Markup
 
-from typer_app.publish.page import printable
+from typer_app.publish.html_text import printable
 
 Datum = dict[str, Any]  # what Vega draws one mark from
 WIDTH = 340

@@ -7,10 +7,11 @@ from functools import partial
 
 from typer_app.publish import PASSAGE_INDEX, addresses, call_pages, quotes
 from typer_app.publish.context import CachedPages, Source, Values
-from typer_app.publish.page import Page, rendered
+from typer_app.publish.page import Page
 from typer_app.publish.passages import LONG
 from typer_app.publish.quotes import Quote, utterances_at
 from typer_app.publish.search_index import Published, SearchIndex
+from typer_app.publish.templating import rendered
 from typer_app.report.published_attributes import Breakdowns
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Section
@@ -89,7 +90,6 @@ class _LanguagePages:
         found = SearchIndex(list(self._published(sheets, tables.get("changed"))))
         changes = self._comparison.languages if self._comparison else []
         values = {
-            "site": self._source,
             "card": self._card,
             "row": row,
             "comparison": self._comparison,
@@ -109,9 +109,7 @@ class _LanguagePages:
         for address, sheet in sheets.items():
             page = Page(address, title, scoring.notice, is_searched=address == first)
             table = quotes.listing(scoring, sheet)
-            files |= page.render(
-                self._source.templates, "language.html", utterances=table, **values
-            )
+            files |= page.render(self._source, "language.html", utterances=table, **values)
         if found.published:
             # With one page of whole utterances, the script shows that page's own rows.
             on_page = {quote.row["position"] for quote in listed if len(sheets) == 1}

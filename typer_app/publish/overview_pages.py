@@ -10,7 +10,8 @@ from typer_app.publish import addresses, charts, latest, listing, ranking_pages
 from typer_app.publish.cache import Cache
 from typer_app.publish.charts import PlottedRate
 from typer_app.publish.context import CachedPages, Source, Values
-from typer_app.publish.page import Page, rendered
+from typer_app.publish.page import Page
+from typer_app.publish.templating import rendered
 from typer_app.report.languages import NO_OUTPUT
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store import Row
@@ -53,9 +54,9 @@ def parts(
     everything = listing.lists(source, source.scorings, source.spot_checks)
     yield _home(source, kept, answers, across["sentence"], everything, today)
     archive = Page(addresses.ARCHIVE, "Archive")
-    yield CachedPages(archive.render(source.templates, "archive.html", **everything))
+    yield CachedPages(archive.render(source, "archive.html", **everything))
     guide = Page(addresses.GUIDE, "How to read a scorecard", is_searched=True)
-    yield CachedPages(guide.render(source.templates, "guide.html"))
+    yield CachedPages(guide.render(source, "guide.html"))
     yield _feed(source, name, url, today)
 
 
@@ -70,9 +71,8 @@ def _home(
     measured = {each.system for each in source.scorings}
     only_checked = {each.system: each for each in source.spot_checks if each.system not in measured}
     files = Page(addresses.HOME, "Overview", is_searched=True).render(
-        source.templates,
+        source,
         "home.html",
-        site=source,
         today=today,
         across=across,
         answers=[each for each in answers if each["systems"] > 1],
@@ -177,7 +177,7 @@ def _system(
         del lines[0]  # one test set has every version
     address = addresses.of_system(system)
     files = Page(address, system, is_searched=True).render(
-        source.templates,
+        source,
         "system.html",
         latest=lead,
         trends=[

@@ -29,9 +29,8 @@ def ranking_part(source: Source, entrants: Entrants) -> CachedPages:
         addresses.of_test_set(ranked.test_set), ranked.test_set, ranked.notice, is_searched=True
     )
     files = page.render(
-        source.templates,
+        source,
         "test_set.html",
-        site=source,
         ranking=ranked,
         charts={
             name: rank_charts.ranking(ranked.overall, is_wide=name == "wide")
@@ -51,7 +50,7 @@ def across_part(source: Source, fields: Sequence[Entrants], answers: list[Values
         for row in found.result.rows:
             row["notice"] = next(n["notice"] for n in notices if n["test_set"] == row["test_set"])
     files = Page(ACROSS, "Rankings", is_searched=True).render(
-        source.templates, "across.html", site=source, across=found, answers=answers
+        source, "across.html", across=found, answers=answers
     )
     return CachedPages(
         files, summary={"sentence": found.sentence if found and found.is_contest else None}

@@ -70,7 +70,7 @@ class ScorecardPages:
         against: Values = self._against(baseline) if baseline else {"comparison": None}
         values: Values = self._values | against | more
         values["card"] = with_attention(values["card"], values["ruling"], against["comparison"])
-        files = page.render(self._source.templates, name, **values)
+        files = page.render(self._source, name, **values)
         changed = [row["position"] for row in against["comparison"].changed] if baseline else []
         runs = [each.run_id for each in (baseline, self._scoring) if each]
         return CachedPages(files, [(run, position) for run in runs for position in changed])
@@ -82,7 +82,6 @@ class ScorecardPages:
         standing = source.standings.of(scoring)
         siblings = [each for each in source.scorings if each.run_id == scoring.run_id]
         return {
-            "site": source,
             "card": card,
             "labels": self._labels,
             "charts": charts,

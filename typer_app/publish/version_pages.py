@@ -108,7 +108,7 @@ def _version(
     more = {"note": note, **listing.lists(source, current(own), checks)}
     if leading is None:
         page = Page(addresses.of_version(*version.name), " ".join(version.name), is_searched=True)
-        yield CachedPages(page.render(source.templates, "unmeasured.html", **more))
+        yield CachedPages(page.render(source, "unmeasured.html", **more))
     else:
         read, at = [leading, version.baseline, *own], own.index(leading)
         besides = state, source.standings.in_use(leading.system), source.settings.weights, "version"
@@ -119,5 +119,5 @@ def _version(
 def _spot_check(source: Source, check: SpotCheck) -> CachedPages:
     title = f"Spot check of {check.system} {check.version}, {check.date}"
     page = Page(addresses.of_spot_check(check), title, check.notice, is_searched=True)
-    files = page.render(source.templates, "spot_check.html", site=source, check=check)
+    files = page.render(source, "spot_check.html", check=check)
     return CachedPages(files)
