@@ -1,4 +1,5 @@
-from typer_app.text.describe import seven_answers, trace
+from typer_app.report.normalizer_text import seven_answers
+from typer_app.text.describe import trace
 
 SAMPLES = [
     ("en", "Okay, pay 12,500 now"),

@@ -1,14 +1,16 @@
-"""A normalizer in plain words: the seven answers, and what each step does to a text."""
+"""What a normalizer does, as records: each step's effect on a text, and the seven topics.
+
+report/normalizer_text.py puts them in words.
+"""
 
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, pairwise
+from typing import Any, NamedTuple
 
 import regex
 
-from typer_app.languages import language_name
-from typer_app.text import wording
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
 from typer_app.text.settings import Choices
@@ -18,20 +20,28 @@ from typer_app.text.words import GAP, INAUDIBLE
 _EXCERPT = regex.compile(r"\S{1,30}(?: \S{1,20}(?!\S)){0,5}")
 _MAX_EXCERPTS = 1000
 
-Example = tuple[str, str]
+Example = tuple[str, str]  # a text before and after
+
+
+class Statement(NamedTuple):
+    """One thing that a normalizer does, such as `case.lower`, with the items that it lists."""
+
+    code: str
+    items: tuple[Any, ...] = ()
 
 
 @dataclass(frozen=True)
-class Answer:
+class TopicDescription:
+    """What a normalizer does about one of the seven topics."""
+
     topic: str
-    question: str
-    answer: str
-    before: str | None
-    after: str | None
+    shared: list[Statement]  # what holds for every language
+    exceptions: dict[tuple[Statement, ...], list[str]]  # the rest, with the tags that it holds for
+    example: Example | None
 
 
 def trace(rules: Rules, text: str) -> list[tuple[str, str]]:
-    """Each step's name and the text after it."""
+    """List each step's name with the text after it."""
     stages = _stages(rules, rules.without_patterns(text))
     if rules.choices.remove_patterns:
         stages[:1] = [("white space", " ".join(text.split())), ("patterns", stages[0][1])]
@@ -44,22 +54,17 @@ def _stages(rules: Rules, text: str) -> list[tuple[str, str]]:
     for step in rules.steps:
         text = step.change(text)
         stages.append((step.name, " ".join(text.replace(GAP, INAUDIBLE).split())))
-    if (written := rules.written(stages[-1][1].split())) != stages[-1][1]:
-        stages.append(("numbers kept apart (unscored comma)", written))
+    if (with_commas := rules.written(stages[-1][1].split())) != stages[-1][1]:
+        stages.append(("numbers kept apart (unscored comma)", with_commas))
     return stages
 
 
-def seven_answers(
+def describe(
     normalizer: Normalizer, languages: Sequence[str], samples: Sequence[tuple[str, str]]
-) -> list[Answer]:
-    """What the normalizer does to these languages, shown on (language, raw text) samples."""
+) -> list[TopicDescription]:
+    """Describe what the normalizer does to these languages, on (language, raw text) samples."""
     excerpts = _excerpts(normalizer, samples)
-    answers = []
-    for topic in _TOPICS:
-        example = next(_examples(topic, excerpts), (None, None))
-        answer = _answer(topic, normalizer, languages)
-        answers.append(Answer(topic.name, topic.question, answer, *example))
-    return answers
+    return [_described(topic, normalizer, languages, excerpts) for topic in _TOPICS]
 
 
 @dataclass(frozen=True)
@@ -71,35 +76,35 @@ class _Excerpt:
 
 @dataclass(frozen=True)
 class _Topic:
-    name: str
-    question: str
-    sentences: Callable[[Choices], Iterator[str]]
+    code: str
+    statements: Callable[[Choices], Iterator[Statement]]
     steps: tuple[str, ...]  # the best example is of the earliest
     subject: str  # where no step changes anything, a text with this in it shows what stays
 
 
-def _answer(topic: _Topic, normalizer: Normalizer, languages: Sequence[str]) -> str:
-    """What holds for every language, then what holds for only some."""
-    said = {tag: list(topic.sentences(normalizer.rules(tag).choices)) for tag in languages}
-    lists = list(said.values()) or [list(topic.sentences(normalizer.choices))]
-    shared = [sentence for sentence in lists[0] if all(sentence in other for other in lists)]
-    groups: dict[str, list[str]] = {}
-    for tag, sentences in said.items():
-        if own := " ".join(sentence for sentence in sentences if sentence not in shared):
-            groups.setdefault(own, []).append(language_name(tag))
-    return " ".join([*shared, *(f"{', '.join(names)}: {own}" for own, names in groups.items())])
+def _described(
+    topic: _Topic, normalizer: Normalizer, languages: Sequence[str], excerpts: list[_Excerpt]
+) -> TopicDescription:
+    by_language = {tag: list(topic.statements(normalizer.rules(tag).choices)) for tag in languages}
+    first, *others = by_language.values() or [list(topic.statements(normalizer.choices))]
+    shared = [statement for statement in first if all(statement in other for other in others)]
+    exceptions: dict[tuple[Statement, ...], list[str]] = {}
+    for tag, statements in by_language.items():
+        if rest := tuple(statement for statement in statements if statement not in shared):
+            exceptions.setdefault(rest, []).append(tag)
+    return TopicDescription(topic.code, shared, exceptions, next(_examples(topic, excerpts), None))
 
 
 def _excerpts(normalizer: Normalizer, samples: Sequence[tuple[str, str]]) -> list[_Excerpt]:
+    """Cut the samples into excerpts, and put first those that make good examples."""
     excerpts = []
     for language, text in samples[:_MAX_EXCERPTS]:
         rules = normalizer.rules(language)
-        for excerpt in _EXCERPT.findall(" ".join(rules.without_patterns(text).split()))[
-            : _MAX_EXCERPTS // len(samples) + 1
-        ]:
-            stages = _stages(rules, excerpt)
-            changed = {name for (_, old), (name, new) in pairwise(stages) if old != new}
-            excerpts.append(_Excerpt(rules, excerpt, changed))
+        pieces = _EXCERPT.findall(" ".join(rules.without_patterns(text).split()))
+        for piece in pieces[: _MAX_EXCERPTS // len(samples) + 1]:
+            stages = _stages(rules, piece)
+            changed_by = {name for (_, old), (name, new) in pairwise(stages) if old != new}
+            excerpts.append(_Excerpt(rules, piece, changed_by))
     return sorted(excerpts, key=_is_poor_example)
 
 
@@ -110,9 +115,10 @@ def _is_poor_example(excerpt: _Excerpt) -> tuple[bool, bool]:
 
 
 def _examples(topic: _Topic, excerpts: list[_Excerpt]) -> Iterator[Example]:
-    if topic.sentences is wording.unit:
+    """Give the examples of a topic, the best first."""
+    if topic.code == "unit":
         yield from _unit_examples(excerpts)
-    if topic.sentences is wording.variants:
+    if topic.code == "variants":
         yield from _variant_examples(excerpts)
     changed = (
         excerpt for step in topic.steps for excerpt in excerpts if step in excerpt.changed_by
@@ -143,43 +149,111 @@ def _variant_examples(excerpts: list[_Excerpt]) -> Iterator[Example]:
                 yield " ".join(phrase), " / ".join(map(" ".join, [phrase, *others]))
 
 
+def _unicode_form(choices: Choices) -> Iterator[Statement]:
+    if choices.external != "none":
+        yield Statement("whisper_first")
+    if choices.unicode_form == "keep":
+        yield Statement("unicode_form.keep")
+    else:
+        yield Statement("unicode_form", (choices.unicode_form,))
+    if choices.typography == "remove":
+        yield Statement("typography.remove")
+    if choices.encodings == "fold":
+        yield Statement("encodings.fold")
+    if choices.forgive_chinese_script:
+        yield Statement("forgive_chinese_script")
+    yield Statement(f"case.{choices.case}")
+
+
+def _unit(choices: Choices) -> Iterator[Statement]:
+    yield Statement(f"character_unit.{choices.character_unit}")
+    if choices.mixed_error_rate and choices.word_unit == "mixed":
+        yield Statement("mixed_error_rate")
+    if choices.character_classes:
+        yield Statement("character_classes", tuple(choices.character_classes))
+    if choices.phoneme_map:
+        yield Statement("phoneme_map", (len(choices.phoneme_map),))
+    else:
+        yield Statement("phoneme_map.none")
+
+
+def _diacritics(choices: Choices) -> Iterator[Statement]:
+    yield Statement(f"diacritics.{choices.diacritics}")
+    if choices.forgive_yo:
+        yield Statement("forgive_yo")
+
+
+def _punctuation(choices: Choices) -> Iterator[Statement]:
+    yield Statement(f"punctuation.{choices.punctuation}")
+    yield Statement(f"apostrophes.{choices.apostrophes}")
+    yield Statement(f"hyphens.{choices.hyphens}")
+
+
+def _whitespace(choices: Choices) -> Iterator[Statement]:
+    yield Statement("white_space")
+    is_mixed = choices.word_unit == "mixed"
+    if is_mixed:
+        yield Statement("words.dictionary" if choices.dictionary_words else "words.characters")
+    if choices.count_spaces:
+        yield Statement("spaces.counted_where_written" if is_mixed else "spaces.counted")
+    else:
+        yield Statement("spaces.not_counted")
+    if choices.forgive_word_boundaries:
+        yield Statement("forgive_word_boundaries")
+
+
+def _digits(choices: Choices) -> Iterator[Statement]:
+    if choices.digits == "ascii" and not choices.forgive_numbers:
+        yield Statement("digits.ascii_but_not_words")
+    else:
+        yield Statement(f"digits.{choices.digits}")
+    if choices.punctuation == "remove":
+        yield Statement("number_signs")
+    if choices.forgive_numbers:
+        yield Statement("forgive_numbers")
+        if choices.number_words:
+            yield Statement("number_words", tuple(choices.number_words))
+
+
+def _variants(choices: Choices) -> Iterator[Statement]:
+    if choices.variants:
+        yield Statement("variants", tuple(map(tuple, choices.variants)))
+    else:
+        yield Statement("variants.none")
+    if choices.character_map:
+        yield Statement("character_map", tuple(choices.character_map.items()))
+    if choices.remove_patterns:
+        yield Statement("remove_patterns", tuple(choices.remove_patterns))
+    if choices.model_tokens == "remove":
+        yield Statement("model_tokens.remove")
+    if tags := choices.extra_tags + choices.tags:
+        yield Statement("tags", tuple(tags))
+    if choices.inaudible_tags:
+        yield Statement("inaudible.limited" if choices.inaudible_limit else "inaudible")
+    if choices.fillers:
+        yield Statement("fillers", tuple(choices.fillers))
+    else:
+        yield Statement("fillers.none")
+    yield Statement(f"repetitions.{choices.repetitions}")
+
+
 _TOPICS = (
     _Topic(
-        "Unicode form",
-        "When are two letters the same letter?",
-        wording.unicode_form,
-        ("encodings", "Unicode form", "case", "typography"),
-        r"\p{L}",
+        "unicode_form", _unicode_form, ("encodings", "Unicode form", "case", "typography"), r"\p{L}"
     ),
-    _Topic("Scoring unit", "What is counted?", wording.unit, (), r"\S"),
+    _Topic("unit", _unit, (), r"\S"),
+    _Topic("diacritics", _diacritics, ("diacritics",), r"\p{M}"),
+    _Topic("punctuation", _punctuation, ("apostrophes", "hyphens", "punctuation"), r"\p{P}"),
+    _Topic("whitespace", _whitespace, ("scripts without spaces",), " "),
     _Topic(
-        "Tones and diacritics",
-        "Do tones and diacritics count?",
-        wording.diacritics,
-        ("diacritics",),
-        r"\p{M}",
-    ),
-    _Topic(
-        "Punctuation",
-        "Does punctuation count?",
-        wording.punctuation,
-        ("apostrophes", "hyphens", "punctuation"),
-        r"\p{P}",
-    ),
-    _Topic(
-        "Whitespace", "Where does a word end?", wording.whitespace, ("scripts without spaces",), " "
-    ),
-    _Topic(
-        "Digits and symbols",
-        "How are numbers compared?",
-        wording.digits,
+        "digits",
+        _digits,
         ("numbers spelled out", "digits", "number grouping", "number signs"),
         r"\d",
     ),
     _Topic(
-        "Accepted variants",
-        "Which other differences are forgiven?",
-        wording.variants,
+        "variants",
+        _variants,
         (
             "character map",
             "fillers",
