@@ -14,6 +14,13 @@ _PLACEHOLDERS = frozenset(
 )
 _GIVEN_NAMES = ("Na", "Nan", "Nil")
 
+_ROLES = "agent|caller|customer|client"
+_SPEAKER = "speaker|spk|locuteur"
+# Labels that name a part in a call, which another person plays in each recording.
+ROLE_LABEL = rf"(?i)^(?:(?:{_SPEAKER})[ _]?\d{{1,2}}|[ab]|{_ROLES})$"
+# Where a format numbers its speakers afresh in each recording, so does any short label, such as 1.
+LOCAL_LABEL = rf"(?i)^(?:(?:{_SPEAKER}|channel|s)?[ _]?(?:\d{{1,2}}|[a-z])|{_ROLES})$"
+
 
 def canonical_speaker(label: str) -> str:
     """Give the form in which labels are compared, so that `Ann`, `ann` and `ANN ` are one."""

@@ -4,6 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from typer_app.errors import ScorecardError
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 FORMULA_SIGN = r"[=+\-@]"
@@ -11,6 +14,7 @@ FORMULA_SIGN = r"[=+\-@]"
 _CELL_START = r"(?:^|(?<=[;\n\r\t]))"
 _FORMULA_AHEAD = rf"""(?=["'\s]*{FORMULA_SIGN})"""
 _BEFORE_FORMULA = re.compile(_CELL_START + _FORMULA_AHEAD)
+_SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 
 
 def as_csv(fields: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
@@ -19,6 +23,22 @@ def as_csv(fields: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     csv.writer(text).writerows(map(_cell, row) for row in (fields, *rows))
     # Without the byte-order mark Excel reads Arabic and N'Ko as Windows-1252.
     return "\ufeff" + text.getvalue()
+
+
+def write_new_sheet(path: Path, text: str, remedy_if_taken: str) -> None:
+    """Save a sheet for someone to fill in, but never over a file that may hold their work."""
+    try:
+        with path.open("xb") as file:
+            file.write(text.encode())
+    except FileExistsError:
+        raise ScorecardError("it already exists", remedy_if_taken, path=path) from None
+    except OSError as error:
+        raise ScorecardError(f"it cannot be written: {error.strerror}", path=path) from None
+
+
+def is_shortened_number(cell: str) -> bool:
+    """Tell whether a spreadsheet has turned a long number into something like 4.11E+15."""
+    return _SHORTENED_NUMBER.fullmatch(cell) is not None
 
 
 def guarded(text: str) -> str:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from typer_app.errors import ScorecardError
 from typer_app.readers.elements import mark_elements
 from typer_app.readers.schema import ELEMENT, TURN, ReadOptions, Transcripts
-from typer_app.readers.tables.element_cells import parse_elements
+from typer_app.readers.tables.elements import parse_elements
 
 LINA = {"type": "name", "text": "Lina Amrani", "variants": ["Lina Amrany"]}
 ORDER = {"type": "order", "text": "4821", "variants": []}

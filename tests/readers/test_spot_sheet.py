@@ -5,7 +5,7 @@ import xlsxwriter
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.schema import ReadOptions
-from typer_app.readers.spot_sheet import read_sheet, write_empty_sheet
+from typer_app.readers.sheets import read_spot_sheet, write_spot_sheet
 
 EXPECTED = [
     ("007", "name", "Lina Amrani", ["Lina Amrany"], "fr", None),
@@ -26,7 +26,7 @@ TYPED = [
 
 
 def rows(path):
-    return read_sheet(path, ReadOptions()).drop("line").rows()
+    return read_spot_sheet(path, ReadOptions()).drop("line").rows()
 
 
 def test_a_clean_sheet(tmp_path):
@@ -36,7 +36,7 @@ def test_a_clean_sheet(tmp_path):
         encoding="utf-8",
     )
     assert rows(path) == EXPECTED
-    assert read_sheet(path, ReadOptions())["line"].to_list() == [2, 3, 4]
+    assert read_spot_sheet(path, ReadOptions())["line"].to_list() == [2, 3, 4]
 
 
 def test_a_sheet_as_typed_and_saved_with_semicolons(tmp_path):
@@ -75,7 +75,7 @@ def test_a_bad_sheet_names_the_cause(tmp_path, content, message):
 
 def test_the_empty_sheet_holds_no_formula_and_reads_back(tmp_path):
     calls = ["=1+1", "+212600", "@home", "-x", "'=quoted", "a,b", "مكالمة"]
-    write_empty_sheet(path := tmp_path / "sheet.csv", calls)
+    write_spot_sheet(path := tmp_path / "sheet.csv", calls)
     header, *empty = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
     assert not [row for row in empty if row[0].startswith(tuple("=+-@"))]
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -86,11 +86,11 @@ def test_the_empty_sheet_holds_no_formula_and_reads_back(tmp_path):
 def test_the_empty_sheet_overwrites_nothing(tmp_path):
     (path := tmp_path / "sheet.csv").write_text("an hour's work")
     with pytest.raises(ScorecardError, match="already exists"):
-        write_empty_sheet(path, [])
+        write_spot_sheet(path, [])
     assert path.read_text() == "an hour's work"
 
 
 @pytest.mark.parametrize("name", ["sheet.xlsx", "absent/sheet.csv"])
 def test_an_empty_sheet_that_cannot_be_written_is_an_error(tmp_path, name):
     with pytest.raises(ScorecardError, match="written"):
-        write_empty_sheet(tmp_path / name, [])
+        write_spot_sheet(tmp_path / name, [])

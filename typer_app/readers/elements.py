@@ -13,7 +13,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.ids import with_ids_of
 from typer_app.readers.rows import LINE, first_row, placed, row_error
 from typer_app.readers.schema import ELEMENT, Input, ReadOptions, Transcripts
-from typer_app.readers.tables.element_rows import read_element_rows
+from typer_app.readers.tables.elements import read_element_rows
 from typer_app.readers.tables.frames import FRAME_NAME
 from typer_app.wording import listed, quoted
 

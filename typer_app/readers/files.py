@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import chardet
-import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.limits import MAX_JSON_DEPTH, MAX_LINE_BYTES, MB, check_size, size_limit
@@ -114,12 +113,13 @@ class File:
         """The text in UTF-8, with LF line ends."""
         data = self.content
         try:
-            if self.encoding != "utf-8" or not _is_large_utf8(data):
-                data = data.decode(self.encoding).encode(errors="replace")
+            text = data.decode(self.encoding)
         except UnicodeDecodeError as error:
             at = data[: error.start].decode(self.encoding, "replace").count("\n") + 1
             cause = f"the text is not valid {self.encoding}"
             raise self.error(cause, _NAME_THE_ENCODING, at) from None
+        if self.encoding != "utf-8":
+            data = text.encode(errors="replace")
         data = data.removeprefix(codecs.BOM_UTF8)
         if b"\r" in data:
             data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
@@ -189,6 +189,7 @@ class File:
         return ScorecardError(cause, remedy, path=self.path, line=line)
 
     def _likeliest_encoding(self) -> str:
+        """Ask chardet for the encoding, and refuse a tie between two that give different text."""
         # The sample ends with a line, so that it cuts no character in two.
         sample = self.content[: self.content.find(b"\n", _SAMPLE_BYTES) + 1 or None]
         guesses = chardet.detect_all(
@@ -206,11 +207,6 @@ class File:
                 cause, f"Save it as UTF-8, or say which, as in --encoding {names[-1]}."
             )
         return names[0]
-
-
-def _is_large_utf8(data: bytes) -> bool:
-    """Polars checks a large file several times as fast as decoding does."""
-    return len(data) > MB and not pl.Series([data]).cast(pl.String, strict=False).has_nulls()
 
 
 def _overlong_line(data: bytes) -> int | None:

@@ -31,6 +31,7 @@ class Wanted:
 
     names: Collection[str]
     numbered: bool = False  # columns were chosen by number, so there may be no header
+    remedy: str = ""  # for a missing header, where `--column` cannot name the columns
 
     def count(self, cells: Sequence[str]) -> int:
         return len(self._keys & {header_key(cell) for cell in cells if len(cell) < _LONGEST_HEADER})
@@ -54,10 +55,13 @@ def find_header(name: str, rows: Sequence[Sequence[str]], wanted: Wanted) -> int
         raise ScorecardError("it is empty", path=name)
     likely = {role: likely_headers(first, role) for role in HINTS}
     options = " ".join(column_option(role, found) for role, found in likely.items() if found)
+    remedy = (
+        f"Name the columns with {options or '--column ROLE=HEADER'} or, if there is no header, by "
+        "number, as in --column reference=3."
+    )
     raise ScorecardError(
         f"no header with a known column name was found; the first row is {listed(first)}",
-        f"Name the columns with {options or '--column ROLE=HEADER'} or, if there is no header, by "
-        "number, as in --column reference=3.",
+        wanted.remedy or remedy,
         path=name,
     )
 

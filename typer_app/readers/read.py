@@ -1,18 +1,32 @@
-"""Several inputs as one checked set of transcripts."""
+"""Read files, folders and data frames into one checked set of transcripts."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import groupby
 from operator import and_
+from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
-from typer_app.readers.formats import FORMATS
+from typer_app.readers.detect_format import format_of
+from typer_app.readers.files import File
+from typer_app.readers.formats import FORMATS, TABLE_KINDS, Format, Found
 from typer_app.readers.headers import header_key
-from typer_app.readers.paths import read_path
-from typer_app.readers.rows import PRIVATE_PREFIX, Reading, check_unique, noted
+from typer_app.readers.rows import (
+    FILE,
+    NAME,
+    PRIVATE_PREFIX,
+    Reading,
+    Rows,
+    check_unique,
+    frame_of,
+    noted,
+)
 from typer_app.readers.schema import (
     SCHEMA,
     Input,
@@ -27,14 +41,10 @@ from typer_app.readers.tables.frames import read_frame
 from typer_app.readers.tables.header_names import NO_COLUMN, ROLES, SPELLINGS
 from typer_app.readers.tables.loading import wanted_headers
 from typer_app.readers.tables.roles import with_roles
+from typer_app.readers.tables.text_table import TextTable, as_one
+from typer_app.readers.toolkits import kaldi
 from typer_app.readers.validation import check_texts
 from typer_app.wording import listed, quoted
-
-# Names for a part in a call, which is played by another person in each.
-_LOCAL_SPEAKER = (
-    r"(?i)^(?:(?:speaker|spk|locuteur|channel|s)?[ _]?(?:\d{1,2}|[a-z])"
-    r"|agent|caller|customer|client)$"
-)
 
 _LANGUAGE_ROLES = ("language", "detected_language", "reference_language", "speaker_language")
 _OF_A_RUN = ("hypothesis", "hypothesis_turns", "alignment", "system", "version")
@@ -44,6 +54,13 @@ _NOT_TAKEN = {
     "reference": (*_OF_A_RUN, "detected_language", "latency"),
     "metadata": (*_OF_A_RUN, "reference", "other_references", "turns"),
 }
+
+# A folder may hold one transcript in several forms, as Whisper's does. The earliest kind is read.
+_SUFFIXES = (
+    *(".nlp", ".sbs", ".json", ".jsonl", ".txt", ".parquet", ".csv", ".tsv", ".xlsx"),
+    *(".sgml", ".pra", ".trn", ".stm", ".ctm", ".eaf", ".textgrid", ".vtt", ".srt"),
+)
+_NEVER_TRANSCRIPTS = ("license", "licence", "readme")
 
 
 def read(inputs: Sequence[Input], side: InputRole, options: ReadOptions) -> Transcripts:
@@ -90,23 +107,6 @@ def finished(source: Transcripts) -> Transcripts:
     return replace(source, frame=frame[roles + others], notes=notes)
 
 
-def with_speakers_apart(source: Transcripts) -> Transcripts:
-    """Where a format's "A" or "Speaker 1" is in several recordings, each takes its name."""
-    if Trait.LOCAL_SPEAKERS not in source.traits or not {"speaker", "recording"} <= {
-        *source.frame.columns
-    }:
-        return source
-    speaker = pl.col("speaker")
-    shared = speaker.str.contains(_LOCAL_SPEAKER) & (
-        pl.col("recording").n_unique().over(speaker) > 1
-    )
-    if not source.frame.select(shared.any()).item():
-        return source
-    own = pl.when(shared).then(pl.col("recording") + "-" + speaker).otherwise(speaker)
-    note = f"{source.name}: a speaker such as A or 1 counts as another person in each recording."
-    return noted(replace(source, frame=source.frame.with_columns(speaker=own)), note)
-
-
 def check_chosen_columns(sources: Iterable[Transcripts], options: ReadOptions) -> None:
     found = {(role, header_key(h)) for source in sources for role, h in source.mapping.items()}
     for role, header in options.columns.items():
@@ -142,7 +142,7 @@ def _check_options(options: ReadOptions) -> None:
 def _read_input(item: Input, reading: Reading) -> list[Transcripts]:
     if isinstance(item, pl.DataFrame):
         return [with_roles(read_frame(item), reading)]
-    return read_path(item, reading)
+    return _read_path(item, reading)
 
 
 def combined(parts: Sequence[Transcripts]) -> Transcripts:
@@ -180,3 +180,103 @@ def _with_canonical_languages(frame: pl.DataFrame) -> pl.DataFrame:
             }
             frame = frame.with_columns(pl.col(role).replace(changes)) if changes else frame
     return frame
+
+
+class _Read(NamedTuple):
+    path: str
+    label: str
+    format: Format
+    found: Found
+
+
+def _read_path(path: Path, reading: Reading) -> list[Transcripts]:
+    file = File(path, reading.options.encoding)
+    told = FORMATS[reading.told] if reading.told and reading.side == "run" else None
+    if not file.is_folder:
+        return [_together([_read(file, reading, in_folder=False)], reading, in_folder=False)]
+    if kaldi.is_kaldi_folder(path) and told in (None, FORMATS["kaldi"]):
+        return [replace(kaldi.read_kaldi_folder(file, reading), traits=Trait.KEYED_LINES)]
+    members, notes = _files_in(file, (told.suffix or f".{told.name}") if told else "")
+
+    def each_file() -> Iterator[_Read]:
+        for done, (member, subfolder) in enumerate(members):
+            reading.progress("Reading", done, len(members))
+            yield _read(File(member, file.given_encoding, subfolder), reading, in_folder=True)
+
+    parts = [_together(list(alike), reading, True) for _, alike in groupby(each_file(), _kind)]
+    return [replace(part, name=str(path), notes=notes + part.notes) for part in parts]
+
+
+def _read(file: File, reading: Reading, in_folder: bool) -> _Read:
+    kind = format_of(file, reading, in_folder)
+    found = kind.read(file, reading)
+    if isinstance(found, Rows):
+        if not found.records:
+            raise file.error(f"it holds no utterances in the {kind.name} format", "Check --format.")
+        found = replace(found, notes=file.notes + found.notes)
+    return _Read(str(file.path), file.label, kind, found)
+
+
+def _kind(read: _Read) -> Hashable:
+    """Files of one kind become one frame at once, which is far quicker than a frame for each."""
+    if isinstance(read.found, Rows) and not read.found.scored_by:
+        return read.format.name
+    if isinstance(read.found, TextTable) and read.found.format in ("json", "jsonl"):
+        return read.found.format, *read.found.frame.columns
+    return read.path
+
+
+def _together(reads: Sequence[_Read], reading: Reading, in_folder: bool) -> Transcripts:
+    first = reads[0]
+    if isinstance(first.found, Transcripts):
+        return replace(first.found, traits=first.format.traits)
+    if isinstance(first.found, TextTable):
+        return _from_tables(reads, reading, in_folder)
+    rows = {read.path: read.found for read in reads if isinstance(read.found, Rows)}
+    return Transcripts(
+        frame_of([record | {FILE: path} for path in rows for record in rows[path].records]),
+        first.path,
+        first.format.name,
+        {role: choice for each in rows.values() for role, choice in each.mapping.items()},
+        tuple(note for each in rows.values() for note in each.notes),
+        first.found.scored_by,
+        first.found.scored_unit,
+        first.format.traits,
+    )
+
+
+def _from_tables(reads: Sequence[_Read], reading: Reading, in_folder: bool) -> Transcripts:
+    table = as_one([read.found for read in reads if isinstance(read.found, TextTable)])
+    told = reading.told if reading.side == "run" else ""
+    kinds = (k for k in TABLE_KINDS if k.name == told or (not told and k.recognises(table)))
+    kind = next(kinds, None)
+    source = with_roles(kind.adapt(table) if kind else table, reading)
+    frame = source.frame
+    is_whole = in_folder and frame.height == len(reads) and "id" not in frame
+    if "recording" not in frame and (is_whole or "start" in frame):
+        labels = {read.path: read.label for read in reads}
+        frame = frame.with_columns(pl.col(FILE).cast(pl.String).replace(labels).alias(NAME))
+    return replace(source, frame=frame, traits=kind.traits if kind else Trait.NONE)
+
+
+def _files_in(folder: File, wanted: str) -> tuple[list[tuple[Path, str]], tuple[str, ...]]:
+    """Each file of one kind, at any depth, with its subfolder; and a note on any other kind."""
+    kinds: dict[str, list[tuple[Path, str]]] = defaultdict(list)
+    depth = len(folder.path.parts)
+    for path in sorted(folder.path.rglob("*"), key=lambda path: path.parts):
+        file, parts = File(path), path.parts[depth:]
+        hidden = any(part.startswith((".", "~$")) for part in parts)
+        sidecar = file.name.endswith((".norm.json", ".wer_tag.json"))
+        if not (hidden or sidecar or file.stem.lower() in _NEVER_TRANSCRIPTS or file.is_folder):
+            kind = ".sbs" if file.name.endswith(".sbs.txt") else file.suffix
+            kinds[kind].append((path, "".join(f"{part}/" for part in parts[:-1])))
+    found = [kind for kind in _SUFFIXES if kind in kinds]
+    if not found:
+        raise folder.error(
+            "the folder holds no transcripts",
+            f"Name the files themselves, unless they end in one of {' '.join(_SUFFIXES)}",
+        )
+    chosen = wanted if wanted in found else found[0]
+    others = ", ".join(kind for kind in found if kind != chosen)
+    note = f"{folder.path}: read the {chosen} files and left the {others} files."
+    return kinds[chosen], (note,) if others else ()

@@ -97,3 +97,16 @@ class Transcripts:
     scored_by: str | None = None  # the tool that made the `alignment` column
     scored_unit: Literal["word", "character"] = "word"
     traits: Trait = Trait.NONE
+
+
+@dataclass(frozen=True)
+class Paired:
+    """One run with its references. Each step of `read_runs` fills in what it learns."""
+
+    source: Transcripts  # one row per reference; its notes are those of every input and the pairing
+    extra: list[str] = field(default_factory=list)  # ids of hypotheses that have no reference
+    inputs: list[Transcripts] = field(default_factory=list)  # each input as it was read
+    recordings: pl.DataFrame | None = None  # whole hypotheses, not cut like their references
+    system: str | None = None  # where the table names it
+    version: str | None = None
+    by_recording: bool = False  # as opposed to row by row

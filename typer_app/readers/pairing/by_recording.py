@@ -8,11 +8,10 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import count_alike, with_ids_of
-from typer_app.readers.pairing.by_row import Joined, beside, no_match
-from typer_app.readers.pairing.channels import ROW, hypotheses_of
-from typer_app.readers.pairing.timelines import check_timeline
+from typer_app.readers.pairing.by_row import beside, no_match
+from typer_app.readers.pairing.channels import ROW, check_timeline, hypotheses_of
 from typer_app.readers.rows import FILE, NAME, Record, first_row, frame_of, noted, row_error
-from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA, Trait, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA, Paired, Trait, Transcripts
 from typer_app.readers.toolkits.plain_text import as_one_text
 from typer_app.readers.validation import check_length
 from typer_app.wording import counted
@@ -26,7 +25,7 @@ _STM_ID = r"_[\d.]+_[\d.]+$"
 _PLACING = ("reference", "speaker", "channel", "start", "end", "ignored")
 
 
-def join(run: Transcripts, references: Transcripts) -> Joined | None:
+def join(run: Transcripts, references: Transcripts) -> Paired | None:
     """None if the rows of the two sides go together one by one."""
     if "reference" in run.frame and not run.traits & Trait.WHOLE_RECORDINGS:
         return None
@@ -144,16 +143,16 @@ def _has_segments(run: Transcripts, references: Transcripts) -> bool:
     return "start" in run.frame or "ignored" in references.frame
 
 
-def _one_to_one(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joined:
+def _one_to_one(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Paired:
     outputs = theirs.to_frame(_NAME).join(run.frame, _NAME, "left", maintain_order="left")
     own = ["recording"] * ("recording" in references.frame) + ["id"] * ("id" in references.frame)
     if "id" in outputs:
         outputs = outputs.with_columns(id=pl.coalesce("id", _NAME))
     outputs = outputs.drop(*own, *["reference"] * bool(run.scored_by), strict=False)
-    return Joined(beside(run, outputs, references), _extra(run, theirs), by_recording=True)
+    return Paired(beside(run, outputs, references), _extra(run, theirs), by_recording=True)
 
 
-def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joined:
+def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Paired:
     if run.scored_by:
         cause = f"it aligns whole recordings, which {references.name} cuts into segments"
         raise ScorecardError(cause, "Leave out --reference, or give the texts.", path=run.name)
@@ -193,7 +192,7 @@ def _shared(run: Transcripts, references: Transcripts, theirs: pl.Series) -> Joi
         count = counted(whole["recording"].n_unique(), "recording")
         notes.append(f"Aligned {count} whole, and shared the errors out to the segments.")
     source = beside(noted(run, *notes), outputs, references)
-    return Joined(source, extra, whole if whole.height else None, by_recording=True)
+    return Paired(source, extra, recordings=whole if whole.height else None, by_recording=True)
 
 
 def _lost_its_times(frame: pl.DataFrame) -> bool:

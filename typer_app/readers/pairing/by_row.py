@@ -1,7 +1,6 @@
 """Pairing where both sides are cut alike: by id or, without ids, by position."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import polars as pl
 
@@ -10,18 +9,11 @@ from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import check_same_order, with_ids_of
 from typer_app.readers.pairing.moved_rows import check_in_step
 from typer_app.readers.rows import FILE, LINE, PRIVATE_PREFIX, first_row, noted, row_error
-from typer_app.readers.schema import SCHEMA, Trait, Transcripts
+from typer_app.readers.schema import SCHEMA, Paired, Trait, Transcripts
 from typer_app.wording import counted, listed, quoted
 
 _OTHER_REFERENCE = "@other reference"
 _WHERE_HEARD = ("audio", "start", "end", "channel")
-
-
-class Joined(NamedTuple):
-    source: Transcripts
-    extra: list[str]
-    recordings: pl.DataFrame | None = None
-    by_recording: bool = False
 
 
 def in_like_lines(run: Transcripts, references: Transcripts) -> tuple[Transcripts, Transcripts]:
@@ -35,7 +27,7 @@ def in_like_lines(run: Transcripts, references: Transcripts) -> tuple[Transcript
     return _without_spare_lines(run, references), _without_spare_lines(references, run)
 
 
-def join(run: Transcripts, references: Transcripts) -> Joined:
+def join(run: Transcripts, references: Transcripts) -> Paired:
     run = _with_own_speakers(run, references)
     extra: list[str] = []
     if "id" in run.frame and "id" in references.frame:
@@ -52,7 +44,7 @@ def join(run: Transcripts, references: Transcripts) -> Joined:
         outputs = outputs.drop("reference")
     elif "reference" in outputs:
         _check_same_references(outputs, references)
-    return Joined(beside(run, outputs, references), extra)
+    return Paired(beside(run, outputs, references), extra)
 
 
 def beside(run: Transcripts, outputs: pl.DataFrame, references: Transcripts) -> Transcripts:

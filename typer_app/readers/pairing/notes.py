@@ -5,11 +5,9 @@ from collections.abc import Iterator
 import polars as pl
 
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, Trait, Transcripts
-from typer_app.speakers import names_nobody
+from typer_app.speakers import ROLE_LABEL, names_nobody
 from typer_app.wording import counted, listed, quoted
 
-# Names for a part in a call, which is played by another person in each.
-_PART = r"(?i)^(?:(?:speaker|spk|locuteur)[ _]?\d{1,2}|[ab]|agent|caller|customer|client)$"
 _MISSING = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "<NA>"]
 _MOST_LABELS = 200  # a column with more values than this in its first rows is free text
 _SLOWEST_SPEECH = 30  # seconds a word
@@ -62,7 +60,7 @@ def _about_speakers(frame: pl.DataFrame) -> Iterator[str]:
         yield f"No speaker is given for {counted(count, 'utterance')}, though others have one."
     if "recording" in frame:
         calls = frame.group_by("speaker").agg(pl.col("recording").n_unique())
-        parts = calls.filter(pl.col("recording") > 1, pl.col("speaker").str.contains(_PART))
+        parts = calls.filter(pl.col("recording") > 1, pl.col("speaker").str.contains(ROLE_LABEL))
         if parts.height:
             yield (
                 f"The speaker {quoted(parts['speaker'].sort()[0])} counts as one person in every "

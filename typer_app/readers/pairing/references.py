@@ -10,6 +10,7 @@ from typer_app.readers.read import check_ids, combined, gather
 from typer_app.readers.rows import FILE, FORMER_TEXT, PIECES, noted
 from typer_app.readers.schema import SCHEMA, Input, Progress, ReadOptions, Trait, Transcripts
 from typer_app.readers.timed.segments import IGNORE_MARK
+from typer_app.speakers import LOCAL_LABEL
 from typer_app.wording import capitalized, counted
 
 _OTHERS = "other_references"
@@ -80,6 +81,21 @@ def _check_same_speech(whole: Transcripts, key: pl.Series) -> None:
                 "Several references for a recording must have the same segments and times.",
                 path=whole.name,
             )
+
+
+def with_speakers_apart(source: Transcripts) -> Transcripts:
+    """Put the recording's name before a label such as "Speaker 1" that several recordings use."""
+    frame = source.frame
+    has_labels = "speaker" in frame and "recording" in frame
+    if Trait.LOCAL_SPEAKERS not in source.traits or not has_labels:
+        return source
+    speaker, recording = pl.col("speaker"), pl.col("recording")
+    is_shared = speaker.str.contains(LOCAL_LABEL) & (recording.n_unique().over(speaker) > 1)
+    if not frame.select(is_shared.any()).item():
+        return source
+    label = pl.when(is_shared).then(recording + "-" + speaker).otherwise(speaker)
+    note = f"{source.name}: a speaker such as A or 1 counts as another person in each recording."
+    return noted(replace(source, frame=frame.with_columns(speaker=label)), note)
 
 
 def as_stored(

@@ -1,7 +1,7 @@
 """Each run's hypotheses joined to their references and metadata."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import polars as pl
 
@@ -11,28 +11,28 @@ from typer_app.readers.ids import with_ids_of, without_speaker_prefixes
 from typer_app.readers.pairing import by_recording, by_row
 from typer_app.readers.pairing.metadata import with_metadata
 from typer_app.readers.pairing.notes import run_notes
-from typer_app.readers.pairing.references import as_stored, gather_references, without_ignored
+from typer_app.readers.pairing.references import (
+    as_stored,
+    gather_references,
+    with_speakers_apart,
+    without_ignored,
+)
 from typer_app.readers.pairing.systems import split_runs
 from typer_app.readers.read import (
     check_chosen_columns,
     check_ids,
     finished,
     gather,
-    with_speakers_apart,
 )
 from typer_app.readers.rows import first_row, row_error
-from typer_app.readers.schema import ATTRIBUTE_PREFIX, Input, Progress, ReadOptions, Transcripts
-
-
-@dataclass(frozen=True)
-class Paired:
-    source: Transcripts  # one row per reference; its notes are those of every input and the pairing
-    extra: list[str]  # ids of hypotheses that have no reference
-    inputs: list[Transcripts]
-    recordings: pl.DataFrame | None = None  # whole hypotheses, not cut like their references
-    system: str | None = None  # where the table names it
-    version: str | None = None
-    by_recording: bool = False  # as opposed to row by row
+from typer_app.readers.schema import (
+    ATTRIBUTE_PREFIX,
+    Input,
+    Paired,
+    Progress,
+    ReadOptions,
+    Transcripts,
+)
 
 
 def read_runs(
@@ -62,25 +62,27 @@ def read_runs(
     results = []
     for run in runs:
         source = without_speaker_prefixes(run.source, inputs[1:])
-        joined = _joined(source, references, known, options.revise)
-        paired = joined.source
-        for table in side_tables:
-            paired = with_metadata(paired, table)
-        paired = finished(without_ignored(_with_settled_ids(paired, known), known))
-        notes = [note for each in (*inputs, paired) for note in each.notes] + [*run_notes(paired)]
-        paired = replace(paired, notes=tuple(dict.fromkeys(notes)))
+        paired = _joined(source, references, known, options.revise)
+        source = _completed(paired.source, side_tables, known, inputs)
         results.append(
-            Paired(
-                paired,
-                joined.extra,
-                described,
-                joined.recordings,
-                run.system,
-                run.version,
-                joined.by_recording,
-            )
+            replace(paired, source=source, inputs=described, system=run.system, version=run.version)
         )
     return results
+
+
+def _completed(
+    source: Transcripts,
+    side_tables: Sequence[Transcripts],
+    known: Transcripts | None,
+    inputs: Sequence[Transcripts],
+) -> Transcripts:
+    """Give the paired rows their metadata, their final ids and the notes of every input."""
+    for table in side_tables:
+        source = with_metadata(source, table)
+    source = finished(without_ignored(_with_settled_ids(source, known), known))
+    notes = [note for transcripts in (*inputs, source) for note in transcripts.notes]
+    notes += run_notes(source)
+    return replace(source, notes=tuple(dict.fromkeys(notes)))
 
 
 def _references(
@@ -108,10 +110,10 @@ def _for_run(options: ReadOptions) -> ReadOptions:
 
 def _joined(
     run: Transcripts, given: Transcripts | None, known: Transcripts | None, revise: bool
-) -> by_row.Joined:
+) -> Paired:
     if given is None and "reference" in run.frame:
         _check_complete(run)
-        return by_row.Joined(run, [])
+        return Paired(run)
     references = given or known
     if references is None:
         headers = [name.removeprefix(ATTRIBUTE_PREFIX) for name in run.frame.columns if ":" in name]

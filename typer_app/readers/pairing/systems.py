@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
 
 import polars as pl
 
@@ -10,7 +9,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.headers import column_option
 from typer_app.readers.pairing.notes import about_spellings
 from typer_app.readers.rows import FILE, LINE, check_unique, first_row, noted, place_of, row_error
-from typer_app.readers.schema import ATTRIBUTE_PREFIX, ReadOptions, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, Paired, ReadOptions, Transcripts
 from typer_app.readers.tables.header_names import NO_COLUMN
 from typer_app.wording import listed, quoted
 
@@ -30,13 +29,7 @@ _CONDITION_HEADER = re.compile(
 _FEWEST_UTTERANCES = 3
 
 
-class SystemRows(NamedTuple):
-    source: Transcripts
-    system: str | None = None
-    version: str | None = None
-
-
-def split_runs(table: Transcripts, options: ReadOptions) -> list[SystemRows]:
+def split_runs(table: Transcripts, options: ReadOptions) -> list[Paired]:
     """Where the table holds the references, every run gets a row for each of them."""
     frame = table.frame
     names = [name for name in _NAMES if name in frame]
@@ -46,7 +39,7 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[SystemRows]:
     if not names:
         if options.columns.get("system") != NO_COLUMN:
             _check_one_system(table)
-        return [SystemRows(table)]
+        return [Paired(table)]
     for name in names:
         if row := first_row(frame, pl.col(name).is_null()):
             raise row_error(row, f"the row has no {name}", "Give it one, or remove the row.")
@@ -59,10 +52,12 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[SystemRows]:
             check_unique(part, "id")
         shared = _utterances(replace(table, frame=frame.drop(names)), len(parts))
         parts = {key: _on_all(shared, part) for key, part in parts.items()}
-    return [
-        SystemRows(replace(table, frame=part), **dict(zip(names, key, strict=True)))
-        for key, part in parts.items()
-    ]
+    runs = []
+    for key, part in parts.items():
+        labels = dict(zip(names, key, strict=True))
+        source = replace(table, frame=part)
+        runs.append(Paired(source, system=labels.get("system"), version=labels.get("version")))
+    return runs
 
 
 def _numbered(frame: pl.DataFrame, names: list[str]) -> pl.DataFrame:

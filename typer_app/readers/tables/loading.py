@@ -28,13 +28,20 @@ _JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
 
 
 def read_table(
-    given: Path | pl.DataFrame, spellings: Mapping[str, Collection[str]], options: ReadOptions
+    given: Path | pl.DataFrame,
+    spellings: Mapping[str, Collection[str]],
+    options: ReadOptions,
+    remedy: str = "",
 ) -> TextTable:
-    """The header is the row that has the most of these spellings and of `options.columns`."""
+    """Read a table whose header is the row with the most of these spellings.
+
+    `options.columns` counts too. `remedy` says what to do if no row has any of them.
+    """
     if isinstance(given, pl.DataFrame):
         return read_frame(given)
     file = File(given, options.encoding)
-    return load_table(file, table_format(file) or "csv", wanted_headers(spellings, options))
+    wanted = replace(wanted_headers(spellings, options), remedy=remedy)
+    return load_table(file, table_format(file) or "csv", wanted)
 
 
 def wanted_headers(spellings: Mapping[str, Collection[str]], options: ReadOptions) -> Wanted:

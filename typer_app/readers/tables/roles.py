@@ -12,7 +12,7 @@ from typer_app.readers.schema import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, SCHEMA,
 from typer_app.readers.tables import other_text_columns
 from typer_app.readers.tables.alignment_column import parse_alignments
 from typer_app.readers.tables.durations import seconds
-from typer_app.readers.tables.element_cells import parse_elements
+from typer_app.readers.tables.elements import parse_elements
 from typer_app.readers.tables.header_names import NO_COLUMN, ROLES, SECOND_ROLES, SPELLINGS
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.wording import listed, quoted
