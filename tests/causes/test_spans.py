@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.align.levenshtein import operations
+from typer_app.alignment import Alignment
 from typer_app.measures.causes import spans
-from typer_app.measures.causes.kinds import CAUSE_LABELS, CAUSE_MEANINGS, Cause
+from typer_app.measures.causes.kinds import Cause
 from typer_app.measures.causes.spans import find_spans
 from typer_app.measures.causes.word_pairs import likeliest_pairs, phrase
+from typer_app.report.cause_labels import CAUSE_LABELS, CAUSE_MEANINGS
 
 REQUEST = "it looks like you did not attach the audio so please provide a link"
 CLAUSE = "because the bridge was closed for repairs until late october"
@@ -26,33 +28,33 @@ def aligned(cases):
         {
             "position": at,
             "language": language,
-            "ref_tokens": said,
-            "hyp_tokens": written,
-            "ops": ops[0] if ops else operations(said.split(), written.split()),
-            "char_errors": Levenshtein.distance(said, written),
+            "ref_tokens": ref,
+            "hyp_tokens": hyp,
+            "ops": ops[0] if ops else operations(ref.split(), hyp.split()),
+            "char_errors": Levenshtein.distance(ref, hyp),
         }
-        for at, (said, written, language, *ops) in enumerate(cases)
+        for at, (ref, hyp, language, *ops) in enumerate(cases)
     ]
     return pl.DataFrame(rows)
 
 
-def described(said, written, language="en", *ops):
+def described(ref, hyp, language="en", *ops):
     def words(text, start, count):
         return " ".join(text.split()[start : start + count])
 
     return [
         (
             Cause(row["cause"]).name,
-            words(said, row["ref_start"], row["ref_count"]),
-            words(written, row["hyp_start"], row["hyp_count"]),
+            words(ref, row["ref_start"], row["ref_count"]),
+            words(hyp, row["hyp_start"], row["hyp_count"]),
             row["errors"],
         )
-        for row in find_spans(aligned([(said, written, language, *ops)])).to_dicts()
+        for row in find_spans(aligned([(ref, hyp, language, *ops)])).to_dicts()
     ]
 
 
 @pytest.mark.parametrize(
-    ("said", "written", "language", "expected"),
+    ("ref", "hyp", "language", "expected"),
     [
         ("good morning", "", "en", ("no_output", "good morning", "", 2)),
         ("thank you", "thank you " * 5 + "thank you", "en", ("loop", "", 10)),
@@ -76,8 +78,8 @@ def described(said, written, language="en", *ops):
         ("the red car", "the blue car", "en", ("other", "red", "blue", 1)),
     ],
 )
-def test_one_span_of_each_cause(said, written, language, expected):
-    (found,) = described(said, written, language)
+def test_one_span_of_each_cause(ref, hyp, language, expected):
+    (found,) = described(ref, hyp, language)
     assert (*found[: len(expected) - 1], found[-1]) == expected
 
 
@@ -94,8 +96,8 @@ def test_a_stretch_is_split_where_its_parts_have_different_causes():
 
 
 def test_a_split_word_beside_a_fused_one_keeps_the_count_of_errors():
-    said, written = "internetradioseite toginet radio", "internetradio seite toginetradio"
-    assert described(said, written, "de") == [("word_boundary", said, written, 3)]
+    ref, hyp = "internetradioseite toginet radio", "internetradio seite toginetradio"
+    assert described(ref, hyp, "de") == [("word_boundary", ref, hyp, 3)]
 
 
 def test_a_number_whose_unit_lies_past_a_correct_word_is_one_cause():
@@ -104,8 +106,8 @@ def test_a_number_whose_unit_lies_past_a_correct_word_is_one_cause():
 
 
 def test_a_wrong_number_spelled_out_is_no_added_passage():
-    written = "en mille neuf cent quatre vingt dix sept"
-    assert {cause for cause, *_ in described("en 1987", written, "fr")} == {"other"}
+    hyp = "en mille neuf cent quatre vingt dix sept"
+    assert {cause for cause, *_ in described("en 1987", hyp, "fr")} == {"other"}
 
 
 def test_a_word_that_matches_by_chance_does_not_break_up_a_passage():
@@ -146,40 +148,42 @@ def test_the_spans_cover_every_error_once(cases):
     rows = aligned(cases)
     found = find_spans(rows)
     for row in rows.to_dicts():
-        own = found.filter(position=row["position"]).to_dicts()
+        in_row = found.filter(position=row["position"]).to_dicts()
         ops = row["ops"]
-        covered = [at for span in own for at in range(span["step"], span["step"] + span["errors"])]
+        covered = [
+            at for span in in_row for at in range(span["step"], span["step"] + span["errors"])
+        ]
         assert covered == [at for at, op in enumerate(ops) if op != "C"]
-        assert sum(span["char_errors"] for span in own) == row["char_errors"]
-        assert all(span["errors"] > 0 and span["char_errors"] >= 0 for span in own)
+        assert sum(span["char_errors"] for span in in_row) == row["char_errors"]
+        assert all(span["errors"] > 0 and span["char_errors"] >= 0 for span in in_row)
         for side, absent in (("ref", "I"), ("hyp", "D")):
             taken = [
-                span[f"{side}_start"] + at for span in own for at in range(span[f"{side}_count"])
+                span[f"{side}_start"] + at for span in in_row for at in range(span[f"{side}_count"])
             ]
             assert taken == [at for at, op in enumerate(ops.replace(absent, "")) if op != "C"]
 
 
-def test_the_screen_changes_no_cause(monkeypatch):
+def test_the_fast_path_changes_no_cause(monkeypatch):
     rng = random.Random(1)
     vocabulary = [*WORDS.split(), "table", "cable", "river", "driver", "moon", "light", "moonlight"]
     sides = [" ".join(rng.choices(vocabulary, k=rng.randint(0, 4))) for _ in range(1600)]
     rows = aligned([(*pair, "en") for pair in zip(sides[::2], sides[1::2], strict=True)])
     quick = find_spans(rows)
-    screen = spans.screen
+    settle_ordinary = spans.settle_ordinary
 
     def nothing_is_ordinary(*arguments):
-        causes = screen(*arguments).causes
+        causes = settle_ordinary(*arguments).causes
         return causes, np.ones(len(causes), bool), np.ones(len(causes), bool)
 
-    monkeypatch.setattr(spans, "screen", nothing_is_ordinary)
+    monkeypatch.setattr(spans, "settle_ordinary", nothing_is_ordinary)
     assert quick.drop("char_errors").equals(find_spans(rows).drop("char_errors"))
     assert quick["cause"].n_unique() >= 7
 
 
-def pairs(said, written):
-    said, written = said.split(), written.split()
-    found = likeliest_pairs(operations(said, written), said, written)
-    return [(pair.ops, phrase(pair.said), phrase(pair.written)) for pair in found]
+def pairs(ref, hyp):
+    ref, hyp = ref.split(), hyp.split()
+    found = likeliest_pairs(Alignment(ref, hyp, operations(ref, hyp)))
+    return [(pair.ops, phrase(pair.ref), phrase(pair.hyp)) for pair in found]
 
 
 def test_a_word_is_paired_with_the_one_most_like_it():
@@ -194,20 +198,18 @@ def test_a_split_or_fused_word_is_one_phrase():
 
 
 @given(texts, texts)
-def test_the_likeliest_pairing_keeps_the_counts_and_has_the_fewest_edits(said, written):
-    said, written = [f"{w}x" for w in said.split()[:7]], [f"{w}y" for w in written.split()[:7]]
-    ops = operations(said, written)
-    found = likeliest_pairs(ops, said, written)
+def test_the_likeliest_pairing_keeps_the_counts_and_has_the_fewest_edits(ref, hyp):
+    ref, hyp = [f"{w}x" for w in ref.split()[:7]], [f"{w}y" for w in hyp.split()[:7]]
+    ops = operations(ref, hyp)
+    found = likeliest_pairs(Alignment(ref, hyp, ops))
     shown = "".join(pair.ops for pair in found)
     assert sorted(shown) == sorted(ops)
-    assert [word for pair in found for word in pair.said] == said
-    assert [word for pair in found for word in pair.written] == written
+    assert [word for pair in found for word in pair.ref] == ref
+    assert [word for pair in found for word in pair.hyp] == hyp
 
     def edits(order):
-        ours, theirs = iter(said), iter(written)
-        steps = (
-            ("" if op == "I" else next(ours), "" if op == "D" else next(theirs)) for op in order
-        )
+        refs, hyps = iter(ref), iter(hyp)
+        steps = (("" if op == "I" else next(refs), "" if op == "D" else next(hyps)) for op in order)
         return sum(itertools.starmap(Levenshtein.distance, steps))
 
     assert edits(shown) == min(map(edits, set(itertools.permutations(ops))))

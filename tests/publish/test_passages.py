@@ -1,11 +1,21 @@
 """How an alignment is cut into passages and drawn, without a store."""
 
+from gettext import NullTranslations
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from typer_app.publish.alignment_html import MOST_ADDED, direction_of, first_reading, runs
-from typer_app.publish.passages import Alignment, passages
+from typer_app.alignment import Alignment
+from typer_app.messages import Locale
+from typer_app.publish.alignment_html import (
+    MOST_ADDED,
+    direction_of,
+    direction_runs,
+    html,
+    without_alternatives,
+)
+from typer_app.publish.passages import AlignedUtterance, passages_of
 from typer_app.publish.quotes import Quote, place
 from typer_app.publish.strips import strip
 
@@ -14,16 +24,21 @@ _ABSENT = "speaker start end audio channel duration turns turn_steps hypothesis_
 
 
 def drawn(ops, ref, hyp):
-    return [each for _, run in runs(ops, ref.split(), hyp.split(), "ltr", {}) for each in run]
+    return [
+        part
+        for _, run in direction_runs(Alignment.of_text(ref, hyp, ops), "ltr", {})
+        for part in run
+    ]
 
 
 def row(ops, **more):
-    said = [f"r{at}" for at in range(sum(op not in "IF" for op in ops))]
-    written = [f"h{at}" for at in range(sum(op not in "DO" for op in ops))]
-    tokens = {"ref_tokens": " ".join(said), "hyp_tokens": " ".join(written), "ops": ops}
+    ref = [f"r{at}" for at in range(sum(op not in "IF" for op in ops))]
+    hyp = [f"h{at}" for at in range(sum(op not in "DO" for op in ops))]
+    tokens = {"ref_tokens": " ".join(ref), "hyp_tokens": " ".join(hyp), "ops": ops}
     known = {
         "position": 0,
         "recording": None,
+        "stored_recording": more.get("recording"),
         "utterance_id": "u1",
         "language": "en",
         "spans": [],
@@ -37,25 +52,41 @@ def turn(speaker, start=None, end=None):
 
 
 def test_optional_and_forgiven_words_keep_the_sides_in_step():
-    assert [(p.op, p.said, p.written) for p in drawn("COFSDI", "a uh b c", "a noise x y")] == [
+    assert [(p.op, p.ref_text, p.hyp_text) for p in drawn("COFSDI", "a uh b c", "a noise x y")] == [
         ("C", "a uh", "a"), ("F", "", "noise"), ("S", "b", "x"), ("D", "c", ""), ("I", "", "y"),
     ]  # fmt: skip
 
 
 def test_a_word_goes_with_the_one_most_like_it_and_a_fused_word_is_one_phrase():
-    shown = [(p.op, p.said, p.written) for p in drawn("SD", "ka makɔnɔni", "makonɔni")]
+    shown = [(p.op, p.ref_text, p.hyp_text) for p in drawn("SD", "ka makɔnɔni", "makonɔni")]
     assert shown[-1][0::2] == ("S", "makonɔni")
     assert shown[-1][1].endswith("makɔnɔni")
-    assert [(p.op, p.said) for p in drawn("SD", "any one", "anyone")] == [("S", "any one")]
+    assert [(p.op, p.ref_text) for p in drawn("SD", "any one", "anyone")] == [("S", "any one")]
 
 
 def test_a_loop_shows_its_start_and_says_how_long_it_is():
     _, loop = drawn("C" + "I" * 5000, "a", "a " * 5001)
-    assert (len(loop.written.split()), loop.unshown) == (MOST_ADDED, 5000 - MOST_ADDED)
+    assert (len(loop.hyp_text.split()), loop.unshown) == (MOST_ADDED, 5000 - MOST_ADDED)
+
+
+class Shouting(NullTranslations):
+    def gettext(self, english):
+        return english.upper()
+
+    def ngettext(self, one, many, count):
+        return "{count} MORE"
+
+
+def test_the_words_in_a_drawn_line_follow_the_locale():
+    alignment = Alignment.of_text("a", "noise a" + " a" * 125, "FC" + "I" * 125)
+    line = html(direction_runs(alignment, "ltr", {2: "loop"}), Locale("xx", Shouting()))
+    assert 'title="OPPOSITE AN INAUDIBLE PASSAGE: NOT AN ERROR"' in line
+    assert 'title="LOOPS"' in line
+    assert 'lang="xx">4 MORE</i>' in line
 
 
 def test_chinese_is_shown_without_spaces_and_wrong_letters_are_marked():
-    assert drawn("CCCC", "你 好 ok 吗", "你 好 ok 吗")[0].said == "你好 ok 吗"
+    assert drawn("CCCC", "你 好 ok 吗", "你 好 ok 吗")[0].ref_text == "你好 ok 吗"
     assert drawn("S", "kuma", "koma")[0].letters == [("k", False), ("o", True), ("ma", False)]
 
 
@@ -83,14 +114,14 @@ def test_a_line_runs_in_its_languages_direction(text, language, script, directio
     ],
 )
 def test_raw_text_has_the_first_reading_and_no_markup(reference, shown):
-    assert first_reading(reference).split() == shown.split()
+    assert without_alternatives(reference).split() == shown.split()
 
 
 def test_a_long_call_shows_its_worst_passages_and_not_its_first():
     ops = "CCCCCCCCCS" * 500 + "SC" * 20 + "C" * 500
     shown = Quote(row(ops), None, ENGLISH).shown()
     assert 5020 in shown[0].words
-    assert 100 < sum(len(each.words) for each in shown) <= 250
+    assert 100 < sum(len(part.words) for part in shown) <= 250
 
 
 OPS = st.lists(st.tuples(st.sampled_from("CCCSDIFO"), st.integers(1, 150)), max_size=12).map(
@@ -103,29 +134,32 @@ OPS = st.lists(st.tuples(st.sampled_from("CCCSDIFO"), st.integers(1, 150)), max_
 def test_every_step_of_both_runs_is_in_exactly_one_passage(ops, earlier, shares):
     steps = [0, *sorted(int(share * len(ops)) for share in shares)]
     turns = [turn(f"s{at % 2}", at) for at in range(len(steps))]
-    now, before = Alignment(row(ops, turns=turns, turn_steps=steps)), Alignment(row(earlier))
-    found = passages(now, "ltr", before)
-    for whole, parts in ((now, found), (before, [each.before for each in found])):
-        assert "".join(each.ops for each in parts) == whole.ops
-        assert [token for each in parts for token in each.said] == whole.said
-        assert [token for each in parts for token in each.written] == whole.written
-    assert len({each.anchor for each in found}) == len(found)
-    assert not now.is_long or max(len(each.words) for each in found) <= 100
+    candidate, baseline = (
+        AlignedUtterance(row(ops, turns=turns, turn_steps=steps)),
+        AlignedUtterance(row(earlier)),
+    )
+    passages = passages_of(candidate, "ltr", baseline)
+    for whole, parts in ((candidate, passages), (baseline, [part.baseline for part in passages])):
+        assert "".join(part.alignment.ops for part in parts) == whole.alignment.ops
+        assert [token for part in parts for token in part.alignment.ref] == [*whole.alignment.ref]
+        assert [token for part in parts for token in part.alignment.hyp] == [*whole.alignment.hyp]
+    assert len({part.anchor for part in passages}) == len(passages)
+    assert not candidate.is_long or max(len(part.words) for part in passages) <= 100
 
 
 def test_the_baseline_is_cut_at_the_same_words_though_it_took_a_longer_reading():
-    now = row("C" * 400, turns=[turn("a"), turn("b")], turn_steps=[0, 390])
-    longer = row("C" * 402, ref_tokens=now["ref_tokens"].replace("r7 ", "twenty twenty one "))
-    last = Quote(now, longer, ENGLISH).passages[-1]
-    assert (last.speaker, last.said[0]) == ("b", "r390")
-    assert last.before.said == last.said
+    candidate = row("C" * 400, turns=[turn("a"), turn("b")], turn_steps=[0, 390])
+    longer = row("C" * 402, ref_tokens=candidate["ref_tokens"].replace("r7 ", "twenty twenty one "))
+    last = Quote(candidate, longer, ENGLISH).passages[-1]
+    assert (last.speaker, last.alignment.ref[0]) == ("b", "r390")
+    assert last.baseline.alignment.ref == last.alignment.ref
 
 
 def test_a_long_turn_is_cut_where_the_system_gives_a_time():
     timed = {"hypothesis_turns": [turn(None, at, at + 9) for at in range(0, 50, 10)]}
     timed["hypothesis_turn_steps"] = [0, 61, 122, 183, 244]
     quote = Quote(row("C" * 300, audio="call.wav", **timed), None, ENGLISH)
-    spans = [quote.span(each)[2:4] for each in quote.passages]
+    spans = [quote.audio_span(part)[2:4] for part in quote.passages]
     assert spans == [(0, 10), (10, 20), (20, 30), (30, 40), (40, 49)]
     turns = {"turns": [turn("a"), turn("b")], "turn_steps": [0, 280]}
     last = Quote(row("C" * 300, **timed, **turns), None, ENGLISH).passages[-1]
@@ -143,11 +177,11 @@ def test_a_long_turn_is_cut_where_the_system_gives_a_time():
 )
 def test_part_of_a_file_without_times_has_no_span_to_cut(columns):
     quote = Quote(row(**{"ops": "CS", "audio": "call.wav"} | columns), None, ENGLISH)
-    assert all(quote.span(each).untimed for each in quote.passages)
+    assert all(quote.audio_span(part).untimed for part in quote.passages)
 
 
 def test_the_strip_rises_where_the_errors_are():
     quote = Quote(row("C" * 900 + "SC" * 50), row("D" * 100 + "C" * 900), ENGLISH)
     bars = strip(quote.passages)
     assert [bar.height for bar in bars] == [0] * 45 + [50] * 5
-    assert [bar.before for bar in bars] == [100] * 5 + [0] * 45
+    assert [bar.baseline_height for bar in bars] == [100] * 5 + [0] * 45

@@ -8,6 +8,7 @@ from text.text_support import LENIENT, aligned
 from unicode_rbnf import RbnfEngine
 
 from typer_app.align.levenshtein import operations
+from typer_app.alignment import Alignment
 from typer_app.text.leniency import leniency_for, may_forgive
 from typer_app.text.resolve import resolve_normalizer
 
@@ -18,11 +19,11 @@ CASES = list(map(json.loads, LINES))
 def kinds(language, one, other, rules=None):
     """Why the two are the same, or None if an error is left."""
     rules = rules or LENIENT.rules(language)
-    said, written = rules.tokens(f"xa {one} xb"), rules.tokens(f"xa {other} xb")
-    parts = leniency_for(language, rules).in_utterance(said, written, operations(said, written))
+    ref, hyp = rules.tokens(f"xa {one} xb"), rules.tokens(f"xa {other} xb")
+    parts = leniency_for(language, rules).in_alignment(Alignment(ref, hyp, operations(ref, hyp)))
     for part in reversed(parts):
-        written[part.written_start : part.written_end] = said[part.said_start : part.said_end]
-    return {part.kind for part in parts} if said == written else None
+        hyp[part.hyp_start : part.hyp_end] = ref[part.ref_start : part.ref_end]
+    return {part.kind for part in parts} if ref == hyp else None
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -247,11 +248,11 @@ def test_two_numbers_are_forgiven_only_if_they_are_equal(language):
     draw, engine = random.Random(language), RbnfEngine.for_language(language)
     pairs, equal = [], []
     for numbers in (sorted(confusable(draw)) for _ in range(8)):
-        for said in numbers:
-            for written in numbers:
-                words = engine.format_number(written).text
-                pairs += [(f"xa {said} xb", f"xa {words} xb"), (words, str(said))]
-                equal += [said == written] * 2
+        for ref in numbers:
+            for hyp in numbers:
+                words = engine.format_number(hyp).text
+                pairs += [(f"xa {ref} xb", f"xa {words} xb"), (words, str(ref))]
+                equal += [ref == hyp] * 2
     is_forgiven = (aligned(pairs, language)["errors"] == 0).to_list()
     assert [pair for pair, a, b in zip(pairs, equal, is_forgiven, strict=True) if a != b] == []
 
@@ -286,8 +287,8 @@ def test_forgiving_never_adds_an_error_and_the_quick_filter_misses_nothing():
     assert lenient.select("ref_tokens", "words").equals(strict.select("ref_tokens", "words"))
     columns = ("ref_tokens", "hyp_tokens", "ops")
     passed_over = strict.filter(~may_forgive(*map(pl.col, columns))).select(columns)
-    for said, written, ops in passed_over.iter_rows():
-        assert leniency_for("und").in_utterance(said.split(), written.split(), ops) == []
+    for ref, hyp, ops in passed_over.iter_rows():
+        assert leniency_for("und").in_alignment(Alignment.of_text(ref, hyp, ops)) == []
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,28 @@
 """Forgive, among the errors that alignment leaves, those that are only a matter of writing."""
 
-from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import polars as pl
 
 from typer_app.align.levenshtein import operations
+from typer_app.alignment import Alignment
 from typer_app.text.leniency import Leniency, may_forgive, windows
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
 
 _COLUMNS = ("ref_tokens", "hyp_tokens", "ops")
+_REF, _HYP = 0, 1
+
+
+class _Rewritten(NamedTuple):
+    hyp_tokens: str
+    ops: str
+    sources: list[tuple[int, int]]  # for each new token, _REF or _HYP and its index there
 
 
 def forgiven(rows: pl.DataFrame, languages: pl.Series, normalizer: Normalizer) -> pl.DataFrame:
-    """Aligned rows, with the reference's form in place of each forgiven part of a hypothesis."""
+    """Put the reference's form in place of each part of a hypothesis that its rules forgive."""
     for language in languages.unique():
         if (rules := normalizer.rules(language)).is_lenient:
             rows = with_leniency(rows, languages == language, _leniency(rules))
@@ -27,48 +35,51 @@ def _leniency(rules: Rules) -> Leniency:
 
 
 def with_leniency(rows: pl.DataFrame, chosen: pl.Series, leniency: Leniency) -> pl.DataFrame:
+    """Rewrite the hypothesis and the operations of the chosen rows, where anything is forgiven."""
     suspects = rows.select(_COLUMNS).with_row_index().filter(chosen)
-    changes = [
-        (index, *change)
-        for index, ref, hyp, ops in suspects.filter(may_forgive(*map(pl.col, _COLUMNS))).iter_rows()
-        if (change := _rewritten(ref.split(), hyp.split(), ops, leniency))
-    ]
+    suspects = suspects.filter(may_forgive(*map(pl.col, _COLUMNS)))
+    changes = {
+        index: change
+        for index, ref, hyp, ops in suspects.iter_rows()
+        if (change := _rewritten(Alignment.of_text(ref, hyp, ops), leniency))
+    }
     if not changes:
         return rows
-    indexes, tokens, ops, sources = zip(*changes, strict=True)
+    tokens, ops, _ = zip(*changes.values(), strict=True)
     rows = rows.with_columns(
-        rows["hyp_tokens"].clone().scatter(indexes, tokens),
-        rows["ops"].clone().scatter(indexes, ops),
+        rows["hyp_tokens"].clone().scatter(list(changes), tokens),
+        rows["ops"].clone().scatter(list(changes), ops),
     )
     if "hyp_written" in rows and rows["hyp_written"].null_count() < rows.height:
-        raw = rows.select("ref_written", "hyp_written").rows()
-        written = [hyp for _, hyp in raw]
-        for index, own in zip(indexes, sources, strict=True):
-            written[index] = raw[index][1] and [raw[index][side][at] for side, at in own]
-        rows = rows.with_columns(hyp_written=pl.Series(written, dtype=pl.List(pl.String)))
+        raw_sides = rows.select("ref_written", "hyp_written").rows()
+        raw_hyps = [sides[_HYP] for sides in raw_sides]
+        for index, change in changes.items():
+            if raw_hyps[index]:
+                raw_hyps[index] = [raw_sides[index][side][at] for side, at in change.sources]
+        rows = rows.with_columns(hyp_written=pl.Series(raw_hyps, dtype=pl.List(pl.String)))
     return rows
 
 
-def _rewritten(
-    said: Sequence[str], written: Sequence[str], ops: str, leniency: Leniency
-) -> tuple[str, str, list[tuple[int, int]]] | None:
-    """The new tokens and operations, and each token's side (0 is the reference) and index."""
+def _rewritten(alignment: Alignment, leniency: Leniency) -> _Rewritten | None:
+    """Rewrite one hypothesis, or give None if nothing in it is forgiven."""
+    ref, hyp, ops = alignment.ref, alignment.hyp, alignment.ops
     changes = [
-        (window, found)
-        for window in windows(ops)
-        if (found := leniency.in_stretch(said[window.said], written[window.written]))
+        (window, parts)
+        for window in windows(alignment)
+        if (parts := leniency.in_stretch(ref[window.ref], hyp[window.hyp]))
     ]
     if not changes:
         return None
-    sides = (said, written)
-    sources = [(1, at) for at in range(len(written))]
-    for window, found in reversed(changes):
-        part, first = sources[window.written], window.said.start
-        for said_start, said_end, written_start, written_end, _ in reversed(found):
-            part[written_start:written_end] = [
-                (0, first + at) for at in range(said_start, said_end)
+    sides = (ref, hyp)
+    sources = [(_HYP, at) for at in range(len(hyp))]
+    # From the end, so that a change moves nothing that is still to be changed.
+    for window, parts in reversed(changes):
+        in_window = sources[window.hyp]
+        for part in reversed(parts):
+            in_window[part.hyp_start : part.hyp_end] = [
+                (_REF, window.ref.start + at) for at in range(part.ref_start, part.ref_end)
             ]
-        sources[window.written] = part
-        again = operations(said[window.said], [sides[side][at] for side, at in part])
-        ops = ops[: window.steps.start] + again + ops[window.steps.stop :]
-    return " ".join(sides[side][at] for side, at in sources), ops, sources
+        sources[window.hyp] = in_window
+        new_ops = operations(ref[window.ref], [sides[side][at] for side, at in in_window])
+        ops = ops[: window.steps.start] + new_ops + ops[window.steps.stop :]
+    return _Rewritten(" ".join(sides[side][at] for side, at in sources), ops, sources)

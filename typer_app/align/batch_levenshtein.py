@@ -1,4 +1,9 @@
-"""The fast path: many pairs of plain token strings, aligned by rapidfuzz."""
+"""Fast path: align many pairs of plain transcripts with rapidfuzz.
+
+Slow twin: `utterance.align_utterance`, which builds a lattice for each side.
+Gain: to be measured.
+Held equal by `test_plain_text_aligns_in_a_batch_as_it_does_alone`.
+"""
 
 from array import array
 from collections.abc import Callable, Sequence
@@ -18,24 +23,25 @@ pl.Series(np.zeros(1))
 def align_words(
     references: pl.Series, hypotheses: pl.Series, align: Callable[[Words, Words], str]
 ) -> pl.Series:
-    """The operations of each pair."""
+    """Give the operations of each pair. `align` is called only where the two sides differ."""
     differ = (references != hypotheses).arg_true()
     hashed = _hashed(pl.concat([references[differ], hypotheses[differ]]))
-    found = list(map(align, hashed[: len(differ)], hashed[len(differ) :]))
+    ops = list(map(align, hashed[: len(differ)], hashed[len(differ) :]))
     words = references.str.count_matches(" ", literal=True) + (references != "")
     all_correct = pl.select(pl.repeat("", len(words)).str.pad_end(pl.lit(words), "C")).to_series()
-    return all_correct.scatter(differ, pl.Series(found, dtype=pl.String))
+    return all_correct.scatter(differ, pl.Series(ops, dtype=pl.String))
 
 
 def distances(
     references: Sequence[Sequence[str]], hypotheses: Sequence[Sequence[str]]
 ) -> pl.Series:
-    found = cpdist(references, hypotheses, scorer=Levenshtein.distance, score_hint=BAND_HINT)
-    return pl.Series(found, dtype=pl.Int32)
+    """Count the edits between each pair."""
+    edits = cpdist(references, hypotheses, scorer=Levenshtein.distance, score_hint=BAND_HINT)
+    return pl.Series(edits, dtype=pl.Int32)
 
 
 def _hashed(texts: pl.Series) -> list[Words]:
-    """Rapidfuzz compares words by 64-bit hashes, which Polars makes several times faster."""
+    """Hash the words for rapidfuzz, which Polars does several times faster than rapidfuzz."""
     words = texts.replace("", None).str.split(" ")
     hashes = array("Q", words.drop_nulls().explode().hash().to_numpy().tobytes())
     ends = np.cumsum(words.list.len().fill_null(0).to_numpy()).tolist()

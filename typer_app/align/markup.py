@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from typer_app.errors import ScorecardError
+from typer_app.text.tracing import CharacterRange
 
 MAX_NESTING = 20
 # Polars reads these two as well, to pick out the utterances that need parsing.
@@ -18,6 +19,8 @@ _NOTHING_OR_OPTIONAL = re.compile(rf"(?<!\S)@(?!\S)|(?<!\w){OPTIONAL_WORD}(?!\w)
 
 
 class MarkupPart(NamedTuple):
+    """A brace or slash of a group, an optional word, an @, or the text between them."""
+
     kind: Literal["text", "optional", "nothing", "{", "/", "}"]
     offset: int
     text: str = ""
@@ -33,7 +36,7 @@ def naming(place: str) -> Iterator[None]:
 
 
 def pieces(text: str, optional_words: bool) -> Iterator[MarkupPart]:
-    """The transcript from left to right. Braces come in pairs, with a slash between."""
+    """Read a transcript from left to right. Braces come in pairs, with a slash between."""
     depth = start = 0
     for mark in _group_marks(text):
         yield from _between_marks(text[start:mark], start, depth > 0, optional_words)
@@ -55,31 +58,58 @@ def pieces(text: str, optional_words: bool) -> Iterator[MarkupPart]:
     yield from _between_marks(text[start:], start, False, optional_words)
 
 
-def as_read(text: str, offsets: Sequence[int]) -> str:
-    """The text without the markup of its groups, and without the branches that hold no offset."""
+def first_reading(text: str) -> tuple[str, list[CharacterRange]]:
+    """Blank out the markup and all later alternatives, and find where the outermost groups stand.
+
+    Every character that is kept also keeps its offset.
+    """
+    if "{" not in text:
+        return text, []
+    kept = [" "] * len(text)
+    groups: list[CharacterRange] = []
+    is_past_first: list[bool] = []  # for each open group
+    group_start = 0
+    for part in pieces(text, optional_words=False):
+        if part.kind == "{":
+            if not is_past_first:
+                group_start = part.offset
+            is_past_first.append(False)
+        elif part.kind == "/":
+            is_past_first[-1] = True
+        elif part.kind == "}":
+            is_past_first.pop()
+            if not is_past_first:
+                groups.append((group_start, part.offset + 1))
+        elif not any(is_past_first):
+            kept[part.offset : part.offset + len(part.text)] = part.text
+    return "".join(kept), groups
+
+
+def chosen_reading(text: str, offsets: Sequence[int]) -> str:
+    """Give the reading whose tokens start at these offsets, without the markup of its groups."""
     offsets = sorted(offsets)
     kept = []
     depth = 0
-    for kind, start, written in pieces(text, optional_words=False):
+    for kind, start, raw in pieces(text, optional_words=False):
         depth += (kind == "{") - (kind == "}")
-        if not depth or bisect_left(offsets, start) < bisect_left(offsets, start + len(written)):
-            kept.append(written)
+        if not depth or bisect_left(offsets, start) < bisect_left(offsets, start + len(raw)):
+            kept.append(raw)
     return " ".join(kept)
 
 
 def _group_marks(text: str) -> list[int]:
-    """Where the braces and slashes of groups are. All others are text."""
+    """Find the braces and slashes of groups. All others are text."""
     marks = []
     unclosed: list[list[int]] = []  # each an opening brace, then its slashes
-    for found in _MARK.finditer(text):
-        at = found.start()
+    for mark in _MARK.finditer(text):
+        at = mark.start()
         # In a group that sets its braces apart, one that touches a word is a Buckwalter letter.
         spaced = bool(unclosed) and _is_space(text, unclosed[-1][0] + 1)
-        if found[0] == "{" and (_is_space(text, at + 1) or not spaced):
+        if mark[0] == "{" and (_is_space(text, at + 1) or not spaced):
             unclosed.append([at])
-        elif found[0] == "/" and unclosed:
+        elif mark[0] == "/" and unclosed:
             unclosed[-1].append(at)
-        elif found[0] == "}" and unclosed and (_is_space(text, at - 1) or not spaced):
+        elif mark[0] == "}" and unclosed and (_is_space(text, at - 1) or not spaced):
             group = unclosed.pop()
             if len(group) > 1:
                 marks += [*group, at]
@@ -99,12 +129,14 @@ def _is_space(text: str, at: int) -> bool:
 def _between_marks(
     text: str, offset: int, in_group: bool, optional_words: bool
 ) -> Iterator[MarkupPart]:
+    """Cut text without braces or slashes at its optional words, and at each @ in a group."""
     start = 0
     if optional_words or "@" in text:
-        for found in _NOTHING_OR_OPTIONAL.finditer(text):
-            if optional_words if found[1] else in_group:
-                yield MarkupPart("text", offset + start, text[start : found.start()])
-                kind: Literal["optional", "nothing"] = "optional" if found[1] else "nothing"
-                yield MarkupPart(kind, offset + found.start(), found[1] or "")
-                start = found.end()
+        for match in _NOTHING_OR_OPTIONAL.finditer(text):
+            is_markup = optional_words if match[1] else in_group
+            if is_markup:
+                yield MarkupPart("text", offset + start, text[start : match.start()])
+                kind: Literal["optional", "nothing"] = "optional" if match[1] else "nothing"
+                yield MarkupPart(kind, offset + match.start(), match[1] or "")
+                start = match.end()
     yield MarkupPart("text", offset + start, text[start:])

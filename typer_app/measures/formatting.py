@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 import regex
 
-from typer_app.align.markup import as_read
+from typer_app.align.markup import chosen_reading
 from typer_app.measures.base import AlignedRun, Measure
 from typer_app.text.rules import Rules
 from typer_app.text.tracing import trace_tokens
@@ -64,7 +64,7 @@ def _tallies(row: Mapping[str, Any], rules: Rules) -> Iterator[Tally]:
     """Marks are compared between two paired words, whatever was dropped or added there."""
     reference, hypothesis = row["reference"], row["hypothesis"]
     if row["ref_offsets"] is not None:
-        reference = as_read(reference, row["ref_offsets"])
+        reference = chosen_reading(reference, row["ref_offsets"])
     if row["hyp_written"] is not None and "{" in hypothesis:
         hypothesis = " ".join(row["hyp_written"])
     said, said_gaps = _words_and_gaps(reference, row["ref_tokens"], rules)

@@ -1,4 +1,7 @@
-"""A piece of an alignment as it is drawn: phrases, in runs of one writing direction."""
+"""Draw a piece of an alignment: phrases, in runs of one writing direction.
+
+The HTML is built here because a template took a quarter of the whole build for it.
+"""
 
 import re
 import unicodedata
@@ -13,22 +16,28 @@ from markupsafe import Markup
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.align import markup
+from typer_app.alignment import Alignment
 from typer_app.errors import ScorecardError
-from typer_app.measures.causes.kinds import CAUSE_LABELS
-from typer_app.measures.causes.word_pairs import WordPair, likeliest_pairs, phrase
-from typer_app.text.letters import UNSPACED
+from typer_app.measures.causes.word_pairs import likeliest_pairs, phrase
+from typer_app.messages import Locale, Text, message, plural
+from typer_app.report.cause_labels import CAUSE_LABELS
 from typer_app.text.scripts import RIGHT_TO_LEFT
-from typer_app.wording import counted, shortened
+from typer_app.unspaced import UNSPACED
+from typer_app.wording import shortened
 
 MOST_ADDED = 120  # words in a row; a system that loops writes thousands
 _LONGEST_TOKEN = 80
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _GRAPHEME = regex.compile(r"\X")
 _DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
+_CORRECT_OR_NOT = re.compile("C+|[^C]+")
+_FORGIVEN_TITLE = message("Opposite an inaudible passage: not an error")
 
 
 @dataclass
 class DrawnWords:
+    """Words that are drawn as one phrase, because they share an operation and a cause."""
+
     op: str  # C, S, D, I or F (forgiven)
     direction: str
     cause: str | None
@@ -36,28 +45,36 @@ class DrawnWords:
     hyp: list[str] = field(default_factory=list)
 
     @property
-    def said(self) -> str:
+    def ref_text(self) -> str:
         return _joined(self.ref)
 
     @property
-    def written(self) -> str:
+    def hyp_text(self) -> str:
         return _joined(self.hyp[: len(self.hyp) - self.unshown])
+
+    # OLD NAMES
+    said = property(lambda self: self.ref_text)
+    written = property(lambda self: self.hyp_text)
 
     @property
     def unshown(self) -> int:
+        """Count the added words that are too many to draw."""
         return max(0, len(self.hyp) - MOST_ADDED) if self.op in "IF" else 0
 
     @property
     def letters(self) -> list[tuple[str, bool]]:
-        """What was written, with the wrong letters flagged where most are right."""
-        said, written = map(_graphemes, (self.said, self.written))
-        if Levenshtein.normalized_similarity(said, written) < 0.6:
-            return [(self.written, False)]
+        """Cut the hypothesis into letters, with the wrong ones flagged where most are right."""
+        ref, hyp = map(_graphemes, (self.ref_text, self.hyp_text))
+        if Levenshtein.normalized_similarity(ref, hyp) < 0.6:
+            return [(self.hyp_text, False)]
         return [
-            ("".join(written[block.dest_start : block.dest_end]), block.tag != "equal")
-            for block in Levenshtein.opcodes(said, written)
+            ("".join(hyp[block.dest_start : block.dest_end]), block.tag != "equal")
+            for block in Levenshtein.opcodes(ref, hyp)
             if block.tag != "delete"
         ]
+
+
+DirectionRun = tuple[str, list[DrawnWords]]  # ltr or rtl, and the phrases that run that way
 
 
 @lru_cache(maxsize=1 << 16)
@@ -65,15 +82,15 @@ def _graphemes(text: str) -> list[str]:
     return _GRAPHEME.findall(text)
 
 
-def runs(
-    ops: str, said: Sequence[str], written: Sequence[str], direction: str, causes: Mapping[int, str]
-) -> list[tuple[str, list[DrawnWords]]]:
-    """`causes` are by step, from 0."""
+def direction_runs(
+    alignment: Alignment, direction: str, causes: Mapping[int, str]
+) -> list[DirectionRun]:
+    """Group the steps into phrases, and the phrases by direction. `causes` are by step, from 0."""
     phrases: list[DrawnWords] = []
     step = 0
-    for pair in _pairs(ops, said, written):
+    for pair in _pairs(alignment):
         op = "S" if "S" in pair.ops else pair.ops[0].replace("O", "C")
-        first = pair.said[0] if pair.said else ""
+        first = pair.ref[0] if pair.ref else ""
         # Numbers and added words go with the word before them, so the reference keeps its order.
         direction = _direction(first) or direction
         kind = (op, direction, causes.get(step))
@@ -81,85 +98,85 @@ def runs(
         is_word_for_word = op == "S" and not _UNSPACED.match(first)
         if is_word_for_word or not last or (last.op, last.direction, last.cause) != kind:
             phrases.append(DrawnWords(*kind))
-        phrases[-1].ref += pair.said
-        phrases[-1].hyp += pair.written
+        phrases[-1].ref += pair.ref
+        phrases[-1].hyp += pair.hyp
         step += len(pair.ops)
-    return [(way, list(run)) for way, run in groupby(phrases, lambda each: each.direction)]
+    return [(way, list(run)) for way, run in groupby(phrases, lambda words: words.direction)]
 
 
-def html(drawn: Sequence[tuple[str, list[DrawnWords]]]) -> Markup:
-    """The reference runs along the line; what the system wrote sits under it.
+def html(runs: Sequence[DirectionRun], locale: Locale) -> Markup:
+    """Draw the reference along the line, with the hypothesis under it where the two differ."""
+    line = ""
+    for direction, phrases in runs:
+        inner = " ".join(_phrase_html(words, locale) for words in phrases)
+        line += f'<span dir="{direction}">{inner}</span> '
+    return Markup(line.replace("\n", "&#10;").replace("\r", "&#13;"))
 
-    A template would take a quarter of the whole build for this.
-    """
-    spans = (f'<span dir="{way}">{" ".join(map(_html, run))}</span> ' for way, run in drawn)
-    return Markup("".join(spans).replace("\n", "&#10;").replace("\r", "&#13;"))
 
-
-def _html(shown: DrawnWords) -> str:
-    if shown.op == "C":
-        return escape(shown.said)
-    if shown.op == "D":
-        inner = f"<del>{escape(shown.said)}</del>"
-    elif shown.op == "S":
-        letters = (
-            f"<mark>{escape(x)}</mark>" if wrong else escape(x) for x, wrong in shown.letters
-        )
-        inner = f"<del>{escape(shown.said)}</del> <ins>{''.join(letters)}</ins>"
+def _phrase_html(words: DrawnWords, locale: Locale) -> str:
+    if words.op == "C":
+        return escape(words.ref_text)
+    if words.op == "F":
+        title = _title(_FORGIVEN_TITLE, locale)
+        return f'<i{title} dir="auto">[{escape(words.hyp_text)}]</i>{_unshown_html(words, locale)}'
+    if words.op == "D":
+        inner = f"<del>{escape(words.ref_text)}</del>"
+    elif words.op == "I":
+        inner = f'<ins dir="auto">{escape(words.hyp_text)}</ins>'
     else:
-        inner = escape(shown.written)
-    more = ""
-    if shown.unshown:
-        more = f' <i dir="ltr" lang="en">and {counted(shown.unshown, "more word")}</i>'
-    if shown.op == "F":
-        return (
-            f'<i title="Opposite an inaudible passage: not an error" dir="auto">[{inner}]</i>{more}'
+        letters = "".join(
+            f"<mark>{escape(text)}</mark>" if is_wrong else escape(text)
+            for text, is_wrong in words.letters
         )
-    inner = f'<ins dir="auto">{inner}</ins>' if shown.op == "I" else inner
-    title = f' title="{CAUSE_LABELS[shown.cause]}"' if shown.cause else ""
-    return f'<span class="{shown.op}"{title}>{inner}</span>{more}'
+        inner = f"<del>{escape(words.ref_text)}</del> <ins>{letters}</ins>"
+    title = _title(CAUSE_LABELS[words.cause], locale) if words.cause else ""
+    return f'<span class="{words.op}"{title}>{inner}</span>{_unshown_html(words, locale)}'
 
 
-def _pairs(ops: str, said: Sequence[str], written: Sequence[str]) -> Iterator[WordPair]:
-    """Correct words in one direction come as one pair, as they need no look one by one."""
-    i = j = 0
-    for run in re.findall("C+|[^C]+", ops):
-        refs = tuple(said[i : i + len(run) - run.count("I") - run.count("F")])
-        hyps = tuple(written[j : j + len(run) - run.count("D") - run.count("O")])
-        if run[0] == "C" and len(set(map(_direction, refs))) == 1:
-            yield WordPair(run, refs, hyps)
+@lru_cache(maxsize=256)
+def _title(label: Text, locale: Locale) -> str:
+    return f' title="{escape(label.in_locale(locale))}"'
+
+
+def _unshown_html(words: DrawnWords, locale: Locale) -> str:
+    if not words.unshown:
+        return ""
+    more = plural("and {count} more word", "and {count} more words", words.unshown)
+    return f' <i dir="auto" lang="{locale.tag}">{escape(more.in_locale(locale))}</i>'
+
+
+def _pairs(alignment: Alignment) -> Iterator[Alignment]:
+    """Pair the words up. Correct words in one direction are one pair, which is quicker to draw."""
+    for part in alignment.parts(_CORRECT_OR_NOT):
+        if part.ops[0] == "C" and len(set(map(_direction, part.ref))) == 1:
+            yield part
         else:
-            yield from likeliest_pairs(run, refs, hyps)
-        i, j = i + len(refs), j + len(hyps)
+            yield from likeliest_pairs(part)
 
 
 def direction_of(tokens: str, language: str, script: str) -> str:
-    """A Darija sentence runs right to left even when it opens with three French words."""
-    found = list(filter(None, map(_direction, tokens[:2000].split())))
+    """Choose a line's direction. Darija runs right to left even after three French words."""
+    directions = list(filter(None, map(_direction, tokens[:2000].split())))
     is_expected = script in RIGHT_TO_LEFT or "+" in language
-    return "rtl" if found.count("rtl") > (0 if is_expected else len(found) / 2) else "ltr"
+    return "rtl" if directions.count("rtl") > (0 if is_expected else len(directions) / 2) else "ltr"
 
 
-def first_reading(reference: str) -> str:
-    """Without the markup of alternatives: of { 2020 / twenty twenty }, the first."""
+def without_alternatives(reference: str) -> str:
+    """Write a reference for a reader: { 2020 / twenty twenty } becomes 2020."""
     try:
-        parts = list(markup.pieces(reference, optional_words=False))
+        blanked, groups = markup.first_reading(reference)
     except ScorecardError:  # another tool aligned it, and took the braces for text
         return reference
-    groups = [[""]]  # the readings of each open group, inside the whole text
-    for part in parts:
-        if part.kind == "{":
-            groups.append([""])
-        elif part.kind == "/":
-            groups[-1].append("")
-        else:
-            text = groups.pop()[0].strip() if part.kind == "}" else part.text
-            groups[-1][-1] += text
-    return groups[0][0]
+    pieces, done = [], 0
+    for start, end in groups:
+        pieces += [blanked[done:start], " ".join(blanked[start:end].split())]
+        done = end
+    return "".join([*pieces, blanked[done:]])
 
 
 @lru_cache(maxsize=1 << 16)
 def _direction(token: str) -> str | None:
+    """Find the direction of a token's first letter. A number has none."""
     kinds = map(unicodedata.bidirectional, token)
     return next((_DIRECTIONS[kind] for kind in kinds if kind in _DIRECTIONS), None)
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 
-from typer_app.measures.causes.kinds import CAUSE_LABELS, CAUSE_MEANINGS
 from typer_app.measures.causes.word_pairs import phrase
+from typer_app.messages import message
 from typer_app.publish import alignment_html
 from typer_app.publish.clips import AudioSpan
 from typer_app.publish.context import Source
-from typer_app.publish.passages import LONG, Alignment, Passage, holding, passages
+from typer_app.publish.passages import LONG, AlignedUtterance, Passage, passage_holding, passages_of
 from typer_app.publish.strips import strip
+from typer_app.report.cause_labels import CAUSE_LABELS, CAUSE_MEANINGS
 from typer_app.report.scorecard import Scorecard
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
@@ -22,12 +23,14 @@ from typer_app.store.queries.utterances import Utterance
 from typer_app.store.query import QueryResult
 from typer_app.wording import shortened
 
-EXAMPLES = 20  # a language
+EXAMPLES = 20  # for each language
 _CHANNELS = {name: at for names in ("123456", "ABCDEF") for at, name in enumerate(names)}
 
 
 @dataclass(frozen=True)
 class Quote:
+    """An utterance that a page shows, beside the baseline's where there is one."""
+
     row: Utterance
     baseline: Utterance | None
     language: LanguageScores
@@ -41,11 +44,12 @@ class Quote:
         return self.row[queries.ERRORS[self.metric]]
 
     @property
-    def errors_before(self) -> int | None:
+    def baseline_errors(self) -> int | None:
         return None if self.baseline is None else self.baseline[queries.ERRORS[self.metric]]
 
     @property
     def call(self) -> str:
+        """Name the recording that it is part of, or else the utterance itself."""
         return self.row["recording"] or self.row["utterance_id"]
 
     @cached_property
@@ -54,49 +58,53 @@ class Quote:
         direction = alignment_html.direction_of(
             tokens, self.row["language"], self.language["script"]
         )
-        earlier = Alignment(self.baseline) if self.baseline else None
-        return passages(Alignment(self.row), direction, earlier)
+        baseline = AlignedUtterance(self.baseline) if self.baseline else None
+        return passages_of(AlignedUtterance(self.row), direction, baseline)
 
     @property
     def is_long(self) -> bool:
-        return self.passages[0].alignment.is_long
+        return self.passages[0].utterance.is_long
 
     def shown(self, *, by_change: bool = False) -> list[Passage]:
-        """All of a short utterance. Of a long one, the passages that are worst or changed most."""
+        """Choose all of a short utterance, or a long one's worst or most changed passages."""
         if not self.is_long:
             return self.passages
         measure = Passage.change if by_change else Passage.errors
-        weighed = [(abs(measure(each, self.metric) or 0), each) for each in self.passages]
+        weighed = [(abs(measure(passage, self.metric) or 0), passage) for passage in self.passages]
         weighed.sort(key=lambda pair: -pair[0])
-        found, words = [weighed[0][1]], len(weighed[0][1].words)
+        shown, words = [weighed[0][1]], len(weighed[0][1].words)
         for weight, passage in weighed[1:]:
             words += len(passage.words)
             if not weight or words > LONG:
                 break
-            found.append(passage)
-        return found
+            shown.append(passage)
+        return shown
 
     @property
     def raw_reference(self) -> str:
-        text = alignment_html.first_reading(self.row["scored_reference"])
+        text = alignment_html.without_alternatives(self.row["scored_reference"])
         return shortened(text, queries.RAW_CHARACTERS)
 
     @property
     def _has_its_own_file(self) -> bool:
-        """A segment may be all that is left of its recording, after `forget`."""
+        """Tell whether its audio holds nothing else.
+
+        After `forget`, a segment may be all that is left of a longer recording.
+        """
         row = self.row
         recording = PurePath(row["stored_recording"] or "")
         is_of_recording = PurePath(row["audio"] or "").stem == recording.stem
         is_segment = is_of_recording and row["recording"] != row["utterance_id"]
         return not (row["shares_audio"] or is_segment)
 
-    def span(self, passage: Passage) -> AudioSpan | None:
-        """A short utterance has one clip, which goes with its first passage."""
+    def audio_span(self, passage: Passage) -> AudioSpan | None:
+        """Find a passage's audio. A short utterance has one clip, with its first passage."""
         row = self.row
         if not row["audio"] or (not self.is_long and passage is not self.passages[0]):
             return None
         file = AudioSpan(row["audio"], _CHANNELS.get((row["channel"] or "").upper()))
-        start, end = passage.start, passage.end if self.is_long else self.passages[-1].end
+        start = passage.start
+        end = passage.end if self.is_long else self.passages[-1].end
         if not self.is_long:
             if row["start"] is None and row["end"] is None and self._has_its_own_file:
                 return file._replace(end=row["duration"])
@@ -108,23 +116,28 @@ class Quote:
             return file._replace(untimed=passage.anchor)
         return file._replace(start=start, end=end)
 
+    # OLD NAMES
+    span = audio_span
+    errors_before = baseline_errors
+
 
 def examples(source: Source, scoring: Scoring) -> dict[str, list[Utterance]]:
-    """The utterances that may be quoted, by language."""
+    """Read the utterances that may be quoted, by language."""
     if source.is_private:
         return {}
     positions = None
     if source.settings.site.transcripts == "examples":
         positions = queries.worst_positions(source.store, scoring.scoring_id, EXAMPLES)
-    found = defaultdict(list)
+    by_language = defaultdict(list)
     for row in utterances_at(source.store, scoring, positions).values():
-        found[row["language"]].append(row)
-    return found
+        by_language[row["language"]].append(row)
+    return by_language
 
 
 def utterances_at(
     store: Store, scoring: Scoring, positions: queries.Positions
 ) -> dict[int, Utterance]:
+    """Read the utterances at these positions, or all of them for None, by position."""
     if positions is not None and not positions:
         return {}
     rows = queries.utterances(store, scoring.scoring_id, scoring.run_id, positions)
@@ -132,35 +145,38 @@ def utterances_at(
 
 
 def quotes_of(
-    card: Scorecard, rows: Iterable[Utterance], before: dict[int, Utterance]
+    card: Scorecard, rows: Iterable[Utterance], baseline_rows: dict[int, Utterance]
 ) -> list[Quote]:
     languages = {row["language"]: row for row in card.languages}
-    return [Quote(row, before.get(row["position"]), languages[row["language"]]) for row in rows]
+    return [
+        Quote(row, baseline_rows.get(row["position"]), languages[row["language"]]) for row in rows
+    ]
 
 
 def listing(scoring: Scoring, quotes: Sequence[Quote]) -> QueryResult:
-    """A table whose rows each hold their `quote`."""
-    return queries.listing(scoring.scoring_id, [each.row | {"quote": each} for each in quotes])
+    """Make a table whose rows each hold their `quote`."""
+    return queries.listing(scoring.scoring_id, [quote.row | {"quote": quote} for quote in quotes])
 
 
 def aligned(
-    card: Scorecard, rows: Sequence[Utterance], before: dict[int, Utterance]
+    card: Scorecard, rows: Sequence[Utterance], baseline_rows: dict[int, Utterance]
 ) -> QueryResult:
-    """The table of these utterances, beside the baseline's where there is one."""
-    return listing(card.scoring, quotes_of(card, rows, before))
+    """Make the table of these utterances, beside the baseline's where there is one."""
+    return listing(card.scoring, quotes_of(card, rows, baseline_rows))
 
 
 def with_quotes(result: QueryResult, quotes: dict[int, Quote]) -> QueryResult:
+    """Give each row of a table the `quote` at its position."""
     return replace(result, rows=[row | {"quote": quotes[row["position"]]} for row in result.rows])
 
 
 def place(passage: Passage) -> str:
-    """Where in its call a passage starts."""
+    """Say where in its call a passage starts."""
     if passage.start is not None:
         return _clock(passage.start)
     if passage.after is not None:
-        return f"after {_clock(passage.after)}"
-    return f"word {passage.words.start + 1:,}"
+        return message("after {time}", time=_clock(passage.after))
+    return message("word {number}", number=passage.words.start + 1)
 
 
 def _clock(seconds: float) -> str:
@@ -173,7 +189,7 @@ TEMPLATE_HELPERS = {
     "phrase": phrase,
     "place_of": place,
     "strip_of": strip,
-    "passage_holding": holding,
+    "passage_holding": passage_holding,
     "cause_labels": CAUSE_LABELS,
     "cause_meanings": CAUSE_MEANINGS,
 }

@@ -1,4 +1,4 @@
-"""Which errors are only another way to write what was said."""
+"""Find the errors that are only another way to write the reference."""
 
 import re
 from collections import defaultdict
@@ -11,8 +11,8 @@ import polars as pl
 import regex
 from rapidfuzz.distance import Levenshtein
 
+from typer_app.alignment import Alignment, Region
 from typer_app.languages import NOT_STATED, base_languages
-from typer_app.text.letters import UNSPACED
 from typer_app.text.numbers.amounts import Amounts
 from typer_app.text.numbers.digits import convention_of, number_languages
 from typer_app.text.numbers.match_forms import (
@@ -25,8 +25,9 @@ from typer_app.text.numbers.spoken_forms import OPEN, Habits, Speech, habits_of
 from typer_app.text.rules import Rules
 from typer_app.text.settings import FORGIVING, Choices
 from typer_app.text.spelling_variants import are_variants, simplified, without_yo
+from typer_app.unspaced import UNSPACED
 
-Kind = Literal["number_format", "word_boundary", "spelling_variant"]
+ForgivenKind = Literal["number_format", "word_boundary", "spelling_variant"]
 Tokens = Sequence[str]
 
 # Errors with the correct tokens between and beside them, as "$7.1 million" against "7.1 million
@@ -52,57 +53,52 @@ _LIKE_STANDARD = Choices(
 class Forgiven(NamedTuple):
     """Tokens of the reference, and the tokens of the hypothesis that say the same."""
 
-    said_start: int
-    said_end: int
-    written_start: int
-    written_end: int
-    kind: Kind
+    ref_start: int
+    ref_end: int
+    hyp_start: int
+    hyp_end: int
+    kind: ForgivenKind
 
-
-class Window(NamedTuple):
-    """Some steps of an alignment, and the tokens that they take from either side."""
-
-    steps: slice
-    said: slice
-    written: slice
+    def shifted(self, ref_by: int, hyp_by: int) -> "Forgiven":
+        """Move it by so many tokens on each side, to count from another start."""
+        return Forgiven(
+            self.ref_start + ref_by,
+            self.ref_end + ref_by,
+            self.hyp_start + hyp_by,
+            self.hyp_end + hyp_by,
+            self.kind,
+        )
 
 
 class _Chain(NamedTuple):
+    """Matches that follow one another without overlapping."""
+
     errors: int  # that are left before the end of its last part
     tokens: int  # that it forgives
     parts: list[Forgiven]
 
 
-def may_forgive(said: pl.Expr, written: pl.Expr, ops: pl.Expr) -> pl.Expr:
-    """False where there is certainly nothing to forgive. Tokens are joined by spaces."""
+def may_forgive(ref: pl.Expr, hyp: pl.Expr, ops: pl.Expr) -> pl.Expr:
+    """Rule out the rows that certainly have nothing to forgive. Tokens are joined by spaces."""
     signs = r"[\d\p{Han}ё\u0308\u200c-]"
-    has_signs = said.str.contains(signs) | written.str.contains(signs)
+    has_signs = ref.str.contains(signs) | hyp.str.contains(signs)
     return ops.str.contains("S[SDI]|[DI]S") | (has_signs & ops.str.contains("[SDI]"))
 
 
-def windows(ops: str) -> Iterator[Window]:
-    said = written = done = 0
-    for found in _WINDOW.finditer(ops):
-        said_start, written_start = _advanced(said, written, ops[done : found.start()])
-        said, written = _advanced(said_start, written_start, found[0])
-        done = found.end()
-        yield Window(slice(*found.span()), slice(said_start, said), slice(written_start, written))
-
-
-def _advanced(said: int, written: int, ops: str) -> tuple[int, int]:
-    only_written, only_said = ops.count("I") + ops.count("F"), ops.count("D") + ops.count("O")
-    return said + len(ops) - only_written, written + len(ops) - only_said
+def windows(alignment: Alignment) -> Iterator[Region]:
+    """Find the regions that are judged as one: errors, with the correct tokens close to them."""
+    return alignment.regions(_WINDOW)
 
 
 @lru_cache(maxsize=256)
 def leniency_for(language: str, rules: Rules | None = None) -> "Leniency":
-    """All that `lenient` forgives, whatever the rules themselves do."""
+    """Make a leniency that forgives all that `lenient` does, whatever the rules themselves do."""
     choices = rules.choices if rules else _LIKE_STANDARD
     return Leniency(choices.model_copy(update=dict.fromkeys(FORGIVING, True)), language)
 
 
 class Leniency:
-    """What one language's choices forgive."""
+    """Finds what one language's choices forgive."""
 
     def __init__(self, choices: Choices, language: str, *, cldr_only: bool = False) -> None:
         self._choices, self._language, self._cldr_only = choices, language, cldr_only
@@ -113,40 +109,48 @@ class Leniency:
         # Several systems make the same errors, and causes and advice ask about the same ones.
         self._chain = lru_cache(maxsize=10_000)(self._best_matches)
 
-    def in_utterance(self, said: Tokens, written: Tokens, ops: str) -> list[Forgiven]:
-        found = []
-        for _, own, other in windows(ops):
-            for a, b, c, d, kind in self.in_stretch(said[own], written[other]):
-                i, j = own.start, other.start
-                found.append(Forgiven(i + a, i + b, j + c, j + d, kind))
-        return found
+    def in_alignment(self, alignment: Alignment) -> list[Forgiven]:
+        """Find all that is forgiven in an utterance, in order."""
+        return [
+            part.shifted(window.ref.start, window.hyp.start)
+            for window in windows(alignment)
+            for part in self.in_stretch(alignment.ref[window.ref], alignment.hyp[window.hyp])
+        ]
 
-    def in_stretch(self, said: Tokens, written: Tokens) -> list[Forgiven]:
-        """The parts whose forgiving leaves the fewest errors, in order."""
-        own, other = self._folded(said), self._folded(written)
-        found = list(self._chain(tuple(own), tuple(other))) if self._may_match(own, other) else []
-        if own is said and other is written:
-            return found
+    # OLD NAMES
+    def in_utterance(self, ref: Tokens, hyp: Tokens, ops: str) -> list[Forgiven]:
+        return self.in_alignment(Alignment(ref, hyp, ops))
+
+    def in_stretch(self, ref: Tokens, hyp: Tokens) -> list[Forgiven]:
+        """Find the parts whose forgiving leaves the fewest errors, in order."""
+        folded_ref, folded_hyp = self._folded(ref), self._folded(hyp)
+        parts: list[Forgiven] = []
+        if self._may_match(folded_ref, folded_hyp):
+            parts += self._chain(tuple(folded_ref), tuple(folded_hyp))
+        if folded_ref is ref and folded_hyp is hyp:
+            return parts
         variants = [
             Forgiven(i, i + 1, j, j + 1, "spelling_variant")
-            for i, j in _equal_between(found, own, other)
-            if said[i] != written[j] and are_variants(said[i], written[j], own[i])
+            for i, j in _equal_between(parts, folded_ref, folded_hyp)
+            if ref[i] != hyp[j] and are_variants(ref[i], hyp[j], folded_ref[i])
         ]
-        return sorted(found + variants)
+        return sorted(parts + variants)
 
     def places(self, phrase: Tokens, tokens: Tokens) -> Iterator[range]:
-        """Where the whole phrase stands among the tokens, in a form that is forgiven."""
+        """Find where the whole phrase stands among the tokens, in a form that is forgiven."""
         phrase, tokens = self._folded(phrase), self._folded(tokens)
         if not (self._choices.forgive_word_boundaries or self._has_numbers(phrase, tokens)):
             return
-        one, other = self._compared(phrase, tokens)
-        for start in possible_starts(one, other, 0):
+        compact_phrase, compact_tokens = self._compared(phrase, tokens)
+        for start in possible_starts(compact_phrase, compact_tokens, 0):
             reached = {(0, start)}
             while reached:
                 i, j = reached.pop()
-                for ends in common_ends(one, other, i, j):
+                for ends in common_ends(compact_phrase, compact_tokens, i, j):
                     is_same = list(phrase[i : ends[0]]) == list(tokens[j : ends[1]])
-                    if is_same or self._forgiven(one, other, i, ends[0], j, ends[1]):
+                    if is_same or self._forgiven(
+                        compact_phrase, compact_tokens, i, ends[0], j, ends[1]
+                    ):
                         if ends[0] == len(phrase):
                             yield range(start, ends[1])
                         else:
@@ -156,13 +160,14 @@ class Leniency:
         return any(amounts.speech.is_number("".join(tokens)) for amounts in self.amounts)
 
     def whole_number(self, tokens: Tokens, start: int, stop: int) -> tuple[int, int]:
-        """The bounds, widened over the number words on either side."""
+        """Widen the bounds over the number words on either side."""
         for amounts in self.amounts:
             start, stop = amounts.speech.whole_number(tokens, start, stop)
         return start, stop
 
     @cached_property
     def amounts(self) -> list[Amounts]:
+        """Make a reader of amounts for each language whose number words may occur."""
         choices = self._choices
         rules = Rules(choices.model_copy(update=_FOR_NUMBER_WORDS), self._language)
 
@@ -185,48 +190,63 @@ class Leniency:
         ]
 
     def _folded(self, tokens: Tokens) -> Tokens:
-        """In Simplified Chinese and without ё, or the very same tokens if they are so already."""
+        """Write tokens in Simplified Chinese and without ё. Unchanged, they are the same object."""
         tokens = simplified(tokens) if self._folds_han else tokens
         return without_yo(tokens) if self._folds_yo else tokens
 
-    def _has_numbers(self, said: Tokens, written: Tokens) -> bool:
-        return self._choices.forgive_numbers and bool(_DIGIT.search("".join([*said, *written])))
+    def _has_numbers(self, ref: Tokens, hyp: Tokens) -> bool:
+        return self._choices.forgive_numbers and bool(_DIGIT.search("".join([*ref, *hyp])))
 
-    def _compared(self, said: Tokens, written: Tokens) -> tuple[CompactText, CompactText]:
-        one, other = (CompactText(side, self._digits_are_letters) for side in (said, written))
-        if self._has_numbers(said, written):
+    def _compared(self, ref: Tokens, hyp: Tokens) -> tuple[CompactText, CompactText]:
+        """Write both sides without spaces, and mark the amounts that they may share."""
+        compact_ref, compact_hyp = (
+            CompactText(side, self._digits_are_letters) for side in (ref, hyp)
+        )
+        if self._has_numbers(ref, hyp):
             for amounts in self.amounts:
-                one.add_amounts(amounts.find(one.text, other.text))
-                other.add_amounts(amounts.find(other.text, one.text))
-        return one, other
+                compact_ref.add_amounts(amounts.find(compact_ref.text, compact_hyp.text))
+                compact_hyp.add_amounts(amounts.find(compact_hyp.text, compact_ref.text))
+        return compact_ref, compact_hyp
 
-    def _may_match(self, said: Tokens, written: Tokens) -> bool:
-        only_said, only_written = set(said).difference(written), set(written).difference(said)
-        if (only_said or only_written) and self._has_numbers(said, written):
+    def _may_match(self, ref: Tokens, hyp: Tokens) -> bool:
+        """Rule out quickly the stretches in which no part can match another."""
+        only_ref, only_hyp = set(ref).difference(hyp), set(hyp).difference(ref)
+        if (only_ref or only_hyp) and self._has_numbers(ref, hyp):
             return True
         return self._choices.forgive_word_boundaries and (
-            _any_within(only_said, written) or _any_within(only_written, said)
+            _any_within(only_ref, hyp) or _any_within(only_hyp, ref)
         )
 
-    def _best_matches(self, said: Tokens, written: Tokens) -> list[Forgiven]:
-        return _best_chain(sorted(self._matches(said, written)), said, written)
+    def _best_matches(self, ref: Tokens, hyp: Tokens) -> list[Forgiven]:
+        return _best_chain(sorted(self._matches(ref, hyp)), ref, hyp)
 
-    def _matches(self, said: Tokens, written: Tokens) -> Iterator[Forgiven]:
-        """Every part of one side that says the same as a part of the other."""
-        one, other = self._compared(said, written)
-        for i in range(len(said)):
-            for j in possible_starts(one, other, i):
-                for i_end, j_end in common_ends(one, other, i, j):
-                    differs = list(said[i:i_end]) != list(written[j:j_end])
-                    found = self._forgiven(one, other, i, i_end, j, j_end) if differs else None
-                    if found and self._is_whole(found, said, written):
-                        yield found
+    def _matches(self, ref: Tokens, hyp: Tokens) -> Iterator[Forgiven]:
+        """Find every part of one side that says the same as a part of the other."""
+        compact_ref, compact_hyp = self._compared(ref, hyp)
+        for i in range(len(ref)):
+            for j in possible_starts(compact_ref, compact_hyp, i):
+                for i_end, j_end in common_ends(compact_ref, compact_hyp, i, j):
+                    differs = list(ref[i:i_end]) != list(hyp[j:j_end])
+                    match = (
+                        self._forgiven(compact_ref, compact_hyp, i, i_end, j, j_end)
+                        if differs
+                        else None
+                    )
+                    if match and self._is_whole(match, ref, hyp):
+                        yield match
 
     def _forgiven(
-        self, one: CompactText, other: CompactText, i: int, i_end: int, j: int, j_end: int
+        self,
+        compact_ref: CompactText,
+        compact_hyp: CompactText,
+        i: int,
+        i_end: int,
+        j: int,
+        j_end: int,
     ) -> Forgiven | None:
-        text = one.between(i, i_end)
-        if OPEN in text or OPEN in other.between(j, j_end):
+        """Name the difference between two parts that say the same, if the choices forgive it."""
+        text = compact_ref.between(i, i_end)
+        if OPEN in text or OPEN in compact_hyp.between(j, j_end):
             forgives = self._choices.forgive_numbers
             return Forgiven(i, i_end, j, j_end, "number_format") if forgives else None
         # "an ice" is not "a nice": a space may move only where spacing is a matter of taste.
@@ -234,11 +254,14 @@ class Leniency:
         forgives = self._choices.forgive_word_boundaries and bool(is_split)
         return Forgiven(i, i_end, j, j_end, "word_boundary") if forgives else None
 
-    def _is_whole(self, found: Forgiven, said: Tokens, written: Tokens) -> bool:
-        """False of the `twenty` in `twenty one`, unless the other side accounts for the `one`."""
-        if found.kind != "number_format":
+    def _is_whole(self, match: Forgiven, ref: Tokens, hyp: Tokens) -> bool:
+        """Tell whether a match takes in all of a number.
+
+        The `twenty` of `twenty one` does not, unless the other side accounts for the `one`.
+        """
+        if match.kind != "number_format":
             return True
-        sides = [(said, found.said_start, found.said_end), (written, *found[2:4])]
+        sides = [(ref, match.ref_start, match.ref_end), (hyp, match.hyp_start, match.hyp_end)]
         for (tokens, start, stop), (others, first, last) in (sides, sides[::-1]):
             whole_start, whole_stop = self.whole_number(tokens, start, stop)
             if whole_start < start and not _accounts_for(others[:first][-1:], tokens[start - 1]):
@@ -253,6 +276,7 @@ def _accounts_for(neighbour: Tokens, word: str) -> bool:
 
 
 def _any_within(tokens: Iterable[str], others: Tokens) -> bool:
+    """Tell whether one of the tokens is spelled out within the others, spaces aside."""
     text = _without_joints("".join(others))
     return any(_without_joints(token) in text for token in tokens)
 
@@ -261,46 +285,39 @@ def _without_joints(text: str) -> str:
     return text.replace("\u200c", "").replace("-", "")
 
 
-def _best_chain(matches: list[Forgiven], said: Tokens, written: Tokens) -> list[Forgiven]:
-    """Of equally good choices, the one that forgives the fewest tokens."""
+def _best_chain(matches: list[Forgiven], ref: Tokens, hyp: Tokens) -> list[Forgiven]:
+    """Choose the matches that leave the fewest errors, and then forgive the fewest tokens."""
     if not matches:
         return []
-    start, end = _with_ends([], said, written)
+    start, end = _with_ends([], ref, hyp)
     best = [_Chain(0, 0, [start])]
     ending_at: dict[tuple[int, int], list[_Chain]] = defaultdict(list)
     for match in (*matches, end):
-        nearby = best[:1] + best[-_LOOK_BACK:] + ending_at[match.said_start, match.written_start]
-        size = match.said_end - match.said_start + match.written_end - match.written_start
+        nearby = best[:1] + best[-_LOOK_BACK:] + ending_at[match.ref_start, match.hyp_start]
+        size = match.ref_end - match.ref_start + match.hyp_end - match.hyp_start
         errors, tokens, parts = min(
-            (errors + Levenshtein.distance(*_gap(parts[-1], match, said, written)), tokens, parts)
+            (errors + Levenshtein.distance(*_between(parts[-1], match, ref, hyp)), tokens, parts)
             for errors, tokens, parts in (best if match is end else nearby)
-            if parts[-1].said_end <= match.said_start
-            and parts[-1].written_end <= match.written_start
+            if parts[-1].ref_end <= match.ref_start and parts[-1].hyp_end <= match.hyp_start
         )
         best.append(_Chain(errors, tokens + size, [*parts, match]))
-        ending_at[match.said_end, match.written_end].append(best[-1])
+        ending_at[match.ref_end, match.hyp_end].append(best[-1])
     return best[-1].parts[1:-1]
 
 
-def _gap(before: Forgiven, after: Forgiven, said: Tokens, written: Tokens) -> tuple[Tokens, Tokens]:
-    return said[before.said_end : after.said_start], written[
-        before.written_end : after.written_start
-    ]
+def _between(before: Forgiven, after: Forgiven, ref: Tokens, hyp: Tokens) -> tuple[Tokens, Tokens]:
+    return ref[before.ref_end : after.ref_start], hyp[before.hyp_end : after.hyp_start]
 
 
-def _equal_between(
-    found: list[Forgiven], said: Tokens, written: Tokens
-) -> Iterator[tuple[int, int]]:
-    """The tokens that pair up outside what has been forgiven already."""
-    for before, after in pairwise(_with_ends(found, said, written)):
-        for same in Levenshtein.editops(*_gap(before, after, said, written)).as_matching_blocks():
-            i, j = before.said_end + same.a, before.written_end + same.b
+def _equal_between(parts: list[Forgiven], ref: Tokens, hyp: Tokens) -> Iterator[tuple[int, int]]:
+    """Find the equal tokens that pair up outside what has been forgiven already."""
+    for before, after in pairwise(_with_ends(parts, ref, hyp)):
+        for same in Levenshtein.editops(*_between(before, after, ref, hyp)).as_matching_blocks():
+            i, j = before.ref_end + same.a, before.hyp_end + same.b
             yield from ((i + step, j + step) for step in range(same.size))
 
 
-def _with_ends(found: list[Forgiven], said: Tokens, written: Tokens) -> list[Forgiven]:
-    """With an empty match at the start of both sides, and one at their end."""
-    start, end = (
-        Forgiven(i, i, j, j, "word_boundary") for i, j in [(0, 0), (len(said), len(written))]
-    )
-    return [start, *found, end]
+def _with_ends(parts: list[Forgiven], ref: Tokens, hyp: Tokens) -> list[Forgiven]:
+    """Add an empty match at the start of both sides, and one at their end."""
+    start, end = (Forgiven(i, i, j, j, "word_boundary") for i, j in [(0, 0), (len(ref), len(hyp))])
+    return [start, *parts, end]

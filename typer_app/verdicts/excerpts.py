@@ -1,14 +1,16 @@
-"""The passage of a long utterance in which two runs differ."""
+"""Find the passage of a long utterance in which two runs differ."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.align.levenshtein import operations
+from typer_app.alignment import HYP_ONLY_OPS, REF_ONLY_OPS, Alignment
 from typer_app.measures.causes.word_pairs import phrase
-from typer_app.store.queries.causes import Alignment
 
 _CONTEXT = 20  # characters of the reference, before the difference
 _WIDTH = 70  # from the difference on
@@ -16,46 +18,58 @@ _WIDTH = 70  # from the difference on
 
 @dataclass(frozen=True)
 class Excerpt:
-    """The same passage three times, as it was scored, with an ellipsis where text is left out."""
+    """The same passage three times, as it was scored. A side with no words there is empty."""
 
     reference: str
     baseline: str
     candidate: str
+    has_text_before: bool
+    has_text_after: bool
 
 
-def excerpt(before: Alignment, now: Alignment, is_worse: bool) -> Excerpt:
-    """The passage that gained most errors, or if the utterance got better, lost most."""
-    said = now.ref_tokens.split()
+def excerpt(baseline: Any, candidate: Any, is_worse: bool) -> Excerpt:
+    """Find the passage that gained most errors or, if the utterance got better, lost most."""
+    if not isinstance(baseline, Alignment):  # OLD NAMES
+        baseline, candidate = Alignment.of_row(vars(baseline)), Alignment.of_row(vars(candidate))
+    ref = [*candidate.ref, ""]  # the last stands for what was added at the end
+    in_candidate = _opposite_each_word(candidate)
     # The two runs may have been scored against different readings of the reference.
-    readings = operations(said, before.ref_tokens.split())
-    reference = [*said, ""]
-    old = _opposite(readings, _opposite(before.ops, before.hyp_tokens.split()))
-    new = _opposite(now.ops, now.hyp_tokens.split())
-    distance = Levenshtein.distance
+    readings = operations(candidate.ref, baseline.ref)
+    *by_word, at_end = _opposite_each_word(baseline)
+    in_baseline = _opposite_each_word(Alignment(candidate.ref, by_word, readings))
+    in_baseline[-1] = f"{in_baseline[-1]} {at_end}".strip()
+    sign = 1 if is_worse else -1
     gains = [
-        (distance(word, theirs) - distance(word, ours)) * (1 if is_worse else -1)
-        for word, ours, theirs in zip(reference, old, new, strict=True)
+        sign * (Levenshtein.distance(word, new) - Levenshtein.distance(word, old))
+        for word, old, new in zip(ref, in_baseline, in_candidate, strict=True)
     ]
-    start, end = _window(reference, gains)
-    edges = "… " * (start > 0), " …" * (end < len(said))
-    sides = (" ".join(side[start:end]).split() for side in (reference, old, new))
-    return Excerpt(*((phrase(words) or "(nothing)").join(edges) for words in sides))
+    start, end = _window(ref, gains)
+
+    def text_of(side: Sequence[str]) -> str:
+        return phrase(" ".join(side[start:end]).split())
+
+    return Excerpt(
+        reference=text_of(ref),
+        baseline=text_of(in_baseline),
+        candidate=text_of(in_candidate),
+        has_text_before=start > 0,
+        has_text_after=end < len(candidate.ref),
+    )
 
 
-def _opposite(ops: str, written: list[str]) -> list[str]:
-    """What is opposite each reference token, and after the last. Added words go with the next."""
-    places: list[list[str]] = [[]]
-    tokens = iter(written)
-    for op in ops:
-        if op not in "DO":
-            places[-1].append(next(tokens))
-        if op not in "IF":
-            places.append([])
-    places[-1] += tokens
-    return [" ".join(words).strip() for words in places]
+def _opposite_each_word(alignment: Alignment) -> list[str]:
+    """Give the text opposite each reference word and after the last. Insertions join the next."""
+    opposite: list[list[str]] = [[]]
+    for op, _, hyp in alignment.steps():
+        if op not in REF_ONLY_OPS:
+            opposite[-1].append(hyp)
+        if op not in HYP_ONLY_OPS:
+            opposite.append([])
+    return [" ".join(words).strip() for words in opposite]
 
 
 def _window(reference: list[str], gains: list[int]) -> tuple[int, int]:
+    """Choose the first and the stop of the words whose gains add up to most."""
     offsets = [0, *accumulate(len(word) + 1 for word in reference)]
     reached = [0, *accumulate(gains)]
 

@@ -1,7 +1,11 @@
-"""Settle the ordinary stretches together, so that few are left to split one by one.
+"""Fast path: settle the ordinary stretches together, so that few are left to split one by one.
 
 An ordinary stretch is short, all letters of one script, and holds no filler. If it is one step it
 may be a near miss. If it is several, none of its words is like another and its cause is `other`.
+
+Slow twin: `classify.split_by_cause`, which takes all the other stretches.
+Gain: about 25 times, on 20,000 utterances.
+Held equal by `test_the_fast_path_changes_no_cause`.
 """
 
 from threading import Lock
@@ -11,9 +15,8 @@ import numpy as np
 import polars as pl
 import regex
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cpdist
 
+from typer_app.align.batch_levenshtein import distances
 from typer_app.measures.causes.classify import writing_system
 from typer_app.measures.causes.fillers import fillers
 from typer_app.measures.causes.kinds import Cause
@@ -31,37 +34,37 @@ _KINDS = np.zeros(0x110000, np.uint64)
 _FILLING = Lock()
 
 
-class Screened(NamedTuple):
+class FirstLook(NamedTuple):
+    """Arrays with one item for each stretch."""
+
     causes: NDArray[np.uint8]  # of the ordinary stretches
     is_unusual: NDArray[np.bool_]
     may_be_form: NDArray[np.bool_]  # those that `lenient` might forgive, in whole or in part
 
 
-def screen(stretches: Stretches, languages: pl.Series) -> Screened:
-    said, written = stretches.said, stretches.written
-    kinds = _kinds(said) | _kinds(written)
+def settle_ordinary(stretches: Stretches, languages: pl.Series) -> FirstLook:
+    """Give the ordinary stretches their causes, and flag the rest for a closer look."""
+    ref, hyp = stretches.ref, stretches.hyp
+    kinds = _kinds(ref) | _kinds(hyp)
     is_long = stretches.steps > _LONGEST_ORDINARY
-    may_be_form = is_long | (kinds & _IS_SIGN > 0) | said.is_near_digit
+    may_be_form = is_long | (kinds & _IS_SIGN > 0) | ref.is_near_digit
     is_unusual = np.bitwise_count(kinds >> 2) > 1
-    letters = _letters(said), _letters(written)
-    for side, own in zip((said, written), letters, strict=True):
-        is_unusual[_with_fillers(side, own, stretches.row, languages)] = True
+    ref_letters, hyp_letters = _letters(ref), _letters(hyp)
+    for side, letters in ((ref, ref_letters), (hyp, hyp_letters)):
+        is_unusual[_with_fillers(side, letters, stretches.row, languages)] = True
 
     causes = np.full(len(kinds), Cause.other, np.uint8)
-    near, nested, split = _with_like_words(said, written, np.flatnonzero(~is_long), *letters)
+    short = np.flatnonzero(~is_long)
+    near, nested, split = _with_like_words(ref, hyp, short, ref_letters, hyp_letters)
     is_single = stretches.steps == 1
     causes[near[is_single[near]]] = Cause.near_miss
     for alike, flags in ((near, is_unusual), (nested, is_unusual), (split, may_be_form)):
         flags[alike[~is_single[alike]]] = True
-    return Screened(causes, is_unusual | may_be_form, may_be_form)
-
-
-def distances(said: list[str], written: list[str]) -> Numbers:
-    return cpdist(said, written, scorer=Levenshtein.distance, dtype=np.int32)
+    return FirstLook(causes, is_unusual | may_be_form, may_be_form)
 
 
 def _kinds(side: StretchWords) -> Numbers:
-    """For each stretch, a bit for each kind of character in it."""
+    """Give each stretch a bit for each kind of character in it."""
     bits = _KINDS.take(side.points)
     if not bits.all():
         with _FILLING:
@@ -77,11 +80,11 @@ def _kinds(side: StretchWords) -> Numbers:
 def _kind(character: str) -> int:
     script = writing_system(character)
     bit = _SCRIPT_BITS.setdefault(script, 4 << len(_SCRIPT_BITS)) if script else 0
-    return _SEEN | bit | _IS_SIGN * bool(_SIGN.match(character))
+    return _SEEN | bit | (_IS_SIGN if _SIGN.match(character) else 0)
 
 
 def _letters(side: StretchWords) -> Numbers:
-    """For each word, a bit for each character in it and for the space after it. Some share one."""
+    """Give each word a bit for each character in it and for the space after it. Some share one."""
     bits = np.uint64(1) << (side.points & 63).astype(np.uint8)
     return np.bitwise_or.reduceat(bits, side.openings[:-1])
 
@@ -89,36 +92,39 @@ def _letters(side: StretchWords) -> Numbers:
 def _with_fillers(
     side: StretchWords, letters: Numbers, rows: Numbers, languages: pl.Series
 ) -> Numbers:
+    """Find the stretches with a filler. Only words that have a filler's letters are read."""
     known = {word for language in languages.unique() for word in fillers(language)}
-    theirs = [sum({1 << (ord(letter) & 63) for letter in word + " "}) for word in known]
-    found = pl.Series(letters).is_in(pl.Series(theirs, dtype=pl.UInt64).implode()).arg_true()
-    stretches = side.holding(found.to_numpy())
-    pairs = zip(side.words(found.to_numpy()), languages.gather(rows[stretches]), strict=True)
+    of_fillers = [sum({1 << (ord(letter) & 63) for letter in word + " "}) for word in known]
+    suspects = pl.Series(letters).is_in(pl.Series(of_fillers, dtype=pl.UInt64).implode()).arg_true()
+    stretches = side.holding(suspects.to_numpy())
+    pairs = zip(side.words(suspects.to_numpy()), languages.gather(rows[stretches]), strict=True)
     return stretches.compress([word in fillers(language) for word, language in pairs])
 
 
 def _with_like_words(
-    said: StretchWords,
-    written: StretchWords,
+    ref: StretchWords,
+    hyp: StretchWords,
     stretches: Numbers,
-    said_letters: Numbers,
-    written_letters: Numbers,
+    ref_letters: Numbers,
+    hyp_letters: Numbers,
 ) -> tuple[Numbers, Numbers, Numbers]:
-    """Those in which a word is near one of the other side; those in which one starts or ends
-    another; and those in which both a start and an end are found, as when a word is split.
+    """Find three sets of stretches in which a word is like one of the other side.
+
+    In the first, the two are near. In the second, one starts or ends the other. In the third, both
+    a start and an end are found, as when a word is split.
     """
-    owners = np.repeat(stretches, said.count[stretches])
-    partners = written.count[owners]
-    ours = np.repeat(ranges(said.first[stretches], said.count[stretches]), partners)
-    theirs = ranges(written.first[owners], partners)
-    one, other = said_letters[ours], written_letters[theirs]
-    lost, gained = np.bitwise_count(one & ~other), np.bitwise_count(other & ~one)
-    longer = np.maximum(said.lengths[ours], written.lengths[theirs])
+    owners = np.repeat(stretches, ref.count[stretches])
+    partners = hyp.count[owners]
+    ref_words = np.repeat(ranges(ref.first[stretches], ref.count[stretches]), partners)
+    hyp_words = ranges(hyp.first[owners], partners)
+    in_ref, in_hyp = ref_letters[ref_words], hyp_letters[hyp_words]
+    lost, gained = np.bitwise_count(in_ref & ~in_hyp), np.bitwise_count(in_hyp & ~in_ref)
+    longer = np.maximum(ref.lengths[ref_words], hyp.lengths[hyp_words])
     # Each letter that only one word has takes an edit, which rules out most pairs unread.
     fewest = np.maximum(lost, gained).astype(np.int32)
     likely = np.flatnonzero(is_near(fewest, longer) | (lost == 0) | (gained == 0))
-    words = said.words(ours[likely]), written.words(theirs[likely])
-    edits, owners = distances(*words), said.holding(ours[likely])
+    words = ref.words(ref_words[likely]), hyp.words(hyp_words[likely])
+    edits, owners = distances(*words).to_numpy(), ref.holding(ref_words[likely])
     pairs = [sorted(pair, key=len) for pair in zip(*words, strict=True)]
     starts = np.array([long.startswith(short) for short, long in pairs], bool)
     ends = np.array([long.endswith(short) for short, long in pairs], bool)

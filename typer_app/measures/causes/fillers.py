@@ -24,6 +24,7 @@ _BY_LANGUAGE = {
 
 @cache
 def fillers(language: str) -> frozenset[str]:
+    """Give the fillers of a language, or of all in a mix such as `ary+fr`."""
     subtags = {part.split("-")[0] for part in language.split("+")}
-    own = [words for tags, words in _BY_LANGUAGE.items() if subtags & set(tags.split())]
-    return frozenset(" ".join([_EVERYWHERE, *own]).split())
+    local = [words for tags, words in _BY_LANGUAGE.items() if subtags & set(tags.split())]
+    return frozenset(" ".join([_EVERYWHERE, *local]).split())

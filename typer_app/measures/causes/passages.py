@@ -18,7 +18,7 @@ _DIGIT = regex.compile(r"\p{N}")
 
 @dataclass(slots=True)
 class Span:
-    """A row of the table error_spans in the making."""
+    """Consecutive errors with one cause: a row of the table error_spans in the making."""
 
     step: int
     steps: int
@@ -31,24 +31,25 @@ class Span:
 
     @property
     def surplus(self) -> int:
+        """Count the words by which the hypothesis is longer."""
         return self.hyp_count - self.ref_count
 
 
-def with_passages(spans: list[Span], said: Sequence[str], written: Sequence[str]) -> list[Span]:
-    """One utterance's spans, in which those of a passage take its cause and are joined."""
+def with_passages(spans: list[Span], ref: Sequence[str], hyp: Sequence[str]) -> list[Span]:
+    """Give the spans of each passage in an utterance its cause, and join them."""
     for group in _groups(spans):
         first, last = group[0], group[-1]
-        ours = said[first.ref_start : last.ref_start + last.ref_count]
+        ref_words = ref[first.ref_start : last.ref_start + last.ref_count]
         start, end = first.hyp_start, last.hyp_start + last.hyp_count
         letters = sum(span.edits for span in group)
-        if abs(end - start - len(ours)) < FEWEST_WORDS and letters * 2 < LETTERS_ALONE:
+        if abs(end - start - len(ref_words)) < FEWEST_WORDS and letters * 2 < LETTERS_ALONE:
             continue
         cause = None
-        if _is_loop(ours, written, start, end):
+        if _is_loop(ref_words, hyp, start, end):
             cause = Cause.loop
-        elif _is_passage(written[start:end], ours):
+        elif _is_passage(hyp[start:end], ref_words):
             cause = Cause.added_passage
-        elif _is_passage(ours, written[start:end]):
+        elif _is_passage(ref_words, hyp[start:end]):
             cause = Cause.dropped_passage
         for span in group:
             span.cause = cause or span.cause
@@ -56,7 +57,7 @@ def with_passages(spans: list[Span], said: Sequence[str], written: Sequence[str]
 
 
 def _groups(spans: list[Span]) -> Iterator[list[Span]]:
-    """Uneven spans that lean the same way and lie close together, with whatever is between."""
+    """Group uneven spans that lean the same way and lie close, with whatever is between them."""
     uneven = [
         at
         for at, span in enumerate(spans)
@@ -77,13 +78,14 @@ def _groups(spans: list[Span]) -> Iterator[list[Span]]:
 
 
 def _surplus(longer: Sequence[str], shorter: Sequence[str]) -> tuple[int, int]:
-    """In words and letters, leaving room for the shorter side's digits to be spelled out."""
+    """Count the extra words and letters, less what the shorter side's digits take to spell."""
     digits = len(_DIGIT.findall("".join(shorter)))
     words = len(longer) - len(shorter) - 2 * digits
     return words, _letters(longer) - _letters(shorter) - 8 * digits
 
 
 def _letters(words: Sequence[str]) -> int:
+    """Count letters, and a character that is a whole syllable as two."""
     text = "".join(words)
     return len(text) + len(_SYLLABLE.findall(text))
 
@@ -95,26 +97,27 @@ def _is_passage(longer: Sequence[str], shorter: Sequence[str]) -> bool:
     return is_long and letters * 3 >= _letters(longer)
 
 
-def _is_loop(said: Sequence[str], written: Sequence[str], start: int, end: int) -> bool:
-    words, letters = _surplus(written[start:end], said)
+def _is_loop(ref: Sequence[str], hyp: Sequence[str], start: int, end: int) -> bool:
+    words, letters = _surplus(hyp[start:end], ref)
     if words >= FEWEST_WORDS:
         # The copy that was really said may lie on either side.
-        return _repeats(written[start:end], written[max(0, 2 * start - end) : 2 * end - start], 3)
-    text = "".join(written[start:end])
+        return _repeats(hyp[start:end], hyp[max(0, 2 * start - end) : 2 * end - start], 3)
+    text = "".join(hyp[start:end])
     return letters >= LETTERS_ALONE and _repeats(text, text, 12)
 
 
 def _repeats(passage: Sequence[str], around: Sequence[str], length: int) -> bool:
-    """Whether most of the passage's runs of `length` units come three times or more."""
+    """Tell whether most sequences of `length` units in the passage come three times or more."""
 
-    def runs(units: Sequence[str]) -> list[tuple[str, ...]]:
+    def grams(units: Sequence[str]) -> list[tuple[str, ...]]:
         return list(zip(*(units[at:] for at in range(length)), strict=False))
 
-    times, own = Counter(runs(around)), runs(passage)
-    return sum(times[run] >= 3 for run in own) * 2 > len(own)
+    times, in_passage = Counter(grams(around)), grams(passage)
+    return sum(times[gram] >= 3 for gram in in_passage) * 2 > len(in_passage)
 
 
 def _joined(spans: list[Span]) -> list[Span]:
+    """Join the spans that touch and have one cause."""
     joined = spans[:1]
     for span in spans[1:]:
         last = joined[-1]

@@ -1,4 +1,4 @@
-"""The table error_spans: each run of errors that has one cause, with its place and its counts."""
+"""Fill the table error_spans: consecutive errors with one cause, their place and their counts."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -13,14 +13,15 @@ import polars as pl
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
+from typer_app.align.batch_levenshtein import distances
 from typer_app.align.levenshtein import BAND_HINT
+from typer_app.alignment import Alignment
 from typer_app.measures.base import AlignedRun, Measure
-from typer_app.measures.causes.classify import parts_of
-from typer_app.measures.causes.fast_path import distances, screen
+from typer_app.measures.causes.classify import split_by_cause
+from typer_app.measures.causes.fast_path import settle_ordinary
 from typer_app.measures.causes.kinds import Cause
 from typer_app.measures.causes.passages import FEWEST_WORDS, LETTERS_ALONE, Span, with_passages
 from typer_app.measures.causes.stretches import Numbers, Stretches, stretches_of
-from typer_app.measures.causes.word_pairs import Words
 from typer_app.parallel import in_parallel
 from typer_app.text.leniency import Forgiven, Leniency, leniency_for, windows
 from typer_app.text.normalizer import Normalizer
@@ -39,6 +40,8 @@ SPANS = pl.Schema(
 
 
 class Flagged(NamedTuple):
+    """A stretch, and why the fast path could not settle it or its utterance."""
+
     stretch: Span
     is_unusual: bool
     may_be_form: bool
@@ -48,7 +51,7 @@ class Flagged(NamedTuple):
 def find_spans(
     rows: pl.DataFrame, normalizer: Normalizer | None = None, *, counts_words: bool = True
 ) -> pl.DataFrame:
-    """Take position, language, ref_tokens, hyp_tokens, ops and char_errors, a row an utterance.
+    """Find the spans of rows with position, language, ref_tokens, hyp_tokens, ops, char_errors.
 
     The normalizer adds its own number words. An imported alignment of characters counts no words,
     so its spans have only `char_errors`.
@@ -61,115 +64,122 @@ def find_spans(
 
 def _spans_of(rows: pl.DataFrame, normalizer: Normalizer | None) -> pl.DataFrame:
     stretches = stretches_of(rows)
-    said, written, row = stretches.said, stretches.written, stretches.row
-    causes, is_unusual, may_be_form = screen(stretches, rows["language"])
+    ref, hyp, row = stretches.ref, stretches.hyp, stretches.row
+    causes, is_unusual, may_be_form = settle_ordinary(stretches, rows["language"])
     is_silent = (rows["hyp_tokens"] == "").to_numpy()[row]
     causes[is_silent] = Cause.no_output
     edits = _edits(stretches, _in_same_row(row, is_unusual | (causes != Cause.other)))
-    places = [stretches.step, stretches.steps, said.start, said.count, written.start, written.count]
+    places = [stretches.step, stretches.steps, ref.start, ref.count, hyp.start, hyp.count]
     table = np.array([*places, causes, edits], np.int32)
 
+    # The rest takes a look at one utterance at a time, where the arrays cannot tell.
     may_be_long = _may_hold_a_passage(stretches)
-    apart = (_in_same_row(row, is_unusual) | may_be_long) & ~is_silent
-    looks = np.array([is_unusual, may_be_form, may_be_long])[:, apart].T.tolist()
-    wholes = zip(row[apart].tolist(), starmap(Span, table[:, apart].T.tolist()), looks, strict=True)
-    texts = rows[np.unique(row[apart])].iter_rows(named=True)
+    needs_look = (_in_same_row(row, is_unusual) | may_be_long) & ~is_silent
+    flags = np.array([is_unusual, may_be_form, may_be_long])[:, needs_look].T.tolist()
+    wholes = zip(
+        row[needs_look].tolist(), starmap(Span, table[:, needs_look].T.tolist()), flags, strict=True
+    )
+    utterances = rows[np.unique(row[needs_look])].iter_rows(named=True)
     owners: list[int] = []
     spans: list[Span] = []
-    for (at, own), text in zip(groupby(wholes, itemgetter(0)), texts, strict=True):
-        found = _closer_look([Flagged(span, *look) for _, span, look in own], text, normalizer)
-        owners += [at] * len(found)
-        spans += found
+    for (at, in_row), utterance in zip(groupby(wholes, itemgetter(0)), utterances, strict=True):
+        flagged = [Flagged(span, *stretch_flags) for _, span, stretch_flags in in_row]
+        row_spans = _closer_look(flagged, utterance, normalizer)
+        owners += [at] * len(row_spans)
+        spans += row_spans
 
     split = np.array([*map(attrgetter(*_FIELDS), spans)], np.int32).reshape(-1, len(_FIELDS)).T
-    row_of = np.append(row[~apart], np.array(owners, int))
-    return _with_counts(rows, row_of, np.hstack([table.compress(~apart, axis=1), split]))
+    row_of = np.append(row[~needs_look], np.array(owners, int))
+    return _with_counts(rows, row_of, np.hstack([table.compress(~needs_look, axis=1), split]))
 
 
 def _in_same_row(row: Numbers, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """True for every stretch of an utterance that has a chosen one."""
+    """Flag every stretch of an utterance that has a chosen one."""
     has_one = np.zeros(row.max(initial=0) + 1, bool)
     has_one[row[chosen]] = True
     return has_one[row]
 
 
 def _edits(stretches: Stretches, is_exact: NDArray[np.bool_]) -> Numbers:
-    """In characters. Where all of an utterance's spans have one cause, their lengths will do."""
-    said, written = stretches.said, stretches.written
-    edits: Numbers = np.maximum(said.sizes, written.sizes)
-    is_two_sided = (said.count > 0) & (written.count > 0)
+    """Count each stretch's edits in characters. Where `is_exact` is false, its length will do."""
+    ref, hyp = stretches.ref, stretches.hyp
+    edits: Numbers = np.maximum(ref.sizes, hyp.sizes)
+    is_two_sided = (ref.count > 0) & (hyp.count > 0)
     edits -= is_two_sided
     exact = np.flatnonzero(is_exact & is_two_sided & (edits < _LONGEST_COMPARED))
-    edits[exact] = distances(said.phrases(exact), written.phrases(exact))
+    edits[exact] = distances(ref.phrases(exact), hyp.phrases(exact)).to_numpy()
     return edits
 
 
 def _may_hold_a_passage(stretches: Stretches) -> NDArray[np.bool_]:
-    """True for all the stretches of an utterance that has enough added, or enough dropped."""
-    said, written = stretches.said, stretches.written
-    surplus = written.count - said.count
+    """Flag all the stretches of an utterance that has enough added, or enough dropped."""
+    ref, hyp = stretches.ref, stretches.hyp
+    surplus = hyp.count - ref.count
     # A passage may come in pieces, but not all of them of one word.
     added, dropped = (np.bincount(stretches.row, np.maximum(s, 0)) for s in (surplus, -surplus))
     is_start = (abs(surplus) > 1) & (np.maximum(added, dropped) >= FEWEST_WORDS)[stretches.row]
     # Some letters count as two.
-    is_start |= abs(written.sizes - said.sizes) * 2 >= LETTERS_ALONE
+    is_start |= abs(hyp.sizes - ref.sizes) * 2 >= LETTERS_ALONE
     return _in_same_row(stretches.row, is_start)
 
 
 def _closer_look(
-    stretches: list[Flagged], text: dict[str, Any], normalizer: Normalizer | None
+    stretches: list[Flagged], utterance: dict[str, Any], normalizer: Normalizer | None
 ) -> list[Span]:
-    """One utterance's spans."""
-    said, written = tuple(text["ref_tokens"].split(" ")), tuple(text["hyp_tokens"].split(" "))
-    language = text["language"]
+    """Split one utterance's stretches by cause, and join those of a passage."""
+    alignment, language = Alignment.of_row(utterance), utterance["language"]
     forgiven = []
-    if steps := [each.stretch.step for each in stretches if each.may_be_form]:
+    if steps := [flagged.stretch.step for flagged in stretches if flagged.may_be_form]:
         leniency = leniency_for(language, normalizer and normalizer.rules(language))
-        forgiven = list(_forgiven(leniency, said, written, text["ops"], steps))
+        forgiven = list(_forgiven(leniency, alignment, steps))
     spans: list[Span] = []
-    for whole, is_unusual, *_ in stretches:
-        own = _touching(forgiven, whole) if forgiven else []
-        spans += _split(whole, said, written, own, language) if own or is_unusual else [whole]
-    return with_passages(spans, said, written) if stretches[0].may_be_long else spans
+    for stretch, is_unusual, *_ in stretches:
+        touching = _touching(forgiven, stretch) if forgiven else []
+        if touching or is_unusual:
+            spans += _split(stretch, alignment, touching, language)
+        else:
+            spans.append(stretch)
+    return with_passages(spans, alignment.ref, alignment.hyp) if stretches[0].may_be_long else spans
 
 
-def _forgiven(
-    leniency: Leniency, said: Words, written: Words, ops: str, steps: list[int]
-) -> Iterator[Forgiven]:
-    """What `lenient` would forgive around these steps."""
-    for window in windows(ops):
+def _forgiven(leniency: Leniency, alignment: Alignment, steps: list[int]) -> Iterator[Forgiven]:
+    """Find what `lenient` would forgive around these steps."""
+    for window in windows(alignment):
         if bisect_left(steps, window.steps.start) < bisect_left(steps, window.steps.stop):
-            i, j = window.said.start, window.written.start
-            for a, b, c, d, kind in _in_stretch(
-                leniency, said[window.said], written[window.written]
-            ):
-                yield Forgiven(i + a, i + b, j + c, j + d, kind)
+            ref, hyp = tuple(alignment.ref[window.ref]), tuple(alignment.hyp[window.hyp])
+            for part in _in_stretch(leniency, ref, hyp):
+                yield part.shifted(window.ref.start, window.hyp.start)
 
 
-def _touching(forgiven: list[Forgiven], whole: Span) -> list[Forgiven]:
-    """Those that may lie in the stretch, counted from its start."""
-    i, j = whole.ref_start, whole.hyp_start
-    first = bisect_left(forgiven, i, key=attrgetter("said_end"))
-    last = bisect_right(forgiven, i + whole.ref_count, key=attrgetter("said_start"))
-    return [Forgiven(a - i, b - i, c - j, d - j, kind) for a, b, c, d, kind in forgiven[first:last]]
+def _touching(forgiven: list[Forgiven], stretch: Span) -> list[Forgiven]:
+    """Choose the forgiven parts that may lie in a stretch, and count them from its start."""
+    first = bisect_left(forgiven, stretch.ref_start, key=attrgetter("ref_end"))
+    stop = bisect_right(
+        forgiven, stretch.ref_start + stretch.ref_count, key=attrgetter("ref_start")
+    )
+    return [part.shifted(-stretch.ref_start, -stretch.hyp_start) for part in forgiven[first:stop]]
 
 
 def _split(
-    whole: Span, said: Words, written: Words, forgiven: list[Forgiven], language: str
+    stretch: Span, alignment: Alignment, forgiven: list[Forgiven], language: str
 ) -> Iterator[Span]:
-    step, i, j = whole.step, whole.ref_start, whole.hyp_start
+    """Cut a stretch into spans that each have one cause."""
+    step, ref_start, hyp_start = stretch.step, stretch.ref_start, stretch.hyp_start
     # Another tool may count more errors in a stretch than the fewest possible.
-    spare = whole.steps - max(whole.ref_count, whole.hyp_count)
-    sides = said[i : i + whole.ref_count], written[j : j + whole.hyp_count]
-    for cause, steps, ours, theirs in parts_of(*sides, forgiven, language):
-        edits = Levenshtein.distance(" ".join(ours), " ".join(theirs), score_hint=BAND_HINT)
-        edits += not (ours and theirs)  # the space beside a word that was added or dropped
+    spare = stretch.steps - max(stretch.ref_count, stretch.hyp_count)
+    whole_ref = tuple(alignment.ref[ref_start : ref_start + stretch.ref_count])
+    whole_hyp = tuple(alignment.hyp[hyp_start : hyp_start + stretch.hyp_count])
+    for cause, steps, ref, hyp in split_by_cause(whole_ref, whole_hyp, forgiven, language):
+        edits = Levenshtein.distance(" ".join(ref), " ".join(hyp), score_hint=BAND_HINT)
+        if not (ref and hyp):
+            edits += 1  # the space beside a word that was added or dropped
         steps, spare = steps + spare, 0
-        yield Span(step, steps, i, len(ours), j, len(theirs), cause, edits)
-        step, i, j = step + steps, i + len(ours), j + len(theirs)
+        yield Span(step, steps, ref_start, len(ref), hyp_start, len(hyp), cause, edits)
+        step, ref_start, hyp_start = step + steps, ref_start + len(ref), hyp_start + len(hyp)
 
 
 def _with_counts(rows: pl.DataFrame, row_of: Numbers, table: Numbers) -> pl.DataFrame:
+    """Make the rows of SPANS, in order. `table` has a row for each field of `Span`."""
     order = np.argsort(row_of << 32 | table[0], kind="stable")
     row_of, table = row_of[order], table.take(order, axis=1)
     char_errors = _shared_out(rows["char_errors"].to_numpy(), row_of, np.maximum(table[_EDITS], 1))
@@ -183,7 +193,7 @@ def _with_counts(rows: pl.DataFrame, row_of: Numbers, table: Numbers) -> pl.Data
 
 
 def _shared_out(totals: Numbers, row_of: Numbers, weights: Numbers) -> Numbers:
-    """Each utterance's total in whole numbers, in proportion to its spans' weights.
+    """Share each utterance's total in whole numbers, in proportion to its spans' weights.
 
     Characters are aligned over the whole utterance, which can take fewer edits than span by span.
     """

@@ -1,4 +1,4 @@
-"""Every unbroken run of errors in many alignments, found at once and held in arrays."""
+"""Find every stretch of consecutive errors in many alignments at once, and hold them in arrays."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+
+from typer_app.alignment import HYP_ONLY_OPS, REF_ONLY_OPS
 
 Numbers = NDArray[Any]
 
@@ -33,28 +35,32 @@ class StretchWords:
         self.is_near_digit = ((beside >= ord("0")) & (beside <= ord("9"))).any(axis=0)
 
     def words(self, numbers: Numbers, count: Numbers | int = 1) -> list[str]:
-        """These words, or the phrases of `count` words that start with them."""
+        """Give these words, or the phrases of `count` words that start with them."""
         starts, ends = self.openings[numbers], self.openings[np.add(numbers, count)] - 1
         return list(map(self._text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
 
     def phrases(self, stretches: Numbers) -> list[str]:
+        """Give all the words of each of these stretches as one text."""
         return self.words(self.first[stretches], self.count[stretches])
 
     def holding(self, words: Numbers) -> Numbers:
-        """The stretch that each of these words is in."""
+        """Find the stretch that each of these words is in."""
         return np.searchsorted(self.first, words, "right") - 1
 
 
 @dataclass(frozen=True)
 class Stretches:
+    """Arrays with one item for each stretch: its row, its first step and its count of steps."""
+
     row: Numbers
     step: Numbers
     steps: Numbers
-    said: StretchWords
-    written: StretchWords
+    ref: StretchWords
+    hyp: StretchWords
 
 
 def stretches_of(rows: pl.DataFrame) -> Stretches:
+    """Find the stretches in the columns `ops`, `ref_tokens` and `hyp_tokens`."""
     letters = _bytes(rows["ops"], "\n")
     # Most steps are correct, so only the others are looked at.
     places = np.flatnonzero(letters != ord("C"))
@@ -68,26 +74,27 @@ def stretches_of(rows: pl.DataFrame) -> Stretches:
     opening = np.flatnonzero(is_break)[row]
     step, steps = places[first] - places[opening] - 1, last - first + 1
 
-    def side(tokens: pl.Series, error: str, forgiven: str) -> StretchWords:
-        absent = np.cumsum((kinds == ord(error)) | (kinds == ord(forgiven)))
+    def side(tokens: pl.Series, other_sides_ops: str) -> StretchWords:
+        error, uncounted = other_sides_ops
+        absent = np.cumsum((kinds == ord(error)) | (kinds == ord(uncounted)))
         before = absent[first - 1]
         return StretchWords(
             tokens, row, step - (before - absent[opening]), steps - (absent[last] - before)
         )
 
-    said, written = side(rows["ref_tokens"], "I", "F"), side(rows["hyp_tokens"], "D", "O")
-    return Stretches(row, step, steps, said, written)
+    ref, hyp = side(rows["ref_tokens"], HYP_ONLY_OPS), side(rows["hyp_tokens"], REF_ONLY_OPS)
+    return Stretches(row, step, steps, ref, hyp)
 
 
 def ranges(starts: Numbers, counts: Numbers) -> Numbers:
-    """Each start and the numbers after it, `counts` of them, in one array."""
+    """List each start and the numbers after it, `counts` of them, in one array."""
     numbers: Numbers = np.repeat(starts - (np.cumsum(counts) - counts), counts)
     numbers += np.arange(len(numbers))
     return numbers
 
 
 def _bytes(texts: pl.Series, separator: str) -> NDArray[np.uint8]:
-    """All the texts, with the separator before and after each."""
+    """Join all the texts, with the separator before and after each."""
     edge = pl.Series([""])
     joined = pl.concat([edge, texts, edge]).str.join(separator).cast(pl.Binary).item()
     return np.frombuffer(joined, np.uint8)

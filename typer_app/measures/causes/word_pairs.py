@@ -1,89 +1,88 @@
-"""An alignment as a person would pair it. Only the order within a stretch of errors changes."""
+"""Pair an alignment's words as a person would. Only the order within a stretch changes.
+
+A pair is a small `Alignment`: one step, or the several steps of a word that was split or fused.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from typer_app.text.letters import UNSPACED
+from typer_app.alignment import Alignment
 from typer_app.text.words import MAYBE_UNSPACED
+from typer_app.unspaced import UNSPACED
 
-Words = tuple[str, ...]
+_Words = Sequence[str]
 
 # A stretch with more possible pairs than this is no mishearing, and keeps its order.
 _MOST_PAIRS = 10_000
+_ERRORS_OR_NOT = re.compile("[SDI]+|[^SDI]+")
 _NEEDLESS_SPACE = regex.compile(rf" (?=[{UNSPACED}])(?<=[{UNSPACED}]\p{{M}}* )")
 
 
-class WordPair(NamedTuple):
-    """One step of an alignment, or the several steps of a word that was split or fused."""
-
-    ops: str
-    said: Words
-    written: Words
-
-
-def likeliest_pairs(ops: str, said: Sequence[str], written: Sequence[str]) -> list[WordPair]:
-    """Every step, in order. Each stretch keeps its place and its count of each operation."""
-    pairs: list[WordPair] = []
-    i = j = 0
-    for run in re.findall("[SDI]+|[^SDI]+", ops):
-        refs = tuple(said[i : i + len(run) - run.count("I") - run.count("F")])
-        hyps = tuple(written[j : j + len(run) - run.count("D") - run.count("O")])
-        # Another tool may drop a word and add one where we would substitute.
-        is_ours = "S" in run and not ("D" in run and "I" in run)
-        pairs += pair_stretch(refs, hyps) if is_ours else _steps(run, refs, hyps)
-        i, j = i + len(refs), j + len(hyps)
+def likeliest_pairs(alignment: Alignment) -> list[Alignment]:
+    """Pair every step, in order. Each stretch keeps its place and its count of each operation."""
+    pairs: list[Alignment] = []
+    for part in alignment.parts(_ERRORS_OR_NOT):
+        # Another tool may drop a word and add one where our aligner would substitute.
+        has_fewest_errors = not ("D" in part.ops and "I" in part.ops)
+        if "S" in part.ops and has_fewest_errors:
+            pairs += pair_stretch(part.ref, part.hyp)
+        else:
+            pairs += _single_steps(part)
     return pairs
 
 
-def pair_stretch(said: Words, written: Words) -> list[WordPair]:
-    """The pairing with the fewest character edits, among those with the fewest word errors.
+def pair_stretch(ref: _Words, hyp: _Words) -> list[Alignment]:
+    """Find the pairing with the fewest character edits among those with the fewest word errors.
 
     A word that is exactly several words of the other side goes with them, whatever the edits.
     """
-    if len(said) < len(written):
+    if len(ref) < len(hyp):
         # Of equal pairings jiwer takes the first for deletions and the last for insertions.
-        mirrored = pair_stretch(_mirrored(written), _mirrored(said))
+        mirrored = pair_stretch(_mirrored(hyp), _mirrored(ref))
         return [
-            WordPair(ops[::-1].replace("D", "I"), _mirrored(theirs), _mirrored(ours))
-            for ops, ours, theirs in reversed(mirrored)
+            Alignment(_mirrored(pair.hyp), _mirrored(pair.ref), pair.ops[::-1].replace("D", "I"))
+            for pair in reversed(mirrored)
         ]
-    pairs: list[WordPair] = []
+    pairs: list[Alignment] = []
     i = j = 0
-    for start, end, at in _fusions(said, written):
-        pairs += _by_edits(said[i:start], written[j:at])
-        pairs.append(WordPair("S".ljust(end - start, "D"), said[start:end], written[at : at + 1]))
+    for start, end, at in _fusions(ref, hyp):
+        pairs += _by_edits(ref[i:start], hyp[j:at])
+        pairs.append(Alignment(ref[start:end], hyp[at : at + 1], "S".ljust(end - start, "D")))
         i, j = end, at + 1
-    return pairs + _by_edits(said[i:], written[j:])
+    return pairs + _by_edits(ref[i:], hyp[j:])
 
 
 def is_near(edits: Any, longer: Any) -> Any:
-    """One letter apart, or at most two in five. For numbers and for arrays of them."""
+    """Tell whether words are one letter apart, or at most two in five. It also takes arrays."""
     return (edits < longer) & ((edits <= 1) | (edits * 5 <= longer * 2))
 
 
 def phrase(tokens: Sequence[str]) -> str:
-    """Tokens as they are read: with spaces, except inside a script that has none."""
+    """Join tokens as they are read: with spaces, except inside a script that has none."""
     text = " ".join(tokens)
     return _NEEDLESS_SPACE.sub("", text) if MAYBE_UNSPACED.search(text) else text
 
 
-def _steps(ops: str, said: Words, written: Words) -> Iterator[WordPair]:
-    refs, hyps = iter(said), iter(written)
-    for op in ops:
-        yield WordPair(op, () if op in "IF" else (next(refs),), () if op in "DO" else (next(hyps),))
+def _single_steps(alignment: Alignment) -> list[Alignment]:
+    if len(alignment.ops) == 1:
+        return [alignment]
+    return [alignment[step : step + 1] for step in range(len(alignment.ops))]
 
 
-def _mirrored(words: Words) -> Words:
+def _mirrored(words: _Words) -> _Words:
     return tuple(word[::-1] for word in reversed(words))
 
 
-def _fusions(more: Words, fewer: Words) -> Iterator[tuple[int, int, int]]:
-    """Where several words of `more` make one of `fewer`, and the rest can still be paired."""
+def _fusions(more: _Words, fewer: _Words) -> Iterator[tuple[int, int, int]]:
+    """Find where several words of `more` make one of `fewer`, and the rest can still be paired.
+
+    Each comes as its start and end in `more`, and its place in `fewer`.
+    """
     spare = len(more) - len(fewer)
     passed = 0  # words of `more` that have no partner of their own
     for at, word in enumerate(fewer if len(fewer) * spare <= _MOST_PAIRS else ()):
@@ -97,16 +96,17 @@ def _fusions(more: Words, fewer: Words) -> Iterator[tuple[int, int, int]]:
                 break
 
 
-def _by_edits(more: Words, fewer: Words) -> list[WordPair]:
-    ops = _places(more, fewer)
+def _by_edits(more: _Words, fewer: _Words) -> list[Alignment]:
+    """Pair the words that are most alike. The side with `more` words stands as the reference."""
+    whole = Alignment(more, fewer, _likeliest_ops(more, fewer))
     if "".join(more) == "".join(fewer) and more:
-        return [WordPair(ops, more, fewer)]
-    steps = list(_steps(ops, more, fewer))
-    return _with_phrases(steps) if "D" in ops else steps
+        return [whole]
+    steps = _single_steps(whole)
+    return _with_phrases(steps) if "D" in whole.ops else steps
 
 
-def _places(more: Words, fewer: Words) -> str:
-    """S for each word of `more` that is paired with one of `fewer`, and D for the rest."""
+def _likeliest_ops(more: _Words, fewer: _Words) -> str:
+    """Give S for each word of `more` that is paired with one of `fewer`, and D for the rest."""
     spare = len(more) - len(fewer)
     if not spare or len(fewer) * spare > _MOST_PAIRS:
         return "S" * len(fewer) + "D" * spare
@@ -123,9 +123,9 @@ def _places(more: Words, fewer: Words) -> str:
     return "".join(ops)
 
 
-def _with_phrases(steps: list[WordPair]) -> list[WordPair]:
+def _with_phrases(steps: list[Alignment]) -> list[Alignment]:
     """Join to each substitution the unpaired neighbours that are part of the same word."""
-    pairs: list[WordPair] = []
+    pairs: list[Alignment] = []
     done = 0
     for at in [at for at, step in enumerate(steps) if step.ops == "S"]:
         start, end = at, at + 1
@@ -139,16 +139,21 @@ def _with_phrases(steps: list[WordPair]) -> list[WordPair]:
     return pairs + steps[done:]
 
 
-def _fits(neighbour: WordPair, without: list[WordPair], with_it: list[WordPair]) -> bool:
+def _fits(neighbour: Alignment, without: list[Alignment], with_it: list[Alignment]) -> bool:
+    """Tell whether an unpaired neighbour brings the two sides of a substitution closer."""
     return neighbour.ops != "S" and _edits(with_it)[0] < _edits(without)[0]
 
 
-def _edits(steps: list[WordPair]) -> tuple[int, int]:
-    """The character edits between the two sides without their spaces, and the longer's length."""
-    said, written = map("".join, _joined(steps)[1:])
-    return Levenshtein.distance(said, written), max(len(said), len(written))
+def _edits(steps: list[Alignment]) -> tuple[int, int]:
+    """Count the character edits between the sides without spaces, and the longer one's letters."""
+    ref = "".join(word for step in steps for word in step.ref)
+    hyp = "".join(word for step in steps for word in step.hyp)
+    return Levenshtein.distance(ref, hyp), max(len(ref), len(hyp))
 
 
-def _joined(steps: list[WordPair]) -> WordPair:
-    ops, said, written = zip(*steps, strict=True)
-    return WordPair("".join(ops), sum(said, ()), sum(written, ()))
+def _joined(steps: list[Alignment]) -> Alignment:
+    return Alignment(
+        tuple(word for step in steps for word in step.ref),
+        tuple(word for step in steps for word in step.hyp),
+        "".join(step.ops for step in steps),
+    )

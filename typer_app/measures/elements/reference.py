@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 import regex
 from rapidfuzz.distance import LCSseq
 
-from typer_app.align.markup import pieces
+from typer_app.align.markup import first_reading
 from typer_app.measures.elements.matching import Matcher, Search
 from typer_app.text.tracing import CharacterRange, Traced, trace_tokens
 
@@ -17,28 +17,6 @@ _PUNCTUATION_BEFORE = regex.compile(r"(?r)[^\w\s/，、。；]*")
 _PUNCTUATION_AFTER = regex.compile(r"[^\w\s/，、。；]*[/，、。；]*")
 # What separates two numbers. A comma separates digits only: `four, eight, two` is being dictated.
 _PAUSE = regex.compile(r"\d\s*[,،，、]|:\s|[\].;!?/…؛؟。；！？\n]")
-
-
-def first_reading(text: str) -> tuple[str, list[CharacterRange]]:
-    """The text with all but the first of its alternatives blanked out, and where these stand."""
-    if "{" not in text:
-        return text, []
-    kept = [" "] * len(text)
-    groups: list[CharacterRange] = []
-    past_first: list[bool] = []
-    opened = 0
-    for piece in pieces(text, optional_words=False):
-        if piece.kind == "{":
-            opened = opened if past_first else piece.offset
-            past_first.append(False)
-        elif piece.kind == "/":
-            past_first[-1] = True
-        elif piece.kind == "}":
-            past_first.pop()
-            groups += [] if past_first else [(opened, piece.offset + 1)]
-        elif not any(past_first):
-            kept[piece.offset : piece.offset + len(piece.text)] = piece.text
-    return "".join(kept), groups
 
 
 class WrittenText:
