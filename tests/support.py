@@ -109,7 +109,9 @@ def ingest_arguments(source, version="1"):
 def everything(workspace):
     """Every row of every view."""
     with workspace._database.reading() as store:
-        names = store.values("select view_name from duckdb_views() where not internal")
+        names = store.values(
+            "select view_name from duckdb_views() where not internal and schema_name = 'main'"
+        )
         return {name: run_query(store, f'from "{name}" order by all').to_dicts() for name in names}
 
 

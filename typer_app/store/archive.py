@@ -93,10 +93,10 @@ def _export_analysts_work(store: Store, folder: Path) -> list[Row]:
         union all
         select 'view', schema_name, view_name, sql, view_oid
         from duckdb_views()
-        where {_MINE} and not (schema_name = 'main' and list_contains(?, view_name))
+        where {_MINE} and concat_ws('.', nullif(schema_name, 'main'), view_name)
+            not in (select unnest(views) from base.installed)
         order by kind, made
-        """,
-        [list(schema.our_views())],
+        """
     )
     for number, item in enumerate(objects):
         del item["made"]
