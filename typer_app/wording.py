@@ -102,7 +102,8 @@ def rate_with_interval(rate: float | None, low: float | None, high: float | None
     return message("{rate} ({interval})", rate=percent(rate), interval=interval(low, high))
 
 
-def _size_in_points(difference: float) -> Text:
+def size_in_points(difference: float) -> Text:
+    """Write the size of a difference in points, with neither sign nor unit."""
     return _hundredfold(abs(difference), 2 if 0 < abs(difference) < 0.001 else 1)
 
 
@@ -110,7 +111,7 @@ def signed(difference: float | None) -> Text:
     """Write a difference in percentage points, with its sign."""
     if difference is None:
         return NOTHING
-    size = _size_in_points(difference)
+    size = size_in_points(difference)
     if not difference:
         return size
     sign = "+" if difference > 0 else "−"
@@ -119,7 +120,7 @@ def signed(difference: float | None) -> Text:
 
 def points(difference: float) -> Text:
     """Write the size of a difference, without its sign."""
-    return message("{size} points", size=_size_in_points(difference))
+    return message("{size} points", size=size_in_points(difference))
 
 
 def signed_interval(low: float | None, high: float | None) -> Text:
