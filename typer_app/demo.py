@@ -28,7 +28,7 @@ _SPOT_CHECK = NewSpotCheck("atlas", "3.0", datetime.date(2026, 9, 1), SIMULATED)
 
 
 def load_demo(folder: Path, progress: Progress) -> None:
-    """No step changes anything when repeated, so a second call finishes an interrupted one.
+    """Load the demo. No step changes anything twice, so a second call finishes the first.
 
     It scores with the demo's settings, whatever the workspace's own file says.
     """
@@ -49,10 +49,10 @@ def _refuse_other_results(database: Database, requests: Sequence[Request]) -> No
     with database.reading() as store:
         scorings, checks = catalog.scorings(store), catalog.spot_check_totals(store)
     # The notice alone does not tell: a user's run on a demo test set has it too.
-    ours = {(each.test_set, each.system, each.version, each.date) for each in requests}
+    demo_runs = {(run.test_set, run.system, run.version, run.date) for run in requests}
     if any(row["notice"] != SIMULATED for row in checks) or not all(
-        each.notice and (each.test_set, each.system, each.version, each.date) in ours
-        for each in scorings
+        run.notice and (run.test_set, run.system, run.version, run.date) in demo_runs
+        for run in scorings
     ):
         raise ScorecardError(
             "this store holds your own results, and the demo's must not mix with them",
@@ -62,10 +62,10 @@ def _refuse_other_results(database: Database, requests: Sequence[Request]) -> No
 
 
 def _follow_up(database: Database, settings: Settings, progress: Progress) -> None:
-    """What an evaluation file does not describe: a spot check, a second scoring and releases."""
-    sheet, heard = (DATA / "calls" / f"spot-check{part}.csv" for part in ("", "-transcripts"))
+    """Add what an evaluation file cannot: a spot check, a second scoring and releases."""
+    sheet, transcripts = (DATA / "calls" / f"spot-check{part}.csv" for part in ("", "-transcripts"))
     normalizer = resolve_normalizer(settings.scoring.normalizer, settings.normalizers, DATA)
-    items = spot_check.match_sheet(sheet, [heard], ReadOptions(), normalizer, None)
+    items = spot_check.match_sheet(sheet, [transcripts], ReadOptions(), normalizer, None)
     with database.writing() as store:
         if not catalog.spot_check_totals(store):
             spot_checks.save(store, _SPOT_CHECK, items, replace=False)
