@@ -18,6 +18,8 @@ class ScorecardError(Exception):
         self.remedy = remedy
         self.path = path
         self.line = line
-        place = [str(path)] * (path is not None) + [f"line {line}"] * (line is not None)
+        place = [] if path is None else [str(path)]
+        if line is not None:
+            place.append(f"line {line}")
         message = f"{', '.join(place)}: {cause}" if place else cause
         super().__init__(f"{message}\n{remedy}" if remedy else message)

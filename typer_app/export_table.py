@@ -12,7 +12,7 @@ from typer_app.spreadsheet import FORMULA_SIGN, guarded
 
 
 def as_csv(frame: pl.DataFrame) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    """Write a frame as CSV, with an apostrophe before text that would run as a formula."""
     # Renamed meanwhile, because Polars takes a name such as `^a$` for a pattern.
     cells = pl.DataFrame([_as_cells(column.alias(str(at))) for at, column in enumerate(frame)])
     cells.columns = list(map(guarded, frame.columns))
@@ -20,6 +20,7 @@ def as_csv(frame: pl.DataFrame) -> str:
 
 
 def as_json(frame: pl.DataFrame) -> str:
+    """Write a frame as a JSON list of objects, with null for a number that is not finite."""
     rows = frame.with_columns(cs.decimal().cast(pl.Float64)).with_columns(
         pl.when(cs.float().is_finite()).then(cs.float())
     )
@@ -27,7 +28,10 @@ def as_json(frame: pl.DataFrame) -> str:
 
 
 def save(frame: pl.DataFrame, path: Path) -> None:
-    """Written aside and renamed, so the file is complete or as it was."""
+    """Save a frame in the format of the path's suffix.
+
+    It is written aside and renamed, so the file is complete or as it was.
+    """
     kind = path.suffix.lower()
     if kind not in (".csv", ".json", ".parquet"):
         raise ScorecardError("its type is unknown", "End it in .csv, .json or .parquet.", path=path)

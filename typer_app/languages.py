@@ -40,19 +40,25 @@ _TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?"
 
 @cache
 def canonical_language(label: str) -> str:
-    """`French`, `fra` and `FR` give `fr`; `fr+ary` gives `ary+fr`; an unknown label stays."""
+    """Give a label's tag: `French`, `fra` and `FR` give `fr`, and `fr+ary` gives `ary+fr`.
+
+    An unknown label stays as it is.
+    """
     tags = {_tag(part) or part for part in _parts(label)}
     return "+".join(sorted(tags)) or NOT_STATED
 
 
 @cache
 def language_name(tag: str) -> str:
-    """`French`, `Darija + French`, `Bambara (N'Ko)`; an unknown label stays."""
+    """Name a tag in English, as in `Darija + French` or `Bambara (N'Ko)`.
+
+    An unknown label stays as it is.
+    """
     return " + ".join(_name(part) for part in _parts(tag))
 
 
 def base_languages(tag: str) -> list[str]:
-    """The languages of a tag without script or region: `ary-Arab+fr` gives `ary` and `fr`."""
+    """Give a tag's languages without script or region: `ary-Arab+fr` gives `ary` and `fr`."""
     bases = (subtags[0] if (subtags := _subtags(part)) else part for part in _parts(tag))
     return list(dict.fromkeys(bases))
 
@@ -77,7 +83,7 @@ def _tag(label: str) -> str | None:
 
 
 def _subtags(label: str) -> tuple[str, str, str] | None:
-    """Language, script and region, if each that is given is a known code."""
+    """Give the language, script and region, if each that is given is a known code."""
     if not (match := _TAG.fullmatch(label)):
         return None
     english = Locale("en")
@@ -103,7 +109,7 @@ def _name(tag: str) -> str:
 
 
 def _folded(name: str) -> str:
-    """A name without its case, accents, spaces and apostrophes."""
+    """Give a name without its case, accents, spaces and apostrophes."""
     return _NOT_TELLING.sub("", unicodedata.normalize("NFKD", name.casefold()))
 
 
@@ -125,6 +131,9 @@ def _details() -> dict[str, str]:
 
 @cache
 def _native_names() -> dict[str, str]:
-    """Slow, since it opens every locale: only for a label that nothing else explains."""
+    """Give each language's code by its own name for itself.
+
+    This opens every locale, so it is only for a label that nothing else explains.
+    """
     codes = sorted(code for code in locale_identifiers() if "_" not in code)
     return _by_name({code: name for code in codes if (name := Locale(code).language_name)})

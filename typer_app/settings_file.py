@@ -30,11 +30,14 @@ _EXPECTED = {
 
 
 class SettingsFile:
+    """A TOML file that keeps its text, so that an error can name a line."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.text = read_text(path, MAX_BYTES)
 
     def validated(self, model: type[Model]) -> Model:
+        """Give the settings as this model, or refuse them at the line of the first problem."""
         try:
             return model.model_validate(tomllib.loads(self.text))
         except RecursionError:
@@ -48,12 +51,13 @@ class SettingsFile:
             raise self._syntax_error(str(invalid)) from None
 
     def error(self, place: KeyPath, cause: str, remedy: str) -> ScorecardError:
+        """Make an error at the line that defines this key."""
         return ScorecardError(cause, remedy, path=self.path, line=self._line_of(place))
 
     def _syntax_error(self, message: str) -> ScorecardError:
         lines = self.text.rstrip().split("\n")
-        found = re.search(r"at line (\d+)", message)
-        line = min(int(found[1]), len(lines)) if found else len(lines)
+        position = re.search(r"at line (\d+)", message)
+        line = min(int(position[1]), len(lines)) if position else len(lines)
         remedy = "Text goes in straight quotes, and so does a key with + or non-ASCII letters."
         if percentage := re.search(r"=\s*(\d+(?:[.,]\d+)?)\s*%", lines[line - 1]):
             remedy = _as_fraction(float(percentage[1].replace(",", ".")))
@@ -67,7 +71,7 @@ class SettingsFile:
         return ScorecardError(cause, remedy, path=self.path, line=line)
 
     def _line_of(self, place: KeyPath) -> int:
-        """The line that defines this place, or as much of it as is there.
+        """Find the line that defines this place, or as much of it as is there.
 
         No parser keeps positions, so this edits the place and sees where the text changes.
         """
@@ -96,6 +100,7 @@ class SettingsFile:
 
 
 def _explained(problem: ErrorDetails, place: KeyPath, model: type[BaseModel]) -> tuple[str, str]:
+    """Give the cause and the remedy for one of pydantic's problems."""
     name = ".".join(part for part in place if isinstance(part, str))
     kind, value, context = problem["type"], problem["input"], problem.get("ctx", {})
     if kind == "extra_forbidden":

@@ -10,6 +10,7 @@ SEPARATORS = "\t,;|"
 
 
 def read_text(path: Path, max_bytes: int) -> str:
+    """Read a small UTF-8 file, or say why it cannot be read."""
     try:
         if path.stat().st_size > max_bytes:
             raise ScorecardError(f"The file is over {max_bytes // 1_000_000} MB.", path=path)
@@ -23,6 +24,7 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 
 def cells_of(line: str, separator: str) -> list[str]:
+    """Split a line into cells, minding quotes where they are well formed."""
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:  # a quotation mark that is part of the text
@@ -34,7 +36,7 @@ def separator_of(
     preferred: str = SEPARATORS,
     known_headers: Callable[[Sequence[str]], int] = lambda cells: 0,
 ) -> str:
-    """The one that reveals the most known headers or, with no header, splits the most lines."""
+    """Choose the separator that reveals the most known headers, or else splits most lines."""
 
     def merit(separator: str) -> tuple[int, int]:
         rows = [cells_of(line, separator) for line in lines if line]

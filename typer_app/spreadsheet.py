@@ -18,7 +18,7 @@ _SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 
 
 def as_csv(fields: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
-    """A whole file, to be saved as UTF-8."""
+    """Write the text of a whole CSV file, to be saved as UTF-8."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, row) for row in (fields, *rows))
     # Without the byte-order mark Excel reads Arabic and N'Ko as Windows-1252.
@@ -42,11 +42,12 @@ def is_shortened_number(cell: str) -> bool:
 
 
 def guarded(text: str) -> str:
+    """Put an apostrophe before whatever a spreadsheet would run as a formula."""
     return _BEFORE_FORMULA.sub("'", text)
 
 
 def as_typed(cell: str) -> str:
-    """The text of a cell that `as_csv` wrote, without the apostrophes that guarded it."""
+    """Give the text of a cell that `as_csv` wrote, without the apostrophes that guarded it."""
     return re.sub(f"{_CELL_START}'{_FORMULA_AHEAD}", "", cell)
 
 

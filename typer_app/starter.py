@@ -7,7 +7,7 @@ from typer_app.errors import ScorecardError
 
 
 def write_all(folder: Path) -> list[Path]:
-    """Those that were not there yet."""
+    """Write the starter files that the folder lacks, and give their paths."""
     starter = files("typer_app.templates") / "starter"
     return [
         folder / name
@@ -17,6 +17,7 @@ def write_all(folder: Path) -> list[Path]:
 
 
 def write_new(path: Path, text: str) -> bool:
+    """Write a file unless it exists, and tell whether it was written."""
     if path.exists():
         return False
     try:

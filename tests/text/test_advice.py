@@ -34,7 +34,7 @@ def test_the_warning_gives_points_an_example_and_the_command():
 
 def test_the_command_names_the_preset_where_a_workspace_has_its_own_lenient():
     [warning] = advice([SPELLED], declared=["lenient"])
-    assert "--normalizer lenient@1 --primary" in warning["remedy"]
+    assert "--normalizer lenient@2 --primary" in warning["remedy"]
 
 
 def test_the_points_are_those_of_the_primary_metric():

@@ -10,9 +10,9 @@ from typer_app.readers.formats import (
     REPORTS,
     RESPONSES,
     TIMED_MARKUP,
-    Format,
+    FileFormat,
 )
-from typer_app.readers.rows import Reading
+from typer_app.readers.rows import ReadContext
 from typer_app.readers.schema import Trait
 from typer_app.readers.tables.delimited import head_rows
 from typer_app.readers.tables.loading import table_format
@@ -41,39 +41,45 @@ _NOT_READ = {
 }
 
 
-def format_of(file: File, reading: Reading, in_folder: bool) -> Format:
-    if reading.told and reading.side == "run":
-        if reading.told in _PLAIN and (found := _markup(file)):
-            cause = f"it is in the {found.name} format, whose markup would be scored as speech"
+def format_of(file: File, context: ReadContext, in_folder: bool) -> FileFormat:
+    """Tell a file's format from what the user named, its content and its name."""
+    if context.named_format and context.side == "run":
+        if context.named_format in _PLAIN and (detected := _markup(file)):
+            cause = f"it is in the {detected.name} format, whose markup would be scored as speech"
             raise file.error(cause, "Leave out --format.")
-        return FORMATS[reading.told]
+        return FORMATS[context.named_format]
     if name := table_format(file):
         if name == "json" and isinstance(file.json, dict):
             return _first((FAILED_REQUEST, *RESPONSES), file) or FORMATS[name]
         return FORMATS["lhotse" if name == "jsonl" and lhotse.is_lhotse(file) else name]
-    if found := _markup(file):
-        return found
+    if detected := _markup(file):
+        return detected
     one_of_many = in_folder and file.suffix == ".txt"
     if one_of_many and sum(map(bool, file.head)) < _FEWEST_TELLING_LINES:
         return FORMATS["text"]
-    if found := _first(REPORTS, file) or _table_with_header(file, reading) or _first(NIST, file):
-        return found
-    found = FORMATS[_likely_format(file, reading)]
+    if detected := _first(REPORTS, file) or _table_with_header(file, context) or _first(NIST, file):
+        return detected
+    detected = FORMATS[_likely_format(file, context)]
     # Content cannot always tell these apart, so a reference follows what its run was said to be.
-    if reading.told in ("lines", "kaldi") and reading.side == "reference" and found.traits:
-        return FORMATS[reading.told]
-    if Trait.PLAIN_LINES in found.traits and (one_of_many or reading.told == "text"):
+    if (
+        context.named_format in ("lines", "kaldi")
+        and context.side == "reference"
+        and detected.traits
+    ):
+        return FORMATS[context.named_format]
+    if Trait.PLAIN_LINES in detected.traits and (one_of_many or context.named_format == "text"):
         return FORMATS["text"]
-    return found
+    return detected
 
 
-def _first(formats: Iterable[Format], file: File) -> Format | None:
-    return next((each for each in formats if each.recognises(file)), None)
+def _first(formats: Iterable[FileFormat], file: File) -> FileFormat | None:
+    return next((candidate for candidate in formats if candidate.recognises(file)), None)
 
 
-def _markup(file: File) -> Format | None:
-    if found := _first(TIMED_MARKUP, file):
-        return found
+def _markup(file: File) -> FileFormat | None:
+    """Give the format of a file with timed markup, and refuse markup that is not read here."""
+    if detected := _first(TIMED_MARKUP, file):
+        return detected
     for pattern, (cause, remedy) in _NOT_READ.items():
         if file.has_line(pattern):
             raise file.error(cause, remedy)
@@ -84,16 +90,16 @@ def _markup(file: File) -> Format | None:
     return None
 
 
-def _table_with_header(file: File, reading: Reading) -> Format | None:
-    _, rows = head_rows(file, reading.wanted)
-    counts = [reading.wanted.count(row) for row in rows if row]
+def _table_with_header(file: File, context: ReadContext) -> FileFormat | None:
+    _, rows = head_rows(file, context.expected)
+    counts = [context.expected.count(row) for row in rows if row]
     return FORMATS["csv"] if max(counts, default=0) > 1 or any(counts[:1]) else None
 
 
-def _likely_format(file: File, reading: Reading) -> str:
-    """For text with nothing to mark it."""
-    numbered = {role for role, header in reading.options.columns.items() if header.isdecimal()}
-    by_number = bool(numbered) if reading.side == "metadata" else reading.text in numbered
+def _likely_format(file: File, context: ReadContext) -> str:
+    """Guess the format of text that has nothing to mark it."""
+    numbered = {role for role, header in context.options.columns.items() if header.isdecimal()}
+    by_number = bool(numbered) if context.side == "metadata" else context.text_role in numbered
     has_cells = file.mostly(r"\t.*\t|^[^\s,;|]*\d[,;|]\S", share=0.9)
     if by_number or has_cells or file.suffix == ".csv":
         return "csv"

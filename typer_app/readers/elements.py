@@ -46,7 +46,7 @@ def mark_elements(
 
 
 def _read_side_file(given: Input, ids: pl.Series, options: ReadOptions) -> pl.DataFrame:
-    """One row per utterance: its `id`, and the elements `listed` for it."""
+    """Give one row per utterance: its `id`, and the elements `listed` for it."""
     rows = read_element_rows(given, options, "id", ID_HEADERS).drop_nulls("text")
     places = rows.select("id", pl.col("line").alias(LINE)).unique(
         "id", keep="first", maintain_order=True
@@ -89,7 +89,7 @@ def _strip_markup(row: dict[str, Any], source: str) -> dict[str, Any]:
 
 
 def _marks(text: str, utterance: str, source: str) -> Iterator[tuple[int, re.Match[str]]]:
-    """The offset of each element's `[`, and its `](type)`."""
+    """Yield the offset of each element's `[`, and its `](type)`."""
     opened: list[int] = []
     for bracket in _BRACKET.finditer(text):
         if bracket[0] == "[":
@@ -101,7 +101,7 @@ def _marks(text: str, utterance: str, source: str) -> Iterator[tuple[int, re.Mat
             cause = (
                 f"utterance {quoted(utterance)} has incomplete element markup near {quoted(near)}"
             )
-            raise ScorecardError(cause, "Mark an element as [Lina Amrani](name).", path=source)
+            raise ScorecardError(cause, "MarkKind an element as [Lina Amrani](name).", path=source)
         elif len(opened) > MAX_NESTING:
             cause = f"utterance {quoted(utterance)} nests brackets more than {MAX_NESTING} deep"
             raise ScorecardError(cause, "Close each [ that it opens.", path=source)

@@ -94,9 +94,8 @@ def has_error_form(text: pl.Expr) -> pl.Expr:
 
 def is_printed_error(text: pl.Expr) -> pl.Expr:
     """Test whether each text is an error in a form that only a program writes."""
-    with_id = pl.when(text.str.contains(_ID_OR_KEY), text.str.len_bytes() < _LONGEST_ERROR).then(
-        text
-    )
+    is_short = text.str.len_bytes() < _LONGEST_ERROR
+    with_id = pl.when(text.str.contains(_ID_OR_KEY), is_short).then(text)
     return text.str.contains(_PRINTED) | with_id.str.contains(_SIGN_OF_TROUBLE).fill_null(False)
 
 
@@ -125,13 +124,14 @@ def failed_requests(hypotheses: pl.Series, references: pl.Series) -> pl.Series:
 
 
 def _was_said(hypothesis: str, reference: str, is_printed: bool) -> bool:
-    written, said = (utils.default_process(text).split() for text in (hypothesis, reference))
-    starts_alike = written[:2] == said[:2] or (is_printed and written[:1] == said[:1])
-    if starts_alike or fuzz.ratio(" ".join(written), " ".join(said)) >= _ALIKE:
+    """Tell whether a text in the form of an error is close enough to its reference to be speech."""
+    hyp, ref = (utils.default_process(text).split() for text in (hypothesis, reference))
+    starts_alike = hyp[:2] == ref[:2] or (is_printed and hyp[:1] == ref[:1])
+    if starts_alike or fuzz.ratio(" ".join(hyp), " ".join(ref)) >= _ALIKE:
         return True
     if is_printed:
         return False
-    if len(written) == 1 and len(said) == 1 and said[0].isascii():
+    if len(hyp) == 1 and len(ref) == 1 and ref[0].isascii():
         return True  # one word may be misheard as any other
-    opening = {word for word in written[:_OPENING_WORDS] if len(word) >= _SHORTEST_TELLING_WORD}
-    return not opening.isdisjoint(said[: _OPENING_WORDS + _LEEWAY])
+    opening = {word for word in hyp[:_OPENING_WORDS] if len(word) >= _SHORTEST_TELLING_WORD}
+    return not opening.isdisjoint(ref[: _OPENING_WORDS + _LEEWAY])

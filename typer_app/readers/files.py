@@ -35,18 +35,21 @@ JSON_DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None)
 
 
 def fields(line: str) -> list[str]:
+    """Split a line at ASCII white space."""
     return _FIELD.findall(line)
 
 
 @dataclass(frozen=True)
 class File:
+    """A file or folder that was given as input. Its content is read once, when first needed."""
+
     path: Path
     given_encoding: str | None = None
     subfolder: str = ""  # its place in the folder that was given, such as `fr/`
 
     @property
     def name(self) -> str:
-        """The file's name without `.gz`."""
+        """Give the file's name without `.gz`."""
         return self.path.name.removesuffix(".gz")
 
     @cached_property
@@ -59,7 +62,7 @@ class File:
 
     @property
     def label(self) -> str:
-        """The recording that it is named after."""
+        """Give the recording that it is named after."""
         return self.subfolder + self.stem
 
     @property
@@ -67,7 +70,7 @@ class File:
         return os.path.isdir(self.path)  # noqa: PTH112 (Path.is_dir raises on a path it may not see)
 
     def starts_with(self, signature: bytes) -> bool:
-        """Without reading it all, since a Parquet file may hold gigabytes of audio."""
+        """Test the first bytes without reading the rest, which may be gigabytes of audio."""
         with suppress(OSError, ValueError):
             if self.path.is_file():
                 with self.path.open("rb") as stream:
@@ -76,7 +79,7 @@ class File:
 
     @cached_property
     def content(self) -> bytes:
-        """As it was saved, but unpacked."""
+        """Give the bytes as they were saved, but unpacked."""
         try:
             str(self.path).encode()
             if not self.path.is_file() and self.path.exists():
@@ -97,6 +100,7 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
+        """Give Python's name for the encoding that the user named, or else for the likeliest."""
         name = self.given_encoding or self._likeliest_encoding()
         try:
             "".encode(name)
@@ -110,7 +114,7 @@ class File:
 
     @cached_property
     def utf8(self) -> bytes:
-        """The text in UTF-8, with LF line ends."""
+        """Give the text in UTF-8, with LF line ends."""
         data = self.content
         try:
             text = data.decode(self.encoding)
@@ -131,6 +135,7 @@ class File:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """Give a note on a guessed encoding, with a word by which to check it."""
         if self.given_encoding or self.encoding == "utf-8":
             return ()
         word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", "\n".join(self.head))
@@ -139,7 +144,7 @@ class File:
 
     @cached_property
     def head(self) -> list[str]:
-        """The first lines, enough to recognise the format by."""
+        """Give the first lines, enough to recognise the format by."""
         return [line for _, line in islice(self.lines(), _HEAD_LINES)]
 
     @cached_property
@@ -156,16 +161,16 @@ class File:
         return ((number, line) for number, line in self.lines() if line.strip())
 
     def has_line(self, pattern: str) -> bool:
-        """Whether any of the first lines starts with the pattern."""
+        """Tell whether any of the first lines starts with the pattern."""
         return any(map(re.compile(pattern).match, self.head))
 
     def mostly(self, pattern: str, share: float = 0.5) -> bool:
-        """Whether the pattern is in more than this share of the first lines, comments aside."""
+        """Tell whether more than this share of the first lines, comments aside, match."""
         lines = [line for line in self.head if line.strip() and not line.startswith(";;")]
         return sum(bool(re.search(pattern, line)) for line in lines) > share * len(lines)
 
     def parse_json(self, text: str, line: int | None = None) -> Any:
-        """One JSON value: a line of the file, or all of it."""
+        """Parse one JSON value: a line of the file, or all of it."""
         try:
             value = JSON_DECODER.decode(text)
             too_deep = text.count("[") + text.count("{") > MAX_JSON_DEPTH and _too_deep(value)
@@ -210,7 +215,10 @@ class File:
 
 
 def _overlong_line(data: bytes) -> int | None:
-    """Where it starts. Each step goes to the last line end that is within the limit."""
+    """Find where the first line that is too long starts.
+
+    Each step goes to the last line end that is within the limit.
+    """
     start = 0
     while len(data) - start > MAX_LINE_BYTES:
         if (end := data.rfind(b"\n", start, start + MAX_LINE_BYTES + 1)) < 0:

@@ -22,11 +22,12 @@ _ABOUT_A_TEXT = re.compile(r"(?i)status|score|confidence")
 
 @lru_cache(maxsize=1024)
 def header_key(header: str) -> str:
+    """Give a header without its case, spaces or punctuation, for comparing."""
     return "".join(filter(str.isalnum, header.casefold()))
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ExpectedHeaders:
     """The headers that a table is expected to have."""
 
     names: Collection[str]
@@ -34,6 +35,7 @@ class Wanted:
     remedy: str = ""  # for a missing header, where `--column` cannot name the columns
 
     def count(self, cells: Sequence[str]) -> int:
+        """Count the expected headers among these cells."""
         return len(self._keys & {header_key(cell) for cell in cells if len(cell) < _LONGEST_HEADER})
 
     @cached_property
@@ -41,12 +43,12 @@ class Wanted:
         return {header_key(name) for name in self.names} - {""}
 
 
-def find_header(name: str, rows: Sequence[Sequence[str]], wanted: Wanted) -> int | None:
-    """The index of the first row with the most known names; None in a table without a header."""
-    counts = [wanted.count(row) for row in rows]
+def find_header(name: str, rows: Sequence[Sequence[str]], expected: ExpectedHeaders) -> int | None:
+    """Find the first row with the most known names, or None in a table without a header."""
+    counts = [expected.count(row) for row in rows]
     best = max(counts, default=0)
     # A lone word such as `text` further down a table without a header is a transcript.
-    if wanted.numbered and best < 2 and not any(counts[:1]):
+    if expected.numbered and best < 2 and not any(counts[:1]):
         return None
     if best:
         return counts.index(best)
@@ -54,20 +56,23 @@ def find_header(name: str, rows: Sequence[Sequence[str]], wanted: Wanted) -> int
     if first is None:
         raise ScorecardError("it is empty", path=name)
     likely = {role: likely_headers(first, role) for role in HINTS}
-    options = " ".join(column_option(role, found) for role, found in likely.items() if found)
+    options = " ".join(column_option(role, headers) for role, headers in likely.items() if headers)
     remedy = (
         f"Name the columns with {options or '--column ROLE=HEADER'} or, if there is no header, by "
         "number, as in --column reference=3."
     )
     raise ScorecardError(
         f"no header with a known column name was found; the first row is {listed(first)}",
-        wanted.remedy or remedy,
+        expected.remedy or remedy,
         path=name,
     )
 
 
 def column_names(name: str, cells: Sequence[str], line: int | None) -> list[str]:
-    """A column without a header goes by its number."""
+    """Name the columns, and refuse a name used twice.
+
+    A column without a header goes by its number.
+    """
     check_columns(name, len(cells))
     names = [cell.strip() or str(number) for number, cell in enumerate(cells, 1)]
     folded = [header.casefold() for header in names]
@@ -79,16 +84,18 @@ def column_names(name: str, cells: Sequence[str], line: int | None) -> list[str]
 
 
 def title_notes(name: str, rows_above: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """Give a note on any rows that were skipped above the header."""
     count = sum(any(cell.strip() for cell in row) for row in rows_above)
     return (f"{name}: skipped {counted(count, 'row')} above the header.",) if count else ()
 
 
 def likely_headers(headers: Sequence[str], role: str) -> list[str]:
-    """Those that hint at the role, such as `ref_text_raw`; raw text before normalized."""
+    """Give the headers that hint at the role, such as `ref_text_raw`, with raw text first."""
     hinted = [header for header in headers if re.search(HINTS[role], header, re.IGNORECASE)]
     hinted = [header for header in hinted if not _ABOUT_A_TEXT.search(header)]
     return sorted(hinted, key=lambda header: ("raw" not in header.lower(), len(header)))
 
 
 def column_option(role: str, headers: Sequence[str]) -> str:
+    """Write the `--column` option that would give the role to the first of these headers."""
     return f"--column {role}={shlex.quote(headers[0]) if headers else 'HEADER'}"

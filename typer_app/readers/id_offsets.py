@@ -19,12 +19,12 @@ _ALIKE = 60  # percent of characters that a transcript shares with its own refer
 
 def check_no_constant_offset(source: Transcripts, base: Transcripts, key: str) -> None:
     """Refuse unmatched ids of `source` that are unmatched ids of `base` but for a constant."""
-    ours, theirs = _unmatched(source, base, key), _unmatched(base, source, key)
-    if not (ours and theirs):
+    source_ids, base_ids = _unmatched(source, base, key), _unmatched(base, source, key)
+    if not (source_ids and base_ids):
         return
-    for added, dropped, pairs in _explanations(list(ours), list(theirs)):
-        pairs = [(ours[first], theirs[second]) for first, second in pairs]
-        if not pairs or 2 * len(pairs) < min(len(ours), len(theirs)):
+    for added, dropped, pairs in _explanations(list(source_ids), list(base_ids)):
+        pairs = [(source_ids[first], base_ids[second]) for first, second in pairs]
+        if not pairs or 2 * len(pairs) < min(len(source_ids), len(base_ids)):
             continue
         if _is_a_tag(added, dropped, len(pairs)) or _texts_agree(source, base, key, pairs):
             raise _refusal(source, base, key, added, dropped, pairs)
@@ -38,22 +38,24 @@ def _unmatched(source: Transcripts, other: Transcripts, key: str) -> dict[str, s
 
 
 def _explanations(
-    ours: list[str], theirs: list[str]
+    source_ids: list[str], base_ids: list[str]
 ) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
-    """Yield what our ids may have, what theirs have in its place, and the ids that then pair."""
-    for added, pairs in _insertions(ours, set(theirs)):
+    """Yield what the source's ids may add, what they may drop, and the ids that then pair."""
+    for added, pairs in _insertions(source_ids, set(base_ids)):
         yield added, "", pairs
-    for dropped, pairs in _insertions(theirs, set(ours)):
+    for dropped, pairs in _insertions(base_ids, set(source_ids)):
         yield "", dropped, [(short, long) for long, short in pairs]
-    (our_start, our_end, our_cores), (start, end, cores) = _cores(ours), _cores(theirs)
-    pairs = [(name, cores[core]) for core, name in our_cores.items() if core in cores]
-    if our_start == start:
-        yield our_end, end, pairs
-    elif our_end == end:
-        yield our_start, start, pairs
+    source_start, source_end, source_cores = _cores(source_ids)
+    base_start, base_end, base_cores = _cores(base_ids)
+    pairs = [(name, base_cores[core]) for core, name in source_cores.items() if core in base_cores]
+    if source_start == base_start:
+        yield source_end, base_end, pairs
+    elif source_end == base_end:
+        yield source_start, base_start, pairs
 
 
 def _insertions(long: list[str], short: set[str]) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    """Yield the texts whose removal turns most long ids into short ones, with those pairs."""
     votes = Counter(
         name[start:end]
         for name in long[:: 1 + len(long) // _SAMPLE]
@@ -89,17 +91,19 @@ def _is_a_tag(added: str, dropped: str, pairs: int) -> bool:
 def _texts_agree(
     source: Transcripts, base: Transcripts, key: str, pairs: list[tuple[str, str]]
 ) -> bool:
+    """Tell whether the hypotheses of these pairs resemble their references."""
     if len(pairs) < _FEWEST or "hypothesis" not in source.frame or "reference" not in base.frame:
         return False
-    written = dict(source.frame.select(key, "hypothesis").iter_rows())
-    said = dict(base.frame.select(key, "reference").iter_rows())
+    hypotheses = dict(source.frame.select(key, "hypothesis").iter_rows())
+    references = dict(base.frame.select(key, "reference").iter_rows())
     sample = pairs[:_SAMPLE]
     alike = sum(
-        fuzz.ratio(written[ours], said[theirs], processor=utils.default_process) >= _ALIKE
-        for ours, theirs in sample
+        fuzz.ratio(hypotheses[source_id], references[base_id], processor=utils.default_process)
+        >= _ALIKE
+        for source_id, base_id in sample
     )
     # Where several people read one script, the same text is no sign of the same audio.
-    return 2 * alike > len(sample) and 2 * len(set(said.values())) > len(said)
+    return 2 * alike > len(sample) and 2 * len(set(references.values())) > len(references)
 
 
 def _refusal(
@@ -110,8 +114,8 @@ def _refusal(
     dropped: str,
     pairs: list[tuple[str, str]],
 ) -> ScorecardError:
-    ours, theirs = pairs[0]
-    added, dropped = _as_written(added, ours), _as_written(dropped, theirs)
+    source_id, base_id = pairs[0]
+    added, dropped = _as_written(added, source_id), _as_written(dropped, base_id)
     if added and dropped:
         remedy = f"Change {quoted(added)} to {quoted(dropped)} in those {key}s."
     elif added:
@@ -120,12 +124,13 @@ def _refusal(
         remedy = f"Add {quoted(dropped)} to those {key}s."
     return ScorecardError(
         f"{counted(len(pairs), f'{key} differs', f'{key}s differ')} from those of {base.name} only "
-        f"by {quoted(added or dropped)}, such as {quoted(ours)} for {quoted(theirs)}",
+        f"by {quoted(added or dropped)}, such as {quoted(source_id)} for {quoted(base_id)}",
         f"{remedy} If they really name other audio, remove their rows.",
         path=source.name,
     )
 
 
 def _as_written(constant: str, name: str) -> str:
+    """Give the constant in the case that it has in this id."""
     start = name.lower().rfind(constant)
     return name[start : start + len(constant)] if start >= 0 else constant

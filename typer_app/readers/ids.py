@@ -24,19 +24,19 @@ def with_ids_of(source: Transcripts, ids: pl.Series, key: str = "id") -> Transcr
     if source.frame[key].equals(ids):
         return source
     places = [name for name in (FILE, LINE) if name in source.frame]
-    ours = source.frame.select(*places, id=key).unique("id", keep="first", maintain_order=True)
-    theirs = ids.unique(maintain_order=True).to_frame("id")
+    given = source.frame.select(*places, id=key).unique("id", keep="first", maintain_order=True)
+    known = ids.unique(maintain_order=True).to_frame("id")
     changes: dict[str, str] = {}
     for loose in (_STEM, _BASE_NAME, _NUMBER):
-        strays = ours.join(theirs, on="id", how="anti", maintain_order="left")
+        strays = given.join(known, on="id", how="anti", maintain_order="left")
         if strays.is_empty():
             break
-        unclaimed = theirs.join(ours, on="id", how="anti").select(key=loose, match="id")
+        unclaimed = known.join(given, on="id", how="anti").select(key=loose, match="id")
         pairs = strays.with_columns(key=loose).join(unclaimed, "key", maintain_order="left_right")
         _refuse_ambiguity(pairs)
-        found = dict(pairs.select("id", "match").iter_rows())
-        ours = ours.with_columns(pl.col("id").replace(found))
-        changes |= found
+        matches = dict(pairs.select("id", "match").iter_rows())
+        given = given.with_columns(pl.col("id").replace(matches))
+        changes |= matches
     if not changes:
         return source
     old, new = next(iter(changes.items()))
@@ -54,14 +54,14 @@ def base_names(ids: pl.Series) -> pl.Series:
     return ids.to_frame("id").select(_BASE_NAME).to_series()
 
 
-def count_alike(ours: pl.Series, theirs: pl.Series) -> int:
-    """How many of our distinct names are among theirs, in any spelling."""
-    first, second = (s.unique().to_frame("id").select(_NUMBER)["id"] for s in (ours, theirs))
+def count_alike(names: pl.Series, others: pl.Series) -> int:
+    """Count the distinct names that are among the others, in any spelling."""
+    first, second = (side.unique().to_frame("id").select(_NUMBER)["id"] for side in (names, others))
     return int(first.is_in(second.drop_nulls().implode()).sum())
 
 
 def without_speaker_prefixes(run: Transcripts, others: Sequence[Transcripts]) -> Transcripts:
-    """ESPnet reports `speaker-utterance` where its data folder has just `utterance`."""
+    """Cut ESPnet's `speaker-utterance` ids to the `utterance` of its data folder."""
     for other in others:
         if run.scored_by == "sclite" and "id" in other.frame and "speaker" in other.frame:
             prefixed = (other.frame["speaker"] + "-" + other.frame["id"]).str.to_lowercase()
@@ -73,15 +73,17 @@ def without_speaker_prefixes(run: Transcripts, others: Sequence[Transcripts]) ->
 
 
 def check_same_order(source: Transcripts, base: Transcripts) -> None:
-    """Rows that pair by position must not hold the same names in another order."""
-    for ours, theirs in product(_names(source), _names(base)):
+    """Refuse rows that pair by position but hold the same names in another order."""
+    for in_source, in_base in product(_names(source), _names(base)):
         if (
-            (ours.name == theirs.name or "id" in (ours.name, theirs.name))
-            and not ours.equals(theirs)
-            and ours.n_unique() == len(ours)
-            and ours.sort().equals(theirs.sort())
+            (in_source.name == in_base.name or "id" in (in_source.name, in_base.name))
+            and not in_source.equals(in_base)
+            and in_source.n_unique() == len(in_source)
+            and in_source.sort().equals(in_base.sort())
         ):
-            header = (theirs if ours.name == "id" else ours).name.removeprefix(ATTRIBUTE_PREFIX)
+            header = (in_base if in_source.name == "id" else in_source).name.removeprefix(
+                ATTRIBUTE_PREFIX
+            )
             raise ScorecardError(
                 f"its rows are in another order than those of {base.name}, going by the column "
                 f"{quoted(header)}",
@@ -91,12 +93,17 @@ def check_same_order(source: Transcripts, base: Transcripts) -> None:
 
 
 def _names(source: Transcripts) -> list[pl.Series]:
-    return [c for c in source.frame if c.name == "id" or c.name.startswith(ATTRIBUTE_PREFIX)]
+    return [
+        column
+        for column in source.frame
+        if column.name == "id" or column.name.startswith(ATTRIBUTE_PREFIX)
+    ]
 
 
 def _refuse_ambiguity(pairs: pl.DataFrame) -> None:
     doubtful = pairs.filter(pl.col("key").is_duplicated())
-    for row in doubtful.head(1).iter_rows(named=True):
+    if not doubtful.is_empty():
+        row = doubtful.row(0, named=True)
         alike = doubtful.filter(pl.col("key") == row["key"])
         ids = pl.concat([alike["id"], alike["match"]]).unique(maintain_order=True).to_list()
         raise row_error(

@@ -17,10 +17,12 @@ UNPACKED_ALLOWANCE = 32 * MB
 
 
 def size_limit(path: Path) -> int:
+    """Give the most bytes that this file may unpack to."""
     return min(MAX_UNPACKED_BYTES, UNPACKED_ALLOWANCE + MAX_PACKING_RATIO * path.stat().st_size)
 
 
 def check_size(path: Path, unpacked: int) -> None:
+    """Refuse a file that is too large, or that unpacks to far more than its size."""
     if unpacked > MAX_UNPACKED_BYTES:
         cause = f"it holds more than {MAX_UNPACKED_BYTES // MB:,} MB"
         raise ScorecardError(cause, "Split it into several files.", path=path)

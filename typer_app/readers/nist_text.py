@@ -11,16 +11,17 @@ _TRAILING_STAR = re.compile(r"(?<=.)\*$")
 
 
 def content_lines(file: File) -> Iterator[tuple[int, str]]:
+    """Give the numbered lines that are neither blank nor comments."""
     return ((n, line) for n, line in file.filled_lines() if not line.lstrip().startswith(";;"))
 
 
 def bare_word(word: str) -> str:
-    """Without the `;tags` that sclite does not compare."""
+    """Give a word without the `;tags` that sclite does not compare."""
     return _TAGS.sub("", word).replace("\\;", ";")
 
 
 def transcript(text: str) -> str:
-    """The words that sclite compares, with alternatives spaced as `{ a / b / @ }`."""
+    """Give the words that sclite compares, with alternatives spaced as `{ a / b / @ }`."""
     if not _MARKUP.search(text):
         return " ".join(fields(text))
     # Braces that do not pair up, or offer no choice, are letters, as they are in Buckwalter.

@@ -15,13 +15,13 @@ from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.readers.detect_format import format_of
 from typer_app.readers.files import File
-from typer_app.readers.formats import FORMATS, TABLE_KINDS, Format, Found
+from typer_app.readers.formats import FORMATS, TABLE_KINDS, Content, FileFormat
 from typer_app.readers.headers import header_key
 from typer_app.readers.rows import (
     FILE,
     NAME,
     PRIVATE_PREFIX,
-    Reading,
+    ReadContext,
     Rows,
     check_unique,
     frame_of,
@@ -39,7 +39,7 @@ from typer_app.readers.schema import (
 from typer_app.readers.scored.pairs import UNITS, with_unit
 from typer_app.readers.tables.frames import read_frame
 from typer_app.readers.tables.header_names import NO_COLUMN, ROLES, SPELLINGS
-from typer_app.readers.tables.loading import wanted_headers
+from typer_app.readers.tables.loading import expected_headers
 from typer_app.readers.tables.roles import with_roles
 from typer_app.readers.tables.text_table import TextTable, as_one
 from typer_app.readers.toolkits import kaldi
@@ -74,17 +74,17 @@ def read(inputs: Sequence[Input], side: InputRole, options: ReadOptions) -> Tran
 def gather(
     inputs: Sequence[Input], side: InputRole, options: ReadOptions, progress: Progress | None = None
 ) -> Transcripts:
-    """As `read`, but the rows still know their file and line, and their ids may repeat."""
+    """Read the inputs as one, but keep each row's file and line, and let ids repeat."""
     _check_options(options)
-    wanted = wanted_headers(SPELLINGS, options)
-    reading = Reading(side, options, wanted, progress or (lambda what, done, total: None))
-    parts = [part for item in inputs for part in _read_input(item, reading)]
+    expected = expected_headers(SPELLINGS, options)
+    context = ReadContext(side, options, expected, progress or (lambda what, done, total: None))
+    parts = [part for item in inputs for part in _read_input(item, context)]
     if not parts:
         raise ScorecardError("there is nothing to read", "Give at least one file.")
     unit = (options.format or "").partition(":")[2]
     source = combined([with_unit(p, unit) if "alignment" in p.frame else p for p in parts])
-    if side != "metadata" and reading.text not in source.frame:
-        cause = f"it holds no {reading.text}"
+    if side != "metadata" and context.text_role not in source.frame:
+        cause = f"it holds no {context.text_role}"
         raise ScorecardError(cause, "Give it with --metadata.", path=source.name)
     frame = _with_canonical_languages(source.frame.drop(_NOT_TAKEN[side], strict=False))
     notes = check_texts(frame, is_table=Trait.NAMED_BY_FILE not in source.traits)
@@ -92,12 +92,13 @@ def gather(
 
 
 def check_ids(source: Transcripts) -> None:
+    """Refuse a missing or repeated id, where there are ids."""
     if "id" in source.frame:
         check_unique(source.frame, "id")
 
 
 def finished(source: Transcripts) -> Transcripts:
-    """Roles first, then attributes; no private column, and no speakers that are only ids."""
+    """Put the roles first, and drop private columns and speakers that are only ids."""
     frame, notes = source.frame, source.notes
     if "id" in frame and "speaker" in frame and frame["speaker"].equals(frame["id"]):
         frame = frame.drop("speaker")
@@ -108,9 +109,12 @@ def finished(source: Transcripts) -> Transcripts:
 
 
 def check_chosen_columns(sources: Iterable[Transcripts], options: ReadOptions) -> None:
-    found = {(role, header_key(h)) for source in sources for role, h in source.mapping.items()}
+    """Refuse a `--column` that names a header which no input has."""
+    taken = {
+        (role, header_key(header)) for source in sources for role, header in source.mapping.items()
+    }
     for role, header in options.columns.items():
-        if header != NO_COLUMN and (role, header_key(header)) not in found:
+        if header != NO_COLUMN and (role, header_key(header)) not in taken:
             headers = [
                 name.partition(":")[2] or source.mapping[name]
                 for source in sources
@@ -139,13 +143,14 @@ def _check_options(options: ReadOptions) -> None:
             raise ScorecardError(cause, f"The roles are {', '.join(ROLES)}.")
 
 
-def _read_input(item: Input, reading: Reading) -> list[Transcripts]:
+def _read_input(item: Input, context: ReadContext) -> list[Transcripts]:
     if isinstance(item, pl.DataFrame):
-        return [with_roles(read_frame(item), reading)]
-    return _read_path(item, reading)
+        return [with_roles(read_frame(item), context)]
+    return _read_path(item, context)
 
 
 def combined(parts: Sequence[Transcripts]) -> Transcripts:
+    """Stack transcripts that were read apart, and refuse those of different kinds."""
     first = parts[0]
     for part in parts[1:]:
         for role in ("id", "alignment"):
@@ -178,79 +183,91 @@ def _with_canonical_languages(frame: pl.DataFrame) -> pl.DataFrame:
             changes = {
                 label: tag for label in labels if (tag := canonical_language(label)) != label
             }
-            frame = frame.with_columns(pl.col(role).replace(changes)) if changes else frame
+            if changes:
+                frame = frame.with_columns(pl.col(role).replace(changes))
     return frame
 
 
-class _Read(NamedTuple):
+class _ReadFile(NamedTuple):
+    """What a format's reader gave for one file."""
+
     path: str
     label: str
-    format: Format
-    found: Found
+    format: FileFormat
+    content: Content
 
 
-def _read_path(path: Path, reading: Reading) -> list[Transcripts]:
-    file = File(path, reading.options.encoding)
-    told = FORMATS[reading.told] if reading.told and reading.side == "run" else None
+def _read_path(path: Path, context: ReadContext) -> list[Transcripts]:
+    """Read a file, or a folder in whatever formats it holds."""
+    file = File(path, context.options.encoding)
+    named = (
+        FORMATS[context.named_format] if context.named_format and context.side == "run" else None
+    )
     if not file.is_folder:
-        return [_together([_read(file, reading, in_folder=False)], reading, in_folder=False)]
-    if kaldi.is_kaldi_folder(path) and told in (None, FORMATS["kaldi"]):
-        return [replace(kaldi.read_kaldi_folder(file, reading), traits=Trait.KEYED_LINES)]
-    members, notes = _files_in(file, (told.suffix or f".{told.name}") if told else "")
+        return [_as_transcripts([_read(file, context, in_folder=False)], context, in_folder=False)]
+    if kaldi.is_kaldi_folder(path) and named in (None, FORMATS["kaldi"]):
+        return [replace(kaldi.read_kaldi_folder(file, context), traits=Trait.KEYED_LINES)]
+    members, notes = _files_in(file, (named.suffix or f".{named.name}") if named else "")
 
-    def each_file() -> Iterator[_Read]:
+    def read_members() -> Iterator[_ReadFile]:
         for done, (member, subfolder) in enumerate(members):
-            reading.progress("Reading", done, len(members))
-            yield _read(File(member, file.given_encoding, subfolder), reading, in_folder=True)
+            context.progress("Reading", done, len(members))
+            yield _read(File(member, file.given_encoding, subfolder), context, in_folder=True)
 
-    parts = [_together(list(alike), reading, True) for _, alike in groupby(each_file(), _kind)]
+    parts = [
+        _as_transcripts(list(alike), context, True) for _, alike in groupby(read_members(), _kind)
+    ]
     return [replace(part, name=str(path), notes=notes + part.notes) for part in parts]
 
 
-def _read(file: File, reading: Reading, in_folder: bool) -> _Read:
-    kind = format_of(file, reading, in_folder)
-    found = kind.read(file, reading)
-    if isinstance(found, Rows):
-        if not found.records:
+def _read(file: File, context: ReadContext, in_folder: bool) -> _ReadFile:
+    kind = format_of(file, context, in_folder)
+    content = kind.read(file, context)
+    if isinstance(content, Rows):
+        if not content.records:
             raise file.error(f"it holds no utterances in the {kind.name} format", "Check --format.")
-        found = replace(found, notes=file.notes + found.notes)
-    return _Read(str(file.path), file.label, kind, found)
+        content = replace(content, notes=file.notes + content.notes)
+    return _ReadFile(str(file.path), file.label, kind, content)
 
 
-def _kind(read: _Read) -> Hashable:
-    """Files of one kind become one frame at once, which is far quicker than a frame for each."""
-    if isinstance(read.found, Rows) and not read.found.scored_by:
+def _kind(read: _ReadFile) -> Hashable:
+    """Give a key for files that can become one frame at once, which is far quicker."""
+    if isinstance(read.content, Rows) and not read.content.scored_by:
         return read.format.name
-    if isinstance(read.found, TextTable) and read.found.format in ("json", "jsonl"):
-        return read.found.format, *read.found.frame.columns
+    if isinstance(read.content, TextTable) and read.content.format in ("json", "jsonl"):
+        return read.content.format, *read.content.frame.columns
     return read.path
 
 
-def _together(reads: Sequence[_Read], reading: Reading, in_folder: bool) -> Transcripts:
+def _as_transcripts(
+    reads: Sequence[_ReadFile], context: ReadContext, in_folder: bool
+) -> Transcripts:
     first = reads[0]
-    if isinstance(first.found, Transcripts):
-        return replace(first.found, traits=first.format.traits)
-    if isinstance(first.found, TextTable):
-        return _from_tables(reads, reading, in_folder)
-    rows = {read.path: read.found for read in reads if isinstance(read.found, Rows)}
+    if isinstance(first.content, Transcripts):
+        return replace(first.content, traits=first.format.traits)
+    if isinstance(first.content, TextTable):
+        return _from_tables(reads, context, in_folder)
+    rows = {read.path: read.content for read in reads if isinstance(read.content, Rows)}
     return Transcripts(
         frame_of([record | {FILE: path} for path in rows for record in rows[path].records]),
         first.path,
         first.format.name,
-        {role: choice for each in rows.values() for role, choice in each.mapping.items()},
-        tuple(note for each in rows.values() for note in each.notes),
-        first.found.scored_by,
-        first.found.scored_unit,
+        {role: choice for part in rows.values() for role, choice in part.mapping.items()},
+        tuple(note for part in rows.values() for note in part.notes),
+        first.content.scored_by,
+        first.content.scored_unit,
         first.format.traits,
     )
 
 
-def _from_tables(reads: Sequence[_Read], reading: Reading, in_folder: bool) -> Transcripts:
-    table = as_one([read.found for read in reads if isinstance(read.found, TextTable)])
-    told = reading.told if reading.side == "run" else ""
-    kinds = (k for k in TABLE_KINDS if k.name == told or (not told and k.recognises(table)))
+def _from_tables(reads: Sequence[_ReadFile], context: ReadContext, in_folder: bool) -> Transcripts:
+    table = as_one([read.content for read in reads if isinstance(read.content, TextTable)])
+    named = context.named_format if context.side == "run" else ""
+    kinds = (
+        kind for kind in TABLE_KINDS if kind.name == named or (not named and kind.recognises(table))
+    )
     kind = next(kinds, None)
-    source = with_roles(kind.adapt(table) if kind else table, reading)
+    source = with_roles(kind.adapt(table) if kind else table, context)
     frame = source.frame
     is_whole = in_folder and frame.height == len(reads) and "id" not in frame
     if "recording" not in frame and (is_whole or "start" in frame):
@@ -259,8 +276,11 @@ def _from_tables(reads: Sequence[_Read], reading: Reading, in_folder: bool) -> T
     return replace(source, frame=frame, traits=kind.traits if kind else Trait.NONE)
 
 
-def _files_in(folder: File, wanted: str) -> tuple[list[tuple[Path, str]], tuple[str, ...]]:
-    """Each file of one kind, at any depth, with its subfolder; and a note on any other kind."""
+def _files_in(folder: File, named_suffix: str) -> tuple[list[tuple[Path, str]], tuple[str, ...]]:
+    """List the files of one kind, at any depth, with their subfolders.
+
+    Any other kind gets a note.
+    """
     kinds: dict[str, list[tuple[Path, str]]] = defaultdict(list)
     depth = len(folder.path.parts)
     for path in sorted(folder.path.rglob("*"), key=lambda path: path.parts):
@@ -270,13 +290,13 @@ def _files_in(folder: File, wanted: str) -> tuple[list[tuple[Path, str]], tuple[
         if not (hidden or sidecar or file.stem.lower() in _NEVER_TRANSCRIPTS or file.is_folder):
             kind = ".sbs" if file.name.endswith(".sbs.txt") else file.suffix
             kinds[kind].append((path, "".join(f"{part}/" for part in parts[:-1])))
-    found = [kind for kind in _SUFFIXES if kind in kinds]
-    if not found:
+    present = [kind for kind in _SUFFIXES if kind in kinds]
+    if not present:
         raise folder.error(
             "the folder holds no transcripts",
             f"Name the files themselves, unless they end in one of {' '.join(_SUFFIXES)}",
         )
-    chosen = wanted if wanted in found else found[0]
-    others = ", ".join(kind for kind in found if kind != chosen)
+    chosen = named_suffix if named_suffix in present else present[0]
+    others = ", ".join(kind for kind in present if kind != chosen)
     note = f"{folder.path}: read the {chosen} files and left the {others} files."
     return kinds[chosen], (note,) if others else ()

@@ -8,7 +8,7 @@ from typing import Literal
 
 import regex
 
-Mark = Literal["blank", "approval", "remark"]
+MarkKind = Literal["blank", "approval", "remark"]
 
 _LONGEST_MARK = 60  # characters
 _TAG = regex.compile(r"\[[^\]]*\]|<[^>]*>")
@@ -17,7 +17,7 @@ _SPREADSHEET_ERROR = regex.compile(r"#[\p{Lu}/0]+[!?]|Err:\d+")
 _IGNORED = regex.compile(r"[\p{M}\p{Cf}ـ]")
 
 
-def mark_of(cell: str) -> Mark | None:
+def mark_of(cell: str) -> MarkKind | None:
     """Say which kind of mark the whole cell is, if it is made of marks alone."""
     if _SPREADSHEET_ERROR.fullmatch(cell):
         return "remark"
@@ -37,11 +37,11 @@ def words_of(text: str) -> str:
 
 
 @cache
-def _patterns() -> dict[Mark, regex.Pattern[str]]:
+def _patterns() -> dict[MarkKind, regex.Pattern[str]]:
     """Match a run of marks, as in "ok, no change". Each kind allows the milder ones beside it."""
     text = resources.files(__package__).joinpath("review_marks.toml").read_text("utf-8")
     languages = tomllib.loads(text).values()
-    kinds: tuple[Mark, ...] = ("blank", "approval", "remark")
+    kinds: tuple[MarkKind, ...] = ("blank", "approval", "remark")
     patterns, phrases = {}, list[str]()
     for kind in kinds:
         phrases += [words_of(phrase) for lists in languages for phrase in lists.get(kind, ())]

@@ -75,6 +75,8 @@ class Trait(Flag):
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """What the user said about how to read the inputs."""
+
     format: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # role to header
     encoding: str | None = None

@@ -41,6 +41,8 @@ _VERDICTS = dict.fromkeys(_INTACT, True) | dict.fromkeys(_LOST, False)
 
 @dataclass(frozen=True)
 class ReviewRow:
+    """One utterance's row of a review sheet, as it was filled in."""
+
     line: int
     id: str
     key: str  # empty on a row that was added by hand
@@ -51,6 +53,7 @@ class ReviewRow:
 
 
 def read_review_sheet(path: Path, encoding: str | None) -> list[ReviewRow]:
+    """Read the sheet on which someone corrects or excludes references."""
     table = read_table(path, _REVIEW_HEADERS, ReadOptions(encoding=encoding), _REVIEW_REMEDY)
     headers = {name: table.find(spellings) for name, spellings in _REVIEW_HEADERS.items()}
     # A misspelled heading must not make the decisions under it vanish.
@@ -79,7 +82,7 @@ def _review_row(table: TextTable, at: int, *, key: str, exclude: str, **texts: s
         raise table.error(at, f"under exclude, {quoted(exclude)} says neither yes nor no", remedy)
     if is_shortened_number(texts["corrected"]):
         cause = f"a spreadsheet has shortened the correction to {texts['corrected']}"
-        raise table.error(at, cause, "Format the cell as text and type it again.")
+        raise table.error(at, cause, "FileFormat the cell as text and type it again.")
     return ReviewRow(line=table.lines[at], key=key.lower(), is_excluded=is_excluded, **texts)
 
 
@@ -89,7 +92,10 @@ def _is_filler(cell: str) -> bool:
 
 
 def read_spot_sheet(path: Path, options: ReadOptions) -> pl.DataFrame:
-    """Gives line, call, element_type, text, variants, language and overrule."""
+    """Read the elements that someone heard in each call.
+
+    The columns are line, call, element_type, text, variants, language and overrule.
+    """
     rows = read_element_rows(
         path,
         options,
@@ -119,7 +125,7 @@ def read_spot_sheet(path: Path, options: ReadOptions) -> pl.DataFrame:
 
 
 def write_spot_sheet(path: Path, calls: Iterable[str]) -> None:
-    """A header, and a row to start from for each call."""
+    """Write a header, and a row to start from for each call."""
     if path.suffix.lower() != ".csv":
         remedy = "Give it a name that ends in .csv. Once filled in, it may be saved as xlsx."
         raise ScorecardError("the empty sheet is written as CSV", remedy, path=path)

@@ -45,7 +45,10 @@ _UNSPACED_WORD = f"[{characters_of(SYLLABIC_SCRIPTS)}]|[{IN_DICTIONARY}]{{8}}"
 
 
 def check_texts(frame: pl.DataFrame, is_table: bool = False) -> tuple[str, ...]:
-    """Returns notes on the few rows of a table in which a system itself wrote markup."""
+    """Refuse texts that are too long or are not speech.
+
+    The notes that it gives are on the few rows of a table in which a system itself wrote markup.
+    """
     notes: list[str] = []
     for role in ("reference", "hypothesis"):
         if role in frame:
@@ -56,6 +59,7 @@ def check_texts(frame: pl.DataFrame, is_table: bool = False) -> tuple[str, ...]:
 
 
 def check_length(frame: pl.DataFrame, role: str) -> None:
+    """Refuse a text of more than MAX_WORDS words, without the work of normalizing it."""
     text = pl.col(role)
     long = frame.filter(text.str.len_bytes() > 2 * MAX_WORDS)
     if long.is_empty():

@@ -1,4 +1,7 @@
-"""A language's rules applied to a whole column at once, with the same result as one by one."""
+"""A language's rules applied to a whole column at once.
+
+This is the fast path of `Rules.tokens`, and tests/text/test_properties.py holds the two equal.
+"""
 
 from functools import lru_cache
 
@@ -14,12 +17,14 @@ from typer_app.unspaced import UNSPACED
 _OTHER_SPACE = r"[[\s\x1c-\x1f]&&[^ ]]"
 # Characters that Unicode normalization may move, or merge with a neighbour.
 _COMBINES = regex.compile(r"[\P{ccc=0}\P{NFC_QC=Y}]")
+# A character's image is the one character that the rules always turn it into.
 _NO_IMAGE = "\0"
 _UNSEEN = np.uint32(0xFFFFFFFF)
 _BLOCK_BYTES = 100_000  # small enough for the processor's cache
 
 
 def normalized(texts: pl.Series, rules: Rules) -> pl.Series:
+    """Give each text's tokens, joined by single spaces."""
     if any(step.reads_words for step in rules.steps):
         return _by_piece(texts, rules)
     result = _by_character(texts, rules)
@@ -28,7 +33,10 @@ def normalized(texts: pl.Series, rules: Rules) -> pl.Series:
 
 
 def _by_character(texts: pl.Series, rules: Rules) -> pl.Series:
-    """Most texts hold only characters that always become the same thing: a table is enough."""
+    """Normalize through a table of images, which is enough for most texts.
+
+    It is several times as fast as `_by_piece`, which gets the texts in which it leaves _NO_IMAGE.
+    """
     lines = texts.fill_null("").str.replace_all("\n", " ", literal=True)
     rows = max(1, _BLOCK_BYTES * len(lines) // (int(lines.str.len_bytes().sum()) + 1))
     table = _table_of_images(rules)
@@ -49,31 +57,35 @@ def _by_character(texts: pl.Series, rules: Rules) -> pl.Series:
 
 @lru_cache(maxsize=16)
 def _table_of_images(rules: Rules) -> NDArray[np.uint32]:
-    """Filled as characters turn up. Threads may share it, since they write the same values."""
+    """Give the table of each code point's image, which is filled as characters turn up.
+
+    Threads may share it, since they write the same values.
+    """
     table = np.full(0x110000, _UNSEEN, dtype="<u4")
     table[ord("\n")] = ord("\n")
     return table
 
 
 def _images(characters: list[str], rules: Rules) -> list[str]:
-    """What each character becomes, if that is one character and the same wherever it stands."""
+    """Give what each character becomes, if that is one character, wherever it stands."""
     characters = [" " if character.isspace() else character for character in characters]
     places = "{0} x{0}x x{0} {0}x"
     probes = rules.run("\n".join(map(places.format, characters))).split("\n")
     around = (step.reads_around for step in rules.steps)
     context = regex.compile("|".join([rules.context, *filter(None, around)]))
-    return [
-        probe[0]
-        if probe == places.format(probe[:1])
-        and not _COMBINES.search(character + probe[0])
-        and not context.search(character)
-        else _NO_IMAGE
-        for character, probe in zip(characters, probes, strict=True)
-    ]
+    images = []
+    for character, probe in zip(characters, probes, strict=True):
+        is_constant = (
+            probe == places.format(probe[:1])
+            and not _COMBINES.search(character + probe[0])
+            and not context.search(character)
+        )
+        images.append(probe[0] if is_constant else _NO_IMAGE)
+    return images
 
 
 def _by_piece(texts: pl.Series, rules: Rules) -> pl.Series:
-    """Each distinct piece passes through the steps once: a word, or a text that needs context."""
+    """Run the steps once on each distinct piece: a word, or a text that needs context."""
     text = pl.col("text")
     pieces = pl.when(text.str.contains(rules.context)).then(pl.concat_list(text))
     split = texts.to_frame("text").select(pieces.otherwise(text.str.split(" "))).to_series()
@@ -91,12 +103,14 @@ def _single_spaced(texts: pl.Series) -> pl.Series:
 
 
 def without_patterns(texts: pl.Series, rules: Rules) -> pl.Series:
+    """Put spaces in place of what `remove_patterns` matches."""
     if not rules.choices.remove_patterns:
         return texts
     return pl.Series([text and rules.without_patterns(text) for text in texts], dtype=pl.String)
 
 
 def character_strings(texts: pl.Series, rules: Rules) -> pl.Series:
+    """Give what CER counts in each text, or nulls if its unit is not the code point."""
     if not rules.counts_code_points:
         return texts.clear(len(texts))
     if not rules.choices.count_spaces:
@@ -110,5 +124,5 @@ def character_strings(texts: pl.Series, rules: Rules) -> pl.Series:
 
 
 def beyond_ascii(texts: pl.Series) -> pl.Series:
-    """Null in place of each ASCII text, which spares a search for other characters."""
+    """Put null in place of each ASCII text, which spares a search for other characters."""
     return texts.set(texts.str.len_bytes() == texts.str.len_chars(), None)

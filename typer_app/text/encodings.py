@@ -16,6 +16,8 @@ INSIDE_ACRONYM = "(?<=[א-ת]){}(?=[א-ת](?:י|ית|ים|ות|יות|י?י[םה
 
 
 class Fold(NamedTuple):
+    """A rule that rewrites one encoding of some text as the preferred one."""
+
     trigger: str  # for a character class: no text without one of these is changed
     pattern: str
     replacement: str | Callable[[re.Match[str]], str]
@@ -26,8 +28,8 @@ def _toned(vowel: str) -> str:
     return unicodedata.normalize("NFC", "".join(vowel + tone for tone in _VIETNAMESE_TONES))
 
 
-def _tone_on_second_vowel(found: re.Match[str]) -> str:
-    first, tone, second = list(unicodedata.normalize("NFD", found[0]))
+def _tone_on_second_vowel(match: re.Match[str]) -> str:
+    first, tone, second = list(unicodedata.normalize("NFD", match[0]))
     return unicodedata.normalize("NFC", first + second + tone)
 
 
@@ -39,13 +41,13 @@ _FOLDS = (
     Fold("เ", "เเ", "แ"),
     Fold("ເ", "ເເ", "ແ"),
     # Letters that were written with a joiner before Unicode had a code for them.
-    Fold("\u200d", "([ണനരലളക])\u0d4d\u200d", lambda found: _CHILLUS[found[1]]),
+    Fold("\u200d", "([ണനരലളക])\u0d4d\u200d", lambda match: _CHILLUS[match[1]]),
     Fold("\u200d", "ত\u09cd\u200d", "ৎ"),
     Fold("\u200d", "र\u094d\u200d(?=[यह])", "ऱ\u094d"),
     Fold("ൻ", "ൻ\u0d4dറ", "ന\u0d4dറ"),
     # Any other joiner in an Indic word only chooses how it is drawn.
     Fold("\u200c\u200d", f"(?<=[{_INDIC}])[\u200c\u200d]+", ""),
-    Fold("şţŞŢ", "[şţŞŢ]", lambda found: "șțȘȚ"["şţŞŢ".index(found[0])], "ro"),
+    Fold("şţŞŢ", "[şţŞŢ]", lambda match: "șțȘȚ"["şţŞŢ".index(match[0])], "ro"),
     Fold(_O + _U, rf"(?:[{_O}][aeAE]|[{_U}][yY])(?!\w)", _tone_on_second_vowel, "vi"),
     Fold("\u0307", "i\u0307", "i"),  # what Python's lower() makes of İ
     Fold("א-ת", INSIDE_ACRONYM.format("""(?:["“”„″]|['’׳]{2})"""), "״"),
@@ -54,6 +56,8 @@ _FOLDS = (
 
 
 class EncodingFolds:
+    """The step that applies the folds of one language."""
+
     def __init__(self, language: str) -> None:
         folds = [fold for fold in _FOLDS if fold.language in (None, *base_languages(language))]
         self._folds = [(re.compile(fold.pattern), fold.replacement) for fold in folds]

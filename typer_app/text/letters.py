@@ -9,7 +9,7 @@ import regex
 
 from typer_app.unspaced import UNSPACED as UNSPACED
 
-Change = Callable[[str], str]
+TextChange = Callable[[str], str]
 
 _INVISIBLE = re.compile(
     "[\u0640\u07fa"  # tatweel and its N'Ko equivalent
@@ -26,24 +26,27 @@ _LONE_JOINERS = re.compile(r"[\u200c\u200d](?<!\S.)[\u200c\u200d]*(?!\S)")
 
 
 def any_of(texts: Iterable[str]) -> str:
-    """A pattern for any of these texts, which prefers the longest."""
+    """Make a pattern for any of these texts, which prefers the longest."""
     return "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
 
 
 def remove_typography(text: str) -> str:
+    """Remove invisible characters, and give ligatures and wide forms their plain letters."""
     return _INVISIBLE.sub("", _PRESENTATION_FORMS.sub(_plain_form, text))
 
 
-def _plain_form(found: re.Match[str]) -> str:
+def _plain_form(match: re.Match[str]) -> str:
     # The isolated form of an Arabic vowel decomposes to a space and the vowel.
-    return regex.sub(r" (?=\p{M})", "", unicodedata.normalize("NFKC", found[0]))
+    return regex.sub(r" (?=\p{M})", "", unicodedata.normalize("NFKC", match[0]))
 
 
 def drop_lone_joiners(text: str) -> str:
+    """Remove zero-width joiners that stand alone as a word."""
     return _LONE_JOINERS.sub("", text) if "\u200c" in text or "\u200d" in text else text
 
 
-def lower_case(language: str) -> Change:
+def lower_case(language: str) -> TextChange:
+    """Make the step that lowers case, with the dotless ı of Turkish and its relatives."""
     capital_i = "ı" if re.split("[-+]", language)[0] in {"tr", "az", "crh", "gag"} else "I"
     return lambda text: text.replace("İ", "i").replace("I", capital_i).lower()
 
@@ -52,13 +55,15 @@ def lower_ascii(text: str) -> str:
     return text.translate(_SMALL_ASCII)
 
 
-def without_marks(marks: str) -> Change:
+def without_marks(marks: str) -> TextChange:
+    """Make the step that removes these combining marks."""
     pattern = re.compile(any_of(marks))
     return lambda text: unicodedata.normalize(
         "NFC", pattern.sub("", unicodedata.normalize("NFD", text))
     )
 
 
-def mapped(replacements: Mapping[str, str]) -> Change:
+def mapped(replacements: Mapping[str, str]) -> TextChange:
+    """Make the step that applies a character map, the longest entry first."""
     pattern = re.compile(any_of(replacements))
-    return lambda text: pattern.sub(lambda found: replacements[found[0]], text)
+    return lambda text: pattern.sub(lambda match: replacements[match[0]], text)

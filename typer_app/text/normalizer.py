@@ -14,19 +14,22 @@ from typer_app.text.settings import Choices
 
 
 def matching_keys(keys: Iterable[str], language: str) -> list[str]:
-    """The per-language keys that cover a tag, from the most general to the most specific."""
+    """Give the per-language keys that cover a tag, from the most general to the most specific."""
     parts = [part.split("-") for part in language.split("+")]
 
     def covers(key_part: str) -> bool:
         base, *subtags = key_part.split("-")
         return any(base == part[0] and set(subtags) <= set(part) for part in parts)
 
-    found = [key for key in keys if all(map(covers, key.split("+")))]
-    return sorted(found, key=lambda key: (key.count("+"), key.count("-"), key))
+    covering = [key for key in keys if all(map(covers, key.split("+")))]
+    return sorted(covering, key=lambda key: (key.count("+"), key.count("-"), key))
 
 
 def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    """Maps, variants, patterns and extra tags add to those below; any other setting replaces."""
+    """Lay settings over others.
+
+    Maps, variants, patterns and extra tags add to those below; any other setting replaces.
+    """
     merged = {**below, **above}
     for name in below.keys() & above.keys():
         if isinstance(above[name], dict):
@@ -37,6 +40,8 @@ def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, An
 
 
 class Normalizer:
+    """A named set of choices, with those for single languages, that gives each its rules."""
+
     def __init__(
         self,
         name: str,
@@ -65,6 +70,7 @@ class Normalizer:
 
     @property
     def digest(self) -> str:
+        """Give the short digest that stands for this normalizer's behaviour in a signature."""
         behaviour = json.dumps(self._behaviour(), sort_keys=True)
         return hashlib.sha256(behaviour.encode()).hexdigest()[:8]
 
@@ -88,12 +94,16 @@ class Normalizer:
         return type(self)(self.name, versions, self.choices, self.languages)
 
     def rules(self, language: str) -> Rules:
+        """Give the rules for the text of one language."""
         if language not in self._rules:
             self._rules[language] = rules_for(self._choices_for(language), language)
         return self._rules[language]
 
     def _choices_for(self, language: str) -> Choices:
-        """Code-switched text with no entry of its own takes the changes of each language."""
+        """Give a language's choices.
+
+        Code-switched text with no entry of its own takes the changes of each language.
+        """
         keys = matching_keys(self.languages, language)
         if not keys:
             return self.choices
@@ -101,12 +111,17 @@ class Normalizer:
             return self.languages[keys[-1]]
         general = merged = self.choices.model_dump()
         for part in reversed(language.split("+")):
-            own = self._choices_for(part).model_dump()
-            merged = overlaid(merged, {key: own[key] for key in own if own[key] != general[key]})
+            chosen = self._choices_for(part).model_dump()
+            merged = overlaid(
+                merged, {key: chosen[key] for key in chosen if chosen[key] != general[key]}
+            )
         return Choices(**merged)
 
     def without_patterns(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """The first thing done to whole transcripts. Offsets into the raw text still hold."""
+        """Blank what `remove_patterns` matches in whole transcripts, before any other step.
+
+        Offsets into the raw text still hold.
+        """
         if not any(choices.remove_patterns for choices in (self.choices, *self.languages.values())):
             return rows
         if "other_references" in rows:
@@ -121,11 +136,11 @@ class Normalizer:
         )
 
     def normalize(self, texts: pl.Series, languages: pl.Series) -> pl.Series:
-        """Each text's tokens, joined by single spaces."""
+        """Give each text's tokens, joined by single spaces."""
         return self._by_language(texts, languages, bulk.normalized)
 
     def character_strings(self, normalized: pl.Series, languages: pl.Series) -> pl.Series:
-        """What CER counts, one code point a unit. Null where the unit is something else."""
+        """Give what CER counts, one code point a unit, or null where it has another unit."""
         return self._by_language(normalized, languages, bulk.character_strings)
 
     def _by_language(

@@ -42,11 +42,12 @@ class TimedPattern:
         self._seconds = PATTERN_SECONDS
 
     def spans(self, text: str) -> list[tuple[int, int]]:
+        """Give the offsets of each match, and refuse a pattern that has used up its time."""
         self._seconds += PATTERN_SECONDS * (len(text) + 50) / 1e6
         started = time.thread_time()
         try:
-            found = self._compiled.finditer(text, timeout=max(self._seconds, 0), concurrent=False)
-            return [match.span() for match in found]
+            matches = self._compiled.finditer(text, timeout=max(self._seconds, 0), concurrent=False)
+            return [match.span() for match in matches]
         except (TimeoutError, MemoryError):
             raise ScorecardError(
                 f"{self._description} takes too long",
@@ -56,7 +57,7 @@ class TimedPattern:
             self._seconds -= time.thread_time() - started
 
     def blanked(self, text: str) -> str:
-        """The text with spaces in place of the matches on each line, so that offsets still hold."""
+        """Put spaces in place of the matches on each line, so that offsets still hold."""
         parts = []
         for line in text.splitlines(keepends=True):
             done = 0

@@ -16,23 +16,25 @@ MAY_BE_DECLARED = {"lenient"}
 
 
 class Preset(NormalizerSettings):
+    """One version of a normalizer that comes with the tool."""
+
     name: str
     version: int
 
 
 @cache
 def preset_versions() -> dict[str, list[Preset]]:
-    """Every version of each preset, the oldest first."""
+    """Give every version of each preset, the oldest first."""
     text = resources.files("typer_app.text").joinpath("presets.toml").read_text(encoding="utf-8")
-    found: dict[str, list[Preset]] = {}
+    versions: dict[str, list[Preset]] = {}
     for name, table in tomllib.loads(text).items():
         additions = table.pop("added_in", {})
         for version, parent in enumerate(table.pop("extends", [None]), start=1):
             for setting, value in additions.get(str(version), {}).items():
                 table[setting] = table[setting] + value if isinstance(value, list) else value
             preset = Preset(name=name, version=version, extends=parent, **table)
-            found.setdefault(name, []).append(preset)
-    return found
+            versions.setdefault(name, []).append(preset)
+    return versions
 
 
 def presets(up_to: int | None = None) -> dict[str, Preset]:
@@ -63,17 +65,21 @@ def _standard_under(preset: Preset) -> int:
 def known_normalizers(
     declared: Mapping[str, NormalizerSettings], up_to: int | None = None
 ) -> dict[str, NormalizerSettings]:
+    """Give the presets and the workspace's own normalizers by name."""
     return {**presets(up_to), **declared}
 
 
 def is_reserved(name: str) -> bool:
-    """Whether a workspace may not declare a normalizer of this name."""
+    """Tell whether a workspace may not declare a normalizer of this name."""
     return name in presets() and name not in MAY_BE_DECLARED
 
 
 def lineage(name: str, known: Mapping[str, NormalizerSettings]) -> list[str]:
-    """A normalizer and all that it extends, in any language. Refuses unknown names and circles."""
-    found: dict[str, None] = {}
+    """Name a normalizer and all that it extends, in any language.
+
+    Unknown names and circles are refused.
+    """
+    visited: dict[str, None] = {}
 
     def visit(name: str, heirs: tuple[str, ...]) -> None:
         if name in heirs:
@@ -85,17 +91,18 @@ def lineage(name: str, known: Mapping[str, NormalizerSettings]) -> list[str]:
             raise ScorecardError(f"Normalizers extend each other more than {MAX_DEPTH} deep.")
         if name not in known:
             raise unknown_normalizer(name, known)
-        if name not in found:
-            found[name] = None
+        if name not in visited:
+            visited[name] = None
             parents = [layer.extends for layer in known[name].languages.values()]
             for parent in filter(None, [parent_of(known[name]), *parents]):
                 visit(parent, (*heirs, name))
 
     visit(name, ())
-    return list(found)
+    return list(visited)
 
 
 def unknown_normalizer(name: str, known: Mapping[str, NormalizerSettings]) -> ScorecardError:
+    """Make the error for an unknown name, with the nearest known one."""
     cause = f'There is no normalizer or preset named "{name}".'
     if versions := [other for other in known if other.startswith(name.split("@")[0] + "@")]:
         return ScorecardError(cause, f"That preset has these versions: {', '.join(versions)}.")
@@ -106,4 +113,5 @@ def unknown_normalizer(name: str, known: Mapping[str, NormalizerSettings]) -> Sc
 
 
 def parent_of(settings: NormalizerSettings) -> str | None:
+    """Name what a normalizer extends. For a declared one, the default is `standard`."""
     return settings.extends if isinstance(settings, Preset) else settings.extends or "standard"

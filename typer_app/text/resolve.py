@@ -23,7 +23,7 @@ _FILE_READERS = {"character_map": read_map, "phoneme_map": read_map, "variants":
 def resolve_normalizer(
     name: str, declared: Mapping[str, NormalizerSettings], folder: Path, in_use: Iterable[str] = ()
 ) -> Normalizer:
-    """The preset or declared normalizer of this name. The files that it lists are in `folder`.
+    """Give the preset or declared normalizer of this name, whose files are in `folder`.
 
     `in_use` holds the stored settings of a test set's scorings, the most important first. A preset
     that is named without a version gets the one that they use, and otherwise the newest.
@@ -34,7 +34,9 @@ def resolve_normalizer(
         stored = Normalizer.from_json(settings).with_installed_libraries()
         if stored.digest == newest.digest:
             break
-        for version in range(1, latest) if _may_be_older(stored, latest) else ():
+        if not _may_be_older(stored, latest):
+            continue
+        for version in range(1, latest):
             older = _resolved(name, known_normalizers(declared, version), folder)
             if older.digest == stored.digest:
                 older.newer_version = f"standard@{latest}"
@@ -80,7 +82,10 @@ def _resolved(name: str, known: Mapping[str, NormalizerSettings], folder: Path) 
 
 
 def _check_tags(name: str, choices: Choices) -> None:
-    """Not when the settings are read, so that a workspace with such a tag still opens."""
+    """Refuse a tag that can never match.
+
+    This is not done when the settings are read, so that a workspace with such a tag still opens.
+    """
     for tag in (*choices.tags, *choices.extra_tags, *choices.inaudible_tags):
         cause = f"The tag {quoted(tag)} of the normalizer {quoted(name)} would never match"
         if looks_like_a_pattern(tag):
@@ -100,7 +105,10 @@ def _overrides(settings: NormalizerSettings) -> dict[str, Layer]:
 
 
 def _layers(name: str, language: str, known: Mapping[str, NormalizerSettings]) -> Iterator[Layer]:
-    """From the bottom up. A language's `extends` swaps what lies under the normalizer's own."""
+    """Yield the layers from the bottom up.
+
+    A language's `extends` swaps what lies under the normalizer's own.
+    """
     settings = known[name]
     overrides = _overrides(settings)
     matching = [overrides[key] for key in matching_keys(overrides, language)]
@@ -112,6 +120,7 @@ def _layers(name: str, language: str, known: Mapping[str, NormalizerSettings]) -
 
 
 def _decisions(layer: Layer, folder: Path) -> dict[str, Any]:
+    """Give the settings that a layer makes, with the content of the files that it lists."""
     listed = {
         setting: read(folder / file)
         for setting, read in _FILE_READERS.items()

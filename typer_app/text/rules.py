@@ -15,16 +15,20 @@ from typer_app.text.steps import run, steps_for
 from typer_app.text.words import GAP, INAUDIBLE, without_added_spaces
 from typer_app.wording import quoted
 
-Words = tuple[str, ...]
+PhraseTokens = tuple[str, ...]
 
 
 class Phonemes(NamedTuple):
+    """A text's phonemes, and how many of its characters the map covered."""
+
     units: list[str]
     mapped_chars: int
     mappable_chars: int
 
 
 class Rules:
+    """The steps and settings of a normalizer, as they apply to one language."""
+
     def __init__(self, choices: Choices, language: str) -> None:
         self.choices = choices
         self.language = language
@@ -44,10 +48,11 @@ class Rules:
         )
 
     def tokens(self, text: str) -> list[str]:
+        """Normalize one text into its tokens."""
         return self.run(" ".join(text.split())).split()
 
     def without_patterns(self, text: str) -> str:
-        """A whole transcript, with spaces in place of what `remove_patterns` matches.
+        """Give a whole transcript, with spaces in place of what `remove_patterns` matches.
 
         It is no step of `tokens`, which is also given phrases and parts of lines.
         """
@@ -56,7 +61,7 @@ class Rules:
         return text
 
     def written(self, tokens: Sequence[str]) -> str:
-        """The tokens as a text that gives the same tokens again."""
+        """Write the tokens as a text that gives the same tokens again."""
         text = " ".join(tokens)
         return keep_apart(text, self.language) if self.choices.punctuation == "remove" else text
 
@@ -66,7 +71,7 @@ class Rules:
         return lines.replace(GAP, INAUDIBLE) if self.forgives_inaudible else lines
 
     def characters(self, tokens: Sequence[str]) -> Sequence[str]:
-        """The units that CER counts."""
+        """Give the units that CER counts."""
         text = " ".join(tokens)
         if self.choices.word_unit == "mixed":
             text = without_added_spaces(text)
@@ -83,14 +88,14 @@ class Rules:
         return regex.compile(unit)
 
     def _normalized(self, entries: Iterable[str]) -> list[tuple[str, str]]:
-        """Each entry as it would stand in normalized text, and as typed."""
+        """Give each entry as it would stand in normalized text, and as typed."""
         pairs = [("".join(self.tokens(entry)), entry) for entry in entries]
         return [pair for pair in pairs if pair[0]]
 
     @cached_property
-    def variants(self) -> Mapping[Words, tuple[Words, ...]]:
-        """For each normalized phrase of a reference, the other phrases accepted in its place."""
-        accepted: dict[Words, dict[Words, None]] = {}
+    def variants(self) -> Mapping[PhraseTokens, tuple[PhraseTokens, ...]]:
+        """Give the other phrases that are accepted for each normalized phrase of a reference."""
+        accepted: dict[PhraseTokens, dict[PhraseTokens, None]] = {}
         for group in self.choices.variants:
             phrases = [phrase for spelling in group if (phrase := tuple(self.tokens(spelling)))]
             for phrase in phrases:
@@ -100,7 +105,7 @@ class Rules:
         return {phrase: tuple(others) for phrase, others in accepted.items()}
 
     def phonemes(self, text: str) -> Phonemes | None:
-        """The text's phonemes by longest match. What the map lacks stands for itself."""
+        """Give the text's phonemes by longest match. What the map lacks stands for itself."""
         if not self.choices.phoneme_map:
             return None
         sounds, spelling = self._sounds
@@ -111,7 +116,8 @@ class Rules:
                 for letters in spelling.findall(unicodedata.normalize("NFD", token)):
                     units += sounds.get(letters, [letters])
                     mappable += len(letters)
-                    mapped += len(letters) * (letters in sounds)
+                    if letters in sounds:
+                        mapped += len(letters)
         return Phonemes(units, mapped, mappable)
 
     @cached_property
@@ -124,7 +130,10 @@ class Rules:
 
 
 def rules_for(choices: Choices, language: str) -> Rules:
-    """Runs that are scored alike share their rules, and so all that is remembered about them."""
+    """Give the rules for these choices.
+
+    Runs that are scored alike share their rules, and so all that is remembered about them.
+    """
     if choices.remove_patterns:  # each use gets its own allowance of time
         return Rules(choices, language)
     return _shared(choices.model_dump_json(), language)

@@ -31,13 +31,15 @@ _SWITCHING_FROM = 0.05  # of the tokens; names quoted in Chinese text come to 1 
 
 @dataclass(frozen=True)
 class Writing:
+    """How a language's references are written, and the unit and metric that suit them."""
+
     script: str  # ISO 15924
     word_unit: Literal["word", "mixed"]
     primary_metric: Literal["wer", "cer"]
 
 
 def writing_of(references: pl.Series, language: str, rules: Rules) -> Writing:
-    """Judged from the normalized references, or from the language's tag if they hold no letters."""
+    """Judge the writing from normalized references, or from the tag if they hold no letters."""
     texts = sample(references).str.replace_all(INAUDIBLE, "", literal=True)
     letters = letters_by_script(texts) or Counter([_usual_script(language)])
     script = letters.most_common(1)[0][0]
@@ -56,7 +58,7 @@ def writing_of(references: pl.Series, language: str, rules: Rules) -> Writing:
 
 
 def _mixes_chinese(texts: pl.Series, language: str, letters: Counter[str]) -> bool:
-    """Whether Chinese alternates with a language in Latin letters, by its tag or by its words."""
+    """Tell whether Chinese alternates with a language in Latin letters, by tag or words."""
     if not (letters["Hani"] and letters["Latn"]):
         return False
     latin, chinese = (int(texts.str.count_matches(unit).sum()) for unit in _MIXED_UNITS)
@@ -64,12 +66,15 @@ def _mixes_chinese(texts: pl.Series, language: str, letters: Counter[str]) -> bo
 
 
 def sample(texts: pl.Series) -> pl.Series:
-    """Evenly spread texts, enough to tell how all are written."""
+    """Take evenly spread texts, enough to tell how all are written."""
     return texts.gather_every(len(texts) // _SAMPLE_ROWS + 1).str.head(_SAMPLE_CHARACTERS)
 
 
 def letters_by_script(texts: pl.Series) -> Counter[str]:
-    """A Chinese character or kana weighs three letters, being a syllable."""
+    """Count the letters of each script.
+
+    A Chinese character or kana weighs three letters, being a syllable.
+    """
     letters: Counter[str] = Counter()
     for character, count in Counter(texts.str.join("").item()).items():
         if character.isalpha() and (script := script_of(character)):
@@ -80,15 +85,16 @@ def letters_by_script(texts: pl.Series) -> Counter[str]:
 
 
 def letter_of(script: str) -> str:
-    """A pattern for one letter of this script. Chinese and Japanese share theirs."""
+    """Make a pattern for one letter of this script. Chinese and Japanese share theirs."""
     scripts = ["Hani", *_KANA] if script in {"Hani", "Jpan"} else [script]
     return "[" + "".join(rf"\p{{Script={name}}}" for name in scripts) + "]"
 
 
 @cache
 def script_of(letter: str) -> str | None:
-    found = _SCRIPT.match(letter)
-    return found.lastgroup if found else None
+    """Give the ISO 15924 code of a letter's script, if it is one that is known here."""
+    match = _SCRIPT.match(letter)
+    return match.lastgroup if match else None
 
 
 def _usual_script(language: str) -> str:

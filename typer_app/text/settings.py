@@ -23,7 +23,7 @@ _CODE_POINTS = regex.compile(r"U\+([0-9A-F]{4,5})(?:-U\+([0-9A-F]{4,5}))?", rege
 
 
 def marks_in(entry: str) -> str:
-    """The combining marks that an entry names: U+0301, U+07EB-U+07F1, or a letter such as à."""
+    """Give the combining marks that an entry names: U+0301, U+07EB-U+07F1, or a letter like à."""
     if named := _CODE_POINTS.fullmatch(entry):
         first, last = int(named[1], 16), int(named[2] or named[1], 16)
         entry = "".join(map(chr, range(first, last + 1)))
@@ -45,7 +45,7 @@ def _phrase(text: str) -> str:
 
 
 def letters(text: str) -> str:
-    """What a map replaces, or a character class holds: some letters of one word."""
+    """Check that an entry of a map or a character class is some letters of one word."""
     if text.split() != [text]:
         raise ValueError(f'"{text}" must be one or more characters without a space')
     return text
@@ -62,7 +62,7 @@ def _one_or_more(value: Any) -> Any:
 
 
 def number_or_sign(text: str) -> str:
-    """What a listed number word stands for."""
+    """Check that a listed number word stands for a whole number or a sign."""
     if not regex.fullmatch(r"0|[1-9][0-9]{0,14}|%|\p{Sc}", text):
         raise ValueError(f'"{text}" must be a whole number in digits, "%" or a currency sign')
     return text
@@ -137,6 +137,8 @@ def _name_means_extends(value: Any) -> Any:
 
 
 class NormalizerSettings(Layer):
+    """A normalizer as it is declared: a layer, and further ones for single languages."""
+
     languages: dict[str, Annotated[Layer, BeforeValidator(_name_means_extends)]] = Field(
         default_factory=dict
     )

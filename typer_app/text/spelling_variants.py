@@ -14,7 +14,10 @@ _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 
 
 def simplified(tokens: Sequence[str]) -> Sequence[str]:
-    """The very same tokens if nothing changes, as nothing does in Japanese."""
+    """Give the tokens in Simplified Chinese, or the very same object if nothing changes.
+
+    Japanese never changes.
+    """
     text = "".join(tokens)
     if text.isascii() or not _HAN.search(text) or _KANA.search(text):
         return tokens
@@ -27,7 +30,7 @@ def simplified(tokens: Sequence[str]) -> Sequence[str]:
 
 
 def without_yo(tokens: Sequence[str]) -> Sequence[str]:
-    """The very same tokens if nothing changes."""
+    """Give the tokens with е for ё, or the very same object if nothing changes."""
     text = "".join(tokens)
     if "ё" not in text and "е\u0308" not in text:
         return tokens
@@ -36,7 +39,10 @@ def without_yo(tokens: Sequence[str]) -> Sequence[str]:
 
 @lru_cache(maxsize=50_000)
 def are_variants(one: str, other: str, folded: str) -> bool:
-    """False of 發 and 髮: both become 发, but in Traditional Chinese they are two words."""
+    """Tell whether two tokens that fold to the same text are one word.
+
+    For example, 發 and 髮 both become 发, but in Traditional Chinese they are two words.
+    """
     if folded in (one, other) or not _HAN.search(folded):
         return True
     return bool(_converter("t2tw").convert(one) == _converter("t2tw").convert(other))

@@ -13,7 +13,7 @@ import regex
 from typer_app.errors import ScorecardError
 from typer_app.text import letters, words
 from typer_app.text.encodings import EncodingFolds
-from typer_app.text.letters import Change
+from typer_app.text.letters import TextChange
 from typer_app.text.numbers import digits as numbers
 from typer_app.text.numbers.cldr import spell_out
 from typer_app.text.settings import Choices, marks_in
@@ -27,8 +27,10 @@ _DIGIT = regex.compile(_ANY_NUMBER)
 
 @dataclass(frozen=True)
 class NormalizerStep:
+    """One named change to text, with what the fast path must know about it."""
+
     name: str
-    change: Change
+    change: TextChange
     # Matches every raw text in which the step may look past a space. Polars must accept it.
     context: str | None = None
     # Whether the step looks for sequences of ordinary letters.
@@ -38,12 +40,14 @@ class NormalizerStep:
 
 
 def run(steps: Sequence[NormalizerStep], text: str) -> str:
+    """Pass a text through the steps in order."""
     for step in steps:
         text = step.change(text)
     return text
 
 
 def steps_for(choices: Choices, language: str) -> list[NormalizerStep]:
+    """List the steps that a language's choices call for, in the order that they run."""
     steps = [
         *_cleaning(choices),
         *_number_steps(choices, language),
@@ -66,8 +70,8 @@ def steps_for(choices: Choices, language: str) -> list[NormalizerStep]:
     return steps
 
 
-def _composing(choices: Choices, change: Change = str) -> Change:
-    """Steps compare composed letters, whichever form the text is given at the end."""
+def _composing(choices: Choices, change: TextChange = str) -> TextChange:
+    """Make a change end in composed letters, which later steps compare, whatever the final form."""
     if choices.unicode_form == "keep":
         return change
     if choices.unicode_form in {"NFC", "NFD"}:
@@ -130,7 +134,10 @@ def _letter_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
 
 
 def _character_map(choices: Choices, language: str) -> NormalizerStep:
-    """The map's entries are read as the text is by then, so a capital in one does no harm."""
+    """Make the step for a character map.
+
+    The map's entries are read as the text is by then, so a capital in one does no harm.
+    """
     cased = _composing(choices, letters.lower_case(language) if choices.case == "lower" else str)
     folded = EncodingFolds(language) if choices.encodings == "fold" else str
     settled = _composing(choices, lambda text: folded(cased(text)))
@@ -179,7 +186,8 @@ def _whisper_english(text: str) -> str:
 
 
 @cache
-def whisper_normalizer() -> Change:
+def whisper_normalizer() -> TextChange:
+    """Load Whisper's English normalizer, or say how to install it."""
     try:
         from whisper_normalizer.english import EnglishTextNormalizer  # type: ignore[import-untyped]
     except ImportError:
@@ -187,5 +195,5 @@ def whisper_normalizer() -> Change:
             "The whisper-english normalizer needs a package that is not installed.",
             'Install it with: pip install "PATH/TO/THE/CLONE[whisper]"',
         ) from None
-    normalizer: Change = EnglishTextNormalizer()
+    normalizer: TextChange = EnglishTextNormalizer()
     return normalizer

@@ -38,12 +38,15 @@ class Traced(NamedTuple):
 
 
 def trace_tokens(text: str, rules: Rules, tokens: list[str] | None = None) -> Traced:
-    """Give `tokens` where the text has been normalized already, to save doing that again."""
+    """Find where in the raw text each token came from.
+
+    Give `tokens` where the text has been normalized already, to save doing that again.
+    """
     tokens = rules.tokens(text) if tokens is None else tokens
     apart: list[str] = []
     spans: list[CharacterRange] = []
-    for found in _PIECE.finditer(text):
-        piece, offset = found[0], found.start()
+    for match in _PIECE.finditer(text):
+        piece, offset = match[0], match.start()
         trace = _remembered if len(piece) <= _LONGEST_REMEMBERED else _trace_piece
         for token, (start, end) in trace(piece, rules):
             apart.append(token)
@@ -65,7 +68,7 @@ _remembered = lru_cache(maxsize=50_000)(_trace_piece)
 def _corrected(
     text: str, tokens: list[str], apart: list[str], spans: list[CharacterRange]
 ) -> Iterator[CharacterRange]:
-    """Where pieces give other tokens together than apart (`12 500`), look in all of them."""
+    """Find the tokens again where pieces give others together than apart, as `12 500` does."""
     done = filled = 0
     for same in Levenshtein.editops(apart, tokens, score_hint=_BAND_HINT).as_matching_blocks():
         if same.b > filled:
@@ -90,7 +93,10 @@ def _spans_in(raw: str, tokens: Sequence[str]) -> list[CharacterRange]:
 
 
 def _spans_by_likeness(raw: str, tokens: Sequence[str]) -> list[CharacterRange]:
-    """A letter that the normalizer changed comes from what lies between those that it kept."""
+    """Place tokens whose letters changed.
+
+    A letter that the normalizer changed comes from what lies between those that it kept.
+    """
     joined = " ".join(tokens)
     origins: list[CharacterRange] = []  # of each character of `joined`
     done = 0

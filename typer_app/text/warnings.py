@@ -62,24 +62,24 @@ class _Check:
 
 
 def text_warnings(frame: pl.DataFrame, normalizer: Normalizer) -> list[TextWarning]:
-    """Warnings on a frame of id, reference, hypothesis and language, under this normalizer."""
+    """Check a frame of id, reference, hypothesis and language under this normalizer."""
     frame = frame.select("id", "language", pl.col(SIDES).cast(pl.String).fill_null(""))
     parts = [_with_suspects(part) for part in frame.partition_by("language")]
     warnings = []
     for check in _CHECKS:
-        found = [
+        affected = [
             rows.select("id", "language", "example")
             for part in parts
             for rows in check.find(part, normalizer.rules(part["language"][0]))
             if rows.height
         ]
-        if found:
-            warnings.append(_warning(check, pl.concat(found)))
+        if affected:
+            warnings.append(_warning(check, pl.concat(affected)))
     return warnings
 
 
 def _with_suspects(rows: pl.DataFrame) -> pl.DataFrame:
-    """One search of every text serves the two checks that look for rare characters."""
+    """Mark the rows with rare characters, in one search that serves two checks."""
     pattern = f"{_look_alike(rows['language'][0])}|{_GARBLED}"
     reference, hypothesis = (
         beyond_ascii(rows[side]).str.contains(pattern)
@@ -109,13 +109,11 @@ def _side_by_side(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _other_script(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
-    """Hypotheses that have letters, but none of any script that their reference uses."""
+    """Find hypotheses that have letters, but none of any script that their reference uses."""
     scripts = [letter_of(script) for script in letters_by_script(sample(rows["reference"]))]
     for letter in scripts:
-        shared = pl.col("reference").str.contains(letter) & pl.col("hypothesis").str.contains(
-            letter
-        )
-        rows = rows.filter(~shared)
+        in_reference, in_hypothesis = (pl.col(side).str.contains(letter) for side in SIDES)
+        rows = rows.filter(~(in_reference & in_hypothesis))
     if scripts and rows.height:
         reference, hypothesis = (_spoken(rows[side], rules) for side in SIDES)
         both_spoke = reference.str.contains("|".join(scripts)) & hypothesis.str.contains(r"\p{L}")
@@ -129,6 +127,7 @@ def _spoken(texts: pl.Series, rules: Rules) -> pl.Series:
 def _marks_on_one_side(
     rows: pl.DataFrame, rules: Rules, *, pattern: str, in_manding: bool | None = None
 ) -> Iterator[pl.DataFrame]:
+    """Find the rows with more of these marks on the side that has a habit of them."""
     is_manding = not _MANDING.isdisjoint(base_languages(rules.language))
     if rules.choices.diacritics != "keep" or in_manding not in (None, is_manding):
         return
@@ -155,16 +154,15 @@ def _look_alikes(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     pattern = _look_alike(rules.language)
     for side in SIDES:
         words = suspects[side].str.extract_all(rf"\w{{0,20}}(?:{pattern})\w{{0,20}}").to_list()
-        examples = [next(_unmapped(found, pattern, rules), None) for found in words]
-        yield suspects.with_columns(example=pl.Series(examples, dtype=pl.String)).drop_nulls(
-            "example"
-        )
+        examples = [next(_unmapped(row_words, pattern, rules), None) for row_words in words]
+        example = pl.Series(examples, dtype=pl.String)
+        yield suspects.with_columns(example=example).drop_nulls("example")
 
 
 def _unmapped(words: list[str], pattern: str, rules: Rules) -> Iterator[str]:
     for word in words:
-        for found in regex.findall(pattern, word):
-            letter = regex.findall(r"[^\p{Latin}\p{M}]|[ↄᴐ]", found)[0]
+        for match in regex.findall(pattern, word):
+            letter = regex.findall(r"[^\p{Latin}\p{M}]|[ↄᴐ]", match)[0]
             if not {letter, letter.lower()} & rules.choices.character_map.keys():
                 yield f"{word} ({letter} is U+{ord(letter):04X} {unicodedata.name(letter)})"
 
@@ -174,48 +172,47 @@ def _garbled(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
         return
     damage = rf"\S{{0,20}}(?:{_GARBLED}|{pl.escape_regex(_LOST_LETTERS)})\S{{0,20}}"
     for side in SIDES:
-        yield suspects.with_columns(example=pl.col(side).str.extract(damage, 0)).drop_nulls(
-            "example"
-        )
+        example = pl.col(side).str.extract(damage, 0)
+        yield suspects.with_columns(example=example).drop_nulls("example")
 
 
 def _with_sign(rows: pl.DataFrame, sign: str) -> Iterator[tuple[str, pl.DataFrame]]:
-    """Each side on which some texts match, with their rows."""
+    """Yield each side on which some texts match, with their rows."""
     for side in SIDES:
         if (has_it := rows[side].str.contains(sign)).any():
             yield side, rows.filter(has_it)
 
 
 def _not_speech(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
-    for side, found in _with_sign(rows, _SIGNS_OF_IT):
+    for side, suspects in _with_sign(rows, _SIGNS_OF_IT):
         example = pl.col(side).str.extract(_NOT_SPEECH, 0).str.head(_EXCERPT)
-        yield _where_scored(found.with_columns(example=example), rules)
+        yield _where_scored(suspects.with_columns(example=example), rules)
 
 
 def _speaker_labels(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
-    """A role before a colon, or any name that opens lines so often that it cannot be speech."""
-    for side, found in _with_sign(rows, ":"):
-        openings = sample(found[side]).str.extract_all(_OPENING_LABEL).explode().drop_nulls()
+    """Find a role before a colon, or a name that opens lines too often to be speech."""
+    for side, suspects in _with_sign(rows, ":"):
+        openings = sample(suspects[side]).str.extract_all(_OPENING_LABEL).explode().drop_nulls()
         is_habit = (
-            len(openings) >= max(3, 2 * openings.n_unique()) and found.height * 5 >= rows.height
+            len(openings) >= max(3, 2 * openings.n_unique()) and suspects.height * 5 >= rows.height
         )
         pattern = f"{_KNOWN_LABEL}|{_OPENING_LABEL}" if is_habit else _KNOWN_LABEL
         label = pl.col(side).str.extract(pattern, 0).str.strip_chars()
-        yield _where_scored(found.with_columns(example=label), rules)
+        yield _where_scored(suspects.with_columns(example=label), rules)
 
 
 def _unknown_tags(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     if not rules.choices.tags:  # the text is taken as it is, and in Buckwalter < and > are letters
         return
-    for side, found in _with_sign(rows, r"[<\[]"):
+    for side, suspects in _with_sign(rows, r"[<\[]"):
         text = pl.col(side)
-        found = found.filter(~text.str.contains("</", literal=True))  # which is HTML
-        tags = found.with_columns(example=text.str.extract_all(_TAG)).explode("example")
+        suspects = suspects.filter(~text.str.contains("</", literal=True))  # which is HTML
+        tags = suspects.with_columns(example=text.str.extract_all(_TAG)).explode("example")
         yield _where_scored(tags, rules)
 
 
 def _where_scored(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """The rows whose example the normalizer leaves in the text."""
+    """Keep the rows whose example the normalizer leaves in the text."""
     examples = rows["example"].drop_nulls().unique()
     if examples.is_empty():
         return rows.clear()

@@ -21,10 +21,11 @@ _NOTES = re.compile(
 )
 _TITLE_WORD = re.compile(r"[^\W\d]{5,}")  # longer than the letters of any one sound
 
-Rows = list[tuple[int, list[str]]]
+NumberedRows = list[tuple[int, list[str]]]
 
 
 def read_map(path: Path) -> dict[str, str]:
+    """Read a file of two columns: some letters, and what they become."""
     entries: dict[str, str] = {}
     for line, cells in _rows(path):
         old, new, *rest = [*cells, ""]
@@ -44,6 +45,7 @@ def read_map(path: Path) -> dict[str, str]:
 
 
 def read_variants(path: Path) -> list[list[str]]:
+    """Read a file with the spellings of one word or phrase on each line."""
     groups = []
     for line, cells in _rows(path):
         groups.append([cell for cell in cells if cell.strip()])
@@ -57,8 +59,8 @@ def read_variants(path: Path) -> list[list[str]]:
     return groups
 
 
-def _rows(path: Path) -> Rows:
-    """Numbered rows without blanks, comments or a header."""
+def _rows(path: Path) -> NumberedRows:
+    """Give numbered rows without blanks, comments or a header."""
     lines = {
         number: line
         for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), start=1)
@@ -72,12 +74,12 @@ def _rows(path: Path) -> Rows:
     return rows
 
 
-def _filled(rows: Rows) -> Rows:
+def _filled(rows: NumberedRows) -> NumberedRows:
     return [(number, cells) for number, cells in rows if "".join(cells).strip()]
 
 
-def _below_header(rows: Rows, path: Path) -> Rows:
-    """Without the header, any title above it, and the columns that it calls notes."""
+def _below_header(rows: NumberedRows, path: Path) -> NumberedRows:
+    """Drop the header, any title above it, and the columns that it calls notes."""
     start = next((at for at, (_, cells) in enumerate(rows) if any(cells[1:])), None)
     if start is None or not _is_header(rows[start][1]):
         if rows and start != 0 and _TITLE_WORD.search(rows[0][1][0]) and len(rows[0][1]) > 1:
@@ -112,7 +114,7 @@ def _below_header(rows: Rows, path: Path) -> Rows:
 
 
 def _is_header(cells: list[str]) -> bool:
-    """One name of a column is not enough, since `to, too, two` are spellings."""
+    """Tell whether a row is a header. One name is not enough: `to, too, two` are spellings."""
     names = [cell for cell in cells if _ENTRIES.fullmatch(cell) or _NOTES.fullmatch(cell)]
     return len(names) > 1
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import regex
 
 from typer_app.text.encodings import INSIDE_ACRONYM
-from typer_app.text.letters import Change, any_of
+from typer_app.text.letters import TextChange, any_of
 from typer_app.unspaced import IN_DICTIONARY, UNSPACED
 
 INAUDIBLE = "[inaudible]"
@@ -57,7 +57,8 @@ _MODEL_TOKENS = regex.compile(
 _BRACKETS = {"[]", "<>", "()", "{}"}
 
 
-def without_tags(tags: Iterable[str], replacement: str) -> Change:
+def without_tags(tags: Iterable[str], replacement: str) -> TextChange:
+    """Make the step that puts the replacement in place of these tags."""
     pattern = regex.compile(
         "|".join(map(_tag_pattern, sorted(tags, key=len, reverse=True))), regex.IGNORECASE
     )
@@ -65,11 +66,15 @@ def without_tags(tags: Iterable[str], replacement: str) -> Change:
 
 
 def without_model_tokens(text: str) -> str:
+    """Remove a decoder's own markers, such as Whisper's <|en|>."""
     return _MODEL_TOKENS.sub(" ", text) if "<" in text else text
 
 
 def looks_like_a_pattern(tag: str) -> bool:
-    """True of `Speaker *:` and `<.*>`. Stars around a word, as in *laughs*, are meant as typed."""
+    """Tell whether a tag is meant as a pattern, as `Speaker *:` and `<.*>` are.
+
+    Stars around a word, as in *laughs*, are meant as typed.
+    """
     if re.search(r"\\[dsw\[(]|\.[*+]|\][*+]", tag):
         return True
     is_bracketed = tag[0] + tag[-1] in _BRACKETS
@@ -77,15 +82,21 @@ def looks_like_a_pattern(tag: str) -> bool:
 
 
 def _tag_pattern(tag: str) -> str:
-    """Between brackets, a * stands for anything. A tag without them is never part of a word."""
+    """Make the pattern for a tag.
+
+    Between brackets, a * stands for anything. A tag without them is never part of a word.
+    """
     if len(tag) > 2 and tag[0] + tag[-1] in _BRACKETS:
         opening, closing = re.escape(tag[0]), re.escape(tag[-1])
         inside = rf"[^\n{opening}{closing}]{{0,80}}".join(map(re.escape, tag[1:-1].split("*")))
         return f"{opening} *{inside} *{closing}"
-    return r"(?<!\w)" * tag[0].isalnum() + re.escape(tag) + r"(?!\w)" * tag[-1].isalnum()
+    before = r"(?<!\w)" if tag[0].isalnum() else ""
+    after = r"(?!\w)" if tag[-1].isalnum() else ""
+    return before + re.escape(tag) + after
 
 
-def settle_apostrophes(choice: str) -> Change:
+def settle_apostrophes(choice: str) -> TextChange:
+    """Make the step that gives apostrophes one shape, and then applies the choice."""
     replacement = {"split": " ", "remove": ""}.get(choice, "'")
 
     def change(text: str) -> str:
@@ -95,8 +106,11 @@ def settle_apostrophes(choice: str) -> Change:
     return change
 
 
-def settle_hyphens(choice: str) -> Change:
-    """Hyphens between letters. Between digits they mark a range, which is punctuation's affair."""
+def settle_hyphens(choice: str) -> TextChange:
+    """Make the step for hyphens between letters.
+
+    Between digits they mark a range, which the punctuation step handles.
+    """
     pattern = regex.compile(
         rf"[{_HYPHENS}](?<={_LETTER_WITH_MARKS}.)(?={_LETTER})(?:(?<!\d.)|(?!\d))", regex.V1
     )
@@ -104,7 +118,8 @@ def settle_hyphens(choice: str) -> Change:
     return lambda text: pattern.sub(replacement, text)
 
 
-def without_punctuation(keep_hyphens: bool, keep_gershayim: bool) -> Change:
+def without_punctuation(keep_hyphens: bool, keep_gershayim: bool) -> TextChange:
+    """Make the step that removes punctuation, except inside words and numbers."""
     inner = "['-]" if keep_hyphens else "'"
     kept = rf"(?<={_LETTER_WITH_MARKS}){inner}(?={_LETTER})|{_IN_NUMBER}"
     if keep_gershayim:
@@ -114,11 +129,12 @@ def without_punctuation(keep_hyphens: bool, keep_gershayim: bool) -> Change:
 
 
 def split_unspaced(text: str) -> str:
+    """Put spaces around each grapheme of a script that is written without them."""
     return _UNSPACED_GRAPHEME.sub(r" \g<0> ", text) if MAYBE_UNSPACED.search(text) else text
 
 
 def split_into_dictionary_words(text: str) -> str:
-    """Thai, Lao, Khmer and Burmese become words, and other scripts without spaces characters.
+    """Cut Thai, Lao, Khmer and Burmese into words, and other such scripts into characters.
 
     Their own spaces are ignored: writers put them between phrases, and some systems between words.
     """
@@ -135,11 +151,12 @@ def split_into_dictionary_words(text: str) -> str:
 
 
 def without_added_spaces(text: str) -> str:
-    """Tokens as they would be written: with no space beside a script that has none."""
+    """Remove the spaces beside a script that is written without them."""
     return _SPACE_BY_UNSPACED.sub("", text)
 
 
-def without_phrases(phrases: Iterable[str]) -> Change:
+def without_phrases(phrases: Iterable[str]) -> TextChange:
+    """Make the step that removes these whole words and phrases."""
     spaced = any_of(phrases).replace("\\ ", " +")
     pattern = re.compile(rf"(?<!\S)(?:{spaced})(?!\S)")
 
@@ -153,6 +170,7 @@ def without_phrases(phrases: Iterable[str]) -> Change:
 
 
 def collapse_repetitions(text: str) -> str:
+    """Keep one of a word that is said several times in a row."""
     return "\n".join(" ".join(_said_once(line.split())) for line in text.split("\n"))
 
 

@@ -17,7 +17,7 @@ _WHERE_HEARD = ("audio", "start", "end", "channel")
 
 
 def in_like_lines(run: Transcripts, references: Transcripts) -> tuple[Transcripts, Transcripts]:
-    """Lines have ids on both sides or neither. Blank ones past the other file's end go."""
+    """Refuse lines with ids on one side only, and drop blank ones past the other's end."""
     if {run.traits, references.traits} == {Trait.KEYED_LINES, Trait.PLAIN_LINES}:
         raise ScorecardError(
             f"the lines of only one of {run.name} and {references.name} seem to start with ids",
@@ -28,6 +28,7 @@ def in_like_lines(run: Transcripts, references: Transcripts) -> tuple[Transcript
 
 
 def join(run: Transcripts, references: Transcripts) -> Paired:
+    """Pair each hypothesis with its reference, by id or else by position."""
     run = _with_own_speakers(run, references)
     extra: list[str] = []
     if "id" in run.frame and "id" in references.frame:
@@ -48,15 +49,15 @@ def join(run: Transcripts, references: Transcripts) -> Paired:
 
 
 def beside(run: Transcripts, outputs: pl.DataFrame, references: Transcripts) -> Transcripts:
-    """`outputs` has a row for each of the references."""
-    theirs = [name for name in _WHERE_HEARD if name in references.frame]
-    frame, notes = overlaid(outputs.drop(FILE, LINE, *theirs, strict=False), references)
+    """Put the references' columns beside `outputs`, which has a row for each of them."""
+    from_references = [name for name in _WHERE_HEARD if name in references.frame]
+    frame, notes = overlaid(outputs.drop(FILE, LINE, *from_references, strict=False), references)
     places = [references.frame[name] for name in (FILE, LINE) if name in references.frame]
     return noted(replace(run, frame=frame.with_columns(places)), *references.notes, *notes)
 
 
 def unmatched(source: Transcripts, base: Transcripts, key: str) -> list[str]:
-    """The keys of `source` that `base` lacks. That all of them are is a mistake."""
+    """Give the keys of `source` that `base` lacks, and refuse a source that has no other."""
     keys = source.frame[key]
     strays = keys.filter(~keys.is_in(base.frame[key].implode())).to_list()
     if strays and key != "speaker":  # Ann and Anna are two people
@@ -67,10 +68,12 @@ def unmatched(source: Transcripts, base: Transcripts, key: str) -> list[str]:
 
 
 def no_match(
-    source: Transcripts, ours: pl.Series, base: Transcripts, theirs: pl.Series, key: str
+    source: Transcripts, source_keys: pl.Series, base: Transcripts, base_keys: pl.Series, key: str
 ) -> ScorecardError:
+    """Make the error for two inputs that have no key in common."""
     first, second = (
-        s.drop_nulls().unique(maintain_order=True)[:3].to_list() for s in (ours, theirs)
+        keys.drop_nulls().unique(maintain_order=True)[:3].to_list()
+        for keys in (source_keys, base_keys)
     )
     remedy = f"Check that the files belong together, or use --column {key}=HEADER."
     if Trait.NAMED_BY_FILE in source.traits | base.traits:
@@ -86,10 +89,12 @@ def no_match(
 
 
 def in_order_of(base: Transcripts, source: Transcripts, key: str) -> pl.DataFrame:
+    """Give the row of `source` for each row of `base`, or nulls where it has none."""
     return base.frame.select(key).join(source.frame, on=key, how="left", maintain_order="left")
 
 
 def by_position(base: Transcripts, source: Transcripts) -> pl.DataFrame:
+    """Give the rows of `source`, once it is checked that they can pair with `base` in order."""
     if source.frame.height != base.frame.height:
         remedy = "Give both an id column, or the same rows in the same order."
         if Trait.PLAIN_LINES in source.traits & base.traits:
@@ -111,7 +116,7 @@ def by_position(base: Transcripts, source: Transcripts) -> pl.DataFrame:
 
 
 def overlaid(frame: pl.DataFrame, top: Transcripts) -> tuple[pl.DataFrame, list[str]]:
-    """Row for row, the values of `top` where it has them, and a note on any that they replace."""
+    """Take the values of `top` where it has them, with a note on any that they replace."""
     notes = []
     for column in top.frame:
         name = column.name
@@ -149,7 +154,10 @@ def _without_spare_lines(source: Transcripts, other: Transcripts) -> Transcripts
 
 
 def _with_own_speakers(run: Transcripts, references: Transcripts) -> Transcripts:
-    """The speaker of a timed hypothesis is the system's guess, not a fact about the test set."""
+    """Move a timed hypothesis's speakers into its turns.
+
+    They are the system's guess, not a fact about the test set.
+    """
     frame = run.frame
     is_guess = Trait.SEGMENTS in run.traits | references.traits or "speaker" in references.frame
     if not is_guess or "reference" in frame or not {"speaker", "start"} <= set(frame.columns):

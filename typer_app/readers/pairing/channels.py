@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.rows import FILE, PIECES, Record, row_error
+from typer_app.readers.rows import FILE, PIECES, RowValues, row_error
 from typer_app.readers.schema import Trait, Transcripts
 from typer_app.readers.timed.ctm import MIDPOINTS
 from typer_app.readers.timed.segments import (
@@ -28,48 +28,57 @@ ROW = "@row"  # of the reference, where a hypothesis needs no sharing out
 Channel = str | None
 
 _HOUR = 3600
-_NEAR_THE_HOUR = 120  # seconds on either side of the hour
+_NEAR_THE_HOUR = 120  # seconds
 _IF_CUT_TWICE = {
     "reference": "Several references for a recording must have the same segments, times and ids.",
     "hypothesis": "If they are different runs, ingest each by itself.",
 }
 
 
-class Heard(NamedTuple):
-    hypotheses: list[Record]
-    extra: list[str]
+class PlacedHypotheses(NamedTuple):
+    """What one recording of a run gives."""
+
+    hypotheses: list[RowValues]  # each for one reference ROW, or for a whole channel
+    extra: list[str]  # channels that have no reference
     notes: list[str]
 
 
-def hypotheses_of(name: str, rows: list[Record], segments: list[Record], run: Transcripts) -> Heard:
-    heard, said = _by_channel(rows), _by_channel(segments)
-    result = Heard([], [], [])
-    matches = _matching_channels(heard, said, run.traits)
+def hypotheses_of(
+    name: str, rows: list[RowValues], segments: list[RowValues], run: Transcripts
+) -> PlacedHypotheses:
+    """Match one recording's rows to its references' channels, and clear ignored time."""
+    hyp_channels, ref_channels = _by_channel(rows), _by_channel(segments)
+    result = PlacedHypotheses([], [], [])
+    matches = _matching_channels(hyp_channels, ref_channels, run.traits)
     if matches is None:
-        tracks: dict[Channel, tuple[list[Channel], list[Record]]] = {None: (list(heard), segments)}
+        tracks: dict[Channel, tuple[list[Channel], list[RowValues]]] = {
+            None: (list(hyp_channels), segments)
+        }
     else:
-        tracks = {theirs: ([ours], said[theirs]) for ours, theirs in matches.items()}
-        result.extra.extend(f"{name}_{channel}" for channel in heard if channel not in matches)
-        if pairs := [f"{a} with {b}" for a, b in matches.items() if _key(a) != _key(b)]:
+        tracks = {ref: ([hyp], ref_channels[ref]) for hyp, ref in matches.items()}
+        result.extra.extend(
+            f"{name}_{channel}" for channel in hyp_channels if channel not in matches
+        )
+        if pairs := [f"{hyp} with {ref}" for hyp, ref in matches.items() if _key(hyp) != _key(ref)]:
             result.notes.append(f"The channels were paired in order: {', '.join(pairs)}.")
-    for channel, (ours, own) in tracks.items():
-        first = heard[ours[0]][0]
-        if all(row["hypothesis"] is None for each in ours for row in heard[each]):
+    for channel, (labels, ref_rows) in tracks.items():
+        first = hyp_channels[labels[0]][0]
+        if all(row["hypothesis"] is None for label in labels for row in hyp_channels[label]):
             continue
-        if len(ours) == 1 and first.get(MIDPOINTS) and all(_is_timed(each) for each in own):
-            result.hypotheses.extend(_as_sclite_cuts(first, own))
+        if len(labels) == 1 and first.get(MIDPOINTS) and all(map(_is_timed, ref_rows)):
+            result.hypotheses.extend(_as_sclite_cuts(first, ref_rows))
             continue
-        pieces = mixed({each: _pieces(heard[each]) for each in ours})
-        ignored = filter(_is_ignored, filter(_is_timed, _with_ignored(own)))
-        spans = [(each["start"], each["end"]) for each in ignored]
+        pieces = mixed({label: _pieces(hyp_channels[label]) for label in labels})
+        ignored = filter(_is_ignored, filter(_is_timed, _with_ignored(ref_rows)))
+        spans = [(row["start"], row["end"]) for row in ignored]
         if spans and any(piece.start is None for piece in pieces):
             result.notes.append(
                 "A hypothesis without times cannot be cleared of the segments marked to be "
                 "ignored, so its words there count as insertions."
             )
         record = _record(_outside(pieces, spans))
-        if len(scored := [each for each in own if not _is_ignored(each)]) < 2:
-            result.hypotheses.append(record | {ROW: (scored or own)[0][ROW]})
+        if len(scored := [row for row in ref_rows if not _is_ignored(row)]) < 2:
+            result.hypotheses.append(record | {ROW: (scored or ref_rows)[0][ROW]})
         else:
             language = first.get("detected_language")
             place = {"recording": name, "channel": channel, "detected_language": language}
@@ -77,45 +86,50 @@ def hypotheses_of(name: str, rows: list[Record], segments: list[Record], run: Tr
     return result
 
 
-def _by_channel(rows: list[Record]) -> dict[Channel, list[Record]]:
-    channels: dict[Channel, list[Record]] = {}
+def _by_channel(rows: list[RowValues]) -> dict[Channel, list[RowValues]]:
+    channels: dict[Channel, list[RowValues]] = {}
     for row in rows:
         channels.setdefault(row.get("channel"), []).append(row)
     return channels
 
 
 def _key(channel: Channel) -> str:
+    """Give a channel's label in a form in which A is 1 and B is 2."""
     label = (channel or "").lower()
     return {"a": "1", "b": "2"}.get(label, label)
 
 
 def _matching_channels(
-    heard: dict[Channel, list[Record]], said: dict[Channel, list[Record]], traits: Trait
+    hyp_channels: dict[Channel, list[RowValues]],
+    ref_channels: dict[Channel, list[RowValues]],
+    traits: Trait,
 ) -> dict[Channel, Channel] | None:
-    """Which of the references' channels each of ours is. None if they all go together."""
-    if None in heard or None in said:
+    """Give the references' channel for each of the run's, or None if all go together."""
+    if None in hyp_channels or None in ref_channels:
         return None
-    by_key = {_key(channel): channel for channel in said}
-    alike = {ours: by_key[_key(ours)] for ours in heard if _key(ours) in by_key}
-    if len(heard) == len(said) > len(alike) and len(said) > 1:
-        return dict(zip(sorted(heard, key=_key), sorted(said, key=_key), strict=True))
+    by_key = {_key(channel): channel for channel in ref_channels}
+    alike = {label: by_key[_key(label)] for label in hyp_channels if _key(label) in by_key}
+    if len(hyp_channels) == len(ref_channels) > len(alike) and len(ref_channels) > 1:
+        return dict(
+            zip(sorted(hyp_channels, key=_key), sorted(ref_channels, key=_key), strict=True)
+        )
     if Trait.NAMED_BY_FILE not in traits:  # its labels were written to match the references'
         return alike if alike or Trait.TIMED_WORDS in traits else None
-    if len(said) > 1:
+    if len(ref_channels) > 1:
         return alike or None
-    (segments,) = said.values()
+    (segments,) = ref_channels.values()
     if len({segment.get("speaker") for segment in segments}) > 1:
         return None
     raise row_error(
-        next(iter(heard.values()))[0],
-        f"it has the channels {listed([*map(str, heard)])}, and its references have one, "
-        f"{quoted(str(*said))}",
+        next(iter(hyp_channels.values()))[0],
+        f"it has the channels {listed([*map(str, hyp_channels)])}, and its references have one, "
+        f"{quoted(str(*ref_channels))}",
         "Say which to score with --column hypothesis=1, or score both with "
         "--column hypothesis=1+2.",
     )
 
 
-def _pieces(rows: list[Record]) -> list[Segment]:
+def _pieces(rows: list[RowValues]) -> list[Segment]:
     if len(rows) == 1 and rows[0].get(PIECES):
         return [Segment(*piece) for piece in json.loads(rows[0][PIECES])]
     parts = (
@@ -125,27 +139,27 @@ def _pieces(rows: list[Record]) -> list[Segment]:
     return spaced(in_order(parts))
 
 
-def _record(pieces: Sequence[Segment]) -> Record:
+def _record(pieces: Sequence[Segment]) -> RowValues:
     text, turns = joined(pieces)
     return {"hypothesis": text, "hypothesis_turns": turns}
 
 
-def _is_timed(segment: Record) -> bool:
+def _is_timed(segment: RowValues) -> bool:
     return segment.get("start") is not None and segment.get("end") is not None
 
 
-def _is_ignored(segment: Record) -> bool:
+def _is_ignored(segment: RowValues) -> bool:
     return ROW not in segment or bool(re.search(IGNORE_MARK, segment["reference"] or ""))
 
 
-def _with_ignored(segments: list[Record]) -> list[Record]:
-    """A stored test set has only the times of the segments that it left out."""
+def _with_ignored(segments: list[RowValues]) -> list[RowValues]:
+    """Add the segments that a stored test set left out, of which it has only the times."""
     spans = (span for segment in segments for span in segment.get("ignored") or ())
     return segments + [{"start": span["start_time"], "end": span["end_time"]} for span in spans]
 
 
 def _outside(pieces: list[Segment], spans: list[tuple[float, float]]) -> list[Segment]:
-    """The pieces whose midpoints lie in none of the spans."""
+    """Keep the pieces whose midpoints lie in none of the spans."""
     starts, ends = sorted(start for start, _ in spans), sorted(end for _, end in spans)
 
     def is_outside(piece: Segment) -> bool:
@@ -157,8 +171,11 @@ def _outside(pieces: list[Segment], spans: list[tuple[float, float]]) -> list[Se
     return list(filter(is_outside, pieces))
 
 
-def _as_sclite_cuts(track: Record, segments: list[Record]) -> Iterator[Record]:
-    """Each segment takes the remaining words whose midpoints lie before its end; the last, all."""
+def _as_sclite_cuts(track: RowValues, segments: list[RowValues]) -> Iterator[RowValues]:
+    """Give each segment the remaining words whose midpoints lie before its end.
+
+    The last segment takes all that are left.
+    """
     pieces = _pieces([track])
     ordered = sorted(_with_ignored(segments), key=lambda segment: segment["start"])
     ends = accumulate([*(segment["end"] for segment in ordered[:-1]), math.inf], max)
@@ -170,13 +187,17 @@ def _as_sclite_cuts(track: Record, segments: list[Record]) -> Iterator[Record]:
         first = last
 
 
-def check_timeline(recording: str, rows: Sequence[Record], role: str) -> None:
+def check_timeline(recording: str, rows: Sequence[RowValues], role: str) -> None:
+    """Refuse segments of one recording that cannot be put in a single order of time."""
     _check_transcribed_once(recording, rows, role)
     _check_hours(rows)
 
 
-def _check_transcribed_once(recording: str, rows: Sequence[Record], role: str) -> None:
-    """Files may each hold a part or a speaker of a recording, but not the same speech again."""
+def _check_transcribed_once(recording: str, rows: Sequence[RowValues], role: str) -> None:
+    """Refuse files that hold the same speech again.
+
+    Each may hold a part or a speaker of the recording.
+    """
     tracks: dict[str | None, dict[str | None, list[Segment]]] = {}
     for row in rows:
         part = Segment(row[role] or "", row.get("start"), row.get("end"), row.get("speaker"))
@@ -192,8 +213,8 @@ def _check_transcribed_once(recording: str, rows: Sequence[Record], role: str) -
             )
 
 
-def _check_hours(rows: Sequence[Record]) -> None:
-    """Excel shows 1:00:02.5 as 00:02.5, and saves it so in a CSV."""
+def _check_hours(rows: Sequence[RowValues]) -> None:
+    """Refuse times that lost their hours: Excel saves 1:00:02.5 in a CSV as 00:02.5."""
     timed = [row for row in rows if row.get("start") is not None]
     if any(row["start"] >= _HOUR for row in timed):
         return

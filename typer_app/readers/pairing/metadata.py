@@ -14,6 +14,7 @@ _KEYS = ("id", "recording", "speaker")
 
 
 def with_metadata(paired: Transcripts, table: Transcripts) -> Transcripts:
+    """Add a side table's columns, joined by id, recording, speaker or else position."""
     if _lists_recordings(table, paired):
         table = replace(table, frame=table.frame.rename({"id": "recording"}))
     key = next((key for key in _KEYS if key in paired.frame and key in table.frame), "")
@@ -38,22 +39,23 @@ def with_metadata(paired: Transcripts, table: Transcripts) -> Transcripts:
 
 
 def _lists_recordings(table: Transcripts, paired: Transcripts) -> bool:
-    """Whether the table's ids are not those of the utterances, but of their recordings."""
-    ours, theirs = table.frame, paired.frame
-    if "id" not in ours or "recording" in ours or "recording" not in theirs:
+    """Tell whether the table's ids are not those of the utterances, but of their recordings."""
+    side, utterances = table.frame, paired.frame
+    if "id" not in side or "recording" in side or "recording" not in utterances:
         return False
-    as_ids = count_alike(ours["id"], theirs["id"]) if "id" in theirs else 0
-    return count_alike(ours["id"], theirs["recording"]) > as_ids
+    as_ids = count_alike(side["id"], utterances["id"]) if "id" in utterances else 0
+    return count_alike(side["id"], utterances["recording"]) > as_ids
 
 
 def _check_no_likely_key(table: Transcripts, paired: Transcripts) -> None:
+    """Refuse to pair by position a table in which some column seems to hold a key."""
     for key in (key for key in _KEYS if key in paired.frame):
-        theirs = paired.frame[key]
+        keys = paired.frame[key]
         for column in table.frame:
-            if not column.name.startswith(ATTRIBUTE_PREFIX) or column.equals(theirs):
+            if not column.name.startswith(ATTRIBUTE_PREFIX) or column.equals(keys):
                 continue
             is_key = column.n_unique() == len(column)
-            if is_key and 2 * count_alike(column, theirs) > min(len(column), theirs.n_unique()):
+            if is_key and 2 * count_alike(column, keys) > min(len(column), keys.n_unique()):
                 header = column.name.removeprefix(ATTRIBUTE_PREFIX)
                 raise ScorecardError(
                     f"it has no id, recording or speaker to join by, but its column "

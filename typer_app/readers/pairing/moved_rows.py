@@ -1,5 +1,7 @@
 """Refuse rows that pair by position when their texts show that they are out of step."""
 
+import math
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -9,7 +11,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.rows import LINE, row_error
 from typer_app.readers.schema import Transcripts
 
-Rows = NDArray[np.intp]
+RowNumbers = NDArray[np.intp]
 
 # Likeness is the percentage of characters in common. Unrelated sentences have about 40.
 _ALIKE = 55
@@ -32,7 +34,7 @@ def check_in_step(run: Transcripts, references: Transcripts) -> None:
 
     A poor system fits every reference badly, so it is never refused for its errors.
     """
-    texts = _Texts(run.frame["hypothesis"], references.frame["reference"])
+    texts = _RowLikeness(run.frame["hypothesis"], references.frame["reference"])
     stretches = [(*rows, step) for step in _STEPS if (rows := texts.stretch_shifted_by(step))]
     if stretches:
         first, last, step = min(stretches)
@@ -41,13 +43,15 @@ def check_in_step(run: Transcripts, references: Transcripts) -> None:
         raise _out_of_step(run, references, *pair)
 
 
-class _Texts:
+class _RowLikeness:
+    """How well each hypothesis fits its own reference, and those of nearby rows."""
+
     def __init__(self, hypotheses: pl.Series, references: pl.Series) -> None:
-        self.written, self.said = _openings(hypotheses), _openings(references)
-        self.size = len(self.said)
+        self.hypotheses, self.references = _openings(hypotheses), _openings(references)
+        self.size = len(self.references)
         self.fit = self._likeness(np.arange(self.size), 0)
-        self.poor = np.flatnonzero((self.fit <= 100 - _MARGIN) & (self.written != "").to_numpy())
-        self.is_sentence = (self.written.str.len_bytes() >= _SENTENCE).to_numpy()
+        self.poor = np.flatnonzero((self.fit <= 100 - _MARGIN) & (self.hypotheses != "").to_numpy())
+        self.is_sentence = (self.hypotheses.str.len_bytes() >= _SENTENCE).to_numpy()
         self._shifted = {step: self._fitting(self.poor, step, _ALIKE) for step in _STEPS}
         self._needed = self._telling_length()
 
@@ -59,9 +63,8 @@ class _Texts:
         # A row that fits both references alike, such as an empty one, does not end a stretch.
         between = np.arange(shifted[0], shifted[-1])
         in_place = between[self.fit[between] > self._likeness(between, step)]
-        for stretch in np.split(
-            shifted, np.flatnonzero(np.diff(in_place.searchsorted(shifted))) + 1
-        ):
+        breaks = np.flatnonzero(np.diff(in_place.searchsorted(shifted))) + 1
+        for stretch in np.split(shifted, breaks):
             if len(stretch) >= self._needed and 2 * len(stretch) > stretch[-1] - stretch[0]:
                 return int(stretch[0]), int(stretch[-1])
         return None
@@ -77,32 +80,37 @@ class _Texts:
         lost = self.poor[self.is_sentence[self.poor] & (self.fit[self.poor] < _ALIKE)]
         if len(lost) < 2 * _SHORTEST_STRETCH or not self._are_distinct():
             return None
-        sample, said = lost[:: -(-len(lost) // _SAMPLE)], self.said[:_MOST_SEARCHED].to_list()
+        sample = lost[:: math.ceil(len(lost) / _SAMPLE)]
+        references = self.references[:_MOST_SEARCHED].to_list()
         homes = {}
         for row in map(int, sample):
             match = process.extractOne(
-                self.written[row], said, scorer=fuzz.ratio, score_cutoff=_CLOSE
+                self.hypotheses[row], references, scorer=fuzz.ratio, score_cutoff=_CLOSE
             )
             # A system that repeats another row's sentence leaves that row's transcript in place.
             if match and self.fit[match[2]] < _ALIKE:
                 homes[match[2]] = row
-        return next(
-            ((row, home) for home, row in homes.items() if 2 * len(homes) > len(sample)), None
-        )
+        if 2 * len(homes) <= len(sample):
+            return None
+        home, row = next(iter(homes.items()))
+        return row, home
 
-    def _astray(self, rows: Rows, step: int) -> Rows:
+    def _astray(self, rows: RowNumbers, step: int) -> RowNumbers:
+        """Keep the sentences that fit their reference badly and the one `step` rows on closely."""
         return self._fitting(rows[self.is_sentence[rows] & (self.fit[rows] < _ALIKE)], step, _CLOSE)
 
     def _are_distinct(self) -> bool:
         """Tell free speech from a list of commands, any of which may be misheard as another."""
-        return 2 * self.said.n_unique() > self.size
+        return 2 * self.references.n_unique() > self.size
 
     def _telling_length(self) -> float:
         """Work out how many rows in a row must fit another reference for it to be no accident."""
         sample = self.poor[:: 1 + len(self.poor) // 1_000]
         steps = [step for step in _FAR_STEPS if abs(step) < self.size - max(_STEPS)]
         by_chance = sum(len(self._fitting(sample, step, _ALIKE)) for step in steps)
-        repeats = self.said.filter(self.said != "").unique_counts().to_numpy().astype(float)
+        repeats = (
+            self.references.filter(self.references != "").unique_counts().to_numpy().astype(float)
+        )
         chance = max(
             by_chance / max(1, len(sample) * len(steps)),
             (repeats * (repeats - 1)).sum() / self.size**2,  # that two references are the same
@@ -113,15 +121,19 @@ class _Texts:
         length = np.log(_FALSE_ALARMS / (max(1, len(self.poor)) * len(_STEPS))) / np.log(chance)
         return max(_SHORTEST_STRETCH, float(length))
 
-    def _fitting(self, rows: Rows, step: int, least: int) -> Rows:
+    def _fitting(self, rows: RowNumbers, step: int, least: int) -> RowNumbers:
+        """Keep the rows that fit the reference `step` rows on clearly better than their own."""
         likeness = self._likeness(rows, step)
         return rows[(likeness >= least) & (likeness >= self.fit[rows] + _MARGIN)]
 
-    def _likeness(self, rows: Rows, step: int) -> NDArray[np.float32]:
+    def _likeness(self, rows: RowNumbers, step: int) -> NDArray[np.float32]:
         """Compare each of these rows' hypotheses with the reference `step` rows on."""
         others = np.clip(rows + step, 0, self.size - 1)
-        written, said = self.written.gather(rows).to_list(), self.said.gather(others).to_list()
-        return np.asarray(process.cpdist(written, said, scorer=fuzz.ratio), np.float32)
+        hypotheses, references = (
+            self.hypotheses.gather(rows).to_list(),
+            self.references.gather(others).to_list(),
+        )
+        return np.asarray(process.cpdist(hypotheses, references, scorer=fuzz.ratio), np.float32)
 
 
 def _openings(texts: pl.Series) -> pl.Series:

@@ -16,6 +16,7 @@ _SAMPLE_ROWS = 1_000
 
 
 def run_notes(source: Transcripts) -> Iterator[str]:
+    """Yield a note on each sign that the run was not read as its maker meant."""
     frame = source.frame
     if Trait.PLAIN_LINES in source.traits and _start_with_names(frame):
         yield "Every line starts with a word of its own. If those are ids, add --format kaldi."
@@ -39,8 +40,8 @@ def run_notes(source: Transcripts) -> Iterator[str]:
 
 
 def _start_with_names(frame: pl.DataFrame) -> bool:
-    said, heard = (frame[role].str.extract(r"(\S+)") for role in ("reference", "hypothesis"))
-    return said.n_unique() == len(said) >= _FEWEST_NAMES and said.sort().equals(heard.sort())
+    ref, hyp = (frame[role].str.extract(r"(\S+)") for role in ("reference", "hypothesis"))
+    return ref.n_unique() == len(ref) >= _FEWEST_NAMES and ref.sort().equals(hyp.sort())
 
 
 def _about_durations(rows: pl.DataFrame) -> Iterator[str]:
@@ -69,6 +70,7 @@ def _about_speakers(frame: pl.DataFrame) -> Iterator[str]:
 
 
 def about_spellings(column: pl.Series) -> Iterator[str]:
+    """Yield a note if a column's labels differ only by case."""
     if column.head(_SAMPLE_ROWS).n_unique() > _MOST_LABELS:
         return
     labels = column.unique().drop_nulls().sort()

@@ -22,7 +22,10 @@ _OF_THE_SPEECH = ("language", "recording", "audio")
 def gather_references(
     inputs: Sequence[Input], options: ReadOptions, run_rows: int, progress: Progress | None
 ) -> Transcripts:
-    """Inputs with the same ids give further references. Those with other ids add utterances."""
+    """Read the reference files as one.
+
+    Inputs with the same ids give further references. Those with other ids add utterances.
+    """
     parts = [gather([item], "reference", options, progress) for item in inputs]
     for part in parts:
         check_ids(part)
@@ -57,7 +60,7 @@ def gather_references(
 
 
 def _places(frame: pl.DataFrame) -> pl.Series:
-    """Without ids, a segment is known by its recording and times."""
+    """Number the segments by their recording and times, for files that have no ids."""
     place = [name for name in ("recording", "channel", "start", "end") if name in frame]
     nth = pl.int_range(pl.len()).over(FILE, *place)
     return frame.select(pl.struct(*place, nth=nth).rank("dense")).to_series()
@@ -126,7 +129,10 @@ def _has_former_texts(references: Transcripts, known: Transcripts) -> bool:
 
 
 def _lacks_revs_punctuation(stored: pl.DataFrame) -> bool:
-    """Whole calls with speakers numbered as in an `.nlp` file, and not one comma."""
+    """Tell whether a test set was stored from `.nlp` files without their punctuation.
+
+    It then holds whole calls with speakers numbered as in those files, and not one comma.
+    """
     if "turns" not in stored:
         return False
     speaker = pl.col("turns").list.first().struct.field("speaker")
@@ -138,6 +144,7 @@ def _lacks_revs_punctuation(stored: pl.DataFrame) -> bool:
 
 
 def is_ignored(frame: pl.DataFrame) -> pl.Series:
+    """Tell for each row whether its reference is marked not to be scored."""
     return frame["reference"].str.contains(IGNORE_MARK).fill_null(False)
 
 
@@ -158,11 +165,11 @@ def without_ignored(paired: Transcripts, known: Transcripts | None) -> Transcrip
             .group_by(track)
             .agg(ignored=pl.struct(start_time="start", end_time="end"))
         )
-        found = kept.select(track).join(
+        beside_kept = kept.select(track).join(
             spans, track, "left", nulls_equal=True, maintain_order="left"
         )
         on_first = pl.when(pl.struct(track).is_first_distinct()).then("ignored")
-        kept = kept.with_columns(found.select(on_first).to_series().cast(SCHEMA["ignored"]))
+        kept = kept.with_columns(beside_kept.select(on_first).to_series().cast(SCHEMA["ignored"]))
     note = (
         f"Left out {counted(int(marked.sum()), 'segment')} marked IGNORE_TIME_SEGMENT_IN_SCORING."
     )

@@ -92,7 +92,7 @@ def _references(
     progress: Progress | None,
     already_read: dict[str, Transcripts] | None,
 ) -> Transcripts:
-    if already_read is None or any(isinstance(each, pl.DataFrame) for each in inputs):
+    if already_read is None or any(isinstance(item, pl.DataFrame) for item in inputs):
         return gather_references(inputs, options, run_rows, progress)
     key = repr((inputs, options, run_rows if len(inputs) > 1 else None))
     if key not in already_read:
@@ -101,7 +101,7 @@ def _references(
 
 
 def _for_run(options: ReadOptions) -> ReadOptions:
-    """One header chosen for both texts means the hypothesis here and the reference in its file."""
+    """Take a header that was chosen for both texts as the hypothesis, in the run's own files."""
     columns = dict(options.columns)
     if columns.get("reference") == columns.get("hypothesis"):
         columns.pop("reference", None)
@@ -111,6 +111,7 @@ def _for_run(options: ReadOptions) -> ReadOptions:
 def _joined(
     run: Transcripts, given: Transcripts | None, known: Transcripts | None, revise: bool
 ) -> Paired:
+    """Join the run to the references that were given, to its own, or to the stored ones."""
     if given is None and "reference" in run.frame:
         _check_complete(run)
         return Paired(run)
@@ -149,6 +150,7 @@ def _check_complete(paired: Transcripts) -> None:
 
 
 def _with_settled_ids(paired: Transcripts, known: Transcripts | None) -> Transcripts:
+    """Spell the ids as the stored test set does, and number rows that have none."""
     frame = paired.frame
     if "id" in frame:
         return with_ids_of(paired, known.frame["id"]) if known else paired

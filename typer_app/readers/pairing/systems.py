@@ -30,7 +30,10 @@ _FEWEST_UTTERANCES = 3
 
 
 def split_runs(table: Transcripts, options: ReadOptions) -> list[Paired]:
-    """Where the table holds the references, every run gets a row for each of them."""
+    """Split a table into a run for each system and version that it names.
+
+    Where the table holds the references, every run gets a row for each of them.
+    """
     frame = table.frame
     names = [name for name in _NAMES if name in frame]
     if "system" not in names and options.wide:
@@ -61,7 +64,7 @@ def split_runs(table: Transcripts, options: ReadOptions) -> list[Paired]:
 
 
 def _numbered(frame: pl.DataFrame, names: list[str]) -> pl.DataFrame:
-    """Without ids, a system's nth row with some reference is every other system's nth."""
+    """Make up ids, such that a system's nth row with some reference is every other's nth."""
     speech = [name for name in ("reference", "recording", "start") if name in frame]
     nth = pl.int_range(pl.len()).over(*names, *speech)
     first = pl.int_range(pl.len())
@@ -71,7 +74,7 @@ def _numbered(frame: pl.DataFrame, names: list[str]) -> pl.DataFrame:
 
 
 def _utterances(table: Transcripts, runs: int) -> pl.DataFrame:
-    """A row for each id, with the columns on which the systems' rows agree."""
+    """Give a row for each id, with the columns on which the systems' rows agree."""
     frame = table.frame
     stated = pl.col("reference").str.strip_chars()
     usual = stated.drop_nulls().first().over("id")
@@ -90,10 +93,11 @@ def _utterances(table: Transcripts, runs: int) -> pl.DataFrame:
             "If the ids only number the rows, add --column id=-.",
             path=table.name,
         )
-    facts = [c for c in frame.columns if c not in (*_OF_A_RUN, "id", "reference", FILE, LINE)]
-    values = [
-        frame[name].alias(str(at)) for at, name in enumerate(facts)
-    ]  # a name may be a pattern
+    facts = [
+        name for name in frame.columns if name not in (*_OF_A_RUN, "id", "reference", FILE, LINE)
+    ]
+    # Numbered, because Polars takes a name such as `^a$` for a pattern.
+    values = [frame[name].alias(str(at)) for at, name in enumerate(facts)]
     counts = (
         pl.DataFrame([frame["id"], *values]).group_by("id").agg(pl.all().drop_nulls().n_unique())
     )
@@ -104,38 +108,40 @@ def _utterances(table: Transcripts, runs: int) -> pl.DataFrame:
 
 
 def _on_all(shared: pl.DataFrame, part: pl.DataFrame) -> pl.DataFrame:
-    own = part[["id", *(name for name in part.columns if name not in shared.columns)]]
-    return shared.join(own, on="id", how="left", maintain_order="left")
+    """Give one system's rows on all the utterances, with nulls where it has none."""
+    of_this_run = part[["id", *(name for name in part.columns if name not in shared.columns)]]
+    return shared.join(of_this_run, on="id", how="left", maintain_order="left")
 
 
 def _check_one_system(table: Transcripts) -> None:
+    """Refuse a table in which some attribute seems to name several systems."""
     frame = table.frame
     attributes = [column for column in frame if column.name.startswith(ATTRIBUTE_PREFIX)]
     if not attributes:
         return
     ids_repeat = "id" in frame and _repeat(frame, ["id"])
     texts_repeat = "reference" in frame and _repeat(frame, ["reference"])
-    speech = [c for c in ("reference", "speaker", "recording", "audio", "start") if c in frame]
+    speech = [
+        name for name in ("reference", "speaker", "recording", "audio", "start") if name in frame
+    ]
     headers = {column.name.removeprefix(ATTRIBUTE_PREFIX): column for column in attributes}
     for header in sorted(headers, key=lambda header: not _SYSTEM_HEADER.fullmatch(header)):
         is_named = _SYSTEM_HEADER.fullmatch(header) is not None
         systems = headers[header].alias("system")
-        if not (ids_repeat or is_named) and not (
-            texts_repeat and _tells_runs(frame, header, systems)
-        ):
+        if not (ids_repeat or is_named or (texts_repeat and _tells_runs(frame, header, systems))):
             continue
         most = frame.height - 1 if is_named else frame.height // 2
         if not 1 < systems.n_unique() <= max(2, most):
             continue
         if ids_repeat:
-            is_long = is_named or frame.select("id", systems).is_unique().all()
+            has_several = is_named or frame.select("id", systems).is_unique().all()
         elif "reference" in frame:
-            is_long = _repeat(frame.select(*speech, systems).unique(), speech)
-        elif track := [c for c in ("recording", "audio") if c in frame][:1]:
-            is_long = _repeat(frame.select(*track, systems).unique(), track)
+            has_several = _repeat(frame.select(*speech, systems).unique(), speech)
+        elif track := [name for name in ("recording", "audio") if name in frame][:1]:
+            has_several = _repeat(frame.select(*track, systems).unique(), track)
         else:
-            is_long = "id" not in frame and systems.unique_counts().n_unique() == 1
-        if is_long:
+            has_several = "id" not in frame and systems.unique_counts().n_unique() == 1
+        if has_several:
             role = "version" if "version" in header else "system"
             option = column_option(role, [header])
             if "id" in frame and not ids_repeat:
@@ -171,5 +177,5 @@ def _tells_runs(frame: pl.DataFrame, header: str, labels: pl.Series) -> bool:
 
 
 def _repeat(frame: pl.DataFrame, columns: list[str]) -> bool:
-    """Whether most rows have the same values in these columns as some other row."""
+    """Tell whether most rows have the same values in these columns as some other row."""
     return 2 * frame.select(columns).is_duplicated().sum() > frame.height

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, takewhile
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import LINE, Reading, Rows
+from typer_app.readers.rows import LINE, ReadContext, Rows
 from typer_app.readers.scored.pairs import AlignedStep, check_totals, pair
 
 _END_OF_TABLE = "-" * 60
@@ -14,7 +14,7 @@ def is_fstalign(file: File) -> bool:
     return file.has_line(r" *ref_token *\thyp_token")
 
 
-def read_fstalign(file: File, reading: Reading) -> Rows:
+def read_fstalign(file: File, context: ReadContext) -> Rows:
     if not is_fstalign(file):
         raise file.error("it has no ref_token and hyp_token header", "Check --format.")
     lines = file.filled_lines()
@@ -39,13 +39,17 @@ def _pair(file: File, number: int, line: str) -> AlignedStep:
 
 
 def _check_groups(file: File, pairs: list[AlignedStep], groups: list[tuple[int, str]]) -> None:
-    """The closing table lists each run of errors as `ref words <-> hyp words`."""
-    runs = (list(run) for correct, run in groupby(pairs, lambda p: p["op"] == "C") if not correct)
+    """Check the closing table, which lists each stretch as `ref words <-> hyp words`."""
+    stretches = (
+        list(stretch)
+        for correct, stretch in groupby(pairs, lambda p: p["op"] == "C")
+        if not correct
+    )
     for number, line in groups:
-        run = next(runs, [])
+        stretch = next(stretches, [])
         sides = line.partition("\t")[2].partition(" <-> ")[::2]
-        stated, found = {}, {}
+        stated, counted = {}, {}
         for side, words in zip(("ref", "hyp"), sides, strict=True):
             stated[f"{side} words"] = sum(word != "***" for word in words.split())
-            found[f"{side} words"] = sum(len((item[side] or "").split()) for item in run)
-        check_totals(file, number, stated, found)
+            counted[f"{side} words"] = sum(len((item[side] or "").split()) for item in stretch)
+        check_totals(file, number, stated, counted)

@@ -24,6 +24,7 @@ _FEWEST_TELLING_TOKENS = 20
 
 
 def pair(op: str, ref: str | None, hyp: str | None) -> AlignedStep:
+    """Make one step of an alignment, with no reference for an I and no hypothesis for a D."""
     return {"op": op, "ref": None if op == "I" else ref, "hyp": None if op == "D" else hyp}
 
 
@@ -33,10 +34,13 @@ def count_ops(pairs: Iterable[AlignedStep]) -> dict[str, int]:
 
 
 def check_totals(
-    file: File, line: int, stated: Mapping[str, int], found: Mapping[str, int]
+    file: File, line: int, stated: Mapping[str, int], counted: Mapping[str, int]
 ) -> None:
-    if any(found[name] != count for name, count in stated.items()):
-        says, holds = (", ".join(f"{of[name]} {name}" for name in stated) for of in (stated, found))
+    """Refuse a report whose stated totals are not those of its alignment."""
+    if any(counted[name] != count for name, count in stated.items()):
+        says, holds = (
+            ", ".join(f"{totals[name]} {name}" for name in stated) for totals in (stated, counted)
+        )
         raise file.error(
             f"the report says {says}, but its alignment holds {holds}",
             "The file was cut short or edited. Use the one that the tool wrote.",
@@ -45,16 +49,19 @@ def check_totals(
 
 
 def are_characters(tokens: pl.Series) -> bool:
-    """A few one-letter ASCII tokens may be a spelled word or digits; more are a unit."""
+    """Tell whether the tokens are characters.
+
+    A few one-letter ASCII tokens may only be a spelled word or digits.
+    """
     single = tokens.str.len_chars() == 1
     telling = len(tokens) >= _FEWEST_TELLING_TOKENS or tokens.str.contains(r"[^[:alnum:]]").any()
     return telling and single.sum() >= _SINGLE_CHARACTER_SHARE * len(tokens)
 
 
-def with_unit(source: Transcripts, told: str) -> Transcripts:
+def with_unit(source: Transcripts, named_unit: str) -> Transcripts:
     """Settle whether the alignment is of words or characters, and fill the texts from it."""
-    if told:
-        source = replace(source, scored_unit="character" if told == "characters" else "word")
+    if named_unit:
+        source = replace(source, scored_unit="character" if named_unit == "characters" else "word")
     elif source.scored_unit == "word" and _scores_characters(source):
         note = (
             f"{source.name} aligns characters, so it gives a CER and no WER. "

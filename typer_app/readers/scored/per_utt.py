@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from typer_app.readers.files import File, fields
-from typer_app.readers.rows import LINE, Reading, Rows
+from typer_app.readers.rows import LINE, ReadContext, Rows
 from typer_app.readers.scored.pairs import check_totals, count_ops, pair
 from typer_app.wording import quoted
 
@@ -19,7 +19,7 @@ def is_per_utt(file: File) -> bool:
     )
 
 
-def read_per_utt(file: File, reading: Reading) -> Rows:
+def read_per_utt(file: File, context: ReadContext) -> Rows:
     lines = ((number, fields(line)) for number, line in file.filled_lines())
     rows = [
         _row(file, utterance_id, list(group))

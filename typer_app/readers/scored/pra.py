@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from typer_app.readers.files import File, fields
-from typer_app.readers.rows import LINE, Reading, Rows
+from typer_app.readers.rows import LINE, ReadContext, Rows
 from typer_app.readers.scored.pairs import AlignedStep, check_totals, count_ops, pair
 
 _COUNT = r"(\d{1,9})"
@@ -18,7 +18,9 @@ _SUM = re.compile(r" *\| *Sum *\| *\d+ +\d+ *\| *" + " +".join([_COUNT] * 4))
 
 
 @dataclass
-class _Block:
+class _Utterance:
+    """The lines that the report prints for one utterance."""
+
     id: str
     line: int
     speaker: str
@@ -33,14 +35,14 @@ def is_pra(file: File) -> bool:
     return file.has_line(r"\s*(?:DUMP OF SYSTEM ALIGNMENT|SYSTEM SUMMARY PERC|Scores: \(#C #S)")
 
 
-def read_pra(file: File, reading: Reading) -> Rows:
-    blocks: list[_Block] = []
+def read_pra(file: File, context: ReadContext) -> Rows:
+    blocks: list[_Utterance] = []
     speaker, by_characters = "", False
     speakers: dict[str, tuple[int, int]] = {}  # the line that counts a speaker's utterances
     totals: dict[int, dict[str, int]] = {}
     for number, line in file.lines():
         if match := _ID.match(line):
-            blocks.append(_Block(match[1], number, speaker))
+            blocks.append(_Utterance(match[1], number, speaker))
         elif match := _SPEAKER.match(line):
             speaker = match[1]
             speakers.setdefault(speaker, (number, int(match[2])))
@@ -53,9 +55,9 @@ def read_pra(file: File, reading: Reading) -> Rows:
     if not blocks:
         raise file.error("it holds no alignments", "Run sclite with -o sgml or -o pra.")
     rows = [_row(file, block) for block in blocks]
-    found = Counter(block.speaker for block in blocks)
+    per_speaker = Counter(block.speaker for block in blocks)
     for speaker, (number, count) in speakers.items():
-        check_totals(file, number, {"utterances": count}, {"utterances": found[speaker]})
+        check_totals(file, number, {"utterances": count}, {"utterances": per_speaker[speaker]})
     for number, total in totals.items():
         check_totals(file, number, total, count_ops(p for row in rows for p in row["alignment"]))
     return Rows(rows, scored_by="sclite", scored_unit="character" if by_characters else "word")
@@ -65,7 +67,7 @@ def _csdi(match: re.Match[str]) -> dict[str, int]:
     return dict(zip("CSDI", map(int, match.groups()), strict=True))
 
 
-def _add_line(block: _Block, line: str) -> None:
+def _add_line(block: _Utterance, line: str) -> None:
     if match := _ROW.match(line):
         block.rows[match[1][0]].append(match[2])
     elif match := _SCORES.match(line):
@@ -78,7 +80,7 @@ def _add_line(block: _Block, line: str) -> None:
         block.case_sensitive = "Case_sensit" in line
 
 
-def _row(file: File, block: _Block) -> dict[str, Any]:
+def _row(file: File, block: _Utterance) -> dict[str, Any]:
     if not block.scores:
         raise file.error("the utterance has no Scores line", "Is the file cut short?", block.line)
     pairs = _by_columns(block)
@@ -94,7 +96,7 @@ def _row(file: File, block: _Block) -> dict[str, Any]:
     }
 
 
-def _by_columns(block: _Block) -> list[AlignedStep]:
+def _by_columns(block: _Utterance) -> list[AlignedStep]:
     """Cut the rows at byte columns, which alone finds a skipped optional word or a real `*`."""
     pairs = []
     for rows in zip(*block.rows.values(), strict=False):
@@ -121,7 +123,7 @@ def _cell(row: bytes, at: int) -> bytes:
     return row[at:end] if end >= 0 else row[at:]
 
 
-def _by_tokens(block: _Block) -> list[AlignedStep]:
+def _by_tokens(block: _Utterance) -> list[AlignedStep]:
     """Pair the rows' words, for reports whose padding is out, as after sclite's case tables."""
     refs, hyps = (fields(" ".join(block.rows[kind])) for kind in "RH")
     return [pair(_op(ref, hyp), ref, hyp) for ref, hyp in zip(refs, hyps, strict=False)]

@@ -5,7 +5,7 @@ from typing import Any
 
 from typer_app.readers.files import File
 from typer_app.readers.nist_text import bare_word
-from typer_app.readers.rows import LINE, Reading, Rows
+from typer_app.readers.rows import LINE, ReadContext, Rows
 from typer_app.readers.schema import ATTRIBUTE_PREFIX
 from typer_app.readers.scored.pairs import AlignedStep, check_totals, pair
 
@@ -20,7 +20,7 @@ def is_sgml(file: File) -> bool:
     return file.has_line(r'<SYSTEM title="')
 
 
-def read_sgml(file: File, reading: Reading) -> Rows:
+def read_sgml(file: File, context: ReadContext) -> Rows:
     rows: list[dict[str, Any]] = []
     speaker, by_characters, closed = "", False, False
     lines = file.filled_lines()

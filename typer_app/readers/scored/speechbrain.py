@@ -6,7 +6,7 @@ from itertools import accumulate, islice
 from typing import Any
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import LINE, Reading, Rows
+from typer_app.readers.rows import LINE, ReadContext, Rows
 from typer_app.readers.scored.pairs import AlignedStep, check_totals, count_ops, pair
 from typer_app.wording import counted
 
@@ -23,7 +23,7 @@ def is_speechbrain(file: File) -> bool:
     return file.has_line(rf"(?:.*, )?{_COUNTS}")
 
 
-def read_speechbrain(file: File, reading: Reading) -> Rows:
+def read_speechbrain(file: File, context: ReadContext) -> Rows:
     rows: list[dict[str, Any]] = []
     summaries: list[tuple[int, dict[str, int]]] = []
     unspoken: list[dict[str, Any]] = []
@@ -34,7 +34,8 @@ def read_speechbrain(file: File, reading: Reading) -> Rows:
             pairs = _pairs(file, number, [row for _, row in islice(lines, 3)])
             check_totals(file, number, _errors(match), count_ops(pairs))
             rows.append({"id": line[: match.start()], "alignment": pairs, LINE: number})
-            unspoken += rows[-1:] * (match[1] == "0")
+            if match[1] == "0":
+                unspoken.append(rows[-1])
         elif match := _SUMMARY.match(line):
             summaries.append((number, _errors(match)))
         elif match := _SCORED.match(line):
@@ -44,13 +45,15 @@ def read_speechbrain(file: File, reading: Reading) -> Rows:
                 notes.append(f"{file.path} says that {absent} had no hypothesis.")
     if not rows:
         raise file.error("it holds totals but no alignments", "Give the texts, or the full report.")
-    found = count_ops(item for row in rows for item in row["alignment"]) | {"utterances": len(rows)}
+    totals = count_ops(item for row in rows for item in row["alignment"]) | {
+        "utterances": len(rows)
+    }
     for number, stated in summaries:
-        check_totals(file, number, stated, found)
+        check_totals(file, number, stated, totals)
     # An empty reference may be printed as one blank token, which the summary does not count.
     for row in unspoken:
-        heard = (item["hyp"] for item in row["alignment"])
-        row["alignment"] = [pair("I", None, word) for word in heard if word and word.strip()]
+        hyp_words = (item["hyp"] for item in row["alignment"])
+        row["alignment"] = [pair("I", None, word) for word in hyp_words if word and word.strip()]
     return Rows(rows, tuple(notes), scored_by="SpeechBrain")
 
 
@@ -59,7 +62,7 @@ def _errors(match: re.Match[str]) -> dict[str, int]:
 
 
 def _pairs(file: File, number: int, rows: Sequence[str]) -> list[AlignedStep]:
-    """The row of operations shows where the cells are: a token can be `;` or a blank."""
+    """Cut the rows where the row of operations has its cells: a token can be `;` or a blank."""
     refs, ops, hyps = [*rows, "", "", ""][:3]
     cells = ops.split(_BETWEEN_CELLS) if ops.strip() else []
     if any(cell.strip() not in _OPS for cell in cells) or (cells and len(rows) < 3):

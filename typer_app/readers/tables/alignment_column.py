@@ -13,6 +13,7 @@ _REMEDY = (
 
 
 def parse_alignments(table: TextTable, header: str) -> pl.Series:
+    """Read each cell as a list of aligned steps, and refuse one that is not well formed."""
     cells = table.frame[header].str.strip_chars().replace("", None)
     lists = _decoded(cells)
     if lists is None:
@@ -42,6 +43,7 @@ def _decoded(cells: pl.Series) -> pl.Series | None:
 
 
 def _first_unreadable(cells: pl.Series) -> int:
+    """Find the first bad cell by halving, since Polars does not say which it is."""
     if len(cells) == 1:
         return 0
     half = len(cells) // 2

@@ -10,7 +10,7 @@ import polars as pl
 from typer_app.readers.files import File
 from typer_app.readers.headers import (
     HEADER_SEARCH_ROWS,
-    Wanted,
+    ExpectedHeaders,
     column_names,
     find_header,
     title_notes,
@@ -26,17 +26,19 @@ _QUOTING_REMEDY = 'Put the whole cell in quotes and double the quotes inside it 
 csv.field_size_limit(MAX_LINE_BYTES)
 
 
-def head_rows(file: File, wanted: Wanted) -> tuple[str, list[list[str]]]:
-    """The separator that best splits the first lines, and those lines split by it."""
+def head_rows(file: File, expected: ExpectedHeaders) -> tuple[str, list[list[str]]]:
+    """Give the separator that best splits the first lines, and those lines split by it."""
     lines = [line.replace("\r", " ") for line in file.head[:HEADER_SEARCH_ROWS]]
-    separator = separator_of(lines, ",;\t|" if file.suffix == ".csv" else SEPARATORS, wanted.count)
+    separator = separator_of(
+        lines, ",;\t|" if file.suffix == ".csv" else SEPARATORS, expected.count
+    )
     return separator, [cells_of(line, separator) for line in lines]
 
 
-def read_delimited(file: File, wanted: Wanted) -> TextTable:
+def read_delimited(file: File, expected: ExpectedHeaders) -> TextTable:
     name = str(file.path)
-    separator, rows = head_rows(file, wanted)
-    header = find_header(name, rows, wanted)
+    separator, rows = head_rows(file, expected)
+    header = find_header(name, rows, expected)
     above = 0 if header is None else header + 1
     cells = [""] * len(next(filter(None, rows), [])) if header is None else rows[header]
     names = column_names(name, cells, above or None)
@@ -52,8 +54,10 @@ def read_delimited(file: File, wanted: Wanted) -> TextTable:
 def _plain_rows(
     file: File, above: int, separator: str, names: list[str], unquoted: bool
 ) -> pl.DataFrame | None:
-    """Polars is three times as fast as Python's parser, but pads short rows and merges others
-    without a word. So it gets only a file whose every line is one whole row.
+    """Read the rows with Polars, or give None unless every line is one whole row.
+
+    This is the fast path of `_records`. Polars is three times as fast as Python's parser, but pads
+    short rows and merges others without a word.
     """
     mark = re.escape(separator)
     cell = r"[^\t\r]*" if unquoted else rf'(?:{_QUOTED}|[^"\r {mark}][^"\r{mark}]*|)'
@@ -75,6 +79,7 @@ def _plain_rows(
 
 
 def _records(file: File, above: int, separator: str, names: list[str]) -> Iterator[NumberedRecord]:
+    """Read the rows with Python's parser, and name the line of any that is malformed."""
     body = [f"{line}\n" for _, line in islice(file.lines(), above, None)]
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     width, done = len(names), 0
@@ -98,13 +103,18 @@ def _records(file: File, above: int, separator: str, names: list[str]) -> Iterat
 
 
 def _unwrapped(frame: pl.DataFrame) -> pl.DataFrame:
-    """In a TSV a quote is part of the text, unless the cell was evidently escaped as in a CSV."""
+    """Unquote the cells of a TSV that were evidently escaped as in a CSV.
+
+    Any other quote is part of the text.
+    """
     cells = [pl.nth(index) for index in range(frame.width)]
-    if not frame.select(pl.any_horizontal(c.str.starts_with('"').any() for c in cells)).item():
+    if not frame.select(
+        pl.any_horizontal(cell.str.starts_with('"').any() for cell in cells)
+    ).item():
         return frame
     wrapped = f"^{_QUOTED}$"
     # Excel quotes every cell that holds a comma or a quote, and no other.
-    as_excel = (c.str.contains(wrapped) == c.str.contains('[",]') for c in cells)
+    as_excel = (cell.str.contains(wrapped) == cell.str.contains('[",]') for cell in cells)
     by_excel = frame.select(pl.all_horizontal(as_excel).all() & _has_comma(cells)).item()
     return frame.select(
         pl.when(cell.str.contains(wrapped) & (cell.str.contains('""') | by_excel))
@@ -119,7 +129,7 @@ def _has_comma(cells: Sequence[pl.Expr]) -> pl.Expr:
 
 
 def _merged_rows(lines: list[str], separator: str, width: int) -> int:
-    """How many rows a stray quote joined to the first, if each line would be a row by itself."""
+    """Count the rows that a stray quote joined to the first, if each line could be a row."""
     first, *others = (line.count(separator) + 1 for line in lines if line.strip())
     # Only the outer lines can have quoted cells, which may hold separators.
     opens_a_row = first == width or (first > width and lines[0].count('"') > 1)

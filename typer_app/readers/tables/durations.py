@@ -10,7 +10,7 @@ from typer_app.wording import quoted
 
 _NUMBER = r"[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+"
 # A spreadsheet holds a length of time as a moment of its day zero.
-_WRITTEN = (
+_CLOCK_OR_UNIT = (
     r"(?i)^(?:1899-12-3[01] )?(?:(?:(?<hours>[0-9]+):)?(?<minutes>[0-9]+):)?"
     rf"(?<amount>{_NUMBER})\s*(?<unit>ms|s|secs?|seconds?)?$"
 )
@@ -21,7 +21,7 @@ _THOUSANDS = r"^[1-9][0-9]{0,2},[0-9]{3}$"
 
 
 def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Series:
-    """Seconds, unless the header or the cell says milliseconds; `mm:ss` and `h:mm:ss` too.
+    """Read a column as seconds, from seconds, milliseconds, `mm:ss` or `h:mm:ss`.
 
     A video editor's timecode is read to the second, since its frame rate is not known.
     """
@@ -33,7 +33,9 @@ def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Ser
         cells = _ungrouped(cells.str.normalize("NFKC").str.strip_chars())
         cells = cells.str.replace(_TIMECODE, "$1:$2:$3") if timecodes else cells
         _refuse_ambiguous_commas(table, cells)
-        values = (cells.cast(pl.Float64, strict=False) / scale).fill_null(_written(cells, scale))
+        values = (cells.cast(pl.Float64, strict=False) / scale).fill_null(
+            _from_clock_or_unit(cells, scale)
+        )
     usable = (values.is_finite() & (values >= 0)).fill_null(False)
     for row in (~usable & ~cells.str.contains(_NOT_GIVEN)).arg_true():
         raise table.error(
@@ -45,7 +47,7 @@ def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Ser
 
 
 def _ungrouped(cells: pl.Series) -> pl.Series:
-    """Without thousands separators, where a space or a second kind of mark shows them to be so."""
+    """Drop thousands separators, where a space or a second kind of mark shows them to be so."""
     cell = pl.first()
     plain = pl.coalesce(
         pl.when(cell.str.contains(rf"^\d{{1,3}}(?:[{group}]\d{{3}})+{rest}$")).then(
@@ -56,7 +58,7 @@ def _ungrouped(cells: pl.Series) -> pl.Series:
     return cells.to_frame().select(plain.fill_null(cell)).to_series()
 
 
-def _written(cells: pl.Series, scale: int) -> pl.Series:
+def _from_clock_or_unit(cells: pl.Series, scale: int) -> pl.Series:
     def number(part: str) -> pl.Expr:
         return pl.col(part).str.replace(",", ".", literal=True).cast(pl.Float64)
 
@@ -68,11 +70,11 @@ def _written(cells: pl.Series, scale: int) -> pl.Series:
         + number("minutes").fill_null(0) * 60
         + number("amount") / divisor.otherwise(scale)
     )
-    return cells.str.extract_groups(_WRITTEN).struct.unnest().select(total).to_series()
+    return cells.str.extract_groups(_CLOCK_OR_UNIT).struct.unnest().select(total).to_series()
 
 
 def _refuse_ambiguous_commas(table: TextTable, cells: pl.Series) -> None:
-    """`1,234` is a decimal only beside a value such as `0,5`, in which it cannot be a thousand."""
+    """Refuse `1,234` unless a value such as `0,5` shows that commas mark decimals."""
     doubtful = cells.str.contains(_THOUSANDS)
     if not (cells.str.contains(",") & ~doubtful).any():
         for row in doubtful.arg_true():

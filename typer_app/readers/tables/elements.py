@@ -50,7 +50,7 @@ def parse_elements(
 
 
 def _items_in(cell: object) -> list[object]:
-    """A list as a value, as JSON text, or typed with semicolons. Raises ValueError."""
+    """Give a cell's items, from a list, JSON text or semicolons. Raises ValueError."""
     if isinstance(cell, str):
         if not cell.lstrip().startswith(("[", "{")):
             return [item for item in re.split(r"[;؛\n]", cell) if item.strip()]
@@ -64,7 +64,7 @@ def _items_in(cell: object) -> list[object]:
 
 
 def _element_of(item: object) -> dict[str, Any]:
-    """The type, text and variants of an object, or of `type: text | variant`. Raises ValueError."""
+    """Read an element from an object, or from `type: text | variant`. Raises ValueError."""
     if isinstance(item, str):
         before, colon, after = item.partition(":")
         if not colon or not any(map(str.isalpha, before)):
@@ -101,7 +101,9 @@ def read_element_rows(
     key_headers: Sequence[str],
     **optional: Sequence[str],
 ) -> pl.DataFrame:
-    """A table with one element a row, as line, key, type, text, variants and the optional columns.
+    """Read a table with one element a row.
+
+    The columns are line, the key, type, text, variants and the optional ones.
 
     A blank key repeats the one above. The text is null on a row that only names its key.
     """
@@ -132,9 +134,10 @@ def read_element_rows(
 def _columns(
     table: TextTable, headers: Headers, required: Sequence[str], remedy: str
 ) -> dict[str, str | None]:
-    found = {name: table.find(spellings) for name, spellings in headers.items()}
-    others = {header_key(name): name for name in table.frame.columns if name not in found.values()}
-    for name in (name for name, header in found.items() if header is None):
+    """Find each column's header, and refuse one that is missing or looks misspelt."""
+    chosen = {name: table.find(spellings) for name, spellings in headers.items()}
+    others = {header_key(name): name for name in table.frame.columns if name not in chosen.values()}
+    for name in (name for name, header in chosen.items() if header is None):
         if name in required:
             raise ScorecardError(
                 f"it has no {name} column; its columns are {listed(table.frame.columns)}",
@@ -147,4 +150,4 @@ def _columns(
                 raise ScorecardError(
                     cause, "Correct it, or call it something else.", path=table.name
                 )
-    return found
+    return chosen

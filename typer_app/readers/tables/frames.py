@@ -28,7 +28,7 @@ def read_parquet(file: File) -> TextTable:
 
 
 def _class_labels(metadata: str) -> dict[str, dict[str, str | None]]:
-    """Hugging Face stores a ClassLabel as its index, or -1 for none, and the names apart."""
+    """Give the names of Hugging Face's class labels, stored as an index or -1 for none."""
     try:
         return {
             header: {"-1": None} | {str(at): str(name) for at, name in enumerate(kind["names"])}
@@ -61,7 +61,10 @@ def _text_columns(schema: pl.Schema) -> list[pl.Expr]:
 
 
 def _as_text(column: pl.Expr, name: str, dtype: pl.DataType) -> list[pl.Expr]:
-    """As for JSON, a struct's fields become `struct.field` and a list JSON. Audio is left out."""
+    """Turn a column into text: a struct's fields become `struct.field`, and a list JSON.
+
+    Audio is left out.
+    """
     if isinstance(dtype, pl.Struct):
         return [
             text

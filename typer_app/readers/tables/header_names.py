@@ -1,6 +1,6 @@
 """The headers by which each role is known."""
 
-from typer_app.readers.headers import Wanted
+from typer_app.readers.headers import ExpectedHeaders
 
 _FILE_HEADERS = """audio_filepath audio_filename audio_path audio.path audio_file path file_path
     file_name file clip wav audio"""
@@ -46,4 +46,4 @@ ROLES = tuple(role for role in SPELLINGS if role != "text")
 NO_COLUMN = "-"  # chosen for a role that no column is to play
 # A column that plays one of these is still an id or an attribute as well.
 SECOND_ROLES = ("audio", "start", "end", "channel", "latency")
-TEXT_HEADERS = Wanted(SPELLINGS["reference"] + SPELLINGS["hypothesis"] + SPELLINGS["text"])
+TEXT_HEADERS = ExpectedHeaders(SPELLINGS["reference"] + SPELLINGS["hypothesis"] + SPELLINGS["text"])

@@ -10,7 +10,7 @@ import polars as pl
 
 from typer_app.parallel import in_parallel
 from typer_app.readers.files import JSON_DECODER, File
-from typer_app.readers.headers import Wanted
+from typer_app.readers.headers import ExpectedHeaders
 from typer_app.readers.limits import MB, check_columns
 from typer_app.readers.tables.header_names import TEXT_HEADERS
 from typer_app.readers.tables.text_table import NumberedRecord, TextTable, text_columns
@@ -32,6 +32,7 @@ _MOST_PLAIN_KEYS = 40
 
 
 def json_objects(file: File, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
+    """Parse each filled line as an object, and give it with its number."""
     for number, line in lines:
         if line.strip():
             value = file.parse_json(line.removeprefix("\ufeff"), number)
@@ -49,20 +50,21 @@ def read_json_lines(file: File) -> TextTable:
     return TextTable(frame, pl.concat(lines for _, lines in parts), name, "jsonl", file.notes)
 
 
-def read_json(file: File, wanted: Wanted) -> TextTable:
+def read_json(file: File, expected: ExpectedHeaders) -> TextTable:
     name = str(file.path)
-    return TextTable(*text_columns(name, json_records(file, wanted)), name, "json", file.notes)
+    return TextTable(*text_columns(name, json_records(file, expected)), name, "json", file.notes)
 
 
-def json_records(file: File, wanted: Wanted) -> Iterator[NumberedRecord]:
-    records = _records(file.json, wanted)
+def json_records(file: File, expected: ExpectedHeaders) -> Iterator[NumberedRecord]:
+    """Give the flat records of a JSON file, each with its line if that is known."""
+    records = _records(file.json, expected)
     lines = _item_lines(file.text()) if isinstance(file.json, list) else [None] * len(records)
     for line, record in zip(lines, records, strict=True):
         yield line, flat_record(_as_object(file, record, line))
 
 
 def flat_record(record: Mapping[str, Any], prefix: str = "") -> dict[str, str | None]:
-    """Every value as text. An object's fields become `object.field`; a list stays JSON."""
+    """Give every value as text. An object's fields become `object.field`; a list stays JSON."""
     flat: dict[str, str | None] = {}
     for key, value in record.items():
         if isinstance(value, dict):
@@ -85,11 +87,11 @@ def _as_object(file: File, value: Any, line: int | None) -> dict[str, Any]:
 
 
 def _blocks(file: File) -> Iterator[tuple[int, bytes, pl.Series]]:
-    """Whole lines: the number of the first, their bytes and their texts."""
+    """Yield blocks of whole lines: the number of the first, their bytes and their texts."""
     data, start, number = file.utf8, 0, 1
     while block := data[start : data.find(b"\n", start + _BLOCK_BYTES) + 1 or None]:
         # Polars takes text that starts `x^` for a zlib archive, unless a line comes before it.
-        padding = b"\n" * block.startswith(b"x")
+        padding = b"\n" if block.startswith(b"x") else b""
         lines = pl.read_lines(padding + block).to_series()[len(padding) :]
         yield number, block, lines
         start, number = start + len(block), number + len(lines)
@@ -98,8 +100,10 @@ def _blocks(file: File) -> Iterator[tuple[int, bytes, pl.Series]]:
 def _block_columns(
     file: File, block: tuple[int, bytes, pl.Series]
 ) -> tuple[pl.DataFrame, pl.Series]:
-    """Python's parser says what a line means. Polars, which is several times as fast but rewrites
-    numbers and names no line, gets only blocks of flat records that it cannot read otherwise.
+    """Read one block, with Polars where that must give what Python's parser gives.
+
+    Polars is the fast path. It is several times as fast, but rewrites numbers and names no line, so
+    it gets only blocks of flat records that it cannot read otherwise.
     """
     first_line, data, lines = block
     _, first = next(json_objects(file, enumerate(lines.head(), first_line)), (0, {}))
@@ -111,7 +115,7 @@ def _block_columns(
 
 
 def _for_polars(data: bytes, lines: pl.Series, keys: list[str]) -> bytes | None:
-    """The block, if each line has just these keys, with its numbers quoted if need be."""
+    """Give the block, if each line has just these keys, with its numbers quoted if need be."""
     if not 0 < len(keys) <= _MOST_PLAIN_KEYS or not all(map(_PLAIN_KEY.fullmatch, keys)):
         return None
     if _all_match(lines, {k: _EXACT_DURATION if k == "duration" else _EXACT_VALUE for k in keys}):
@@ -127,12 +131,12 @@ def _all_match(lines: pl.Series, values: Mapping[str, str]) -> bool:
     return bool(lines.str.contains(rf"^(?:\{{{members}\}})?$").all())
 
 
-def _records(value: Any, wanted: Wanted) -> list[Any]:
-    """The utterances of a list, or of an object: columns, one record, a wrapper or ids as keys."""
+def _records(value: Any, expected: ExpectedHeaders) -> list[Any]:
+    """Give the utterances of a list, or of columns, one record, a wrapper or ids as keys."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     items = list(value.values())
-    known_keys = wanted.count(list(value))
+    known_keys = expected.count(list(value))
     if known_keys and all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
         return [dict(zip(value, row, strict=True)) for row in zip(*items, strict=True)]
     if known_keys and all(isinstance(item, dict) for item in items):
@@ -140,7 +144,10 @@ def _records(value: Any, wanted: Wanted) -> list[Any]:
     wrapped = [
         item
         for key, item in value.items()
-        if isinstance(item, list) and item and isinstance(item[0], dict) and not wanted.count([key])
+        if isinstance(item, list)
+        and item
+        and isinstance(item[0], dict)
+        and not expected.count([key])
     ]
     has_text = TEXT_HEADERS.count([key for key, item in value.items() if isinstance(item, str)])
     if len(wrapped) == 1 and not (has_text and known_keys > 1):
@@ -154,7 +161,7 @@ def _records(value: Any, wanted: Wanted) -> list[Any]:
 
 
 def _item_lines(text: str) -> list[int | None]:
-    """The line on which each item of a valid JSON array starts."""
+    """Give the line on which each item of a valid JSON array starts."""
     lines: list[int | None] = []
     line, counted, end = 1, 0, text.index("[") + 1
     while (gap := _BETWEEN_ITEMS.match(text, end)) and text[start := gap.end()] != "]":

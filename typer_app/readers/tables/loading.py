@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.readers.files import File
-from typer_app.readers.headers import Wanted, header_key
+from typer_app.readers.headers import ExpectedHeaders, header_key
 from typer_app.readers.schema import ReadOptions
 from typer_app.readers.tables.delimited import read_delimited
 from typer_app.readers.tables.frames import read_frame, read_parquet
@@ -40,19 +40,24 @@ def read_table(
     if isinstance(given, pl.DataFrame):
         return read_frame(given)
     file = File(given, options.encoding)
-    wanted = replace(wanted_headers(spellings, options), remedy=remedy)
-    return load_table(file, table_format(file) or "csv", wanted)
+    expected = replace(expected_headers(spellings, options), remedy=remedy)
+    return load_table(file, table_format(file) or "csv", expected)
 
 
-def wanted_headers(spellings: Mapping[str, Collection[str]], options: ReadOptions) -> Wanted:
+def expected_headers(
+    spellings: Mapping[str, Collection[str]], options: ReadOptions
+) -> ExpectedHeaders:
+    """Gather the headers by which a table's header row is recognised."""
     chosen = [header for header in options.columns.values() if not header.isdecimal()]
     # A transcript's line may well be "stop" or "end".
     names = [name for role in spellings if role not in SECOND_ROLES for name in spellings[role]]
-    return Wanted([*names, *chosen, *options.wide], numbered=len(chosen) < len(options.columns))
+    return ExpectedHeaders(
+        [*names, *chosen, *options.wide], numbered=len(chosen) < len(options.columns)
+    )
 
 
 def table_format(file: File) -> str | None:
-    """The format of a file whose first bytes show it to be a table."""
+    """Give the format of a file whose first bytes show it to be a table."""
     if file.starts_with(b"PAR1\x15") or file.suffix == ".parquet":
         return "parquet"
     if file.content.startswith(b"PK\x03\x04"):
@@ -67,18 +72,19 @@ def table_format(file: File) -> str | None:
     return "jsonl" if lines[0].endswith("}") or lines[1].startswith("{") else "json"
 
 
-def load_table(file: File, format_name: str, wanted: Wanted) -> TextTable:
+def load_table(file: File, format_name: str, expected: ExpectedHeaders) -> TextTable:
+    """Read a file of a known table format as columns of text."""
     match format_name:
         case "jsonl":
             return read_json_lines(file)
         case "json":
-            return read_json(file, wanted)
+            return read_json(file, expected)
         case "parquet":
             return read_parquet(file)
         case "xlsx":
-            return _without_totals(_without_padding(read_xlsx(file, wanted)))
+            return _without_totals(_without_padding(read_xlsx(file, expected)))
         case _:
-            return _without_totals(_without_padding(read_delimited(file, wanted)))
+            return _without_totals(_without_padding(read_delimited(file, expected)))
 
 
 def _without_padding(table: TextTable) -> TextTable:

@@ -24,6 +24,7 @@ _LEAST_LIKENESS = 60
 
 
 def other_outputs(table: TextTable, mapping: Mapping[str, str], spare: Sequence[str]) -> list[str]:
+    """Give the spare columns that seem to hold other systems' transcripts."""
     text = mapping.get("reference") or mapping.get("hypothesis")
     if text is None or "alignment" in mapping:
         return []
@@ -39,6 +40,7 @@ def other_outputs(table: TextTable, mapping: Mapping[str, str], spare: Sequence[
 
 
 def notes_on_references(table: TextTable, spare: Sequence[str]) -> tuple[str, ...]:
+    """Give a note on spare columns that seem to hold further references."""
     further = [header for header in spare if re.fullmatch(_FURTHER, header_key(header))]
     note = (
         f"{table.name}: nothing is scored against {listed(further)}. To count the closest of "
@@ -48,6 +50,7 @@ def notes_on_references(table: TextTable, spare: Sequence[str]) -> tuple[str, ..
 
 
 def note_on_outputs(table: TextTable, scored: Sequence[str], others: Sequence[str]) -> str:
+    """Word the note on other systems' columns, which were left out."""
     return (
         f"{table.name} seems to hold the output of other systems too, which was left out: "
         f"{listed(others)}. To store a run for each, use {_wide_options([*scored, *others])}."
@@ -55,6 +58,7 @@ def note_on_outputs(table: TextTable, scored: Sequence[str], others: Sequence[st
 
 
 def several_systems(table: TextTable, headers: Sequence[str]) -> ScorecardError:
+    """Make the error for a table that has a column for each of several systems."""
     return ScorecardError(
         f"it holds the output of several systems: {listed(headers)}",
         f"Store a run for each with {_wide_options(headers)}, or choose one with "
@@ -64,6 +68,7 @@ def several_systems(table: TextTable, headers: Sequence[str]) -> ScorecardError:
 
 
 def no_text(table: TextTable, role: str, mapping: Mapping[str, str]) -> ScorecardError:
+    """Make the error for a table in which no column holds this text."""
     spare = [header for header in table.frame.columns if header not in mapping.values()]
     outputs = []
     if role == "hypothesis":
@@ -78,7 +83,7 @@ def no_text(table: TextTable, role: str, mapping: Mapping[str, str]) -> Scorecar
 
 
 def check_no_likelier_hypothesis(table: TextTable, text: str) -> None:
-    """Beside `hypothesis_raw`, a column called `text` is probably the reference."""
+    """Refuse `text` as the hypothesis beside a column such as `hypothesis_raw`."""
     for header in likely_headers(table.frame.columns, "hypothesis"):
         if _resembles(table, header, text):
             raise ScorecardError(
@@ -93,7 +98,7 @@ def _wide_options(headers: Sequence[str]) -> str:
 
 
 def _alike(table: TextTable, headers: Sequence[str]) -> list[str]:
-    """Without references, several systems' columns still resemble one another."""
+    """Find several systems' columns in a table without references: they resemble one another."""
     spoken = [h for h in headers if table.cells(h).head(_SAMPLE_ROWS).str.contains(" ").any()]
     groups = (other_outputs(table, {"hypothesis": header}, spoken) for header in spoken[:5])
     return next((group for group in groups if len(group) > 1), [])
@@ -101,10 +106,10 @@ def _alike(table: TextTable, headers: Sequence[str]) -> list[str]:
 
 def _resembles(table: TextTable, header: str, text: str) -> bool:
     step = table.frame.height // _SAMPLE_ROWS + 1
-    ours, theirs = (table.cells(name).gather_every(step).to_list() for name in (header, text))
+    cells, texts = (table.cells(name).gather_every(step).to_list() for name in (header, text))
     pairs = [
-        (a[:_SAMPLE_CHARACTERS].lower(), b[:_SAMPLE_CHARACTERS].lower())
-        for a, b in zip(ours, theirs, strict=True)
-        if a and b and len(b) >= _SHORTEST_TEXT and (" " in b or not b.isascii())
+        (cell[:_SAMPLE_CHARACTERS].lower(), other[:_SAMPLE_CHARACTERS].lower())
+        for cell, other in zip(cells, texts, strict=True)
+        if cell and other and len(other) >= _SHORTEST_TEXT and (" " in other or not other.isascii())
     ]
     return bool(pairs) and mean(ratio(*pair) for pair in pairs) >= _LEAST_LIKENESS

@@ -7,7 +7,7 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.headers import header_key
-from typer_app.readers.rows import FILE, LINE, Reading, placed
+from typer_app.readers.rows import FILE, LINE, ReadContext, placed
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, SCHEMA, Transcripts
 from typer_app.readers.tables import other_text_columns
 from typer_app.readers.tables.alignment_column import parse_alignments
@@ -23,25 +23,24 @@ _LIST = r"""^\[\s*(?:["'].*["']\s*)?\]$"""
 _AUDIO_FILE = rf"(?i)\.(?:{AUDIO_EXTENSIONS})\s*$"
 
 
-def with_roles(table: TextTable, reading: Reading) -> Transcripts:
+def with_roles(table: TextTable, context: ReadContext) -> Transcripts:
+    """Give each column its role. Those that have none become attributes."""
     if table.frame.is_empty():
         raise ScorecardError("it has no rows", path=table.name)
-    chosen = dict(reading.options.columns)
-    wide = [_existing(table, header) for header in reading.options.wide if reading.side == "run"]
+    chosen = dict(context.options.columns)
+    wide = [_existing(table, header) for header in context.options.wide if context.side == "run"]
     if wide:  # one latency or detected language cannot be that of every system
         chosen |= {"hypothesis": wide[0], "latency": NO_COLUMN, "detected_language": NO_COLUMN}
     second = _second_roles(table, chosen)
-    mapping = _mapping(table, reading, chosen, is_timed="start" in second)
+    mapping = _mapping(table, context, chosen, is_timed="start" in second)
     spare = [h for h in table.frame.columns if h not in (*mapping.values(), *wide)]
     notes = table.notes
-    if reading.side == "run" and (
-        outputs := other_text_columns.other_outputs(table, mapping, spare)
-    ):
+    is_run = context.side == "run"
+    if is_run and (outputs := other_text_columns.other_outputs(table, mapping, spare)):
         spare = [header for header in spare if header not in outputs]
-        notes += (
-            other_text_columns.note_on_outputs(table, wide or [mapping["hypothesis"]], outputs),
-        )
-    if reading.side == "run" and chosen.get("reference") == NO_COLUMN:
+        scored = wide or [mapping["hypothesis"]]
+        notes += (other_text_columns.note_on_outputs(table, scored, outputs),)
+    if is_run and chosen.get("reference") == NO_COLUMN:
         # Outdated references are set aside whole: as an attribute they would be sliced by.
         mapping.pop("reference", None)
     mapping |= second
@@ -66,62 +65,67 @@ def with_roles(table: TextTable, reading: Reading) -> Transcripts:
             frame.with_columns(hypothesis=texts, system=pl.lit(header))
             for header, texts in outputs_of.items()
         )
-    scored_by = "another tool" if "alignment" in mapping and reading.side == "run" else None
+    scored_by = "another tool" if "alignment" in mapping and context.side == "run" else None
     return Transcripts(frame, table.name, table.format, mapping, notes, scored_by)
 
 
 def _existing(table: TextTable, header: str) -> str:
-    if found := table.named(header):
-        return found
+    if existing := table.named(header):
+        return existing
     remedy = f"Its columns are {listed(table.frame.columns, 40)}."
     raise ScorecardError(f"--wide {header}: it has no such column", remedy, path=table.name)
 
 
 def _mapping(
-    table: TextTable, reading: Reading, chosen: Mapping[str, str], is_timed: bool
+    table: TextTable, context: ReadContext, chosen: Mapping[str, str], is_timed: bool
 ) -> dict[str, str]:
+    """Choose the header for each role: as the user said, or else by its spelling."""
     mapping = {
-        role: found
+        role: existing
         for role, header in chosen.items()
-        if role not in SECOND_ROLES and (found := table.named(header))
+        if role not in SECOND_ROLES and (existing := table.named(header))
     }
-    if reading.side != "run":
+    if context.side != "run":
         mapping.pop("hypothesis", None)
-    outputs = reading.options.wide if reading.side == "run" else ()
+    outputs = context.options.wide if context.side == "run" else ()
     for role, spellings in SPELLINGS.items():
         taken = {header_key(header) for header in (*mapping.values(), *outputs)}
         free = [name for name in spellings if header_key(name) not in taken]
         is_wanted = role == "reference" or chosen.get(role) != NO_COLUMN
-        if role not in (*mapping, *SECOND_ROLES) and is_wanted and (found := table.find(free)):
-            mapping[role] = found
+        if role not in (*mapping, *SECOND_ROLES) and is_wanted and (existing := table.find(free)):
+            mapping[role] = existing
     if is_timed and "id" not in chosen and _repeats_a_file(table, mapping.get("id")):
         mapping.setdefault("recording", mapping.pop("id"))
-    if reading.side == "run" and "hypothesis" not in mapping:
+    if context.side == "run" and "hypothesis" not in mapping:
         named = [header for header in table.frame.columns if header.startswith(_NAMED_SYSTEM)]
         if len(named) > 1:
             raise other_text_columns.several_systems(table, named)
-        mapping |= {"hypothesis": named[0]} if named else {}
+        if named:
+            mapping["hypothesis"] = named[0]
     if table.text_header and table.text_header not in mapping.values():
         mapping["text"] = table.text_header
     if text := mapping.pop("text", None):
-        is_output = reading.side == "run" and not {"hypothesis", "alignment"} & mapping.keys()
+        is_output = context.side == "run" and not {"hypothesis", "alignment"} & mapping.keys()
         if is_output:
             other_text_columns.check_no_likelier_hypothesis(table, text)
         mapping.setdefault("hypothesis" if is_output else "reference", text)
-    if reading.side != "metadata" and not {reading.text, "alignment"} & mapping.keys():
-        raise other_text_columns.no_text(table, reading.text, mapping)
+    if context.side != "metadata" and not {context.text_role, "alignment"} & mapping.keys():
+        raise other_text_columns.no_text(table, context.text_role, mapping)
     return {role: mapping[role] for role in ROLES if role in mapping}
 
 
 def _repeats_a_file(table: TextTable, header: str | None) -> bool:
-    """In a table of segments, a file's name says which recording, not which segment."""
+    """Tell whether the id column repeats a file's name, and so names the recording."""
     if header is None or header != table.find(("audio_id", *SPELLINGS["audio"])):
         return False
     return table.cells(header).is_duplicated().any()
 
 
 def _second_roles(table: TextTable, chosen: Mapping[str, str]) -> dict[str, str]:
-    """Unless it was chosen, a column must also hold what its name suggests."""
+    """Choose the headers for SECOND_ROLES.
+
+    Unless it was chosen, a column must also hold what its name suggests.
+    """
     mapping: dict[str, str] = {}
     for role in SECOND_ROLES:
         if role in chosen and (header := table.named(chosen[role])):
@@ -134,6 +138,7 @@ def _second_roles(table: TextTable, chosen: Mapping[str, str]) -> dict[str, str]
 
 
 def _suits(table: TextTable, role: str, header: str, mapping: Mapping[str, str]) -> bool:
+    """Tell whether a column's cells hold what its role needs."""
     if role == "audio":
         return table.cells(header).str.contains(_AUDIO_FILE).any()
     if role == "channel":  # without times it is more likely "mobile" than a side of a recording
@@ -173,7 +178,7 @@ def _column(table: TextTable, role: str, header: str) -> pl.Series:
 
 
 def _references(table: TextTable, header: str) -> dict[str, pl.Series]:
-    """A JSON list holds several references, unless it may be one reference's words."""
+    """Split JSON lists into several references, unless they may be one reference's words."""
     cells = table.cells(header)
     rows = cells.str.contains(_LIST).arg_true()
     try:
@@ -193,7 +198,7 @@ def _references(table: TextTable, header: str) -> dict[str, pl.Series]:
 
 
 def _label(cells: pl.Series) -> pl.Series:
-    """Without spaces around it, with its accents composed, and null if blank."""
+    """Strip each label and compose its accents. A blank one becomes null."""
     if not cells.str.contains(r"^\s|\s$|^$|\p{M}").any():
         return cells
     return cells.str.strip_chars().str.normalize("NFC").replace("", None)

@@ -29,11 +29,12 @@ class TextTable:
     text_header: str | None = None  # where its format has its own name for the only text
 
     def with_roles(self, **columns: pl.Series | None) -> "TextTable":
-        found = {role: column for role, column in columns.items() if column is not None}
-        return replace(self, roles={**self.roles, **found})
+        """Add columns whose roles a format's reader has worked out."""
+        given = {role: column for role, column in columns.items() if column is not None}
+        return replace(self, roles={**self.roles, **given})
 
     def cells(self, header: str) -> pl.Series:
-        """Renamed, because Polars takes a name such as `^a$` for a pattern."""
+        """Give a column, renamed because Polars takes a name such as `^a$` for a pattern."""
         return self.frame[header].alias("cells")
 
     def error(self, row: int, cause: str, remedy: str = "") -> ScorecardError:
@@ -41,10 +42,11 @@ class TextTable:
         return ScorecardError(cause, remedy, path=path, line=self.lines[row])
 
     def named(self, header: str) -> str | None:
+        """Find the header that the user means: this very one, or one spelled like it."""
         return header if header in self.frame.columns else self.find([header])
 
     def find(self, spellings: Collection[str]) -> str | None:
-        """The header that has the earliest of these spellings, whatever its case and spacing."""
+        """Find the header with the earliest of these spellings, whatever its case and spacing."""
         headers = {header_key(header): header for header in reversed(self.frame.columns)}
         keys = filter(None, map(header_key, spellings))
         return next((headers[key] for key in keys if key in headers), None)
@@ -66,7 +68,7 @@ def text_columns(name: str, records: Iterable[NumberedRecord]) -> tuple[pl.DataF
 
 
 def as_one(tables: Sequence[TextTable]) -> TextTable:
-    """Tables with the same headers, so that a thousand small files are worked on at once."""
+    """Stack tables with the same headers, so that many small files are worked on at once."""
     if len(tables) == 1:
         return tables[0]
     return replace(

@@ -10,7 +10,7 @@ import polars as pl
 from typer_app.readers.files import File
 from typer_app.readers.headers import (
     HEADER_SEARCH_ROWS,
-    Wanted,
+    ExpectedHeaders,
     column_names,
     find_header,
     title_notes,
@@ -22,11 +22,12 @@ from typer_app.wording import listed, quoted
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, ExpatError)
 
 
-def read_xlsx(file: File, wanted: Wanted) -> TextTable:
+def read_xlsx(file: File, expected: ExpectedHeaders) -> TextTable:
+    """Read the one sheet of a workbook that has the most expected headers."""
     name = str(file.path)
     sheets, errors = _sheets(file)
     heads = {title: sheet.head(HEADER_SEARCH_ROWS).rows() for title, sheet in sheets.items()}
-    counts = {title: max(map(wanted.count, rows), default=0) for title, rows in heads.items()}
+    counts = {title: max(map(expected.count, rows), default=0) for title, rows in heads.items()}
     best = [title for title, count in counts.items() if count == max(counts.values())]
     if not best:
         raise file.error("it is empty")
@@ -36,7 +37,7 @@ def read_xlsx(file: File, wanted: Wanted) -> TextTable:
             "Save each sheet that you want as a file of its own.",
         )
     sheet, rows = sheets[best[0]], heads[best[0]]
-    header = find_header(name, rows, wanted)
+    header = find_header(name, rows, expected)
     above = 0 if header is None else header + 1
     cells = [""] * sheet.width if header is None else rows[header]
     body = sheet[above:]
@@ -52,10 +53,11 @@ def read_xlsx(file: File, wanted: Wanted) -> TextTable:
 
 
 def _sheets(file: File) -> tuple[dict[str, pl.DataFrame], list[str]]:
+    """Give the filled sheets by title, and the cells that hold errors."""
     import fastexcel
 
     try:
-        errors = _survey(file)
+        errors = _error_cells(file)
         book = fastexcel.read_excel(file.content)
         sheets = {
             title: book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string").to_polars()
@@ -64,13 +66,16 @@ def _sheets(file: File) -> tuple[dict[str, pl.DataFrame], list[str]]:
     except (fastexcel.FastExcelError, *_DAMAGE):
         cause = "it is not a readable xlsx workbook"
         raise file.error(cause, "Save it again as xlsx or CSV. Unpack a zip archive.") from None
-    return {name: s.fill_null("") for name, s in sheets.items() if not s.is_empty()}, errors
+    return {
+        name: sheet.fill_null("") for name, sheet in sheets.items() if not sheet.is_empty()
+    }, errors
 
 
-def _survey(file: File) -> list[str]:
-    """The cells that hold an error such as #NAME?, which the library gives as empty ones.
+def _error_cells(file: File) -> list[str]:
+    """List the cells with an error such as #NAME?, and refuse a sheet that spans too many.
 
-    It also holds a sheet as a full grid, so one far-off cell could take all the memory.
+    The library gives such cells as empty ones. It also holds a sheet as a full grid, so one
+    far-off cell could take all the memory.
     """
     errors: list[str] = []
     cells: list[str] = []
@@ -78,15 +83,14 @@ def _survey(file: File) -> list[str]:
     def visit(tag: str, attributes: dict[str, str]) -> None:
         if tag.rpartition(":")[2] == "c" and "r" in attributes:
             cells.append(attributes["r"])
-            errors.extend([attributes["r"]] * (attributes.get("t") == "e"))
+            if attributes.get("t") == "e":
+                errors.append(attributes["r"])
 
     with zipfile.ZipFile(file.path) as archive:
         check_size(file.path, sum(member.file_size for member in archive.infolist()))
-        for member in (
-            name
-            for name in archive.namelist()
-            if name.endswith(".xml") and "sharedStrings" not in name
-        ):
+        for member in archive.namelist():
+            if not member.endswith(".xml") or "sharedStrings" in member:
+                continue
             cells.clear()
             parser = ParserCreate()
             parser.StartElementHandler = visit

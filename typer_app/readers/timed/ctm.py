@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from typer_app.readers.files import File, fields
 from typer_app.readers.nist_text import content_lines, transcript
-from typer_app.readers.rows import LINE, PIECES, Reading, Record, Rows
+from typer_app.readers.rows import LINE, PIECES, ReadContext, Rows, RowValues
 from typer_app.readers.timed.segments import Segment, joined
 
 MIDPOINTS = "@midpoints"  # of the PIECES, by which sclite puts each in a segment
@@ -17,7 +17,7 @@ MIDPOINTS = "@midpoints"  # of the PIECES, by which sclite puts each in a segmen
 _GROUP_MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 
 
-class _Word(NamedTuple):
+class _TimedWord(NamedTuple):
     line: int
     start: float
     midpoint: float
@@ -29,9 +29,9 @@ def is_ctm(file: File) -> bool:
     return file.suffix == ".ctm" or file.mostly(timed_word)
 
 
-def read_ctm(file: File, reading: Reading) -> Rows:
-    """One utterance for each channel of each recording."""
-    tracks: dict[tuple[str, str], list[_Word]] = defaultdict(list)
+def read_ctm(file: File, context: ReadContext) -> Rows:
+    """Read one utterance for each channel of each recording."""
+    tracks: dict[tuple[str, str], list[_TimedWord]] = defaultdict(list)
     for number, line in content_lines(file):
         try:
             recording, channel, start, duration, word, *_ = fields(line)
@@ -40,7 +40,7 @@ def read_ctm(file: File, reading: Reading) -> Rows:
             remedy = "Write each line as: recording channel start duration word"
             raise file.error("this is not a timed word", remedy, number) from None
     channels = Counter(recording for recording, _ in tracks)
-    rows: list[Record] = []
+    rows: list[RowValues] = []
     for (recording, channel), track in tracks.items():
         words = sorted(_grouped(file, track), key=lambda word: word.start)
         pieces = [_piece(word) for word in words]
@@ -48,7 +48,7 @@ def read_ctm(file: File, reading: Reading) -> Rows:
         rows.append(
             {
                 "id": recording if channels[recording] == 1 else f"{recording}_{channel}",
-                reading.text: text,
+                context.text_role: text,
                 "recording": recording,
                 "channel": channel,
                 "hypothesis_turns": turns,
@@ -61,24 +61,24 @@ def read_ctm(file: File, reading: Reading) -> Rows:
     return Rows(rows)
 
 
-def _piece(word: _Word) -> Segment:
+def _piece(word: _TimedWord) -> Segment:
     end = round(2 * word.midpoint - word.start, 6)
     text = word.text and f"{word.text} "
     return Segment(text, word.start, end) if math.isfinite(end) else Segment(text)
 
 
-def _word(number: int, start: str, duration: str, word: str) -> _Word:
+def _word(number: int, start: str, duration: str, word: str) -> _TimedWord:
     if word.upper() in _GROUP_MARKS:
-        return _Word(number, math.inf, -math.inf, _GROUP_MARKS[word.upper()])
+        return _TimedWord(number, math.inf, -math.inf, _GROUP_MARKS[word.upper()])
     midpoint = float(start) + float(duration) / 2
     if not math.isfinite(midpoint):
         raise ValueError
-    return _Word(number, float(start), midpoint, transcript(word))
+    return _TimedWord(number, float(start), midpoint, transcript(word))
 
 
-def _grouped(file: File, words: list[_Word]) -> Iterator[_Word]:
-    """Each group of alternatives as one word, which moves by its latest midpoint."""
-    group: list[_Word] = []
+def _grouped(file: File, words: list[_TimedWord]) -> Iterator[_TimedWord]:
+    """Yield each group of alternatives as one word, which moves by its latest midpoint."""
+    group: list[_TimedWord] = []
     for word in words:
         mark = word.text if word.start == math.inf else None
         if not group and not mark:
@@ -93,7 +93,7 @@ def _grouped(file: File, words: list[_Word]) -> Iterator[_Word]:
         if mark == "}":
             lines, starts, midpoints, texts = zip(*group, strict=True)
             text = " ".join(texts if "/" in texts else (t for t in texts[1:-1] if t != "@"))
-            yield _Word(lines[0], min(starts), max(midpoints), text)
+            yield _TimedWord(lines[0], min(starts), max(midpoints), text)
             group = []
     if group:
         raise file.error("this <ALT_BEGIN> has no <ALT_END>", "Close it.", group[0].line)

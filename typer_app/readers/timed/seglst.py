@@ -18,7 +18,7 @@ def is_seglst(table: TextTable) -> bool:
 
 
 def as_seglst(table: TextTable) -> TextTable:
-    """Its `words` may be a list, and then so are the times."""
+    """Make the table's `words` its text. They may be a list, and then so are the times."""
     frame = table.frame
     for header, merged in (
         ("words", " ".join),

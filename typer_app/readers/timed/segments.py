@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import PIECES, Reading, Record, Rows
+from typer_app.readers.rows import PIECES, ReadContext, Rows, RowValues
 from typer_app.wording import listed
 
 IGNORE_MARK = r"(?i)IGNORE_?TIME_?SEGMENT_?IN_?SCORING"
@@ -39,25 +39,29 @@ class Track(NamedTuple):
 
 
 def segment(text: str, start: Any, end: Any, speaker: Any = None, per_second: int = 1) -> Segment:
-    """From values as JSON has them."""
+    """Make a segment from values as JSON has them."""
     if not isinstance(text, str):
         raise TypeError
     times = (None if time is None else round(float(time) / per_second, 6) for time in (start, end))
     return Segment(text, next(times), next(times), None if speaker in (None, "") else str(speaker))
 
 
-def segment_rows(file: File, reading: Reading, segments: Sequence[Segment]) -> list[Record]:
-    """For a file that is named after its recording. Without words, a system heard nothing."""
-    spoken = in_order(each for each in segments if each.text.strip())
-    if not spoken and reading.side != "run":
+def segment_rows(file: File, context: ReadContext, segments: Sequence[Segment]) -> list[RowValues]:
+    """Give a row for each segment of a file that is named after its recording.
+
+    A run's file without words gives one empty row.
+    """
+    spoken = in_order(part for part in segments if part.text.strip())
+    if not spoken and context.side != "run":
         raise file.error("it holds no words", "Give the file that has the transcript.")
     rows = [
-        segment_row(file.label, None, each, reading.text) for each in spoken or [Segment("", 0, 0)]
+        segment_row(file.label, None, part, context.text_role)
+        for part in spoken or [Segment("", 0, 0)]
     ]
     return with_unique_ids(rows)
 
 
-def segment_row(recording: str, channel: str | None, part: Segment, role: str) -> Record:
+def segment_row(recording: str, channel: str | None, part: Segment, role: str) -> RowValues:
     duration = None if part.start is None or part.end is None else round(part.end - part.start, 6)
     return part._asdict() | {
         "id": f"{recording}_{part.start}_{part.end}",
@@ -69,8 +73,8 @@ def segment_row(recording: str, channel: str | None, part: Segment, role: str) -
     }
 
 
-def with_unique_ids(rows: list[Record]) -> list[Record]:
-    """Segments with the same times are told apart by speaker, and then by number."""
+def with_unique_ids(rows: list[RowValues]) -> list[RowValues]:
+    """Tell segments with the same times apart by speaker, and then by number."""
     counts, seen = Counter(row["id"] for row in rows), Counter[str]()
     for row in rows:
         if counts[row["id"]] > 1:
@@ -80,33 +84,34 @@ def with_unique_ids(rows: list[Record]) -> list[Record]:
     return rows
 
 
-def recording_rows(file: File, reading: Reading, tracks: Sequence[Track]) -> Rows:
-    """A row for each channel, numbered from 1, unless `--column` takes one or joins several."""
+def recording_rows(file: File, context: ReadContext, tracks: Sequence[Track]) -> Rows:
+    """Give a row for each channel, from 1, unless `--column` takes one or joins several."""
     channels = {str(number): pieces_of(track) for number, track in enumerate(tracks, 1)}
-    choice = reading.options.columns.get(reading.text, "")
+    choice = context.options.columns.get(context.text_role, "")
     is_chosen = re.fullmatch(r"\d(?:\+\d)*", choice) is not None
     names = choice.split("+") if is_chosen else list(channels)
     if not set(names) <= channels.keys():
         raise file.error(f"it has no channel {choice}", f"Its channels are {listed([*channels])}.")
     language = next(
-        (t.language for t in tracks if t.language and isinstance(t.language, str)), None
+        (track.language for track in tracks if track.language and isinstance(track.language, str)),
+        None,
     )
-    row: Record = {"id": file.label, "detected_language": language}
-    if len(names) > 1 and reading.side == "run" and not is_chosen:
+    row: RowValues = {"id": file.label, "detected_language": language}
+    if len(names) > 1 and context.side == "run" and not is_chosen:
         return Rows(
             [
                 row
                 | {"id": f"{file.label}_{name}", "recording": file.label, "channel": name}
-                | _whole(pieces, reading)
+                | _whole(pieces, context)
                 for name, pieces in channels.items()
             ]
         )
-    row |= _whole(mixed({name: channels[name] for name in names}), reading)
-    return Rows([row], mapping={reading.text: choice} if is_chosen else {})
+    row |= _whole(mixed({name: channels[name] for name in names}), context)
+    return Rows([row], mapping={context.text_role: choice} if is_chosen else {})
 
 
 def pieces_of(track: Track) -> list[Segment]:
-    """Segments whose texts, joined with nothing between them, are the track's text."""
+    """Give segments whose texts, joined with nothing between them, are the track's text."""
     if track.text is None:
         return spaced(track.segments)
     text, at, reach = track.text.strip(), 0, _SEARCH_CHARACTERS
@@ -114,19 +119,20 @@ def pieces_of(track: Track) -> list[Segment]:
     for part in track.segments:
         words = part.text.strip()
         reach += len(words) + 1
-        if words and (found := text.find(words, at, at + reach)) >= 0:
-            starts.append((found if starts else 0, part))
-            at, reach = found + len(words), _SEARCH_CHARACTERS
+        if words and (start := text.find(words, at, at + reach)) >= 0:
+            starts.append((start if starts else 0, part))
+            at, reach = start + len(words), _SEARCH_CHARACTERS
     bounded = [*(starts or [(0, Segment(""))]), (len(text), Segment(""))]
     return [part._replace(text=text[a:b]) for (a, part), (b, _) in pairwise(bounded)]
 
 
 def spaced(segments: Iterable[Segment]) -> list[Segment]:
+    """Drop empty segments, and end each of the others with one space."""
     return [part._replace(text=f"{part.text.strip()} ") for part in segments if part.text.strip()]
 
 
 def mixed(channels: dict[Any, list[Segment]]) -> list[Segment]:
-    """Several channels as one, in order of time. A channel's speakers are its own."""
+    """Give several channels as one, in order of time. A channel's speakers are its own."""
     if len(channels) == 1:
         return next(iter(channels.values()))
     turns = []
@@ -140,14 +146,14 @@ def mixed(channels: dict[Any, list[Segment]]) -> list[Segment]:
 
 
 def in_order(segments: Iterable[Segment]) -> list[Segment]:
-    """By start, if all have one. Those that start together stay as they were."""
+    """Sort segments by start, if all have one. Those that start together stay as they were."""
     parts = list(segments)
     is_timed = all(part.start is not None for part in parts)
     return sorted(parts, key=lambda part: part.start or 0) if is_timed else parts
 
 
-def joined(pieces: Sequence[Segment]) -> tuple[str, list[Record] | None]:
-    """The text of the pieces, and its turns."""
+def joined(pieces: Sequence[Segment]) -> tuple[str, list[RowValues] | None]:
+    """Give the text of the pieces, and its turns."""
     placed, at = [], 0
     for piece in pieces:
         placed.append((at, piece))
@@ -155,12 +161,15 @@ def joined(pieces: Sequence[Segment]) -> tuple[str, list[Record] | None]:
     return "".join(piece.text for piece in pieces).rstrip(), turns_of(placed)
 
 
-def turns_of(placed: Sequence[tuple[int, Segment]]) -> list[Record] | None:
-    """From segments and their offsets into a text. One without a speaker continues the last."""
+def turns_of(placed: Sequence[tuple[int, Segment]]) -> list[RowValues] | None:
+    """Make turns from segments and their offsets into a text.
+
+    A segment without a speaker continues the last turn.
+    """
     speaker = next((part.speaker for _, part in placed if part.speaker), None)
     if speaker is None and all(part.start is None for _, part in placed):
         return None
-    turns: list[Record] = []
+    turns: list[RowValues] = []
     for at, part in placed:
         speaker = part.speaker or speaker
         if not turns or (at > turns[-1]["start"] and _ends(turns[-1], speaker, part.start)):
@@ -173,22 +182,23 @@ def turns_of(placed: Sequence[tuple[int, Segment]]) -> list[Record] | None:
     return turns
 
 
-def _ends(turn: Record, speaker: str | None, time: float | None) -> bool:
+def _ends(turn: RowValues, speaker: str | None, time: float | None) -> bool:
+    """Tell whether a new speaker, a pause or its length ends the turn at this time."""
     if speaker != turn["speaker"] or time is None or turn["start_time"] is None:
         return bool(speaker != turn["speaker"])
     paused = turn["end_time"] is not None and time - turn["end_time"] >= _PAUSE_SECONDS
     return bool(paused or time - turn["start_time"] >= _LONGEST_TURN_SECONDS)
 
 
-def _whole(pieces: Sequence[Segment], reading: Reading) -> Record:
+def _whole(pieces: Sequence[Segment], context: ReadContext) -> RowValues:
     text, turns = joined(pieces)
-    if reading.side == "run":
+    if context.side == "run":
         return {"hypothesis": text, "hypothesis_turns": turns, PIECES: json.dumps(pieces)}
     return {"reference": text, "turns": turns if turns and turns[0]["speaker"] else None}
 
 
 def take_turns(layers: Sequence[Sequence[Segment]]) -> bool:
-    """Whether no two of the layers are mostly said at once."""
+    """Tell whether no two of the layers are mostly said at once."""
     return not any(
         _covered(first) + _covered(second) - _covered([*first, *second])
         > _MOST_OVERLAP * max(_covered(first), _covered(second))
@@ -197,6 +207,7 @@ def take_turns(layers: Sequence[Sequence[Segment]]) -> bool:
 
 
 def _covered(segments: Sequence[Segment]) -> float:
+    """Count the seconds in which at least one of the segments has words."""
     total = reached = 0.0
     for part in in_order(part for part in segments if part.text.strip() and part.start is not None):
         total += max(0, (part.end or 0) - max(part.start or 0, reached))

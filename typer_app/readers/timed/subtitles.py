@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import Reading, Rows
+from typer_app.readers.rows import ReadContext, Rows
 from typer_app.readers.timed.segments import Segment, segment_rows
 from typer_app.wording import counted
 
@@ -40,19 +40,22 @@ def is_srt(file: File) -> bool:
 
 
 def is_printed(file: File) -> bool:
-    """Times in another style than Whisper's could be speech, unless nearly every line has them."""
+    """Recognise Whisper's printed times, or another style if nearly every line has it."""
     return file.has_line(_WHISPERS) or file.mostly(f"^{_PRINTED.pattern}", share=0.9)
 
 
-def read_subtitles(file: File, reading: Reading) -> Rows:
+def read_subtitles(file: File, context: ReadContext) -> Rows:
     lines = [line.strip().removeprefix("\ufeff") for _, line in file.lines()]
     starts = [at for at, line in enumerate(lines) if re.match(_MEANT_AS_TIMING, line)]
     if not starts and any(lines) and not file.has_line("WEBVTT"):
         raise file.error("it holds no subtitles with times", "If it is text, add --format text.")
     is_numbered = next(filter(None, lines), "").isdecimal()
     filled = [at for at, line in enumerate(lines) if line]
-    if is_numbered and starts and lines[filled[-1] - 1 :][:2] == ["", str(len(starts) + 1)]:
-        lines = lines[: filled[-1]] if filled[-2] > starts[-1] else lines  # a cue that never came
+    if is_numbered and starts:
+        last = filled[-1]
+        ends_with_next_number = lines[last - 1 :][:2] == ["", str(len(starts) + 1)]
+        if ends_with_next_number and filled[-2] > starts[-1]:  # of a cue that never came
+            lines = lines[:last]
     has_notes = is_vtt(file)
     rolls = any("><c>" in line for line in lines)
     cues: list[Segment] = []
@@ -64,20 +67,21 @@ def read_subtitles(file: File, reading: Reading) -> Rows:
         fresh = [line for line in body if not (rolls and _plain(line) in shown[-1:])]
         shown += map(_plain, fresh)
         cues += _voices(" ".join(fresh), *_times(file, at + 1, lines[at]))
-    return Rows(segment_rows(file, reading, _with_speakers(cues)))
+    return Rows(segment_rows(file, context, _with_speakers(cues)))
 
 
-def read_printed(file: File, reading: Reading) -> Rows:
-    found = [_PRINTED.match(line.replace("\t", " ").strip()) for _, line in file.filled_lines()]
-    cues = [Segment(m[3].strip(), _seconds(m[1]), _seconds(m[2])) for m in found if m]
-    skipped = counted(len(found) - len(cues), "line")
+def read_printed(file: File, context: ReadContext) -> Rows:
+    """Read the timed lines that a program printed, and leave out its other messages."""
+    matches = [_PRINTED.match(line.replace("\t", " ").strip()) for _, line in file.filled_lines()]
+    cues = [Segment(m[3].strip(), _seconds(m[1]), _seconds(m[2])) for m in matches if m]
+    skipped = counted(len(matches) - len(cues), "line")
     note = f"{file.path}: left out {skipped} without times, such as a program's messages."
-    rows = segment_rows(file, reading, _with_speakers(cues))
-    return Rows(rows, (note,) if len(cues) < len(found) else ())
+    rows = segment_rows(file, context, _with_speakers(cues))
+    return Rows(rows, (note,) if len(cues) < len(matches) else ())
 
 
 def _body(lines: list[str], is_last: bool, has_notes: bool, is_numbered: bool) -> list[str]:
-    """Without the next cue's number or name, and without WebVTT's notes."""
+    """Give a cue's lines, without the next cue's number or name and without WebVTT's notes."""
     lines = list(filter(None, lines)) if is_numbered else lines
     names_next = lines and (lines[-1].isdecimal() or (has_notes and lines[-2:-1] == [""]))
     if names_next and not is_last:
@@ -115,23 +119,29 @@ def _voices(text: str, start: float, end: float) -> Iterator[Segment]:
 
 
 def _with_speakers(cues: list[Segment]) -> list[Segment]:
-    """A label holds until the next. `Speaker 1:` is always one, even within a cue."""
+    """Move speaker labels out of the cues' texts.
+
+    A label holds until the next. `Speaker 1:` is always one, even within a cue.
+    """
     label = _NAMED_SPEAKER if _are_named(cues) else _NUMBERED_SPEAKER
     speaker, labelled = None, []
     for cue in cues:
         at = 0
-        for found in (*label.finditer(cue.text), None):
-            words = cue.text[at : found.start() if found else None].strip()
-            if words.strip("-> ") or not found:
+        for match in (*label.finditer(cue.text), None):
+            words = cue.text[at : match.start() if match else None].strip()
+            if words.strip("-> ") or not match:
                 labelled.append(cue._replace(text=words, speaker=cue.speaker or speaker))
-            if found:
-                speaker, at = next(filter(None, found.groups())), found.end()
+            if match:
+                speaker, at = next(filter(None, match.groups())), match.end()
     return labelled
 
 
 def _are_named(cues: list[Segment]) -> bool:
-    """`Ann:` is a label if every cue has one, or if the first has and the names keep returning."""
-    names = [found[1] for cue in cues if (found := _NAMED_SPEAKER.match(cue.text))]
+    """Tell whether openings such as `Ann:` are labels.
+
+    They are if every cue has one, or if the first has and the names keep returning.
+    """
+    names = [match[1] for cue in cues if (match := _NAMED_SPEAKER.match(cue.text))]
     if len(names) < 2 or not _NAMED_SPEAKER.match(cues[0].text):
         return False
     return len(names) == len(cues) or 1 < len(set(names)) <= 2 * len(names) / 3

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import Reading, Rows
+from typer_app.readers.rows import ReadContext, Rows
 from typer_app.readers.timed.segments import Segment, segment, segment_rows, take_turns
 from typer_app.wording import listed
 
@@ -27,7 +27,7 @@ def is_elan(file: File) -> bool:
     return file.suffix == ".eaf" or file.has_line(r".{0,99}<ANNOTATION_DOCUMENT")
 
 
-def read_textgrid(file: File, reading: Reading) -> Rows:
+def read_textgrid(file: File, context: ReadContext) -> Rows:
     from praatio.utilities.errors import PraatioException  # type: ignore[import-untyped]
     from praatio.utilities.textgrid_io import parseTextgridStr  # type: ignore[import-untyped]
 
@@ -42,10 +42,10 @@ def read_textgrid(file: File, reading: Reading) -> Rows:
         raise file.error(
             "it is not a whole, readable TextGrid", "Save it again from Praat."
         ) from None
-    return _rows(file, reading, tiers)
+    return _rows(file, context, tiers)
 
 
-def read_elan(file: File, reading: Reading) -> Rows:
+def read_elan(file: File, context: ReadContext) -> Rows:
     from pympi import Elan  # type: ignore[import-untyped]
 
     document = Elan.Eaf()
@@ -61,18 +61,18 @@ def read_elan(file: File, reading: Reading) -> Rows:
         }
     except Exception:  # the library raises nothing narrower
         raise file.error("it is not a readable ELAN file", "Save it again from ELAN.") from None
-    return _rows(file, reading, tiers)
+    return _rows(file, context, tiers)
 
 
-def _rows(file: File, reading: Reading, tiers: Tiers) -> Rows:
+def _rows(file: File, context: ReadContext, tiers: Tiers) -> Rows:
     tiers = {name: parts for name, parts in tiers.items() if any(p.text.strip() for p in parts)}
-    choice = reading.options.columns.get(reading.text, "")
+    choice = context.options.columns.get(context.text_role, "")
     parts = [choice] if choice in tiers else choice.split("+")
     chosen = [name for name in parts if name in tiers]
     if chosen and len(chosen) < len(parts):
         cause = f"it does not have words on each of the tiers {listed(parts)}"
         raise file.error(cause, f"It has them on {listed(list(tiers))}.")
-    names = chosen or _speech(file, reading, tiers)
+    names = chosen or _speech(file, context, tiers)
     segments = [
         part._replace(
             text=" ".join(part.text.split()),
@@ -83,16 +83,17 @@ def _rows(file: File, reading: Reading, tiers: Tiers) -> Rows:
     ]
     left = [name for name in tiers if name not in names]
     note = f"Read the tiers {listed(names)} and left {listed(left)}."
-    mapping = {reading.text: choice} if chosen else {}
-    return Rows(segment_rows(file, reading, segments), (note,) if left else (), mapping)
+    mapping = {context.text_role: choice} if chosen else {}
+    return Rows(segment_rows(file, context, segments), (note,) if left else (), mapping)
 
 
-def _speech(file: File, reading: Reading, tiers: Tiers) -> list[str]:
+def _speech(file: File, context: ReadContext, tiers: Tiers) -> list[str]:
+    """Choose the tiers that hold the speech, and refuse where that is not clear."""
     likely = [name for name in tiers if not _NOT_SPEECH.search(name)] or list(tiers)
     for names in (likely, [name for name in likely if _TRANSCRIPT.search(name)]):
         if not tiers or (names and take_turns([tiers[name] for name in names])):
             return names
-    option = f"--column {reading.text}="
+    option = f"--column {context.text_role}="
     raise file.error(
         f"the speech could be on any of the tiers {listed(likely)}",
         f"Name the tier, as in {option}{shlex.quote(likely[0])}, or one for each speaker, as in "

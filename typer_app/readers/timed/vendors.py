@@ -18,9 +18,9 @@ _GOOGLE_MARKS = (
 
 
 def has(*path: str) -> Callable[[Any], bool]:
-    """Whether a response has these keys, one inside the other. A list stands for its first item."""
+    """Make a test for these keys, one inside the other. A list stands for its first item."""
 
-    def found(value: Any) -> bool:
+    def has_path(value: Any) -> bool:
         for key in path:
             value = value[0] if isinstance(value, list) and value else value
             if not isinstance(value, dict) or key not in value:
@@ -28,21 +28,21 @@ def has(*path: str) -> Callable[[Any], bool]:
             value = value[key]
         return True
 
-    return found
+    return has_path
 
 
 def failure(response: Any) -> str | None:
-    """What a service said in place of a transcript."""
+    """Give what a service said in place of a transcript."""
     given = {k: v for k, v in response.items() if v} if isinstance(response, dict) else {}
-    said = next(filter(None, map(given.get, ("error", "err_msg", "FailureReason"))), None)
+    message = next(filter(None, map(given.get, ("error", "err_msg", "FailureReason"))), None)
     if len(given) == 1:  # as a gateway answers
-        said = said or given.get("message") or given.get("detail")
-    if said is None and given.get("status") in ("queued", "processing", "error", "FAILED"):
-        said = given["status"]
+        message = message or given.get("message") or given.get("detail")
+    if message is None and given.get("status") in ("queued", "processing", "error", "FAILED"):
+        message = given["status"]
     has_rows = any(isinstance(item, list) and isinstance(item[0], dict) for item in given.values())
-    if not isinstance(said, str | dict) or has_rows or TEXT_HEADERS.count(list(given)):
+    if not isinstance(message, str | dict) or has_rows or TEXT_HEADERS.count(list(given)):
         return None
-    return said if isinstance(said, str) else str(said.get("message", said))
+    return message if isinstance(message, str) else str(message.get("message", message))
 
 
 def aws(response: Any) -> list[Track]:
@@ -57,13 +57,13 @@ def aws(response: Any) -> list[Track]:
 
     language = results.get("language_code")
     if channels := (results.get("channel_labels") or {}).get("channels"):
-        return [_punctuated(map(word, each["items"]), language) for each in channels]
-    text = " ".join(each["transcript"] for each in results["transcripts"])
+        return [_punctuated(map(word, part["items"]), language) for part in channels]
+    text = " ".join(part["transcript"] for part in results["transcripts"])
     return [Track([word(item) for item in results.get("items", ())], text, language)]
 
 
 def is_google(response: dict[str, Any]) -> bool:
-    """By a result's fields or, for silence, by the bill."""
+    """Recognise Google's response by a result's fields or, for silence, by the bill."""
     body = response.get("response", response)
     return any(has(*path.split())(body) for path in _GOOGLE_MARKS)
 
@@ -79,13 +79,14 @@ def _google_channel(results: list[Any]) -> Track:
     words: list[Segment] = []
     texts: list[str] = []
     for best in (result["alternatives"][0] for result in results):
-        own, text = list(map(_google_word, best.get("words", ()))), best.get("transcript", "")
+        new_words, text = list(map(_google_word, best.get("words", ()))), best.get("transcript", "")
         # With speakers, a later result lists every word from the start again.
-        if own and words and own[0].speaker and own[0][:3] == words[0][:3]:
+        if new_words and words and new_words[0].speaker and new_words[0][:3] == words[0][:3]:
             words = []
-            texts = [] if len(text.split()) == len(own) else texts
-        words += own
-        texts += [text.strip()] if text.strip() else []
+            texts = [] if len(text.split()) == len(new_words) else texts
+        words += new_words
+        if text.strip():
+            texts.append(text.strip())
     return Track(words, " ".join(texts) or None, results[0].get("languageCode"))
 
 
@@ -107,22 +108,22 @@ def is_azure(response: dict[str, Any]) -> bool:
 
 
 def azure(response: Any) -> list[Track]:
-    """Batch transcription, or fast transcription."""
+    """Read the response of Azure's batch transcription or fast transcription."""
 
-    def phrase(each: Any) -> Segment:
-        if "nBest" in each:
-            text, unit, scale = each["nBest"][0]["display"], "InTicks", _TICKS
+    def phrase(item: Any) -> Segment:
+        if "nBest" in item:
+            text, unit, scale = item["nBest"][0]["display"], "InTicks", _TICKS
         else:
-            text, unit, scale = each["text"], "Milliseconds", 1000
-        start = float(each[f"offset{unit}"])
-        end = start + float(each[f"duration{unit}"])
-        return segment(text, start, end, each.get("speaker"), scale)
+            text, unit, scale = item["text"], "Milliseconds", 1000
+        start = float(item[f"offset{unit}"])
+        end = start + float(item[f"duration{unit}"])
+        return segment(text, start, end, item.get("speaker"), scale)
 
     phrases = response["phrases" if "phrases" in response else "recognizedPhrases"]
-    heard = [each for each in phrases if each.get("nBest") or "text" in each]
+    spoken = [item for item in phrases if item.get("nBest") or "text" in item]
     return [
         Track(in_order(map(phrase, channel)), None, channel[0].get("locale"))
-        for channel in _by_channel(heard, "channel")
+        for channel in _by_channel(spoken, "channel")
     ] or [Track([])]
 
 
@@ -214,7 +215,7 @@ def _by_channel(items: Iterable[Any], key: str) -> list[list[Any]]:
 
 
 def _punctuated(items: Iterable[Segment], language: str | None, space: str = " ") -> Track:
-    """From a list in which marks are items of their own."""
+    """Make a track from a list in which punctuation marks are items of their own."""
     words, parts = list(items), [""]
     for word in words:
         closes = re.fullmatch(r"[^\w¿¡(«$€£&]+", word.text) is not None
@@ -223,7 +224,7 @@ def _punctuated(items: Iterable[Segment], language: str | None, space: str = " "
 
 
 def _camel_cased(value: Any) -> Any:
-    """Google's Python client writes `start_time` where its service writes `startTime`."""
+    """Turn the `start_time` of Google's Python client into its service's `startTime`."""
     if isinstance(value, dict):
         return {_camel_case(key): _camel_cased(item) for key, item in value.items()}
     return list(map(_camel_cased, value)) if isinstance(value, list) else value
@@ -231,4 +232,4 @@ def _camel_cased(value: Any) -> Any:
 
 @lru_cache
 def _camel_case(key: str) -> str:
-    return re.sub(r"_(.)", lambda found: found[1].upper(), key)
+    return re.sub(r"_(.)", lambda match: match[1].upper(), key)

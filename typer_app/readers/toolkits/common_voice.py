@@ -6,12 +6,12 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.readers.files import File
-from typer_app.readers.headers import Wanted
+from typer_app.readers.headers import ExpectedHeaders
 from typer_app.readers.tables.delimited import read_delimited
 from typer_app.readers.tables.text_table import TextTable
 
 _CLIPS = ("path", "audio_file")
-_DURATIONS = Wanted(("clip", "duration[ms]"))
+_DURATIONS = ExpectedHeaders(("clip", "duration[ms]"))
 
 
 def is_common_voice(table: TextTable) -> bool:
@@ -19,6 +19,7 @@ def is_common_voice(table: TextTable) -> bool:
 
 
 def as_common_voice(table: TextTable) -> TextTable:
+    """Key the rows by their clips, and add the durations from the file beside them."""
     # The clip's name is the id, since that is what a recognizer's output is named after.
     frame = table.frame.drop("audio_id", "sentence_id", "prompt_id", strict=False)
     beside = File(Path(table.name).with_name("clip_durations.tsv"))

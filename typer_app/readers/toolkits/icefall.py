@@ -3,14 +3,13 @@
 import ast
 import re
 import warnings
-from itertools import chain, pairwise
-from operator import add
+from itertools import pairwise
 from typing import Any
 
 import polars as pl
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import LINE, Reading, Rows
+from typer_app.readers.rows import LINE, ReadContext, Rows
 from typer_app.readers.scored.pairs import are_characters
 from typer_app.wording import quoted
 
@@ -23,7 +22,7 @@ def is_icefall(file: File) -> bool:
     return file.has_line(r"[^\t]+:\t(?:ref|hyp)=")
 
 
-def read_icefall(file: File, reading: Reading) -> Rows:
+def read_icefall(file: File, context: ReadContext) -> Rows:
     rows: list[dict[str, Any]] = []
     for number, line in file.filled_lines():
         cut_id, _, rest = line.partition(":\t")
@@ -50,16 +49,16 @@ def read_icefall(file: File, reading: Reading) -> Rows:
 
 
 def _joined(characters: list[str]) -> str:
-    """A mixed error rate keeps Latin words whole, and those need their spaces."""
-    gaps = (
-        " " * ((before + token).isascii() and len(before + token) > 2)
-        for before, token in pairwise(characters)
-    )
-    return "".join(map(add, chain([""], gaps), characters))
+    """Join characters, with spaces only around the Latin words that a mixed rate keeps whole."""
+    parts = characters[:1]
+    for before, token in pairwise(characters):
+        needs_space = (before + token).isascii() and len(before + token) > 2
+        parts.append(f" {token}" if needs_space else token)
+    return "".join(parts)
 
 
 def _tokens(file: File, number: int, value: str) -> list[str]:
-    """Recipes print a Python list of strings, or sometimes a plain string."""
+    """Read a printed Python list of strings, or the plain string that some recipes print."""
     if not value.startswith(("['", '["', "[]")):
         return [value]
     try:

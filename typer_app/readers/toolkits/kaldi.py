@@ -9,7 +9,7 @@ from typer_app.readers.files import File
 from typer_app.readers.rows import (
     FILE,
     LINE,
-    Reading,
+    ReadContext,
     check_unique,
     numbered_lines,
     placed,
@@ -34,7 +34,7 @@ def has_kaldi_name(file: File) -> bool:
 
 
 def is_kaldi(file: File) -> bool:
-    """Lines that start with an id: an audio file, or a token with a digit or an underscore."""
+    """Recognise lines that start with an audio file, or a token with a digit or underscore."""
     return has_kaldi_name(file) or file.mostly(_STARTS_WITH_ID, share=0.9)
 
 
@@ -42,29 +42,27 @@ def is_kaldi_folder(folder: Path) -> bool:
     return any((folder / name).is_file() for name in _FOLDER_FILES if name != "wav.scp")
 
 
-def read_kaldi(file: File, reading: Reading) -> Transcripts:
+def read_kaldi(file: File, context: ReadContext) -> Transcripts:
+    """Read one keyed file, whose name says what its values are."""
     numbered = numbered_lines(file).filter(pl.col("text").str.contains(r"\S"))
     if numbered.is_empty():
         raise file.error("it is empty")
     cells = numbered["text"].str.extract_groups(_KEY_AND_VALUE).struct.unnest()
     cells = cells.with_columns(pl.col("value").str.strip_chars_end(_ASCII_SPACE))
     table = TextTable(cells, numbered[LINE], str(file.path), "kaldi")
-    frame = _columns(file, table, reading).with_columns(table.lines)
+    frame = _columns(file, table, context).with_columns(table.lines)
     return Transcripts(placed(frame, table.name), table.name, "kaldi", notes=file.notes)
 
 
-def read_kaldi_folder(folder: File, reading: Reading) -> Transcripts:
+def read_kaldi_folder(folder: File, context: ReadContext) -> Transcripts:
+    """Read a data folder's files, joined by utterance, speaker or recording."""
     files = [replace(folder, path=folder.path / name) for name in _FOLDER_FILES]
-    if reading.side != "metadata" and not files[0].path.is_file():
+    if context.side != "metadata" and not files[0].path.is_file():
         raise folder.error("this Kaldi data folder has no file called text", "Add the transcripts.")
     # The transcripts are read even as metadata, for their ids.
-    first, *others = (
-        read_kaldi(
-            file, replace(reading, side="reference") if reading.side == "metadata" else reading
-        )
-        for file in files
-        if file.path.is_file()
-    )
+    if context.side == "metadata":
+        context = replace(context, side="reference")
+    first, *others = (read_kaldi(file, context) for file in files if file.path.is_file())
     frame, notes = first.frame, first.notes
     for other in others:
         if "audio" in other.frame and "recording" in frame:
@@ -81,7 +79,7 @@ def read_kaldi_folder(folder: File, reading: Reading) -> Transcripts:
     return Transcripts(frame, str(folder.path), "kaldi", notes=notes)
 
 
-def _columns(file: File, table: TextTable, reading: Reading) -> pl.DataFrame:
+def _columns(file: File, table: TextTable, context: ReadContext) -> pl.DataFrame:
     if file.name == "segments":
         return _segments(table)
     if file.name == "wav.scp":
@@ -89,12 +87,12 @@ def _columns(file: File, table: TextTable, reading: Reading) -> pl.DataFrame:
         return table.frame.select(id="key", audio=pl.when(is_path).then("value"))
     key, _, value = file.name.partition("2")
     if not has_kaldi_name(file) or file.name == "text":
-        if reading.side == "metadata":
+        if context.side == "metadata":
             raise file.error(
                 "it has no header to say what it holds",
                 "Add one, or name the file as Kaldi does: utt2spk, utt2lang, utt2dur, utt2accent…",
             )
-        return table.frame.rename({"key": "id", "value": reading.text})
+        return table.frame.rename({"key": "id", "value": context.text_role})
     if file.name == "spk2utt":
         raise file.error("it lists utterances by speaker", "Give utt2spk instead.")
     values = seconds(table, "value") if value == "dur" else table.frame["value"].replace("", None)

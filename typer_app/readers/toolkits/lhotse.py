@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import Reading, Record, frame_of
+from typer_app.readers.rows import ReadContext, RowValues, frame_of
 from typer_app.readers.tables.json_records import flat_record, json_objects
 from typer_app.readers.tables.text_table import TextTable, text_columns
 
@@ -18,7 +18,7 @@ def is_lhotse(file: File) -> bool:
     return is_supervision or _is_cut(first) or _is_recording(first)
 
 
-def read_lhotse(file: File, reading: Reading) -> TextTable:
+def read_lhotse(file: File, context: ReadContext) -> TextTable:
     records, roles = [], []
     for number, item in json_objects(file, file.lines()):
         try:
@@ -32,16 +32,16 @@ def read_lhotse(file: File, reading: Reading) -> TextTable:
     return table.with_roles(**frame_of(roles).to_dict())
 
 
-def _is_cut(item: Record) -> bool:
+def _is_cut(item: RowValues) -> bool:
     return "supervisions" in item or str(item.get("type")).endswith("Cut")
 
 
-def _is_recording(item: Record) -> bool:
+def _is_recording(item: RowValues) -> bool:
     return {"sources", "sampling_rate"} <= item.keys()
 
 
-def _utterance(item: Record) -> tuple[Record, Record]:
-    """Its columns, and the roles that take working out."""
+def _utterance(item: RowValues) -> tuple[RowValues, RowValues]:
+    """Give an item's columns, and the roles that take working out."""
     if _is_recording(item):
         return {"id": item["id"]}, {"audio": _audio(item)}
     record, turns = _cut(item) if _is_cut(item) else (_supervision(item), None)
@@ -53,14 +53,14 @@ def _utterance(item: Record) -> tuple[Record, Record]:
     } | _times(item, 0, "start", "end")
 
 
-def _audio(recording: Record) -> str | None:
-    """A source may also be a command or an address, which is never a path."""
+def _audio(recording: RowValues) -> str | None:
+    """Give the path of a recording's only source, unless that is a command or an address."""
     sources = recording.get("sources", [])
     is_file = len(sources) == 1 and sources[0]["type"] == "file"
     return str(sources[0]["source"]) if is_file else None
 
 
-def _times(item: Record, offset: float, *names: str) -> Record:
+def _times(item: RowValues, offset: float, *names: str) -> RowValues:
     if item.get("start") is None or item.get("duration") is None:
         return {}
     start = offset + float(item["start"])
@@ -69,19 +69,19 @@ def _times(item: Record, offset: float, *names: str) -> Record:
     )
 
 
-def _supervision(item: Record) -> Record:
+def _supervision(item: RowValues) -> RowValues:
     return {**(item.get("custom") or {}), **{key: item[key] for key in _KEPT if key in item}}
 
 
-def _cut(cut: Record) -> tuple[Record, list[Record] | None]:
-    """One utterance: its supervisions' texts in order of time, and what they all have in common."""
+def _cut(cut: RowValues) -> tuple[RowValues, list[RowValues] | None]:
+    """Make one utterance of a cut: its supervisions' texts in order, and what they share."""
     timed = sorted(_supervisions(cut, 0), key=lambda pair: pair[0] + float(pair[1]["start"]))
     parts = [_supervision(item) for _, item in timed]
     common = {k: v for k, v in (parts or [{}])[0].items() if all(p.get(k) == v for p in parts)}
     spoken = [(offset, item) for offset, item in timed if item.get("text")]
     # A cut's custom fields also hold its features and embeddings.
-    own = {k: v for k, v in (cut.get("custom") or {}).items() if not isinstance(v, dict | list)}
-    record = own | common | {"id": cut["id"], "duration": cut.get("duration")}
+    custom = {k: v for k, v in (cut.get("custom") or {}).items() if not isinstance(v, dict | list)}
+    record = custom | common | {"id": cut["id"], "duration": cut.get("duration")}
     record["text"] = " ".join(item["text"] for _, item in spoken)
     if languages := {part["language"] for part in parts if part.get("language")}:
         record["language"] = "+".join(sorted(languages))
@@ -95,8 +95,8 @@ def _cut(cut: Record) -> tuple[Record, list[Record] | None]:
     return record, turns or None
 
 
-def _supervisions(cut: Record, offset: float) -> Iterator[tuple[float, Record]]:
-    """Each with the time, in this cut, from which its own is counted."""
+def _supervisions(cut: RowValues, offset: float) -> Iterator[tuple[float, RowValues]]:
+    """Yield each supervision with the time, in this cut, from which its own is counted."""
     for item in cut.get("supervisions", []):
         yield offset, item
     for track in cut.get("tracks", []):

@@ -20,6 +20,7 @@ def is_nemo(table: TextTable) -> bool:
 
 
 def as_nemo(table: TextTable) -> TextTable:
+    """Drop a manifest's scores, and work out its times and ids."""
     taken = table.frame.get_column("time", default=None)  # by the Leaderboard's systems
     table = replace(table, frame=table.frame.drop(_SCORES, strict=False), format="nemo")
     if {"parent_id", "chunk_index", "text", "pred_text"} <= set(table.frame.columns):
@@ -41,7 +42,7 @@ def _with_times(table: TextTable) -> TextTable:
 
 
 def _keyed_by_offset(table: TextTable, path: str) -> TextTable:
-    """One audio file can hold many utterances: `call.wav@12.5`. Its first is just `call.wav`."""
+    """Give a file's later utterances ids such as `call.wav@12.5`. Its first is just `call.wav`."""
     offset = pl.lit(seconds(table, "offset"))
     later = pl.format("{}@{}", pl.col(path), offset)
     frame = table.frame.with_columns(id=pl.when(offset > 0).then(later).otherwise(path))
@@ -52,7 +53,7 @@ def _keyed_by_offset(table: TextTable, path: str) -> TextTable:
 
 
 def _with_chunks_joined(table: TextTable) -> TextTable:
-    """Each piece of a long recording repeats its whole reference, so they are scored as one."""
+    """Join the pieces of a long recording, each of which repeats its whole reference."""
     if table.frame["parent_id"].is_null().all():
         return table
     index = table.frame["chunk_index"].cast(pl.Int64, strict=False)

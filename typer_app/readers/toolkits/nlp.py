@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import FORMER_TEXT, PIECES, Reading, Record, Rows
+from typer_app.readers.rows import FORMER_TEXT, PIECES, ReadContext, Rows, RowValues
 from typer_app.readers.timed.segments import Segment, turns_of
 
 _LIST_ITEM = re.compile(r"[^\[\]'\",\s]+")
@@ -21,7 +21,7 @@ _GROUP_MARKS = {"{", "/", "}", "@"}
 _NOT_ENTITIES = {"CONTRACTION", "FALLBACK"}
 
 
-class _Token(NamedTuple):
+class _NlpToken(NamedTuple):
     text: str  # with the sign that belongs to it
     before: str  # punctuation
     after: str
@@ -35,15 +35,15 @@ def is_nlp(file: File) -> bool:
     return file.suffix == ".nlp" or file.has_line(r"token *\| *speaker *\|")
 
 
-def read_nlp(file: File, reading: Reading) -> Rows:
+def read_nlp(file: File, context: ReadContext) -> Rows:
     tokens = list(_tokens(file))
-    readings = _readings(file) if reading.side == "reference" else {}
-    text, spans = _written(tokens, readings)
-    bare = [_Token(token.bare, "", "", *token[3:]) for token in tokens]
-    row: Record = {"id": file.stem, "recording": file.stem, reading.text: text}
-    row[FORMER_TEXT] = _written(bare, readings)[0]
+    readings = _readings(file) if context.side == "reference" else {}
+    text, spans = _text_and_spans(tokens, readings)
+    bare = [_NlpToken(token.bare, "", "", *token[3:]) for token in tokens]
+    row: RowValues = {"id": file.stem, "recording": file.stem, context.text_role: text}
+    row[FORMER_TEXT] = _text_and_spans(bare, readings)[0]
     placed = [(start, token.timed) for token, (start, _) in zip(tokens, spans, strict=True)]
-    if reading.side != "reference":
+    if context.side != "reference":
         # A system that does not tell speakers apart fills the column with one number.
         if len({part.speaker for _, part in placed}) < 2:
             placed = [(start, part._replace(speaker=None)) for start, part in placed]
@@ -56,7 +56,7 @@ def read_nlp(file: File, reading: Reading) -> Rows:
     return Rows([row])
 
 
-def _tokens(file: File) -> Iterator[_Token]:
+def _tokens(file: File) -> Iterator[_NlpToken]:
     lines = file.filled_lines()
     header_line, header = next(lines, (1, ""))
     names = [name.strip().lower() for name in header.split("|")]
@@ -74,7 +74,7 @@ def _tokens(file: File) -> Iterator[_Token]:
             yield _token(row)
 
 
-def _token(row: Mapping[str, str]) -> _Token:
+def _token(row: Mapping[str, str]) -> _NlpToken:
     bare = "<foreign>" if _FOREIGN.match(row["token"]) else row["token"]
     before, after = row["prepunctuation"], row["punctuation"]
     opening, closing = before.rstrip(_SIGNS), after.lstrip(_SIGNS)
@@ -83,7 +83,7 @@ def _token(row: Mapping[str, str]) -> _Token:
     timed = Segment(f"{before}{bare}{after} ", start, end, row["speaker"] or None)
     tag = _LIST_ITEM.search(row["tags"])
     entity_ids = _LIST_ITEM.findall(row["wer_tags"])
-    return _Token(text, opening, closing, bare, timed, tag[0] if tag else "", entity_ids)
+    return _NlpToken(text, opening, closing, bare, timed, tag[0] if tag else "", entity_ids)
 
 
 def _time(cell: str) -> float | None:
@@ -91,7 +91,7 @@ def _time(cell: str) -> float | None:
 
 
 def _sidecar(file: File, ending: str, rev_folder: str) -> File | None:
-    """Beside the transcript, or in the neighbouring folder where Rev publishes it."""
+    """Find a file beside the transcript, or in the folder where Rev publishes it."""
     folder, name = file.path.parent, file.stem + ending
     places = (folder / name, folder / ".." / rev_folder / name)
     return next((replace(file, path=path) for path in places if path.is_file()), None)
@@ -121,10 +121,13 @@ def _entity_types(file: File) -> dict[str, str] | None:
         raise sidecar.error("it does not list entity types by tag", remedy) from None
 
 
-def _written(
-    tokens: list[_Token], readings: dict[str, list[str]]
+def _text_and_spans(
+    tokens: list[_NlpToken], readings: dict[str, list[str]]
 ) -> tuple[str, list[tuple[int, int]]]:
-    """The text, and each token's span in it. A token that has readings spans their whole group."""
+    """Give the text, and each token's offsets in it.
+
+    A token that has readings spans their whole group.
+    """
     pieces: list[str] = []
     spans: list[tuple[int, int]] = []
     at = 0
@@ -151,9 +154,9 @@ def _group(readings: list[str]) -> str:
 
 
 def _elements(
-    tokens: list[_Token], spans: list[tuple[int, int]], types: dict[str, str] | None
+    tokens: list[_NlpToken], spans: list[tuple[int, int]], types: dict[str, str] | None
 ) -> list[dict[str, Any]]:
-    """Neighbouring tokens with the same tag are one entity. Entities may overlap."""
+    """Make an element of neighbouring tokens with the same tag. Elements may overlap."""
     elements = []
     previous: dict[str, dict[str, Any]] = {}
     for token, (start, end) in zip(tokens, spans, strict=True):

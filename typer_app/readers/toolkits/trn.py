@@ -5,7 +5,7 @@ from typing import Any
 
 from typer_app.readers.files import File
 from typer_app.readers.nist_text import content_lines, transcript
-from typer_app.readers.rows import LINE, Reading, Rows
+from typer_app.readers.rows import LINE, ReadContext, Rows
 
 _SPHINX_SCORE = re.compile(r" +-\d+$")
 
@@ -14,7 +14,7 @@ def is_trn(file: File) -> bool:
     return file.suffix == ".trn" or file.mostly(r"(?:^|\s)\([^\s()]+(?: -\d+)?\)\s*$")
 
 
-def read_trn(file: File, reading: Reading) -> Rows:
+def read_trn(file: File, context: ReadContext) -> Rows:
     rows: list[dict[str, Any]] = []
     for number, line in content_lines(file):
         text, bracket, end = line.rstrip().rpartition("(")
@@ -22,7 +22,7 @@ def read_trn(file: File, reading: Reading) -> Rows:
             cause = "the line does not end with an id in brackets"
             raise file.error(cause, "Write each line as: the red kite (ann-001)", number)
         name = _SPHINX_SCORE.sub("", end[:-1].strip())
-        rows.append({"id": name or None, reading.text: transcript(text), LINE: number})
+        rows.append({"id": name or None, context.text_role: transcript(text), LINE: number})
     speakers = [_speaker(row["id"] or "") for row in rows]
     # One prefix for all, as in utt_1 and utt_2, is not a speaker.
     if not all(speakers) or len(set(speakers)) < 2:

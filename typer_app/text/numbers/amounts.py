@@ -17,19 +17,21 @@ _PLAIN = re.compile(rf"(?:0|[1-9][0-9]{{0,{MAX_SPELLED_DIGITS - 1}}})(?:\.[0-9]{
 
 
 class Amount(NamedTuple):
+    """An amount in digits, by its offsets into a compact text, with its other readings."""
+
     start: int
     end: int
     readings: tuple[str, ...]
 
 
-class _Number(NamedTuple):
+class _WrittenNumber(NamedTuple):
     value: str
     kind: Literal["quantity", "ordinal", "day", "decade"] = "quantity"
     scale_word: str = ""
 
 
 class Amounts:
-    """Finds amounts for one base language."""
+    """A finder of amounts for one base language."""
 
     def __init__(self, speech: Speech) -> None:
         self.speech = speech
@@ -37,7 +39,7 @@ class Amounts:
         self._readings = lru_cache(maxsize=20_000)(self._all_readings)
 
     def find(self, text: str, other: str) -> Iterator[Amount]:
-        """They overlap, as `7.1`, `$7.1` and `$7.1 million` do.
+        """Yield the text's amounts, which overlap as `7.1`, `$7.1` and `$7.1 million` do.
 
         Spelling out is slow, so it is done only if the `other` text has a number word.
         """
@@ -57,36 +59,42 @@ class Amounts:
                     yield from self._framed(number, text, figure.start(), end, in_words)
 
     def _run_together(self, first: re.Match[str], second: re.Match[str], other: str) -> bool:
-        """True of `20 1` against `twenty one`, which is another number."""
+        """Tell whether two figures read as another number, as `20 1` does in `twenty one`."""
         if first.end() != second.start() or not (_is_whole(first[1]) and _is_whole(second[1])):
             return False
-        a, b, cardinals = int(first[1]), int(second[1]), self.speech.cardinals
-        if not (said := {text for text in joined(cardinals(a), cardinals(b)) if text in other}):
+        left, right, cardinals = int(first[1]), int(second[1]), self.speech.cardinals
+        if not (
+            spoken := {text for text in joined(cardinals(left), cardinals(right)) if text in other}
+        ):
             return False
-        sums = {b + lead * 10**zeros for lead in (a, a - 1) for zeros in range(len(second[1]))}
-        values = (value for value in {a * b, *sums} if _is_whole(str(value)))
-        return any(said & cardinals(value) for value in values)
+        sums = {
+            right + lead * 10**zeros for lead in (left, left - 1) for zeros in range(len(second[1]))
+        }
+        values = (value for value in {left * right, *sums} if _is_whole(str(value)))
+        return any(spoken & cardinals(value) for value in values)
 
-    def _numbers(self, value: str, text: str, end: int) -> Iterator[tuple[_Number, int]]:
-        """The figure alone, and with each ending that makes it another number."""
-        yield _Number(value), end
+    def _numbers(self, value: str, text: str, end: int) -> Iterator[tuple[_WrittenNumber, int]]:
+        """Yield the figure alone, and with each ending that makes it another number."""
+        yield _WrittenNumber(value), end
         if not _PLAIN.fullmatch(value):
             return
         for word in self.speech.scale_words:
             if text.startswith(word, end):
-                yield _Number(value, scale_word=word), end + len(word)
+                yield _WrittenNumber(value, scale_word=word), end + len(word)
         if _is_whole(value):
             for mark in self.speech.ordinal_marks:
                 if text.startswith(mark, end):
-                    yield _Number(value, "ordinal"), end + len(mark)
+                    yield _WrittenNumber(value, "ordinal"), end + len(mark)
             for ending in self.speech.habits.decades[:1]:
                 if value.endswith("0") and text.startswith(ending, end):
-                    yield _Number(value, "decade"), end + len(ending)
+                    yield _WrittenNumber(value, "decade"), end + len(ending)
 
     def _framed(
-        self, number: _Number, text: str, start: int, end: int, in_words: bool
+        self, number: _WrittenNumber, text: str, start: int, end: int, in_words: bool
     ) -> Iterator[Amount]:
-        def amount(number: _Number, frame: Frame) -> Amount:
+        """Yield the number alone, and with each sign, unit or month that stands around it."""
+
+        def amount(number: _WrittenNumber, frame: Frame) -> Amount:
             readings = self._readings(number, frame, in_words)
             return Amount(start - len(frame.before), end + len(frame.after), readings)
 
@@ -94,7 +102,7 @@ class Amounts:
         if number.kind == "quantity":
             yield from (amount(number, frame) for frame in self._symbols.around(text, start, end))
         if _is_whole(number.value) and 1 <= int(number.value) <= 31 and not number.scale_word:
-            day = _Number(number.value, "day")
+            day = _WrittenNumber(number.value, "day")
             yield from (amount(day, frame) for frame in self._dates.around(text, start, end))
 
     @cached_property
@@ -105,49 +113,53 @@ class Amounts:
     def _dates(self) -> FrameIndex:
         return FrameIndex(self.units.dates)
 
-    def _all_readings(self, number: _Number, frame: Frame, in_words: bool) -> tuple[str, ...]:
+    def _all_readings(
+        self, number: _WrittenNumber, frame: Frame, in_words: bool
+    ) -> tuple[str, ...]:
         bare = self._bare_readings(number, in_words)
         if frame == ("", ""):
             return tuple(bare)
         frames = self.units.dates[frame] if number.kind == "day" else self.units.ways_to_say(frame)
-        found = {before + text + after for before, after in frames for text in bare}
+        texts = {before + text + after for before, after in frames for text in bare}
         if is_money(frame) and not number.scale_word:
-            found |= self._with_cents(number.value, {after for _, after in frames} - {""})
-        return tuple(found)
+            texts |= self._with_cents(number.value, {after for _, after in frames} - {""})
+        return tuple(texts)
 
-    def _bare_readings(self, number: _Number, in_words: bool) -> set[str]:
-        speech, (value, kind, scale_word) = self.speech, number
+    def _bare_readings(self, number: _WrittenNumber, in_words: bool) -> set[str]:
+        speech = self.speech
+        value, kind, scale_word = number
         if kind == "decade":
             _, last, plural = speech.habits.decades
-            said = speech.readings(value)
-            return {text.removesuffix(last) + plural for text in said if text.endswith(last)}
-        found: set[str] = set()
+            spoken = speech.readings(value)
+            return {text.removesuffix(last) + plural for text in spoken if text.endswith(last)}
+        texts: set[str] = set()
         if kind in ("ordinal", "day"):
-            found |= joined([bracketed(value)], speech.ordinal_marks)
-            found |= speech.ordinals(int(value)) if in_words else set()
+            texts |= joined([bracketed(value)], speech.ordinal_marks)
+            if in_words:
+                texts |= speech.ordinals(int(value))
         if kind in ("quantity", "day"):
-            found |= joined(self._forms(value, in_words), [scale_word])
+            texts |= joined(self._forms(value, in_words), [scale_word])
         if scale_word:
             total = Decimal(value).scaleb(speech.scale_words[scale_word]).normalize()
-            found |= self._forms(f"{total:f}", in_words)
-        return found
+            texts |= self._forms(f"{total:f}", in_words)
+        return texts
 
     def _forms(self, value: str, in_words: bool) -> set[str]:
-        said = self.speech.readings(value) if in_words else set()
-        return {bracketed(value), *self.speech.with_scale_words(value, in_words), *said}
+        spoken = self.speech.readings(value) if in_words else set()
+        return {bracketed(value), *self.speech.with_scale_words(value, in_words), *spoken}
 
     def _with_cents(self, value: str, names: set[str]) -> set[str]:
-        """5.5 as `five dollars fifty` and `5 dollars and 50 cents`; 0.5 as `fifty cents`."""
+        """Read 5.5 as `five dollars fifty` or `5 dollars and 50 cents`, 0.5 as `fifty cents`."""
         whole, _, fraction = value.partition(".")
-        habits, said = self.speech.habits, self.speech.said
+        habits, spoken = self.speech.habits, self.speech.said
         if not (habits.cents and _PLAIN.fullmatch(value) and 0 < len(fraction) <= 2):
             return set()
         wholes, cents = (
             {bracketed(number), *self.speech.cardinals(number)}
             for number in (int(whole), int(fraction.ljust(2, "0")))
         )
-        alone = joined(cents, said(habits.cents)) if whole == "0" else set()
-        joiners, endings = {"", *said([habits.joiner])}, {"", *said(habits.cents)}
+        alone = joined(cents, spoken(habits.cents)) if whole == "0" else set()
+        joiners, endings = {"", *spoken([habits.joiner])}, {"", *spoken(habits.cents)}
         return alone | joined(wholes, names, joiners, cents, endings)
 
 

@@ -34,13 +34,19 @@ _RULE_SETS: dict[Form, str] = {
 
 
 def spellings(number: float, form: Form, language: str) -> set[str]:
-    """In every gender, case and region of a base language. Empty where the CLDR has no rules."""
+    """Spell a number in every gender, case and region of a base language.
+
+    The set is empty where the CLDR has no rules.
+    """
     return {rule_set.format({"n": number}) for rule_set in _rule_sets(language, form)}
 
 
 @cache
 def _rule_sets(language: str, form: Form) -> list["MessageFormat"]:
-    """ICU runs them, as unicode-rbnf misspells some: it gives 一 for the Japanese year 1000."""
+    """Give a language's rule sets for ICU to run.
+
+    The other library, unicode-rbnf, misspells some: it gives 一 for the Japanese year 1000.
+    """
     from icu4py.messageformat import MessageFormat
 
     kind = "ordinal" if form == "ordinal in digits" else "spellout"
@@ -59,27 +65,30 @@ def _engines(language: str) -> dict[str, "RbnfEngine"]:
     from unicode_rbnf import RbnfEngine
 
     locales = RbnfEngine.get_supported_languages()
-    own = [locale for locale in locales if locale.split("_")[0] == language]
-    return {locale: RbnfEngine.for_language(locale) for locale in own}
+    matching = [locale for locale in locales if locale.split("_")[0] == language]
+    return {locale: RbnfEngine.for_language(locale) for locale in matching}
 
 
 def spell_out(text: str, language: str) -> str:
-    """The step for `digits = "spell"`. Signatures promise its words, so it keeps its library."""
-    return _NUMBER.sub(lambda found: _spelled(found, language), text)
+    """Spell out the numbers of a text, for `digits = "spell"`.
+
+    Signatures promise its words, so it keeps its library.
+    """
+    return _NUMBER.sub(lambda match: _spelled(match, language), text)
 
 
-def _spelled(found: regex.Match[str], language: str) -> str:
+def _spelled(match: regex.Match[str], language: str) -> str:
     from unicode_rbnf.engine import NoRuleForNumberError
 
     try:
-        words = _unsigned_words(found["whole"], found["fraction"], language)
-        if words and found["minus"]:  # the library drops the fraction of a negative number
+        words = _unsigned_words(match["whole"], match["fraction"], language)
+        if words and match["minus"]:  # the library drops the fraction of a negative number
             words = _number_words("-1", language).replace(_number_words("1", language), words)
     except NoRuleForNumberError:
         words = None
     if words is None:
-        return found[0]
-    return f" {words} {found['currency'] or ''} "
+        return match[0]
+    return f" {words} {match['currency'] or ''} "
 
 
 def _unsigned_words(whole: str, fraction: str | None, language: str) -> str | None:

@@ -70,23 +70,28 @@ def _separators_by_language() -> dict[str, tuple[str, str]]:
 
 
 def number_languages(language: str) -> list[str]:
-    """The languages whose number words a text may hold. An unstated one is read as English."""
+    """Give the languages whose number words a text may hold. An unstated one is read as English."""
     bases = ["en"] if language == NOT_STATED else base_languages(language)
     return [_SPELLED_AS.get(base, base) for base in bases]
 
 
 def locale_names(language: str) -> list[str]:
+    """Give the CLDR's names to try for a tag, each part's most specific first."""
     parts = language.replace("-", "_").split("+")
     return [name for part in parts for name in (part, part.split("_")[0])]
 
 
 def ascii_digits(text: str) -> str:
+    """Write the digits of every script as 0 to 9."""
     return _OTHER_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], digit[0])), text)
 
 
 @lru_cache(maxsize=200_000)
 def figure_value(figure: str) -> str:
-    """The same for all ways to write one figure: 3,50 gives 3.5. Leading zeros make it a code."""
+    """Give one form for all ways to write a figure: 3,50 gives 3.5.
+
+    Leading zeros make it a code, and are kept.
+    """
     figure = ascii_digits(figure)
     decimal = _DECIMAL.fullmatch(figure)
     # Before exactly three digits, the mark may as well be grouping thousands.
@@ -100,15 +105,15 @@ def ungroup(text: str, language: str) -> str:
     convention = convention_of(language)
     text = text.replace("−", "-").replace("٪", "%").replace("؉", "‰")
     text = _ARABIC_DECIMAL.sub(convention.decimal, _ARABIC_GROUP.sub("", text))
-    text = _DIGITS_AND_MARKS.sub(lambda found: _ungrouped(found, convention), text)
+    text = _DIGITS_AND_MARKS.sub(lambda match: _ungrouped(match, convention), text)
     if convention.groups_with_spaces:
-        text = _SPACE_GROUPED.sub(lambda found: found[0].replace(" ", ""), text)
+        text = _SPACE_GROUPED.sub(lambda match: match[0].replace(" ", ""), text)
     return text
 
 
-def _ungrouped(found: regex.Match[str], convention: Convention) -> str:
-    number = found[0].replace("’", "'")
-    if _joins_two_words(found, convention):
+def _ungrouped(match: regex.Match[str], convention: Convention) -> str:
+    number = match[0].replace("’", "'")
+    if _joins_two_words(match, convention):
         return regex.sub("[.,]", " ", number)
     if _well_formed(convention).fullmatch(number):
         return number.replace(convention.group, "")
@@ -125,10 +130,10 @@ def _well_formed(convention: Convention) -> regex.Pattern[str]:
     return regex.compile(rf"(?!0)(?:{'|'.join(wholes)})(?:{decimal}\d+)?")
 
 
-def _joins_two_words(found: regex.Match[str], convention: Convention) -> bool:
-    """True of sba7,3afak, but not of RM3.50, 3.5kg or USD1.5bn."""
-    ends_a_word = _LATIN_BEFORE.match(found.string, found.start()) is not None
-    starts_a_word = _WORD_AFTER.match(found.string, found.end()) is not None
+def _joins_two_words(match: regex.Match[str], convention: Convention) -> bool:
+    """Tell whether a mark joins two words, as in sba7,3afak but not RM3.50 or USD1.5bn."""
+    ends_a_word = _LATIN_BEFORE.match(match.string, match.start()) is not None
+    starts_a_word = _WORD_AFTER.match(match.string, match.end()) is not None
     if convention.digits_are_letters:
         return ends_a_word or starts_a_word
     return ends_a_word and starts_a_word
@@ -146,4 +151,4 @@ def keep_apart(text: str, language: str) -> str:
     """Leave a comma between numbers that would otherwise read as one, as 100 200 does in French."""
     if not convention_of(language).groups_with_spaces:
         return text
-    return _SPACE_GROUPED.sub(lambda found: ", ".join(found[0].split()), text)
+    return _SPACE_GROUPED.sub(lambda match: ", ".join(match[0].split()), text)

@@ -20,11 +20,11 @@ _LATIN = regex.compile(r"\p{Latin}")
 
 @lru_cache(maxsize=200_000)
 def compact_token(token: str, digits_are_letters: bool) -> str:
-    """Each figure is put in brackets, so that `48 21` never becomes `4821`."""
+    """Drop a token's silent joints, and bracket each figure so that `48 21` is not `4821`."""
     token = _JOINT.sub("", token)
     if digits_are_letters and _LATIN.search(token):
         return token
-    return _FIGURE.sub(lambda found: bracketed(figure_value(_with_whole_part(found[0]))), token)
+    return _FIGURE.sub(lambda match: bracketed(figure_value(_with_whole_part(match[0]))), token)
 
 
 def _with_whole_part(figure: str) -> str:
@@ -32,6 +32,8 @@ def _with_whole_part(figure: str) -> str:
 
 
 class CompactText:
+    """Tokens joined without spaces, with where each starts and the amounts among them."""
+
     def __init__(self, tokens: Sequence[str], digits_are_letters: bool) -> None:
         self.tokens = tokens
         self.parts = parts = [compact_token(token, digits_are_letters) for token in tokens]
@@ -45,20 +47,24 @@ class CompactText:
             self.amounts[amount.start].append(amount)
 
     def between(self, start: int, stop: int) -> str:
+        """Give the compact text of the tokens from `start` up to `stop`."""
         return self.text[self.offsets[start] : self.offsets[stop]]
 
 
 def possible_starts(one: CompactText, other: CompactText, i: int) -> Iterator[int]:
-    """The tokens of the other text from which it may run on as the first does from token i."""
-    p, part = one.offsets[i], one.parts[i]
-    readings = tuple(text for amount in one.amounts.get(p, ()) for text in amount.readings)
-    for j, (q, theirs) in enumerate(zip(other.offsets, other.parts, strict=False)):
+    """Yield the other text's tokens from which it may run on as the first does from token i."""
+    offset, part = one.offsets[i], one.parts[i]
+    readings = tuple(text for amount in one.amounts.get(offset, ()) for text in amount.readings)
+    for j, (other_offset, other_part) in enumerate(zip(other.offsets, other.parts, strict=False)):
         if (
-            (part[0] == theirs[0] and _may_overlap(part, theirs))
-            or other.text.startswith(readings, q)
+            (part[0] == other_part[0] and _may_overlap(part, other_part))
+            or other.text.startswith(readings, other_offset)
             or (
-                q in other.amounts
-                and any(one.text.startswith(a.readings, p) for a in other.amounts[q])
+                other_offset in other.amounts
+                and any(
+                    one.text.startswith(amount.readings, offset)
+                    for amount in other.amounts[other_offset]
+                )
             )
         ):
             yield j
@@ -69,7 +75,7 @@ def _may_overlap(one: str, other: str) -> bool:
 
 
 def common_ends(one: CompactText, other: CompactText, i: int, j: int) -> set[tuple[int, int]]:
-    """From token i of one and token j of the other, the first tokens at which both start anew.
+    """Find, from token i of one and token j of the other, where both next start a token.
 
     Up to there they have the same letters, but where an amount stands against one of its readings.
     """
@@ -77,21 +83,28 @@ def common_ends(one: CompactText, other: CompactText, i: int, j: int) -> set[tup
     start = (one.offsets[i], other.offsets[j])
     waiting, seen = [start], {start}
     while waiting:
-        p, q = place = waiting.pop()
-        if place != start and p in one.token_at and q in other.token_at:
-            ends.add((one.token_at[p], other.token_at[q]))
+        offset, other_offset = place = waiting.pop()
+        if place != start and offset in one.token_at and other_offset in other.token_at:
+            ends.add((one.token_at[offset], other.token_at[other_offset]))
             continue
-        steps = set(_readings(one, other, p, q)) if p in one.amounts else set()
-        if q in other.amounts:
-            steps.update(end[::-1] for end in _readings(other, one, q, p))
-        if p < len(one.text) and other.text.startswith(one.text[p], q):
-            steps.add((p + 1, q + 1))
+        steps = set(_readings(one, other, offset, other_offset)) if offset in one.amounts else set()
+        if other_offset in other.amounts:
+            steps.update(end[::-1] for end in _readings(other, one, other_offset, offset))
+        if offset < len(one.text) and other.text.startswith(one.text[offset], other_offset):
+            steps.add((offset + 1, other_offset + 1))
         waiting += steps - seen
         seen |= steps
     return ends
 
 
-def _readings(one: CompactText, other: CompactText, p: int, q: int) -> Iterator[tuple[int, int]]:
-    for _, end, readings in one.amounts[p]:
-        if other.text.startswith(readings, q):
-            yield from ((end, q + len(text)) for text in readings if other.text.startswith(text, q))
+def _readings(
+    one: CompactText, other: CompactText, offset: int, other_offset: int
+) -> Iterator[tuple[int, int]]:
+    """Yield the offsets after each amount here whose reading the other text has."""
+    for _, end, readings in one.amounts[offset]:
+        if other.text.startswith(readings, other_offset):
+            yield from (
+                (end, other_offset + len(text))
+                for text in readings
+                if other.text.startswith(text, other_offset)
+            )

@@ -64,7 +64,7 @@ class NumberToken(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Word:
+class _ParserToken:
     """A token as text2num wants it."""
 
     word: str
@@ -81,7 +81,7 @@ class _Word:
 
 @lru_cache(maxsize=200_000)
 def is_figure(token: str) -> bool:
-    """Digits without letters: `4821`, `-3.5`, `12%`, but not `3afak`."""
+    """Tell whether a token is digits without letters: `4821`, `-3.5`, `12%`, but not `3afak`."""
     return _FIGURE.fullmatch(token) is not None
 
 
@@ -90,7 +90,7 @@ def _value(token: str) -> str:
 
 
 class NumberReader:
-    """Reads the numbers of one language, or of each language of a code-switched tag."""
+    """A reader of the numbers of one language, or of each language of a code-switched tag."""
 
     def __init__(self, language: str) -> None:
         self.languages = [base for base in number_languages(language) if base in NUMBER_WORDS]
@@ -99,11 +99,11 @@ class NumberReader:
         self._may_be_word = lru_cache(maxsize=200_000)(regex.compile(self._word_pattern).match)
 
     def may_hold_words(self, normalized: pl.Expr) -> pl.Expr:
-        """False where a text certainly has no number in words."""
+        """Test each text cheaply. It is false where a text certainly has no number in words."""
         return normalized.str.contains(self._word_pattern) if self.languages else pl.lit(False)
 
     def units(self, tokens: Sequence[str]) -> list[NumberToken]:
-        """All the tokens in order, the words of each number gathered into one unit."""
+        """Give all the tokens in order, with the words of each number gathered into one unit."""
         spelled = self._spelled(tokens)
         units: list[NumberToken] = []
         index = 0
@@ -117,7 +117,7 @@ class NumberReader:
         return units
 
     def runs(self, tokens: Sequence[str]) -> list[range]:
-        """Where the tokens are safely a number. Neighbours make one, as in `48 21`."""
+        """Find where the tokens are safely a number. Neighbours make one, as in `48 21`."""
         if self.languages and any(map(self._may_be_word, tokens)):
             numbers = [unit for unit in self.units(tokens) if is_figure(unit.value)]
         else:
@@ -138,31 +138,34 @@ class NumberReader:
     def _spelled(self, tokens: Sequence[str]) -> dict[int, NumberToken]:
         if not self.languages:
             return {}
-        words = [_Word(token) for token in tokens]
+        words = [_ParserToken(token) for token in tokens]
         for before, word in pairwise(words):
             if word.word == "oh" and _BEFORE_OH.fullmatch(before.word):
                 word.word = "zero"
         spelled: dict[int, NumberToken] = {}
         for language in self.languages:
-            for found in find_numbers(words, language, 0):
-                alone = found.end - found.start == 1
-                doubtful = found.text == "1" or tokens[found.start] in HOMOGRAPHS[language]
+            for number in find_numbers(words, language, 0):
+                alone = number.end - number.start == 1
+                doubtful = number.text == "1" or tokens[number.start] in HOMOGRAPHS[language]
                 unit = NumberToken(
-                    _value(found.text), found.start, found.end, True, alone and doubtful
+                    _value(number.text), number.start, number.end, True, alone and doubtful
                 )
-                spelled.setdefault(found.start, unit)
+                spelled.setdefault(number.start, unit)
         return spelled
 
 
 def _continues(before: NumberToken, unit: NumberToken) -> bool:
-    """A doubtful word counts among other words (`four one two`), not beside digits (`un 21`)."""
+    """Tell whether a unit continues the number before it.
+
+    A doubtful word counts among other words (`four one two`), not beside digits (`un 21`).
+    """
     if before.stop != unit.start or not (before.value[-1] + unit.value[0]).isdecimal():
         return False
     return (before.in_words and unit.in_words) or not (before.doubtful or unit.doubtful)
 
 
 def _scaled(amount: NumberToken, scale: NumberToken) -> NumberToken | None:
-    """`3.5 million` as one unit."""
+    """Join `3.5` and `million` into one unit, or give None if the two are no such pair."""
     match = _AMOUNT.fullmatch(amount.value)
     if not (match and is_figure(amount.value) and _SCALE.fullmatch(scale.value)):
         return None

@@ -64,16 +64,17 @@ def habits_of(language: str) -> Habits:
 
 
 def bracketed(value: object) -> str:
+    """Mark a figure, so that it stays apart from its neighbours in compact text."""
     return f"{OPEN}{value}{CLOSE}"
 
 
 def joined(*parts: Iterable[str]) -> set[str]:
-    """Each way to take one text from every part, in order."""
+    """Give each way to take one text from every part, in order."""
     return set(map("".join, product(*parts)))
 
 
 def _after(openings: set[str], texts: set[str]) -> set[str]:
-    """What follows the longest opening, in the texts that have one."""
+    """Give what follows the longest opening, in the texts that have one."""
     lengths = {
         text: max((len(o) for o in openings if text.startswith(o)), default=0) for text in texts
     }
@@ -81,6 +82,7 @@ def _after(openings: set[str], texts: set[str]) -> set[str]:
 
 
 def _before(endings: set[str], texts: set[str]) -> set[str]:
+    """Give what comes before the longest ending, in the texts that have one."""
     backwards = _after({ending[::-1] for ending in endings}, {text[::-1] for text in texts})
     return {text[::-1] for text in backwards}
 
@@ -104,27 +106,28 @@ class Speech:
         self.cardinals = lru_cache(maxsize=20_000)(self._cardinals)
 
     def said(self, phrases: Iterable[str]) -> set[str]:
+        """Give these phrases as compact text."""
         return set(self.compact(phrases)) - {""}
 
     def readings(self, value: str) -> set[str]:
-        """A figure as a quantity, as a year, or digit by digit."""
+        """Read a figure as a quantity, as a year, or digit by digit."""
         whole, mark, fraction = value.replace(",", ".").partition(".")
         if not (whole + fraction).isdecimal() or len(value) > _MAX_DIGITS_ONE_BY_ONE:
             return set()
         if mark:
             return self._decimals(whole, fraction)
-        found = self._one_by_one(whole) if len(whole) > 1 else set()
+        spoken = self._one_by_one(whole) if len(whole) > 1 else set()
         if len(whole) > MAX_SPELLED_DIGITS or (len(whole) > 1 and whole[0] == "0"):
-            return found
+            return spoken
         number = int(whole)
-        found |= self.cardinals(number) | self._decimals(whole, "")
+        spoken |= self.cardinals(number) | self._decimals(whole, "")
         if 1000 <= number <= 2999 or (self.habits.in_pairs and len(whole) == 4):
-            found |= self._spelled(number, "year")
+            spoken |= self._spelled(number, "year")
         if self.habits.in_pairs and len(whole) == 4 and 0 < number % 100 < 10:  # twenty oh five
-            found |= joined(self.cardinals(number // 100), self._one_by_one(whole[2:]))
+            spoken |= joined(self.cardinals(number // 100), self._one_by_one(whole[2:]))
         if self.habits.in_pairs and len(whole) == 3 and whole[1] != "0":
-            found |= joined(self.cardinals(number // 100), self.cardinals(number % 100))
-        return found
+            spoken |= joined(self.cardinals(number // 100), self.cardinals(number % 100))
+        return spoken
 
     def ordinals(self, number: int) -> set[str]:
         return self._spelled(number, "ordinal") if 0 < number <= _LARGEST_ORDINAL else set()
@@ -136,45 +139,49 @@ class Speech:
         return texts
 
     def _spelled(self, number: float, form: Form) -> set[str]:
-        found = {text for text in self.said(self._spellings(number, form)) if OPEN not in text}
+        spoken = {text for text in self.said(self._spellings(number, form)) if OPEN not in text}
         if number >= 100 and str(number)[0] == "1":  # "a hundred", or just "hundred"
             leading = 10 ** (len(str(int(number))) - 1)
             round_words = self.said(spellings(leading, "cardinal", self.language))
-            opening = {text for text in found if text.startswith(tuple(round_words))}
-            rests = (
-                _after(self.cardinals(1), opening) if _after(self.cardinals(1), round_words) else ()
-            )
-            found |= joined(["", *self.said(self.habits.one)], rests)
-        return found
+            opening = {text for text in spoken if text.startswith(tuple(round_words))}
+            if _after(self.cardinals(1), round_words):
+                rests = _after(self.cardinals(1), opening)
+                spoken |= joined(["", *self.said(self.habits.one)], rests)
+        return spoken
 
     def _cardinals(self, number: int) -> set[str]:
         return self._spelled(number, "cardinal") | self._from_list(number)
 
     def _from_list(self, number: int) -> set[str]:
-        """As listed, or as listed parts with a joiner between: 21 is 20 and 1, or 1 and 20."""
+        """Read a number from the listed words: whole, or 21 as 20 and 1, or 1 and 20."""
         if not self.listed:
             return set()
-        found = self.said(self.listed.get(str(number), ()))
+        spoken = self.said(self.listed.get(str(number), ()))
         for zeros in range(1, len(str(number))):
             small = number % 10**zeros
             if small and (large := self.said(self.listed.get(str(number - small), ()))):
                 rest, joiners = self.cardinals(small), self.said(self._joiners)
-                found |= joined(large, joiners, rest)
-                found |= joined(rest, joiners, large) if number < 100 else set()
-        return set(sorted(found, key=lambda text: (len(text), text))[:_MAX_FROM_LIST])
+                spoken |= joined(large, joiners, rest)
+                if number < 100:
+                    spoken |= joined(rest, joiners, large)
+        return set(sorted(spoken, key=lambda text: (len(text), text))[:_MAX_FROM_LIST])
 
     def _one_by_one(self, digits: str) -> set[str]:
+        """Read digits out one at a time."""
         words = [self._digit_words[int(digit)] for digit in digits]
-        found = {""}
+        texts = {""}
         for choices in words:
-            found = joined(found, choices)
-            if len(found) > _MAX_MIXES:  # so each digit is taken to be said in just one way
-                return {"".join(each[min(n, len(each) - 1)] for each in words) for n in range(3)}
-        return found
+            texts = joined(texts, choices)
+            if len(texts) > _MAX_MIXES:  # so each digit is taken to be said in just one way
+                return {
+                    "".join(choices[min(n, len(choices) - 1)] for choices in words)
+                    for n in range(3)
+                }
+        return texts
 
     @cached_property
     def _digit_words(self) -> list[list[str]]:
-        """A digit that is read out is not inflected, so its shortest forms are enough."""
+        """Give each digit's shortest forms, since a digit that is read out is not inflected."""
         words = [
             sorted(self.cardinals(digit), key=lambda w: (len(w), w))[:4] for digit in range(10)
         ]
@@ -182,7 +189,7 @@ class Speech:
         return words if all(words) else [[]] * 10
 
     def _decimals(self, whole: str, fraction: str) -> set[str]:
-        """3.5 is also 3.50, whose fraction is read digit by digit or as a number."""
+        """Read a decimal, with its fraction digit by digit or as a number. 3.5 is also 3.50."""
         if len(whole) > MAX_SPELLED_DIGITS or (len(whole) > 1 and whole[0] == "0"):
             return set()
         fractions: set[str] = set()
@@ -192,11 +199,12 @@ class Speech:
                 zeros = digits[: len(digits) - len(digits.lstrip("0"))]
                 fractions |= joined(self._one_by_one(zeros), self.cardinals(int(digits)))
         wholes = self.cardinals(int(whole)) | ({""} if whole == "0" else set())
-        wholes |= self._one_by_one(whole) if len(whole) == 3 else set()  # as in 802.11
-        found = joined(wholes, self._points, fractions)
+        if len(whole) == 3:  # as in 802.11
+            wholes |= self._one_by_one(whole)
+        spoken = joined(wholes, self._points, fractions)
         if self.habits.tenths and 0 < len(fraction) <= 2 and len(whole) < 10:
-            found |= self._spelled(float(f"{whole}.{fraction}"), "cardinal")
-        return found
+            spoken |= self._spelled(float(f"{whole}.{fraction}"), "cardinal")
+        return spoken
 
     @cached_property
     def _points(self) -> set[str]:
@@ -210,7 +218,7 @@ class Speech:
 
     @cached_property
     def scale_words(self) -> dict[str, int]:
-        """The words that can follow a figure, such as `million`, each with its zeros."""
+        """Give the words that can follow a figure, such as `million`, each with its zeros."""
         return {
             word: zeros
             for zeros, times in product(_SCALES, (1, 2, 5))
@@ -218,7 +226,7 @@ class Speech:
         }
 
     def with_scale_words(self, value: str, in_words: bool) -> Iterator[str]:
-        """7100000 as `7.1 million`, and as `seven point one million`."""
+        """Read 7100000 as `7.1 million`, and as `seven point one million`."""
         if value.isdecimal() and value[0] != "0" and len(value) <= MAX_SPELLED_DIGITS:
             for word, zeros in self.scale_words.items():
                 whole, fraction = value[:-zeros], value[-zeros:].rstrip("0")
@@ -229,26 +237,27 @@ class Speech:
 
     @cached_property
     def ordinal_marks(self) -> set[str]:
-        """Such as the `th` of 4th. The empty one, if a bare figure may be an ordinal."""
+        """Give endings such as the `th` of 4th, and "" if a bare figure may be an ordinal."""
         figures = (spellings(n, "ordinal in digits", self.language) for n in (1, 2, 3, 4))
-        texts = self.compact(text for each in figures for text in each)
+        texts = self.compact(text for forms in figures for text in forms)
         marks = {text.partition(CLOSE)[2] for text in texts if text.startswith(OPEN)}
         bare = {""} if self.habits.bare_ordinals else set()
         return marks | bare | self.said(self.habits.ordinal_marks)
 
     @cached_property
     def any_word(self) -> re.Pattern[str]:
-        """Found in every reading in words, and in some other words too."""
+        """Give a pattern that every reading in words matches, as do some other words."""
         ordinals = (spellings(number, "ordinal", self.language) for number in (*_SAMPLE, 1000))
-        words = self.said(word for each in ordinals for word in _WORD.findall(" ".join(each)))
+        words = self.said(word for forms in ordinals for word in _WORD.findall(" ".join(forms)))
         outer, inner = self._words
         return re.compile(any_of(words - inner | outer) or "(?!)")
 
     def is_number(self, text: str) -> bool:
+        """Tell whether a compact text is made of number words."""
         return bool(self._continuations[0](text))
 
     def whole_number(self, tokens: Sequence[str], start: int, stop: int) -> tuple[int, int]:
-        """The bounds, widened over the number words on either side."""
+        """Widen the bounds over the number words on either side."""
         lengths = range(_LONGEST_WORD, 0, -1)
         before, after = self._continuations
         while more := [
@@ -264,7 +273,10 @@ class Speech:
 
     @cached_property
     def _continuations(self) -> tuple[Callable[[str], object], Callable[[str], object]]:
-        """A word such as `and`, which no number starts or ends with, counts only beside another."""
+        """Make the tests for number words before a number and after it.
+
+        A word such as `and`, which no number starts or ends with, counts only beside another.
+        """
         outer, inner = (any_of(words) or "(?!)" for words in self._words)
         before, after = (
             f"(?:(?:{outer})(?:{inner})?){{1,12}}",
@@ -274,9 +286,9 @@ class Speech:
 
     @cached_property
     def _words(self) -> tuple[set[str], set[str]]:
-        """The words that a number can start or end with, and those found only inside one."""
+        """Give the words that a number can start or end with, and those found only inside one."""
         texts = (self._spellings(n, "cardinal") for n in _CARDINAL_SAMPLE + _LARGE_SAMPLE)
-        numbers = [words for each in texts for text in each if (words := _WORD.findall(text))]
+        numbers = [words for forms in texts for text in forms if (words := _WORD.findall(text))]
         listed = [
             word for value, words in self.listed.items() if value.isdecimal() for word in words
         ]

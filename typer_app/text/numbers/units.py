@@ -80,13 +80,15 @@ class Frame(NamedTuple):
 
 
 class FrameIndex:
+    """Frames, filed by the characters that touch the figure, to find them quickly."""
+
     def __init__(self, frames: Iterable[Frame]) -> None:
         self._by_neighbours: dict[tuple[str, str], list[Frame]] = {}
         for frame in frames:
             self._by_neighbours.setdefault((frame.before[-1:], frame.after[:1]), []).append(frame)
 
     def around(self, text: str, start: int, end: int) -> Iterator[Frame]:
-        """The frames that the text has around this span."""
+        """Yield the frames that the text has around this span."""
         for neighbours in product({"", text[start - 1 : start]}, {"", text[end : end + 1]}):
             for frame in self._by_neighbours.get(neighbours, ()):
                 if text.startswith(frame.after, end) and text.endswith(frame.before, 0, start):
@@ -94,6 +96,8 @@ class FrameIndex:
 
 
 class Units:
+    """The signs, units and dates of one language, as they are written and as they are said."""
+
     def __init__(self, speech: Speech) -> None:
         self._speech = speech
         names = [speech.language, *speech.habits.locales]
@@ -101,27 +105,28 @@ class Units:
         self.ways_to_say = cache(self._ways_to_say)
 
     def frames(self, patterns: Iterable[str]) -> set[Frame]:
+        """Turn patterns such as `{0} km` into frames."""
         texts = self._speech.compact(pattern.replace("{0}", _STAND_IN) for pattern in patterns)
         parts = (text.partition(bracketed(_STAND_IN)) for text in texts)
         return {Frame(before, after) for before, figure, after in parts if figure} - {Frame("", "")}
 
     @cached_property
     def symbols(self) -> dict[Frame, list[str]]:
-        """Each written form, with the units, currency signs or listed signs that it stands for."""
-        found: dict[Frame, list[str]] = {}
+        """Give each written form with the units, currency signs or listed signs it stands for."""
+        names: dict[Frame, list[str]] = {}
         for name in (*_UNITS, *_CURRENCIES, *self._listed):
             for frame in self.frames(self._written(name)):
-                found.setdefault(frame, []).append(name)
-        return found
+                names.setdefault(frame, []).append(name)
+        return names
 
     @cached_property
     def _listed(self) -> dict[str, list[str]]:
-        listed = {written: list(said) for written, said in self._speech.habits.signs.items()}
+        listed = {written: list(spoken) for written, spoken in self._speech.habits.signs.items()}
         for sign, words in self._speech.listed.items():
             if not sign.isdecimal():  # languages differ in which side of the number it is said on
-                said = [pattern for word in words for pattern in ("{0} " + word, word + " {0}")]
+                spoken = [pattern for word in words for pattern in ("{0} " + word, word + " {0}")]
                 for written in ("{0}" + sign, sign + "{0}"):
-                    listed[written] = listed.get(written, []) + said
+                    listed[written] = listed.get(written, []) + spoken
         return listed
 
     def _written(self, name: str) -> list[str]:
@@ -133,21 +138,21 @@ class Units:
         return [*symbols, *self._from_cldr(name, "short", counts=(5,))]
 
     def _ways_to_say(self, symbol: Frame) -> set[Frame]:
-        """In words, or with another symbol for the same thing."""
-        found: set[Frame] = set()
+        """Give a symbol in words, and as each other symbol for the same thing."""
+        ways: set[Frame] = set()
         for name in self.symbols[symbol]:
             if name in _UNITS:
-                said = self.frames(self._from_cldr(name, "long", _COUNTS))
+                spoken = self.frames(self._from_cldr(name, "long", _COUNTS))
             elif name in _CURRENCIES:
-                said = self.frames("{0} " + words for words in self._currency_names(name))
+                spoken = self.frames("{0} " + words for words in self._currency_names(name))
             else:
-                said = self.frames(self._listed[name])
-            if symbol not in said:  # "5 hours" is not short for "5 hour"
-                found |= said | self.frames(self._written(name))
-        return found
+                spoken = self.frames(self._listed[name])
+            if symbol not in spoken:  # "5 hours" is not short for "5 hour"
+                ways |= spoken | self.frames(self._written(name))
+        return ways
 
     def names_of(self, sign: str) -> set[str]:
-        """The words for a sign such as %, on whichever side of the number they stand."""
+        """Give the words for a sign such as %, on whichever side of the number they stand."""
         written = self.frames(["{0}" + sign, sign + "{0}"]) & self.symbols.keys()
         texts = {text for symbol in written for frame in self.ways_to_say(symbol) for text in frame}
         return set(filter(lambda text: text[:1].isalpha(), texts))
@@ -162,19 +167,19 @@ class Units:
     def _currency_names(self, sign: str) -> Iterator[str]:
         for locale in self._locales:
             for count in _COUNTS:
-                own, other = (get_currency_name(code, count, locale) for code in _CURRENCIES[sign])
-                yield own
-                if " " in own:
-                    yield " ".join(word for word in own.split() if word in other.split())
+                name, other = (get_currency_name(code, count, locale) for code in _CURRENCIES[sign])
+                yield name
+                if " " in name:
+                    yield " ".join(word for word in name.split() if word in other.split())
                 else:
-                    shared = SequenceMatcher(a=own, b=other).find_longest_match()
-                    yield own[shared.a : shared.a + shared.size] if shared.size > 1 else own
+                    shared = SequenceMatcher(a=name, b=other).find_longest_match()
+                    yield name[shared.a : shared.a + shared.size] if shared.size > 1 else name
 
     @cached_property
     def dates(self) -> dict[Frame, set[Frame]]:
-        """Each way to write a month beside its day, with the ways to say that."""
+        """Give each way to write a month beside its day, with the ways to say that."""
         habits = self._speech.habits
-        found: dict[Frame, set[Frame]] = {}
+        ways_to_say: dict[Frame, set[Frame]] = {}
         for locale in self._locales[:1]:
             for month in range(1, 13):
                 names = {locale.months["format"][width][month] for width in ("wide", "abbreviated")}
@@ -183,8 +188,8 @@ class Units:
                     for ways in (habits.dates, habits.spoken_dates)
                 )
                 if not re.search(r"\d", "".join(names)):
-                    found |= dict.fromkeys(written, written | spoken)
-        return found
+                    ways_to_say |= dict.fromkeys(written, written | spoken)
+        return ways_to_say
 
 
 def is_money(symbol: Frame) -> bool:
