@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import console, receipts
+from typer_app.cli import console
 from typer_app.cli import options as o
 from typer_app.cli.options import Text, argument, option
 
@@ -24,4 +24,4 @@ def normalize(
     """
     with console.opened(context) as workspace:
         result = workspace.normalize(text, normalizer=normalizer, language=language)
-    console.report(result, receipts.normalized(text, result), as_json, markdown)
+    console.report(result, result.blocks, as_json, markdown)

@@ -2,7 +2,7 @@
 
 import typer
 
-from typer_app.cli import cards, console
+from typer_app.cli import console
 from typer_app.cli import options as o
 
 
@@ -24,13 +24,5 @@ def show(
     scorecard show atlas@3.0 --by region
     """
     with console.opened(context) as workspace:
-        result = workspace.show(
-            run,
-            by=by or (),
-            normalizer=normalizer,
-            test_set=test_set,
-            date=date,
-            language_mode=language_mode,
-            custom_vocabulary=custom_vocabulary,
-        )
-    console.report(result, cards.full(result), as_json, markdown)
+        result = workspace.show(**o.keywords(context, "by"), by=by or ())
+    console.report(result, result.blocks, as_json, markdown)

@@ -2,64 +2,109 @@
 
 from collections.abc import Sequence
 
-from typer_app.report import scorecard_notes
-from typer_app.store.queries.score_rows import LanguageScores, Metric
-from typer_app.verdicts import sentences
+from typer_app.messages import Text, message, plural, sentences
+from typer_app.report.comparison_sentences import names
+from typer_app.report.labels import language_label, row_label
+from typer_app.store.queries import score_rows
+from typer_app.store.queries.score_rows import LanguageScores
 from typer_app.verdicts.attention import Attention, peers, rate_of
 from typer_app.verdicts.compare import Comparison
-from typer_app.wording import Metric as NamedMetric
-from typer_app.wording import counted, percent, rate_with_interval
+from typer_app.verdicts.scorecard_notes import top_utterance_share
+from typer_app.wording import Metric, percent, rate_with_interval
+
+
+def label(item: Attention) -> Text:
+    """Name the language or the slice that needs attention."""
+    if item.finding:
+        return sentences(item.name)
+    return language_label(item.language, item.name)
 
 
 def sentence(
     item: Attention, languages: Sequence[LanguageScores], comparison: Comparison | None
-) -> str:
+) -> Text:
+    """Say why this item needs most attention. A regression needs its `comparison`."""
     if item.finding:
-        return f"{item.name} needs most attention, because it fails a rule of the release gate."
+        return message(
+            "{slice} needs most attention, because it fails a rule of the release gate.",
+            slice=label(item),
+        )
     (row,) = (row for row in languages if row["language"] == item.language)
     if item.change and comparison:
-        metric = NamedMetric.of(row["primary_metric"], row["word_unit"])
-        return (
-            f"{item.name} needs most attention: its {metric.name} rose from "
-            f"{percent(item.change.baseline)} for {sentences.names(comparison)[0]} to "
-            f"{percent(item.change.candidate)}."
+        baseline, _ = names(comparison)
+        return message(
+            "{language} needs most attention: its {metric} rose from {baseline_rate} for "
+            "{baseline} to {candidate_rate}.",
+            language=label(item),
+            metric=Metric.of(row["primary_metric"], row["word_unit"]).name,
+            baseline_rate=percent(item.change.baseline),
+            baseline=baseline,
+            candidate_rate=percent(item.change.candidate),
         )
     if item.reason == "no_output":
-        return _on_no_output(item, languages)
-    return _on_high_rate(item, row, languages)
+        covered = [row for row in languages if row["has_output"]]
+        others_silent = len(languages) - len(covered) - 1
+        return sentences(_on_no_output(item, others_silent), _on_covered(covered))
+    return sentences(
+        _on_high_rate(item, row, languages),
+        _on_dominant_utterance(row),
+        None if item.is_clear else message("In a sample of this size, the gap may be noise."),
+    )
 
 
-def _on_no_output(item: Attention, languages: Sequence[LanguageScores]) -> str:
-    covered = [row for row in languages if row["has_output"]]
-    said = [f"The system wrote nothing in {item.name}."]
-    if others := len(languages) - len(covered) - 1:
-        more = counted(others, "other language")
-        said = [f"The system wrote nothing in {item.name} or in {more}."]
-    column: Metric = "cer" if all(row["primary_metric"] == "cer" for row in covered) else "wer"
-    if (rate := rate_of(covered, column)) is not None:
-        metric = NamedMetric.pooled(column, [row["word_unit"] for row in covered])
-        where = covered[0]["language_name"] if len(covered) == 1 else f"the other {len(covered)}"
-        said.append(f"In {where} it made about {metric.per_hundred(rate)}.")
-    return " ".join(said)
+def _on_no_output(item: Attention, others_silent: int) -> Text:
+    if not others_silent:
+        return message("The system wrote nothing in {language}.", language=label(item))
+    return plural(
+        "The system wrote nothing in {language} or in {count} other language.",
+        "The system wrote nothing in {language} or in {count} other languages.",
+        others_silent,
+        language=label(item),
+    )
 
 
-def _on_high_rate(item: Attention, row: LanguageScores, languages: Sequence[LanguageScores]) -> str:
-    metric = NamedMetric.of(row["primary_metric"], row["word_unit"])
-    rate = rate_with_interval(row["rate"], row["rate_low"], row["rate_high"])
-    group, pooled = peers(row, languages), percent(item.peer_rate)
-    if len(group) == len(languages):
-        said = [
-            f"{item.name} needs most attention, with a {metric.name} of {rate} where the whole "
-            f"sample's is {pooled}."
-        ]
-    else:
-        said = [
-            f"{item.name} needs most attention, with a {metric.name} of {rate} where the "
-            f"{len(group)} languages in its script have {pooled} together."
-        ]
-    column, share = scorecard_notes.top_utterance(row)
-    if row["top_utterance"] is not None and column == metric.column:
-        said.append(f"One utterance causes {percent(share, 0)} of it.")
-    if not item.is_clear:
-        said.append("In a sample of this size, the gap may be noise.")
-    return " ".join(said)
+def _on_covered(covered: Sequence[LanguageScores]) -> Text | None:
+    """State the pooled rate of the languages in which the system did write."""
+    in_characters = all(row["primary_metric"] == "cer" for row in covered)
+    column: score_rows.Metric = "cer" if in_characters else "wer"
+    if (rate := rate_of(covered, column)) is None:
+        return None
+    errors = Metric.pooled(column, [row["word_unit"] for row in covered]).per_hundred(rate)
+    if len(covered) == 1:
+        language = row_label(covered[0])
+        return message("In {language} it made about {errors}.", language=language, errors=errors)
+    return message(
+        "In the other {count} it made about {errors}.", count=len(covered), errors=errors
+    )
+
+
+def _on_high_rate(
+    item: Attention, row: LanguageScores, languages: Sequence[LanguageScores]
+) -> Text:
+    values = {
+        "language": label(item),
+        "metric": Metric.of(row["primary_metric"], row["word_unit"]).name,
+        "rate": rate_with_interval(row["rate"], row["rate_low"], row["rate_high"]),
+        "pooled": percent(item.peer_rate),
+    }
+    if (in_script := len(peers(row, languages))) == len(languages):
+        return message(
+            "{language} needs most attention, with a {metric} of {rate} where the whole sample's "
+            "is {pooled}.",
+            **values,
+        )
+    return plural(
+        "{language} needs most attention, with a {metric} of {rate} where the {count} language "
+        "in its script has {pooled}.",
+        "{language} needs most attention, with a {metric} of {rate} where the {count} languages "
+        "in its script have {pooled} together.",
+        in_script,
+        **values,
+    )
+
+
+def _on_dominant_utterance(row: LanguageScores) -> Text | None:
+    column, share = top_utterance_share(row)
+    if row["top_utterance"] is None or column != Metric.of(row["primary_metric"]).column:
+        return None
+    return message("One utterance causes {share} of it.", share=percent(share, 0))

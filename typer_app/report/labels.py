@@ -8,6 +8,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from babel import Locale
+
 from typer_app.languages import NOT_STATED, language_name
 from typer_app.messages import Text, message, sentences
 from typer_app.wording import Metric
@@ -62,6 +64,11 @@ def language_and_metric(row: Mapping[str, Any]) -> str:
     """Name a row's language, and its metric unless that is WER."""
     metric = Metric.of(row["primary_metric"], row.get("word_unit"))
     return metric.mark(language_label(row["language"], row.get("language_name")))
+
+
+def script_label(code: str) -> Text:
+    """Name a script from its ISO 15924 code."""
+    return sentences(Locale("en").scripts.get(code, code))
 
 
 def group_label(value: str) -> Text:

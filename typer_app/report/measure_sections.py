@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from typer_app.report.attribution import attribution_section
-from typer_app.report.causes import switch_section
+from typer_app.report.code_switching import switch_section
 from typer_app.report.formatting import formatting_section
 from typer_app.report.section import Section, present
 from typer_app.store import Store
@@ -18,4 +18,5 @@ _SECTIONS: tuple[Callable[[Store, Scoring], Section | None], ...] = (
 
 
 def measure_sections(store: Store, scoring: Scoring) -> list[Section]:
+    """List the sections of the measures that this scoring has."""
     return present(section(store, scoring) for section in _SECTIONS)

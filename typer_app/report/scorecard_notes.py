@@ -1,160 +1,293 @@
-"""What a reader must know before trusting a figure. No sentence quotes a transcript."""
+"""The words of a scorecard's notes. No sentence quotes a transcript.
 
-from typer_app import interval_units
-from typer_app.measures.causes.kinds import CAUSE_LABELS
+verdicts/scorecard_notes.py decides which notes apply.
+"""
+
+from collections.abc import Mapping
+
+from typer_app.messages import Text, message, plural, sentences
+from typer_app.report.cause_labels import CAUSE_LABELS
+from typer_app.report.interval_units import UNIT_NOTES
 from typer_app.report.section import Record
-from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
-from typer_app.store.queries.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
-from typer_app.verdicts.comparability import is_undisclosed
-from typer_app.wording import MER, Metric, counted, is_too_wide, joined, percent
+from typer_app.verdicts import scorecard_notes as decided
+from typer_app.verdicts.note import Note
+from typer_app.wording import Metric, joined, percent
 
-_WORTH_NAMING = 0.25  # of a language's errors
-_ROW_WARNINGS = {
-    "few_speakers": "Only {speakers}: this describes those people, not the language.",
-    "speaker_dominates_words": "One speaker says {top_speaker_word_share} of the words.",
-    "speaker_dominates_errors": "One speaker has {top_speaker_error_share} of the errors.",
-    "utterance_dominates_words": "One utterance holds {top_utterance_word_share} of the words.",
-    "utterance_dominates_errors": "One utterance causes {dominance}.",
-    "deletions_dominate": "Most errors are dropped words.{cause}",
-    "insertions_dominate": "Most errors are added words.{cause}",
+_FIXED_SENTENCES = {
+    "undisclosed_version": message(
+        "The exact version is not disclosed, so this result cannot be reproduced."
+    ),
+    "mixed_error_rate": message(
+        "MER is the mixed error rate, which counts Chinese characters and whole words of other "
+        "scripts. It stands in the WER column."
+    ),
+    "imported_characters": message(
+        "The imported alignment counts characters, so there is no word error rate."
+    ),
+    "nko_without_phonemes": message(
+        "For N'Ko the character error rate is a stand-in for errors in sounds. It is not a "
+        "phoneme error rate, which needs a script-to-phoneme map."
+    ),
+    "several_scripts": message("Rates in different writing systems are not a contest."),
+    "several_scripts_with_nko": message(
+        "Rates in different writing systems are not a contest, not even one language in Latin "
+        "letters and in N'Ko."
+    ),
+}
+_NOT_MEASURED = {
+    "no_floor": message("how much human transcribers disagree (the floor)"),
+    "no_names_or_numbers": message("whether names and numbers arrive intact"),
+    "no_names": message("whether names arrive intact"),
+    "no_speakers": message("differences between speakers"),
+}
+# These two are by the `interval_unit` of the views.
+_NO_INTERVAL = {
+    "speaker": message("No interval: that takes at least three speakers."),
+    "recording": message("No interval: that takes at least three recordings."),
+    "group": message("No interval: that takes at least three groups."),
+    "block": message("No interval: that takes at least three blocks."),
+    "utterance": message("No interval: that takes at least three utterances."),
+}
+_NO_AVERAGE_INTERVAL = {
+    "speaker": message("The language average has no interval: a language has only one speaker."),
+    "recording": message(
+        "The language average has no interval: a language has only one recording."
+    ),
+    "group": message("The language average has no interval: a language has only one group."),
+    "block": message("The language average has no interval: a language has only one block."),
+    "utterance": message(
+        "The language average has no interval: a language has only one utterance."
+    ),
+}
+_WHAT_AVERAGES_COUNT = {
+    "wer": message(
+        "The pooled rate (micro) counts every word once, so large languages weigh most. The "
+        "language average (macro) counts every language once."
+    ),
+    "cer": message(
+        "The pooled rate (micro) counts every character once, so large languages weigh most. The "
+        "language average (macro) counts every language once."
+    ),
 }
 
 
-def top_utterance(row: Record) -> tuple[str, float]:
-    """The metric in which one utterance causes the largest share of the errors, and that share."""
-    shares = {"wer": row["top_utterance_error_share"], "cer": row["top_utterance_char_error_share"]}
-    return max(((metric, share or 0) for metric, share in shares.items()), key=lambda p: p[1])
-
-
 def of_row(row: Record, *, names_id: bool = False) -> list[str]:
-    """For a row of language_scores, slice_scores or run_scores."""
-    facts: dict[str, str] = {
-        name: percent(row[name], 0) for name in row if name.startswith("top_") and "share" in name
+    """Word the notes on a row of scores. With `names_id`, a note on one utterance says which."""
+    return [on_row(note, names_id=names_id) for note in decided.on_row(row)]
+
+
+def on_row(note: Note, *, names_id: bool = False) -> Text:
+    """Word one note on a row of scores."""
+    values = note.values
+    share = percent(values.get("share"), 0)
+    match note.code:
+        case "few_speakers":
+            return plural(
+                "Only {count} speaker: this describes those people, not the language.",
+                "Only {count} speakers: this describes those people, not the language.",
+                values["speakers"],
+            )
+        case "speaker_dominates_words":
+            return message("One speaker says {share} of the words.", share=share)
+        case "speaker_dominates_errors":
+            return message("One speaker has {share} of the errors.", share=share)
+        case "utterance_dominates_words":
+            return message("One utterance holds {share} of the words.", share=share)
+        case "utterance_dominates_errors":
+            return _on_dominant_utterance(values, names_id)
+        case "deletions_dominate":
+            return sentences(message("Most errors are dropped words."), _on_cause(values))
+        case "insertions_dominate":
+            return sentences(message("Most errors are added words."), _on_cause(values))
+        case "no_interval":
+            return _NO_INTERVAL[values["unit"]]
+        case "interval_too_wide":
+            return message(
+                "This sample cannot tell the rate: its {units} differ too much from each other.",
+                units=_clusters(values["clusters"], values["unit"]),
+            )
+    raise KeyError(note.code)
+
+
+def _on_dominant_utterance(values: Record, names_id: bool) -> Text:
+    share = percent(values["share"], 0)
+    if values["metric"] == "cer":
+        dominance = message("One utterance causes {share} of the character errors.", share=share)
+    else:
+        dominance = message("One utterance causes {share} of the errors.", share=share)
+    if not names_id:
+        return dominance
+    return sentences(dominance, message("Its id is {id}.", id=values["utterance_id"]))
+
+
+def _on_cause(values: Record) -> Text | None:
+    if "cause" not in values:
+        return None
+    return message(
+        "Of all the errors, {share} come from {cause}.",
+        share=percent(values["share"], 0),
+        cause=CAUSE_LABELS[values["cause"]],
+    )
+
+
+def _clusters(count: int, unit: str) -> Text:
+    return {
+        "speaker": plural("{count} speaker", "{count} speakers", count),
+        "recording": plural("{count} recording", "{count} recordings", count),
+        "group": plural("{count} group", "{count} groups", count),
+        "block": plural("{count} block", "{count} blocks", count),
+        "utterance": plural("{count} utterance", "{count} utterances", count),
+    }[unit]
+
+
+def on_scoring(note: Note, language_names: Mapping[str, str]) -> Text:
+    """Word one note on a whole scoring."""
+    values = note.values
+    match note.code:
+        case "several_references":
+            return plural(
+                "{count} utterance has several references. The closest one counts, which lowers "
+                "the rate; in {not_first} of them it was not the first.",
+                "{count} utterances have several references. The closest one counts, which lowers "
+                "the rate; in {not_first} of them it was not the first.",
+                values["utterances"],
+                not_first=values["not_first"],
+            )
+        case "custom_vocabulary":
+            return message(
+                "The custom vocabulary {vocabulary} was used. Compare this only with the same "
+                "system without it.",
+                **values,
+            )
+        case "imported_alignment" if values["normalizer"]:
+            return message(
+                "The alignment was imported from {tool}. Its operations are kept, and the "
+                "normalizer was the other tool's ({normalizer}).",
+                **values,
+            )
+        case "imported_alignment":
+            return message(
+                "The alignment was imported from {tool}. Its operations are kept, and the "
+                "normalizer was the other tool's.",
+                tool=values["tool"],
+            )
+        case "amended":
+            return plural(
+                "This sample was amended on {day}: a speaker's {count} utterance was withdrawn, "
+                "and the figures no longer count them.",
+                "This sample was amended on {day}: a speaker's {count} utterances were withdrawn, "
+                "and the figures no longer count them.",
+                values["utterances"],
+                day=values["day"],
+            )
+        case "irregular_transcripts":
+            return sentences(*(_on_transcripts(kind, count) for kind, count in values.items()))
+        case "inaudible":
+            return plural(
+                "{count} passage of the references could not be heard; whatever the system wrote "
+                "there is not an error.",
+                "{count} passages of the references could not be heard; whatever the system wrote "
+                "there is not an error.",
+                values["passages"],
+            )
+        case "no_speaker_labels":
+            return UNIT_NOTES[values["unit"]]
+        case "no_average_interval":
+            return _NO_AVERAGE_INTERVAL[values["unit"]]
+        case "characters_as_words":
+            return message(
+                "{languages}: in a script without spaces, each character counts as a word. That "
+                "raises the row's share of the words.",
+                languages=joined([language_names[tag] for tag in values["languages"]]),
+            )
+    return _FIXED_SENTENCES[note.code]
+
+
+def _on_transcripts(kind: str, count: int) -> Text:
+    return {
+        "missing": plural(
+            "{count} transcript is missing (scored as all deleted).",
+            "{count} transcripts are missing (scored as all deleted).",
+            count,
+        ),
+        "skipped": plural(
+            "{count} transcript is missing (left out).",
+            "{count} transcripts are missing (left out).",
+            count,
+        ),
+        "empty": plural("{count} transcript is empty.", "{count} transcripts are empty.", count),
+        "failed": plural(
+            "{count} transcript is only a service's error (scored as all deleted).",
+            "{count} transcripts are only a service's error (scored as all deleted).",
+            count,
+        ),
+        "extra": plural(
+            "{count} transcript is extra (not scored).",
+            "{count} transcripts are extra (not scored).",
+            count,
+        ),
+    }[kind]
+
+
+def not_measured(note: Note, language_names: Mapping[str, str]) -> Text:
+    """Word one item of the list that is headed "Not measured"."""
+    if note.code == "no_floor_in_some":
+        return message(
+            "how much human transcribers disagree in {languages} (the floor)",
+            languages=joined([language_names[tag] for tag in note.values["languages"]]),
+        )
+    return _NOT_MEASURED[note.code]
+
+
+def on_lost_elements(note: Note) -> Text:
+    """Say that the error rate flatters a system which loses many decisive elements."""
+    values = {
+        "share": percent(note.values["share"], 0),
+        "lost": note.values["lost"],
+        "elements": note.values["elements"],
+        "types": joined(note.values["types"]),
     }
-    metric, share = top_utterance(row)
-    facts["dominance"] = f"{percent(share, 0)} of the {'character ' * (metric == 'cer')}errors"
-    if names_id:
-        facts["dominance"] += f". Its id is {row['top_utterance']}"
-    facts["speakers"] = counted(row["speakers"] or 0, "speaker")
-    cause, share = row.get("leading_cause") or (None, 0)
-    facts["cause"] = ""
-    if cause and share >= _WORTH_NAMING:
-        facts["cause"] = f" Of all the errors, {percent(share, 0)} come from {CAUSE_LABELS[cause]}."
-    notes = [_ROW_WARNINGS[code].format(**facts) for code in row["warnings"] or ()]
-    unit, low, high = row["interval_unit"], row.get("rate_low"), row.get("rate_high")
-    if row["clusters"] is not None and row["clusters"] < FEWEST_FOR_AN_INTERVAL:
-        notes.append(f"No interval: that takes at least three {unit}s.")
-    elif low is not None and high is not None and is_too_wide(low, high):
-        notes.append(
-            f"This sample cannot tell the rate: its {counted(row['clusters'], unit)} differ too "
-            "much from each other."
+    if note.values["is_only_type"]:
+        return message(
+            "The error rate flatters this system: {share} of the decisive elements were lost "
+            "({lost} of {elements}), all of type {types}.",
+            **values,
         )
-    return notes
+    return message(
+        "The error rate flatters this system: {share} of the decisive elements were lost "
+        "({lost} of {elements}), most often of type {types}.",
+        **values,
+    )
 
 
-def of_run(
-    scoring: Scoring, total: Totals, languages: list[LanguageScores], sounds: list[SoundScores]
-) -> list[str]:
-    return [*_of_provenance(scoring), *_of_coverage(scoring, total), *_of_units(languages, sounds)]
-
-
-def of_references(several: int, other_closest: int) -> list[str]:
-    """For the utterances that have several references."""
-    if not several:
-        return []
-    return [
-        f"{counted(several, 'utterance has', 'utterances have')} several references. The closest "
-        f"one counts, which lowers the rate; in {other_closest:,} of them it was not the first."
-    ]
-
-
-def _of_provenance(scoring: Scoring) -> list[str]:
-    notes = []
-    if is_undisclosed(scoring):
-        notes.append("The exact version is not disclosed, so this result cannot be reproduced.")
-    if scoring.custom_vocabulary:
-        notes.append(
-            f"The custom vocabulary {scoring.custom_vocabulary} was used. Compare this only with "
-            "the same system without it."
+def on_averages(note: Note, language_names: Mapping[str, str]) -> Text:
+    """Say what the pooled rate and the language average count, and why they differ here."""
+    if note.code == "one_language":
+        return message(
+            "With one language, the pooled rate and the average language's rate are the same."
         )
-    if scoring.scored_by:
-        declared = f" ({scoring.normalizer})" * (scoring.normalizer != "imported")
-        notes.append(
-            f"The alignment was imported from {scoring.scored_by}. Its operations are kept, "
-            f"and the normalizer was the other tool's{declared}."
-        )
-    if scoring.withdrawn_utterances:
-        notes.append(
-            f"This sample was amended on {scoring.amended_on}: a speaker's "
-            f"{counted(scoring.withdrawn_utterances, 'utterance was', 'utterances were')} "
-            "withdrawn, and the figures no longer count them."
-        )
-    return notes
+    return sentences(_WHAT_AVERAGES_COUNT[note.values["metric"]], _on_gap(note, language_names))
 
 
-def _of_coverage(scoring: Scoring, total: Totals) -> list[str]:
-    notes = []
-    if scoring.missing or scoring.empty or scoring.failed or scoring.extra:
-        treated = "left out" if scoring.skips_missing else "scored as all deleted"
-        kinds = {
-            f"missing ({treated})": scoring.missing,
-            "empty": scoring.empty,
-            "only a service's error (scored as all deleted)": scoring.failed,
-            "extra (not scored)": scoring.extra,
-        }
-        parts = [f"{counted(n, 'is', 'are')} {kind}" for kind, n in kinds.items() if n]
-        notes.append(f"Of the system's transcripts, {joined(parts)}.")
-    if total["inaudible"]:
-        notes.append(
-            f"{counted(total['inaudible'], 'passage')} of the references could not be heard; "
-            "whatever the system wrote there is not an error."
+def _on_gap(note: Note, language_names: Mapping[str, str]) -> Text:
+    if note.code == "language_without_output":
+        return message("Both count a language with no output as all wrong.")
+    if note.code == "averages_close":
+        return message("Here they are close.")
+    values = {
+        "language": language_names[note.values["language"]],
+        "units": Metric.of(note.values["metric"]).unit,
+        "of_sample": percent(note.values["share_of_sample"], 0),
+        "of_average": percent(note.values["share_of_average"], 0),
+    }
+    if note.code == "average_higher":
+        return message(
+            "Here the average is higher because smaller languages have higher rates: {language} "
+            "has {of_sample} of the {units}, and its rate makes up {of_average} of the average.",
+            **values,
         )
-    if total["interval_unit"] not in (None, "speaker"):
-        notes.append(interval_units.caution(total["interval_unit"]))
-    if total["macro_wer_low"] is None and total["micro_wer_low"] is not None:
-        unit = total["interval_unit"]
-        notes.append(f"The language average has no interval: a language has only one {unit}.")
-    return notes
-
-
-def _of_units(languages: list[LanguageScores], sounds: list[SoundScores]) -> list[str]:
-    notes = []
-    if mixed := [row["language_name"] for row in languages if row["word_unit"] == "mixed"]:
-        notes.append(
-            f"{joined(mixed)}: in a script without spaces, each character counts as a word. That "
-            "raises the row's share of the words."
-        )
-    if any(Metric.of(row["primary_metric"], row["word_unit"]) == MER for row in languages):
-        notes.append(
-            "MER is the mixed error rate, which counts Chinese characters and whole words of "
-            "other scripts. It stands in the WER column."
-        )
-    if any(row["word_unit"] == "character" for row in languages):
-        notes.append("The imported alignment counts characters, so there is no word error rate.")
-    with_phonemes = {row["language"] for row in sounds if row["phonemes"]}
-    nko = [row for row in languages if row["script"] == "Nkoo"]
-    if any(row["language"] not in with_phonemes for row in nko):
-        notes.append(
-            "For N'Ko the character error rate is a stand-in for errors in sounds. It is not a "
-            "phoneme error rate, which needs a script-to-phoneme map."
-        )
-    if len({row["script"] for row in languages}) > 1:
-        pair = ", not even one language in Latin letters and in N'Ko" * bool(nko)
-        notes.append(f"Rates in different writing systems are not a contest{pair}.")
-    return notes
-
-
-def not_measured(
-    total: Totals, languages: list[LanguageScores], elements: list[ElementCounts]
-) -> list[str]:
-    """Phrases that follow "Not measured:"."""
-    gaps = []
-    if unfloored := [row["language_name"] for row in languages if row["floor"] is None]:
-        where = f" in {joined(unfloored)}" * (len(unfloored) < len(languages))
-        gaps.append(f"how much human transcribers disagree{where} (the floor)")
-    kinds = {row["element_type"] for row in elements if row["elements"]} - {None}
-    if kinds <= {"number"}:
-        gaps.append(f"whether names {'' if kinds else 'and numbers '}arrive intact")
-    if total["speakers"] is None:
-        gaps.append("differences between speakers")
-    return gaps
+    return message(
+        "Here the average is lower because larger ones have higher rates: {language} has "
+        "{of_sample} of the {units}, and its rate makes up {of_average} of the average.",
+        **values,
+    )

@@ -1,95 +1,152 @@
-"""Everything that `show` says about one scoring."""
+"""A scorecard as blocks: all that `show` prints, and the short form that follows an ingest."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from typer_app.report import causes, detection, elements, gate, normalizers, sounds
+from typer_app.messages import message, sentences
+from typer_app.report import causes, detection, elements, gate, languages, normalizers, sounds
 from typer_app.report.breakdowns import Breakdown
+from typer_app.report.language_modes import mode_phrase
 from typer_app.report.measure_sections import measure_sections
 from typer_app.report.scorecard import Scorecard, current_scorecard, reweighted
-from typer_app.report.section import Block, Section, present
+from typer_app.report.section import Block, Bullets, Heading, Paragraph, Section, present
+from typer_app.report.trends import on_drift
 from typer_app.settings import Settings
 from typer_app.store import Row, Store
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries import groups
 from typer_app.store.queries import scorecard as queries
 from typer_app.verdicts import group_gaps
-from typer_app.verdicts.gate_decision import Decision
-from typer_app.verdicts.gate_status import GateStatuses
+from typer_app.verdicts.gate_status import GateStatus, GateStatuses
 from typer_app.verdicts.language_id import LanguageId, language_id
 from typer_app.verdicts.trends import Drift, drift
 
 
 @dataclass(frozen=True)
-class Report(Scorecard):
-    normalizers: list[Row]  # every scoring of the run, if there are several
-    slices: list[Row]
-    gaps: list[groups.Gap]
+class FullScorecard:
+    """A scorecard with everything else that `show` says about its scoring."""
+
+    card: Scorecard
+    dimensions: list[str]  # those that were asked for; the breakdown also crosses them
+    breakdown: Breakdown
+    sections: list[Section]
     lost_elements: list[Row]
-    survival: list[Row]
     language_id: LanguageId
     drift: Drift | None
-    gate: Decision | None
-    sections: list[Section] = field(repr=False)
-    breakdowns: list[Block] = field(repr=False)
+    gate_status: GateStatus
 
 
-def report(
+def full_scorecard(
     store: Store,
     scorings: Sequence[Scoring],
     scoring: Scoring,
     by: Sequence[str],
     settings: Settings,
-) -> Report:
+) -> FullScorecard:
+    """Read everything about one scoring, broken down by the attributes named in `by`."""
+    scoring_id = scoring.scoring_id
     card = current_scorecard(store, scorings, scoring, settings.compare)
     if settings.weights:
         card = reweighted(store, card, settings.weights)
-    found = language_id(store, scorings, scoring, settings.compare.same_period_days)
+    detected = language_id(store, scorings, scoring, settings.compare.same_period_days)
     edges = settings.scoring.duration_buckets
-    named = group_gaps.named(by, groups.dimensions(store, scoring.scoring_id, edges)) if by else []
-    breakdown = Breakdown.read(store, card, named + group_gaps.crossing(named), edges)
-    sections = {
-        each.id: each for each in figure_sections(store, scorings, card, found, quotes=True)
-    }
-    standing = GateStatuses(store, scorings).of(scoring)
-    lost, survival = [], []
-    if card.elements:
-        lost = queries.LOST_ELEMENTS.run(store, scoring=scoring.scoring_id).rows
-        survival = sections["elements"].tables[queries.SURVIVAL.name].result.rows
-    return Report(
-        **vars(card),
-        normalizers=normalizers.summaries(
-            store, _siblings(scorings, scoring), sections.get("normalizers")
-        ),
-        slices=[row for name in named for row in breakdown.rates_of(name)],
-        gaps=[gap for name in breakdown.dimensions for gap in breakdown.gaps_of(name)],
-        breakdowns=breakdown.blocks(),
+    dimensions = group_gaps.named(by, groups.dimensions(store, scoring_id, edges)) if by else []
+    gate_status = GateStatuses(store, scorings).of(scoring)
+    sections = figure_sections(store, scorings, card, detected, quotes=True)
+    lost = queries.LOST_ELEMENTS.run(store, scoring=scoring_id).rows if card.elements else []
+    return FullScorecard(
+        card=card,
+        dimensions=dimensions,
+        breakdown=Breakdown.read(store, card, dimensions + group_gaps.crossing(dimensions), edges),
+        sections=present([*sections, gate.section(store, gate_status)]),
         lost_elements=lost,
-        survival=survival,
-        language_id=found,
+        language_id=detected,
         drift=drift(store, scorings, scoring),
-        gate=standing.decision,
-        sections=present([*sections.values(), gate.section(store, standing)]),
+        gate_status=gate_status,
     )
 
 
 def figure_sections(
-    store: Store, scorings: Sequence[Scoring], card: Scorecard, found: LanguageId, *, quotes: bool
+    store: Store,
+    scorings: Sequence[Scoring],
+    card: Scorecard,
+    detected: LanguageId,
+    *,
+    quotes: bool,
 ) -> list[Section]:
-    """Those that `show` and the site share. Only with `quotes` do they hold transcripts."""
+    """List the sections that `show` and the site share. Only with `quotes` do they quote."""
     scoring, types = card.scoring, elements.type_table(card.results.element_types)
+    siblings = [other for other in scorings if other.run_id == scoring.run_id]
     return present(
         [
             causes.causes_section(store, card, quotes=quotes),
             elements.section(store, scoring.scoring_id, types, card.language_names),
             *measure_sections(store, scoring),
-            detection.section(found, card.language_names),
+            detection.section(detected, card.language_names),
             sounds.floor_section(card),
             sounds.sound_section(card),
-            normalizers.section(store, _siblings(scorings, scoring), card),
+            normalizers.section(store, siblings, card),
         ]
     )
 
 
-def _siblings(scorings: Sequence[Scoring], scoring: Scoring) -> list[Scoring]:
-    return [each for each in scorings if each.run_id == scoring.run_id]
+def blocks(full: FullScorecard) -> Iterator[Block | Section]:
+    """Give all that `show` prints."""
+    yield from _opening(full.card)
+    yield from full.breakdown.blocks()
+    for section in full.sections:
+        yield section
+        if section.id == "elements":
+            yield elements.losses(full.lost_elements)
+    if not full.language_id.costs:
+        yield Paragraph(detection.hidden(full.language_id))
+    if full.drift:
+        yield Heading(message("Drift"))
+        yield Paragraph(on_drift(full.drift))
+    yield from footer(full.card)
+
+
+def brief(card: Scorecard) -> Iterator[Block]:
+    """Give the answer, the languages and the decisive elements. `footer` goes after them."""
+    yield from _opening(card)
+    if card.elements:
+        yield Heading(elements.TITLE)
+        yield elements.type_table(card.results.element_types)
+
+
+def footer(card: Scorecard) -> Iterator[Block]:
+    """Say what was not measured, and on what and how the rest was."""
+    scoring = card.scoring
+    if not_measured := card.not_measured:
+        items = sentences(*not_measured, separator=message("; "))
+        yield Paragraph(message("Not measured: {items}.", items=items))
+    facts = [
+        message("{test_set} revision {number}", test_set=scoring.test_set, number=scoring.revision),
+        mode_phrase(scoring.language_mode, scoring.language_mode_stated),
+        message("normalizer {name}", name=scoring.normalizer),
+        message("signature {signature}", signature=scoring.signature),
+        *(f"{name} = {value}" for name, value in scoring.conditions.items()),
+    ]
+    yield Paragraph(sentences(*facts, separator=" · "), tone="aside")
+
+
+def _opening(card: Scorecard) -> Iterator[Block]:
+    scoring = card.scoring
+    yield Paragraph(scoring.notice, tone="notice")
+    yield Paragraph(card.headline, tone="lead")
+    yield Paragraph(card.element_alert, tone="alert")
+    yield Paragraph(card.attention)
+    yield Paragraph(sentences(card.convention, message("The 95% intervals are in brackets.")))
+    yield languages.table(scoring.scoring_id, card.results.languages, card.total, names_ids=True)
+    if card.weighted:
+        yield Paragraph(card.weighted.sentence)
+    if len(card.languages) > 1:
+        yield Paragraph(card.averages)
+    yield Bullets(card.cautions)
+
+
+def report(*arguments):  # type: ignore[no-untyped-def]
+    """Serve Workspace.show until it calls `full_scorecard` itself."""
+    from typer_app.results.show import ScorecardResult
+
+    return ScorecardResult.of_full(full_scorecard(*arguments))

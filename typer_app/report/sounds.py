@@ -1,45 +1,46 @@
 """Tones and phonemes, and the human floor."""
 
+from typer_app.messages import message
 from typer_app.report import columns
+from typer_app.report.labels import language_and_metric
 from typer_app.report.languages import unless_silent
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Paragraph, Section, Table, Term
-from typer_app.wording import language_label
 
 
 def floor_section(card: Scorecard) -> Section | None:
+    """Set each language's human floor beside the system's rate."""
     if not (floors := card.results.floors):
         return None
     shown = [
-        columns.name("Language", language_label),
-        columns.rate("Human floor", "floor"),
-        unless_silent(columns.rate("This system", "rate", is_main=False), card.silent),
+        columns.name(message("Language"), language_and_metric),
+        columns.rate(message("Human floor"), "floor"),
+        unless_silent(columns.rate(message("This system"), "rate", is_main=False), card.silent),
     ]
-    opening = Paragraph(
+    opening = message(
         "Part of the sample was transcribed again, independently, and scored the same way. "
-        "That gives the ",
-        Term("floor", "human floor"),
-        ".",
+        "That gives the {floor:human floor}.",
+        floor=Term("floor"),
     )
-    blocks: list[Block] = [opening, Table("Human floor", floors, shown)]
-    return Section("floor", "How much people disagree", blocks, "the human floor")
+    blocks: list[Block] = [Paragraph(opening), Table(message("Human floor"), floors, shown)]
+    return Section("floor", message("How much people disagree"), blocks, message("the human floor"))
 
 
 def sound_section(card: Scorecard) -> Section | None:
+    """Show tone accuracy and the phoneme error rate, for the languages that have either."""
     if not (sounds := card.results.sounds):
         return None
     shown = [
-        columns.name("Language", lambda row: card.language_names[row["language"]]),
-        columns.rate("Tones right", "tone_accuracy"),
-        columns.count("Toned letters", "tone_letters"),
-        unless_silent(columns.rate("Phoneme error rate", "per"), card.silent),
-        columns.share("Text that the map covers", "phoneme_coverage"),
+        columns.name(message("Language"), lambda row: card.language_names[row["language"]]),
+        columns.rate(message("Tones right"), "tone_accuracy"),
+        columns.count(message("Toned letters"), "tone_letters"),
+        unless_silent(columns.rate(message("Phoneme error rate"), "per"), card.silent),
+        columns.share(message("Text that the map covers"), "phoneme_coverage"),
     ]
-    opening = Paragraph(
+    opening = message(
         "Where tones are scored apart, the error rates count base letters only, and this table "
         "says how often the tone is right where the letter is. A phoneme error rate needs a map "
         "from letters to sounds."
     )
-    return Section(
-        "sounds", "Tones and sounds", [opening, Table("Tones and sounds", sounds, shown)]
-    )
+    title = message("Tones and sounds")
+    return Section("sounds", title, [Paragraph(opening), Table(title, sounds, shown)])

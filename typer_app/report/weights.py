@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from typer_app.languages import language_name
+from typer_app.messages import Text, message, plural, sentences
+from typer_app.report.labels import language_label, row_label
 from typer_app.store import Row, Store
 from typer_app.store.metrics import metric_of
 from typer_app.store.queries import rank as queries
@@ -13,86 +14,121 @@ from typer_app.store.query import QueryResult
 from typer_app.wording import Metric, joined, percent, rate_with_interval
 
 Weights = Mapping[str, float]
-_NAMED = 6
+_MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
 class Weighted:
-    """One scoring's rate on a traffic mix."""
+    """One scoring's error rate on a traffic mix."""
 
     weights: dict[str, float]
+    """The declared weight of each language, by tag."""
     metric: str
+    """`wer` or `cer`."""
     rate: float | None
+    """The weighted error rate, or none if the mix has no language of the sample."""
     low: float | None
+    """The lower end of its 95% interval."""
     high: float | None
+    """The upper end of its 95% interval."""
     mix_note: str
+    """Sentences on the shares that were used and the languages that were left out."""
     result: QueryResult = field(repr=False)
     named_metric: Metric = field(repr=False)
 
     @property
     def sentence(self) -> str:
+        """State the weighted rate, and then the mix."""
         if self.rate is None:
             return self.mix_note
         rate = rate_with_interval(self.rate, self.low, self.high)
-        return f"The weighted {self.named_metric.name} is {rate}. {self.mix_note}"
+        result = message(
+            "The weighted {metric} is {rate}.", metric=self.named_metric.name, rate=rate
+        )
+        return sentences(result, self.mix_note)
 
 
 def as_scored(store: Store, scoring_id: int, total: Totals) -> Weighted | None:
-    """On the mix that was declared when the scoring was made. `total` is its row of run_scores."""
+    """Weigh a scoring by the mix that was declared when it was made, if there was one."""
     stored = total["traffic_mix"]
     return weighted(store, scoring_id, total, json.loads(stored)) if stored else None
 
 
 def weighted(store: Store, scoring_id: int, total: Totals, weights: Weights) -> Weighted:
-    metric, mix = total["primary_metric"] or "wer", queries.as_mix(weights)
-    result = queries.WEIGHTED.run(store, scorings=[scoring_id], weights=mix)
+    """Weigh a scoring's languages by a mix. `total` is its row of run_scores."""
+    metric = total["primary_metric"] or "wer"
+    result = queries.WEIGHTED.run(store, scorings=[scoring_id], weights=queries.as_mix(weights))
     row = result.rows[0] if result else {}
-    rate, low, high = (row.get(f"weighted_{metric}{end}") for end in ("", "_low", "_high"))
-    note = " ".join(on_mix(store, [scoring_id], weights))
-    named = metric_of(store, scoring_id, metric)
-    return Weighted(dict(weights), metric, rate, low, high, note, result, named)
+    return Weighted(
+        weights=dict(weights),
+        metric=metric,
+        rate=row.get(f"weighted_{metric}"),
+        low=row.get(f"weighted_{metric}_low"),
+        high=row.get(f"weighted_{metric}_high"),
+        mix_note=sentences(*on_mix(store, [scoring_id], weights)),
+        result=result,
+        named_metric=metric_of(store, scoring_id, metric),
+    )
 
 
-def on_mix(store: Store, scoring_ids: Sequence[int], weights: Weights) -> list[str]:
-    """The shares that were used, the weights that found no language, and the reverse."""
+def on_mix(store: Store, scoring_ids: Sequence[int], weights: Weights) -> list[Text]:
+    """Say which shares were used, which weights found no language, and which languages none."""
     mix = queries.as_mix(weights)
     rows = queries.WEIGHTED_LANGUAGES.run(store, scorings=scoring_ids, weights=mix).rows
-    names = {row["language"]: row["language_name"] for row in rows}
+    stored_names = {row["language"]: row["language_name"] for row in rows}
     used = {row["weighted_as"]: weights[row["weighted_as"]] for row in rows if row["weighted_as"]}
     lacking = {tag: weight for tag, weight in weights.items() if weight and tag not in used}
 
-    def shares(part: Weights, whole: Weights) -> str:
-        return _some(
-            [
-                f"{names.get(tag) or language_name(tag)} {_share(part[tag] / sum(whole.values()))}"
-                for tag in sorted(part, key=lambda tag: (-part[tag], tag))
-            ]
-        )
+    def shares(part: Weights, whole: Weights) -> Text:
+        labels = [
+            message(
+                "{language} {share}",
+                language=language_label(tag, stored_names.get(tag)),
+                share=_share(part[tag] / sum(whole.values())),
+            )
+            for tag in sorted(part, key=lambda tag: (-part[tag], tag))
+        ]
+        return _some(labels)
 
     if not used:
         return [
-            f"The declared traffic mix ({shares(weights, weights)}) has no language of this "
-            "sample, so there is no weighted rate."
+            message(
+                "The declared traffic mix ({shares}) has no language of this sample, so there is "
+                "no weighted rate.",
+                shares=shares(weights, weights),
+            )
         ]
-    sentences = [f"The declared traffic mix counts {shares(used, used)}."]
+    notes = [message("The declared traffic mix counts {shares}.", shares=shares(used, used))]
     if lacking:
-        sentences.append(
-            f"It also declares {shares(lacking, weights)}, which this sample lacks, so the other "
-            "shares were scaled up and the rate says nothing of that traffic."
+        notes.append(
+            message(
+                "It also declares {shares}, which this sample lacks, so the other shares were "
+                "scaled up and the rate says nothing of that traffic.",
+                shares=shares(lacking, weights),
+            )
         )
-    return sentences + _on_unweighted(rows)
+    if unweighted := [row for row in rows if not row["weighted_as"]]:
+        notes.append(_on_unweighted(unweighted))
+    return notes
 
 
-def _on_unweighted(rows: Sequence[Row]) -> list[str]:
-    names = list(dict.fromkeys(row["language_name"] for row in rows if not row["weighted_as"]))
-    verbs = "has no weight and does" if len(names) == 1 else "have no weight and do"
-    return [f"{_some(names)} {verbs} not count in it."] * bool(names)
+def _on_unweighted(rows: Sequence[Row]) -> Text:
+    names = {row["language"]: row_label(row) for row in rows}
+    return plural(
+        "{languages} has no weight and does not count in it.",
+        "{languages} have no weight and do not count in it.",
+        len(names),
+        languages=_some(list(names.values())),
+    )
 
 
-def _share(share: float) -> str:
+def _share(share: float) -> Text:
     return percent(share, 0 if share >= 0.01 else 2)
 
 
-def _some(items: list[str]) -> str:
-    rest = len(items) - _NAMED
-    return joined(items if rest < 2 else [*items[:_NAMED], f"{rest} more languages"])
+def _some(languages: list[Text]) -> Text:
+    """List the first few languages, and count the rest unless that is only one."""
+    if (rest := len(languages) - _MOST_NAMED) < 2:
+        return joined(languages)
+    more = plural("{count} more language", "{count} more languages", rest)
+    return joined([*languages[:_MOST_NAMED], more])

@@ -29,7 +29,7 @@ class Attention:
 
 def needing_attention(
     languages: Sequence[LanguageScores],
-    standing: GateStatus | None = None,
+    gate_status: GateStatus | None = None,
     comparison: Comparison | None = None,
 ) -> list[Attention]:
     """List failed rules, then regressions, then languages with no output, then high rates.
@@ -38,7 +38,7 @@ def needing_attention(
     """
     first: dict[str, Attention] = {}
     for item in (
-        *_failed_rules(standing),
+        *_failed_rules(gate_status),
         *_regressions(languages, comparison),
         *_without_output(languages),
         *_high_rates(languages),
@@ -47,8 +47,10 @@ def needing_attention(
     return list(first.values())[:MOST_SHOWN]
 
 
-def _failed_rules(standing: GateStatus | None) -> Iterator[Attention]:
-    for finding in standing.decision.findings if standing and standing.decision else ():
+def _failed_rules(gate_status: GateStatus | None) -> Iterator[Attention]:
+    if gate_status is None or gate_status.decision is None:
+        return
+    for finding in gate_status.decision.findings:
         if finding.outcome == "fail":
             yield Attention("failed_rule", finding.slice, finding.language, finding=finding)
 
@@ -87,10 +89,11 @@ def _high_rates(languages: Sequence[LanguageScores]) -> list[Attention]:
     for row in languages:
         group = peers(row, languages)
         pooled = rate_of(group, row["primary_metric"])
-        if row["has_output"] and len(group) > 1 and pooled and (row["rate"] or 0) > pooled:
+        rate = row["rate"] or 0
+        if row["has_output"] and len(group) > 1 and pooled and rate > pooled:
             is_clear = is_clearly_above(row["rate_low"], pooled)
             item = Attention("high_rate", row["language_name"], row["language"], is_clear, pooled)
-            above.append(((is_clear, (row["rate"] or 0) / pooled), item))
+            above.append(((is_clear, rate / pooled), item))
     return [item for _, item in sorted(above, key=lambda pair: pair[0], reverse=True)]
 
 
@@ -120,6 +123,7 @@ def pooled_rate(total: Totals, metric: Metric | None = None) -> float | None:
 
 
 def is_clearly_above(interval_low: float | None, pooled: float | None) -> bool:
+    """Tell whether a rate's whole interval lies above a pooled rate."""
     return interval_low is not None and pooled is not None and interval_low > pooled
 
 
