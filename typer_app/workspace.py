@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from typer_app.publish import Built
     from typer_app.readers.schema import Progress
     from typer_app.report.ranking_across import Rankings
-    from typer_app.report.show import Report
+    from typer_app.results.show import ScorecardResult
     from typer_app.settings import Settings
     from typer_app.text.normalizer import Normalizer
     from typer_app.verdicts.gate_decision import Decision
@@ -265,15 +265,17 @@ class Workspace:
         normalizer: str | None = None,
         by: str | Sequence[str] = (),
         **narrowing: Unpack[Narrowing],
-    ) -> Report:
+    ) -> ScorecardResult:
         """One run's scorecard, broken down by the attributes named in `by`."""
-        from typer_app.report.show import report
+        from typer_app.report.show import full_scorecard
+        from typer_app.results.show import ScorecardResult
 
         settings = self._settings()
         with self._database.reading() as store:
             scorings = catalog.scorings(store)
             chosen = selection.select(scorings, _selector(run, narrowing, normalizer))
-            return report(store, scorings, chosen, _several(by), settings)
+            full = full_scorecard(store, scorings, chosen, _several(by), settings)
+        return ScorecardResult.of_full(full)
 
     def compare(
         self,
