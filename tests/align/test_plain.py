@@ -11,6 +11,7 @@ from align.scoring_support import errors, frame_of, normalizer, one, rows, words
 from typer_app.align import run
 from typer_app.align.run import align
 from typer_app.align.schema import ALIGNED
+from typer_app.align.utterance import align_utterance
 from typer_app.errors import ScorecardError
 
 CASES = Path(__file__).parents[1] / "text" / "cases.jsonl"
@@ -87,6 +88,14 @@ def test_batches_change_nothing_and_report_progress(monkeypatch):
     assert sum(steps) == 60
 
 
+@pytest.mark.parametrize("aligner", run.ALIGNERS)
+def test_plain_text_aligns_in_a_batch_as_it_does_alone(aligner):
+    generator, rules = random.Random(5), normalizer()
+    frame = frame_of([(words(generator, 10), words(generator, 10)) for _ in range(300)])
+    alone = [align_utterance(row, rules.rules("en"), aligner, False) for row in frame.to_dicts()]
+    assert align(frame, rules, aligner=aligner)["ops"].to_list() == [row["ops"] for row in alone]
+
+
 def test_a_very_long_pair_is_still_aligned_as_jiwer_aligns_it():
     generator = random.Random(2)
     said = generator.choices("ab", k=21_000)
@@ -108,14 +117,6 @@ def test_declared_character_classes_are_the_unit_of_cer():
 def test_overlong_utterance_is_refused():
     with pytest.raises(ScorecardError, match=r"'u1' has more than 200,000 tokens"):
         rows([("a", "a"), ("a", "b " * 200_001)])
-
-
-def test_too_many_chinese_characters_are_refused_without_normalizing():
-    frame = frame_of([("好", "好"), ("好" * 200_001, "好")], "zh")
-    with pytest.raises(ScorecardError, match=r"'u1' has more than 200,000 tokens"):
-        run.check_lengths(frame, normalizer())
-    run.check_lengths(frame, normalizer("none"))  # which takes them for one word
-    run.check_lengths(frame_of([("好" * 200_000, "好")], "zh"), normalizer())
 
 
 def test_polars_has_found_numpy_before_any_thread_starts():

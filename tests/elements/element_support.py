@@ -10,7 +10,7 @@ from typer_app.measures.element_settings import ElementSettings
 from typer_app.measures.elements.judging import judge_elements
 from typer_app.readers.elements import mark_elements
 from typer_app.readers.schema import ReadOptions, Transcripts
-from typer_app.readers.tables.element_cells import parse_elements
+from typer_app.readers.tables.elements import parse_elements
 from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
 

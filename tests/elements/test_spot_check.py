@@ -7,7 +7,7 @@ from typer_app.errors import ScorecardError
 from typer_app.intake.spot_check import with_transcripts
 from typer_app.measures.elements.spot_check import SPOTS, check_spots
 from typer_app.readers.schema import ReadOptions
-from typer_app.readers.spot_sheet import read_sheet
+from typer_app.readers.sheets import read_spot_sheet
 from typer_app.text.resolve import resolve_normalizer
 
 STANDARD = resolve_normalizer("standard", {}, Path())
@@ -19,7 +19,7 @@ def check(tmp_path):
         path = tmp_path / "sheet.tsv"
         lines = [("call", "type", "element", "intact"), *((*row, "")[:4] for row in rows)]
         path.write_text("\n".join(map("\t".join, lines)), encoding="utf-8")
-        sheet = read_sheet(path, ReadOptions())
+        sheet = read_spot_sheet(path, ReadOptions())
         return check_spots(with_transcripts(sheet, pl.DataFrame(transcripts), default), STANDARD)
 
     return checked

@@ -14,14 +14,14 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from typer_app.align.levenshtein import BAND_HINT, Words
+from typer_app.align.levenshtein import BAND_HINT, HashedWords
 
 # Polars looks NumPy up on first use, and crashes if two threads are the first at once.
 pl.Series(np.zeros(1))
 
 
 def align_words(
-    references: pl.Series, hypotheses: pl.Series, align: Callable[[Words, Words], str]
+    references: pl.Series, hypotheses: pl.Series, align: Callable[[HashedWords, HashedWords], str]
 ) -> pl.Series:
     """Give the operations of each pair. `align` is called only where the two sides differ."""
     differ = (references != hypotheses).arg_true()
@@ -40,7 +40,7 @@ def distances(
     return pl.Series(edits, dtype=pl.Int32)
 
 
-def _hashed(texts: pl.Series) -> list[Words]:
+def _hashed(texts: pl.Series) -> list[HashedWords]:
     """Hash the words for rapidfuzz, which Polars does several times faster than rapidfuzz."""
     words = texts.replace("", None).str.split(" ")
     hashes = array("Q", words.drop_nulls().explode().hash().to_numpy().tobytes())

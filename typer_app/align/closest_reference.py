@@ -8,10 +8,11 @@ from typer_app.align.schema import word_counts
 
 
 def with_closest(rows: pl.DataFrame, align: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
-    """Take rows aligned with their first references. `closest` numbers the one that won, from 0.
+    """Keep the closest reference of rows that are aligned with their first.
 
     As among alternatives, fewer errors win, then fewer words, then the reference given first.
-    `reference` becomes the one that won. Turns are offsets into the first, and go if it loses.
+    `reference` becomes the one that won, and `closest` its number, from 0. Turns are offsets into
+    the first, and go if it loses.
     """
     others = (
         rows.with_columns(pl.when(False).then(pl.col("^turns$")), reference="other_references")

@@ -15,7 +15,10 @@ EMPTY_TOKEN = "\u2205"
 
 
 def keep_alignment(frame: pl.DataFrame, unit: ScoredUnit) -> pl.DataFrame:
-    """Take position, reference and alignment. An utterance that has none is all deleted."""
+    """Turn position, reference and alignment into rows of ALIGNED.
+
+    An utterance without an alignment is all deleted.
+    """
     op, ref, hyp = (pl.element().struct.field(name) for name in ("op", "ref", "hyp"))
     left_out = (op == "C") & hyp.is_null()
     tokens = pl.col("reference").str.extract_all(r"\S" if unit == "character" else r"\S+")

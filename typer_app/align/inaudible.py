@@ -35,6 +35,7 @@ def limit_forgiven_words(
 
 
 def _limited(ops: str, duration: float | None) -> str:
+    """Turn the forgiven words that each passage has no room for into insertions."""
     room = _room(ops, duration)
     if "F" * (room + 1) not in ops:
         return ops

@@ -1,4 +1,4 @@
-"""The cheapest path through two lattices, a row of costs at a time."""
+"""Find the cheapest path through two lattices, a row of costs at a time."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from typer_app.align.lattice import Node, NodeKind
 from typer_app.errors import ScorecardError
 
 MAX_CELLS = 20_000_000_000
-MAX_SCANS = 20_000_000  # reference nodes times unbranched stretches of the hypothesis
+MAX_SCANS = 20_000_000  # reference nodes times unbranched chains of the hypothesis
 MAX_ROUNDED_CELLS = 1_000_000
 CELLS_HELD = 4_000_000
 UNREACHED = 2**60
@@ -23,13 +23,17 @@ CostRow = NDArray[Any]
 
 
 class Move(NamedTuple):
-    op: str  # a letter of ALIGNED's `ops`, or * for an inaudible passage
+    """One step of a path, with the node that it takes from each lattice."""
+
+    op: str  # a letter of an alignment's `ops`, or * for an inaudible passage
     ref: Node | None
     hyp: Node | None
 
 
 @dataclass(frozen=True)
 class Costs:
+    """What each kind of move adds to a path's cost."""
+
     match: float
     substitution: float
     deletion: float
@@ -39,7 +43,7 @@ class Costs:
     dtype: type[np.number[Any]] = np.int64
 
     def unpaired(self, node: Node, word: float) -> float:
-        """The cost of a node with nothing opposite, given that of an ordinary word."""
+        """Give the cost of a node with nothing opposite, from that of an ordinary word."""
         if node.kind is NodeKind.WORD:
             return word
         if node.kind is NodeKind.OPTIONAL:
@@ -48,8 +52,8 @@ class Costs:
 
 
 def fewest_errors(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Move]:
-    """A counted word costs 1 and an error more than all words, so ties go to fewer words."""
-    error = len(reference) + len(hypothesis)
+    """Find the path with the fewest errors, and among those the one with the fewest words."""
+    error = len(reference) + len(hypothesis)  # more than all the words, which cost 1 each
     costs = Costs(
         match=1, substitution=error + 1, deletion=error + 1, insertion=error, optional=1, nothing=0
     )
@@ -57,12 +61,25 @@ def fewest_errors(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list
 
 
 def as_sclite(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Move]:
-    """Sclite adds 0.001 for an @ in single precision, so its rounding settles some ties."""
+    """Find the path that sclite finds.
+
+    Sclite adds 0.001 for an @ in single precision, so its rounding settles some ties.
+    """
     rounds = any(node.kind is NodeKind.NOTHING for node in (*reference, *hypothesis))
     if rounds and len(reference) * len(hypothesis) <= MAX_ROUNDED_CELLS:
-        costs = Costs(0, 4, 3, 3, optional=2, nothing=0.001, dtype=np.float32)
+        costs = Costs(
+            match=0,
+            substitution=4,
+            deletion=3,
+            insertion=3,
+            optional=2,
+            nothing=0.001,
+            dtype=np.float32,
+        )
     else:
-        costs = Costs(0, 4000, 3000, 3000, optional=2000, nothing=1)
+        costs = Costs(
+            match=0, substitution=4000, deletion=3000, insertion=3000, optional=2000, nothing=1
+        )
     return _Search(reference, hypothesis, costs).path()
 
 
@@ -76,7 +93,7 @@ class _Search:
     def __init__(self, reference: Sequence[Node], hypothesis: Sequence[Node], costs: Costs) -> None:
         self.reference, self.hypothesis, self.costs = reference, hypothesis, costs
         self.all_columns = _Columns(hypothesis, 0, costs)
-        scans = len(reference) * len(self.all_columns.stretches)
+        scans = len(reference) * len(self.all_columns.chains)
         if len(reference) * len(hypothesis) > MAX_CELLS or scans > MAX_SCANS:
             raise ScorecardError(
                 "there are too many words and alternatives to align in one piece",
@@ -84,6 +101,7 @@ class _Search:
             )
 
     def path(self) -> list[Move]:
+        """Walk back from the last cell, a block of rows at a time."""
         i, j = len(self.reference) - 1, len(self.hypothesis) - 1
         columns, cost = self.all_columns, None
         moves = []
@@ -108,7 +126,7 @@ class _Search:
         return moves[::-1]
 
     def _blocks(self) -> Iterator[tuple[int, dict[int, CostRow]]]:
-        """The first node of each block, and the earlier rows that are still needed there."""
+        """Give the first node of each block, and the earlier rows that are still needed there."""
         size = max(isqrt(len(self.reference)), CELLS_HELD // len(self.hypothesis))
         last_use = {source: at for at, node in enumerate(self.reference) for source in node.sources}
         rows = {0: self.all_columns.first_row()}
@@ -122,7 +140,7 @@ class _Search:
     def _move_back(
         self, i: int, j: int, rows: dict[int, CostRow], columns: "_Columns"
     ) -> tuple[Move | None, int, int]:
-        """Of equal moves take the first branch, then a pair, an insertion, a deletion."""
+        """Step back. Of equal moves take the first branch, a pair, an insertion, a deletion."""
         ref, hyp, cost = self.reference[i], columns.nodes[j], rows[i][j]
         if ref.kind is NodeKind.JOIN:
             return None, next(up for up in ref.sources if rows[up][j] == cost), j
@@ -138,9 +156,8 @@ class _Search:
             if rows[up][left] + (self.costs.match if same else self.costs.substitution) == cost:
                 return Move("C" if same else "S", ref, hyp), up, left
         if j and rows[i][left] + columns.insertion[j] == cost:
-            if (
-                hyp.kind is NodeKind.OPTIONAL
-            ):  # correct in sclite, though only the hypothesis has it
+            # It is correct in sclite, though only the hypothesis has it.
+            if hyp.kind is NodeKind.OPTIONAL:
                 return Move("C", hyp._replace(offset=ref.offset), hyp), i, left
             return (Move("I", None, hyp) if hyp.word else None), i, left
         op = "O" if ref.kind is NodeKind.OPTIONAL else "D"
@@ -158,11 +175,11 @@ class _Columns:
         places = defaultdict(list)
         for at, node in enumerate(nodes[1:]):
             places[node.word].append(at)
-        self.places = {word: np.array(found) for word, found in places.items()}
+        self.places = {word: np.array(columns) for word, columns in places.items()}
         # Rounded sums depend on their order, so they are taken one column at a time.
         rounds = costs.dtype is np.float32
         starts = [j for j in range(1, len(nodes)) if rounds or nodes[j].sources != (cut + j - 1,)]
-        self.stretches = [
+        self.chains = [
             (start, stop, self.sources(start) if start else [])
             for start, stop in pairwise([0, *starts, len(nodes)])
         ]
@@ -176,13 +193,13 @@ class _Columns:
         return self._with_insertions(row, free=False)
 
     def row(self, node: Node, rows: dict[int, CostRow]) -> CostRow:
-        """The row of a reference node, from the rows of its sources."""
+        """Compute the row of a reference node from the rows of its sources."""
         above = rows[node.sources[0]]
         if node.kind is NodeKind.JOIN:
             return np.asarray(np.minimum(above, rows[node.sources[1]]))
         row = above + self.costs.unpaired(node, self.costs.deletion)
         if node.word:
-            diagonal = above[:-1] if len(self.stretches) == 1 else above[self.left]
+            diagonal = above[:-1] if len(self.chains) == 1 else above[self.left]
             paired = diagonal + self.costs.substitution
             if (same := self.places.get(node.word)) is not None:
                 paired[same] = diagonal[same] + self.costs.match
@@ -190,7 +207,8 @@ class _Columns:
         return self._with_insertions(row, free=node.kind is NodeKind.INAUDIBLE)
 
     def _with_insertions(self, row: CostRow, free: bool) -> CostRow:
-        for start, stop, sources in self.stretches:
+        """Lower each cell that is cheaper to reach from its left, by an insertion."""
+        for start, stop, sources in self.chains:
             for left in sources:
                 row[start] = min(row[start], row[left] + (0 if free else self.insertion[start]))
             if stop - start > 1:

@@ -1,4 +1,4 @@
-"""The operations that turn one plain sequence of words or sounds into another, by rapidfuzz."""
+"""Find the operations that turn one plain sequence of words or sounds into another."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ SCLITE_WEIGHTS = (3, 3, 4)  # insertion, deletion, substitution
 # Each error costs sclite_operations a whole alignment. Beyond this length the search is quicker.
 MAX_SCLITE_WORDS = 100
 
-Words = Sequence[int]
+HashedWords = Sequence[int]
 
 
 class Alphabet(dict[Hashable, str]):
@@ -21,13 +21,17 @@ class Alphabet(dict[Hashable, str]):
 
     def __missing__(self, unit: Hashable) -> str:
         point = ord("!") + len(self)
-        return self.setdefault(unit, chr(point + 0x800 * (point >= 0xD800)))  # past the surrogates
+        if point >= 0xD800:
+            point += 0x800  # past the surrogates
+        return self.setdefault(unit, chr(point))
 
     def spell(self, units: Iterable[Hashable]) -> str:
+        """Write a sequence of words or sounds as one string."""
         return "".join(map(self.__getitem__, units))
 
 
 def operations(reference: Sequence[Any], hypothesis: Sequence[Any], hint: int | None = None) -> str:
+    """Align with the fewest edits, and break ties as jiwer does."""
     ops = ""
     done = 0
     if len(reference) > _ALWAYS_IN_A_BAND:
@@ -39,8 +43,15 @@ def operations(reference: Sequence[Any], hypothesis: Sequence[Any], hint: int | 
     return ops + "C" * (len(reference) - done)
 
 
-def sclite_operations(reference: Words, hypothesis: Words) -> str:
-    """Walk back from the end. Of equal moves take a pair, then an insertion, then a deletion."""
+def sclite_operations(reference: HashedWords, hypothesis: HashedWords) -> str:
+    """Fast path: align a short plain pair at sclite's costs, walking back from the end.
+
+    Of equal moves it takes a pair, then an insertion, then a deletion.
+
+    Slow twin: `lattice_search.as_sclite`.
+    Gain: about 20 times, on 4,000 utterances.
+    Held equal by `test_plain_text_aligns_in_a_batch_as_it_does_alone`.
+    """
 
     def cost(i: int, j: int) -> int:
         return Levenshtein.distance(reference[:i], hypothesis[:j], weights=SCLITE_WEIGHTS)

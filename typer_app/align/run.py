@@ -7,16 +7,16 @@ import polars as pl
 from typer_app.align import batch_lattice_search, batch_levenshtein, levenshtein, markup
 from typer_app.align.apply_leniency import forgiven
 from typer_app.align.inaudible import limit_forgiven_words
-from typer_app.align.schema import ALIGNED, heard_tokens, shaped
+from typer_app.align.schema import ALIGNED, scored_hyp_tokens, shaped
 from typer_app.align.utterance import align_utterance
 from typer_app.errors import ScorecardError
 from typer_app.parallel import in_parallel
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.words import INAUDIBLE
+from typer_app.unspaced import MAX_WORDS
 from typer_app.wording import quoted
 
 ALIGNERS = ("levenshtein", "sclite")
-MAX_TOKENS = 200_000
 BATCH_BYTES = 4_000_000
 
 _TEXTS = pl.col("reference", "hypothesis")
@@ -31,9 +31,9 @@ def align(
     optional_words: bool = False,
     advance: Callable[[int], None] = lambda utterances: None,
 ) -> pl.DataFrame:
-    """The rows of ALIGNED, from position, id, reference, hypothesis, language.
+    """Align rows with position, id, reference, hypothesis and language, as rows of ALIGNED.
 
-    `frame` may also have turns and a duration.
+    `frame` may also have turns and a duration. `advance` is told of the utterances that are done.
     """
     if aligner not in ALIGNERS:
         raise ScorecardError(
@@ -41,15 +41,17 @@ def align(
         )
 
     def in_bulk(batch: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """What can be aligned in bulk, finished, and the rest."""
+        """Give the rows of ALIGNED that a fast path can make, and the utterances that are left."""
         batch = _with_tokens(batch, normalizer)
-        batch = batch.with_columns(way=_way(batch, normalizer, aligner, optional_words))
-        plainly, short, rest = (batch.filter(way=way) for way in ("plain", "together", "alone"))
-        pair = levenshtein.sclite_operations if aligner == "sclite" else levenshtein.operations
-        ops = batch_levenshtein.align_words(plainly["ref_tokens"], plainly["hyp_tokens"], pair)
-        parts = [_finished(plainly.with_columns(ops=ops), plainly, normalizer)]
+        batch = batch.with_columns(way=_quickest_way(batch, normalizer, aligner, optional_words))
+        plain, short, rest = (batch.filter(way=way) for way in ("plain", "batch_lattice", "alone"))
+        align_pair = (
+            levenshtein.sclite_operations if aligner == "sclite" else levenshtein.operations
+        )
+        ops = batch_levenshtein.align_words(plain["ref_tokens"], plain["hyp_tokens"], align_pair)
+        parts = [_finished(plain.with_columns(ops=ops), plain, normalizer)]
         if short.height:
-            searched = batch_lattice_search.align_together(short, normalizer)
+            searched = batch_lattice_search.align_batch(short, normalizer)
             parts.append(_finished(searched, short, normalizer))
         return pl.concat(parts), rest
 
@@ -67,20 +69,15 @@ def align(
     return pl.concat(parts).sort("position")
 
 
-def check_lengths(frame: pl.DataFrame, normalizer: Normalizer) -> None:
-    """Refuse, without the work of normalizing, text that has too many characters as tokens."""
-    large = frame.filter(pl.any_horizontal(_TEXTS.str.len_bytes() > MAX_TOKENS))
-    characters = _TEXTS.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
-    large = large.filter(pl.any_horizontal(characters > MAX_TOKENS))
-    for name, language in large.select("id", "language").iter_rows():
-        if normalizer.rules(language).choices.word_unit == "mixed":
-            raise _too_long(name)
+def check_lengths(frame: pl.DataFrame, normalizer: Normalizer) -> None:  # OLD NAMES
+    large = frame.filter(pl.any_horizontal(_TEXTS.str.len_bytes() > MAX_WORDS))
+    _with_tokens(large, normalizer) if large.height else None
 
 
 def character_units(
     tokens: pl.Series, languages: pl.Series, normalizer: Normalizer
 ) -> list[Sequence[str]]:
-    """What CER counts in each text."""
+    """Cut each text into the units that CER counts."""
     strings = normalizer.character_strings(tokens, languages)
     units: list[Sequence[str]] = strings.to_list()
     for at in strings.is_null().arg_true():
@@ -89,7 +86,7 @@ def character_units(
 
 
 def _batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Each language in a batch costs a round of calls, so most batches have only one."""
+    """Cut the rows into batches, in order of language, since each one costs a round of calls."""
     duration = pl.col("duration") if "duration" in frame else pl.lit(None).alias("duration")
     frame = frame.select("position", "id", "language", _TEXTS, duration, pl.col("^turns$"))
     frame = frame.sort("language", maintain_order=True)
@@ -102,6 +99,7 @@ def _batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
 
 
 def _with_tokens(batch: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
+    """Normalize both sides, and flag the rows whose rules forgive inaudible passages."""
     # Both sides at once, because they share most of their words.
     both = normalizer.normalize(
         pl.concat([batch["reference"], batch["hypothesis"]]), pl.concat([batch["language"]] * 2)
@@ -113,9 +111,7 @@ def _with_tokens(batch: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
         hyp_tokens=both[len(batch) :],
         forgives_inaudible=pl.col("language").is_in(forgiving),
     )
-    large = batch.filter(pl.any_horizontal(_TOKENS.str.len_bytes() > MAX_TOKENS))
-    if too_long := large.filter(_longer_than(MAX_TOKENS))["id"].to_list():
-        raise _too_long(too_long[0])
+    _refuse_too_long(batch)
     # In a hypothesis, the tag is simply dropped.
     tagged = batch["forgives_inaudible"] & batch["hyp_tokens"].str.contains(INAUDIBLE, literal=True)
     texts = batch["hyp_tokens"].filter(tagged).str.split(" ")
@@ -123,21 +119,28 @@ def _with_tokens(batch: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
     return batch.with_columns(batch["hyp_tokens"].scatter(tagged.arg_true(), untagged))
 
 
-def _too_long(name: str) -> ScorecardError:
-    return ScorecardError(
-        f"Utterance {quoted(name)} has more than {MAX_TOKENS:,} tokens.",
-        "Split the recording into segments.",
-    )
+def _refuse_too_long(batch: pl.DataFrame) -> None:
+    """Apply the readers' limit again, since a normalizer can make several tokens of one word."""
+    large = batch.filter(pl.any_horizontal(_TOKENS.str.len_bytes() > MAX_WORDS))
+    if too_long := large.filter(_longer_than(MAX_WORDS))["id"].to_list():
+        raise ScorecardError(
+            f"Utterance {quoted(too_long[0])} has more than {MAX_WORDS:,} tokens.",
+            "Split the recording into segments.",
+        )
 
 
 def _longer_than(words: int) -> pl.Expr:
     return pl.any_horizontal(_TOKENS.str.count_matches(" ", literal=True) >= words)
 
 
-def _way(
+def _quickest_way(
     batch: pl.DataFrame, normalizer: Normalizer, aligner: str, optional_words: bool
 ) -> pl.Series:
-    """`plain`, `together` or `alone`. Each can do all that those before it can, but is slower."""
+    """Choose for each row the quickest way to align it exactly.
+
+    `plain` takes text without markup. `batch_lattice` also takes a short reference with
+    alternatives or inaudible passages. `alone` takes anything, and is the slowest.
+    """
     has_choices = pl.col("reference").str.contains(markup.MAY_HAVE_GROUP) | (
         pl.col("forgives_inaudible") & pl.col("ref_tokens").str.contains(INAUDIBLE, literal=True)
     )
@@ -150,13 +153,8 @@ def _way(
         alone += [has_choices, _longer_than(levenshtein.MAX_SCLITE_WORDS)]
     elif batch["has_choices"].any():
         slashes = pl.col("reference").str.count_matches("/", literal=True)
-        alone.append(
-            has_choices
-            & (
-                _longer_than(batch_lattice_search.MAX_TOKENS)
-                | (slashes > batch_lattice_search.MAX_TOKENS)
-            )
-        )
+        most = batch_lattice_search.MAX_TOKENS
+        alone.append(has_choices & (_longer_than(most) | (slashes > most)))
     if "turns" in batch.columns:
         alone.append(pl.col("turns").list.len().fill_null(0) > 0)
     for language in batch["language"].unique():
@@ -166,16 +164,18 @@ def _way(
             # A branch, normalized by itself, may hold a phrase that the whole text does not.
             alone.append((pl.col("language") == language) & (has_variant | has_choices))
     way = pl.when(pl.any_horizontal(alone)).then(pl.lit("alone")).when(has_choices)
-    return batch.select(way.then(pl.lit("together")).otherwise(pl.lit("plain"))).to_series()
+    return batch.select(way.then(pl.lit("batch_lattice")).otherwise(pl.lit("plain"))).to_series()
 
 
 def _finished(rows: pl.DataFrame, utterances: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
-    """Once the words are aligned, by whatever way, align the characters of the same reading."""
+    """Forgive what the rules allow, then align the characters of the reading that was chosen."""
     languages = utterances["language"]
     rows = forgiven(limit_forgiven_words(rows, utterances, normalizer), languages, normalizer)
-    said = character_units(rows["ref_tokens"], languages, normalizer)
-    heard = character_units(heard_tokens(rows), languages, normalizer)
-    chars = pl.Series(list(map(len, said)), dtype=pl.Int32)
+    ref_chars = character_units(rows["ref_tokens"], languages, normalizer)
+    hyp_chars = character_units(scored_hyp_tokens(rows), languages, normalizer)
+    chars = pl.Series(list(map(len, ref_chars)), dtype=pl.Int32)
     return shaped(
-        rows.with_columns(chars=chars, char_errors=batch_levenshtein.distances(said, heard))
+        rows.with_columns(
+            chars=chars, char_errors=batch_levenshtein.distances(ref_chars, hyp_chars)
+        )
     )

@@ -1,4 +1,4 @@
-"""What every way of aligning returns, and how to read it."""
+"""The table that every way of aligning returns, and what is read from its whole columns."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -6,12 +6,12 @@ from itertools import accumulate, pairwise
 import numpy as np
 import polars as pl
 
+from typer_app.alignment import Alignment
+
 ERRORS = {"S": "substitutions", "D": "deletions", "I": "insertions"}
 
-# One row per utterance. Tokens are joined by single spaces, and `ops` has one letter a step:
-# C and S take a token from both sides, D from the reference, I from the hypothesis.
-# O is an optional reference word left out, which counts as correct.
-# F is a hypothesis word opposite an inaudible passage, which counts as nothing.
+# One row per utterance. Tokens are joined by single spaces, and `ops` has one letter a step,
+# as `typer_app.alignment` explains.
 ALIGNED = pl.Schema(
     {
         "position": pl.Int32(),
@@ -32,7 +32,7 @@ ALIGNED = pl.Schema(
 
 
 def shaped(rows: pl.DataFrame) -> pl.DataFrame:
-    """The columns of ALIGNED, null where `rows` lacks them."""
+    """Select the columns of ALIGNED, with nulls for those that `rows` lacks."""
     return rows.select(
         (pl.col(name) if name in rows.columns else pl.lit(None)).cast(dtype).alias(name)
         for name, dtype in ALIGNED.items()
@@ -40,33 +40,24 @@ def shaped(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def word_counts() -> dict[str, pl.Expr]:
-    """The counts that follow from the `ops` column."""
+    """Count words and each kind of error in the `ops` column."""
     ops = pl.col("ops")
     counts = {name: ops.str.count_matches(op, literal=True) for op, name in ERRORS.items()}
     forgiven = ops.str.count_matches("F", literal=True)
     return {"words": ops.str.len_bytes() - counts["insertions"] - forgiven, **counts}
 
 
-def as_heard(ops: str, reference: Sequence[str], hypothesis: Sequence[str]) -> str:
-    """The hypothesis without its forgiven words, and with the optional words that it left out."""
-    said, heard = iter(reference), iter(hypothesis)
-    kept = []
-    for op in ops:
-        ref = "" if op in "IF" else next(said, "")
-        hyp = ref if op in "DO" else next(heard)
-        if op not in "DF":
-            kept.append(hyp)
-    return " ".join(kept)
-
-
-def heard_tokens(aligned: pl.DataFrame) -> pl.Series:
-    """What units smaller than words are compared with."""
+def scored_hyp_tokens(aligned: pl.DataFrame) -> pl.Series:
+    """Give each `Alignment.scored_hyp`, with which characters and sounds are compared."""
     altered = aligned["ops"].str.contains("[FO]").arg_true()
     if altered.is_empty():
         return aligned["hyp_tokens"]
-    rows = aligned.select("ops", "ref_tokens", "hyp_tokens")[altered].iter_rows()
-    heard = [as_heard(ops, ref.split(" "), hyp.split(" ")) for ops, ref, hyp in rows]
-    return aligned["hyp_tokens"].clone().scatter(altered, heard)
+    rows = aligned.select("ref_tokens", "hyp_tokens", "ops")[altered].iter_rows()
+    scored = [" ".join(Alignment.of_text(*row).scored_hyp()) for row in rows]
+    return aligned["hyp_tokens"].clone().scatter(altered, scored)
+
+
+heard_tokens = scored_hyp_tokens  # OLD NAMES
 
 
 def cut_operations(ops: str, sizes: Sequence[int]) -> list[str]:

@@ -8,6 +8,7 @@ from typer_app.align.lattice import Node, NodeKind, lattice
 from typer_app.align.lattice_search import Move, as_sclite, fewest_errors
 from typer_app.align.levenshtein import operations
 from typer_app.align.markup import naming
+from typer_app.alignment import pair_up
 from typer_app.text.rules import Rules
 from typer_app.wording import quoted
 
@@ -15,7 +16,7 @@ from typer_app.wording import quoted
 def align_utterance(
     row: Mapping[str, Any], rules: Rules, aligner: str, optional_words: bool
 ) -> dict[str, Any]:
-    """A row of ALIGNED, without its characters."""
+    """Make a row of ALIGNED, without its counts of characters."""
     place = f"utterance {quoted(row['id'])}"
     with naming(f"the reference of {place}"):
         ref = lattice(row["reference"], rules, is_reference=True, optional_words=optional_words)
@@ -23,38 +24,42 @@ def align_utterance(
         hyp = lattice(row["hypothesis"], rules, is_reference=False, optional_words=optional_words)
     with naming(place):
         moves = best_moves(ref, hyp, aligner)
-    said = [move.ref for move in moves if move.ref and move.ref.word]
-    heard = [move.hyp for move in moves if move.hyp]
+    ref_words = [move.ref for move in moves if move.ref and move.ref.word]
+    hyp_words = [move.hyp for move in moves if move.hyp]
     return {
         "position": row["position"],
-        "ref_tokens": " ".join(node.word for node in said),
-        "hyp_tokens": " ".join(node.word for node in heard),
+        "ref_tokens": " ".join(node.word for node in ref_words),
+        "hyp_tokens": " ".join(node.word for node in hyp_words),
         "ops": "".join(move.op for move in moves if move.op != "*"),
-        "ref_offsets": [node.offset for node in said],
+        "ref_offsets": [node.offset for node in ref_words],
         "inaudible_offsets": [node.offset for op, node, _ in moves if node and op == "*"],
-        "ref_written": [node.written for node in said],
-        "hyp_written": [node.written for node in heard],
+        "ref_written": [node.raw for node in ref_words],
+        "hyp_written": [node.raw for node in hyp_words],
     }
 
 
 def best_moves(reference: Sequence[Node], hypothesis: Sequence[Node], aligner: str) -> list[Move]:
-    """At unit cost, the reading that is chosen is aligned as if it had been written plainly."""
+    """Find the best path through two lattices.
+
+    At unit cost, the reading that is chosen is aligned as if it had been written plainly.
+    """
     if aligner == "sclite":
         return as_sclite(reference, hypothesis)
     if all(node.kind is NodeKind.WORD for node in (*reference[1:], *hypothesis[1:])):
         return _plainly(reference[1:], hypothesis[1:])
     moves = []
-    for plain, group in groupby(fewest_errors(reference, hypothesis), lambda m: m.op in "CSDI"):
-        found = list(group)
-        if plain:
-            found = _plainly([m.ref for m in found if m.ref], [m.hyp for m in found if m.hyp])
-        moves += found
+    for is_plain, group in groupby(
+        fewest_errors(reference, hypothesis), lambda move: move.op in "CSDI"
+    ):
+        group_moves = list(group)
+        if is_plain:
+            ref_words = [move.ref for move in group_moves if move.ref]
+            hyp_words = [move.hyp for move in group_moves if move.hyp]
+            group_moves = _plainly(ref_words, hyp_words)
+        moves += group_moves
     return moves
 
 
 def _plainly(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Move]:
     ops = operations([node.word for node in reference], [node.word for node in hypothesis])
-    ref, hyp = iter(reference), iter(hypothesis)
-    return [
-        Move(op, None if op == "I" else next(ref), None if op == "D" else next(hyp)) for op in ops
-    ]
+    return [Move(*step) for step in pair_up(ops, reference, hypothesis, absent=None)]

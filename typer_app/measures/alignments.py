@@ -8,7 +8,7 @@ import polars as pl
 
 from typer_app.align.schema import cut_operations
 from typer_app.measures.base import AlignedRun, Measure
-from typer_app.measures.turns import heard_offsets, turn_sizes
+from typer_app.measures.turns import hyp_offsets, turn_sizes
 
 _SEEN_FROM_THE_HYPOTHESIS = str.maketrans("IFDO", "DDII")
 
@@ -18,19 +18,20 @@ def _table(run: AlignedRun) -> pl.DataFrame:
     for turns, name in (("turns", "turn_steps"), ("hypothesis_turns", "hypothesis_turn_steps")):
         if turns in run.rows and not run.imported:
             calls = run.rows.filter(pl.col(turns).list.len() > 1)
-            steps = [_steps(call, turns, run) for call in calls.iter_rows(named=True)]
+            steps = [_first_steps(call, turns, run) for call in calls.iter_rows(named=True)]
             if steps:
-                found = calls.select("position", pl.Series(name, steps, pl.List(pl.Int32)))
-                table = table.join(found, on="position", how="left", maintain_order="left")
+                column = calls.select("position", pl.Series(name, steps, pl.List(pl.Int32)))
+                table = table.join(column, on="position", how="left", maintain_order="left")
     return table
 
 
-def _steps(call: Mapping[str, Any], turns: str, run: AlignedRun) -> Sequence[int]:
+def _first_steps(call: Mapping[str, Any], turns: str, run: AlignedRun) -> Sequence[int]:
+    """Find the step at which each turn begins. `turns` names the column of one side's turns."""
     if turns == "turns":
         ops, offsets = call["ops"], call["ref_offsets"]
     else:
         ops = call["ops"].translate(_SEEN_FROM_THE_HYPOTHESIS)
-        offsets = heard_offsets(call, run.normalizer)
+        offsets = hyp_offsets(call, run.normalizer)
     parts = cut_operations(ops, turn_sizes(call[turns], offsets))
     return list(accumulate(map(len, parts[:-1]), initial=0))
 

@@ -6,6 +6,7 @@ matched with the reference's so that the errors are fewest.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,9 @@ from rapidfuzz.process import cdist
 
 from typer_app.align.levenshtein import BAND_HINT, Alphabet, operations
 from typer_app.align.schema import ERRORS, word_counts
+from typer_app.alignment import Alignment, pair_up
 from typer_app.measures.base import AlignedRun, Measure
-from typer_app.measures.turns import heard_offsets, speaker_at
+from typer_app.measures.turns import hyp_offsets, speaker_at
 from typer_app.text.normalizer import Normalizer
 
 Word = tuple[str, int]  # a token, and the position of its utterance
@@ -24,7 +26,7 @@ Speakers = dict[str | None, list[Word]]
 
 
 def count_attribution(run: AlignedRun) -> pl.DataFrame:
-    """Position, recording as cluster, words, errors and cp_errors, if both sides name speakers.
+    """Count each utterance's words, errors and cp_errors, if both sides name speakers.
 
     A recording counts if its reference has speakers throughout. Where the system names none in
     it, all its words there are one speaker's.
@@ -53,57 +55,65 @@ def count_attribution(run: AlignedRun) -> pl.DataFrame:
 
 
 def _names_speakers(turns: str) -> pl.Expr:
+    """Tell whether a row's turns name a speaker. The column may be missing."""
     named = pl.element().struct.field("speaker").is_not_null()
-    return pl.any_horizontal(False, pl.col(f"^{turns}$").list.eval(named).list.any()).fill_null(
-        False
-    )
+    any_named = pl.col(f"^{turns}$").list.eval(named).list.any()
+    return pl.any_horizontal(False, any_named).fill_null(False)
 
 
 def _by_speaker(
     utterances: Sequence[Mapping[str, Any]], normalizer: Normalizer
 ) -> tuple[Speakers, Speakers]:
-    """Optional words that were left out, and words opposite inaudible passages, take no part."""
-    said: Speakers = defaultdict(list)
-    heard: Speakers = defaultdict(list)
+    """Gather each speaker's words in the reference, and in the hypothesis.
+
+    Optional words that were left out, and words opposite inaudible passages, take no part.
+    """
+    in_ref: Speakers = defaultdict(list)
+    in_hyp: Speakers = defaultdict(list)
     for row in utterances:
-        ops, turns, own_turns = row["ops"], row.get("turns"), row["hypothesis_turns"]
-        steps = zip(row["ref_tokens"].split(), (op for op in ops if op not in "IF"), strict=True)
-        for at, (token, op) in enumerate(steps):
-            if op != "O":
-                speaker = speaker_at(turns, row["ref_offsets"][at]) if turns else None
-                said[speaker or row["speaker"]].append((token, row["position"]))
-        offsets = heard_offsets(row, normalizer) if len(own_turns or ()) > 1 else None
-        steps = zip(row["hyp_tokens"].split(), (op for op in ops if op not in "DO"), strict=True)
-        for at, (token, op) in enumerate(steps):
-            if op != "F":
-                speaker = (
-                    speaker_at(own_turns, offsets[at] if offsets else 0) if own_turns else None
-                )
-                heard[speaker].append((token, row["position"]))
-    return said, heard
+        alignment = Alignment.of_row(row)
+        ref_turns, hyp_turns = row.get("turns"), row["hypothesis_turns"]
+        offsets = hyp_offsets(row, normalizer) if len(hyp_turns or ()) > 1 else None
+        for step, (op, ref, hyp) in enumerate(alignment.steps()):
+            if ref and op != "O":
+                speaker = None
+                if ref_turns:
+                    speaker = speaker_at(ref_turns, row["ref_offsets"][alignment.ref_before[step]])
+                in_ref[speaker or row["speaker"]].append((ref, row["position"]))
+            if hyp and op != "F":
+                offset = offsets[alignment.hyp_before[step]] if offsets else 0
+                speaker = speaker_at(hyp_turns, offset) if hyp_turns else None
+                in_hyp[speaker].append((hyp, row["position"]))
+    return in_ref, in_hyp
 
 
-def _errors(said: Speakers, heard: Speakers) -> Iterator[int]:
-    """The position of each error: its reference word's, or for an insertion its own."""
+def _errors(in_ref: Speakers, in_hyp: Speakers) -> Iterator[int]:
+    """Match the speakers, and give each error's position: its reference word's, if it has one."""
     # Slow to import, and seldom needed.
     from scipy.optimize import linear_sum_assignment  # type: ignore[import-untyped]
 
     alphabet = Alphabet()
     references, hypotheses = (
         [alphabet.spell(token for token, _ in words) for words in side.values()]
-        for side in (said, heard)
+        for side in (in_ref, in_hyp)
     )
     # What a match saves, compared with deleting all of one speaker and inserting all of the other.
     apart = np.add.outer(list(map(len, references)), list(map(len, hypotheses)))
     together = cdist(references, hypotheses, scorer=Levenshtein.distance, score_hint=BAND_HINT)
-    left = [dict(enumerate(side.values())) for side in (said, heard)]
+    unmatched_refs, unmatched_hyps = (
+        {
+            speaker: [position for _, position in words]
+            for speaker, words in enumerate(side.values())
+        }
+        for side in (in_ref, in_hyp)
+    )
     for i, j in zip(*linear_sum_assignment(apart - together, maximize=True), strict=True):
-        ref, hyp = iter(left[0].pop(i)), iter(left[1].pop(j))
-        for op in operations(references[i], hypotheses[j], BAND_HINT):
-            taken = [next(side) for side, absent in ((ref, "I"), (hyp, "D")) if op != absent]
+        ops = operations(references[i], hypotheses[j], BAND_HINT)
+        positions = unmatched_refs.pop(i), unmatched_hyps.pop(j)
+        for op, ref_position, hyp_position in pair_up(ops, *positions, absent=-1):
             if op != "C":
-                yield taken[0][1]
-    yield from (position for side in left for words in side.values() for _, position in words)
+                yield hyp_position if op == "I" else ref_position
+    yield from chain(*unmatched_refs.values(), *unmatched_hyps.values())
 
 
 ATTRIBUTION = Measure("attribution_counts", count_attribution)

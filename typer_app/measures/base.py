@@ -18,7 +18,7 @@ class AlignedRun:
     """A run whose words are aligned, and the settings that it is measured under."""
 
     # One row per utterance, in order of position: the test set's columns, the run's `hypothesis`
-    # (never null) and the columns of align.shape.ALIGNED. `language` is that of the reference,
+    # (never null) and the columns of align.schema.ALIGNED. `language` is that of the reference,
     # for the normalizer's rules, and `slice` is the language that figures are reported under.
     rows: pl.DataFrame
     normalizer: Normalizer
@@ -37,8 +37,10 @@ class AlignedRun:
 
     @cached_property
     def under_normalizer(self) -> pl.DataFrame:
-        """The rows as the test set has them, whatever the run: its first references, in the
-        normalizer's tokens. An imported run is aligned again."""
+        """Give the rows with the test set's first references, in the normalizer's tokens.
+
+        These are the same whatever the run. An imported run is aligned again for them.
+        """
         if self.imported:
             return self.rows.with_columns(align(self.rows, self.normalizer))
         return self.rows if self.first_references is None else self.first_references
@@ -58,9 +60,10 @@ class AlignedRun:
 
 @dataclass(frozen=True)
 class Measure:
-    """The table, in the schema `base`, has `scoring_id` and the columns that `compute` gives.
+    """A table of the store, and the function that computes a run's rows for it.
 
-    Rows about one utterance carry its `position`, by which `forget` finds them.
+    The table, in the schema `base`, has `scoring_id` and the columns that `compute` gives. Rows
+    about one utterance carry its `position`, by which `forget` finds them.
     """
 
     table: str

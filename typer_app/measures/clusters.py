@@ -28,6 +28,8 @@ _LONGEST_CLIP = 500  # characters, or about half a minute of speech
 
 @dataclass(frozen=True)
 class Clusters:
+    """The cluster of each utterance of a test set."""
+
     utterances: pl.DataFrame  # position, cluster and cluster_kind, in order of position
     spellings: dict[str, str]  # from each person's canonical label to the first spelling of it
 
@@ -57,6 +59,7 @@ def clusters_of(utterances: pl.DataFrame) -> Clusters:
 
 
 def _spellings(rows: pl.DataFrame) -> dict[str, str]:
+    """Map each person's canonical label to its first spelling."""
     labels = rows["speaker"]
     if "turns" in rows:
         in_turns = rows["turns"].drop_nulls().explode().struct.field("speaker")

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from typer_app.text.patterns import Pattern
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+NotBlank = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class ElementSettings(BaseModel):
@@ -15,5 +15,5 @@ class ElementSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     numbers: bool = True
-    terms: dict[Text, list[Text]] = Field(default_factory=dict)
-    patterns: dict[Text, Pattern] = Field(default_factory=dict)
+    terms: dict[NotBlank, list[NotBlank]] = Field(default_factory=dict)
+    patterns: dict[NotBlank, Pattern] = Field(default_factory=dict)

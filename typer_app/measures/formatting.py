@@ -1,4 +1,4 @@
-"""Punctuation and case, read from the raw text around the aligned words."""
+"""Count punctuation and case, read from the raw text around the aligned words."""
 
 import unicodedata
 from collections import Counter
@@ -11,6 +11,7 @@ import polars as pl
 import regex
 
 from typer_app.align.markup import chosen_reading
+from typer_app.alignment import HYP_ONLY_OPS, REF_ONLY_OPS, Alignment
 from typer_app.measures.base import AlignedRun, Measure
 from typer_app.text.rules import Rules
 from typer_app.text.tracing import trace_tokens
@@ -33,18 +34,18 @@ Tally = tuple[str, str, int, int, int]  # a mark's job, its form, and _AMOUNTS
 
 
 def count_formatting(run: AlignedRun) -> pl.DataFrame:
-    """Position, language, mark and _AMOUNTS. A mark is named as the references mostly write it."""
+    """Count _AMOUNTS by position and mark. A mark is named as the references mostly write it."""
     if not run.formatting or run.imported:
         return pl.DataFrame()
     columns = (
         "position language reference hypothesis ops ref_offsets ref_tokens hyp_tokens hyp_written"
     )
-    found = [
+    rows = [
         (row["position"], *tally)
         for row in run.rows.select(columns.split()).iter_rows(named=True)
         for tally in _tallies(row, run.normalizer.rules(row["language"]))
     ]
-    tallies = pl.DataFrame(found, _SCHEMA, orient="row").join(
+    tallies = pl.DataFrame(rows, _SCHEMA, orient="row").join(
         run.rows.select("position", language="slice"), on="position", maintain_order="left"
     )
     names = (
@@ -61,33 +62,34 @@ def count_formatting(run: AlignedRun) -> pl.DataFrame:
 
 
 def _tallies(row: Mapping[str, Any], rules: Rules) -> Iterator[Tally]:
-    """Marks are compared between two paired words, whatever was dropped or added there."""
+    """Compare the marks between each two paired words, whatever was dropped or added there."""
     reference, hypothesis = row["reference"], row["hypothesis"]
     if row["ref_offsets"] is not None:
         reference = chosen_reading(reference, row["ref_offsets"])
     if row["hyp_written"] is not None and "{" in hypothesis:
         hypothesis = " ".join(row["hyp_written"])
-    said, said_gaps = _words_and_gaps(reference, row["ref_tokens"], rules)
-    heard, heard_gaps = _words_and_gaps(hypothesis, row["hyp_tokens"], rules)
-    wanted, given, forgiven = [*next(said_gaps)], [*next(heard_gaps)], False
-    for op in row["ops"]:
-        ref, hyp = ("" if op in "IF" else next(said)), ("" if op in "DO" else next(heard))
+    ref_words, ref_gaps = _words_and_gaps(reference, row["ref_tokens"], rules)
+    hyp_words, hyp_gaps = _words_and_gaps(hypothesis, row["hyp_tokens"], rules)
+    ref_marks, hyp_marks, is_inaudible = [*next(ref_gaps)], [*next(hyp_gaps)], False
+    for op, ref, hyp in Alignment(ref_words, hyp_words, row["ops"]).steps():
         if op in "CS":
-            if wanted or given:
-                yield from _compared(wanted, given, forgiven)
-            wanted, given, forgiven = [], [], False
+            if ref_marks or hyp_marks:
+                yield from _compared(ref_marks, hyp_marks, is_inaudible)
+            ref_marks, hyp_marks, is_inaudible = [], [], False
             if op == "C" or ref.casefold() == hyp.casefold():
                 yield from _case(ref, hyp)
-        wanted += () if op in "IF" else next(said_gaps)
-        given += () if op in "DO" else next(heard_gaps)
-        forgiven |= op == "F"
-    yield from _compared(wanted, given, forgiven)
+        if op not in HYP_ONLY_OPS:
+            ref_marks += next(ref_gaps)
+        if op not in REF_ONLY_OPS:
+            hyp_marks += next(hyp_gaps)
+        is_inaudible |= op == "F"
+    yield from _compared(ref_marks, hyp_marks, is_inaudible)
 
 
 def _words_and_gaps(
     text: str, tokens: str, rules: Rules
-) -> tuple[Iterator[str], Iterator[Sequence[str]]]:
-    """The words as written, and the marks before the first, between each two and after the last."""
+) -> tuple[list[str], Iterator[Sequence[str]]]:
+    """Give the raw words, and the marks before the first, between each two and after the last."""
     _, starts, ends = trace_tokens(text, rules, tokens.split())
     if rules.choices.punctuation != "remove":  # then a token holds its own marks
         words = [_WORD.search(text, *span) for span in zip(starts, ends, strict=True)]
@@ -97,42 +99,46 @@ def _words_and_gaps(
     # The spaces keep a mark at either end from looking like one inside a word.
     gaps = [text[end:start] for (_, end), (start, _) in pairwise([(0, 0), *spans, (len(text), 0)])]
     gaps[0], gaps[-1] = " " + gaps[0], gaps[-1] + " "
-    return (text[start:end] for start, end in spans), map(_marks, gaps)
+    return [text[start:end] for start, end in spans], map(_marks, gaps)
 
 
 @lru_cache(maxsize=4096)
 def _marks(gap: str) -> Sequence[str]:
-    """Each once, since `so, um, yes` has one place for a comma when fillers are removed."""
-    found = ("…" if mark.startswith("..") else mark for mark in _IN_GAP.findall(gap) if mark)
-    return list(dict.fromkeys(found))
+    """List each mark once, since `so, um, yes` has one place for a comma without its filler."""
+    marks = ("…" if mark.startswith("..") else mark for mark in _IN_GAP.findall(gap) if mark)
+    return list(dict.fromkeys(marks))
 
 
 def _job(form: str) -> str:
+    """Give the Latin mark that does the same job as this one."""
     plain = form if form == "…" else unicodedata.normalize("NFKC", form)
     return _JOB.get(form) or _JOB.get(plain, plain)
 
 
-def _compared(wanted: Sequence[str], given: Sequence[str], forgiven: bool) -> Iterator[Tally]:
-    """Opposite an inaudible passage, a mark that the reference lacks is no error."""
-    unmatched = Counter(map(_job, wanted))
-    for form in wanted:
+def _compared(
+    ref_marks: Sequence[str], hyp_marks: Sequence[str], is_inaudible: bool
+) -> Iterator[Tally]:
+    """Tally the marks in one place. At an inaudible passage, an added mark is no error."""
+    unmatched = Counter(map(_job, ref_marks))
+    for form in ref_marks:
         yield _job(form), form, 1, 0, 0
-    for form in given:
+    for form in hyp_marks:
         is_right = unmatched[_job(form)] > 0
         unmatched[_job(form)] -= 1
-        if is_right or not forgiven:
+        if is_right or not is_inaudible:
             yield _job(form), form, 0, 1, int(is_right)
 
 
-def _case(said: str, heard: str) -> Iterator[Tally]:
-    """A word with capitals is right if it has them in the same places."""
+def _case(ref: str, hyp: str) -> Iterator[Tally]:
+    """Tally a word with capitals, which is right if it has them in the same places."""
+    if ref.islower() and hyp.islower():
+        return
     # Where a normalizer takes 21 for Twenty-one, one side has no case to compare.
-    if not (said.islower() and heard.islower()) and all(
-        w.lower() != w.upper() for w in (said, heard)
-    ):
-        wanted, given = _capitals(said), _capitals(heard)
-        if wanted or given:
-            yield CASE, CASE, int(bool(wanted)), int(bool(given)), int(wanted == given)
+    if any(word.lower() == word.upper() for word in (ref, hyp)):
+        return
+    in_ref, in_hyp = _capitals(ref), _capitals(hyp)
+    if in_ref or in_hyp:
+        yield CASE, CASE, int(bool(in_ref)), int(bool(in_hyp)), int(in_ref == in_hyp)
 
 
 def _capitals(word: str) -> list[int]:

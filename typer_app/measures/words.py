@@ -4,7 +4,7 @@ import polars as pl
 
 from typer_app.align.levenshtein import BAND_HINT, operations
 from typer_app.align.run import character_units
-from typer_app.align.schema import heard_tokens, word_counts
+from typer_app.align.schema import scored_hyp_tokens, word_counts
 from typer_app.measures.base import AlignedRun, Measure
 from typer_app.measures.sounds import SOUND_COUNTS, sound_counts
 from typer_app.measures.turns import HAS_TURNS, by_turn, turns_of_calls, whole_utterances
@@ -15,7 +15,7 @@ _SUMS = [pl.when(pl.col(name).count() > 0).then(pl.sum(name)).alias(name) for na
 
 
 def count_words(run: AlignedRun) -> pl.DataFrame:
-    """Position, speaker and AMOUNTS. The speaker is null unless the utterance has turns."""
+    """Count AMOUNTS by position and speaker. Only an utterance with turns names a speaker."""
     is_call = run.rows.select(HAS_TURNS).to_series()
     if run.imported or not is_call.any():
         return _of_utterances(run.rows, run)
@@ -38,11 +38,11 @@ def _of_calls(calls: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
     turns = turns_of_calls(calls)
     words = turns["ref_tokens"].str.count_matches("[^ ]+")
     chars = _characters_in_turns(turns, normalizer)
-    said, heard = (
+    refs, hyps = (
         character_units(tokens, calls["language"], normalizer)
-        for tokens in (calls["ref_tokens"], heard_tokens(calls))
+        for tokens in (calls["ref_tokens"], scored_hyp_tokens(calls))
     )
-    edits = pl.Series([operations(*pair, BAND_HINT) for pair in zip(said, heard, strict=True)])
+    edits = pl.Series([operations(*pair, BAND_HINT) for pair in zip(refs, hyps, strict=True)])
     counts = turns.with_columns(
         *sound_counts(calls, turns, normalizer),
         ops=by_turn(calls["ops"], turns, words),
@@ -54,7 +54,7 @@ def _of_calls(calls: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
 
 
 def _characters_in_turns(turns: pl.DataFrame, normalizer: Normalizer) -> pl.Series:
-    """The space between two turns, where it counts, belongs to the first."""
+    """Count each turn's characters. A space between two, where it counts, goes to the first."""
     first_word = pl.col("ref_tokens").str.extract("^([^ ]+)")
     following = turns.select(first_word.shift(-1).over("position").fill_null("")).to_series()
     with_next, next_alone = (

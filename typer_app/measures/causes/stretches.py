@@ -75,8 +75,8 @@ def stretches_of(rows: pl.DataFrame) -> Stretches:
     step, steps = places[first] - places[opening] - 1, last - first + 1
 
     def side(tokens: pl.Series, other_sides_ops: str) -> StretchWords:
-        error, uncounted = other_sides_ops
-        absent = np.cumsum((kinds == ord(error)) | (kinds == ord(uncounted)))
+        error, uncounted = other_sides_ops.encode()
+        absent = np.cumsum((kinds == error) | (kinds == uncounted))
         before = absent[first - 1]
         return StretchWords(
             tokens, row, step - (before - absent[opening]), steps - (absent[last] - before)

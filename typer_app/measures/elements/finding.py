@@ -13,7 +13,7 @@ from typer_app.errors import ScorecardError
 from typer_app.measures.element_settings import ElementSettings
 from typer_app.measures.elements.matching import Matcher, Tokens, apart, without_clitics
 from typer_app.measures.elements.patterns import is_whole
-from typer_app.measures.elements.reference import WrittenText
+from typer_app.measures.elements.reference import RawText
 from typer_app.text.tracing import CharacterRange
 from typer_app.text.words import INAUDIBLE
 from typer_app.wording import quoted
@@ -24,6 +24,8 @@ _DIGITS = regex.compile(r"(?<!\w)\d+(?:[ .,-]\d+)*(?!\w)")
 
 
 class ListedTerm(NamedTuple):
+    """A term of the settings, with the tokens of each of its spellings."""
+
     kind: str
     text: str
     forms: tuple[Tokens, ...]
@@ -31,9 +33,11 @@ class ListedTerm(NamedTuple):
 
 @dataclass(frozen=True)
 class Element:
+    """A decisive element at one place in a text."""
+
     kind: str
     text: str
-    place: range  # among the written tokens
+    place: range  # among the tokens of the first reading
     forms: tuple[Tokens, ...]  # its own tokens, then its variants'
     is_unmarked: bool = False  # a number found without set-up
 
@@ -44,9 +48,8 @@ class ElementFinder:
     def __init__(self, matcher: Matcher, settings: ElementSettings) -> None:
         self._matcher = matcher
         self._numbers = settings.numbers
-        self._terms: dict[str, list[tuple[Tokens, ListedTerm]]] = defaultdict(
-            list
-        )  # by first token
+        # Each form of each term, under its first token.
+        self._terms: dict[str, list[tuple[Tokens, ListedTerm]]] = defaultdict(list)
         for kind, typed_terms in settings.terms.items():
             for typed in typed_terms:
                 spellings = [spelling.strip() for spelling in typed.split("|")]
@@ -55,29 +58,33 @@ class ElementFinder:
                     self._terms[form[0]].append((form, term))
 
     def may_hold_terms(self, normalized: pl.Expr) -> pl.Expr:
-        """False where a text certainly has no term."""
+        """Rule out the texts that certainly have no term."""
         phrases = [" ".join(form) for entries in self._terms.values() for form, _ in entries]
         return normalized.str.contains_any(phrases) if phrases else pl.lit(False)
 
     def elements(
         self,
-        written: WrittenText,
+        reference: RawText,
         marked: Sequence[Mapping[str, Any]],
         matched: Sequence[tuple[str, CharacterRange]],
         turns: Sequence[int],
     ) -> list[Element]:
-        """In the order spoken. One place under one type is one element, with all its variants."""
-        found = [
-            *self._marked(written, marked),
-            *self.terms(written.tokens),
-            *(self._at(written, kind, span) for kind, span in matched),
+        """Find all the elements, in the order spoken.
+
+        `matched` is what the patterns found, and `turns` has the offset of each turn. One place
+        under one type is one element, with all its variants.
+        """
+        elements = [
+            *self._marked(reference, marked),
+            *self.terms(reference.tokens),
+            *(self._at(reference, kind, span) for kind, span in matched),
         ]
         if self._numbers:
-            found += self._unmarked_numbers(written, found, turns)
+            elements += self._unmarked_numbers(reference, elements, turns)
         merged: dict[tuple[int, int, str], Element] = {}
-        for element in found:
+        for element in elements:
             # Nothing is scored where there is only a tag or punctuation.
-            if any(written.tokens[index] != INAUDIBLE for index in element.place):
+            if any(reference.tokens[index] != INAUDIBLE for index in element.place):
                 key = (element.place.start, element.place.stop, element.kind.lower())
                 first = merged.get(key, element)
                 forms = tuple(dict.fromkeys(first.forms + element.forms))
@@ -85,6 +92,7 @@ class ElementFinder:
         return [merged[key] for key in sorted(merged)]
 
     def terms(self, tokens: Sequence[str]) -> list[Element]:
+        """Find the listed terms among some tokens, also with a clitic attached."""
         if not self._terms:
             return []
         places: dict[ListedTerm, list[range]] = defaultdict(list)
@@ -97,33 +105,33 @@ class ElementFinder:
                         word in (tokens[at], bare[at]) for word, at in zip(form, place, strict=True)
                     ):
                         places[term].append(place)
-        found = {
+        by_place = {
             (place.start, place.stop, term.kind): Element(term.kind, term.text, place, term.forms)
             for term in places
             for place in apart(places[term])
         }
-        return [found[key] for key in sorted(found)]
+        return [by_place[key] for key in sorted(by_place)]
 
-    def _at(self, written: WrittenText, kind: str, span: CharacterRange) -> Element:
-        text = written.text[slice(*span)].strip() or written.raw[slice(*span)]
+    def _at(self, reference: RawText, kind: str, span: CharacterRange) -> Element:
+        """Make an element of some characters of the raw text."""
+        text = reference.text[slice(*span)].strip() or reference.raw[slice(*span)]
         text = " ".join(text.split())
-        if written.raw.endswith("}", *span):  # a group takes in the punctuation that follows it
+        if reference.raw.endswith("}", *span):  # a group takes in the punctuation that follows it
             text = text.rstrip(",.;:?!")
-        return Element(kind, text, written.covering(*span), (self._matcher.phrase(text),))
+        return Element(kind, text, reference.covering(*span), (self._matcher.phrase(text),))
 
-    def _marked(
-        self, written: WrittenText, marked: Sequence[Mapping[str, Any]]
-    ) -> Iterator[Element]:
+    def _marked(self, reference: RawText, marked: Sequence[Mapping[str, Any]]) -> Iterator[Element]:
+        """Place the elements that the test set marks, by their offsets or else by their text."""
         taken: dict[tuple[str, Tokens], set[range]] = defaultdict(set)
         occupied: set[int] = set()
         for mark in marked:
             variants = tuple(map(self._matcher.phrase, mark["variants"] or ()))
             if mark["start"] is not None:
-                element = self._at(written, mark["type"], (mark["start"], mark["end"]))
+                element = self._at(reference, mark["type"], (mark["start"], mark["end"]))
                 yield replace(element, forms=element.forms + variants)
                 continue
             form = self._matcher.phrase(mark["text"])
-            places = self._places(written, mark["text"], variants)
+            places = self._places(reference, mark["text"], variants)
             used = taken[mark["type"].lower(), self._matcher.values(form)]
             free = [place for place in places if place not in used]
             if not free:
@@ -138,26 +146,27 @@ class ElementFinder:
             occupied.update(place)
             yield Element(mark["type"], mark["text"], place, (form, *variants))
 
-    def _places(self, written: WrittenText, text: str, variants: Sequence[Tokens]) -> list[range]:
-        """Where an element without offsets stands, by the first of three searches that finds it."""
+    def _places(self, reference: RawText, text: str, variants: Sequence[Tokens]) -> list[range]:
+        """Find an element without offsets, by the first of three searches that succeeds."""
         for forms in ([self._matcher.phrase(text)], variants):
-            if places := apart(written.search.find(forms)):
+            if places := apart(reference.search.find(forms)):
                 return places
         # In a later reading, or beside punctuation that the normalizer keeps.
-        typed = regex.finditer(regex.escape(text), written.raw, regex.IGNORECASE)
-        spans = [match.span() for match in typed if is_whole(written.raw, *match.span())]
-        return apart([place for span in spans if (place := written.covering(*span))])
+        typed = regex.finditer(regex.escape(text), reference.raw, regex.IGNORECASE)
+        spans = [match.span() for match in typed if is_whole(reference.raw, *match.span())]
+        return apart([place for span in spans if (place := reference.covering(*span))])
 
     def _unmarked_numbers(
-        self, written: WrittenText, others: Sequence[Element], turns: Sequence[int]
+        self, reference: RawText, others: Sequence[Element], turns: Sequence[int]
     ) -> list[Element]:
-        tokens = written.tokens.copy()
+        """Find the numbers outside other elements, and cut them at pauses and at new turns."""
+        tokens = reference.tokens.copy()
         for other in others:
             tokens[other.place.start : other.place.stop] = [INAUDIBLE] * len(other.place)
-        new_turns = {written.covering(start, start + 1).start for start in turns}
+        new_turns = {reference.covering(start, start + 1).start for start in turns}
         places = []
         for run in self._matcher.numbers.runs(tokens):
-            edges = [at for at in run[1:] if at in new_turns or written.pauses_before(at)]
+            edges = [at for at in run[1:] if at in new_turns or reference.pauses_before(at)]
             if not edges:
                 places.append(run)
                 continue
@@ -167,7 +176,7 @@ class ElementFinder:
         if self._matcher.rules.choices.digits == "spell":  # and perhaps in words we cannot parse
             taken = {at for place in (*places, *(other.place for other in others)) for at in place}
             spelled = (
-                written.covering(*digits.span()) for digits in _DIGITS.finditer(written.text)
+                reference.covering(*digits.span()) for digits in _DIGITS.finditer(reference.text)
             )
             places += [place for place in spelled if taken.isdisjoint(place)]
         phrases = [tuple(tokens[place.start : place.stop]) for place in places]

@@ -1,11 +1,11 @@
-"""Decide from one utterance's alignment whether an element arrived."""
+"""Decide from one utterance's alignment whether an element is intact."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, product, starmap
+from itertools import product, starmap
 
 from rapidfuzz.distance import Levenshtein
 
+from typer_app.alignment import ERROR_OPS, Alignment
 from typer_app.measures.elements.matching import REACH, Matcher, Search, Tokens
 from typer_app.measures.elements.values import same_value
 from typer_app.text.numbers.parse_words import NumberToken
@@ -13,173 +13,169 @@ from typer_app.text.numbers.parse_words import NumberToken
 _WIDEST = 3  # tokens that a lost element's phrase may gain on either side
 
 
-class Alignment:
-    """Places are ranges of tokens: `said` in the reference, `heard` in the hypothesis."""
+class ElementLocator:
+    """Finds where the elements of one utterance's reference stand in its hypothesis.
 
-    def __init__(self, ref: list[str], hyp: list[str], ops: str, matcher: Matcher) -> None:
-        if "F" in ops:  # what stands opposite an inaudible passage neither helps nor harms
-            hyp_ops = ops.replace("D", "").replace("O", "")
-            hyp = [token for token, op in zip(hyp, hyp_ops, strict=True) if op != "F"]
-        self.ref, self.hyp, self._ops = ref, hyp, ops.replace("F", "")
+    A place is a range of tokens: `in_ref` in the reference, and `in_hyp` in the hypothesis. An
+    element that is located claims its tokens, so that they cannot serve a separate one.
+    """
+
+    def __init__(self, alignment: Alignment, matcher: Matcher) -> None:
+        # What stands opposite an inaudible passage neither helps nor harms.
+        self._alignment = alignment.without_forgiven()
+        self.ref, self.hyp = self._alignment.ref, self._alignment.hyp
+        self._ops = self._alignment.ops
         self._matcher = matcher
-        # For each step, and for the end, the number of tokens that came before on either side.
-        self._ref_at = [0, *accumulate(op != "I" for op in self._ops)]
-        self._hyp_at = [0, *accumulate(op not in "DO" for op in self._ops)]
         self._claims: dict[int, range] = {}  # hypothesis token to the intact element it belongs to
 
-    def as_aligned(self, said: range) -> range | None:
-        """Where the element is heard, if the alignment has all of it correct."""
-        first, stop = self._steps(said)
-        if not said:  # a reading without it was chosen, which holds only if nothing stands there
-            first, stop = self._with_adjacent("I", first, stop)
-        if self._ops[first:stop].strip("CO"):
+    def as_aligned(self, in_ref: range) -> range | None:
+        """Locate an element that the alignment has all correct."""
+        steps = self._alignment.steps_of_ref(in_ref)
+        if not in_ref:  # a reading without it was chosen, which holds only if nothing stands there
+            steps = self._with_adjacent("I", steps)
+        if self._ops[steps.start : steps.stop].strip("CO"):
             return None
-        return self._claim(said, range(self._hyp_at[first], self._hyp_at[stop]))
+        return self._claim(in_ref, self._alignment.hyp_range(steps))
 
-    def otherwise(self, said: range, forms: Iterable[Tokens], *, clitics: bool) -> range | None:
-        """Where it is heard in another form, or on another path than the aligner happened to take.
+    def in_any_form(self, in_ref: range, forms: Iterable[Tokens], *, clitics: bool) -> range | None:
+        """Locate an element in another form, or on another path than the aligner happened to take.
 
         A form is in place if, had the reference been written that way, one of the cheapest
         alignments would have it all correct.
         """
-        first, stop = self._steps(said)
-        first, stop = max(first - REACH, 0), min(stop + REACH, len(self._ops))
-        before = self.ref[self._ref_at[first] : said.start]
-        after = self.ref[said.stop : self._ref_at[stop]]
-        offset = self._hyp_at[first]
-        near = self.hyp[offset : self._hyp_at[stop]]
+        steps = self._alignment.steps_of_ref(in_ref)
+        steps = range(max(steps.start - REACH, 0), min(steps.stop + REACH, len(self._ops)))
+        near_ref, near_hyp = self._alignment.ref_range(steps), self._alignment.hyp_range(steps)
+        before = self.ref[near_ref.start : in_ref.start]
+        after = self.ref[in_ref.stop : near_ref.stop]
+        near = _at(self.hyp, near_hyp)
         for place in Search(near, self._matcher, clitics=clitics).find(forms):
-            heard = range(offset + place.start, offset + place.stop)
+            in_hyp = range(near_hyp.start + place.start, near_hyp.start + place.stop)
             cost = Levenshtein.distance(before, near[: place.start])
             cost += Levenshtein.distance(after, near[place.stop :])
             if (
-                cost == Levenshtein.distance(before + near[place.start : place.stop] + after, near)
-                and self._keeps_order(said, heard, range(offset, offset + len(near)))
-                and self._claim(said, heard)
+                cost == Levenshtein.distance([*before, *_at(near, place), *after], near)
+                and self._keeps_order(in_ref, in_hyp, near_hyp)
+                and self._claim(in_ref, in_hyp)
             ):
-                return heard
+                return in_hyp
         return None
 
-    def within_number(self, said: range) -> range | None:
-        """Where it is heard as part of a whole, as `250` of `250 million` is in `250000000`."""
-        first = max(said.start - REACH, 0)
-        for unit in self._matcher.numbers.units(self.ref[first : said.stop + REACH]):
+    def within_number(self, in_ref: range) -> range | None:
+        """Locate an element as part of a whole, as `250` of `250 million` is in `250000000`."""
+        first = max(in_ref.start - REACH, 0)
+        for unit in self._matcher.numbers.units(self.ref[first : in_ref.stop + REACH]):
             whole = range(first + unit.start, first + unit.stop)
-            if whole.start <= said.start < said.stop <= whole.stop and whole != said:
-                return self.otherwise(
-                    whole, [tuple(self.ref[whole.start : whole.stop])], clitics=False
-                )
+            if whole.start <= in_ref.start < in_ref.stop <= whole.stop and whole != in_ref:
+                return self.in_any_form(whole, [tuple(_at(self.ref, whole))], clitics=False)
         return None
 
-    def by_value(self, said: range, written: str) -> range | None:
-        """Where a bare number is heard with its unit attached, or with its parts set otherwise."""
-        first, stop = self._with_adjacent("SDI", *self._steps(said))
-        start = self._ref_at[first]
-        ref, own = (
-            self.ref[start : self._ref_at[stop]],
-            range(said.start - start, said.stop - start),
-        )
-        heard = range(self._hyp_at[first], self._hyp_at[stop])
-        hyp = self.hyp[heard.start : heard.stop]
-        return heard if said and same_value(ref, own, written, hyp, self._matcher) else None
-
-    def instead(self, said: range) -> range:
-        """The whole phrase that the hypothesis has where the element should be."""
-        first, stop = self._with_adjacent("I", *self._steps(said))
-        heard = range(self._hyp_at[first], self._hyp_at[stop])
-        if self._matcher.numbers.runs(self.ref[said.start : said.stop]):
-            return self._whole_number(heard, *self._with_adjacent("SDI", first, stop))
-        # Among neighbouring errors, the aligner's choice of which words pair up is arbitrary.
-        first, stop = self._with_adjacent("SDI", first, stop)
-        starts = range(heard.start, max(self._hyp_at[first], heard.start - _WIDEST) - 1, -1)
-        stops = range(heard.stop, min(self._hyp_at[stop], heard.stop + _WIDEST) + 1)
-        own = "".join(self.ref[said.start : said.stop])
-        texts = {
-            place: "".join(self.hyp[place.start : place.stop])
-            for place in starmap(range, product(starts, stops))
-        }
-        closest = min(texts, key=lambda place: Levenshtein.distance(own, texts[place]))
-        return closest if Levenshtein.normalized_similarity(own, texts[closest]) >= 0.5 else heard
-
-    def _whole_number(self, heard: range, first: int, stop: int) -> range:
-        """Widened over a number that runs on, but not into what the reference has there too."""
-        whole = self._matcher.whole_number(self.hyp, heard)
-        return range(
-            min(heard.start, max(whole.start, self._hyp_at[first])),
-            max(heard.stop, min(whole.stop, self._hyp_at[stop])),
-        )
-
-    def opposite(self, heard: range) -> range | None:
-        """What the reference has opposite these tokens, or None if it accounts for them all."""
-        first = bisect_right(self._hyp_at, heard.start) - 1
-        stop = bisect_left(self._hyp_at, heard.stop)
-        steps = (step for step in range(first, stop) if self._ops[step] in "SI")
-        if all(self._hyp_at[step] in self._claims for step in steps):
+    def by_value(self, in_ref: range, raw: str) -> range | None:
+        """Locate a bare number that has its unit attached, or its parts set otherwise."""
+        if not in_ref:
             return None
-        first, stop = self._with_adjacent("D", first, stop)
-        return range(self._ref_at[first], self._ref_at[stop])
+        steps = self._with_adjacent(ERROR_OPS, self._alignment.steps_of_ref(in_ref))
+        around, in_hyp = self._alignment.ref_range(steps), self._alignment.hyp_range(steps)
+        number = range(in_ref.start - around.start, in_ref.stop - around.start)
+        ref, hyp = _at(self.ref, around), _at(self.hyp, in_hyp)
+        return in_hyp if same_value(ref, number, raw, hyp, self._matcher) else None
 
-    def _steps(self, said: range) -> tuple[int, int]:
-        first = bisect_right(self._ref_at, said.start) - 1
-        return first, max(bisect_left(self._ref_at, said.stop), first)
+    def instead(self, in_ref: range) -> range:
+        """Find the whole phrase that the hypothesis has where a lost element should be."""
+        steps = self._with_adjacent("I", self._alignment.steps_of_ref(in_ref))
+        in_hyp = self._alignment.hyp_range(steps)
+        # Among neighbouring errors, the aligner's choice of which words pair up is arbitrary.
+        widest = self._alignment.hyp_range(self._with_adjacent(ERROR_OPS, steps))
+        if self._matcher.numbers.runs(_at(self.ref, in_ref)):
+            return self._whole_number(in_hyp, widest)
+        starts = range(in_hyp.start, max(widest.start, in_hyp.start - _WIDEST) - 1, -1)
+        stops = range(in_hyp.stop, min(widest.stop, in_hyp.stop + _WIDEST) + 1)
+        element = "".join(_at(self.ref, in_ref))
+        places = starmap(range, product(starts, stops))
+        texts = {place: "".join(_at(self.hyp, place)) for place in places}
+        closest = min(texts, key=lambda place: Levenshtein.distance(element, texts[place]))
+        is_alike = Levenshtein.normalized_similarity(element, texts[closest]) >= 0.5
+        return closest if is_alike else in_hyp
 
-    def _with_adjacent(self, op: str, first: int, stop: int) -> tuple[int, int]:
-        """Widened over neighbouring steps of these kinds, but not over a whole invented passage."""
-        before = self._ops[max(first - REACH // 2, 0) : first]
-        after = self._ops[stop : stop + REACH // 2]
-        return first - len(before) + len(before.rstrip(op)), stop + len(after) - len(
-            after.lstrip(op)
+    def opposite(self, in_hyp: range) -> range | None:
+        """Find what the reference has opposite these tokens, or None if it accounts for all."""
+        steps = self._alignment.steps_of_hyp(in_hyp)
+        wrong = (self._alignment.hyp_before[step] for step in steps if self._ops[step] in "SI")
+        if all(token in self._claims for token in wrong):
+            return None
+        return self._alignment.ref_range(self._with_adjacent("D", steps))
+
+    def _whole_number(self, in_hyp: range, widest: range) -> range:
+        """Widen a place over a number that runs on, but not into words that are correct."""
+        whole = self._matcher.whole_number(self.hyp, in_hyp)
+        return range(
+            min(in_hyp.start, max(whole.start, widest.start)),
+            max(in_hyp.stop, min(whole.stop, widest.stop)),
         )
 
-    def _keeps_order(self, said: range, heard: range, near: range) -> bool:
-        """One token cannot serve two separate elements, nor can two elements change places."""
+    def _with_adjacent(self, kinds: str, steps: range) -> range:
+        """Widen steps over neighbours with these letters, but not over a whole invented passage."""
+        before = self._ops[max(steps.start - REACH // 2, 0) : steps.start]
+        after = self._ops[steps.stop : steps.stop + REACH // 2]
+        gained_before = len(before) - len(before.rstrip(kinds))
+        gained_after = len(after) - len(after.lstrip(kinds))
+        return range(steps.start - gained_before, steps.stop + gained_after)
+
+    def _keeps_order(self, in_ref: range, in_hyp: range, near: range) -> bool:
+        """Tell whether a place leaves the other elements their tokens and their order."""
         for at in near:
             if other := self._claims.get(at):
-                if other.stop <= said.start and at >= heard.start:
+                if other.stop <= in_ref.start and at >= in_hyp.start:
                     return False
-                if other.start >= said.stop and at < heard.stop:
+                if other.start >= in_ref.stop and at < in_hyp.stop:
                     return False
         return True
 
-    def _claim(self, said: range, heard: range) -> range | None:
-        if heard and self._gained_digits(said, heard):
+    def _claim(self, in_ref: range, in_hyp: range) -> range | None:
+        """Give these tokens to an element, unless an added digit spoils it."""
+        if in_hyp and self._gained_digits(in_ref, in_hyp):
             return None
-        self._claims.update(dict.fromkeys(heard, said))
-        return heard
+        self._claims.update(dict.fromkeys(in_hyp, in_ref))
+        return in_hyp
 
-    def _gained_digits(self, said: range, heard: range) -> bool:
-        """Whether a number at either edge runs on further than it does in the reference."""
-        same_before = self.hyp[heard.start - 1 : heard.start] in (
-            [],
-            self.ref[said.start - 1 : said.start],
-        )
-        same_after = self.hyp[heard.stop : heard.stop + 1] in (
-            [],
-            self.ref[said.stop : said.stop + 1],
-        )
-        if same_before and same_after:
+    def _gained_digits(self, in_ref: range, in_hyp: range) -> bool:
+        """Tell whether a number at either edge runs on further than it does in the reference."""
+        ref_left, ref_right = _neighbours(self.ref, in_ref)
+        hyp_left, hyp_right = _neighbours(self.hyp, in_hyp)
+        differs_before = hyp_left not in (None, ref_left)
+        differs_after = hyp_right not in (None, ref_right)
+        if not (differs_before or differs_after):
             return False
-        hyp_before, hyp_after = self._overhang(self.hyp, heard)
+        hyp_before, hyp_after = self._overhang(self.hyp, in_hyp)
         if not (hyp_before or hyp_after):
             return False
         # The reference's `28th` or `$5` may come out as a plain number.
-        before, after = self._beside(said)
-        ref_before, ref_after = self._overhang(self.ref, said)
-        ref_before = max(ref_before, _digit_count(before[-1:]))
-        ref_after = max(ref_after, _digit_count(after[:1]))
-        return (hyp_before > ref_before and not same_before) or (
-            hyp_after > ref_after and not same_after
-        )
+        before, after = self._units_beside(in_ref)
+        ref_before, ref_after = self._overhang(self.ref, in_ref)
+        gained_before = hyp_before > max(ref_before, _digit_count(before[-1:]))
+        gained_after = hyp_after > max(ref_after, _digit_count(after[:1]))
+        return (differs_before and gained_before) or (differs_after and gained_after)
 
-    def _beside(self, said: range) -> tuple[list[NumberToken], list[NumberToken]]:
+    def _units_beside(self, in_ref: range) -> tuple[list[NumberToken], list[NumberToken]]:
         units = self._matcher.numbers.units
-        before = self.ref[max(said.start - REACH, 0) : said.start]
-        return units(before), units(self.ref[said.stop : said.stop + REACH])
+        before = self.ref[max(in_ref.start - REACH, 0) : in_ref.start]
+        return units(before), units(self.ref[in_ref.stop : in_ref.stop + REACH])
 
     def _overhang(self, tokens: Sequence[str], place: range) -> list[int]:
+        """Count the digits by which a number runs on before a place, and after it."""
         whole = self._matcher.whole_number(tokens, place)
         sides = (tokens[whole.start : place.start], tokens[place.stop : whole.stop])
         return [len("".join(self._matcher.values(side))) for side in sides]
+
+
+def _at(tokens: Sequence[str], place: range) -> Sequence[str]:
+    return tokens[place.start : place.stop]
+
+
+def _neighbours(tokens: Sequence[str], place: range) -> tuple[str | None, str | None]:
+    """Give the token before a place and the one after it, where there are any."""
+    before = tokens[place.start - 1] if place.start else None
+    return before, tokens[place.stop] if place.stop < len(tokens) else None
 
 
 def _digit_count(units: Sequence[NumberToken]) -> int:

@@ -1,24 +1,25 @@
-"""Judge every decisive element of a run: intact or lost, and terms that nobody said."""
+"""Judge every decisive element of a run as intact or lost, and find terms that nobody said."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from typer_app.alignment import Alignment
 from typer_app.errors import ScorecardError
 from typer_app.measures.base import AlignedRun, Measure
 from typer_app.measures.element_settings import ElementSettings
-from typer_app.measures.elements.finding import NUMBER_TYPE, ElementFinder
-from typer_app.measures.elements.intact import Alignment
+from typer_app.measures.elements.finding import NUMBER_TYPE, Element, ElementFinder
+from typer_app.measures.elements.intact import ElementLocator
 from typer_app.measures.elements.matching import Matcher
 from typer_app.measures.elements.patterns import Patterns
-from typer_app.measures.elements.reference import WrittenText
+from typer_app.measures.elements.reference import RawText
+from typer_app.measures.turns import speaker_at
 from typer_app.text.bulk import normalized
-from typer_app.text.letters import UNSPACED
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.numbers.parse_words import FIGURE, NumberReader
+from typer_app.unspaced import UNSPACED
 from typer_app.wording import quoted
 
 MATCHING_RULE = (
@@ -46,15 +47,17 @@ ELEMENT_RESULTS = pl.Schema(
     }
 )
 
-Utterance = Mapping[str, Any]
+_Row = Mapping[str, Any]
 
 
 class Judgement(NamedTuple):
+    """The columns of ELEMENT_RESULTS from `speaker` on."""
+
     speaker: str | None
     element_type: str
     text: str
     outcome: str
-    heard: str
+    opposite: str  # the column `heard`
     token: int
 
 
@@ -68,7 +71,7 @@ ELEMENTS = Measure("element_results", _measure)
 def judge_elements(
     rows: pl.DataFrame, normalizer: Normalizer, settings: ElementSettings
 ) -> pl.DataFrame:
-    """The rows are aligned under the normalizer, and may have `elements` and `turns`."""
+    """Judge rows that are aligned under the normalizer, and may have `elements` and `turns`."""
     rows = rows.select(
         *("position", "id", "reference", "language", "^(elements|turns)$"),
         *("ref_tokens", "hyp_tokens", "ops", "ref_offsets"),
@@ -100,7 +103,7 @@ def judge_elements(
 def _may_stand_in_groups(
     rows: pl.DataFrame, normalizer: Normalizer, settings: ElementSettings
 ) -> pl.Series:
-    """Elements are found in a reference's first reading, which may not be the one aligned."""
+    """Flag the rows whose first reading may hold an element that the aligned reading lacks."""
     has_readings = rows["ref_offsets"].is_not_null()
     if settings.terms or not has_readings.any():
         return has_readings
@@ -111,13 +114,18 @@ def _may_stand_in_groups(
             part["reference"].str.replace_all("[{}]", " "), normalizer.rules(language)
         )
         has_words = NumberReader(language).may_hold_words(pl.col("reference"))
-        found = part.with_columns(reference=texts).filter(has_words)
-        wanted = wanted.scatter(found["index"], True)
+        with_words = part.with_columns(reference=texts).filter(has_words)
+        wanted = wanted.scatter(with_words["index"], True)
     return wanted
 
 
 def _plainly_intact(rows: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
-    """The commonest case, all at once: one number in digits, aligned correct, and no other."""
+    """Fast path: judge at once the rows whose only number is in digits and aligned correct.
+
+    Slow twin: `_row_by_row`.
+    Gain: to be measured.
+    Held equal by `test_the_fast_path_agrees_with_the_slow_one`.
+    """
     ref, hyp = pl.col("ref_tokens"), pl.col("hyp_tokens")
     before, figure = (ref.str.extract(_ONE_FIGURE, group) for group in (1, 2))
     token = before.str.count_matches(" ").cast(pl.Int32)
@@ -152,56 +160,62 @@ def _row_by_row(
 
 
 def _judgements(
-    row: Utterance, matcher: Matcher, finder: ElementFinder, patterns: Patterns
+    row: _Row, matcher: Matcher, finder: ElementFinder, patterns: Patterns
 ) -> Iterator[Judgement]:
-    ref, offsets, turns = row["ref_tokens"].split(), row["ref_offsets"], row.get("turns") or []
-    written = WrittenText(row["reference"], matcher, ref if offsets is None else None)
-    matched = patterns.spans(written.text)
+    """Judge one utterance's elements, then the listed terms that only its hypothesis has."""
+    alignment = Alignment.of_row(row)
+    ref, offsets, turns = list(alignment.ref), row["ref_offsets"], row.get("turns") or []
+    reference = RawText(row["reference"], matcher, ref if offsets is None else None)
+    matched = patterns.spans(reference.text)
     try:
         turn_starts = [turn["start"] for turn in turns]
-        elements = finder.elements(written, row.get("elements") or [], matched, turn_starts)
+        elements = finder.elements(reference, row.get("elements") or [], matched, turn_starts)
     except ScorecardError as error:
         cause = f"{error.cause} of utterance {quoted(row['id'])}"
         raise ScorecardError(cause, error.remedy) from None
 
-    alignment = Alignment(ref, row["hyp_tokens"].split(), row["ops"], matcher)
+    locator = ElementLocator(alignment, matcher)
     places = [element.place for element in elements]
     if offsets is not None and elements:
-        chosen = written.in_reading(ref, offsets)
+        chosen = reference.in_reading(ref, offsets)
         places = [range(chosen[place[0]][0], chosen[place[-1]][1]) for place in places]
     # Those that are correct as aligned go first, so that no other takes their tokens.
-    arrivals = [alignment.as_aligned(said) for said in places]
-    for element, said, heard in zip(elements, places, arrivals, strict=True):
-        if heard is None:
-            as_written = tuple(written.tokens[element.place.start : element.place.stop])
-            forms = {as_written, tuple(ref[said.start : said.stop]), *element.forms}
-            heard = alignment.otherwise(said, forms, clitics=as_written not in element.forms)
-            heard = heard or alignment.within_number(said)
-            is_number = element.is_unmarked or (
-                matcher.reads_amounts and matcher.is_number(as_written)
-            )
-            if is_number and not heard:
-                heard = alignment.by_value(said, written.passage(element.place))
-        speaker = _speaker(turns, written.starts, element.place.start) if turns else None
-        outcome, heard = ("lost", alignment.instead(said)) if heard is None else ("intact", heard)
-        came = _words(alignment.hyp, heard)
-        yield Judgement(speaker, element.kind, element.text, outcome, came, said.start)
+    as_aligned = [locator.as_aligned(in_ref) for in_ref in places]
+    for element, in_ref, in_hyp in zip(elements, places, as_aligned, strict=True):
+        if in_hyp is None:
+            in_hyp = _located_otherwise(element, in_ref, reference, locator, matcher)
+        outcome = "lost" if in_hyp is None else "intact"
+        opposite = _words(locator.hyp, locator.instead(in_ref) if in_hyp is None else in_hyp)
+        speaker = _speaker(turns, reference.starts, element.place.start) if turns else None
+        yield Judgement(speaker, element.kind, element.text, outcome, opposite, in_ref.start)
 
-    for term in finder.terms(alignment.hyp):
-        if (there := alignment.opposite(term.place)) is not None:
-            speaker = _speaker(turns, offsets or written.starts, there.start) if turns else None
-            meant = _words(ref, there)
-            yield Judgement(speaker, term.kind, term.text, "unspoken", meant, there.start)
+    for term in finder.terms(locator.hyp):
+        if (there := locator.opposite(term.place)) is not None:
+            speaker = _speaker(turns, offsets or reference.starts, there.start) if turns else None
+            opposite = _words(ref, there)
+            yield Judgement(speaker, term.kind, term.text, "unspoken", opposite, there.start)
+
+
+def _located_otherwise(
+    element: Element, in_ref: range, reference: RawText, locator: ElementLocator, matcher: Matcher
+) -> range | None:
+    """Look for an element that is not correct as aligned: in another form, then by its value."""
+    first_reading = tuple(reference.tokens[element.place.start : element.place.stop])
+    forms = {first_reading, tuple(locator.ref[in_ref.start : in_ref.stop]), *element.forms}
+    in_hyp = locator.in_any_form(in_ref, forms, clitics=first_reading not in element.forms)
+    in_hyp = in_hyp or locator.within_number(in_ref)
+    is_number = element.is_unmarked or (matcher.reads_amounts and matcher.is_number(first_reading))
+    if is_number and not in_hyp:
+        return locator.by_value(in_ref, reference.passage(element.place))
+    return in_hyp
 
 
 def _speaker(
     turns: Sequence[Mapping[str, Any]], token_starts: Sequence[int], token: int
 ) -> str | None:
-    """Who speaks a token of the reference; past its end, who spoke last."""
+    """Name who speaks a token of the reference or, past its end, who spoke last."""
     offset = token_starts[min(token, len(token_starts) - 1)] if token_starts else 0
-    turn = max(bisect_right(turns, offset, key=lambda turn: turn["start"]) - 1, 0)
-    speaker: str | None = turns[turn]["speaker"]
-    return speaker
+    return speaker_at(turns, offset)
 
 
 def _words(tokens: Sequence[str], place: range) -> str:

@@ -1,4 +1,4 @@
-"""When a stretch of tokens says the same thing as an element."""
+"""Decide whether some tokens say the same as an element."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -25,6 +25,7 @@ _CLITICS = regex.compile(r"^(?:[dkl]|qu|jusqu|\w*ll)['’]|^[وفبك]{1,2}(?=ا
 
 @lru_cache(maxsize=200_000)
 def without_clitics(token: str) -> str:
+    """Strip what a language attaches to a word, such as the l' of l'hôtel."""
     return _CLITICS.sub("", token)
 
 
@@ -33,7 +34,7 @@ def _in_order(places: Iterable[range]) -> list[range]:
 
 
 def apart(places: Iterable[range]) -> list[range]:
-    """The places in order, without those that overlap an earlier or a longer one."""
+    """Sort the places, and drop those that overlap an earlier or a longer one."""
     kept: list[range] = []
     for place in _in_order(places):
         if not kept or place.start >= kept[-1].stop:
@@ -43,7 +44,10 @@ def apart(places: Iterable[range]) -> list[range]:
 
 @lru_cache(maxsize=256)
 def _leniency(rules: Rules, reads_amounts: bool) -> Leniency:
-    """Numbers always match by value. A dictionary may cut a name otherwise among other words."""
+    """Make the leniency by which elements match.
+
+    Numbers always match by value. A dictionary may cut a name otherwise among other words.
+    """
     choices = rules.choices
     has_dictionary = choices.dictionary_words and bool(
         _BY_DICTIONARY & {*base_languages(rules.language)}
@@ -56,7 +60,7 @@ def _leniency(rules: Rules, reads_amounts: bool) -> Leniency:
 
 
 class Matcher:
-    """How the tokens and numbers of one language are read."""
+    """Reads the tokens and numbers of one language."""
 
     def __init__(self, normalizer: Normalizer, language: str) -> None:
         self.rules = normalizer.rules(language)
@@ -71,7 +75,7 @@ class Matcher:
         return tuple(self.rules.tokens(text))
 
     def values(self, form: Sequence[str]) -> Tokens:
-        """The same for all ways to write a phrase's numbers: `48 21` gives `4821`."""
+        """Write a phrase's numbers in one way, however they were written: `48 21` gives `4821`."""
         values: list[str] = []
         for unit in self.numbers.units(form):
             if values and _joins(values[-1], unit.value):
@@ -81,7 +85,7 @@ class Matcher:
         return tuple(values)
 
     def in_other_forms(self, phrase: Tokens, tokens: Tokens) -> Iterable[range]:
-        """Where the phrase stands in a form that `lenient` would forgive."""
+        """Find where the phrase stands in a form that `lenient` would forgive."""
         if self.reads_amounts:
             return self.leniency.places(phrase, tokens)
         if self._is_parsed:
@@ -92,17 +96,17 @@ class Matcher:
         ]
 
     def _is_cardinal(self, one: Tokens, other: Tokens) -> bool:
-        """Whether two phrases differ only in bare figures and the words for them."""
+        """Tell whether two phrases differ only in bare figures and the words for them."""
         sides = ([token for token in a if token not in b] for a, b in [(one, other), (other, one)])
         words = ([token for token in side if not _BARE_FIGURE.fullmatch(token)] for side in sides)
         return all(map(self.leniency.is_number_in_words, filter(None, words)))
 
     def is_number(self, tokens: Sequence[str]) -> bool:
-        """Whether the tokens are a number and nothing else."""
+        """Tell whether the tokens are a number and nothing else."""
         return sum(map(len, self.numbers.runs(tokens))) == len(tokens)
 
     def whole_number(self, tokens: Sequence[str], place: range) -> range:
-        """The place, widened to the ends of any number that runs on past its edges."""
+        """Widen a place to the ends of any number that runs on past its edges."""
         first = max(place.start - REACH, 0)
         start, stop = place.start - first, place.stop - first
         around = tokens[first : place.stop + REACH]
@@ -126,7 +130,7 @@ class Search:
         self._bare = Search(bare, matcher) if bare != self._tokens else None
 
     def find(self, forms: Iterable[Tokens]) -> list[range]:
-        """Each place where one of the forms stands: in order, the longest first."""
+        """Find each place where one of the forms stands: in order, the longest first."""
         places: set[range] = set()
         for form in filter(None, forms):
             for start in self._token_starts.get(form[0], ()):
@@ -150,6 +154,7 @@ class Search:
         return _index(unit.value for unit in self._units)
 
     def _by_value(self, values: Tokens) -> Iterator[range]:
+        """Find the places whose tokens have these values, however their digits are grouped."""
         if not any(map(str.isdecimal, "".join(values))):
             return
         openings = {values[0][: length + 1] for length in range(len(values[0]))}
@@ -162,7 +167,7 @@ class Search:
                 yield range(self._units[first].start, self._units[index - 1].stop)
 
     def _after(self, value: str, first: int) -> int:
-        """The index past the units that make up the value from `first` on, or 0 if they do not."""
+        """Give the index past the units that make up a value from `first`, or 0 if they do not."""
         joined = ""
         for index in range(first, len(self._units)):
             part = self._units[index].value
@@ -182,7 +187,7 @@ def _index(items: Iterable[str]) -> dict[str, list[int]]:
 
 
 def _joins(left: str, right: str) -> bool:
-    """Groups of digits make one number, but decimals do not run on."""
+    """Tell whether two figures are one number. Groups of digits are, but decimals do not run on."""
     return (
         is_figure(left)
         and is_figure(right)

@@ -1,4 +1,4 @@
-"""A reference as it is written, so that elements are found alike whatever a system said."""
+"""Trace a reference's tokens to its raw text, so that elements are found alike in every run."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -19,8 +19,8 @@ _PUNCTUATION_AFTER = regex.compile(r"[^\w\s/，、。；]*[/，、。；]*")
 _PAUSE = regex.compile(r"\d\s*[,،，、]|:\s|[\].;!?/…؛؟。；！？\n]")
 
 
-class WrittenText:
-    """The tokens of a text, and where each came from."""
+class RawText:
+    """The tokens of a text's first reading, and where each came from."""
 
     def __init__(self, raw: str, matcher: Matcher, tokens: list[str] | None = None) -> None:
         """Give `tokens` where they are known and the text has no alternatives."""
@@ -34,7 +34,7 @@ class WrittenText:
         return Search(self.tokens, self._matcher, clitics=True)
 
     def covering(self, start: int, end: int) -> range:
-        """The tokens that a span touches; for one in a later reading, those of the first."""
+        """Find the tokens that some characters touch; in a later reading, those of the first."""
         if not self.text[start:end].strip():
             start, end = self._with_groups(start, end)
         _, starts, ends = self._traced
@@ -45,7 +45,7 @@ class WrittenText:
         return self._traced.starts
 
     def passage(self, place: range) -> str:
-        """These tokens as they were written, with the punctuation that touches them."""
+        """Give these tokens' raw text, with the punctuation that touches them."""
         start, end = self._traced.starts[place.start], self._traced.ends[place.stop - 1]
         before = _PUNCTUATION_BEFORE.match(self.text, 0, start)
         after = _PUNCTUATION_AFTER.match(self.text, end)
@@ -53,25 +53,26 @@ class WrittenText:
         return " ".join(self.text[before.start() : after.end()].split())
 
     def pauses_before(self, index: int) -> bool:
-        """Whether punctuation separates this token from the one before. It does not in `6:30`."""
+        """Tell whether punctuation separates a token from the one before, as not in `6:30`."""
         between = self.text[self._traced.ends[index - 1] - 1 : self._traced.starts[index]]
         return bool(_BREAK.search(between) and _PAUSE.search(between))
 
     def in_reading(self, chosen: list[str], offsets: Sequence[int]) -> list[CharacterRange]:
-        """For each token, the first and the stop of those that stand for it in a chosen reading."""
+        """Give each token the first and the stop of those that stand for it in a chosen reading."""
         edges = [0, *chain(*self._groups), len(self.raw)]
         places: list[CharacterRange] = []
         for number, region in enumerate(pairwise(edges)):
             first, stop = (bisect_left(offsets, edge) for edge in region)
-            written = self.tokens[len(places) : bisect_left(self.starts, region[1])]
-            if number % 2 and written != chosen[first:stop]:  # a group, read another way
-                places += [(first, stop)] * len(written)
+            in_region = self.tokens[len(places) : bisect_left(self.starts, region[1])]
+            if number % 2 and in_region != chosen[first:stop]:  # a group, read another way
+                places += [(first, stop)] * len(in_region)
             else:
-                each = [(index, index + 1) for index in range(first, stop)] or [(first, first)]
-                places += _carried_over(each, chosen[first:stop], written)
+                singly = [(index, index + 1) for index in range(first, stop)] or [(first, first)]
+                places += _carried_over(singly, chosen[first:stop], in_region)
         return places
 
     def _with_groups(self, start: int, end: int) -> CharacterRange:
+        """Widen a range of characters over the groups of alternatives that it touches."""
         first = bisect_right(self._groups, start, key=lambda group: group[1])
         last = bisect_left(self._groups, end, key=lambda group: group[0]) - 1
         if first > last:
@@ -86,7 +87,7 @@ class WrittenText:
 def _carried_over(
     spans: list[CharacterRange], source: list[str], target: list[str]
 ) -> Iterator[CharacterRange]:
-    """Given a span for each source token, one for each target token."""
+    """Give each target token a range, from the range of each source token."""
     done = filled = 0
     for block in LCSseq.editops(source, target).as_matching_blocks():
         before = spans[done - 1][1] if done else spans[0][0]

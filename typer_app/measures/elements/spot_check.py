@@ -9,7 +9,7 @@ import polars as pl
 from rapidfuzz import fuzz
 
 from typer_app.measures.elements.matching import Matcher, Tokens
-from typer_app.measures.elements.reference import WrittenText
+from typer_app.measures.elements.reference import RawText
 from typer_app.text.normalizer import Normalizer
 
 SPOTS = pl.Schema(
@@ -26,7 +26,7 @@ CONTEXT_TOKENS = 3
 
 
 def check_spots(sheet: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
-    """One row for each of the sheet's, which come with their call's `hypothesis` and `language`."""
+    """Check each row of a sheet, which comes with its call's `hypothesis` and `language`."""
     matcher_for = cache(lambda tag: Matcher(normalizer, tag))
     results: dict[int, tuple[bool, str]] = {}
     for call in sheet.with_row_index().partition_by("call"):
@@ -43,13 +43,13 @@ class _Transcript:
         self._matcher = matcher
         text = matcher.rules.without_patterns(text)
         self._tokens = matcher.rules.tokens(text)
-        self._written = WrittenText(text, matcher, self._tokens)
+        self._raw = RawText(text, matcher, self._tokens)
 
     def check(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[tuple[bool, str]]:
-        """For each element, whether it is there, and the passage that shows it."""
+        """Tell for each element whether it is there, and give the passage that shows it."""
         forms = [list(map(self._matcher.phrase, [row["text"], *row["variants"]])) for row in rows]
-        places = list(map(self._written.search.find, forms))
-        everywhere = {place for each in places for place in each}
+        places = list(map(self._raw.search.find, forms))
+        everywhere = {place for of_row in places for place in of_row}
         used: dict[Tokens, set[int]] = defaultdict(set)  # what is listed twice must occur twice
         for (form, *_), candidates in zip(forms, places, strict=True):
             taken = used[self._matcher.values(form)]
@@ -62,19 +62,20 @@ class _Transcript:
                 yield False, self._nearest(form, taken)
 
     def _runs_on(self, place: range, listed_places: set[range]) -> bool:
-        """Whether a digit stands beside a number, with no pause and no other element to own it."""
+        """Tell whether a digit stands beside a number, with no pause and no element to own it."""
         whole = self._matcher.whole_number(self._tokens, place)
         before = whole.start < place.start and not (
-            self._written.pauses_before(place.start)
+            self._raw.pauses_before(place.start)
             or any(other.stop == place.start for other in listed_places)
         )
         after = whole.stop > place.stop and not (
-            self._written.pauses_before(place.stop)
+            self._raw.pauses_before(place.stop)
             or any(other.start == place.stop for other in listed_places)
         )
         return before or after
 
     def _nearest(self, form: Tokens, taken: set[int]) -> str:
+        """Find the passage that is most like an element, outside the tokens that are taken."""
         wanted = self._matcher.values(form)
         units = [
             unit for unit in self._matcher.numbers.units(self._tokens) if unit.start not in taken
@@ -92,4 +93,4 @@ class _Transcript:
 
     def _passage(self, place: range) -> str:
         stop = min(place.stop + CONTEXT_TOKENS, len(self._tokens))
-        return self._written.passage(range(max(place.start - CONTEXT_TOKENS, 0), stop))
+        return self._raw.passage(range(max(place.start - CONTEXT_TOKENS, 0), stop))

@@ -1,4 +1,4 @@
-"""Whether a bare number kept its value, however it was set among its neighbours."""
+"""Decide whether a bare number kept its value, however it was set among its neighbours."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -18,32 +18,35 @@ _STEM = 5  # letters that the forms of one word have in common
 
 
 def same_value(
-    ref: Sequence[str], said: range, written: str, hyp: Sequence[str], matcher: Matcher
+    ref: Sequence[str], in_ref: range, raw: str, hyp: Sequence[str], matcher: Matcher
 ) -> bool:
-    """`ref` and `hyp` are the stretch where the two differ. `written` is the number as typed."""
+    """Tell whether the number at `in_ref` has its value, and its sign or unit, in `hyp`.
+
+    `ref` and `hyp` are the stretch where the two differ. `raw` is the number as it was typed.
+    """
     if convention_of(matcher.rules.language).digits_are_letters:
         hyp = [token for token in hyp if not _ARABIZI.search(token)]
-    if _is_part_of_a_figure(ref, said, hyp, matcher):
+    if _is_part_of_a_figure(ref, in_ref, hyp, matcher):
         return True
-    own = ref[said.start : said.stop]
-    before, after = _amounts(ref[: said.start], matcher), _amounts(ref[said.stop :], matcher)
-    heard = _amounts(hyp, matcher)
-    place = slice(len(before), max(len(heard) - len(after), 0))
-    if [amount for amount, _ in heard[place]] not in _readings(own, written, matcher):
+    number = ref[in_ref.start : in_ref.stop]
+    before, after = _amounts(ref[: in_ref.start], matcher), _amounts(ref[in_ref.stop :], matcher)
+    hyp_amounts = _amounts(hyp, matcher)
+    place = slice(len(before), max(len(hyp_amounts) - len(after), 0))
+    if [amount for amount, _ in hyp_amounts[place]] not in _readings(number, raw, matcher):
         return False
-    holders = [token for _, token in heard[place]]
-    ours, theirs = (set(_SIGN.findall("".join(tokens))) for tokens in (own, holders))
-    if ours and theirs:
-        return ours == theirs
+    holders = [token for _, token in hyp_amounts[place]]
+    ref_signs, hyp_signs = (set(_SIGN.findall("".join(tokens))) for tokens in (number, holders))
+    if ref_signs and hyp_signs:
+        return ref_signs == hyp_signs
     # A sign or a unit on one side needs a word on the other that can stand for it.
-    if ours or theirs:
-        return _may_name(ours | theirs, hyp if ours else ref, matcher)
+    if ref_signs or hyp_signs:
+        return _may_name(ref_signs | hyp_signs, hyp if ref_signs else ref, matcher)
     has_unit = any(token[0].isalpha() or token[-1].isalpha() for token in holders)
-    return not has_unit or _has_word(ref, matcher) or _CLOCK.search(written) is not None
+    return not has_unit or _has_word(ref, matcher) or _CLOCK.search(raw) is not None
 
 
 def _amounts(tokens: Sequence[str], matcher: Matcher) -> list[tuple[str, str]]:
-    """Each amount, and the token that holds it."""
+    """List each amount, with the token that holds it."""
     return [
         (matcher.values([amount])[0], unit.value)
         for unit in matcher.numbers.units(tokens)
@@ -56,18 +59,23 @@ def _in_digits(fraction: regex.Match[str]) -> str:
     return " " + unicodedata.normalize("NFKC", fraction[0])
 
 
-def _readings(own: Sequence[str], written: str, matcher: Matcher) -> Iterator[list[str]]:
-    """A time of day has several: 07:00 is also 7h00, 7.00 and 7."""
-    yield [amount for amount, _ in _amounts(own, matcher)]
-    if _CLOCK.search(written):
-        forms = [r"\1 \2", r"\1.\2"] + [r"\1"] * all(m == "00" for _, m in _CLOCK.findall(written))
+def _readings(number: Sequence[str], raw: str, matcher: Matcher) -> Iterator[list[str]]:
+    """Give each way to read a number's amounts. The time 07:00 is also 7h00, 7.00 and 7."""
+    yield [amount for amount, _ in _amounts(number, matcher)]
+    if _CLOCK.search(raw):
+        forms = [r"\1 \2", r"\1.\2"]
+        if all(minutes == "00" for _, minutes in _CLOCK.findall(raw)):
+            forms.append(r"\1")
         for form in forms:
-            tokens = matcher.phrase(_CLOCK.sub(form, written))
+            tokens = matcher.phrase(_CLOCK.sub(form, raw))
             yield [amount for amount, _ in _amounts(tokens, matcher)]
 
 
 def _may_name(signs: set[str], tokens: Sequence[str], matcher: Matcher) -> bool:
-    """In any inflection. Where a sign's names are not known, any word may be one."""
+    """Tell whether the tokens name these signs, in any inflection.
+
+    Where a sign's names are not known, any word may be one.
+    """
     text = "".join(tokens)
     for sign in signs:
         known = [amounts.units.names_of(sign) for amounts in matcher.leniency.amounts]
@@ -84,12 +92,12 @@ def _has_word(tokens: Sequence[str], matcher: Matcher) -> bool:
 
 
 def _is_part_of_a_figure(
-    ref: Sequence[str], said: range, hyp: Sequence[str], matcher: Matcher
+    ref: Sequence[str], in_ref: range, hyp: Sequence[str], matcher: Matcher
 ) -> bool:
-    """As the 3 of 3万 is of 30000."""
+    """Tell whether the number opens a phrase that is one figure in `hyp`: 3 of 3万 in 30000."""
     places = Search(ref, matcher).find((token,) for token in hyp if is_figure(token))
     return any(
-        place.start == said.start and not any(map(is_figure, ref[said.stop : place.stop]))
+        place.start == in_ref.start and not any(map(is_figure, ref[in_ref.stop : place.stop]))
         for place in places
-        if place.stop > said.stop
+        if place.stop > in_ref.stop
     )

@@ -118,6 +118,6 @@ def test_a_recording_cut_into_blocks_has_jiwers_errors(monkeypatch):
 def test_faults_name_their_place(monkeypatch):
     with pytest.raises(ScorecardError, match=r"reference of utterance 'u1'.* never closed"):
         shared(["a", "{ b / c"], "a b")
-    monkeypatch.setattr(split_recording, "MAX_TOKENS", 1)
+    monkeypatch.setattr(split_recording, "MAX_WORDS", 1)
     with pytest.raises(ScorecardError, match="Recording 'call' has more than 2 tokens"):
         shared(["a", "b"], "a b c")
