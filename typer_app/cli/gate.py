@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import console, decisions
+from typer_app.cli import console
 from typer_app.cli import options as o
 from typer_app.cli.options import Paths, Text, Texts, option
 
@@ -45,7 +45,7 @@ def gate(
     with console.opened(context) as workspace:
         keywords = o.keywords(context, "sources", "metadata")
         result = workspace.gate(sources=sources or None, metadata=metadata or None, **keywords)
-    console.report(result, decisions.gate(result), as_json, markdown)
+    console.report(result, result.blocks, as_json, markdown)
     if sources:
         console.remark(["Nothing was stored."])
     raise typer.Exit(_EXIT_STATUS[result.outcome])

@@ -9,8 +9,10 @@ the two cells, as when a third system skipped some utterances, they are in the r
 import json
 from collections import defaultdict
 
+from typer_app.messages import ENGLISH, Locale, message
 from typer_app.publish.context import Source
 from typer_app.report.ranking import Ranking
+from typer_app.report.ranking_labels import language_of
 from typer_app.store.queries import rank as queries
 from typer_app.store.queries.rank import Duel
 from typer_app.verdicts.rank import Contest
@@ -25,48 +27,57 @@ LETTERS = {
 }
 
 
-def as_json(source: Source, ranked: Ranking) -> str:
-    ids = [place.scoring_id for place in ranked.overall.systems]
+def as_json(source: Source, ranked: Ranking, locale: Locale = ENGLISH) -> str:
+    """Pack the systems' names, and a row for the overall ranking and for each language."""
+    ids = [system.scoring_id for system in ranked.overall.systems]
     mix = queries.as_mix(source.settings.weights)
     duels: dict[str | None, list[Duel]] = defaultdict(list)
     for duel in queries.HEAD_TO_HEAD.run(source.store, scorings=ids, weights=mix).records(Duel):
         duels[duel["language"]].append(duel)
     languages = ranked.languages if len(ranked.languages) > 1 else []
-    rows = [_row(row, duels[row.language], ids) for row in [ranked.overall, *languages]]
+    rows = [
+        _row(contest, duels[contest.language], ids, locale)
+        for contest in [ranked.overall, *languages]
+    ]
     names = [ranked.names[scoring_id] for scoring_id in ids]
     return json.dumps({"systems": names, "rows": rows}, ensure_ascii=False, separators=(",", ":"))
 
 
-def _row(contest: Contest, duels: list[Duel], ids: list[int]) -> dict[str, object]:
+def _row(contest: Contest, duels: list[Duel], ids: list[int], locale: Locale) -> dict[str, object]:
     numbers = {scoring_id: number for number, scoring_id in enumerate(ids)}
     # `compare` pools the languages, so a rate on a traffic mix is not one of its figures.
     rated = [] if contest.is_weighted else contest.rated
     rates = {
-        place.scoring_id: (percent(place.rate), interval(place.low, place.high)) for place in rated
+        system.scoring_id: (
+            percent(system.rate).in_locale(locale),
+            interval(system.low, system.high).in_locale(locale),
+        )
+        for system in rated
     }
-    own_rates = [rates.get(scoring_id, (NOTHING, "")) for scoring_id in ids]
+    cell_rates = [rates.get(scoring_id, (NOTHING, "")) for scoring_id in ids]
     letters = [[" "] * len(ids) for _ in ids]
     pairs = {}
     for duel in duels:
         lower, higher = numbers[duel["scoring_id"]], numbers[duel["rival_id"]]
         letters[lower][higher] = LETTERS[duel["verdict"]]
-        figures = _figures(duel)
-        if figures != [own_rates[lower][0], own_rates[higher][0]]:
+        figures = _figures(duel, locale)
+        if figures != [cell_rates[lower][0], cell_rates[higher][0]]:
             pairs[f"{lower} {higher}"] = figures
+    name = language_of(contest) if contest.language else message("Overall")
     return {
-        "name": contest.language_name or "Overall",
+        "name": name.in_locale(locale),
         "metric": contest.named_metric.label,
         "cells": [
             [*rate, "".join(verdicts).rstrip()]
-            for rate, verdicts in zip(own_rates, letters, strict=True)
+            for rate, verdicts in zip(cell_rates, letters, strict=True)
         ],
         "pairs": pairs,
     }
 
 
-def _figures(duel: Duel) -> list[str]:
+def _figures(duel: Duel, locale: Locale) -> list[str]:
     """Write the two rates, then those on what both transcribed if they reverse the order."""
     rates = [duel["rate"], duel["rival_rate"]]
     if duel["verdict"] == "unsettled":
         rates += [duel["rate_where_transcribed"], duel["rival_rate_where_transcribed"]]
-    return [percent(rate) for rate in rates]
+    return [percent(rate).in_locale(locale) for rate in rates]

@@ -4,16 +4,26 @@ import datetime
 from dataclasses import dataclass, field
 
 from typer_app import wording
-from typer_app.report import columns, ranking_concerns, trade_offs, weights
-from typer_app.report import ranking_sentences as sentences
+from typer_app.messages import Text, message, plural, sentences
+from typer_app.report import (
+    columns,
+    comparability,
+    ranking_concerns,
+    ranking_labels,
+    ranking_notes,
+    ranking_sentences,
+    trade_offs,
+    weights,
+)
 from typer_app.report.section import Cell, Column, Link, Record, Section, Table, Tag
 from typer_app.store import Row, Store
 from typer_app.store.metrics import metric_of
 from typer_app.store.queries import rank as queries
 from typer_app.store.query import QueryResult
+from typer_app.verdicts.comparability import Reason
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.rank import Contest, contests, names_of
-from typer_app.verdicts.sentences import on_undeclared, on_undisclosed
+from typer_app.verdicts.records import record_from
 
 
 @dataclass(frozen=True)
@@ -21,125 +31,156 @@ class Unranked:
     """A system that was not measured like the others, with its own pooled rate."""
 
     system: str
+    """The system's name."""
     version: str
+    """Its version."""
     date: datetime.date
+    """The day on which it was measured."""
     metric: str
+    """`wer` or `cer`."""
     rate: float | None
+    """Its pooled rate, which cannot be set against the others."""
     low: float | None
+    """The lower end of the rate's 95% interval."""
     high: float | None
+    """The upper end of the rate's 95% interval."""
     reasons: list[str]
+    """Why it is not comparable with the ranked systems, in words."""
     remedies: list[str]
+    """For each reason, what would bring it into the ranking."""
     scoring_id: int = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Ranking:
+    """The contests on one test set, with their sentences and tables."""
+
     test_set: str
-    sentence: str
+    sentence: Text
     unranked: list[Unranked]
     alerts: list[str]  # what should stop a reader from simply taking the first system
     overall: Contest
     languages: list[Contest]  # the largest first
     notes: list[str]  # on weights, coverage and whatever else may have decided the order
-    method: str | None
+    method: Text | None
     notice: str | None
     concerns: list[Row]
     speed_and_price: list[Row]
-    entrants: Entrants = field(repr=False)
-    names: dict[int, str] = field(repr=False)
-    unranked_table: Table = field(repr=False)
-    overall_table: Table = field(repr=False)
-    language_rows: QueryResult = field(repr=False)
-    concern_section: Section | None = field(repr=False)
-    trade_off_section: Section | None = field(repr=False)
+    entrants: Entrants
+    names: dict[int, str]  # by scoring id
+    unranked_table: Table
+    overall_table: Table
+    language_rows: QueryResult
+    concern_section: Section | None
+    trade_off_section: Section | None
 
 
 def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
+    """Rank the entrants of one test set, overall and in each language."""
     names, ranked = names_of(entrants.everyone), entrants.ranked
-    ids = [each.scoring_id for each in ranked]
+    ids = [scoring.scoring_id for scoring in ranked]
     chosen = {"scorings": ids, "weights": queries.as_mix(mix)}
-    in_all = queries.OVERALL.run(store, **chosen)
-    by_language = queries.LANGUAGES.run(store, **chosen)
-    overall = next(iter(contests(in_all.records(queries.Ranked), names)), Contest())
-    languages = contests(by_language.records(queries.Ranked), names)
-    apart = queries.UNRANKED.run(store, scorings=[each.scoring_id for each, _ in entrants.apart])
-    unranked = [_unranked(row, entrants) for row in apart.rows]
-    beyond = ranking_concerns.concerns(store, entrants, overall, names)
+    overall_rows = queries.OVERALL.run(store, **chosen)
+    language_rows = queries.LANGUAGES.run(store, **chosen)
+    overall = next(iter(contests(overall_rows.rows, names)), Contest())
+    languages = contests(language_rows.rows, names)
+
+    why_apart = {scoring.scoring_id: reasons for scoring, reasons in entrants.apart}
+    unranked_rows = queries.UNRANKED.run(store, scorings=list(why_apart))
+    unranked = [_unranked(row, why_apart[row["scoring_id"]]) for row in unranked_rows.rows]
+    concerns = ranking_concerns.concerns(store, entrants, overall, names)
     costs = queries.TRADE_OFFS.run(store, **chosen)
-    notes = [" ".join(weights.on_mix(store, ids, mix))] if mix and languages else []
-    notes += sentences.reversals(languages) + sentences.gaps(ranked, overall, languages)
-    notes += sentences.caveats(ranked, names) + on_undeclared(entrants.undeclared)
+
+    notes: list[str] = []
+    if mix and languages:
+        notes.append(sentences(*weights.on_mix(store, ids, mix)))
+    notes += ranking_notes.on_reversals(languages)
+    notes += ranking_notes.on_coverage(ranked, overall, languages)
+    notes += ranking_notes.on_confounders(ranked, names)
+    notes += comparability.on_undeclared(entrants.undeclared)
     return Ranking(
         test_set=entrants.test_set,
-        sentence=sentences.answer(entrants, overall, languages),
+        sentence=ranking_sentences.answer(entrants, overall, languages),
         unranked=unranked,
-        alerts=beyond.alerts + on_undisclosed(entrants.everyone, "ranking"),
+        alerts=[*concerns.alerts, *comparability.on_undisclosed(entrants.everyone, "ranking")],
         overall=overall,
         languages=languages,
         notes=notes,
-        method=sentences.method(ranked, overall) if ranked else None,
+        method=ranking_notes.method(ranked, overall) if ranked else None,
         notice=entrants.everyone[0].notice,
-        concerns=beyond.rows,
+        concerns=concerns.rows,
         speed_and_price=trade_offs.measured(costs),
         entrants=entrants,
         names=names,
-        unranked_table=_unranked_table(store, apart, unranked),
-        overall_table=_overall_table(in_all, overall),
-        language_rows=by_language,
-        concern_section=beyond.section,
+        unranked_table=_unranked_table(store, unranked_rows, unranked),
+        overall_table=_overall_table(overall_rows, overall),
+        language_rows=language_rows,
+        concern_section=concerns.section,
         trade_off_section=trade_offs.section(costs, overall, names),
     )
 
 
-def _unranked(row: Row, entrants: Entrants) -> Unranked:
-    reasons = next(why for each, why in entrants.apart if each.scoring_id == row["scoring_id"])
+def _unranked(row: Row, reasons: list[Reason]) -> Unranked:
     metric = row["primary_metric"] or "wer"
-    rate, low, high = (row[f"micro_{metric}{end}"] for end in ("", "_low", "_high"))
-    causes, remedies = [each.cause for each in reasons], [each.remedy for each in reasons]
-    identity = row["system"], row["version"], row["date"]
-    return Unranked(*identity, metric, rate, low, high, causes, remedies, row["scoring_id"])
+    return record_from(
+        Unranked,
+        row,
+        metric=metric,
+        rate=row[f"micro_{metric}"],
+        low=row[f"micro_{metric}_low"],
+        high=row[f"micro_{metric}_high"],
+        reasons=[comparability.cause(reason) for reason in reasons],
+        remedies=[comparability.remedy(reason) for reason in reasons],
+    )
 
 
-def _system(row: Record) -> Link:
+def _system_link(row: Record) -> Link:
     return Link(f"{row['system']} {row['version']}", row["scoring_id"])
 
 
 def _unranked_table(store: Store, result: QueryResult, unranked: list[Unranked]) -> Table:
-    by_id = {each.scoring_id: each for each in unranked}
-    labels = {key: metric_of(store, key, system.metric).label for key, system in by_id.items()}
+    by_id = {system.scoring_id: system for system in unranked}
+    metrics = {
+        system.scoring_id: metric_of(store, system.scoring_id, system.metric) for system in unranked
+    }
 
     def rate(row: Record) -> Cell:
-        own = by_id[row["scoring_id"]]
-        details = [labels[own.scoring_id]]
-        details += [wording.interval(own.low, own.high)] * (own.low is not None)
-        details += [f"{row['missing']:,} not transcribed"] * bool(row["missing"])
-        return Cell(wording.percent(own.rate), ", ".join(details), own.rate)
+        system = by_id[row["scoring_id"]]
+        details = [metrics[system.scoring_id].label]
+        if system.low is not None:
+            details.append(wording.interval(system.low, system.high))
+        if missing := row["missing"]:
+            details.append(plural("{count} not transcribed", "{count} not transcribed", missing))
+        return Cell(wording.percent(system.rate), wording.with_commas(details), system.rate)
+
+    def why(row: Record) -> Cell:
+        return Cell(sentences(*by_id[row["scoring_id"]].reasons))
 
     shown = [
-        columns.name("Not ranked", _system),
-        Column("Its own rate", rate, "number"),
-        columns.text("Measured", "date"),
-        Column("Why", lambda row: Cell(" ".join(by_id[row["scoring_id"]].reasons)), "prose"),
+        columns.name(message("Not ranked"), _system_link),
+        Column(message("Its own rate"), rate, "number"),
+        columns.text(message("Measured"), lambda row: sentences(row["date"])),
+        Column(message("Why"), why, "prose"),
     ]
-    return Table("Systems that are not ranked", result, shown)
+    return Table(message("Systems that are not ranked"), result, shown)
 
 
 def _overall_table(result: QueryResult, overall: Contest) -> Table:
     def standing(row: Record) -> Cell:
-        place = overall.of(row["scoring_id"])
-        reason = None if place.reason_code == "clear" else place.reason
-        return Cell(Tag(place.kind, place.label), reason or "")
+        system = overall.of(row["scoring_id"])
+        tag = Tag(system.kind, ranking_labels.standing_label(system.standing, system.verdict))
+        if system.reason_code == "clear":  # the figures beside it say as much
+            return Cell(tag)
+        return Cell(tag, ranking_labels.reason(overall, system) or "")
 
     shown = [
-        columns.name("System", _system),
-        columns.rate(overall.label, "rate"),
+        columns.name(message("System"), _system_link),
+        columns.rate(ranking_labels.rate_label(overall), "rate"),
     ]
     if len(overall.systems) > 1:
-        shown += [
-            columns.points(
-                "Points above the first" if overall.is_unsettled else "Points above the best",
-                "difference",
-            ),
-            Column("Standing", standing),
-        ]
-    return Table("The ranking", result, shown)
+        if overall.is_unsettled:
+            shown.append(columns.points(message("Points above the first"), "difference"))
+        else:
+            shown.append(columns.points(message("Points above the best"), "difference"))
+        shown.append(Column(message("Standing"), standing))
+    return Table(message("The ranking"), result, shown)

@@ -1,165 +1,201 @@
-"""Systems by test sets, and the answer to `rank` as a whole."""
+"""The systems on several test sets side by side, with their plain average."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from typer_app.errors import ScorecardError
-from typer_app.report.ranking import Ranking, ranking
-from typer_app.report.ranking_sentences import some
+from typer_app.messages import Text, message, plural, sentences
+from typer_app.report.comparability import on_undisclosed
+from typer_app.report.ranking_labels import some_rivals, some_systems, some_test_sets
 from typer_app.report.weights import Weights
 from typer_app.store import Store
 from typer_app.store.queries import rank as queries
-from typer_app.store.queries.rank import OnTestSet, Standing
+from typer_app.store.queries.rank import Standing
 from typer_app.store.query import QueryResult
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.rank import names_of
-from typer_app.verdicts.sentences import on_undisclosed
-from typer_app.wording import Metric, joined, percent
-
-_NONE_REMEDY = "`scorecard list` shows the runs, and `scorecard ingest` adds one."
-
-
-@dataclass(frozen=True)
-class Overall:
-    """One version's overall rate on each test set where it is ranked."""
-
-    system: str
-    version: str
-    average: float | None  # the plain mean, if it has a rate on all of them
-    rates: dict[str, float | None]
-    standings: dict[str, Standing]
-    name: str = field(repr=False)
-    rows: dict[str, OnTestSet] = field(repr=False)
+from typer_app.verdicts.rank_across import RankedVersion, ranked_versions, unsettled_test_sets
+from typer_app.wording import Metric, joined, percent, with_commas
 
 
 @dataclass(frozen=True)
 class Across:
-    sentence: str
+    """The table of systems by test sets, with its answer and its notes."""
+
+    sentence: Text
     test_sets: list[str]
     metrics: dict[str, str]  # by test set
-    systems: list[Overall]  # the lowest average first
+    systems: list[RankedVersion]  # the lowest average first
     notes: list[str]
-    result: QueryResult = field(repr=False)
-    named_metrics: dict[str, Metric] = field(repr=False)
+    result: QueryResult
+    named_metrics: dict[str, Metric]  # by test set
 
     @property
     def is_contest(self) -> bool:
-        return sum(each.average is not None for each in self.systems) > 1
+        """Tell whether two systems or more have an average."""
+        return sum(system.average is not None for system in self.systems) > 1
 
     @property
     def has_average(self) -> bool:
-        return any(each.average is not None for each in self.systems)
+        return any(system.average is not None for system in self.systems)
 
-    def standing(self, system: Overall, test_set: str) -> Standing | None:
-        """A system that is alone on a test set is not called its best."""
-        has_rivals = sum(test_set in each.standings for each in self.systems) > 1
+    def standing(self, system: RankedVersion, test_set: str) -> Standing | None:
+        """Give a system's standing on a test set. One that is alone there is not called best."""
+        has_rivals = sum(test_set in other.rows for other in self.systems) > 1
         return system.standings.get(test_set) if has_rivals else None
 
 
-@dataclass(frozen=True)
-class Rankings:
-    test_sets: list[Ranking]
-    across: Across | None  # with two test sets or more
-
-
-def rankings(store: Store, fields: Sequence[Entrants], mix: Weights) -> Rankings:
-    if not fields:
-        raise ScorecardError("No stored run fits, so there is nothing to rank.", _NONE_REMEDY)
-    return Rankings([ranking(store, each, mix) for each in fields], across(store, fields, mix))
-
-
-def across(store: Store, fields: Sequence[Entrants], mix: Weights) -> Across | None:
-    ranked = [scoring for each in fields for scoring in each.ranked]
-    if len({each.test_set for each in ranked}) < 2:
+def across(store: Store, by_test_set: Sequence[Entrants], mix: Weights) -> Across | None:
+    """Set the ranked systems side by side, if two test sets or more have a ranking."""
+    ranked = [scoring for entrants in by_test_set for scoring in entrants.ranked]
+    if len({scoring.test_set for scoring in ranked}) < 2:
         return None
-    ids, names = [each.scoring_id for each in ranked], names_of(ranked)
+    ids = [scoring.scoring_id for scoring in ranked]
     result = queries.ACROSS.run(store, scorings=ids, weights=queries.as_mix(mix))
-    by_version: dict[tuple[str, str], dict[str, OnTestSet]] = defaultdict(dict)
-    for row in result.records(OnTestSet):
-        by_version[row["system"], row["version"]][row["test_set"]] = row
-    systems = [_overall(rows, names) for rows in by_version.values()]
     metrics = dict(sorted((row["test_set"], row["primary_metric"]) for row in result.rows))
     if len(metrics) < 2:
         return None
-    named = {
+    named_metrics = {
         row["test_set"]: Metric.of(row["primary_metric"], row["word_unit"]) for row in result.rows
     }
-    sentence = _answer(systems, named, is_whole=not any(each.apart for each in fields))
-    notes = on_undisclosed(ranked, "ranking") + _notes(fields, metrics, result)
-    return Across(sentence, list(metrics), metrics, systems, notes, result, named)
-
-
-def _overall(rows: dict[str, OnTestSet], names: dict[int, str]) -> Overall:
-    first = next(iter(rows.values()))
-    return Overall(
-        first["system"],
-        first["version"],
-        first["average"],
-        rates={name: row["rate"] for name, row in rows.items()},
-        standings={name: row["standing"] for name, row in rows.items()},
-        name=names[first["scoring_id"]],
-        rows=rows,
+    systems = ranked_versions(result.rows, names_of(ranked))
+    are_some_apart = any(entrants.apart for entrants in by_test_set)
+    return Across(
+        sentence=_answer(systems, named_metrics, are_some_apart=are_some_apart),
+        test_sets=list(metrics),
+        metrics=metrics,
+        systems=systems,
+        notes=[*on_undisclosed(ranked, "ranking"), *_notes(by_test_set, result)],
+        result=result,
+        named_metrics=named_metrics,
     )
 
 
-def _answer(systems: list[Overall], metrics: dict[str, Metric], *, is_whole: bool) -> str:
-    complete = [each for each in systems if each.average is not None]
-    every = "both test sets" if len(metrics) == 2 else f"all {len(metrics)} test sets"
-    if not complete:
-        return f"No system is ranked on {every}, so there is no average. Choose by test set."
-    leader = complete[0]
-    if unsettled := _unsettled_test_sets(complete):
-        return (
-            f"No system is put first over {every}, because failed requests reverse the order on "
-            f"{some(unsettled, 'test set')}."
+def _answer(
+    systems: list[RankedVersion], metrics: dict[str, Metric], *, are_some_apart: bool
+) -> Text:
+    """Say who has the lowest average, and then whatever speaks against choosing it."""
+    test_sets = _all_test_sets(len(metrics))
+    averaged = [system for system in systems if system.average is not None]
+    if not averaged:
+        return message(
+            "No system is ranked on {test_sets}, so there is no average. Choose by test set.",
+            test_sets=test_sets,
         )
-    kinds = joined(sorted({metric.name for metric in metrics.values()}, reverse=True))
-    figure = f"an average {kinds} of {percent(leader.average)}"
-    if len(complete) == 1:
-        opening = f"Only {leader.name} is ranked on {every}, with {figure}."
-    else:
-        first = [each.name for each in complete if each.average == leader.average]
-        among = f"the {len(complete)} systems that are ranked on {every}"
-        claim = f"over {every}" if is_whole and complete == systems else f"among {among}"
-        verb = "comes" if len(first) == 1 else "come"
-        opening = f"With {figure}, {some(first, 'system')} {verb} first {claim}."
+    if unsettled := unsettled_test_sets(averaged):
+        return message(
+            "No system is put first over {test_sets}, because failed requests reverse the order "
+            "on {unsettled}.",
+            test_sets=test_sets,
+            unsettled=some_test_sets(unsettled),
+        )
+    leaders = [system.name for system in averaged if system.average == averaged[0].average]
+    by_label = {metric.label: metric.name for metric in metrics.values()}
+    values = {
+        "systems": some_systems(leaders),
+        "test_sets": test_sets,
+        "metric": joined([by_label[label] for label in sorted(by_label, reverse=True)]),
+        "average": percent(averaged[0].average),
+    }
     if len(systems) == 1:
-        return f"{leader.name} has {figure} over {every}. No other system is ranked."
-    if behind := [name for name, standing in leader.standings.items() if standing == "behind"]:
-        return f"{opening} But {leader.name} is clearly behind on {some(behind, 'test set')}."
-    if close := [each.name for each in complete[1:] if "behind" not in each.standings.values()]:
-        verb = "is" if len(close) == 1 else "are"
-        return (
-            f"{opening} But {some(close, 'other system')} {verb} not clearly behind on any either."
+        return message(
+            "{systems} has an average {metric} of {average} over {test_sets}. No other system is "
+            "ranked.",
+            **values,
         )
-    return f"{opening} It is not clearly behind on any."
+    if len(averaged) == 1:
+        lead = message(
+            "Only {systems} is ranked on {test_sets}, with an average {metric} of {average}.",
+            **values,
+        )
+    elif are_some_apart or len(averaged) < len(systems):
+        lead = plural(
+            "With an average {metric} of {average}, {systems} comes first among the {averaged} "
+            "systems that are ranked on {test_sets}.",
+            "With an average {metric} of {average}, {systems} come first among the {averaged} "
+            "systems that are ranked on {test_sets}.",
+            len(leaders),
+            averaged=len(averaged),
+            **values,
+        )
+    else:
+        lead = plural(
+            "With an average {metric} of {average}, {systems} comes first over {test_sets}.",
+            "With an average {metric} of {average}, {systems} come first over {test_sets}.",
+            len(leaders),
+            **values,
+        )
+    return sentences(lead, _on_each_test_set(averaged))
 
 
-def _unsettled_test_sets(complete: list[Overall]) -> list[str]:
-    """List the test sets where failed requests decide the order of systems that have an average."""
-    return [
-        name
-        for name in complete[0].standings
-        if sum(system.standings[name] == "unsettled" for system in complete) > 1
-    ]
+def _all_test_sets(count: int) -> Text:
+    if count == 2:
+        return message("both test sets")
+    return plural("all {count} test set", "all {count} test sets", count)
 
 
-def _notes(fields: Sequence[Entrants], metrics: dict[str, str], result: QueryResult) -> list[str]:
-    notes = [
-        f"Not ranked on {each.test_set}, having been measured differently: "
-        f"{', '.join(f'{scoring.system} {scoring.version}' for scoring, _ in each.apart)}."
-        for each in fields
-        if each.apart
-    ]
+def _on_each_test_set(averaged: list[RankedVersion]) -> Text:
+    """Say whether the lowest average is borne out on the single test sets."""
+    leader, *rivals = averaged
+    if leader.behind_on:
+        return message(
+            "But {system} is clearly behind on {test_sets}.",
+            system=leader.name,
+            test_sets=some_test_sets(leader.behind_on),
+        )
+    if close := [rival.name for rival in rivals if not rival.behind_on]:
+        return plural(
+            "But {systems} is not clearly behind on any either.",
+            "But {systems} are not clearly behind on any either.",
+            len(close),
+            systems=some_rivals(close),
+        )
+    return message("It is not clearly behind on any.")
+
+
+def _notes(by_test_set: Sequence[Entrants], result: QueryResult) -> list[Text]:
+    notes = [_on_those_apart(entrants) for entrants in by_test_set if entrants.apart]
     if weighted := sorted({row["test_set"] for row in result.rows if row["is_weighted"]}):
-        notes.append(f"The rates on {some(weighted, 'test set')} use the declared traffic mix.")
+        notes.append(
+            message(
+                "The rates on {test_sets} use the declared traffic mix.",
+                test_sets=some_test_sets(weighted),
+            )
+        )
     if all(row["average"] is None for row in result.rows):
         return notes
-    if left_out := [each.test_set for each in fields if each.test_set not in metrics]:
-        notes.append(f"The average leaves out {some(left_out, 'test set')}, with no ranking.")
+    shown = {row["test_set"] for row in result.rows}
+    if left_out := [
+        entrants.test_set for entrants in by_test_set if entrants.test_set not in shown
+    ]:
+        notes.append(
+            message(
+                "The average leaves out {test_sets}, with no ranking.",
+                test_sets=some_test_sets(left_out),
+            )
+        )
     notes.append(
-        "The average is the plain mean, so each test set counts once, whatever its size. It has "
-        "no interval: whether a gap is real is judged on each test set."
+        message(
+            "The average is the plain mean, so each test set counts once, whatever its size. It "
+            "has no interval: whether a gap is real is judged on each test set."
+        )
     )
     return notes
+
+
+def _on_those_apart(entrants: Entrants) -> Text:
+    names = [f"{scoring.system} {scoring.version}" for scoring, _ in entrants.apart]
+    return message(
+        "Not ranked on {test_set}, having been measured differently: {systems}.",
+        test_set=entrants.test_set,
+        systems=with_commas(names),
+    )
+
+
+# BEGIN SHIM
+def rankings(*arguments):  # type: ignore[no-untyped-def]
+    from typer_app.results import rank
+
+    return rank.rank(*arguments)
+
+
+# END SHIM

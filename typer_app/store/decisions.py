@@ -7,9 +7,14 @@ from typing import Literal
 from typer_app.store.connection import Row, Store
 from typer_app.store.query import Query, QueryResult
 
+# What has changed since a decision was made, so that it no longer stands.
 Change = Literal["scoring", "baseline", "sample", "speakers", "revision", "removal", "shipped"]
 _FINDINGS = Query(
-    "gate", "slice, rule, outcome, reason", "gate_findings\nwhere decision_id = {decision}", "place"
+    "gate",
+    "slice, rule, outcome, reason",
+    "gate_findings\nwhere decision_id = {decision}",
+    "place",
+    unlisted="place",
 )
 
 
@@ -17,7 +22,7 @@ _FINDINGS = Query(
 class StoredDecision:
     decision_id: int
     scoring_id: int
-    fields: Row
+    fields: Row  # the decision's JSON
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class GatedScoring:
 
 
 def add(store: Store, run_id: int, decision: Row) -> int:
+    """Store a decision on a run, and give its id."""
     decision_id = store.next_id()
     store.insert(
         "gate_decisions",
@@ -45,7 +51,7 @@ def add(store: Store, run_id: int, decision: Row) -> int:
 
 def stored(store: Store) -> list[StoredDecision]:
     """Read every decision, oldest first. After a merge, that is not the order of the ids."""
-    if not store.row("from base.gate_decisions limit 1"):
+    if not _has_decisions(store):
         return []
     rows = store.rows(
         "select decision_id, scoring_id, decision, decided_on, outcome from _decisions()"
@@ -63,16 +69,24 @@ def stored(store: Store) -> list[StoredDecision]:
 
 
 def gated_scorings(store: Store) -> list[GatedScoring]:
-    if not store.row("from base.gate_decisions limit 1"):
+    """List the scorings of every run that the gate has seen."""
+    if not _has_decisions(store):
         return []
     rows = store.rows("select scoring_id, decision_id, changed from gate_standings")
     return [GatedScoring(**row) for row in rows]
 
 
+def _has_decisions(store: Store) -> bool:
+    """Tell cheaply whether the gate was ever run, since its views are slow to plan."""
+    return bool(store.row("from base.gate_decisions limit 1"))
+
+
 def latest_revisions(store: Store) -> dict[str, int]:
+    """Give the latest revision of each test set, by its name."""
     rows = store.rows("select name, max(revision) as revision from base.test_sets group by name")
     return {row["name"]: row["revision"] for row in rows}
 
 
 def findings_table(store: Store, decision_id: int) -> QueryResult:
+    """Read a decision's rows of gate_findings, for a page's download and its SQL."""
     return _FINDINGS.run(store, decision=decision_id)

@@ -19,7 +19,7 @@ class Entrants:
 
     test_set: str
     ranked: list[Scoring]  # every two of them are comparable
-    apart: list[tuple[Scoring, list[Reason]]]
+    apart: list[tuple[Scoring, list[Reason]]]  # the others, with why they are not
     undeclared: list[str]  # conditions that must match, but that no ranked run declares
 
     @property
@@ -36,98 +36,118 @@ def entrants(
     language_mode: str | None = None,
     normalizer: str | None = None,
 ) -> list[Entrants]:
-    """For each test set, the named runs, or else each system's latest version on it."""
+    """Choose for each test set the named runs, or else each system's latest version on it."""
     for name in test_sets:
         selection.check_test_set(scorings, name)
-    offered: dict[str, list[Scoring]] = defaultdict(list)
-    for each in scorings:
-        if each.test_set in (test_sets or [each.test_set]):
-            offered[each.test_set] += [each] * (language_mode in (None, each.language_mode))
-    _check_runs([each for own in offered.values() for each in own], runs)
-    found = []
-    for name, own in sorted(offered.items()):
-        if versions := [_eligible(each, normalizer) for each in _versions(own, runs)]:
-            found.append(_divided(name, versions, settings, normalizer))
-    return found
+    by_test_set: dict[str, list[Scoring]] = defaultdict(list)
+    for scoring in scorings:
+        is_wanted = not test_sets or scoring.test_set in test_sets
+        if is_wanted and language_mode in (None, scoring.language_mode):
+            by_test_set[scoring.test_set].append(scoring)
+    _check_runs(list(chain.from_iterable(by_test_set.values())), runs)
+    chosen = []
+    for test_set, offered in sorted(by_test_set.items()):
+        versions = [_eligible(version, normalizer) for version in _versions(offered, runs)]
+        if versions:
+            chosen.append(_divided(test_set, versions, settings, normalizer))
+    return chosen
 
 
 def _check_runs(offered: Sequence[Scoring], runs: Sequence[str]) -> None:
-    known = {name for each in offered for name in (each.run, each.system)}
+    known = {name for scoring in offered for name in (scoring.run, scoring.system)}
     for run in runs:
         if run not in known:
             selection.select(offered, Selector(run))  # refuses, and lists the nearest
 
 
-def _versions(own: Sequence[Scoring], runs: Sequence[str]) -> list[list[Scoring]]:
-    """The scorings of each competing version. A system's name stands for its latest version."""
+def _versions(offered: Sequence[Scoring], runs: Sequence[str]) -> list[list[Scoring]]:
+    """List the scorings of each competing version. A system's name stands for its latest."""
     by_run: dict[str, list[Scoring]] = defaultdict(list)
-    for each in own:
-        by_run[each.run].append(each)
-    latest = {}
-    for system in {each.system for each in own}:
-        of_system = [each for each in own if each.system == system]
-        latest[system] = f"{system}@{selection.versions(_raw(of_system), system)[-1]}"
+    by_system: dict[str, list[Scoring]] = defaultdict(list)
+    for scoring in offered:
+        by_run[scoring.run].append(scoring)
+        by_system[scoring.system].append(scoring)
+    latest = {
+        system: f"{system}@{selection.versions(_raw(scorings), system)[-1]}"
+        for system, scorings in by_system.items()
+    }
     chosen = {run if run in by_run else latest.get(run) for run in runs or latest}
     return [by_run[run] for run in sorted(filter(None, chosen))]
 
 
 def _raw(scorings: Sequence[Scoring]) -> list[Scoring]:
-    """A custom vocabulary competes only where there is no run without one."""
-    return [each for each in scorings if not each.custom_vocabulary] or list(scorings)
+    """Leave out the runs with a custom vocabulary, unless there are no others."""
+    return [scoring for scoring in scorings if not scoring.custom_vocabulary] or list(scorings)
 
 
 def _eligible(scorings: Sequence[Scoring], normalizer: str | None) -> list[Scoring]:
-    """One version's scorings, the most suitable first."""
+    """List the scorings with which one version may compete, the most suitable first."""
     raw = _raw(scorings)
-    named = selection.made_with(raw, normalizer) if normalizer else raw
-    return sorted(named or raw, key=_suitability, reverse=True)
+    return sorted(_made_with(raw, normalizer) or raw, key=_suitability, reverse=True)
 
 
-def _suitability(each: Scoring) -> tuple[object, ...]:
-    is_forced = each.language_mode == "forced"
-    return each.revision, is_forced, each.is_primary, each.date, each.scoring_id
+def _made_with(scorings: list[Scoring], normalizer: str | None) -> list[Scoring]:
+    return selection.made_with(scorings, normalizer) if normalizer else scorings
+
+
+def _suitability(scoring: Scoring) -> tuple[object, ...]:
+    is_forced = scoring.language_mode == "forced"
+    return scoring.revision, is_forced, scoring.is_primary, scoring.date, scoring.scoring_id
 
 
 def _divided(
     test_set: str, versions: list[list[Scoring]], settings: CompareSettings, normalizer: str | None
 ) -> Entrants:
-    """The largest group that was measured alike is ranked; of two as large, the more recent."""
-    named = (selection.made_with(own, normalizer) if normalizer else own for own in versions)
-    anchors = [each for own in named for each in own]
+    """Divide the versions into those that are ranked and those that are set apart."""
+    anchors = [scoring for version in versions for scoring in _made_with(version, normalizer)]
     if not anchors:
         raise ScorecardError(
             f"No run on {test_set} has a scoring under the normalizer {normalizer!r}.",
             "Make them with `scorecard rescore --normalizer NAME`, or name another --test-set.",
         )
+    largest = _largest_group(anchors, versions, settings)
+    ranked = largest if len(largest) > 1 or len(versions) == 1 else []
+    ranked_runs = {scoring.run for scoring in ranked}
+    left = [version[0] for version in versions if version[0].run not in ranked_runs]
+    apart = [(scoring, _reasons(scoring, ranked or left, settings)) for scoring in left]
+    unchecked = undeclared(ranked, settings) if len(ranked) > 1 else []
+    return Entrants(test_set, sorted(ranked, key=lambda scoring: scoring.run), apart, unchecked)
+
+
+def _largest_group(
+    anchors: list[Scoring], versions: list[list[Scoring]], settings: CompareSettings
+) -> list[Scoring]:
+    """Find the largest group that was measured alike. Of two as large, take the more recent."""
     largest: list[Scoring] = []
     for anchor in sorted(anchors, key=_suitability, reverse=True):
         # Each anchor stands for the period that ends with it.
-        no_later = [[each for each in own if each.date <= anchor.date] for own in versions]
+        no_later = [
+            [scoring for scoring in version if scoring.date <= anchor.date] for version in versions
+        ]
         largest = max(largest, _grown([anchor], no_later, settings), key=len)
         if len(largest) == len(versions):
             break
-    largest = _grown(largest, versions, settings)
-    ranked = largest if len(largest) > 1 or len(versions) == 1 else []
-    left = [own[0] for own in versions if own[0].run not in {each.run for each in ranked}]
-    apart = [(each, _reasons(each, ranked or left, settings)) for each in left]
-    unchecked = undeclared(ranked, settings) if len(ranked) > 1 else []
-    return Entrants(test_set, sorted(ranked, key=lambda each: each.run), apart, unchecked)
+    return _grown(largest, versions, settings)
 
 
 def _grown(
     group: list[Scoring], versions: list[list[Scoring]], settings: CompareSettings
 ) -> list[Scoring]:
-    """With, of each other version, the first scoring that pairs with every member."""
-    for each in chain.from_iterable(versions):
-        if not any(m.run == each.run or reasons_against(m, each, settings) for m in group):
-            group = [*group, each]
+    """Add to a group each other version's first scoring that is comparable with every member."""
+    for scoring in chain.from_iterable(versions):
+        if not any(
+            member.run == scoring.run or reasons_against(member, scoring, settings)
+            for member in group
+        ):
+            group = [*group, scoring]
     return group
 
 
 def _reasons(
     scoring: Scoring, others: Sequence[Scoring], settings: CompareSettings
 ) -> list[Reason]:
-    """Against the rival that is furthest from it in time."""
-    rivals = sorted(others, key=lambda each: abs(each.date - scoring.date), reverse=True)
-    against = (reasons_against(scoring, each, settings) for each in rivals if each is not scoring)
-    return next(filter(None, against), [])
+    """Give the reasons against pairing it with a rival, trying first the one furthest in time."""
+    for rival in sorted(others, key=lambda other: abs(other.date - scoring.date), reverse=True):
+        if rival is not scoring and (reasons := reasons_against(scoring, rival, settings)):
+            return reasons
+    return []

@@ -1,11 +1,11 @@
-"""Test one rule's limits on each row that it protects."""
+"""Test one rule's limits on each slice that it protects."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from typer_app import wording
-from typer_app.languages import base_languages, language_name
+from typer_app.languages import base_languages
 from typer_app.settings import LIMITS, Rule
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.store.metrics import metric_of
@@ -13,74 +13,92 @@ from typer_app.store.queries.gate import Estimate, Omitted, Slice
 from typer_app.verdicts.gate_baseline import Baseline
 from typer_app.verdicts.gate_decision import WORST_FIRST, Finding, Outcome, is_past
 
-_MOST_OMITTED = 0.05
-_MOST_MORE = 1000  # speakers or utterances that it is still useful to ask for
+_MOST_OMITTED = 0.05  # the share of a slice that may lack a transcript, for a rule to pass
+_MOST_TO_ASK_FOR = 1000  # more speakers; ten times as many of a smaller unit
 
 
 def covers(rule: Rule, language: str) -> bool:
-    """`fr` covers `fr-FR` and `bm` covers `bm-Nkoo`. Neither covers `bm+fr`."""
+    """Tell whether a rule protects a language.
+
+    `fr` covers `fr-FR` and `bm` covers `bm-Nkoo`. Neither covers `bm+fr`.
+    """
     if rule.language is None or rule.exact:
         return language == rule.language
-    named, present = (
-        {base_languages(part)[0]: set(part.split("-")) for part in tag.split("+")}
-        for tag in (rule.language, language)
-    )
+    named, present = _subtags_by_base(rule.language), _subtags_by_base(language)
     return named.keys() == present.keys() and all(named[base] <= present[base] for base in named)
 
 
+def _subtags_by_base(tag: str) -> dict[str, set[str]]:
+    return {base_languages(part)[0]: set(part.split("-")) for part in tag.split("+")}
+
+
+def _attribute_of(rule: Rule) -> tuple[str | None, str | None]:
+    """Give the name and the value of the rule's attribute. It has one at most."""
+    return next(iter(rule.slice.items()), (None, None))
+
+
 def narrowed(sample: Slice, rule: Rule) -> Slice:
-    """To the rule's attribute, in all languages."""
-    dimension, value = next(iter(rule.slice.items()), (None, None))
-    return replace(sample, dimension=dimension and dimension.lower(), value=value)
+    """Narrow the sample to the rule's attribute, in all languages."""
+    attribute, value = _attribute_of(rule)
+    return replace(sample, dimension=attribute and attribute.lower(), value=value)
 
 
-def rows_of(sample: Slice, rule: Rule) -> list[Slice]:
-    """List the rows that a rule protects, each of which is judged on its own."""
+def slices_of(sample: Slice, rule: Rule) -> list[Slice]:
+    """List the slices that a rule protects, one for each language row. Each is judged alone."""
     part = narrowed(sample, rule)
     tags: list[str | None] = [tag for tag in part.languages() if covers(rule, tag)]
     return [replace(part, language=language) for language in tags or [rule.language]]
 
 
-def findings_of(part: Slice, scoring: Scoring, baseline: Baseline, rule: Rule) -> Iterator[Finding]:
-    """Test each limit on one row. The findings have codes and values, but no reason in words."""
-    names = [language_name(part.language)] if part.language else []
-    names += [f"{name} = {value}" for name, value in rule.slice.items()]
+def findings_of(
+    part: Slice, candidate: Scoring, baseline: Baseline, rule: Rule
+) -> Iterator[Finding]:
+    """Test each of a rule's limits on one slice."""
     languages = [part.language] if part.language else []
     metric = metric_of(part.store, part.scoring_id, part.metric(), languages)
     rate = part.rate(metric.column)
+    attribute, value = _attribute_of(rule)
     for check in LIMITS:
         if (limit := getattr(rule, check)) is None:
             continue
-        finding = Finding(", ".join(names) or "The whole sample", part.language, check, limit)
-        of_rate = replace(finding, metric=metric.column, values={"metric": metric.label})
+        finding = Finding(part.language, attribute, value, check, limit)
+        with_metric = replace(finding, metric=metric.column, values={"metric": metric.label})
         if rate is None:
-            finding = _absent(finding, part, scoring)
+            finding = _absent(finding, part, candidate)
         elif check == "max_rate":
-            finding = _judged(of_rate, rate, figure="rate")
+            finding = _judged(with_metric, rate, figure="rate")
         elif check == "max_regression":
-            finding = _regression(of_rate, part, baseline, metric.column)
+            finding = _regression(with_metric, part, baseline, metric.column)
         elif check == "max_runaways":
             finding = _runaways(finding, part.runaways())
         elif check == "min_intact":
             finding = _intact(finding, part.intact(rule.element_type), rule.element_type)
         else:
             finding = _speakers(finding, part.speakers())
-        # A blank counts against an error rate, but it lowers the share of runaways.
-        could_flatter = scoring.skips_missing and scoring.missing and check != "min_speakers"
-        counts_blanks = check == "max_runaways"
-        if finding.outcome == "pass" and (could_flatter or counts_blanks):
-            omitted = part.omitted(scoring.scoring_id, "blank" if counts_blanks else "missing")
-            finding = _unless_patchy(finding, scoring, omitted)
-        yield finding
+        yield _unless_flattered(finding, part, candidate)
 
 
 def _coded(finding: Finding, outcome: Outcome, code: str, **values: object) -> Finding:
+    """Give a finding its outcome and its reason."""
     return replace(finding, outcome=outcome, code=code, values=finding.values | values)
+
+
+def _unless_flattered(finding: Finding, part: Slice, candidate: Scoring) -> Finding:
+    """Take back a pass that may come from what the candidate left out."""
+    if finding.outcome != "pass":
+        return finding
+    # A blank counts against an error rate, but it lowers the share of runaways.
+    if finding.check == "max_runaways":
+        return _unless_patchy(finding, candidate, part.omitted(candidate.scoring_id, "blank"))
+    if candidate.skips_missing and candidate.missing and finding.check != "min_speakers":
+        return _unless_patchy(finding, candidate, part.omitted(candidate.scoring_id, "missing"))
+    return finding
 
 
 def _unless_patchy(
     finding: Finding, run: Scoring, omitted: Omitted, code: str = "omitted"
 ) -> Finding:
+    """Make a finding undecided, unless it fails, if the run omits too much of the slice."""
     share, unit = omitted.words, "words"
     if share <= _MOST_OMITTED:
         share, unit = omitted.utterances, "utterances"
@@ -90,9 +108,10 @@ def _unless_patchy(
     return _coded(finding, "undecided", code, run=run.run, omitted=share, omitted_unit=unit)
 
 
-def _absent(finding: Finding, part: Slice, scoring: Scoring) -> Finding:
+def _absent(finding: Finding, part: Slice, candidate: Scoring) -> Finding:
+    """Find the reason why a slice has no rate."""
     if part.languages():
-        return _coded(finding, "undecided", "slice_not_transcribed", run=scoring.run)
+        return _coded(finding, "undecided", "slice_not_transcribed", run=candidate.run)
     if part.dimension:
         return _coded(finding, "undecided", "no_such_value", attribute=part.dimension)
     tags = replace(part, language=None).languages()
@@ -100,28 +119,37 @@ def _absent(finding: Finding, part: Slice, scoring: Scoring) -> Finding:
 
 
 def _regression(finding: Finding, part: Slice, baseline: Baseline, metric: str) -> Finding:
-    """The baseline's failed requests would flatter the candidate, so it is also judged without."""
-    if not (old := baseline.usable):
-        return _coded(finding, "undecided", baseline.lack or "first_version", run=baseline.run)
-    omitted = part.omitted(old.scoring_id, "failed")
+    """Judge the rise against the baseline, and take the worse outcome of two.
+
+    The baseline's failed requests would flatter the candidate, so it is also judged without them.
+    """
+    if not (scoring := baseline.usable):
+        return _without_baseline(finding, baseline)
+    omitted = part.omitted(scoring.scoring_id, "failed")
     judged = []
-    for only_written in (False, True) if omitted.words else (False,):
-        row = part.regression(old.scoring_id, metric, only_written=only_written)
+    for only_transcribed in (False, True) if omitted.words else (False,):
+        row = part.regression(scoring.scoring_id, metric, only_written=only_transcribed)
         if row is None or row.difference is None:
             continue
         unit = row.interval_unit or "speaker"
         estimate = Estimate(row.difference, row.low, row.high, row.clusters or 0, unit)
-        change = _change(old, row.baseline, row.candidate, only_transcribed=only_written)
+        change = _change(scoring, row.baseline, row.candidate, only_transcribed=only_transcribed)
         judged.append(_judged(finding, estimate, **change))
     if not judged:
-        return _coded(finding, "undecided", "baseline_has_no_words", run=old.run)
-    worst = min(judged, key=lambda scope: WORST_FIRST.index(scope.outcome))
+        return _coded(finding, "undecided", "baseline_has_no_words", run=scoring.run)
+    worst = min(judged, key=lambda finding: WORST_FIRST.index(finding.outcome))
     if worst.outcome != "fail" and (crept := _creep(finding, part, baseline)):
         return crept
-    has_stand_ins = omitted.words and omitted != part.omitted(old.scoring_id, "blank")
-    return _unless_patchy(
-        worst, old, omitted, "omitted_or_stand_in" if has_stand_ins else "omitted"
-    )
+    has_stand_ins = omitted.words and omitted != part.omitted(scoring.scoring_id, "blank")
+    code = "omitted_or_stand_in" if has_stand_ins else "omitted"
+    return _unless_patchy(worst, scoring, omitted, code)
+
+
+def _without_baseline(finding: Finding, baseline: Baseline) -> Finding:
+    values: dict[str, object] = {"run": baseline.run}
+    if baseline.obstacle:
+        values["obstacle"] = asdict(baseline.obstacle)
+    return _coded(finding, "undecided", baseline.why_unusable or "first_version", **values)
 
 
 def _creep(finding: Finding, part: Slice, baseline: Baseline) -> Finding | None:
@@ -137,10 +165,15 @@ def _creep(finding: Finding, part: Slice, baseline: Baseline) -> Finding | None:
 
 
 def _change(
-    old: Scoring, before: float | None, after: float | None, *, only_transcribed: bool
+    baseline: Scoring,
+    baseline_rate: float | None,
+    candidate_rate: float | None,
+    *,
+    only_transcribed: bool,
 ) -> dict[str, object]:
+    """Give the values of a finding on a regression."""
     figure = "regression_on_transcribed" if only_transcribed else "regression"
-    return {"figure": figure, "run": old.run, "before": before, "after": after}
+    return {"figure": figure, "run": baseline.run, "before": baseline_rate, "after": candidate_rate}
 
 
 def _runaways(finding: Finding, share: Estimate | None) -> Finding:
@@ -175,14 +208,15 @@ def _speakers(finding: Finding, speakers: int | None) -> Finding:
 
 
 def _judged(finding: Finding, estimate: Estimate, **values: object) -> Finding:
+    """Fail an estimate that is past the limit, and pass one whose whole interval is inside it."""
     values = finding.values | values | {"unit": estimate.interval_unit}
     finding = replace(
         finding, estimate=estimate.value, low=estimate.low, high=estimate.high, values=values
     )
-    is_least = finding.check == "min_intact"
+    is_minimum = finding.check == "min_intact"
     if is_past(finding.excess):
-        return _coded(finding, "fail", "under_limit" if is_least else "over_limit")
-    bound = estimate.low if is_least else estimate.high
+        return _coded(finding, "fail", "under_limit" if is_minimum else "over_limit")
+    bound = estimate.low if is_minimum else estimate.high
     if bound is not None and replace(finding, estimate=bound).excess <= 0:
         has_speakers = estimate.interval_unit == "speaker"
         code = "inside_limit" if has_speakers else "inside_limit_without_speakers"
@@ -204,13 +238,17 @@ def _what_would_settle(
     if estimate.interval_unit == "block":  # there are ten, however large the sample is
         return "crosses_limit_by_blocks", None
     more = max(1, math.ceil(estimate.clusters * (_growth(finding, estimate.value, bound) - 1)))
-    if more > _MOST_MORE * (1 if estimate.interval_unit == "speaker" else 10):
+    if more > _MOST_TO_ASK_FOR * (1 if estimate.interval_unit == "speaker" else 10):
         return "too_near_limit", None
-    return "crosses_limit", int(float(f"{more:.2g}"))
+    to_two_digits = int(float(f"{more:.2g}"))
+    return "crosses_limit", to_two_digits
 
 
 def _growth(finding: Finding, value: float, bound: float) -> float:
-    """An interval narrows with the square root of the sample; a rate's does so on a log scale."""
+    """Estimate by what factor the sample must grow for the interval to end at the limit.
+
+    An interval narrows with the square root of the sample, and a rate's does so on a log scale.
+    """
     if value == 0 and finding.check != "max_regression":
         return bound / finding.limit
     if finding.check == "max_rate":

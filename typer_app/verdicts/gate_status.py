@@ -13,28 +13,6 @@ from typer_app.verdicts.gate_decision import Decision, Finding, Outcome
 from typer_app.verdicts.overtaken import measurement
 
 LapseCode = Change | Literal["measured_again", "not_primary"]
-_LAPSES: dict[LapseCode, str] = {
-    "scoring": "The gate was run on another scoring of this run, not on these figures. "
-    "Run the gate again.",
-    "not_primary": "No decision holds for these figures: the gate judges only a run's primary "
-    "scoring.",
-    "baseline": "The baseline has been replaced or removed since the gate was run. "
-    "Run the gate again.",
-    "sample": "Utterances have been withdrawn from the sample since the gate was run. "
-    "Run the gate again.",
-    "speakers": "The utterances have been grouped by speaker anew since the gate was run, which "
-    "changes the intervals. Run the gate again.",
-    "removal": "A run of this version that did not pass has been removed or replaced since the "
-    "gate was run. Run the gate again.",
-    "shipped": "Another version has been shipped since this one passed the gate. "
-    "Run the gate again.",
-    "measured_again": "This version has been measured again since it passed the gate. "
-    "Run the gate again.",
-}
-_OUTDATED = (
-    "The gate's decision is outdated: it was “{outcome}” on revision {revision} of {test_set}, "
-    "which is now at revision {latest_revision}. Run the gate on that revision."
-)
 # A pass must hide neither a failure nor a decision that has lapsed.
 _WORST_FIRST = ("fail", "undecided", None, "pass")
 
@@ -52,7 +30,10 @@ class Outdated:
 
 @dataclass(frozen=True)
 class GateStatus:
-    """With neither a decision nor a lapse, the gate has never been run."""
+    """The decision that stands on a scoring, or the reason why none does.
+
+    With neither a decision nor a lapse, the gate has never been run.
+    """
 
     scoring: Scoring
     decision: Decision | None = None
@@ -65,16 +46,17 @@ class GateStatus:
     def outcome(self) -> Outcome | None:
         return self.decision.outcome if self.decision else None
 
+    # BEGIN SHIM
     @property
     def lapse(self) -> str | None:
-        """Say why no decision stands, and what to do."""
-        if self.outdated:
-            return _OUTDATED.format_map(vars(self.outdated))
-        return _LAPSES[self.lapse_code] if self.lapse_code else None
+        from typer_app.report import gate_sentences
 
+        return gate_sentences.lapse(self)
+
+    # END SHIM
     @property
     def culprit(self) -> Finding | None:
-        """The finding that keeps it from passing."""
+        """Give the worst finding that keeps the scoring from passing."""
         findings = self.decision.findings if self.decision else []
         return next((finding for finding in findings if finding.outcome != "pass"), None)
 
@@ -89,9 +71,11 @@ class GateStatuses:
         self._versions: dict[str, list[Scoring]] = defaultdict(list)
         for scoring in scorings:
             self._versions[scoring.run].append(scoring)
-        self._made: dict[int, dict[int, Decision]] = defaultdict(dict)  # by scoring, then by id
+        # By scoring id, and then by decision id, oldest first.
+        self._decisions: dict[int, dict[int, Decision]] = defaultdict(dict)
         for stored in decisions.stored(store):
-            self._made[stored.scoring_id][stored.decision_id] = Decision.of_stored(stored.fields)
+            decision = Decision.of_stored(stored.fields)
+            self._decisions[stored.scoring_id][stored.decision_id] = decision
 
     def shipments(self, system: str) -> list[Shipment]:
         """List a system's shipments, oldest first."""
@@ -102,9 +86,10 @@ class GateStatuses:
         return next(reversed(self.shipments(system)), None)
 
     def of(self, scoring: Scoring) -> GateStatus:
+        """Find the decision that stands on one scoring, or the reason why none does."""
         if not (gated := self._gated.get(scoring.scoring_id)):
             return GateStatus(scoring)
-        made = [*reversed(self._made.get(scoring.scoring_id, {}).values())]
+        made = [*reversed(self._decisions.get(scoring.scoring_id, {}).values())]
         if gated.changed is None:
             return GateStatus(scoring, made[0], gated.decision_id, earlier=made[1:])
         if not scoring.is_primary:
@@ -131,21 +116,20 @@ class GateStatuses:
                 last[kind] = replace(self.of(scoring), lapse_code="measured_again")
         return min(
             last.values(),
-            key=lambda standing: (
-                _WORST_FIRST.index(standing.outcome),
-                standing.scoring != leading,
+            key=lambda status: (
+                _WORST_FIRST.index(status.outcome),
+                status.scoring != leading,
             ),
             default=GateStatus(leading),
         )
 
-    def repeated_by(self, scoring: Scoring, decision: Decision) -> int | None:
-        """Find the id of the scoring's last decision, if this one would add nothing to it."""
+    def is_repeat(self, scoring: Scoring, decision: Decision) -> bool:
+        """Tell whether a new decision would add nothing to the scoring's last one."""
         gated = self._gated.get(scoring.scoring_id)
         # On an old revision no decision will ever stand, however often it is made.
         if not gated or not gated.decision_id or gated.changed not in (None, "revision"):
-            return None
-        last = self._made[scoring.scoring_id][gated.decision_id]
-        return gated.decision_id if decision.repeats(last) else None
+            return False
+        return decision.repeats(self._decisions[scoring.scoring_id][gated.decision_id])
 
     def has_failed(self, version: Scoring) -> bool:
         """Say whether a version failed on some test set or mode, and has not passed there since.
@@ -160,6 +144,7 @@ class GateStatuses:
         return "fail" in outcomes.values()
 
     def _alike(self, leading: Scoring) -> list[Scoring]:
+        """List the scorings of the same version with the same custom vocabulary."""
         scorings = self._versions.get(leading.run, [])
         return [other for other in scorings if other.custom_vocabulary == leading.custom_vocabulary]
 
@@ -168,11 +153,12 @@ class GateStatuses:
         made = {
             (scoring.revision, scoring.date, decision.decided_on, decision_id): (scoring, decision)
             for scoring in scorings
-            for decision_id, decision in self._made.get(scoring.scoring_id, {}).items()
+            for decision_id, decision in self._decisions.get(scoring.scoring_id, {}).items()
         }
-        return [made[place] for place in sorted(made)]
+        return [made[key] for key in sorted(made)]
 
     def _outdated(self, scoring: Scoring) -> Outdated | None:
+        """Find the last decision on this run, on this revision or an earlier one."""
         copies = [run for run in self._alike(scoring) if measurement(run) == measurement(scoring)]
         history = self._history([copy for copy in copies if copy.revision <= scoring.revision])
         if not history:

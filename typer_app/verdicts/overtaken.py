@@ -8,6 +8,8 @@ from typer_app.store.catalog import Scoring
 
 @dataclass(frozen=True)
 class Overtaken:
+    """What has taken the place of a scoring on an earlier revision."""
+
     revision: int  # the test set's newest
     successor: Scoring | None  # the same run on a later revision, if it was scored on one
 
@@ -25,7 +27,8 @@ def measurement(scoring: Scoring) -> tuple[object, ...]:
 
 def current(scorings: Sequence[Scoring]) -> list[Scoring]:
     """Keep each run's scorings on the newest revision that it has."""
-    newest = {measurement(s): s.revision for s in sorted(scorings, key=lambda s: s.revision)}
+    by_revision = sorted(scorings, key=lambda scoring: scoring.revision)
+    newest = {measurement(scoring): scoring.revision for scoring in by_revision}
     return [scoring for scoring in scorings if scoring.revision == newest[measurement(scoring)]]
 
 
@@ -34,7 +37,9 @@ def overtaken(scorings: Sequence[Scoring], newest: Mapping[str, int]) -> dict[in
 
     `newest` gives each test set's latest revision.
     """
-    successors = {measurement(s): s for s in current(scorings) if s.is_primary}
+    successors = {
+        measurement(scoring): scoring for scoring in current(scorings) if scoring.is_primary
+    }
     by_id = {}
     for scoring in scorings:
         if scoring.revision < newest[scoring.test_set]:

@@ -5,76 +5,67 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
-from typer_app.store import Store
+from typer_app.store import Row, Store
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries import compare
 from typer_app.store.queries.compare import Difference, Verdict
-from typer_app.store.queries.rank import Ranked, Standing
-from typer_app.wording import VERDICT_LABELS, Metric, percent
+from typer_app.store.queries.rank import Standing
+from typer_app.verdicts.records import record_from
+from typer_app.wording import Metric
 
+# Why a system is not the best. `report.ranking_labels` has the words.
 ReasonCode = Literal[
     "no_shared_utterance", "no_output", "lacks_languages", "order_reversed", "lead_unsettled",
     "clear", "clear_but_uneven", "under_floor", "too_few", "clear_only_alone", "adjusted", "noise",
 ]  # fmt: skip
-_REASONS: dict[ReasonCode, str] = {
-    "no_shared_utterance": "no utterance was transcribed by every system",
-    "no_output": "no output in this language",
-    "lacks_languages": "no output in some languages",
-    "order_reversed": "failed requests reverse the order: {kept} against {leader_kept} where both "
-    "transcribed",
-    "lead_unsettled": "the lowest rate only when failed requests count as errors",
-    "clear": "clearly more errors than the best",
-    "clear_but_uneven": "the direction is clear, but a few {unit}s make the size uncertain",
-    "under_floor": "the gap is real, but less than the {floor} by which people disagree",
-    "too_few": "too few {unit}s to tell",
-    "clear_only_alone": "compared alone the two differ, but among all these systems the gap may "
-    "be chance",
-    "adjusted": "within noise, allowing for the number of systems and languages tested",
-    "noise": "the gap is within noise",
-}
 
 
 @dataclass(frozen=True)
 class RankedSystem:
-    """One system in one row. The difference and the verdict are against the row's best."""
+    """One system in one contest. The difference and the verdict are against the lowest rate."""
 
+    scoring_id: int
     system: str
     version: str
+    name: str  # what this ranking calls it
+    is_covered: bool
     rate: float | None
     low: float | None
     high: float | None
     standing: Standing
-    reason: str | None
     reason_code: ReasonCode | None
     verdict: Verdict | None
     difference: float | None
+    floor: float | None
+    interval_unit: str | None
     # Where it or the leader has failed requests: their rates on what both transcribed.
     rate_where_transcribed: float | None
     leader_where_transcribed: float | None
-    scoring_id: int = field(repr=False)
-    name: str = field(repr=False)
-    is_covered: bool = field(repr=False)
 
     @property
     def kind(self) -> str:
         """Give the standing, with a real gap under the floor told apart from a tie."""
         return "within_floor" if self.reason_code == "under_floor" else self.standing
 
+    # BEGIN SHIM
     @property
     def label(self) -> str:
-        return standing_label(self.standing, self.verdict)
+        from typer_app.report import ranking_labels
 
+        return ranking_labels.standing_label(self.standing, self.verdict)
 
-def standing_label(standing: Standing, verdict: Verdict | None) -> str:
-    """Put a standing in words. A real gap is never called a tie, however small it is."""
-    if standing == "tied" and verdict == "within_floor":
-        return VERDICT_LABELS[verdict]
-    return standing.replace("_", " ")
+    @property
+    def reason(self) -> str | None:
+        from typer_app.report import ranking_labels
+
+        return ranking_labels.reason(Contest(), self)
+
+    # END SHIM
 
 
 @dataclass(frozen=True)
 class Contest:
-    """One language or, without one, all of them."""
+    """The ranking in one language or, without a language, over all of them."""
 
     language: str | None = None
     metric: str = "wer"
@@ -88,10 +79,16 @@ class Contest:
     floor: float | None = None
 
     def standing(self, *standings: Standing) -> list[RankedSystem]:
-        return [each for each in self.systems if each.standing in standings]
+        """List the systems that have one of these standings."""
+        return [system for system in self.systems if system.standing in standings]
+
+    def of(self, scoring_id: int) -> RankedSystem:
+        """Find the system that competes with this scoring."""
+        return next(system for system in self.systems if system.scoring_id == scoring_id)
 
     @property
     def rated(self) -> list[RankedSystem]:
+        """List the systems that have a rate here, the lowest first."""
         return self.standing("best", "tied", "behind", "unsettled")
 
     @property
@@ -100,72 +97,62 @@ class Contest:
         return bool(self.standing("unsettled"))
 
     @property
+    def reversing(self) -> list[RankedSystem]:
+        """List the rivals that beat the lowest rate once failed requests are left out."""
+        return [system for system in self.rated if system.verdict == "unsettled"]
+
+    @property
     def named_metric(self) -> Metric:
         return Metric.of(self.metric, self.word_unit)
 
+    # BEGIN SHIM
     @property
     def label(self) -> str:
-        label = self.named_metric.label
-        return f"Weighted {label}" if self.is_weighted else label
+        from typer_app.report import ranking_labels
 
-    def of(self, scoring_id: int) -> RankedSystem:
-        return next(each for each in self.systems if each.scoring_id == scoring_id)
+        return ranking_labels.rate_label(self)
+
+    # END SHIM
 
 
 def names_of(scorings: Sequence[Scoring]) -> dict[int, str]:
-    """A version that every system shares, such as the month of the trial, tells nothing."""
-    versions = {each.version for each in scorings}
-    is_shared = len(versions) == 1 and len({each.system for each in scorings}) > 2
-    return {
-        each.scoring_id: each.system if is_shared else f"{each.system} {each.version}"
-        for each in scorings
-    }
+    """Name each system by its scoring's id.
+
+    A version that three systems or more all share, such as the month of the trial, is left out.
+    """
+    versions = {scoring.version for scoring in scorings}
+    systems = {scoring.system for scoring in scorings}
+    if len(versions) == 1 and len(systems) > 2:
+        return {scoring.scoring_id: scoring.system for scoring in scorings}
+    return {scoring.scoring_id: f"{scoring.system} {scoring.version}" for scoring in scorings}
 
 
-def contests(rows: Iterable[Ranked], names: dict[int, str]) -> list[Contest]:
-    """From the rows of `ranking` or `language_ranking`, in their order."""
-    found = []
-    for language, group in groupby(rows, lambda row: row["language"]):
-        first, *_ = own = list(group)
-        found.append(
-            Contest(
-                language,
-                first["primary_metric"],
-                [_place(row, names[row["scoring_id"]]) for row in own],
-                first["language_name"],
-                first["word_unit"],
-                first["is_weighted"],
-                first["utterances"] or 0,
-                first["left_out"] or 0,
-                first["interval_unit"],
-                next((row["floor"] for row in own if row["floor"] is not None), None),
-            )
-        )
-    return found
+def contests(rows: Iterable[Row], names: dict[int, str]) -> list[Contest]:
+    """Gather the rows of `ranking` or `language_ranking` by language, and keep their order."""
+    by_language = groupby(rows, lambda row: row["language"])
+    return [_contest(list(language_rows), names) for _, language_rows in by_language]
 
 
-def _place(row: Ranked, name: str) -> RankedSystem:
-    code = _reason_code(row)
-    return RankedSystem(
-        system=row["system"],
-        version=row["version"],
-        rate=row["rate"],
-        low=row["rate_low"],
-        high=row["rate_high"],
-        standing=row["standing"],
-        reason=_reason(code, row) if code else None,
-        reason_code=code,
-        verdict=row["verdict"],
-        difference=row["difference"],
-        rate_where_transcribed=row["rate_where_transcribed"],
-        leader_where_transcribed=row["leader_where_transcribed"],
-        scoring_id=row["scoring_id"],
-        name=name,
-        is_covered=row["is_covered"],
+def _contest(rows: list[Row], names: dict[int, str]) -> Contest:
+    first = rows[0]
+    return record_from(
+        Contest,
+        first,
+        metric=first["primary_metric"],
+        systems=[_ranked_system(row, names[row["scoring_id"]]) for row in rows],
+        utterances=first["utterances"] or 0,
+        left_out=first["left_out"] or 0,
+        floor=next((row["floor"] for row in rows if row["floor"] is not None), None),
     )
 
 
-def _reason_code(row: Ranked) -> ReasonCode | None:
+def _ranked_system(row: Row, name: str) -> RankedSystem:
+    # A row's own `low` and `high` bound its difference, and not its rate.
+    interval = {"low": row["rate_low"], "high": row["rate_high"]}
+    return record_from(RankedSystem, row | interval, name=name, reason_code=_reason_code(row))
+
+
+def _reason_code(row: Row) -> ReasonCode | None:
     """Say why a system is not the best, above all where its interval seems to say otherwise."""
     holds_zero = (row["low"] or 0) <= 0 <= (row["high"] or 0)
     match row["standing"]:
@@ -181,6 +168,7 @@ def _reason_code(row: Ranked) -> ReasonCode | None:
             return "clear_but_uneven" if holds_zero else "clear"
     if row["verdict"] == "within_floor":
         return "under_floor"
+    # This is the verdict of `compare`, which takes the two systems alone.
     if row["pair_verdict"] in ("better", "worse", "within_floor"):
         return "clear_only_alone"
     if row["low"] is None:
@@ -188,29 +176,25 @@ def _reason_code(row: Ranked) -> ReasonCode | None:
     return "noise" if holds_zero else "adjusted"
 
 
-def _reason(code: ReasonCode, row: Ranked) -> str:
-    return _REASONS[code].format(
-        unit=row["interval_unit"],
-        floor=percent(row["floor"]),
-        kept=percent(row["rate_where_transcribed"]),
-        leader_kept=percent(row["leader_where_transcribed"]),
-    )
-
-
 def loses_fewer_elements(
-    store: Store, overall: Contest, intact: dict[int, float | None]
+    store: Store, overall: Contest, intact_rates: dict[int, float | None]
 ) -> tuple[int, Difference] | None:
-    """The rival that keeps most decisive elements, if it clearly keeps more than the leader."""
-    known = {scoring_id: share for scoring_id, share in intact.items() if share is not None}
-    if len(known) < 2:
+    """Find the rival that keeps most decisive elements, if it clearly keeps more than the leader.
+
+    `intact_rates` are by scoring id. The answer is the rival's, with its difference in losses.
+    """
+    measured = {scoring_id: rate for scoring_id, rate in intact_rates.items() if rate is not None}
+    if len(measured) < 2:
         return None
-    leader, rival = overall.rated[0].scoring_id, max(known, key=known.__getitem__)
+    leader = overall.rated[0].scoring_id
+    rival = max(measured, key=lambda scoring_id: measured[scoring_id])
     if rival == leader:
         return None
     rows = compare.as_differences(compare.element_differences(store, leader, rival))
-    if not rows or rows[-1].verdict != "better" or rows[-1].p_value is None:
+    in_all = rows[-1] if rows else None
+    if not in_all or in_all.verdict != "better" or in_all.p_value is None:
         return None
     # It was picked from among all the rivals, so the test is adjusted for their number.
-    picked = replace(rows[-1], p_value=min(1, rows[-1].p_value * (len(known) - 1)))
-    ((_, verdict),) = compare.judged(store, [picked])
-    return (rival, picked) if verdict == "better" else None
+    adjusted = replace(in_all, p_value=min(1, in_all.p_value * (len(measured) - 1)))
+    ((_, verdict),) = compare.judged(store, [adjusted])
+    return (rival, adjusted) if verdict == "better" else None

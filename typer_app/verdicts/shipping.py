@@ -8,19 +8,22 @@ from typing import Literal
 from typer_app.errors import ScorecardError
 from typer_app.store import Database, catalog, shipments
 from typer_app.store.catalog import Scoring
+from typer_app.store.shipments import Shipment
 from typer_app.verdicts import selection
 from typer_app.verdicts.gate_decision import Outcome
 from typer_app.verdicts.gate_status import GateStatuses
 from typer_app.verdicts.selection import Selector
 
-Status = Literal["shipped", "rolled_back", "measured_again", "unchanged"]
+ShipStatus = Literal["shipped", "rolled_back", "measured_again", "unchanged"]
 _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
 class Shipped:
+    """What shipping a version changed."""
+
     run: str
-    status: Status
+    status: ShipStatus
     shipped_on: datetime.date
     measured_on: datetime.date  # of the latest run, whose rate is accepted
     previous: str | None  # the other version that was in use
@@ -33,24 +36,35 @@ def ship(database: Database, run: str) -> Shipped:
     with database.exclusive():
         with database.reading() as store:
             scorings = catalog.scorings(store)
-            standings = GateStatuses(store, scorings)
+            statuses = GateStatuses(store, scorings)
         latest = _latest_run(scorings, run)
-        earlier = selection.earlier_versions(scorings, latest)
-        shipment = before = standings.in_use(latest.system)
-        if not shipment or (shipment.run, shipment.measured_on) != (run, latest.date):
+        before = statuses.in_use(latest.system)
+        if before and (before.run, before.measured_on) == (run, latest.date):
+            shipment = before
+        else:
+            earlier = selection.earlier_versions(scorings, latest)
             with database.writing() as store:
                 shipment = shipments.add(store, latest.system, latest.version, latest.date, earlier)
-    status: Status = "shipped"
-    if before and before.run == run:
-        status = "unchanged" if shipment == before else "measured_again"
-    elif before and latest.version in before.earlier_versions:
-        status = "rolled_back"
-    previous = before.run if before and before.run != run else None
-    outcome = standings.of_version(latest).outcome
-    return Shipped(run, status, shipment.shipped_on, shipment.measured_on, previous, outcome)
+    return Shipped(
+        run,
+        _status(before, shipment),
+        shipment.shipped_on,
+        shipment.measured_on,
+        previous=before.run if before and before.run != run else None,
+        gate=statuses.of_version(latest).outcome,
+    )
+
+
+def _status(before: Shipment | None, now: Shipment) -> ShipStatus:
+    if before and before.run == now.run:
+        return "unchanged" if now == before else "measured_again"
+    if before and now.version in before.earlier_versions:
+        return "rolled_back"
+    return "shipped"
 
 
 def _latest_run(scorings: Sequence[Scoring], run: str) -> Scoring:
+    """Find a version's latest run, or refuse and name the runs that may have been meant."""
     if runs := selection.matching(scorings, Selector(run)):
         return runs[-1]
     near = [scoring for scoring in scorings if run.startswith(scoring.system)] or scorings

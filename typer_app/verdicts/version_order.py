@@ -16,7 +16,8 @@ _PRE_RELEASE = re.compile(
     rf"(?:[-._ ~]|(?<=\d))(?:{'|'.join(f'({stage})' for stage in _STAGES)})(?![a-z])", re.IGNORECASE
 )
 _NUMBERED = re.compile(r"[vV]?(\d{1,6}(?:\.\d{1,9})*)(?![0-9A-Za-z])")
-_Place = tuple[list[int], int, list[int]]
+# The release's numbers, the stage, and the numbers within the stage, such as the 2 of rc2.
+_SortKey = tuple[list[int], int, list[int]]
 
 
 def in_order(measured: Iterable[str]) -> list[str]:
@@ -25,15 +26,21 @@ def in_order(measured: Iterable[str]) -> list[str]:
     Numbered versions change places only with each other, and so do a named release and its
     pre-releases, as `large-rc1` and `large`. Any other name stays where it was measured.
     """
-    places = {version: _family_and_place(version) for version in measured}
-    families: dict[str | None, list[str]] = defaultdict(list)
-    for version in sorted(places, key=lambda version: places[version][1]):
-        families[places[version][0]].append(version)
-    return [families[family].pop(0) for family, _ in places.values()]
+    family_of, key_of = {}, {}
+    for version in measured:
+        family_of[version], key_of[version] = _family_and_key(version)
+    members: dict[str | None, list[str]] = defaultdict(list)
+    for version in sorted(key_of, key=lambda version: key_of[version]):
+        members[family_of[version]].append(version)
+    # Each family keeps the positions that it had, and fills them in its own order.
+    return [members[family].pop(0) for family in family_of.values()]
 
 
-def _family_and_place(version: str) -> tuple[str | None, _Place]:
-    """Name the versions that this one is sorted among, and its place there."""
+def _family_and_key(version: str) -> tuple[str | None, _SortKey]:
+    """Name the versions that this one is sorted among, and give its key there.
+
+    All numbered versions are one family, called None.
+    """
     release, stage, serial = version, len(_STAGES) + 1, []
     # What follows a plus sign describes the build, and says nothing of the order.
     if marker := _PRE_RELEASE.search(version.partition("+")[0]):

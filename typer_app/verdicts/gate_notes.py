@@ -11,15 +11,18 @@ from typer_app.store.queries.gate import Slice
 from typer_app.verdicts import selection
 from typer_app.verdicts.baselines import Baselines
 from typer_app.verdicts.gate_baseline import Baseline
-from typer_app.verdicts.gate_decision import Caution
 from typer_app.verdicts.gate_rules import narrowed
+from typer_app.verdicts.note import Note
 from typer_app.verdicts.selection import Selector
 
 
 def about_dates(
     scorings: Sequence[Scoring], selector: Selector, candidate: Scoring
-) -> Iterator[Caution]:
-    """The run with the latest date is judged, which a mistyped date can make the wrong one."""
+) -> Iterator[Note]:
+    """Note where the run with the latest date, which is the one judged, was not ingested last.
+
+    A mistyped date can make it the wrong run, so one in the future is refused.
+    """
     last = max(selection.matching(scorings, selector), key=lambda run: run.run_id)
     if last.date < candidate.date:
         if candidate.date > datetime.date.today():
@@ -29,57 +32,62 @@ def about_dates(
                 f"Name the one that you mean with --date {last.date}, or delete the other: "
                 f"scorecard remove {selection.arguments(candidate)}",
             )
-        yield Caution("later_ingest", {"date": str(candidate.date), "other_date": str(last.date)})
+        yield Note("later_ingest", {"date": str(candidate.date), "other_date": str(last.date)})
     yield from _about_future(candidate)
 
 
-def about_revision(store: Store, candidate: Scoring) -> Iterator[Caution]:
+def about_revision(store: Store, candidate: Scoring) -> Iterator[Note]:
+    """Note that the candidate is not on its test set's latest revision."""
     latest = decisions.latest_revisions(store)[candidate.test_set]
     if candidate.revision < latest:
         values = {"test_set": candidate.test_set, "revision": candidate.revision}
-        yield Caution("outdated", values | {"latest_revision": latest})
+        yield Note("outdated", values | {"latest_revision": latest})
 
 
 def about_baseline(
     history: Baselines, candidate: Scoring, baseline: Baseline, *, is_named: bool
-) -> Iterator[Caution]:
+) -> Iterator[Note]:
+    """Note where the baseline may not be the run that the reader expects."""
     if not (run := baseline.usable):
         return
     yield from _about_future(run)
     if baseline.passed_over:
-        yield Caution("passed_over", {"run": run.run, "runs": baseline.passed_over})
+        yield Note("passed_over", {"run": run.run, "runs": baseline.passed_over})
     in_use = history.standings.in_use(candidate.system)
     if is_named and in_use and in_use.run not in (run.run, candidate.run):
-        yield Caution("not_in_use", {"run": run.run, "shipped": in_use.run})
+        yield Note("not_in_use", {"run": run.run, "shipped": in_use.run})
     shipped = {shipment.run for shipment in history.standings.shipments(run.system)}
     if run.run not in shipped and history.standings.has_failed(run):
-        yield Caution("failed_baseline", {"run": run.run})
+        yield Note("failed_baseline", {"run": run.run})
     if is_named or not in_use or in_use.run != run.run or run.run == candidate.run:
         return
     latest = selection.run_like(history.scorings, run.version, candidate)
     if latest and latest.date > max(run.date, in_use.measured_on):
         dates = {"date": str(run.date), "other_date": str(latest.date)}
-        yield Caution("measured_since_shipped", {"run": run.run} | dates)
+        yield Note("measured_since_shipped", {"run": run.run} | dates)
 
 
-def about_gaps(candidate: Scoring, baseline: Scoring | None) -> Iterator[Caution]:
+def about_missing_transcripts(candidate: Scoring, baseline: Scoring | None) -> Iterator[Note]:
+    """Note the missing transcripts and the failed requests of both runs."""
     for run in filter(None, (candidate, baseline)):
         if run.missing:
             code = "missing_skipped" if run.skips_missing else "missing_deleted"
-            yield Caution(code, {"run": run.run, "utterances": run.missing})
+            yield Note(code, {"run": run.run, "utterances": run.missing})
         if run.failed:
-            yield Caution("failed_requests", {"run": run.run, "utterances": run.failed})
+            yield Note("failed_requests", {"run": run.run, "utterances": run.failed})
 
 
-def about_rules(sample: Slice, rules: Sequence[Rule], uncovered: list[str]) -> Iterator[Caution]:
-    parts = {part.dimension: part for rule in rules if (part := narrowed(sample, rule)).dimension}
-    for attribute, part in parts.items():
+def about_rules(sample: Slice, rules: Sequence[Rule], uncovered: list[str]) -> Iterator[Note]:
+    """Note the attributes that the run relabels, and the languages that no rule protects."""
+    parts = [narrowed(sample, rule) for rule in rules]
+    by_attribute = {part.dimension: part for part in parts if part.dimension}
+    for attribute, part in by_attribute.items():
         if part.is_relabelled():
-            yield Caution("relabelled", {"attribute": attribute})
+            yield Note("relabelled", {"attribute": attribute})
     if uncovered:
-        yield Caution("uncovered", {"languages": uncovered})
+        yield Note("uncovered", {"languages": uncovered})
 
 
-def _about_future(run: Scoring) -> Iterator[Caution]:
+def _about_future(run: Scoring) -> Iterator[Note]:
     if run.date > datetime.date.today():
-        yield Caution("future_date", {"run": run.run, "date": str(run.date)})
+        yield Note("future_date", {"run": run.run, "date": str(run.date)})
