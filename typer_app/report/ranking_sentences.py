@@ -29,7 +29,7 @@ def answer(entrants: Entrants, overall: Contest, languages: Sequence[Contest]) -
     ties = _on_ties(overall)
     doubts = ties + _better_elsewhere(leader, languages, is_first_doubt=not ties)
     lead = _on_lead(overall, rate, are_some_apart=bool(entrants.apart))
-    return sentences(lead, *(doubts or [_on_those_behind(overall)]))
+    return sentences(lead, *doubts) if doubts else sentences(lead, _on_those_behind(overall))
 
 
 def _without_leader(overall: Contest, languages: Sequence[Contest]) -> Text:
