@@ -6,7 +6,8 @@ Where something was measured, one sentence gives the figure, and the next sets i
 from typer_app import wording
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import comparability
-from typer_app.report.interval_units import UNIT_NOTES, UNIT_PLURALS
+from typer_app.report.interval_units import UNIT_NOTES
+from typer_app.report.unit_names import UNIT_PLURALS
 from typer_app.verdicts.comparability import Reason
 from typer_app.verdicts.gate_decision import Finding
 from typer_app.wording import percent, signed

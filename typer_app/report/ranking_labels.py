@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from typer_app.messages import Text, message, plural, sentences
-from typer_app.report.interval_units import UNIT_PLURALS
 from typer_app.report.labels import language_label
+from typer_app.report.unit_names import UNIT_PLURALS
 from typer_app.store.queries.compare import Verdict
 from typer_app.store.queries.rank import Standing
 from typer_app.verdicts.rank import Contest, RankedSystem, ReasonCode
