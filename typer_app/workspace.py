@@ -42,12 +42,11 @@ if TYPE_CHECKING:
     from typer_app.intake.revising import Revised
     from typer_app.publish import Built
     from typer_app.readers.schema import Progress
-    from typer_app.report.ranking_across import Rankings
+    from typer_app.results.gate import GateResult, ShipResult
+    from typer_app.results.rank import RankResult
     from typer_app.results.show import ScorecardResult
     from typer_app.settings import Settings
     from typer_app.text.normalizer import Normalizer
-    from typer_app.verdicts.gate_decision import Decision
-    from typer_app.verdicts.shipping import Shipped
 
 Requests: TypeAlias = "Sequence[Request]"
 Summaries: TypeAlias = list[catalog.RunSummary]
@@ -312,15 +311,15 @@ class Workspace:
         test_set: str | Sequence[str] | None = None,
         normalizer: str | None = None,
         language_mode: str | None = None,
-    ) -> Rankings:
+    ) -> RankResult:
         """These runs, or each system's latest version, on these test sets or on all of them."""
-        from typer_app.report.ranking_across import rankings
+        from typer_app.results.rank import rank
         from typer_app.verdicts.entrants import entrants
 
         check_language_mode(language_mode)
         settings = self._settings()
         with self._database.reading() as store:
-            fields = entrants(
+            by_test_set = entrants(
                 catalog.scorings(store),
                 settings.compare,
                 runs=_several(runs),
@@ -328,7 +327,7 @@ class Workspace:
                 language_mode=language_mode,
                 normalizer=normalizer,
             )
-            return rankings(store, fields, settings.weights)
+            return rank(store, by_test_set, settings.weights)
 
     def gate(
         self,
@@ -344,12 +343,12 @@ class Workspace:
         conditions: Mapping[str, str] | None = None,
         missing: str | None = None,
         **narrowing: Unpack[Narrowing],
-    ) -> Decision:
+    ) -> GateResult:
         """Apply the rules in scorecard.toml, and store the outcome with them.
 
         With `sources`, which are read as by `ingest`, judge them as `run` and store nothing.
         """
-        from typer_app.verdicts import gate
+        from typer_app.results import gate
 
         settings, selector = self._settings(), _selector(run, narrowing)
         reading: dict[str, Any] = {"metadata": metadata, "format": format, "columns": columns}
@@ -359,17 +358,18 @@ class Workspace:
 
             request = request_of(run, sources=sources, **reading, **narrowing)
             against = baseline, as_date(baseline_date)
-            return gate_file(
+            decision = gate_file(
                 self._database, request, *against, settings, self.folder, self._progress
             )
+            return gate.gate_result(decision)
         if metadata is not None or any(reading.values()):
             remedy = "Add --from FILE, or leave them out to judge the stored run."
             raise ScorecardError("These options say how to read a file, and none is named.", remedy)
         return gate.run_gate(self._database, selector, baseline, as_date(baseline_date), settings)
 
-    def ship(self, run: str) -> Shipped:
+    def ship(self, run: str) -> ShipResult:
         """Record that `system@version` is in use, which makes it the gate's baseline."""
-        from typer_app.verdicts.shipping import ship
+        from typer_app.results.gate import ship
 
         return ship(self._database, run)
 
