@@ -1,5 +1,8 @@
-from typer_app.report.normalizer_text import seven_answers
-from typer_app.text.describe import trace
+from typing import get_args
+
+from typer_app.report.normalizer_text import _sentence, seven_answers
+from typer_app.text.describe import _TOPICS, trace
+from typer_app.text.settings import Choices
 
 SAMPLES = [
     ("en", "Okay, pay 12,500 now"),
@@ -71,3 +74,18 @@ def test_a_latin_word_stands_between_any_two_arabic_letters(normalizer):
     """Otherwise they form one run from right to left, and the replacement reads backwards."""
     answer = by_topic(normalizer("darija"), ["ary"], [])["Accepted variants"].answer
     assert "from أ to ا, from إ to ا" in answer
+
+
+def test_every_value_of_every_choice_has_its_sentence():
+    variations = [
+        Choices.model_construct(**{name: value})
+        for name, field in Choices.model_fields.items()
+        for value in ((True, False) if field.annotation is bool else get_args(field.annotation))
+        if isinstance(value, str | bool)
+    ]
+    assert len(variations) > 30
+    for choices in variations:
+        for topic in _TOPICS:
+            assert all(
+                _sentence(statement).endswith(".") for statement in topic.statements(choices)
+            )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report.comparison_sentences import names
+from typer_app.report.gate_sentences import slice_name
 from typer_app.report.labels import language_label, row_label
 from typer_app.store.queries import score_rows
 from typer_app.store.queries.score_rows import LanguageScores
@@ -16,7 +17,7 @@ from typer_app.wording import Metric, percent, rate_with_interval
 def label(item: Attention) -> Text:
     """Name the language or the slice that needs attention."""
     if item.finding:
-        return sentences(item.name)
+        return slice_name(item.finding)
     return language_label(item.language, item.name)
 
 

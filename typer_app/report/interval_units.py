@@ -30,11 +30,3 @@ UNIT_LABELS = {
     "block": message("by blocks of neighbouring rows, so it may hold only for these speakers"),
     "utterance": message("by single utterances, so it may hold only for these speakers"),
 }
-# The name of each unit, for several of them.
-UNIT_PLURALS = {
-    "speaker": message("speakers"),
-    "recording": message("recordings"),
-    "group": message("groups"),
-    "block": message("blocks"),
-    "utterance": message("utterances"),
-}

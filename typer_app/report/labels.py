@@ -23,7 +23,7 @@ SCOPE_LABELS = {
     "weighted": message("Weighted by traffic"),
 }
 
-# How the macros _range_name and _duration_bucket spell a range. A range has no other key.
+# A range such as "2-5 s" is a fixed code: the views give it, and the settings can name it.
 _NUMBER = r"-?[0-9.]+(?:e[-+][0-9]+)?"
 _BELOW = re.compile(rf"under ({_NUMBER})( s)?")
 _FROM = re.compile(rf"({_NUMBER})( s)? or more")

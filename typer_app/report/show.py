@@ -143,10 +143,3 @@ def _opening(card: Scorecard) -> Iterator[Block]:
     if len(card.languages) > 1:
         yield Paragraph(card.averages)
     yield Bullets(card.cautions)
-
-
-def report(*arguments):  # type: ignore[no-untyped-def]
-    """Serve Workspace.show until it calls `full_scorecard` itself."""
-    from typer_app.results.show import ScorecardResult
-
-    return ScorecardResult.of_full(full_scorecard(*arguments))

@@ -8,11 +8,11 @@ from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Section
 from typer_app.report.weights import Weighted
 from typer_app.results.compare import DetectionCost, DriftCheck
+from typer_app.results.gate import GateResult
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.groups import Gap
 from typer_app.store.queries.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
-from typer_app.verdicts.gate_decision import Decision
 
 
 @dataclass(frozen=True)
@@ -98,13 +98,13 @@ class ScorecardResult(ScorecardSummary):
     """What it costs when the system must detect the language."""
     drift: DriftCheck | None
     """How this run differs from an earlier run of the same version, if there is one."""
-    gate: Decision | None
+    gate: GateResult | None
     """The gate's decision on this run, if there is one."""
     blocks: Sequence[Block | Section] = field(repr=False, compare=False)
 
     @staticmethod
     def of_full(full: show.FullScorecard) -> "ScorecardResult":
-        breakdown = full.breakdown
+        breakdown, decision = full.breakdown, full.gate_status.decision
         return ScorecardResult(
             **vars(ScorecardSummary.of(full.card)),
             slices=[row for name in full.dimensions for row in breakdown.rates_of(name)],
@@ -112,6 +112,6 @@ class ScorecardResult(ScorecardSummary):
             lost_elements=full.lost_elements,
             language_id=DetectionCost.of(full.language_id),
             drift=DriftCheck.of(full.drift) if full.drift else None,
-            gate=full.gate_status.decision,
+            gate=GateResult.of(decision) if decision else None,
             blocks=list(show.blocks(full)),
         )
