@@ -42,7 +42,12 @@ class ScorecardSummary:
     total: Totals
     """The row of `run_scores`."""
     languages: list[LanguageScores]
-    """The rows of `language_scores`, largest first, with `floor`, `has_output` and `notes`."""
+    """The rows of `language_scores`, the largest first.
+
+    Each also has the human `floor` with `floor_low` and `floor_high`, `has_output` (false where
+    the system wrote nothing), and `notes`, which are sentences. Where a note names them, it has
+    the id of the `top_utterance`, and the `leading_cause` with its share of the errors.
+    """
     needs_attention: list[WeakSpot]
     """Up to three languages or slices to look at, the most pressing first."""
     attention: str | None
