@@ -11,6 +11,7 @@ import re
 import sys
 import textwrap
 from itertools import pairwise
+from pathlib import Path
 
 from typer_app import Workspace
 
@@ -44,6 +45,11 @@ def named_records(annotation, module):
             yield value
 
 
+def names_a_view(meaning):
+    views = {path.stem for path in (Path(__file__).parents[1] / "sql" / "views").glob("*.sql")}
+    return not views.isdisjoint(re.findall(r"`(\w+)`", meaning))
+
+
 def public_fields(record):
     """Give each key of a record with its docstring and the records that it holds."""
     hidden = set()
@@ -59,6 +65,8 @@ def public_fields(record):
                 annotation = ast.unparse(statement.annotation)
                 meaning = following.value.value if isinstance(following, ast.Expr) else ""
                 held = list(named_records(annotation, sys.modules[kind.__module__]))
+                if names_a_view(meaning):  # docs/views.md explains the columns of its rows
+                    held = [inner for inner in held if ".results." in inner.__module__]
                 if "ClassVar" not in annotation:
                     fields[statement.target.id] = (" ".join(meaning.split()), held)
     return fields
