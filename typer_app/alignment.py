@@ -114,9 +114,11 @@ class Alignment:
         """Find where the letters match a pattern, without a look at each step in between."""
         ref_stop = hyp_stop = done = 0
         for match in pattern.finditer(self.ops):
-            skipped, matched = self.ops[done : match.start()], match[0]
-            ref_start, hyp_start = ref_stop + ref_count(skipped), hyp_stop + hyp_count(skipped)
-            ref_stop, hyp_stop = ref_start + ref_count(matched), hyp_start + hyp_count(matched)
+            ref_start, hyp_start = ref_stop, hyp_stop
+            if skipped := self.ops[done : match.start()]:
+                ref_start += ref_count(skipped)
+                hyp_start += hyp_count(skipped)
+            ref_stop, hyp_stop = ref_start + ref_count(match[0]), hyp_start + hyp_count(match[0])
             done = match.end()
             yield Region(
                 slice(match.start(), done), slice(ref_start, ref_stop), slice(hyp_start, hyp_stop)

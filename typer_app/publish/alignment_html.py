@@ -148,7 +148,8 @@ def _unshown_html(words: DrawnWords, locale: Locale) -> str:
 def _pairs(alignment: Alignment) -> Iterator[Alignment]:
     """Pair the words up. Correct words in one direction are one pair, which is quicker to draw."""
     for part in alignment.parts(_CORRECT_OR_NOT):
-        if part.ops[0] == "C" and len(set(map(_direction, part.ref))) == 1:
+        is_one_step = len(part.ops) == 1
+        if is_one_step or (part.ops[0] == "C" and len(set(map(_direction, part.ref))) == 1):
             yield part
         else:
             yield from likeliest_pairs(part)

@@ -71,7 +71,10 @@ def phrase(tokens: Sequence[str]) -> str:
 def _single_steps(alignment: Alignment) -> list[Alignment]:
     if len(alignment.ops) == 1:
         return [alignment]
-    return [alignment[step : step + 1] for step in range(len(alignment.ops))]
+    return [
+        Alignment((ref,) if ref else (), (hyp,) if hyp else (), op)
+        for op, ref, hyp in alignment.steps()
+    ]
 
 
 def _mirrored(words: _Words) -> _Words:
