@@ -93,7 +93,7 @@ def test_head_to_head_gives_the_verdicts_and_rates_of_compare(trials, seed):
 def test_a_ranking_claims_nothing_that_compare_denies(trials, seed):
     _, ranking, compared = trials[seed]
     for contest in [ranking.overall, *ranking.languages]:
-        leader, *rivals = contest.rated
+        leader, *rivals = (row for row in contest.systems if row.standing != "not_covered")
         for rival in rivals:
             verdict, _ = compared[leader.system, rival.system, contest.language]
             if rival.standing == "behind":
@@ -113,10 +113,15 @@ def test_the_page_shows_the_standings_and_the_answer_of_rank(trials, seed):
     cells = re.findall(
         r'data-label="(\w+)"[^>]*><span class="sc-standing sc-(\w+)"', page_of(files)
     )
-    assert cells == [
-        (system.system, contest.of(system.scoring_id).kind)
+    kinds = [
+        {
+            row.system: "within_floor" if row.reason_code == "under_floor" else row.standing
+            for row in contest.systems
+        }
         for contest in ranking.languages
-        for system in ranking.overall.systems
+    ]
+    assert cells == [
+        (row.system, kind[row.system]) for kind in kinds for row in ranking.overall.systems
     ]
 
 
@@ -137,5 +142,5 @@ def test_the_gate_in_a_ranking_is_that_of_the_whole_version(workspace):
     assert {row["system"]: row["gate"] for row in ranking.concerns} == {
         "atlas": "fail", "boreal": None,
     }  # fmt: skip
-    assert "with the language detected" in ranking.alerts[0]
+    assert "(language detected)" in ranking.alerts[0]
     assert "Passes" not in said(ranking_markdown(workspace)["calls"])

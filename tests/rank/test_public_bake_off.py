@@ -27,7 +27,7 @@ def test_the_known_best_in_each_language_and_the_known_speeds(public_data, tmp_p
         for language, errors in fewest.items():
             assert (best[language].system, best[language].standing) == (name, "best")
             assert best[language].rate == pytest.approx(errors / words[language])
-    partial = {each.system for each in fleurs.overall.standing("not_covered")}
+    partial = {row.system for row in fleurs.overall.systems if row.standing == "not_covered"}
     assert partial == {"amivoice", "mistral-voxtral"}
     speeds = {row["system"]: round(row["rtf_median"], 4) for row in fleurs.speed_and_price}
     assert (speeds["gpt-4o-transcribe"], speeds["gemini-2.5-pro"]) == (0.0928, 0.4679)

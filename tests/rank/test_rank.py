@@ -53,7 +53,7 @@ def test_each_language_has_its_best_and_a_partial_system_no_overall_place(store)
         "fr": {"boreal": "best", "atlas": "behind", "cedar": "behind", "delta": "not_covered"},
         "bm": {"atlas": "best", "cedar": "tied", "boreal": "behind", "delta": "not_covered"},
     }
-    assert [(each.system, each.standing, each.rate) for each in calls.overall.systems] == [
+    assert [(entry.system, entry.standing, entry.rate) for entry in calls.overall.systems] == [
         ("atlas", "best", pytest.approx(0.25 / 3)),
         ("cedar", "tied", pytest.approx(0.26 / 3)),
         ("boreal", "behind", pytest.approx(0.45 / 3)),
@@ -61,8 +61,8 @@ def test_each_language_has_its_best_and_a_partial_system_no_overall_place(store)
     ]
     assert calls.sentence == (
         "With about 8.3 errors per 100 words, atlas has the lowest pooled rate of the 3 systems "
-        "that cover every language. But cedar cannot be told apart from it overall; delta is "
-        "better in English; boreal is better in French."
+        "that cover every language. But cedar cannot be told apart from it overall. In English, "
+        "delta is better. In French, boreal is better."
     )
     assert calls.notes == [
         "delta covers only English, so it is ranked by language but not overall."
@@ -71,11 +71,11 @@ def test_each_language_has_its_best_and_a_partial_system_no_overall_place(store)
 
 def test_a_rate_and_its_interval_are_the_scorecards(store):
     atlas = ranked(store, "calls").overall.systems[0]
-    (own,) = store.sql(
+    (scored,) = store.sql(
         "select micro_wer, micro_wer_low, micro_wer_high from run_scores"
         " where system = 'atlas' and test_set = 'calls'"
     ).rows()
-    assert (atlas.rate, atlas.low, atlas.high) == pytest.approx(own)
+    assert (atlas.rate, atlas.low, atlas.high) == pytest.approx(scored)
 
 
 def test_a_system_of_another_period_is_named_and_no_higher_rate_is_the_lowest(store):
@@ -91,7 +91,7 @@ def test_a_system_of_another_period_is_named_and_no_higher_rate_is_the_lowest(st
 def test_two_systems_that_were_scored_differently_are_both_set_apart(store):
     apart = ranked(store, "apart")
     assert apart.overall.systems == []
-    assert [(each.system, round(each.rate, 3)) for each in apart.unranked] == [
+    assert [(entry.system, round(entry.rate, 3)) for entry in apart.unranked] == [
         ("atlas", 0.14), ("boreal", 0.05),
     ]  # fmt: skip
     assert "scorecard rescore" in apart.unranked[0].remedies[0]
@@ -106,7 +106,7 @@ def test_a_named_normalizer_ranks_only_the_runs_that_have_it(workspace):
         workspace.rescore(run, normalizer="none")
     (calls,) = workspace.rank(normalizer="none").test_sets
     assert list(standings(calls.overall)) == ["dddd", "eeeee"]
-    assert [each.system for each in calls.unranked] == ["a", "bb", "ccc"]
+    assert [entry.system for entry in calls.unranked] == ["a", "bb", "ccc"]
 
 
 def test_conditions_that_differ_are_named(workspace):
@@ -121,7 +121,7 @@ def test_conditions_that_differ_are_named(workspace):
 
 def test_skipping_the_hard_utterances_wins_nothing(store):
     skips = ranked(store, "skips")
-    assert [(each.system, round(each.rate, 3)) for each in skips.overall.systems] == [
+    assert [(entry.system, round(entry.rate, 3)) for entry in skips.overall.systems] == [
         ("atlas", 0.05), ("boreal", 0.1),
     ]  # fmt: skip
     assert "on the 8 of 10 utterances that they all transcribed" in skips.sentence
@@ -129,7 +129,9 @@ def test_skipping_the_hard_utterances_wins_nothing(store):
 
 def test_a_language_with_no_utterance_in_common_is_said(workspace):
     halves = {"whole": BASE, "early": BASE[:4] + NONE[4:], "late": NONE[:4] + BASE[4:]}
-    runs = (system(name, {"en": own, "fr": BASE}, missing="skip") for name, own in halves.items())
+    runs = (
+        system(name, {"en": errors, "fr": BASE}, missing="skip") for name, errors in halves.items()
+    )
     add_all(workspace, *runs)
     calls = ranked(workspace, "calls")
     assert "on the 8 of 16 utterances that they all transcribed" in calls.sentence
@@ -141,21 +143,20 @@ def test_a_real_gap_under_the_floor_is_not_called_noise(store):
     _, boreal, cedar = floor.overall.systems
     assert (boreal.standing, boreal.verdict, cedar.standing) == ("tied", "within_floor", "behind")
     assert "tied" not in said(ranking_markdown(store)["floor"]).split("The lowest rate is best")[0]
-    assert "the gap is real, but less than the 10.0%" in boreal.reason
-    assert "boreal is 6.0 points behind, which is less than human" in floor.sentence
+    assert (boreal.reason_code, floor.overall.floor) == ("under_floor", pytest.approx(0.1))
 
 
 def test_chosen_versions_of_one_system_are_ranked_whatever_their_dates(store):
-    assert [each.version for each in ranked(store, "sizes").overall.systems] == ["small"]
+    assert [entry.version for entry in ranked(store, "sizes").overall.systems] == ["small"]
     chosen = store.rank(["whisper@tiny", "whisper@small", "whisper@large"])
     (sizes,) = chosen.test_sets
-    assert [each.version for each in sizes.overall.systems] == ["large", "small", "tiny"]
+    assert [entry.version for entry in sizes.overall.systems] == ["large", "small", "tiny"]
     assert chosen.across is None
 
 
 def test_the_average_is_only_for_systems_on_every_test_set(store):
     across = store.rank(test_set=["calls", "floor", "skips"]).across
-    assert {each.system: each.average for each in across.systems} == {
+    assert {entry.system: entry.average for entry in across.systems} == {
         "atlas": pytest.approx((0.25 / 3 + 0.05 + 0.05) / 3),
         "boreal": pytest.approx((0.15 + 0.11 + 0.1) / 3),
         "cedar": None,
@@ -225,9 +226,9 @@ def test_the_real_time_factor_is_a_quantile_of_each_utterances_own(workspace):
     rows = rows_of({"en": [0] * 6, "fr": [0] * 5})
     timed = [row | {"duration": 2.0 * at, "latency": 0.2 * at * at} for at, row in enumerate(rows)]
     add_all(workspace, run_of(timed))
-    found = workspace.sql("select language, rtf_median, rtf_p90 from latency_scores").rows()
+    factors = workspace.sql("select language, rtf_median, rtf_p90 from latency_scores").rows()
     # The factors are 0.1 to 1.0; the first utterance has no length, and so no factor.
-    assert {language: pytest.approx(rest) for language, *rest in found} == {
+    assert {language: pytest.approx(rest) for language, *rest in factors} == {
         "en": [0.3, 0.46], "fr": [0.8, 0.96], None: [0.55, 0.91],
     }  # fmt: skip
 

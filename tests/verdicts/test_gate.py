@@ -68,7 +68,7 @@ def test_the_baseline_is_the_previous_version_and_the_worst_slice_comes_first(wo
     protect(workspace, *(f"language = '{tag}'\nmax_regression = 0.01" for tag in ("bm", "ary")))
     decision = workspace.gate("asr@1.10")
     assert (decision.outcome, decision.baseline) == ("fail", "asr@1.9")
-    assert [found.slice for found in decision.findings] == ["Darija", "Bambara"]
+    assert [finding.slice for finding in decision.findings] == ["Darija", "Bambara"]
     assert workspace.gate("asr@1.10", baseline="asr@1.2").outcome == "pass"
 
 
@@ -93,7 +93,8 @@ def test_an_incomparable_baseline_decides_nothing(workspace):
     protect(workspace, "max_regression = 0.01")
     decision = workspace.gate("asr@2")
     assert decision.outcome == "undecided"
-    assert "not comparable" in decision.sentence
+    assert decision.findings[0].code == "not_comparable"
+    assert workspace.show("asr@2").gate.sentence == decision.sentence
 
 
 def test_a_lowest_intact_rate(workspace):
@@ -128,7 +129,8 @@ def test_a_slice_that_is_mostly_skipped_cannot_pass(workspace):
         protect(workspace, f"{part}\nmax_rate = 0.5")
         decision = workspace.gate("asr@1")
         assert decision.outcome == outcome
-        assert "no transcript for 18 utterances" in decision.cautions[0]
+        caution = decision.caution_codes[0]
+        assert (caution.code, caution.values["utterances"]) == ("missing_skipped", 18)
 
 
 def test_a_baseline_with_a_forgotten_shard_flatters_nobody(workspace):
@@ -139,7 +141,9 @@ def test_a_baseline_with_a_forgotten_shard_flatters_nobody(workspace):
         run_of(rows, "2"),
     )
     protect(workspace, "max_regression = 0.01")
-    assert "asr@1 has no transcript for 50%" in workspace.gate("asr@2").sentence
+    (finding,) = workspace.gate("asr@2").findings
+    assert (finding.code, finding.values["run"]) == ("omitted", "asr@1")
+    assert finding.values["omitted"] == pytest.approx(0.5)
     assert "asr@1 has no transcript for 12" in workspace.compare("asr@1", "asr@2").sentence
 
 

@@ -41,8 +41,10 @@ def test_each_covered_row_is_judged_in_its_own_metric_and_the_others_are_named(w
     rows = speakers([5] * 6, language="bm") + speakers([90] * 6, language="fr")
     add_all(workspace, run_of(rows + [nko | {"speaker": f"n{at}"} for at in range(6)]))
     decision = decide(workspace, "asr@1", {"language": "bm", "max_rate": 0.3})
-    found = [(each.language, each.metric, each.outcome) for each in decision.findings]
-    assert found == [("bm-Nkoo", "cer", "fail"), ("bm", "wer", "pass")]
+    findings = [
+        (finding.language, finding.metric, finding.outcome) for finding in decision.findings
+    ]
+    assert findings == [("bm-Nkoo", "cer", "fail"), ("bm", "wer", "pass")]
     assert decision.uncovered == ["fr"]
     exact = decide(workspace, "asr@1", {"language": "bm", "exact": True, "max_rate": 0.3})
     assert (exact.outcome, exact.uncovered) == ("pass", ["bm-Nkoo", "fr"])
@@ -82,7 +84,7 @@ def test_a_skipped_script_row_is_not_passed_over(workspace):
     rows = [*speakers([0] * 200, 10, "fr"), utterance(9, 0, language="fr-CA", speaker="q")]
     add_all(workspace, run_of(outputs(rows)[:-1], reference=table(rows), missing="skip"))
     decision = decide(workspace, "asr@1", {"language": "fr", "max_rate": 0.2})
-    assert [(each.language, each.outcome) for each in decision.findings] == [
+    assert [(finding.language, finding.outcome) for finding in decision.findings] == [
         ("fr-CA", "undecided"),
         ("fr", "pass"),
     ]
@@ -129,10 +131,10 @@ def test_runaways_can_be_capped_and_blanks_do_not_hide_them(workspace):
     blank = [row | {"hypothesis": ""} for row in looping]
     versions = {"clean": clean, "loops": looping + clean[12:], "blank": blank + clean[12:]}
     add_all(workspace, *(run_of(rows, name) for name, rows in versions.items()))
-    found = [
+    findings = [
         decide(workspace, f"asr@{name}", {"max_runaways": 0.1}).findings[0] for name in versions
     ]
-    assert [(each.outcome, each.estimate) for each in found] == [
+    assert [(finding.outcome, finding.estimate) for finding in findings] == [
         ("pass", 0),
         ("fail", approx(0.2)),
         ("undecided", 0),
@@ -147,7 +149,7 @@ def test_no_absurd_interval_or_number_of_speakers_is_given(workspace):
     for run, limit in (("asr@1", 0.1), ("asr@2", 0.2001)):
         (finding,) = decide(workspace, run, {"max_rate": limit}).findings
         assert (finding.outcome, finding.more_speakers) == ("undecided", None)
-        assert "this sample cannot tell" in finding.reason
+        assert finding.code in ("interval_too_wide", "too_near_limit")
         assert "9,999" not in finding.reason
 
 
@@ -190,4 +192,4 @@ def test_no_tampering_with_either_run_passes_an_evenly_worse_release(workspace):
     assert decide(workspace, "asr@2", rule).outcome == "pass"
     for system in systems:
         findings = decide(workspace, f"{system}@2", rule).findings
-        assert [each.outcome != "pass" for each in findings] == [True, True], findings
+        assert [finding.outcome != "pass" for finding in findings] == [True, True], findings

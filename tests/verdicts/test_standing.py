@@ -2,12 +2,12 @@
 
 import json
 import shutil
-from dataclasses import asdict
 
 import pytest
 from support import add_all, run_of, settings, speakers
 
 from typer_app import Workspace
+from typer_app.results.gate import as_stored
 from typer_app.store import catalog
 from typer_app.verdicts.baselines import Baselines
 from typer_app.verdicts.gate_decision import Decision
@@ -25,10 +25,10 @@ def standings(workspace, version="2"):
     """Of the version's scorings, oldest first, and then of the version."""
     with workspace._database.reading() as store:
         scorings = catalog.scorings(store)
-        found = GateStatuses(store, scorings)
-    own = [each for each in scorings if each.version == version]
-    leading = [each for each in own if each.is_primary][-1]
-    return [*map(found.of, own), found.of_version(leading)]
+        statuses = GateStatuses(store, scorings)
+    of_version = [entry for entry in scorings if entry.version == version]
+    leading = [entry for entry in of_version if entry.is_primary][-1]
+    return [*map(statuses.of, of_version), statuses.of_version(leading)]
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def either(request, gated):
             patch = json.dumps(dict.fromkeys(RECORDED_IDS))
             sql = "update base.gate_decisions set decision = json_merge_patch(decision, ?)"
             store.execute(sql, [patch])
-    assert [each.outcome for each in standings(gated)] == ["pass", "pass"]
+    assert [entry.outcome for entry in standings(gated)] == ["pass", "pass"]
     return gated
 
 
@@ -60,10 +60,10 @@ def test_a_decision_stays_with_its_scoring(either):
     either.rescore(normalizer="none", primary=True)
     old, new, version = standings(either)
     assert (old.outcome, new.outcome, version.outcome) == ("pass", None, None)
-    assert "Run the gate again" in version.lapse
+    assert version.lapse_code == "scoring"
     assert [row["gate"] for row in either.list().runs] == [None, None]
     either.gate("asr@2")
-    assert [each.outcome for each in standings(either)] == ["pass", "fail", "fail"]
+    assert [entry.outcome for entry in standings(either)] == ["pass", "fail", "fail"]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_decision_stays_with_its_scoring(either):
     [
         (lambda w: add_all(w, run_of(shouting(1), "1", replace=True)), "baseline"),
         (lambda w: w.remove("asr@1"), "baseline"),
-        (lambda w: w.forget("en0"), "withdrawn"),
+        (lambda w: w.forget("en0"), "sample"),
     ],
     ids=["replace", "remove", "forget"],
 )
@@ -79,7 +79,7 @@ def test_it_lapses_with_its_baseline_or_its_sample(either, change, reason):
     change(either)
     standing, _ = standings(either)
     assert (standing.decision, len(standing.earlier)) == (None, 1)
-    assert reason in standing.lapse
+    assert standing.lapse_code == reason
     outcome = either.gate("asr@2").outcome
     assert standings(either)[0].outcome == outcome
 
@@ -90,23 +90,23 @@ def test_a_version_takes_its_worst_test_set_and_names_the_slice(gated):
     gated.gate("asr@2", test_set="radio")
     version = standings(gated)[-1]
     assert (version.outcome, version.scoring.test_set) == ("fail", "radio")
-    assert (version.culprit.slice, version.culprit.check) == ("The whole sample", "max_rate")
+    assert (version.culprit.language, version.culprit.check) == (None, "max_rate")
 
 
 def test_a_pass_does_not_cover_a_later_measurement(gated):
     add_all(gated, run_of(shouting(90), "2", date="2026-04-01"))
     first, _, version = standings(gated)
     assert (first.outcome, version.outcome) == ("pass", None)
-    assert "measured again" in version.lapse
+    assert version.lapse_code == "measured_again"
 
 
 def test_a_stored_decision_opens_with_fields_added_or_missing(gated):
     decision = standings(gated)[0].decision
-    later = asdict(decision) | {"approved_by": "someone"}
-    later["findings"] = [each | {"weight": 2} for each in later["findings"]]
+    later = as_stored(decision) | {"approved_by": "someone"}
+    later["findings"] = [entry | {"weight": 2} for entry in later["findings"]]
     assert Decision.of_stored(later) == decision
     bare = Decision.of_stored({"outcome": "fail", "findings": [{"slice": "French"}]})
-    assert (bare.cautions, bare.findings[0].slice) == ([], "French")
+    assert (bare.notes, bare.findings[0].in_english.slice) == ([], "French")
 
 
 def test_a_dated_page_keeps_its_baseline_when_that_is_replaced(gated):
@@ -126,7 +126,7 @@ def test_a_decision_on_an_earlier_revision_is_outdated(gated, tmp_path):
     old, new, version = standings(gated)
     assert (old.outcome, new.outcome, version.outcome) == (None, None, None)
     assert old.outdated == new.outdated == Outdated("pass", "calls", 1, 2, new.scoring)
-    assert "outdated" in version.lapse
+    assert version.lapse_code == "revision"
     outcome = gated.gate("asr@2").outcome
     old, new, version = standings(gated)
     assert (old.lapse_code, new.outcome, version.outcome) == ("revision", outcome, outcome)
@@ -142,10 +142,11 @@ def test_a_decision_is_new_by_its_figures_and_not_by_its_words(gated):
     gated.gate("asr@2")
     codes = gated.sql("select reason_code, contains(reason, 'la limite') from gate_findings").rows()
     assert codes == [("inside_limit", True)] * 2
+    assert "the limit" in gated.show("asr@2").gate.findings[0].reason
 
 
 def test_a_decision_without_codes_is_not_stored_again(gated):
-    stored = standings(gated)[0].decision.to_store()
+    stored = as_stored(standings(gated)[0].decision)
     for finding in stored["findings"]:
         del finding["code"], finding["values"]
     with gated._database.writing() as store:
