@@ -12,13 +12,13 @@ from typer_app.intake.ingest import ingest
 from typer_app.intake.opening import database_of
 from typer_app.intake.request import Request
 from typer_app.readers.schema import Progress, ReadOptions
-from typer_app.scoring.options import Choice
+from typer_app.results.gate import run_gate
 from typer_app.settings import FILE_NAME, Settings, load_settings
 from typer_app.starter import write_new
 from typer_app.store import Database, catalog, spot_checks
+from typer_app.store.queries import spot_checks as spot_check_queries
 from typer_app.store.spot_checks import NewSpotCheck
 from typer_app.text.resolve import resolve_normalizer
-from typer_app.verdicts.gate import run_gate
 from typer_app.verdicts.selection import Selector
 from typer_app.verdicts.shipping import ship
 
@@ -47,7 +47,7 @@ def _refuse_other_results(database: Database, requests: Sequence[Request]) -> No
     if not database.path.exists():
         return
     with database.reading() as store:
-        scorings, checks = catalog.scorings(store), catalog.spot_check_totals(store)
+        scorings, checks = catalog.scorings(store), spot_check_queries.totals(store, None)
     # The notice alone does not tell: a user's run on a demo test set has it too.
     demo_runs = {(run.test_set, run.system, run.version, run.date) for run in requests}
     if any(row["notice"] != SIMULATED for row in checks) or not all(
@@ -67,10 +67,9 @@ def _follow_up(database: Database, settings: Settings, progress: Progress) -> No
     normalizer = resolve_normalizer(settings.scoring.normalizer, settings.normalizers, DATA)
     items = spot_check.match_sheet(sheet, [transcripts], ReadOptions(), normalizer, None)
     with database.writing() as store:
-        if not catalog.spot_check_totals(store):
+        if not spot_check_queries.totals(store, None):
             spot_checks.save(store, _SPOT_CHECK, items, replace=False)
-        toneless = Choice("house-toneless", settings, DATA)
-        rescoring.rescore(store, Selector("atlas@3.0"), toneless, progress, primary=False)
+        rescoring.rescore(store, Selector("atlas@3.0"), "house-toneless", settings, DATA, progress)
     run_gate(database, Selector("atlas@2.0"), None, None, settings)
     ship(database, "atlas@2.0")
     run_gate(database, Selector("atlas@3.0"), None, None, settings)

@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import TypeVar
 
 Task = TypeVar("Task")
@@ -13,8 +12,8 @@ _WORKERS = min(os.cpu_count() or 1, 3)  # more would only wait for Python's lock
 
 
 def in_parallel(work: Callable[[Task], Result], parts: Iterable[Task]) -> Iterator[Result]:
-    """The results in order, with only a few parts in memory at a time."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
+    """Do the work on each part and give the results in order, holding only a few at a time."""
+    with thread_pool() as pool:
         pending: deque[Future[Result]] = deque()
         for part in parts:
             pending.append(pool.submit(work, part))
@@ -23,11 +22,6 @@ def in_parallel(work: Callable[[Task], Result], parts: Iterable[Task]) -> Iterat
         yield from (future.result() for future in pending)
 
 
-@contextmanager
-def in_background() -> Iterator[ThreadPoolExecutor]:
-    """What is submitted starts in that order, and goes on after the block has ended."""
-    pool = ThreadPoolExecutor(_WORKERS)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(wait=False)
+def thread_pool() -> ThreadPoolExecutor:
+    """Make a pool with as many threads as are of use."""
+    return ThreadPoolExecutor(_WORKERS)

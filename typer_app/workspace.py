@@ -22,10 +22,9 @@ from typer_app.intake.arguments import (
 )
 from typer_app.intake.opening import database_of
 from typer_app.report import spot_checks
-from typer_app.results.ingest import Agreement, Ingested
 from typer_app.results.listing import Listing
 from typer_app.results.normalize import Normalized
-from typer_app.store import Row, archive, catalog, shipments
+from typer_app.store import archive, catalog
 from typer_app.verdicts import selection
 from typer_app.verdicts.compare import by_groups, compare
 from typer_app.verdicts.explanation import ExplainedComparison, explained
@@ -34,17 +33,18 @@ from typer_app.verdicts.selection import Selector
 if TYPE_CHECKING:
     import polars as pl
 
-    from typer_app.intake.forget import Forgotten
-    from typer_app.intake.merging import Merged
     from typer_app.intake.receipt import Receipt
     from typer_app.intake.request import Request
-    from typer_app.intake.review_sheet import Review
-    from typer_app.intake.revising import Revised
     from typer_app.publish import Built
     from typer_app.readers.schema import Progress
     from typer_app.results.gate import GateResult, ShipResult
+    from typer_app.results.ingest import Agreement, IngestedRun, IngestedRuns
+    from typer_app.results.merge import Merged
     from typer_app.results.rank import RankResult
+    from typer_app.results.removal import Forgotten, Removed
+    from typer_app.results.review import Review, Revised
     from typer_app.results.show import ScorecardResult
+    from typer_app.results.spot_check import SpotCheckResult
     from typer_app.settings import Settings
     from typer_app.text.normalizer import Normalizer
 
@@ -83,46 +83,24 @@ class Workspace:
         return self.build()
 
     def ingest(
-        self,
-        sources: Inputs,
-        *,
-        system: str | None = None,
-        version: str | None = None,
-        test_set: str,
-        wide: str | Sequence[str] = (),
-        date: Day = None,
-        reference: Inputs = (),
-        metadata: Inputs = (),
-        elements: Inputs = (),
-        format: str | None = None,
-        columns: Mapping[str, str] | None = None,
-        encoding: str | None = None,
-        language: str | None = None,
-        language_mode: str | None = None,
-        normalizer: str | None = None,
-        aligner: str = "levenshtein",
-        optional_words: bool = False,
-        custom_vocabulary: str | None = None,
-        conditions: Mapping[str, str] | None = None,
-        missing: str = "empty",
-        description: str | None = None,
-        transcribed_by: str | None = None,
-        instructions: str | None = None,
-        notice: str | None = None,
-        replace: bool = False,
-        revise: bool = False,
-        dry_run: bool = False,
-    ) -> Ingested:
-        """Score one run, or each system of a table, and store all of it or nothing."""
-        keywords = _keywords(locals())
-        from typer_app.intake.request import Request
+        self, sources: Inputs, *, test_set: str, **options: Any
+    ) -> IngestedRun | IngestedRuns:
+        """Score one run, or each system of a table, and store all of it or nothing.
 
-        request = Request.of(**keywords)
-        with nullcontext() if dry_run else self._database.exclusive():
+        The options are those of the command, such as `system`, `version`, `date` and `reference`.
+        """
+        from typer_app.intake.request import Request
+        from typer_app.results.ingest import IngestedRun, IngestedRuns
+
+        request = Request.of(sources=sources, test_set=test_set, **options)
+        with nullcontext() if request.dry_run else self._database.exclusive():
             receipts = self._take([request])
             if request.is_table:
-                return Ingested.of_several(receipts)
-            return Ingested.of_one(receipts[0], self._database, self._settings().compare)
+                return IngestedRuns.of(receipts)
+            if request.dry_run:
+                return IngestedRun.of_dry_run(receipts[0])
+            with self._database.reading() as store:
+                return IngestedRun.of_stored(receipts[0], store, self._settings().compare)
 
     def apply(
         self,
@@ -131,13 +109,14 @@ class Workspace:
         replace: bool = False,
         revise: bool = False,
         dry_run: bool = False,
-    ) -> Ingested:
+    ) -> IngestedRuns:
         """Store all that an evaluation file lists, or nothing. A second time changes nothing."""
         from typer_app.intake.evaluation import requests
+        from typer_app.results.ingest import IngestedRuns
 
         listed = requests(Path(evaluation), replace=replace, revise=revise, dry_run=dry_run)
         with nullcontext() if dry_run else self._database.exclusive():
-            return Ingested.of_several(self._take(listed))
+            return IngestedRuns.of(self._take(listed))
 
     def agreement(
         self,
@@ -152,17 +131,25 @@ class Workspace:
         replace: bool = False,
     ) -> Agreement:
         """Store a second human transcription of part of a test set, which gives the floor."""
-        keywords = _keywords(locals())
         from typer_app.intake.request import Request
+        from typer_app.results.ingest import Agreement
 
-        request = Request.of_transcriber(**keywords)
+        request = Request.of_transcriber(
+            transcriber,
+            sources=sources,
+            test_set=test_set,
+            date=date,
+            format=format,
+            columns=columns,
+            encoding=encoding,
+            replace=replace,
+        )
         with self._database.reading() as store:
             selection.check_test_set(catalog.scorings(store), test_set)
         with self._database.exclusive():
             (receipt,) = self._take([request])
             with self._database.reading() as store:
-                floors = catalog.agreement_rows(store, test_set, transcriber)
-        return Agreement(**vars(receipt), floors=tuple(floors))
+                return Agreement.of(receipt, store)
 
     def spot_check(
         self,
@@ -179,10 +166,11 @@ class Workspace:
         encoding: str | None = None,
         notice: str | None = None,
         replace: bool = False,
-    ) -> spot_checks.SpotCheck:
+    ) -> SpotCheckResult:
         """Look for the elements that a listener wrote down in the system's transcripts."""
         from typer_app.intake import spot_check as spot
         from typer_app.readers.schema import ReadOptions
+        from typer_app.results.spot_check import SpotCheckResult
         from typer_app.store.spot_checks import NewSpotCheck, save
 
         check_name("system", system)
@@ -199,7 +187,7 @@ class Workspace:
             with self._database.writing() as store:
                 stored_id = save(store, check, items, replace=replace, is_dated=bool(date))
             with self._database.reading() as store:
-                return spot_checks.spot_checks(store, stored_id)[0]
+                return SpotCheckResult.of(spot_checks.spot_checks(store, stored_id)[0])
 
     def spot_check_template(self, sheet: Location, transcripts: Inputs = ()) -> None:
         """Write the empty sheet, with a row for each call that has a transcript."""
@@ -222,40 +210,47 @@ class Workspace:
         Each run keeps its aligner and its choice of optional words, unless they are given.
         """
         from typer_app.intake.rescoring import rescore
-        from typer_app.scoring.options import Choice
 
-        choice = Choice(normalizer, self._settings(), self.folder, aligner, optional_words)
-        selector = _selector(run, narrowing)
+        settings, selector = self._settings(), _selector(run, narrowing)
         self._database.check_exists()
         with self._database.writing() as store:
-            return rescore(store, selector, choice, self._progress, primary=primary)
+            return rescore(
+                store,
+                selector,
+                normalizer,
+                settings,
+                self.folder,
+                self._progress,
+                aligner=aligner,
+                optional_words=optional_words,
+                primary=primary,
+            )
 
     def review(self, *, test_set: str, output: Location) -> Review:
         """Write the test set's suspect references to a new CSV sheet."""
         from typer_app.intake.review_sheet import review
+        from typer_app.results.review import Review
 
         with self._database.reading() as store:
-            return review(store, test_set, Path(output))
+            return Review.of(review(store, test_set, Path(output)))
 
     def revise(self, sheet: Location, *, test_set: str, encoding: str | None = None) -> Revised:
         """Make the revision that the sheet describes, and score every stored run on it."""
         from typer_app.intake.revising import revise
-        from typer_app.scoring.options import Choice
+        from typer_app.results.review import Revised
 
-        choice = Choice(None, self._settings(), self.folder)
+        settings = self._settings()
         self._database.check_exists()
         with self._database.writing() as store:
-            return revise(store, Path(sheet), test_set, choice, encoding, self._progress)
+            outcome = revise(
+                store, Path(sheet), test_set, encoding, settings, self.folder, self._progress
+            )
+        return Revised.of(outcome)
 
     def list(self) -> Listing:
+        """List the runs, spot checks, second transcriptions and versions in use."""
         with self._database.reading() as store:
-            ids = [each.scoring_id for each in catalog.scorings(store) if each.is_primary]
-            return Listing(
-                catalog.run_summaries(store, ids),
-                catalog.spot_check_totals(store),
-                catalog.transcribers(store),
-                shipments.in_use(store),
-            )
+            return Listing.of(store)
 
     def show(
         self,
@@ -425,13 +420,12 @@ class Workspace:
         """Add all that another store, workspace or export holds, or nothing. It is only read."""
         from typer_app.intake.merging import merge
         from typer_app.publish import discard_generated
-        from typer_app.scoring.options import Choice
+        from typer_app.results.merge import Merged
 
-        choice = Choice(None, self._settings(), self.folder)
-        merged = merge(self._database, Path(source), choice, self._progress, datetime.date.today())
-        if merged.has_withdrawn:
-            return with_changes(merged, cleared_sites=discard_generated(self.folder))
-        return merged
+        source, settings, today = Path(source), self._settings(), datetime.date.today()
+        outcome = merge(self._database, source, settings, self.folder, self._progress, today)
+        cleared_sites = discard_generated(self.folder) if outcome.has_withdrawn else []
+        return Merged.of(outcome, source, cleared_sites)
 
     def remove(
         self,
@@ -441,9 +435,10 @@ class Workspace:
         transcriber: str | None = None,
         revision: int | None = None,
         **narrowing: Unpack[Narrowing],
-    ) -> Row:
-        """Delete one run, spot check, second transcription or revision; return what named it."""
+    ) -> Removed:
+        """Delete one run, spot check, second transcription or revision."""
         from typer_app.intake import removing
+        from typer_app.results.removal import Removed
 
         if [run, transcriber, revision].count(None) != 2:
             remedy = "Give a RUN, --transcriber NAME, or --test-set NAME with --revision N."
@@ -452,10 +447,12 @@ class Workspace:
         self._database.check_exists()
         with self._database.writing() as store:
             if spot_check:
-                return removing.remove_spot_check(store, selector)
-            if revision is not None:
-                return removing.remove_revision(store, selector.test_set, revision)
-            return removing.remove_run(store, selector, is_human=transcriber is not None)
+                gone = removing.remove_spot_check(store, selector)
+            elif revision is not None:
+                gone = removing.remove_revision(store, selector.test_set, revision)
+            else:
+                gone = removing.remove_run(store, selector, is_human=transcriber is not None)
+            return Removed.of(gone, store)
 
     def forget(
         self,
@@ -469,10 +466,11 @@ class Workspace:
         """Take a person's words out of the store's bytes, and clear the sites built from it."""
         from typer_app.intake.forget import Label, forget
         from typer_app.publish import discard_generated
+        from typer_app.results.removal import Forgotten
 
         label, today = Label.of(speaker, recording, where), datetime.date.today()
-        forgotten = forget(self._database, label, test_set, everywhere=everywhere, day=today)
-        return with_changes(forgotten, cleared_sites=discard_generated(self.folder))
+        outcome = forget(self._database, label, test_set, everywhere=everywhere, day=today)
+        return Forgotten.of(outcome, discard_generated(self.folder))
 
     def normalize(
         self, text: str, *, normalizer: str | None = None, language: str | None = None
@@ -500,11 +498,6 @@ class Workspace:
         from typer_app.intake.ingest import ingest
 
         return ingest(self._database, requests, self._settings(), self.folder, self._progress)
-
-
-def _keywords(arguments: dict[str, Any]) -> dict[str, Any]:
-    """A method's own arguments, from its `locals()`, so that they need not be listed again."""
-    return {name: value for name, value in arguments.items() if name != "self"}
 
 
 def _several(names: str | Sequence[str]) -> Sequence[str]:

@@ -21,3 +21,6 @@ alter table base.runs add column language_mode_stated boolean;
 -- Set on a decision whose intervals have changed since, as when its test set gained speakers.
 -- After this script, the upgrade regroups the stored counts whose speakers have no labels.
 alter table base.gate_decisions add column is_regrouped boolean;
+
+-- It recorded that a hint had been printed, and nothing reads it.
+alter table base.test_sets drop column told_of;

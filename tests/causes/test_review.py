@@ -10,7 +10,7 @@ from support import add_all, base_tables, run_of, scorecard
 
 from typer_app import ScorecardError, Workspace
 from typer_app.cli.document import as_markdown
-from typer_app.intake import copies
+from typer_app.intake import stored_scoring
 from typer_app.intake.apply_corrections import revised_utterances
 from typer_app.intake.review_sheet import Decisions
 from typer_app.readers.schema import SCHEMA
@@ -148,7 +148,7 @@ def test_revise_scores_every_run_as_an_ingest_of_the_corrected_files_would(copy,
 
 
 def test_a_failure_half_way_leaves_the_store_as_it_was(copy, monkeypatch):
-    before, score, calls = base_tables(copy), copies.score_run, []
+    before, score, calls = base_tables(copy), stored_scoring.score_run, []
 
     def failing(*arguments, **options):
         calls.append(1)
@@ -156,7 +156,7 @@ def test_a_failure_half_way_leaves_the_store_as_it_was(copy, monkeypatch):
             raise ScorecardError("The disk is full.")
         return score(*arguments, **options)
 
-    monkeypatch.setattr(copies, "score_run", failing)
+    monkeypatch.setattr(stored_scoring, "score_run", failing)
     with pytest.raises(ScorecardError, match="disk"):
         copy.revise(filled(copy, {"twice": {"exclude": "x"}}), test_set="calls")
     assert base_tables(copy) == before

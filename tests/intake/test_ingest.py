@@ -3,8 +3,7 @@ import datetime
 import pytest
 from support import add, add_all, base_tables, one, random_rows, run_of, settings, speakers, table
 
-from typer_app import ScorecardError, Workspace
-from typer_app.intake import ingest
+from typer_app import ScorecardError
 
 ROWS = [
     {"reference": "Good morning.", "hypothesis": "good evening", "language": "en"},
@@ -100,20 +99,16 @@ def test_bad_options_store_nothing(workspace, options):
     assert not (workspace.folder / "data" / "results.duckdb").exists()
 
 
-def test_a_run_that_is_stored_while_it_is_measured_is_whole_or_absent(tmp_path, monkeypatch):
+def test_a_measure_that_fails_leaves_no_store_or_the_one_that_was_there(workspace):
     unspoken = [ROWS[0] | {"elements": "name:Awa"}, ROWS[1]]
-    stores = []
-    for limit in (ingest.SLOW_TO_STORE, 1):
-        monkeypatch.setattr(ingest, "SLOW_TO_STORE", limit)
-        workspace = Workspace(tmp_path / str(limit))
-        for version in (1, 2):
-            before = base_tables(workspace) if version > 1 else None
-            with pytest.raises(ScorecardError, match="'Awa' is not in the reference"):
-                add(workspace, unspoken, test_set="other")
-            assert (base_tables(workspace) if workspace._database.path.exists() else None) == before
-            add(workspace, random_rows(1, system_seed=version), str(version))
-        stores.append(base_tables(workspace))
-    assert stores[0] == stores[1]
+    with pytest.raises(ScorecardError, match="'Awa' is not in the reference"):
+        add(workspace, unspoken, test_set="other")
+    assert not workspace._database.path.exists()
+    add(workspace, ROWS)
+    before = base_tables(workspace)
+    with pytest.raises(ScorecardError, match="'Awa' is not in the reference"):
+        add(workspace, unspoken, test_set="other")
+    assert base_tables(workspace) == before
 
 
 def test_a_dry_run_writes_nothing(workspace):
@@ -137,7 +132,7 @@ def test_rescoring_leaves_earlier_scorings_as_they_were(workspace):
     workspace.rescore("asr@1", normalizer="none", primary=True)
     rates = workspace.sql("select normalizer, is_primary, micro_wer from run_scores order by all")
     assert rates.rows() == [("none", True, 1.0), ("standard", False, 0.5)]
-    assert len(workspace.show("asr@1").normalizers) == 2
+    assert workspace.show("asr@1").scoring.normalizer == "none"
 
 
 def test_rescoring_equals_ingesting_under_that_normalizer(workspace):

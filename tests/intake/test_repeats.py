@@ -87,7 +87,7 @@ def test_another_spelling_or_a_blank_moves_no_row_out_of_its_slice(given, own):
         frame = pl.DataFrame({"attribute:line": values})
         return attributes.of(frame.with_columns(position=pl.int_range(2, dtype=pl.Int32)))
 
-    assert attributes.own(of(given), of(["mobile", "land line"]))["value"].to_list() == own
+    assert attributes.not_shared(of(given), of(["mobile", "land line"]))["value"].to_list() == own
 
 
 def test_an_attribute_named_duration_stays_apart_from_the_buckets(workspace):

@@ -50,7 +50,7 @@ def revised(stored, tmp_path):
 def test_remove_takes_every_copy_and_leaves_the_corrections(revised):
     done = scorecard(revised.folder, "remove", "asr@1")
     assert "(revisions 1 and 2)" in done.stdout
-    assert revised.remove(transcriber="B")["revisions"] == [1, 2]
+    assert revised.remove(transcriber="B").revisions == [1, 2]
     tables = base_tables(revised)
     assert tables["runs"] == tables["hypotheses"] == tables["gate_decisions"] == []
     assert revise(revised, "id,exclude\nu5,yes").revision == 3

@@ -86,7 +86,8 @@ def test_an_incomplete_export_restores_nothing(filled, tmp_path_factory):
 
 def test_remove_deletes_one_run_and_nothing_else(filled):
     before = base_tables(filled)
-    run_id = filled.remove("asr@2")["run_id"]
+    (run_id,) = (row["run_id"] for row in before["runs"] if row["version"] == "2")
+    assert filled.remove("asr@2").version == "2"
     scoring_ids = [row["scoring_id"] for row in before["scorings"] if row["run_id"] == run_id]
     assert base_tables(filled) == {
         name: [

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from typer_app.cli import console, receipts
+from typer_app.cli import console
 from typer_app.cli import options as o
 from typer_app.cli.options import Paths, Text, Texts, argument, flag, option
 from typer_app.errors import ScorecardError
@@ -92,8 +92,12 @@ def apply(
 
 
 def _report(context: typer.Context, result: "Ingested", as_json: bool, markdown: bool) -> None:
-    console.report(result, receipts.ingested(result), as_json, markdown)
-    console.remark(receipts.warnings(result))
+    console.report(result, result.blocks, as_json, markdown)
+    console.remark(
+        f"\nWarning: {warning['message']}\n"
+        f"  For example, {warning['example_id']}: {warning['example']}\n  {warning['remedy']}"
+        for warning in result.warnings
+    )
     if result.next_commands:
         console.suggest(context, *result.next_commands)
 
@@ -120,9 +124,7 @@ def agreement(
     """
     with console.opened(context) as workspace:
         result = workspace.agreement(**o.keywords(context))
-    console.report(result, receipts.agreement(result), as_json, markdown)
-    console.remark(receipts.warnings(result))
-    console.suggest(context, "build")
+    _report(context, result, as_json, markdown)
 
 
 def spot_check(
@@ -163,7 +165,7 @@ def spot_check(
     with console.opened(context) as workspace:
         keywords = o.keywords(context, "paths", "template")
         result = workspace.spot_check(paths[0], paths[1:], **keywords)
-    console.report(result, receipts.spot_check(result), as_json, markdown)
+    console.report(result, result.blocks, as_json, markdown)
     console.suggest(context, "build")
 
 
@@ -188,7 +190,9 @@ def rescore(
     \b
     scorecard rescore atlas@2.0 --normalizer nko-toneless
     """
+    from typer_app.report.listing import run_table
+
     with console.opened(context) as workspace:
         rows = workspace.rescore(**o.keywords(context))
-    console.report(rows, [receipts.runs(rows)], as_json, markdown)
+    console.report(rows, [run_table(rows)], as_json, markdown)
     console.suggest(context, "build")

@@ -2,7 +2,7 @@
 
 import typer
 
-from typer_app.cli import console, receipts, ship
+from typer_app.cli import console
 from typer_app.cli import options as o
 
 
@@ -12,6 +12,4 @@ def list_runs(
     """List the stored runs, spot checks and second transcriptions."""
     with console.opened(context) as workspace:
         result = workspace.list()
-    console.report(
-        result, [*receipts.listing(result), *ship.in_use(result.in_use)], as_json, markdown
-    )
+    console.report(result, result.blocks, as_json, markdown)

@@ -1,17 +1,19 @@
 """Commands that query, copy and prune the store."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from typer_app.cli import console, ship
+from typer_app.cli import console
 from typer_app.cli import options as o
-from typer_app.cli.document import Grid, printable
+from typer_app.cli.document import printable
 from typer_app.cli.options import Text, Texts, argument, flag, option
 from typer_app.errors import ScorecardError
-from typer_app.wording import counted, joined, listed
+from typer_app.report.section import Paragraph
+from typer_app.wording import counted
 
 _ROWS_ON_A_SCREEN = 200
 
@@ -33,8 +35,9 @@ def sql(
     scorecard sql "select version, language, wer from language_scores" --csv
     """
     from typer_app import export_table
+    from typer_app.report.user_query import query_table
 
-    if bool(output) + csv + as_json + markdown > 1:
+    if [bool(output), csv, as_json, markdown].count(True) > 1:
         raise ScorecardError("Give only one of --output, --csv, --json and --markdown.")
     with console.opened(context) as workspace:
         frame = workspace.sql(sys.stdin.read() if query == "-" else query)
@@ -46,17 +49,11 @@ def sql(
         console.write(printable(text, keep="\n") if sys.stdout.isatty() else text)
     else:
         shown = frame if markdown else frame.head(_ROWS_ON_A_SCREEN)
-        align = "".join("r" if kind.is_numeric() else "l" for kind in frame.dtypes)
-        cells = [[_cell(value) for value in row] for row in shown.rows()]
-        console.report(None, [Grid(frame.columns, cells, align)], False, markdown)
-        rest = f"; the first {shown.height} are shown, and --csv gives all"
-        console.remark([counted(frame.height, "row") + rest * (shown.height < frame.height)])
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.1f}"
-    return "NULL" if value is None else str(value)
+        console.report(None, [query_table(shown)], False, markdown)
+        rows = counted(frame.height, "row")
+        if shown.height < frame.height:
+            rows += f"; the first {shown.height} are shown, and --csv gives all"
+        console.remark([rows])
 
 
 def export(
@@ -99,35 +96,7 @@ def merge(
     if as_json:
         console.print_json(merged)
         return
-    amounts = {
-        "run": len(merged.runs),
-        "second transcription": len(merged.transcribers),
-        "test set revision": merged.revisions,
-        "scoring": merged.scorings,
-        "gate decision": merged.gate_decisions,
-        "shipment": merged.shipments,
-        "spot check": merged.spot_checks,
-    }
-    added = [counted(amount, noun) for noun, amount in amounts.items() if amount]
-    console.say(
-        f"Added {joined(added)} from {source}." if added else f"Nothing in {source} is new."
-    )
-    for name in merged.runs:
-        console.say(f"  {name}")
-    if merged.known_runs:
-        console.say(f"This store already had {counted(merged.known_runs, 'run')} of that one.")
-    if merged.left_out_utterances:
-        utterances = counted(merged.left_out_utterances, "utterance")
-        console.say(f"Left out {utterances} of forgotten people. The other store still has them.")
-    for amount, noun in (
-        (merged.withdrawn_utterances, "utterance"),
-        (merged.withdrawn_spot_check_items, "spot check element"),
-    ):
-        if amount:
-            console.say(
-                f"Withdrew {counted(amount, noun)} here, which the other store has forgotten."
-            )
-    _say_cleared(merged.deleted_backups, merged.cleared_sites)
+    _say(merged.blocks)
     console.remark(merged.notes)
     console.suggest(context, "list", "build")
 
@@ -146,23 +115,8 @@ def remove(
     """Delete one run from every revision, with its scorings and gate decisions."""
     with console.opened(context) as workspace:
         gone = workspace.remove(**o.keywords(context))
-        in_use = workspace.list().in_use if run and not spot_check else []
-    if spot_check:
-        console.say(f"Removed the spot check of {run}, dated {gone['date']}.")
-    elif revision is not None:
-        console.say(f"Removed revision {revision} of {test_set}.")
-    else:
-        what = f"{run or transcriber} on {gone['test_set']}"
-        if (numbers := gone["revisions"]) != [1]:
-            noun = "revisions" if numbers[1:] else "revision"
-            what += f" ({noun} {joined([str(number) for number in numbers])})"
-        if run:
-            vocabulary = gone["custom_vocabulary"] or "none"
-            # Only detection is named, since "forced" may be no more than an assumption.
-            what += ", language detected" if gone["language_mode"] == "detected" else ""
-            what += f", vocabulary {vocabulary}"
-        console.say(f"Removed {what}, dated {gone['date']}.")
-    console.remark([*gone.get("notes", ()), *ship.without_runs(in_use, gone.get("system", ""))])
+    _say(gone.blocks)
+    console.remark(gone.notes)
     console.suggest(context, "build")
 
 
@@ -189,26 +143,7 @@ def forget(
             test_set=test_set,
             everywhere=everywhere,
         )
-    if gone.utterances:
-        utterances = counted(gone.utterances, "utterance")
-        console.say(f"Withdrew {utterances} from {joined(gone.test_sets)}.")
-    elif not gone.spot_check_items:
-        console.say("They were forgotten already, and no utterance of theirs is left.")
-    if gone.spot_check_items:
-        console.say(f"Withdrew {counted(gone.spot_check_items, 'spot check element')}.")
-    for name in gone.kept_spot_checks:
-        console.say(
-            f"The spot check {name} has a call named like theirs, with none of its words, so it "
-            "was kept. If it is theirs, delete it with `scorecard remove RUN --spot-check`."
-        )
-    if gone.shared_recordings:
-        console.say(
-            f"The store keeps {counted(sum(gone.shared_recordings.values()), 'other utterance')} "
-            f"of {listed([*gone.shared_recordings], 5)}, in which someone may say their name. "
-            "To take a whole recording, run `scorecard forget --recording ID`."
-        )
-    _say_cleared(gone.deleted_backups, gone.cleared_sites)
-    console.say("Input files, exports and published copies of the site still hold their words.")
+    _say(gone.blocks)
     console.suggest(context, "build")
 
 
@@ -219,8 +154,7 @@ def _once(name: str, values: Texts) -> Text:
     return values[0] if values else None
 
 
-def _say_cleared(backups: list[str], sites: list[Path]) -> None:
-    for name in backups:
-        console.say(f"Deleted the backup {name}.")
-    for site in sites:
-        console.say(f"Cleared the site in {site}. Build it and publish it again.")
+def _say(paragraphs: Sequence[Paragraph]) -> None:
+    """Print each paragraph as one unbroken line, so that its paths and commands can be copied."""
+    for paragraph in paragraphs:
+        console.say(paragraph.text)

@@ -11,14 +11,14 @@ from typer_app.intake.review_sheet import Decisions
 from typer_app.readers.elements import mark_elements
 from typer_app.readers.schema import ReadOptions, Transcripts
 from typer_app.store import Row
-from typer_app.text.letters import UNSPACED
+from typer_app.unspaced import UNSPACED
 from typer_app.wording import quoted
 
 _PIECE = regex.compile(rf"[\w--[{UNSPACED}]]+|.", regex.V1 | regex.DOTALL)
 
 
 def revised_utterances(utterances: pl.DataFrame, decided: Decisions) -> pl.DataFrame:
-    """Without the excluded ones. What a correction does to an element is added to the notes."""
+    """Drop the excluded utterances and correct the others. Note what that does to elements."""
     is_excluded = pl.col("id").is_in(decided.excluded)
     kept = _with_ignored(utterances.filter(~is_excluded), utterances.filter(is_excluded))
     if not decided.corrected:
@@ -35,7 +35,7 @@ def revised_utterances(utterances: pl.DataFrame, decided: Decisions) -> pl.DataF
 
 
 def _with_ignored(kept: pl.DataFrame, excluded: pl.DataFrame) -> pl.DataFrame:
-    """A later run on the whole recording is not blamed for what it hears in an excluded part."""
+    """Mark the excluded times as ignored, so that a run on the whole recording is not blamed."""
     timed = excluded.drop_nulls(["recording", "start", "end"])
     gained: dict[str, list[Row]] = {}
     for row in timed.iter_rows(named=True):
@@ -44,9 +44,9 @@ def _with_ignored(kept: pl.DataFrame, excluded: pl.DataFrame) -> pl.DataFrame:
         ).drop_nulls("start")
         if beside.height:
             nearest = beside.row((beside["start"] - row["start"]).abs().arg_min() or 0, named=True)
-            own = {"start_time": row["start"], "end_time": row["end"]}
-            stretches = gained.setdefault(nearest["id"], nearest["ignored"] or [])
-            stretches += [*(row["ignored"] or []), own]
+            times = {"start_time": row["start"], "end_time": row["end"]}
+            ignored = gained.setdefault(nearest["id"], nearest["ignored"] or [])
+            ignored += [*(row["ignored"] or []), times]
     schema = kept.select("id", "ignored").schema
     return kept.update(pl.DataFrame([*gained.items()], schema, orient="row"), on="id")
 
@@ -63,6 +63,7 @@ def _corrected(row: Row, text: str, notes: list[str]) -> Row:
 def _elements(
     row: Row, text: str, moved: Callable[[int, bool], int], notes: list[str]
 ) -> Iterator[Row]:
+    """Give the elements that the corrected text still has, at their new offsets."""
     old, seen = row["reference"], []
     back = _mover(text, old)
     for element in row["elements"]:
@@ -89,7 +90,7 @@ def _elements(
 
 
 def _mover(old: str, new: str) -> Callable[[int, bool], int]:
-    """Where an offset into the old text lies in the new one, as a start or as an end."""
+    """Make a function that moves a start or an end from the old text to the new one."""
     before, after = _PIECE.findall(old), _PIECE.findall(new)
     old_at, new_at = ([0, *accumulate(map(len, pieces))] for pieces in (before, after))
     same = [
@@ -98,12 +99,13 @@ def _mover(old: str, new: str) -> Callable[[int, bool], int]:
     ]
 
     def moved(offset: int, is_end: bool) -> int:
-        """Changed text is taken whole: a start goes to where it begins, an end to where it ends."""
+        """Take changed text whole: a start goes to where it begins, an end to where it ends."""
         if offset == 0 and not is_end:
             return 0
         reached = 0
         for start, end, new_start in same:
-            if start < offset <= end if is_end else start <= offset < end:
+            is_inside = start < offset <= end if is_end else start <= offset < end
+            if is_inside:
                 return new_start + offset - start
             if offset <= start:
                 return new_start if is_end else reached

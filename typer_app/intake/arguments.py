@@ -22,6 +22,7 @@ MAX_NAME = 200
 
 
 def check_name(what: str, name: object) -> None:
+    """Refuse a name that is not one short line of text. `what` says what it names."""
     if not isinstance(name, str):
         raise ScorecardError(f"The {what} {name!r} is not text.", "Put it in quotes.")
     if not name.strip() or len(name) > MAX_NAME or re.search(r"[\x00-\x1f\ud800-\udfff]", name):
@@ -31,17 +32,13 @@ def check_name(what: str, name: object) -> None:
         )
 
 
-def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise ScorecardError(f"{value!r} is not a {what}.", f"Use {' or '.join(choices)}.")
-
-
 def check_language_mode(mode: str | None) -> None:
-    if mode:
-        check_choice("language mode", mode, ("forced", "detected"))
+    if mode and mode not in ("forced", "detected"):
+        raise ScorecardError(f"{mode!r} is not a language mode.", "Use forced or detected.")
 
 
 def as_inputs(given: Inputs) -> list[Path | pl.DataFrame]:
+    """Turn a path, a data frame or a list of them into a list of paths and Polars frames."""
     items = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
     return [Path(item) if isinstance(item, str | PathLike) else _frame(item) for item in items]
 
@@ -53,7 +50,7 @@ def _frame(table: object) -> pl.DataFrame:
 
 
 def as_date(given: Day) -> datetime.date | None:
-    """Only year-first dates, since 03/04/2026 names two different days."""
+    """Read a date. It must be year first, since 03/04/2026 names two different days."""
     if isinstance(given, datetime.datetime):
         return given.date()
     if not isinstance(given, str):

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 import polars as pl
 
 from typer_app.intake.request import UNVERSIONED, Request
-from typer_app.store.runs import Run
+from typer_app.store.runs import RunFacts
 from typer_app.store.test_sets import TestSet
 from typer_app.wording import counted, listed
 
 
-def assumptions(request: Request, run: Run, test_set: TestSet, rows: pl.DataFrame) -> Iterator[str]:
+def assumptions(
+    request: Request, run: RunFacts, test_set: TestSet, rows: pl.DataFrame
+) -> Iterator[str]:
+    """Give a note for each thing that the user left open or may not have meant."""
     option = request.option
     if not run.skips_missing and (silent := _languages_without_output(rows)):
         yield (
@@ -41,5 +44,5 @@ def assumptions(request: Request, run: Run, test_set: TestSet, rows: pl.DataFram
 def _languages_without_output(rows: pl.DataFrame) -> list[str]:
     if not rows["hypothesis"].has_nulls():
         return []
-    heard = rows.group_by("language").agg(pl.col("hypothesis").count())
-    return heard.filter(hypothesis=0)["language"].sort().to_list()
+    counts = rows.group_by("language").agg(pl.col("hypothesis").count())
+    return counts.filter(hypothesis=0)["language"].sort().to_list()

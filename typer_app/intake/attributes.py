@@ -13,15 +13,17 @@ LANGUAGES = ("reference_language", "speaker_language")
 
 
 def columns(frame: pl.DataFrame) -> list[str]:
+    """List a frame's attribute columns, with their prefix."""
     return [column for column in frame.columns if column.startswith(ATTRIBUTE_PREFIX)]
 
 
 def names(frame: pl.DataFrame) -> list[str]:
+    """List a frame's attributes under the names that the user knows."""
     return [column.removeprefix(ATTRIBUTE_PREFIX) for column in columns(frame)]
 
 
 def of(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each position and attribute."""
+    """Turn a frame's attribute columns into one row for each position and attribute."""
     parts = [
         rows.select("position", name=pl.lit(name.removeprefix(ATTRIBUTE_PREFIX)), value=rows[name])
         for name in sorted([*columns(rows), *(name for name in LANGUAGES if name in rows)])
@@ -30,24 +32,24 @@ def of(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=ATTRIBUTES), *parts])
 
 
-def own(given: pl.DataFrame, shared: pl.DataFrame) -> pl.DataFrame:
-    """The run's attributes that the test set lacks or has otherwise, such as a confidence.
+def not_shared(given: pl.DataFrame, shared: pl.DataFrame) -> pl.DataFrame:
+    """Keep the run's attributes that the test set lacks or has otherwise, such as a confidence.
 
     Another spelling of the test set's value is that value, so it moves no row out of its slice.
     """
     if given.equals(shared):
         return given.clear()
-    value, theirs = pl.col("value"), pl.col("value_shared")
+    value, shared_value = pl.col("value"), pl.col("value_shared")
     both = given.join(shared, ["position", "name"], "left", suffix="_shared", maintain_order="left")
     both = both.with_columns(
-        value=pl.when(_folded(value) == _folded(theirs)).then(theirs).otherwise(value)
+        value=pl.when(_folded(value) == _folded(shared_value)).then(shared_value).otherwise(value)
     )
-    differing = both.filter(value.is_not_null() & value.ne_missing(theirs))["name"].unique()
+    differing = both.filter(value.is_not_null() & value.ne_missing(shared_value))["name"].unique()
     return both.filter(pl.col("name").is_in(differing.implode())).select(ATTRIBUTES.names())
 
 
 def agreed(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    """The first of several systems' frames, with only the attributes on which they agree."""
+    """Give the first of several systems' frames, with only the attributes on which they agree."""
     first = frames[0]
     for column in columns(first) if len(frames) > 1 else ():
         values = pl.DataFrame({str(at): frame[column] for at, frame in enumerate(frames)})

@@ -1,25 +1,22 @@
-"""Put a stored run's text on another revision of its test set, and score it there."""
+"""Put a stored run's text on another revision of its test set."""
 
 from dataclasses import replace
 from typing import Literal
 
 import polars as pl
 
+from typer_app.fingerprints import short_digest
 from typer_app.intake.joining import left_join
-from typer_app.scoring.core import score_run
-from typer_app.scoring.options import Recipe
 from typer_app.store import Store, runs, test_sets
-from typer_app.store.fingerprints import short_digest
 from typer_app.store.runs import StoredRun
-from typer_app.store.scorings import NewScoring
 from typer_app.store.test_sets import TestSet
 
 # Why a run has no copy on a revision.
 Obstacle = Literal["no_transcripts", "other_utterances"]
 
 
-def copy_run(store: Store, run: StoredRun, target: TestSet) -> int | Obstacle:
-    """Store the run's copy on the target revision and return its id, if it can have one."""
+def copy_run(store: Store, run: StoredRun, target: TestSet) -> StoredRun | Obstacle:
+    """Store the run's copy on the target revision and return it, or say why it can have none."""
     source = test_sets.load(store, run.test_set_id).utterances
     hypotheses = renumbered(runs.load_hypotheses(store, run.run_id), source, target.utterances)
     if hypotheses["hypothesis"].null_count() == hypotheses.height:
@@ -29,15 +26,8 @@ def copy_run(store: Store, run: StoredRun, target: TestSet) -> int | Obstacle:
     hypotheses = left_join(target.utterances.select("position"), hypotheses, "position")
     attributes = renumbered(runs.load_own_attributes(store, run.run_id), source, target.utterances)
     copy = replace(run, fingerprint=short_digest(run.fingerprint, target.revision))
-    return runs.add_run(store, target.test_set_id or 0, copy, hypotheses, attributes)
-
-
-def score_copy(
-    store: Store, run: StoredRun, copy_id: int, target: TestSet, recipe: Recipe
-) -> NewScoring:
-    """Score a copy without reporting progress, which the callers count in runs."""
-    rows = left_join(target.utterances, runs.load_hypotheses(store, copy_id), "position")
-    return score_run(rows, recipe, skips_missing=run.skips_missing, progress=lambda *_: None)
+    copy_id = runs.add_run(store, target.test_set_id or 0, copy, hypotheses, attributes)
+    return runs.by_id(store, copy_id)
 
 
 def renumbered(rows: pl.DataFrame, source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:

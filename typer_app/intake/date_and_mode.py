@@ -1,7 +1,5 @@
 """Take a run's date and language mode from its own columns, where the user gave neither."""
 
-from dataclasses import replace
-
 import polars as pl
 
 from typer_app.errors import ScorecardError
@@ -20,13 +18,13 @@ _DATE_HEADERS = """run_date run_at measured_on measured_at date_measured measure
 _LONGEST_RUN = 7  # days; dates that lie further apart are those of the recordings
 
 
-def with_stated_facts(request: Request, paired: Paired, known: StoredTestSets) -> Request:
+def with_stated_facts(request: Request, paired: Paired, stored_sets: StoredTestSets) -> Request:
     """Complete the request for one run from the columns of its file."""
     if request.is_human:
         return request
-    if any(run.language_mode_stated is None for run in duplicates.namesakes(known, request)):
+    if any(run.language_mode_stated is None for run in duplicates.namesakes(stored_sets, request)):
         return request  # an earlier release stored it without these columns, and it stays that run
-    return _with_date(_with_mode(request, paired, known), paired)
+    return _with_date(_with_mode(request, paired, stored_sets), paired)
 
 
 def date_column(frame: pl.DataFrame) -> str | None:
@@ -40,24 +38,24 @@ def date_column(frame: pl.DataFrame) -> str | None:
     return next((columns[key] for key in keys if key in columns), None)
 
 
-def _with_mode(request: Request, paired: Paired, known: StoredTestSets) -> Request:
+def _with_mode(request: Request, paired: Paired, stored_sets: StoredTestSets) -> Request:
     # Only a table's column counts, since a service's response names a language in either mode.
     header = paired.inputs[0].mapping.get("detected_language")
     frame = paired.source.frame
     if request.language_mode or not header or not frame["detected_language"].count():
         return request
-    if language_id.has_unstated_detection(known.store, request.test_set):
+    if language_id.has_unstated_detection(stored_sets.store, request.test_set):
         note = (
             f"The column {quoted(header)} suggests that the system chose the language, but earlier "
             "runs that had it were stored without a language mode. So is this one, to stay "
             "comparable with them."
         )
-        return replace(request, notes=[*request.notes, note])
+        return request.with_note(note)
     note = (
         f"The language mode is detected, going by the column {quoted(header)}. If the system was "
         f"told the language, add {request.option('language_mode', 'forced')}."
     )
-    return replace(request, language_mode="detected", notes=[*request.notes, note])
+    return request.with_note(note, language_mode="detected")
 
 
 def _with_date(request: Request, paired: Paired) -> Request:
@@ -82,11 +80,11 @@ def _with_date(request: Request, paired: Paired) -> Request:
         )
     if last_days:
         note = f"The run is dated {last_days[0]}, going by the column {header}."
-        return replace(request, date=last_days[0], notes=[*request.notes, note])
+        return request.with_note(note, date=last_days[0])
     note = f"The column {header} does not date the run, since not all its cells are dates."
     if readings:
         note = (
             f"The column {header} does not date the run, since it spans more than a week, as the "
             "dates of recordings do."
         )
-    return replace(request, notes=[*request.notes, note])
+    return request.with_note(note)

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.fingerprints import without_empty_columns
 from typer_app.intake import attributes
 from typer_app.intake.request import Request
 from typer_app.intake.stored_test_sets import StoredTestSets
 from typer_app.store import Store, runs
-from typer_app.store.fingerprints import without_empty_columns
-from typer_app.store.runs import Run, StoredRun
+from typer_app.store.runs import RunFacts, StoredRun
 from typer_app.store.test_sets import TestSet
 from typer_app.wording import joined
 
@@ -18,23 +18,23 @@ from typer_app.wording import joined
 _LATER_COLUMNS = {"hypothesis_turns": "speakers or times", "latency": "latencies"}
 
 
-def namesakes(known: StoredTestSets, request: Request) -> list[StoredRun]:
-    """The stored runs that this request names, on the latest revision first."""
-    found = [run for run in reversed(known.runs) if _name(run) == _name(request)]
+def namesakes(stored_sets: StoredTestSets, request: Request) -> list[StoredRun]:
+    """List the stored runs that this request names, on the latest revision first."""
+    named = [run for run in reversed(stored_sets.runs) if _name(run) == _name(request)]
     if request.is_human:
         # A person transcribes each revision once, on whatever day.
-        latest = known.latest(request.test_set)
-        return [run for run in found if latest and run.revision == latest.revision]
+        latest = stored_sets.latest(request.test_set)
+        return [run for run in named if latest and run.revision == latest.revision]
     if not request.is_of_any_day:
-        return [run for run in found if run.date == request.day]
-    if len(dates := sorted({str(run.date) for run in found})) > 1:
-        cause = f"{found[0].name} is stored for {request.test_set} on {joined(dates)}."
+        return [run for run in named if run.date == request.day]
+    if len(dates := sorted({str(run.date) for run in named})) > 1:
+        cause = f"{named[0].name} is stored for {request.test_set} on {joined(dates)}."
         raise ScorecardError(cause, "Give this run the date that it is meant to have.")
-    return found
+    return named
 
 
 def check_listed_once(request: Request, others: Iterable[Request]) -> None:
-    """A run without a date could be any other of its name."""
+    """Refuse a run that is asked for twice. One without a date could be any of its name."""
     for other in others:
         is_undated = request.is_human or request.is_of_any_day or other.is_of_any_day
         if _name(other) == _name(request) and (is_undated or other.day == request.day):
@@ -44,7 +44,7 @@ def check_listed_once(request: Request, others: Iterable[Request]) -> None:
 
 
 def _name(run: Request | StoredRun) -> tuple[object, ...]:
-    """All that tells runs apart, except their dates."""
+    """Give all that tells runs apart, except their dates."""
     mode = run.language_mode or "forced"
     return run.test_set, run.is_human, run.system, run.version, mode, run.custom_vocabulary
 
@@ -52,20 +52,20 @@ def _name(run: Request | StoredRun) -> tuple[object, ...]:
 def change(
     store: Store,
     earlier: StoredRun,
-    run: Run,
+    run: RunFacts,
     test_set: TestSet,
     hypotheses: pl.DataFrame,
     own_attributes: pl.DataFrame,
 ) -> tuple[str | None, list[str]]:
-    """What tells this run from the stored one, if anything, and what only this one holds."""
+    """Say what tells this run from the stored one, if anything, and what only this one holds."""
     same = {
         "other references": earlier.revision == test_set.revision,
         "other conditions": earlier.conditions == run.conditions,
         "another choice of --missing": earlier.skips_missing == run.skips_missing,
     }
-    found = next((change for change, is_same in same.items() if not is_same), None)
-    if found or earlier.fingerprint == run.fingerprint:
-        return found, []
+    difference = next((change for change, is_same in same.items() if not is_same), None)
+    if difference or earlier.fingerprint == run.fingerprint:
+        return difference, []
     # A fingerprint is outdated by `forget`, and by what this release reads that an earlier did not.
     stored = runs.load_hypotheses(store, earlier.run_id)
     given = without_empty_columns(_as_stored_earlier(hypotheses, stored))
@@ -75,7 +75,7 @@ def change(
     if not (
         sorted(stored.columns) == sorted(given.drop(added).columns)
         and stored.equals(given.select(stored.columns))
-        and attributes.own(stored_attributes, test_set.attributes).equals(
+        and attributes.not_shared(stored_attributes, test_set.attributes).equals(
             own_attributes.sort("name", "position")
         )
     ):
@@ -98,6 +98,7 @@ def note_on_additions(added: list[str]) -> str:
 
 
 def clash(request: Request, earlier: StoredRun, change: str) -> ScorecardError:
+    """Make the error for a run whose name is taken by one with other content."""
     if request.is_human:
         cause = f"Another transcription by {earlier.name} is stored for {earlier.test_set}."
         return ScorecardError(cause, "Add --replace to overwrite it.")

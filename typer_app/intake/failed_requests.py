@@ -21,8 +21,8 @@ def without_failed_recordings(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Empty each whole recording's text that is an error, and mark all its segments in `rows`."""
     name = pl.coalesce(column for column in ("recording", "id") if column in rows)
-    said = rows.group_by(name.alias("recording")).agg(pl.col("reference").str.join(" "))
-    references = recordings.join(said, "recording", "left", maintain_order="left")["reference"]
+    whole = rows.group_by(name.alias("recording")).agg(pl.col("reference").str.join(" "))
+    references = recordings.join(whole, "recording", "left", maintain_order="left")["reference"]
     failed = failed_requests(recordings["hypothesis"], references)
     if not failed.any():
         return rows, recordings
@@ -81,9 +81,9 @@ def _emptied(rows: pl.DataFrame, failed: pl.Series) -> pl.DataFrame:
     rows = rows.with_columns(failed=pl.when(is_failed).then(True))
     blanks = {"hypothesis": pl.lit(""), "hypothesis_turns": pl.lit(None)}
     if "alignment" in rows:
-        said = pl.element().struct.field("ref")
-        deleted = pl.struct(op=pl.lit("D"), ref=said, hyp=pl.lit(None, pl.String))
-        pairs = pl.col("alignment").list.filter(said.is_not_null())
+        ref = pl.element().struct.field("ref")
+        deleted = pl.struct(op=pl.lit("D"), ref=ref, hyp=pl.lit(None, pl.String))
+        pairs = pl.col("alignment").list.filter(ref.is_not_null())
         blanks["alignment"] = pairs.list.eval(deleted)
     return rows.with_columns(
         pl.when(_FAILED).then(blank).otherwise(name).alias(name)

@@ -24,27 +24,26 @@ _SPECIAL = re.compile(r"(\*+|\{[^{}/]*\})")
 def matches(
     folder: Path, patterns: Sequence[str], apart_from: Collection[Path] = ()
 ) -> list[tuple[dict[str, str], list[Path]]]:
-    """The files, grouped by what the placeholders stand for: oldest first, 1.9 before 1.10."""
+    """Group the files by what the placeholders stand for: oldest first, and 1.9 before 1.10."""
     groups: dict[tuple[tuple[str, str], ...], list[Path]] = defaultdict(list)
     for pattern in patterns:
-        found = _fitting(folder, pattern, apart_from)
-        if not found:
+        fitting = _fitting(folder, pattern, apart_from)
+        if not fitting:
             remedy = f"Paths start at {folder.absolute()}, and * stands for any part of one name."
             raise ScorecardError(f"No file fits {quoted(pattern)}.", remedy)
-        for path, captured in found:
-            groups[tuple((key, captured[key]) for key in _PLACEHOLDERS if key in captured)].append(
-                path
-            )
-    order = sorted(groups, key=lambda names: [_place(*name) for name in names])
+        for path, captured in fitting:
+            names = tuple((key, captured[key]) for key in _PLACEHOLDERS if key in captured)
+            groups[names].append(path)
+    order = sorted(groups, key=lambda names: [_sort_key(*name) for name in names])
     return [(dict(names), list(dict.fromkeys(groups[names]))) for names in order]
 
 
 def near_misses(folder: Path, pattern: str) -> list[Path]:
-    """What the pattern would fit if the names with placeholders could have any form."""
+    """List what the pattern would fit if the names with placeholders could have any form."""
     if "{" not in pattern:
         return []
     *folders, name = pattern.replace("\\", "/").split("/")
-    loose = ["*" if "{" in each else each for each in folders]
+    loose = ["*" if "{" in part else part for part in folders]
     suffix = re.search(r"(\.\w+)?$", name)
     loose.append(f"*{suffix[0]}" if "{" in name and suffix else name)
     return [path for path, _ in _fitting(folder, "/".join(loose), ())]
@@ -70,7 +69,7 @@ def _fitting(
 
 
 def _expression(parts: list[str]) -> re.Pattern[str]:
-    """`parts` alternates between plain text and a wildcard or a placeholder."""
+    """Compile a pattern whose parts alternate between plain text and a wildcard or placeholder."""
     pieces = []
     for at, part in enumerate(parts):
         name = part.strip("{}")
@@ -79,7 +78,7 @@ def _expression(parts: list[str]) -> re.Pattern[str]:
         elif part == "*":
             pieces.append("[^/]*")
         elif name not in _PLACEHOLDERS:
-            known = joined([f"{{{each}}}" for each in _PLACEHOLDERS])
+            known = joined([f"{{{other}}}" for other in _PLACEHOLDERS])
             raise ScorecardError(f"{part} has no meaning in a pattern.", f"There are *, {known}.")
         elif part in parts[1:at:2]:
             pieces.append(f"(?P={name})")
@@ -88,7 +87,7 @@ def _expression(parts: list[str]) -> re.Pattern[str]:
     return re.compile("".join(pieces))
 
 
-def _place(placeholder: str, value: str) -> list[str | int]:
+def _sort_key(placeholder: str, value: str) -> list[str | int]:
     return _in_natural_order("" if (placeholder, value) == ("language_mode", "forced") else value)
 
 

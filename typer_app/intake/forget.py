@@ -3,9 +3,8 @@
 import datetime
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
 
 from typer_app.errors import ScorecardError
 from typer_app.intake.forgotten import ROLES, attribute_column, stored_places
@@ -14,24 +13,25 @@ from typer_app.readers.tables.header_names import SPELLINGS
 from typer_app.store import Database, Row, Store, forgetting, withdrawal
 from typer_app.store.errors import DiskError
 from typer_app.store.forgetting import EVERYWHERE, Mark
-from typer_app.store.withdrawal import Call, Place
+from typer_app.store.withdrawal import Call, UtteranceKey
 from typer_app.wording import listed, quoted
 
 
 @dataclass(frozen=True)
-class Forgotten:
+class ForgetOutcome:
+    """What left the store. `results.removal.Forgotten` describes the fields."""
+
     utterances: int
     test_sets: list[str]
     spot_check_items: int
     deleted_backups: list[str]
-    kept_spot_checks: list[str]  # with a call named like theirs, that holds none of its words
-    shared_recordings: dict[str, int]  # the utterances that are left in each of their recordings
-    cleared_sites: list[Path] = field(default_factory=list)
+    kept_spot_checks: list[str]
+    shared_recordings: dict[str, int]
 
 
 @dataclass(frozen=True)
 class Label:
-    """The rows in which a column has a value."""
+    """A column and a value, which name the rows to forget."""
 
     column: str
     value: str
@@ -40,6 +40,7 @@ class Label:
     def of(
         cls, speaker: str | None, recording: str | None, where: str | Mapping[str, str] | None
     ) -> "Label":
+        """Take the one label that the options of `forget` give."""
         if isinstance(where, str):
             column, equals, value = where.partition("=")
             if not (equals and column.strip()):
@@ -58,14 +59,14 @@ class Label:
 
 @dataclass(frozen=True)
 class _Plan:
-    places: list[Place]
+    places: list[UtteranceKey]
     calls: list[Call]  # those that go by their name alone
     marks: set[Mark]
 
 
 def forget(
     database: Database, label: Label, test_set: str | None, *, everywhere: bool, day: datetime.date
-) -> Forgotten:
+) -> ForgetOutcome:
     """Forget all of it or nothing. A second time only rewrites the file."""
     if test_set is not None and everywhere:
         raise ScorecardError("--test-set and --everywhere exclude each other.", "Give one of them.")
@@ -89,12 +90,13 @@ def forget(
             path=database.path,
         ) from None
     names = sorted({row["test_set"] for row in gone.rows})
-    return Forgotten(
+    return ForgetOutcome(
         gone.utterances, names, gone.spot_check_items, backups, gone.kept_spot_checks, shared
     )
 
 
 def _plan(store: Store, label: Label, test_set: str | None, *, everywhere: bool) -> _Plan:
+    """Find what must go, and the digests that will keep it from coming back."""
     earlier = forgetting.marks(store)
     column = _column(store, label.column, earlier)
     kind, digest = forgetting.label_kind(column), forgetting.label_digest(label.value)
@@ -142,7 +144,7 @@ def _column(store: Store, header: str, earlier: set[Mark]) -> str:
 
 
 def _check_one_place(label: Label, test_sets: Sequence[str], calls: Sequence[Call]) -> None:
-    """A label such as `1` may be another person's in each place."""
+    """Refuse a label that is in several places, since `1` may be another person in each."""
     if len(test_sets) > 1:
         raise ScorecardError(
             f"The {label.column} {quoted(label.value)} is in several test sets, and may be "

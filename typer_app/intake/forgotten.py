@@ -19,7 +19,7 @@ from typer_app.store.forgetting import (
     row_digest,
     words_digest,
 )
-from typer_app.store.withdrawal import Place
+from typer_app.store.withdrawal import UtteranceKey
 from typer_app.wording import listed
 
 ROLES = ("id", "speaker", "recording", "audio")  # those that can say whose a row is
@@ -31,16 +31,21 @@ def attribute_column(name: str) -> str:
 
 
 def is_forgotten(frame: pl.DataFrame, digests: Digests) -> pl.Series:
-    """An id alone says nothing of whose words these are, since a later file may use it again."""
-    theirs = pl.repeat(False, frame.height, eager=True)
+    """Tell for each row whether it is a forgotten person's.
+
+    An id alone says nothing of whose words these are, since a later file may use it again.
+    """
+    forgotten = pl.repeat(False, frame.height, eager=True)
     if not digests:
-        return theirs
+        return forgotten
     absent = [pl.lit(None, pl.String).alias(role) for role in ROLES if role not in frame]
     frame = frame.with_columns(absent)
     speakers, kinds = _speakers(frame), {kind for kind, _ in digests}
     everyone = speakers.explode()
-    gone = _exact(everyone, "speaker", digests) + _labels(everyone, "speaker", digests)
-    theirs |= speakers.list.eval(pl.element().is_in(gone)).list.any()
+    gone = _forgotten_exactly(everyone, "speaker", digests) + _forgotten_labels(
+        everyone, "speaker", digests
+    )
+    forgotten |= speakers.list.eval(pl.element().is_in(gone)).list.any()
     # A call that is stored as one utterance has its name as its id.
     labelled = [("recording", frame["recording"].fill_null(frame["id"]))]
     labelled += [(role, frame[role]) for role in ("id", "audio")]
@@ -49,18 +54,20 @@ def is_forgotten(frame: pl.DataFrame, digests: Digests) -> pl.Series:
     ]
     for column, values in labelled:
         if label_kind(column) in kinds:
-            theirs |= values.is_in(_labels(values, column, digests)).fill_null(False)
+            forgotten |= values.is_in(_forgotten_labels(values, column, digests)).fill_null(False)
     if not kinds.isdisjoint({"words", "row"}):
         rows = frame.select("id", "reference", "speaker", "recording").iter_rows()
-        theirs |= pl.Series([_has_their_words(digests, *row) for row in rows], dtype=pl.Boolean)
+        forgotten |= pl.Series([_has_their_words(digests, *row) for row in rows], dtype=pl.Boolean)
     # Format 1 kept only ids. They count where no one else is named and they are no row number.
-    old_ids = [id_ for id_ in _exact(frame["id"], "utterance", digests) if not id_.isdecimal()]
-    return theirs | (frame["id"].is_in(old_ids) & (speakers.list.len() == 0))
+    old_ids = [
+        id_ for id_ in _forgotten_exactly(frame["id"], "utterance", digests) if not id_.isdecimal()
+    ]
+    return forgotten | (frame["id"].is_in(old_ids) & (speakers.list.len() == 0))
 
 
-def stored_places(store: Store, marks: Collection[Mark]) -> dict[str, list[Place]]:
+def stored_places(store: Store, marks: Collection[Mark]) -> dict[str, list[UtteranceKey]]:
     """Find the stored utterances that these marks cover, by test set."""
-    places: dict[str, list[Place]] = {}
+    places: dict[str, list[UtteranceKey]] = {}
     for revision in store.rows("select test_set_id, name from base.test_sets order by name"):
         test_set_id, name = revision["test_set_id"], revision["name"]
         if not (digests := forgetting.holding_in(name, marks)):
@@ -74,15 +81,15 @@ def stored_places(store: Store, marks: Collection[Mark]) -> dict[str, list[Place
 
 
 def check_recordings(paired: Paired, forgotten: pl.Series, digests: Digests) -> None:
-    """Without their segments, a person's words cannot be told from the rest of a recording."""
+    """Refuse a recording in which a forgotten person speaks, if no segment says where."""
     frame = paired.source.frame
     if "recording" not in frame:
         return
-    heard = frame.drop_nulls("hypothesis")["recording"]
+    transcribed = frame.drop_nulls("hypothesis")["recording"]
     if paired.recordings is not None:
-        heard = pl.concat([heard, paired.recordings["recording"]])
+        transcribed = pl.concat([transcribed, paired.recordings["recording"]])
     kept = set(frame["recording"]) - set(frame["recording"].filter(forgotten))
-    if unmarked := kept.intersection(_exact(heard, "recording", digests)):
+    if unmarked := kept.intersection(_forgotten_exactly(transcribed, "recording", digests)):
         raise ScorecardError(
             f"a forgotten speaker is heard in {listed(sorted(unmarked), 3)}, and the references no "
             "longer say where",
@@ -106,12 +113,12 @@ def _positions_by_attribute(store: Store, test_set_id: int, digests: Digests) ->
         if label_kind(column := attribute_column(name)) in kinds:
             sql = "select position, value from base.attributes where test_set_id = ? and name = ?"
             rows = store.frame(sql, [test_set_id, name])
-            gone = _labels(rows["value"], column, digests)
+            gone = _forgotten_labels(rows["value"], column, digests)
             positions.update(rows.filter(pl.col("value").is_in(gone))["position"])
     return positions
 
 
-def _labels(values: pl.Series, column: str, digests: Digests) -> list[str]:
+def _forgotten_labels(values: pl.Series, column: str, digests: Digests) -> list[str]:
     """List the values that are forgotten, in every spelling that they have here."""
     kind = label_kind(column)
     return [
@@ -119,7 +126,8 @@ def _labels(values: pl.Series, column: str, digests: Digests) -> list[str]:
     ]
 
 
-def _exact(values: pl.Series, kind: str, digests: Digests) -> list[str]:
+def _forgotten_exactly(values: pl.Series, kind: str, digests: Digests) -> list[str]:
+    """List the values that are forgotten exactly as they are written."""
     return [label for label in values.drop_nulls().unique() if (kind, digest(label)) in digests]
 
 

@@ -11,21 +11,22 @@ from pathlib import Path
 from typing import Any
 
 from typer_app.errors import ScorecardError
-from typer_app.intake.copies import score_copy
 from typer_app.intake.ingest import ingest
 from typer_app.intake.opening import database_of
 from typer_app.intake.receipt import Receipt
 from typer_app.intake.request import Request
 from typer_app.intake.revisions import OtherReferencesError
+from typer_app.intake.stored_scoring import StoredRunScorer
 from typer_app.readers.schema import Progress
-from typer_app.scoring.options import Recipe
+from typer_app.scoring.options import ScoringOptions
 from typer_app.settings import Settings
 from typer_app.store import Database, Store, catalog, runs, scorings, shipments, test_sets
 from typer_app.store.catalog import Scoring
 from typer_app.store.excerpt import copy_excerpt
-from typer_app.store.scorings import NewScoring
+from typer_app.store.scorings import StoredScoring
 from typer_app.verdicts import gate, selection
 from typer_app.verdicts.gate_decision import Decision
+from typer_app.verdicts.note import Note
 from typer_app.verdicts.selection import Selector
 from typer_app.wording import counted
 
@@ -66,19 +67,20 @@ def gate_file(
         receipt = _ingest(copy, request, settings, folder, progress)
         vocabulary = receipt.custom_vocabulary or ""
         selector = Selector(run, request.test_set, receipt.date, receipt.language_mode, vocabulary)
-        decision = gate.run_gate(copy, selector, baseline, baseline_date, settings)
-        cautions = [warning["message"] for warning in receipt.warnings]
         with copy.writing() as store:
-            rescored = _score_like_baseline(store, decision)
-        if rescored:
-            decision = gate.run_gate(copy, selector, baseline, baseline_date, settings)
-            cautions = [warning["message"] for warning in rescored.warnings]
+            decision = gate.judge(store, selector, baseline, baseline_date, settings).decision
+            warnings = receipt.warnings
+            if rescored := _score_like_baseline(store, decision):
+                decision = gate.judge(store, selector, baseline, baseline_date, settings).decision
+                warnings = rescored.warnings
+    about_input = [warning["message"] for warning in warnings]
     if receipt.extra:
-        cautions.append(
+        about_input.append(
             f"The test set has no reference for {counted(receipt.extra, 'transcript')} of the file."
         )
+    notes = [*decision.notes, *(Note("input", {"message": text}) for text in about_input)]
     # The candidate's id was the copy's, and would name another scoring in the store.
-    return replace(decision, scoring_id=None, cautions=[*decision.cautions, *cautions])
+    return replace(decision, scoring_id=None, notes=notes)
 
 
 def _ingest(
@@ -109,30 +111,26 @@ def _check_not_in_use(copy: Database, receipt: Receipt) -> None:
         )
 
 
-def _score_like_baseline(store: Store, decision: Decision) -> NewScoring | None:
+def _score_like_baseline(store: Store, decision: Decision) -> StoredScoring | None:
     """Give the candidate a primary scoring that is made as the baseline's was, if it has none."""
-    known = catalog.scorings(store)
-    candidate = next(scoring for scoring in known if scoring.scoring_id == decision.scoring_id)
-    baseline = _baseline_of(known, decision, candidate)
+    stored = catalog.scorings(store)
+    candidate = next(scoring for scoring in stored if scoring.scoring_id == decision.scoring_id)
+    baseline = _baseline_of(stored, decision, candidate)
     if baseline is None or baseline.method == candidate.method or baseline.scored_by:
         return None
-    (method,) = (
-        stored.method
-        for stored in scorings.of_run(store, baseline.run_id)
-        if stored.scoring_id == baseline.scoring_id
+    options = scorings.by_id(store, baseline.run_id, baseline.scoring_id).options
+    run = runs.by_id(store, candidate.run_id)
+    scoring_id = StoredRunScorer(store).score(
+        run, ScoringOptions.from_row(options), as_primary=True
     )
-    run = next(run for run in runs.stored_runs(store) if run.run_id == candidate.run_id)
-    test_set = test_sets.load(store, run.test_set_id)
-    made = score_copy(store, run, run.run_id, test_set, Recipe.of_stored(method))
-    scorings.make_primary(store, run.run_id, scorings.add(store, run.run_id, made))
-    return made
+    return scorings.by_id(store, run.run_id, scoring_id)
 
 
-def _baseline_of(known: list[Scoring], decision: Decision, candidate: Scoring) -> Scoring | None:
+def _baseline_of(stored: list[Scoring], decision: Decision, candidate: Scoring) -> Scoring | None:
     """Find the baseline, of which a decision without a rule on regressions has only the name."""
-    used = [scoring for scoring in known if scoring.scoring_id == decision.baseline_scoring_id]
+    used = [scoring for scoring in stored if scoring.scoring_id == decision.baseline_scoring_id]
     named = [
-        scoring for scoring in known if scoring.is_primary and scoring.run == decision.baseline
+        scoring for scoring in stored if scoring.is_primary and scoring.run == decision.baseline
     ]
     alike = [
         scoring

@@ -106,7 +106,7 @@ def _reconcile(both: Transfer, theirs: TestSet, ours: TestSet) -> None:
 
 def _share_attributes(both: Transfer, theirs: TestSet, ours: TestSet) -> None:
     """Take the attributes that we lack. Where values differ, their runs keep theirs."""
-    differing = attributes.own(theirs.attributes, ours.attributes)
+    differing = attributes.not_shared(theirs.attributes, ours.attributes)
     sql = "select distinct name from base.attributes where test_set_id = ?"
     is_known = pl.col("name").is_in(both.ours.values(sql, [ours.test_set_id]))
     both.ours.append("attributes", differing.filter(~is_known), test_set_id=ours.test_set_id or 0)

@@ -6,25 +6,11 @@ from itertools import product
 import polars as pl
 
 from typer_app.errors import ScorecardError
-from typer_app.store import Store, runs, scorings
+from typer_app.store import Row, Store, runs, schema, scorings
 from typer_app.store.runs import StoredRun
 from typer_app.store.scorings import StoredScoring
 from typer_app.store.transfer import Transfer
 from typer_app.wording import quoted
-
-_TEXTS = """
-    select id, hypothesis, detected_language, latency
-    from base.utterances inner join base.hypotheses using (position)
-    where test_set_id = ? and run_id = ?
-"""
-_TOTALS = """
-    select sum(words), sum(substitutions + deletions + insertions), sum(chars), sum(char_errors)
-    from base.counts where scoring_id = ?
-"""
-_ITEMS = """
-    select call, element_type, text, matched, overrule from base.spot_check_items
-    where spot_check_id = ? order by all
-"""
 
 
 def pair_runs(both: Transfer) -> dict[int, int]:
@@ -59,11 +45,12 @@ def pair_runs(both: Transfer) -> dict[int, int]:
 
 
 def pair_spot_checks(both: Transfer) -> None:
+    """Pair spot checks by system, version and date, and refuse two that differ."""
     sql = "select spot_check_id, (system, version, date) as name from base.spot_checks"
     here = {row["name"]: row["spot_check_id"] for row in both.ours.rows(sql)}
     for row in both.theirs.rows(sql):
         their_id, our_id = row["spot_check_id"], here.get(row["name"])
-        if our_id and both.ours.rows(_ITEMS, [our_id]) != both.theirs.rows(_ITEMS, [their_id]):
+        if our_id and _items(both.ours, our_id) != _items(both.theirs, their_id):
             system, version, date = row["name"]
             raise ScorecardError(
                 f"Both stores have a spot check of {system}@{version} on {date}, with other "
@@ -74,7 +61,7 @@ def pair_spot_checks(both: Transfer) -> None:
 
 
 def _is_twin(both: Transfer, theirs: StoredRun, ours: StoredRun) -> bool:
-    """A person transcribes each revision once, on whatever day."""
+    """Tell whether two runs are one. A person transcribes a revision once, on whatever day."""
     return (
         both.ids.get(theirs.test_set_id) == ours.test_set_id
         and theirs.kind == ours.kind
@@ -99,7 +86,15 @@ def _check_same(both: Transfer, theirs: StoredRun, ours: StoredRun) -> None:
 
 
 def _texts(store: Store, run: StoredRun) -> pl.DataFrame:
-    return store.frame(_TEXTS, [run.test_set_id, run.run_id])
+    return store.frame(schema.statement("run_outputs"), [run.test_set_id, run.run_id])
+
+
+def _totals(store: Store, scoring: StoredScoring) -> list[Row]:
+    return store.rows(schema.statement("scoring_totals"), [scoring.scoring_id])
+
+
+def _items(store: Store, spot_check_id: int) -> list[Row]:
+    return store.rows(schema.statement("spot_check_content"), [spot_check_id])
 
 
 def _conflict(run: StoredRun, difference: str) -> ScorecardError:
@@ -115,13 +110,12 @@ def _pair_scorings(
     both: Transfer, run: StoredRun, there: Sequence[StoredScoring], here: Sequence[StoredScoring]
 ) -> None:
     for theirs in there:
-        twin = next((ours for ours in here if ours.method.is_like(theirs.method)), None)
+        twin = next((ours for ours in here if ours.options.scores_like(theirs.options)), None)
         if twin:
-            totals = both.theirs.row(_TOTALS, [theirs.scoring_id])
-            if totals != both.ours.row(_TOTALS, [twin.scoring_id]):
-                raise _conflict(run, f"other counts under {quoted(twin.method.normalizer)}")
-            if theirs.method.weights and not twin.method.weights:
-                scorings.add_weights(both.ours, twin.scoring_id, theirs.method.weights)
+            if _totals(both.theirs, theirs) != _totals(both.ours, twin):
+                raise _conflict(run, f"other counts under {quoted(twin.options.normalizer)}")
+            if theirs.options.weights and not twin.options.weights:
+                scorings.add_weights(both.ours, twin.scoring_id, theirs.options.weights)
         both.pair("scoring_id", theirs.scoring_id, twin.scoring_id if twin else None)
 
 
@@ -140,8 +134,8 @@ def _later_primary(
     if we_chose == they_chose:
         raise ScorecardError(
             f"The primary scoring of {run.name} on {run.test_set} is under "
-            f"{quoted(ours.method.normalizer)} here, and under {quoted(theirs.method.normalizer)} "
-            "in the other store. Nothing was merged.",
+            f"{quoted(ours.options.normalizer)} here, and under "
+            f"{quoted(theirs.options.normalizer)} in the other store. Nothing was merged.",
             "Run `scorecard rescore --normalizer NAME --primary` in one of them, and merge again.",
         )
     return theirs if they_chose else None

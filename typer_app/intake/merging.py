@@ -13,21 +13,21 @@ from typer_app.intake.merged_runs import pair_runs, pair_spot_checks
 from typer_app.intake.rescoring import score_transcribers
 from typer_app.intake.revising import carry_run
 from typer_app.readers.schema import Progress
-from typer_app.scoring.options import Choice
+from typer_app.settings import Settings
 from typer_app.store import Database, Store, archive, forgetting, runs, scorings, test_sets
 from typer_app.store.forgetting import EVERYWHERE, Mark
 from typer_app.store.runs import StoredRun
 from typer_app.store.transfer import Transfer
-from typer_app.store.withdrawal import Call, Place, calls, withdraw
+from typer_app.store.withdrawal import Call, UtteranceKey, calls, withdraw
 from typer_app.wording import listed, quoted
 
 
 @dataclass(frozen=True)
-class Merged:
-    """What was added. A run counts once, on however many revisions it is."""
+class MergeOutcome:
+    """What a merge added and withdrew. `results.merge.Merged` describes the fields."""
 
     runs: list[str]
-    known_runs: int  # those that were here already
+    known_runs: int
     transcribers: list[str]
     revisions: int
     scorings: int
@@ -35,12 +35,10 @@ class Merged:
     shipments: int
     spot_checks: int
     notes: list[str]
-    # Of forgotten people: what the other store had and we left out, and what we had and lost.
     left_out_utterances: int = 0
     withdrawn_utterances: int = 0
     withdrawn_spot_check_items: int = 0
     deleted_backups: list[str] = field(default_factory=list)
-    cleared_sites: list[Path] = field(default_factory=list)
 
     @property
     def has_withdrawn(self) -> bool:
@@ -48,8 +46,13 @@ class Merged:
 
 
 def merge(
-    database: Database, source: Path, choice: Choice, progress: Progress, day: datetime.date
-) -> Merged:
+    database: Database,
+    source: Path,
+    settings: Settings,
+    folder: Path,
+    progress: Progress,
+    day: datetime.date,
+) -> MergeOutcome:
     """Merge from a private copy of the source, which is upgraded and changed in its place."""
     progress("Reading the other store", 0, None)
     with database.exclusive(), database.scratch() as copy:
@@ -66,7 +69,7 @@ def merge(
             with database.rewriting() if must_rewrite else database.writing() as ours:
                 withdrawn = withdraw(ours, places, gone_calls, day)
                 forgetting.remember(ours, forgetting.marks(theirs))
-                merged = _add_all(Transfer(theirs, ours), choice, progress)
+                merged = _add_all(Transfer(theirs, ours), settings, folder, progress)
         return replace(
             merged,
             left_out_utterances=left_out.utterances,
@@ -90,18 +93,19 @@ def _take_copy(source: Path, copy: Database) -> None:
     copy.take_copy_of(Database(file))
 
 
-def _covered(store: Store, marks: Collection[Mark]) -> tuple[list[Place], list[Call]]:
+def _covered(store: Store, marks: Collection[Mark]) -> tuple[list[UtteranceKey], list[Call]]:
     """Find what a store holds of the people whom the other one has forgotten."""
     everywhere = forgetting.holding_in(EVERYWHERE, marks)
-    return [*chain(*stored_places(store, marks).values())], [
+    forgotten_calls = [
         call
         for call in calls(store)
         if forgetting.is_forgotten_call(call.name, call.elements, everywhere)
     ]
+    return [*chain(*stored_places(store, marks).values())], forgotten_calls
 
 
 def _check_meant_everywhere(theirs: Store, ours: Store, marks: Collection[Mark]) -> None:
-    """An earlier release forgot a label everywhere unasked, which must not erase a stranger."""
+    """Refuse to erase a stranger for a label that an earlier release forgot everywhere unasked."""
     unasked = [mark for mark in marks if (mark.test_set, mark.kind) == (EVERYWHERE, "speaker")]
     meant = {(mark.test_set, mark.digest) for mark in forgetting.marks(theirs)}
     for mark in unasked:
@@ -114,7 +118,7 @@ def _check_meant_everywhere(theirs: Store, ours: Store, marks: Collection[Mark])
             )
 
 
-def _add_all(both: Transfer, choice: Choice, progress: Progress) -> Merged:
+def _add_all(both: Transfer, settings: Settings, folder: Path, progress: Progress) -> MergeOutcome:
     known = set(map(_identity, runs.stored_runs(both.ours)))
     given = {_identity(run): run for run in runs.stored_runs(both.theirs)}
     pair_revisions(both)
@@ -127,10 +131,11 @@ def _add_all(both: Transfer, choice: Choice, progress: Progress) -> Merged:
         scorings.make_primary(both.ours, both.ids[run_id], both.ids[scoring_id])
     notes = []
     if both.new["run_id"] or both.new["test_set_id"]:
-        notes = _carry_forward(both.ours, {run.test_set for run in given.values()}, choice)
+        names = {run.test_set for run in given.values()}
+        notes = _carry_forward(both.ours, names, settings, folder)
     score_transcribers(both.ours, progress)
     added = [run for identity, run in given.items() if identity not in known]
-    return Merged(
+    return MergeOutcome(
         runs=[f"{run.name} on {run.test_set}" for run in added if not run.is_human],
         known_runs=sum(not run.is_human for identity, run in given.items() if identity in known),
         transcribers=[run.name for run in added if run.is_human],
@@ -147,7 +152,9 @@ def _identity(run: StoredRun) -> tuple[object, ...]:
     return run.test_set, run.kind, None if run.is_human else run.date
 
 
-def _carry_forward(store: Store, names: Collection[str], choice: Choice) -> list[str]:
+def _carry_forward(
+    store: Store, names: Collection[str], settings: Settings, folder: Path
+) -> list[str]:
     """Score each run on the revisions that `revise` made while it was in another store.
 
     Such a revision shares a run with an earlier one. Any other may give its ids to other audio.
@@ -167,7 +174,7 @@ def _carry_forward(store: Store, names: Collection[str], choice: Choice) -> list
             }
             target = test_sets.load(store, ids[number])
             for run in sorted(absent.values(), key=lambda run: run.run_id):
-                if carry_run(store, run, target, choice, notes):
+                if carry_run(store, run, target, settings, folder, notes):
                     notes.append(
                         f"{run.name} is also scored on revision {number} of {quoted(name)}."
                     )

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 def database_of(folder: Path, progress: Progress) -> Database:
+    """Give the database of a workspace's folder, which need not exist yet."""
+
     def fill_tables(store: Store, tables: set[str]) -> None:
         # It loads the scorer, which most commands never need.
         from typer_app.intake import failed_requests, upgrade

@@ -1,4 +1,4 @@
-"""The first step: read each run, and settle its name, its test set and how it is to be scored."""
+"""Plan an ingest: read each run, and settle its name, its test set and how it is to be scored."""
 
 import datetime
 import json
@@ -9,45 +9,43 @@ from pathlib import Path
 
 import polars as pl
 
+from typer_app.align.imported import ScoredUnit
 from typer_app.errors import ScorecardError
+from typer_app.fingerprints import fingerprint, short_digest
 from typer_app.intake import attributes, duplicates, revisions
 from typer_app.intake.assumptions import assumptions
 from typer_app.intake.date_and_mode import date_column, with_stated_facts
 from typer_app.intake.joining import left_join
 from typer_app.intake.prepare import prepared
-from typer_app.intake.receipt import Receipt, receipt_of
+from typer_app.intake.receipt import Receipt, Status, receipt_of
 from typer_app.intake.request import Request
 from typer_app.intake.stored_test_sets import StoredTestSets
 from typer_app.readers import Paired, read_runs
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, Progress, Transcripts
-from typer_app.scoring.options import Choice, Imported, Recipe
+from typer_app.scoring.options import NORMALIZER_FOR_IMPORTS, ImportedAlignment, ScoringOptions
 from typer_app.settings import Settings
 from typer_app.store import Store, forgetting, runs, scorings
-from typer_app.store.fingerprints import fingerprint, short_digest
-from typer_app.store.runs import Run, StoredRun
+from typer_app.store.runs import RunFacts, StoredRun
 from typer_app.store.scorings import StoredScoring
-from typer_app.store.test_sets import TOLD_OF, TestSet
-from typer_app.text.normalizer import Normalizer
-from typer_app.text.resolve import newer_version_note
+from typer_app.store.test_sets import TestSet
 from typer_app.wording import counted, listed
 
 _OUTPUTS = ("hypothesis", "detected_language", "hypothesis_turns", "latency", "failed")
 
 
 @dataclass(frozen=True)
-class Incoming:
-    """A run that is ready to be scored."""
+class PlannedRun:
+    """A run that has been read and is ready to be scored."""
 
     request: Request
-    run: Run
+    facts: RunFacts
     test_set: TestSet
     rows: pl.DataFrame  # every utterance of the test set, with what this run says about it
-    attributes: pl.DataFrame  # its own
-    recipe: Recipe
-    imported: Imported | None
+    attributes: pl.DataFrame  # those that are the run's and not the test set's
+    options: ScoringOptions
     earlier: StoredRun | None  # the stored run of this name
     earlier_scorings: list[StoredScoring]
-    is_repeat: bool
+    is_repeat: bool  # whether `earlier` has the same content
     receipt: Receipt
 
     @property
@@ -56,125 +54,153 @@ class Incoming:
 
     @cached_property
     def scored_alike(self) -> StoredScoring | None:
-        """The earlier scoring that was made as this request asks."""
-        asked = self.recipe.method(self.imported)
-        return next((old for old in self.earlier_scorings if old.method.is_like(asked)), None)
+        """Find the earlier scoring that was made as this request asks."""
+        asked = self.options.to_row()
+        return next((old for old in self.earlier_scorings if old.options.scores_like(asked)), None)
 
     @property
     def states_mode(self) -> bool:
-        """Whether this request gives the language mode that the stored run only assumed."""
+        """Tell whether this request gives the language mode that the stored run only assumed."""
         was_stated = self.earlier is None or self.earlier.language_mode_stated
-        return bool(self.run.language_mode_stated and not was_stated)
+        return bool(self.facts.language_mode_stated and not was_stated)
+
+    @property
+    def status(self) -> Status:
+        """Say what storing this run will do."""
+        if self.earlier is None:
+            return "stored"
+        if not self.is_repeat:
+            return "replaced"
+        if self.scored_alike:
+            return "unchanged"
+        return "replaced" if self.request.replace else "rescored"
 
     @property
     def replaces(self) -> bool:
-        is_new = not self.is_repeat or (self.request.replace and self.scored_alike is None)
-        return self.earlier is not None and is_new
+        return self.status == "replaced"
+
+    @property
+    def changes_store(self) -> bool:
+        """Tell whether there is anything to write. A repeated run may still bring new facts."""
+        return self.status != "unchanged" or bool(self.test_set.unsaved) or self.states_mode
 
 
 def read(
     store: Store, requests: Sequence[Request], settings: Settings, folder: Path, progress: Progress
-) -> list[Incoming]:
-    known, found = StoredTestSets(store), list[Incoming]()
+) -> list[PlannedRun]:
+    """Read the requests' files, and plan each run that they hold. Nothing is written."""
+    stored_sets, planned = StoredTestSets(store), list[PlannedRun]()
     for done, request in enumerate(requests):
         progress("Reading", done, len(requests) if len(requests) > 1 else None)
         with request.located():
-            for each in _runs_of(known, request, settings, folder, progress):
-                duplicates.check_listed_once(each.request, (other.request for other in found))
-                found.append(each)
+            for run in _runs_of(stored_sets, request, settings, folder, progress):
+                duplicates.check_listed_once(run.request, (other.request for other in planned))
+                planned.append(run)
+    # A later run may have added to the revision that an earlier one is on.
     return [
-        replace(each, test_set=known.revision(each.test_set.name, each.test_set.revision))
-        for each in found
+        replace(run, test_set=stored_sets.revision(run.test_set.name, run.test_set.revision))
+        for run in planned
     ]
 
 
 def _runs_of(
-    known: StoredTestSets, request: Request, settings: Settings, folder: Path, progress: Progress
-) -> Iterator[Incoming]:
-    """The request's one run, or one for each system of its table."""
-    stored = _candidates(known, request)[0][1]
-    found = read_runs(
+    stored_sets: StoredTestSets,
+    request: Request,
+    settings: Settings,
+    folder: Path,
+    progress: Progress,
+) -> Iterator[PlannedRun]:
+    """Plan the request's one run, or one for each system of its table."""
+    _, stored = _possible_revisions(stored_sets, request)[0]
+    systems = read_runs(
         request.sources,
         request.reference,
         request.metadata,
         request.read_options,
         revisions.as_transcripts(stored) if stored else None,
         progress,
-        known.references,
+        stored_sets.references,
     )
-    recipe, imported = _method(known, request, found[0].source, settings, folder)
-    digests = forgetting.digests(known.store, request.test_set)
-    found = [prepared(each, request, recipe, stored, digests) for each in found]
-    if len(found) > 1 and (stored is None or request.revise):
+    options = _scoring_options(stored_sets, request, systems[0].source, settings, folder)
+    digests = forgetting.digests(stored_sets.store, request.test_set)
+    systems = [prepared(paired, request, options, stored, digests) for paired in systems]
+    if len(systems) > 1 and (stored is None or request.revise):
         # What differs between the systems, such as a latency, describes no utterance.
-        shared = attributes.agreed([each.source.frame for each in found])
-        source = replace(found[0].source, frame=shared)
+        shared = attributes.agreed([paired.source.frame for paired in systems])
+        source = replace(systems[0].source, frame=shared)
         test_set, notes = revisions.settle(source, request.test_set, stored, revise=request.revise)
-        known.keep(test_set)
-        found = [
-            replace(each, source=replace(each.source, notes=(*each.source.notes, *notes)))
-            for each in found
-        ]
-    for paired in found:
-        named = with_stated_facts(request.named(paired.system, paired.version), paired, known)
-        yield _incoming(known, named, paired, recipe, imported)
+        stored_sets.keep(test_set)
+        systems = [_with_notes(paired, notes) for paired in systems]
+    for paired in systems:
+        named = request.for_system(paired.system, paired.version)
+        yield _plan_run(stored_sets, with_stated_facts(named, paired, stored_sets), paired, options)
 
 
-def _candidates(
-    known: StoredTestSets, request: Request
+def _with_notes(paired: Paired, notes: list[str]) -> Paired:
+    return replace(paired, source=replace(paired.source, notes=(*paired.source.notes, *notes)))
+
+
+def _possible_revisions(
+    stored_sets: StoredTestSets, request: Request
 ) -> list[tuple[StoredRun | None, TestSet | None]]:
-    """The revisions that a run may be on, each with its stored namesake: the likeliest first."""
-    earlier = duplicates.namesakes(known, request)
+    """List the revisions that a run may be on, likeliest first, each with its stored namesake."""
+    earlier = duplicates.namesakes(stored_sets, request)
     if not earlier or request.replace or request.revise:
-        return [(next(iter(earlier), None), known.latest(request.test_set))]
-    return [(run, known.revision(run.test_set, run.revision)) for run in earlier]
+        return [(next(iter(earlier), None), stored_sets.latest(request.test_set))]
+    return [(run, stored_sets.revision(run.test_set, run.revision)) for run in earlier]
 
 
-def _incoming(
-    known: StoredTestSets,
-    request: Request,
-    paired: Paired,
-    recipe: Recipe,
-    imported: Imported | None,
-) -> Incoming:
-    earlier, test_set, notes = _settled(known, request, paired.source)
+def _plan_run(
+    stored_sets: StoredTestSets, request: Request, paired: Paired, options: ScoringOptions
+) -> PlannedRun:
+    store = stored_sets.store
+    earlier, test_set, notes = _settle_revision(stored_sets, request, paired.source)
     rows = _run_rows(paired, test_set, request)
-    own = attributes.own(attributes.of(rows), test_set.attributes)
-    differing = set(own["name"].unique()) & set(test_set.attributes["name"].unique())
+    run_attributes = attributes.not_shared(attributes.of(rows), test_set.attributes)
+    differing = set(run_attributes["name"].unique()) & set(test_set.attributes["name"].unique())
     differing.discard((date_column(rows) or "").removeprefix(ATTRIBUTE_PREFIX))
     if names := sorted(differing):
         notes.append(f"This run has its own values of {listed(names, 5)}, unlike the test set's.")
     date = earlier.date if earlier and request.is_of_any_day else request.day
-    run = _run(request, date, paired, *_as_given(rows, paired.recordings), own)
+    facts = _facts(request, date, paired, *_as_given(rows, paired.recordings), run_attributes)
     is_repeat = False
     if earlier:
         change, added = duplicates.change(
-            known.store, earlier, run, test_set, _hypotheses(rows), own
+            store, earlier, facts, test_set, _hypotheses(rows), run_attributes
         )
         if change and not request.replace:
             raise duplicates.clash(request, earlier, change)
         is_repeat = not change and not (added and request.replace)
-        notes += [duplicates.note_on_additions(added)] if added and is_repeat else []
+        if is_repeat and added:
+            notes.append(duplicates.note_on_additions(added))
         if is_repeat and paired.recordings is not None:
             # Another normalizer may cut a recording elsewhere, but a run has one text.
-            rows = rows.with_columns(runs.load_hypotheses(known.store, earlier.run_id))
+            rows = rows.with_columns(runs.load_hypotheses(store, earlier.run_id))
     if not (request.is_human or (is_repeat and request.listed_at)):
-        notes += assumptions(request, run, test_set, rows)
-    if not (is_repeat or imported):
-        notes += _newer_version(known, test_set, recipe.normalizer)
-    scored = scorings.of_run(known.store, earlier.run_id) if earlier else []
-    receipt = receipt_of(run, test_set.name, paired, rows, [*request.notes, *notes])
-    return Incoming(
-        request, run, test_set, rows, own, recipe, imported, earlier, scored, is_repeat, receipt
+        notes += assumptions(request, facts, test_set, rows)
+    return PlannedRun(
+        request=request,
+        facts=facts,
+        test_set=test_set,
+        rows=rows,
+        attributes=run_attributes,
+        options=options,
+        earlier=earlier,
+        earlier_scorings=scorings.of_run(store, earlier.run_id) if earlier else [],
+        is_repeat=is_repeat,
+        receipt=receipt_of(facts, test_set.name, paired, rows, [*request.notes, *notes]),
     )
 
 
-def _settled(
-    known: StoredTestSets, request: Request, source: Transcripts
+def _settle_revision(
+    stored_sets: StoredTestSets, request: Request, source: Transcripts
 ) -> tuple[StoredRun | None, TestSet, list[str]]:
-    """After `revise`, a run is stored on each revision, and the references say which is meant."""
+    """Find the revision that fits these references, with the run's namesake there and notes.
+
+    After `revise` a run is stored on each revision, and only the references say which is meant.
+    """
     refusals = []
-    for earlier, stored in _candidates(known, request):
+    for earlier, stored in _possible_revisions(stored_sets, request):
         try:
             test_set, notes = revisions.settle(
                 source, request.test_set, stored, revise=request.revise
@@ -182,35 +208,50 @@ def _settled(
         except ScorecardError as refusal:
             refusals.append(refusal)
         else:
-            known.keep(test_set := revisions.described(test_set, request.about_test_set))
+            test_set = revisions.described(test_set, request.about_test_set)
+            stored_sets.keep(test_set)
             return earlier, test_set, notes
     raise refusals[0]
 
 
-def _method(
-    known: StoredTestSets, request: Request, source: Transcripts, settings: Settings, folder: Path
-) -> tuple[Recipe, Imported | None]:
-    imported, name, in_use = None, request.normalizer, known.recipes(request.test_set)
+def _scoring_options(
+    stored_sets: StoredTestSets,
+    request: Request,
+    source: Transcripts,
+    settings: Settings,
+    folder: Path,
+) -> ScoringOptions:
+    """Settle how a run is scored. A second transcription is scored as the systems are."""
+    in_use = stored_sets.options_in_use(request.test_set)
     if request.is_human and in_use:
-        return in_use[0], None
+        return in_use[0]
+    normalizer, imported = request.normalizer, None
     if source.scored_by and not request.is_human:
-        imported = Imported(source.scored_by, name or "imported", source.scored_unit == "character")
-        name = Imported.OUR_NORMALIZER
-    recipe = Choice(name, settings, folder, request.aligner, request.optional_words).recipe(in_use)
+        unit: ScoredUnit = "character" if source.scored_unit == "character" else "word"
+        imported = ImportedAlignment(source.scored_by, normalizer or "imported", unit)
+        normalizer = NORMALIZER_FOR_IMPORTS
+    options = replace(
+        ScoringOptions.resolve(normalizer, settings, folder, in_use),
+        aligner=request.aligner,
+        optional_words=request.optional_words,
+        imported=imported,
+    )
     if not imported:
-        known.use(request.test_set, recipe)
-    return recipe, imported
+        stored_sets.use_options(request.test_set, options)
+    return options
 
 
 def _run_rows(paired: Paired, test_set: TestSet, request: Request) -> pl.DataFrame:
+    """Put the run's output beside every utterance of the test set."""
     frame = paired.source.frame
     outputs = [column for column in ("id", *_OUTPUTS, "alignment") if column in frame]
     rows = left_join(test_set.utterances, frame.select(*outputs, *attributes.columns(frame)), "id")
     absent = rows.filter(pl.col("hypothesis").is_null())["id"]
     if request.missing == "error" and len(absent):
+        whose = f" from {paired.system}" if paired.system else ""
         raise ScorecardError(
             f"{counted(len(absent), 'utterance has', 'utterances have')} no hypothesis"
-            f"{f' from {paired.system}' * bool(paired.system)}: {listed(absent.to_list(), 3)}",
+            f"{whose}: {listed(absent.to_list(), 3)}",
             "Add them, or use --missing empty to score them as deleted, or --missing skip.",
             path=paired.source.name,
         )
@@ -222,7 +263,7 @@ def _hypotheses(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _as_given(rows: pl.DataFrame, recordings: pl.DataFrame | None) -> list[pl.DataFrame]:
-    """The run's text, with whole recordings uncut."""
+    """Give the run's text for its fingerprint, with whole recordings uncut."""
     if recordings is None:
         return [_hypotheses(rows)]
     uncut = rows.with_columns(recording=pl.coalesce("recording", "id"))
@@ -231,10 +272,12 @@ def _as_given(rows: pl.DataFrame, recordings: pl.DataFrame | None) -> list[pl.Da
     return [_hypotheses(uncut.sort("position")), recordings]
 
 
-def _run(request: Request, date: datetime.date, paired: Paired, *content: pl.DataFrame) -> Run:
+def _facts(
+    request: Request, date: datetime.date, paired: Paired, *content: pl.DataFrame
+) -> RunFacts:
     conditions = json.dumps(dict(request.conditions), sort_keys=True, ensure_ascii=False)
     skips = request.missing == "skip"
-    return Run(
+    return RunFacts(
         is_human=request.is_human,
         system=str(request.system),
         version=str(request.version),
@@ -248,11 +291,3 @@ def _run(request: Request, date: datetime.date, paired: Paired, *content: pl.Dat
         source_format=paired.source.format,
         fingerprint=short_digest([fingerprint(frame) for frame in content], conditions, skips),
     )
-
-
-def _newer_version(known: StoredTestSets, test_set: TestSet, normalizer: Normalizer) -> list[str]:
-    """Said once for a test set, which remembers it."""
-    if normalizer.newer_version is None or normalizer.newer_version == test_set.about.get(TOLD_OF):
-        return []
-    known.keep(revisions.described(test_set, {TOLD_OF: normalizer.newer_version}))
-    return [newer_version_note(normalizer, test_set.name)]

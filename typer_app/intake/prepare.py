@@ -1,4 +1,4 @@
-"""From what the readers paired to the rows that are scored."""
+"""Turn what the readers paired into the rows that are scored."""
 
 from dataclasses import replace
 
@@ -12,14 +12,19 @@ from typer_app.intake.request import Request
 from typer_app.languages import canonical_language
 from typer_app.readers import Paired
 from typer_app.readers.elements import mark_elements
-from typer_app.scoring.options import Recipe
+from typer_app.scoring.options import ScoringOptions
 from typer_app.store.test_sets import TestSet
 from typer_app.wording import counted
 
 
 def prepared(
-    paired: Paired, request: Request, recipe: Recipe, stored: TestSet | None, digests: Digests
+    paired: Paired,
+    request: Request,
+    options: ScoringOptions,
+    stored: TestSet | None,
+    digests: Digests,
 ) -> Paired:
+    """Mark elements, cut whole recordings into segments, and drop what must not be stored."""
     source = mark_elements(paired.source, request.elements, request.read_options)
     frame, notes = source.frame, list(source.notes)
     if request.language:
@@ -37,7 +42,7 @@ def prepared(
             paired = replace(paired, recordings=recordings)
     if paired.recordings is not None:
         # First, so that a forgotten speaker's part of a recording goes with their segments.
-        frame = _shared_out(frame, paired.recordings, recipe, stored)
+        frame = _shared_out(frame, paired.recordings, options, stored)
     if dropped := int(forgotten.sum()):
         frame = frame.filter(~forgotten)
         notes.append(f"Left out {counted(dropped, 'utterance')} of a forgotten speaker.")
@@ -55,17 +60,17 @@ def prepared(
 
 
 def _shared_out(
-    frame: pl.DataFrame, recordings: pl.DataFrame, recipe: Recipe, stored: TestSet | None
+    frame: pl.DataFrame, recordings: pl.DataFrame, options: ScoringOptions, stored: TestSet | None
 ) -> pl.DataFrame:
-    """The cuts are made in the languages that the segments will be scored in."""
+    """Share each recording's words among its segments, in the languages that they are scored in."""
     rows = frame if "language" in frame else frame.with_columns(language=pl.lit("und"))
     if stored and "language" not in frame:
         rows = rows.update(stored.utterances.select("id", "language"), "id", maintain_order="left")
     shared = share_out(
         rows.with_columns(pl.col("language").fill_null("und")),
         recordings,
-        recipe.normalizer,
-        aligner=recipe.aligner,
-        optional_words=recipe.optional_words,
+        options.normalizer,
+        aligner=options.aligner,
+        optional_words=options.optional_words,
     )
     return frame.with_columns(shared.select("hypothesis", pl.col("^hypothesis_turns$")))

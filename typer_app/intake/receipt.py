@@ -1,11 +1,11 @@
-"""What an ingest tells its caller."""
+"""What an ingest tells its caller about each run, and about several together."""
 
 from __future__ import annotations
 
 import datetime
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal
 
 from typer_app.wording import counted, joined, listed
 
@@ -14,58 +14,59 @@ if TYPE_CHECKING:
 
     from typer_app.readers import Paired
     from typer_app.store import Row
-    from typer_app.store.runs import Run
+    from typer_app.store.runs import RunFacts
     from typer_app.text.warning_record import TextWarning
 
 PREVIEW_ROWS = 5
 _RUNS_NAMED = 4
 
 Status = Literal["stored", "replaced", "rescored", "unchanged", "dry_run"]
-_NAMING = (
-    "system",
-    "version",
-    "date",
-    "test_set",
-    "language_mode",
-    "custom_vocabulary",
-    "is_human",
-)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Receipt:
-    """What was read, and what became of it. What several runs do not share is None."""
+class Tally:
+    """What was read, and what became of it."""
 
     status: Status = "dry_run"
-    inputs: list[Row]
-    attributes: list[str]
+    would_be: Status | None = None
     utterances: int
     missing: int = 0
     empty: int = 0
-    failed: int = 0  # requests that the service answered with an error
+    failed: int = 0
     extra: int
+    inputs: list[Row]
+    attributes: list[str]
     notes: list[str]
     warnings: list[TextWarning] = field(default_factory=list)
-    preview: list[Row]
-    scoring_id: int | None = None
-    would_be: Status | None = None  # after a dry run, the status that a real one would have
-    system: str | None
-    version: str | None
-    date: datetime.date | None
-    test_set: str | None
-    language_mode: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipt(Tally):
+    """The tally of one run. `results.ingest` describes the fields."""
+
+    system: str
+    version: str
+    date: datetime.date
+    test_set: str
+    language_mode: str
     custom_vocabulary: str | None
-    is_human: bool | None
+    is_human: bool
+    scoring_id: int | None = None
+    preview: list[Row]
 
     @property
     def run(self) -> str:
-        return str(self.system) if self.is_human else f"{self.system}@{self.version}"
+        return self.system if self.is_human else f"{self.system}@{self.version}"
+
+    def of_dry_run(self) -> Receipt:
+        """Say that this is only what would have happened."""
+        return replace(self, status="dry_run", would_be=self.status, scoring_id=None)
 
 
 def receipt_of(
-    run: Run, test_set: str, paired: Paired, rows: pl.DataFrame, notes: list[str]
+    run: RunFacts, test_set: str, paired: Paired, rows: pl.DataFrame, notes: list[str]
 ) -> Receipt:
-    """As far as it is known before scoring."""
+    """Fill in a run's receipt as far as it is known before scoring."""
     from typer_app.intake import attributes
 
     notes = [*paired.source.notes, *notes]
@@ -80,8 +81,8 @@ def receipt_of(
         notes.append(f"Not scored, because they have no reference: {listed(paired.extra, 3)}.")
     return Receipt(
         inputs=[
-            {"name": each.name, "format": each.format, "columns": dict(each.mapping)}
-            for each in paired.inputs
+            {"name": source.name, "format": source.format, "columns": dict(source.mapping)}
+            for source in paired.inputs
         ],
         attributes=attributes.names(rows),
         utterances=rows.height,
@@ -101,29 +102,25 @@ def receipt_of(
     )
 
 
-def combined(receipts: Sequence[Receipt]) -> Receipt:
-    """One receipt for several runs. What they all say is said once."""
-    shared: dict[str, Any] = {
-        name: values.pop() if len(values := {getattr(r, name) for r in receipts}) == 1 else None
-        for name in _NAMING
-    }
-    counts: dict[str, Any] = {
-        name: sum(getattr(each, name) for each in receipts)
-        for name in ("missing", "empty", "failed", "extra")
-    }
-    notes = _grouped(receipts, lambda each: each.notes)
-    kinds = _grouped(receipts, lambda each: [warning["kind"] for warning in each.warnings])
-    planned = [each.would_be for each in receipts if each.would_be]
-    return Receipt(
-        status=_overall([each.status for each in receipts]),
+def summed(receipts: Sequence[Receipt]) -> Tally:
+    """Sum up several runs. What they all say is said once."""
+    by_note = _grouped(receipts, lambda receipt: receipt.notes)
+    by_warning = _grouped(receipts, lambda receipt: (w["kind"] for w in receipt.warnings))
+    planned = [receipt.would_be for receipt in receipts if receipt.would_be]
+    sizes = {receipt.test_set: receipt.utterances for receipt in receipts}
+    inputs = {source["name"]: source for receipt in receipts for source in receipt.inputs}
+    return Tally(
+        status=_overall([receipt.status for receipt in receipts]),
         would_be=_overall(planned) if planned else None,
-        inputs=list({file["name"]: file for each in receipts for file in each.inputs}.values()),
-        attributes=list(dict.fromkeys(name for each in receipts for name in each.attributes)),
-        utterances=sum({each.test_set: each.utterances for each in receipts}.values()),
-        notes=[_whose(some, receipts) + note for note, some in notes.items()],
-        warnings=[_worst(kind, some) for kind, some in kinds.items()],
-        preview=receipts[0].preview,
-        **shared | counts,
+        utterances=sum(sizes.values()),
+        missing=sum(receipt.missing for receipt in receipts),
+        empty=sum(receipt.empty for receipt in receipts),
+        failed=sum(receipt.failed for receipt in receipts),
+        extra=sum(receipt.extra for receipt in receipts),
+        inputs=list(inputs.values()),
+        attributes=list(_grouped(receipts, lambda receipt: receipt.attributes)),
+        notes=[_attributed(note, some, receipts) for note, some in by_note.items()],
+        warnings=[_worst_warning(kind, some) for kind, some in by_warning.items()],
     )
 
 
@@ -133,32 +130,34 @@ def _overall(statuses: Sequence[Status]) -> Status:
 
 
 def _grouped(
-    receipts: Sequence[Receipt], keys: Callable[[Receipt], list[str]]
+    receipts: Sequence[Receipt], keys: Callable[[Receipt], Iterable[str]]
 ) -> dict[str, list[Receipt]]:
     groups: dict[str, list[Receipt]] = {}
-    for each in receipts:
-        for key in dict.fromkeys(keys(each)):
-            groups.setdefault(key, []).append(each)
+    for receipt in receipts:
+        for key in dict.fromkeys(keys(receipt)):
+            groups.setdefault(key, []).append(receipt)
     return groups
 
 
-def _whose(some: Sequence[Receipt], receipts: Sequence[Receipt]) -> str:
-    if len(some) >= sum(not each.is_human for each in receipts) and not some[0].is_human:
-        return ""
-    places = {each.test_set for each in receipts}
-    where = f" on {joined(sorted({str(each.test_set) for each in some}))}" * (len(places) > 1)
-    return f"{_names(some)}{where}: "
+def _attributed(note: str, some: Sequence[Receipt], receipts: Sequence[Receipt]) -> str:
+    """Say which runs a note is about, unless it is about every system."""
+    systems = sum(not receipt.is_human for receipt in receipts)
+    if len(some) >= systems and not some[0].is_human:
+        return note
+    if len({receipt.test_set for receipt in receipts}) == 1:
+        return f"{_names(some)}: {note}"
+    return f"{_names(some)} on {joined(sorted({receipt.test_set for receipt in some}))}: {note}"
 
 
-def _worst(kind: str, some: Sequence[Receipt]) -> TextWarning:
-    """The warning of this kind from the run that it affects most."""
-    found = [(w, each) for each in some for w in each.warnings if w["kind"] == kind]
-    warning, first = max(found, key=lambda pair: pair[0]["count"])
-    others = [each for each in some if each is not first]
+def _worst_warning(kind: str, some: Sequence[Receipt]) -> TextWarning:
+    """Give the warning of this kind from the run that it affects most."""
+    of_kind = [(w, receipt) for receipt in some for w in receipt.warnings if w["kind"] == kind]
+    warning, worst = max(of_kind, key=lambda pair: pair[0]["count"])
+    others = [receipt for receipt in some if receipt is not worst]
     also = f" This warning also came up for {_names(others, 'other run')}." if others else ""
-    return warning | {"message": f"{first.run} on {first.test_set}: {warning['message']}{also}"}
+    return warning | {"message": f"{worst.run} on {worst.test_set}: {warning['message']}{also}"}
 
 
 def _names(some: Sequence[Receipt], noun: str = "run") -> str:
-    names = list(dict.fromkeys(each.run for each in some))
+    names = list(dict.fromkeys(receipt.run for receipt in some))
     return joined(names) if len(names) <= _RUNS_NAMED else counted(len(some), noun)

@@ -1,43 +1,72 @@
 """Delete what a user names: a run with all its copies, a spot check, or a test set's revision."""
 
+import datetime
 import shlex
-from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 from typer_app.errors import ScorecardError
-from typer_app.store import Row, Store, catalog, removal, runs, test_sets
+from typer_app.store import Store, catalog, removal, runs, test_sets
+from typer_app.store.queries import spot_checks as spot_check_queries
 from typer_app.store.runs import StoredRun
 from typer_app.verdicts import selection
 from typer_app.verdicts.selection import Selector
 from typer_app.wording import counted, joined, quoted
 
+RemovedKind = Literal["run", "transcription", "spot_check", "revision"]
 
-def remove_run(store: Store, selector: Selector, *, is_human: bool) -> Row:
-    """Delete one run or second transcription from every revision, and return what named it."""
+
+@dataclass(frozen=True, kw_only=True)
+class Removal:
+    """What was deleted. `results.removal.Removed` describes the fields."""
+
+    kind: RemovedKind
+    system: str | None = None
+    version: str | None = None
+    date: datetime.date | None = None
+    test_set: str | None = None
+    revisions: list[int] = field(default_factory=list)
+    language_mode: str | None = None
+    custom_vocabulary: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def remove_run(store: Store, selector: Selector, *, is_human: bool) -> Removal:
+    """Delete one run or second transcription from every revision."""
     if is_human:
         newest = {
             (row["transcriber"], row["test_set"], row["date"]): row
             for row in sorted(catalog.transcribers(store), key=lambda row: row["revision"])
         }
-        named = selection.only_row([*newest.values()], selector, "transcription")
+        run_id = selection.only_row([*newest.values()], selector, "transcription")["run_id"]
     else:
-        named = vars(selection.exactly(catalog.scorings(store), selector))
-    stored = runs.stored_runs(store)
-    run = next(run for run in stored if run.run_id == named["run_id"])
-    copies = runs.copies(stored, run)
+        run_id = selection.exactly(catalog.scorings(store), selector).run_id
+    run = runs.by_id(store, run_id)
+    copies = runs.copies(runs.stored_runs(store), run)
     reopened = removal.remove_runs(store, [copy.run_id for copy in copies])
-    return named | {
-        "revisions": [copy.revision for copy in copies],
-        "notes": [*notes_on_reopened(reopened), *_notes_on_unused_revision(store, run.test_set)],
-    }
+    return Removal(
+        kind="transcription" if is_human else "run",
+        system=run.system,
+        version=None if is_human else run.version,
+        date=run.date,
+        test_set=run.test_set,
+        revisions=[copy.revision for copy in copies],
+        language_mode=None if is_human else run.language_mode,
+        custom_vocabulary=run.custom_vocabulary,
+        notes=[*notes_on_reopened(reopened), *_notes_on_unused_revision(store, run.test_set)],
+    )
 
 
-def remove_spot_check(store: Store, selector: Selector) -> Row:
-    named = selection.only_row(catalog.spot_check_totals(store), selector, "spot check")
-    removal.remove_spot_check(store, named["spot_check_id"])
-    return named
+def remove_spot_check(store: Store, selector: Selector) -> Removal:
+    """Delete the one spot check that the selector names."""
+    check = selection.only_row(spot_check_queries.totals(store, None), selector, "spot check")
+    removal.remove_spot_check(store, check["spot_check_id"])
+    return Removal(
+        kind="spot_check", system=check["system"], version=check["version"], date=check["date"]
+    )
 
 
-def remove_revision(store: Store, name: str | None, revision: int) -> Row:
+def remove_revision(store: Store, name: str | None, revision: int) -> Removal:
     """Delete a revision with the copies that are on it. A run that is only there is refused."""
     if name is None:
         raise ScorecardError("The revision's test set is not named.", "Add --test-set NAME.")
@@ -56,7 +85,8 @@ def remove_revision(store: Store, name: str | None, revision: int) -> Row:
             "\n  ".join(["If you mean that, first run:", *map(command_to_remove, only_here)]),
         )
     reopened = removal.remove_revision(store, ids[revision])
-    return {"test_set": name, "revision": revision, "notes": notes_on_reopened(reopened)}
+    notes = notes_on_reopened(reopened)
+    return Removal(kind="revision", test_set=name, revisions=[revision], notes=notes)
 
 
 def command_to_remove(run: StoredRun) -> str:
@@ -68,7 +98,8 @@ def command_to_remove(run: StoredRun) -> str:
     return shlex.join(["scorecard", "remove", run.name, *where, *(word or "" for word in kind)])
 
 
-def notes_on_reopened(count: int) -> Sequence[str]:
+def notes_on_reopened(count: int) -> list[str]:
+    """Say that passes of the gate have lapsed, if any have."""
     if not count:
         return []
     return [
@@ -77,7 +108,7 @@ def notes_on_reopened(count: int) -> Sequence[str]:
     ]
 
 
-def _notes_on_unused_revision(store: Store, name: str) -> Sequence[str]:
+def _notes_on_unused_revision(store: Store, name: str) -> list[str]:
     """Say that the next run is scored on a revision which `list` no longer shows."""
     ids = test_sets.revision_ids(store, name)
     if not ids or any(run.test_set_id == ids[max(ids)] for run in runs.stored_runs(store)):

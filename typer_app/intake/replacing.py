@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from typer_app.errors import ScorecardError
-from typer_app.intake.copies import copy_run, score_copy
-from typer_app.intake.plan import Incoming
+from typer_app.intake.copies import copy_run
+from typer_app.intake.plan import PlannedRun
 from typer_app.intake.removing import command_to_remove, notes_on_reopened
-from typer_app.scoring.options import Recipe
+from typer_app.intake.stored_scoring import StoredRunScorer
+from typer_app.readers.schema import Progress
+from typer_app.scoring.core import ScoredRun
+from typer_app.scoring.options import ScoringOptions
 from typer_app.store import Store, removal, runs, scorings, test_sets
 from typer_app.store.runs import StoredRun
-from typer_app.store.test_sets import TestSet
+from typer_app.store.scorings import StoredScoring
 from typer_app.wording import counted, listed
 
 
-def check(store: Store, incoming: Sequence[Incoming]) -> None:
+def check(store: Store, planned: Sequence[PlannedRun]) -> None:
     """Refuse a replacement that misses the stored run, or that would lose its transcripts."""
     stored = runs.stored_runs(store)
-    for new in incoming:
+    for new in planned:
         with new.request.located():
             if new.earlier and new.replaces:
                 _check_nothing_is_lost(store, new.earlier, new)
@@ -26,8 +29,8 @@ def check(store: Store, incoming: Sequence[Incoming]) -> None:
                 _check_no_date_is_meant(stored, new)
 
 
-def _check_no_date_is_meant(stored: Sequence[StoredRun], new: Incoming) -> None:
-    run, today = new.run, datetime.date.today()
+def _check_no_date_is_meant(stored: Sequence[StoredRun], new: PlannedRun) -> None:
+    run, today = new.facts, datetime.date.today()
     if run.is_human or new.request.date or run.date != today:
         return
     dates = sorted(
@@ -46,7 +49,7 @@ def _check_no_date_is_meant(stored: Sequence[StoredRun], new: Incoming) -> None:
         )
 
 
-def _check_nothing_is_lost(store: Store, earlier: StoredRun, new: Incoming) -> None:
+def _check_nothing_is_lost(store: Store, earlier: StoredRun, new: PlannedRun) -> None:
     before = runs.transcribed_ids(store, earlier)
     given = new.rows.drop_nulls("hypothesis")["id"]
     lost = before.filter(~before.is_in(given.implode()))
@@ -63,20 +66,56 @@ def _check_nothing_is_lost(store: Store, earlier: StoredRun, new: Incoming) -> N
         )
 
 
-def complete(store: Store, earlier: StoredRun, run_id: int, recipe: Recipe) -> list[str]:
+def add_scorings(
+    store: Store, new: PlannedRun, run_id: int, scored: ScoredRun, progress: Progress
+) -> None:
+    """Make each of the old run's scorings again in its place, so that its page keeps its address.
+
+    `scored` is the one that the request asked for. It becomes primary if the request chose it.
+    """
+    run, superseded = runs.by_id(store, run_id), _superseded(new)
+    is_chosen = new.request.normalizer is not None or new.scored_alike is None
+    scorer, primary_id = StoredRunScorer(store, progress), None
+    for old in new.earlier_scorings:
+        if old is superseded:
+            asked_id = scorings.add(store, run_id, scored, in_place_of=old)
+        elif not old.options.scored_by:
+            remade_id = scorer.score(run, ScoringOptions.from_row(old.options), in_place_of=old)
+            if old.is_primary and not is_chosen:
+                primary_id = remade_id
+    scorings.make_primary(store, run_id, primary_id or asked_id)
+
+
+def notes_on_other_scorings(new: PlannedRun) -> list[str]:
+    """Say what becomes of the old run's scorings that the request did not ask for."""
+    others = [old.options for old in new.earlier_scorings if old is not _superseded(new)]
+    return [
+        f"The alignment by {options.scored_by} was of the old text, so it is dropped with its "
+        "page, and the pages of this run's later scorings move up."
+        if options.scored_by
+        else f"The scoring under {options.normalizer} was made again from the new text."
+        for options in others
+    ]
+
+
+def _superseded(new: PlannedRun) -> StoredScoring:
+    """Give the old scoring whose place the requested one takes."""
+    return new.scored_alike or new.earlier_scorings[0]
+
+
+def complete(store: Store, earlier: StoredRun, run_id: int, options: ScoringOptions) -> list[str]:
     """Put the stored replacement in the place of every copy of the old run, and say what changed.
 
-    `recipe` scores a copy that had only another tool's alignment.
+    `options` score a copy that had only another tool's alignment.
     """
-    stored = runs.stored_runs(store)
-    new = next(run for run in stored if run.run_id == run_id)
+    stored, new = runs.stored_runs(store), runs.by_id(store, run_id)
     old_copies = [run for run in runs.copies(stored, earlier) if run.run_id != run_id]
     notes = []
     for old in old_copies:
         if old.run_id == earlier.run_id:
             continue
         # After a move to other references, the same id may no longer name the same audio.
-        if new.revision == earlier.revision and _remake(store, old, new, recipe):
+        if new.revision == earlier.revision and _remake(store, old, new, options):
             notes.append(f"Its copy on revision {old.revision} now has the new text too.")
         else:
             notes.append(
@@ -91,27 +130,20 @@ def complete(store: Store, earlier: StoredRun, run_id: int, recipe: Recipe) -> l
     return [*notes, *notes_on_reopened(reopened)]
 
 
-def _remake(store: Store, old: StoredRun, new: StoredRun, recipe: Recipe) -> bool:
-    """Copy the new text to the old copy's revision, if it has all of that one's utterances."""
-    revision = test_sets.load(store, old.test_set_id)
-    copy_id = copy_run(store, new, revision)
-    if not isinstance(copy_id, int):
+def _remake(store: Store, old: StoredRun, new: StoredRun, fallback: ScoringOptions) -> bool:
+    """Copy the new text to the old copy's revision and score it as before, if it can go there."""
+    copy = copy_run(store, new, test_sets.load(store, old.test_set_id))
+    if not isinstance(copy, StoredRun):
         return False
-    if not new.is_human:
-        _score_in_place(store, old, new, copy_id, revision, recipe)
-    return True
-
-
-def _score_in_place(
-    store: Store, old: StoredRun, new: StoredRun, copy_id: int, revision: TestSet, recipe: Recipe
-) -> None:
-    """Make each of the old copy's scorings again, so that its page keeps its address."""
-    for slot in scorings.of_run(store, old.run_id):
-        if slot.method.scored_by and not slot.is_primary:
+    if new.is_human:
+        return True  # it is scored once all the systems are
+    scorer = StoredRunScorer(store)
+    for scoring in scorings.of_run(store, old.run_id):
+        if not scoring.options.scored_by:
+            options = ScoringOptions.from_row(scoring.options)
+        elif scoring.is_primary:
+            options = replace(fallback, imported=None)
+        else:
             continue
-        way = recipe if slot.method.scored_by else Recipe.of_stored(slot.method)
-        if not (scoring_id := scorings.id_of(store, copy_id, way.method())):
-            made = score_copy(store, new, copy_id, revision, way)
-            scoring_id = scorings.add(store, copy_id, replace(made, in_place_of=slot))
-        if slot.is_primary:
-            scorings.make_primary(store, copy_id, scoring_id)
+        scorer.score(copy, options, as_primary=scoring.is_primary, in_place_of=scoring)
+    return True

@@ -2,114 +2,106 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
-from dataclasses import replace as with_changes
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import polars as pl
+from pydantic import ConfigDict, InstanceOf, StrictStr, ValidationError
 
 from typer_app.errors import ScorecardError
-from typer_app.intake.arguments import (
-    as_date,
-    as_inputs,
-    check_choice,
-    check_language_mode,
-    check_name,
-)
+from typer_app.intake.arguments import as_date, as_inputs, check_language_mode, check_name
+from typer_app.intake.options import AboutTestSet, RunOptions
 from typer_app.readers.schema import ReadOptions
 from typer_app.settings_file import KeyPath, SettingsFile
-from typer_app.store.test_sets import ABOUT
 
 UNVERSIONED = "unversioned"  # the version of a table's system for which none is given
 
+_FILES = ("sources", "reference", "metadata", "elements")
+_NAMES = ("test_set", "system", "version", "custom_vocabulary")
+_OPTIONS_ARE_KEYS = (
+    'In this file, options are keys, as in version = "2" or columns = { hypothesis = "text" }.'
+)
+
 
 @dataclass(frozen=True)
-class Listed:
-    """Where an evaluation file asks for a run."""
+class FileEntry:
+    """The entry of an evaluation file that asks for a run."""
 
     file: SettingsFile
     place: KeyPath
 
     @contextmanager
     def locating(self, *keys: str) -> Iterator[None]:
-        """Add this place to any error."""
+        """Add to any error the line of this entry, or of one of its keys."""
         try:
             yield
         except ScorecardError as error:
             cause = str(ScorecardError(error.cause, path=error.path, line=error.line))
             remedy = error.remedy
-            if re.search(r"--(?!replace|revise)\w", remedy):
-                remedy += (
-                    '\nIn this file, options are keys, as in version = "2" or '
-                    'columns = { hypothesis = "text" }.'
-                )
+            # A remedy for the run as a whole is written for the command line.
+            if remedy and not keys:
+                remedy = f"{remedy}\n{_OPTIONS_ARE_KEYS}"
             raise self.file.error((*self.place, *keys), cause, remedy) from None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """One run, or one table that holds the runs of several systems."""
+class Request(AboutTestSet, RunOptions):
+    """The files and options of one run, or of one table that holds the runs of several systems."""
 
-    sources: Sequence[Path | pl.DataFrame]
-    test_set: str
-    system: str | None = None
-    version: str | None = None
-    wide: Sequence[str] = ()
-    date: datetime.date | None = None
-    reference: Sequence[Path | pl.DataFrame] = ()
-    metadata: Sequence[Path | pl.DataFrame] = ()
-    elements: Sequence[Path | pl.DataFrame] = ()
-    format: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
-    encoding: str | None = None
-    language: str | None = None
-    language_mode: str | None = None
-    normalizer: str | None = None
-    aligner: str = "levenshtein"
-    optional_words: bool = False
-    custom_vocabulary: str | None = None
-    conditions: Mapping[str, str] = field(default_factory=dict)
-    missing: str = "empty"
-    about_test_set: Mapping[str, str] = field(default_factory=dict)
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    test_set: StrictStr
+    sources: Sequence[pl.DataFrame | Path]
+    reference: Sequence[pl.DataFrame | Path] = ()
+    metadata: Sequence[pl.DataFrame | Path] = ()
+    elements: Sequence[pl.DataFrame | Path] = ()
     replace: bool = False
     revise: bool = False
     dry_run: bool = False
     is_human: bool = False
-    listed_at: Listed | None = None
+    listed_at: InstanceOf[FileEntry] | None = None
     notes: Sequence[str] = ()
 
     @classmethod
     def of(cls, **keywords: Any) -> Self:
-        """From the keywords of `Workspace.ingest`. One that is None has its default."""
+        """Check the keywords of `Workspace.ingest`. One that is None has its default."""
+        if unknown := sorted(keywords.keys() - cls.model_fields.keys()):
+            raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
         given = {key: value for key, value in keywords.items() if value is not None}
-        for key in given.keys() & {"sources", "reference", "metadata", "elements"}:
+        for key in given.keys() & _FILES:
             given[key] = as_inputs(given[key])
-        if isinstance(given.get("wide"), str):
-            given["wide"] = [given["wide"]]
+        for key in _NAMES:
+            if key in given:
+                check_name(key.replace("_", " "), given[key])
+        check_language_mode(given.get("language_mode"))
         given["date"] = as_date(given.get("date"))
-        given["conditions"] = {k: str(value) for k, value in given.get("conditions", {}).items()}
-        about = {key: given.pop(key) for key in ABOUT if key in given}
-        return cls(**given, about_test_set=about)
+        try:
+            request = cls(**given)
+        except ValidationError as invalid:
+            problem = invalid.errors()[0]
+            cause = f"The option {problem['loc'][0]} cannot be {problem['input']!r}."
+            raise ScorecardError(cause, f"{problem['msg']}.") from None
+        request._check_naming()
+        return request
 
     @classmethod
     def of_transcriber(cls, transcriber: str, **keywords: Any) -> Self:
-        """From the keywords of `Workspace.agreement`."""
+        """Check the keywords of `Workspace.agreement`."""
         check_name("transcriber", transcriber)
         return cls.of(
             system=transcriber, version="human", is_human=True, missing="skip", **keywords
         )
 
-    def __post_init__(self) -> None:
-        self._check_naming()
-        check_name("test set", self.test_set)
-        for what in ("system", "version", "custom_vocabulary"):
-            if (name := getattr(self, what)) is not None:
-                check_name(what.replace("_", " "), name)
-        check_language_mode(self.language_mode)
-        check_choice("choice for missing hypotheses", self.missing, ("empty", "skip", "error"))
+    def with_note(self, note: str, **options: object) -> Self:
+        """Add a note for the receipt, and set the options that it speaks of."""
+        return self.model_copy(update={"notes": [*self.notes, note], **options})
+
+    @property
+    def about_test_set(self) -> dict[str, str]:
+        """Give what the request states about its test set."""
+        return self.model_dump(include=set(AboutTestSet.model_fields), exclude_none=True)
 
     @property
     def mode(self) -> str:
@@ -121,11 +113,12 @@ class Request:
 
     @property
     def is_of_any_day(self) -> bool:
-        """An evaluation file's run without a date is the same run tomorrow."""
+        """Tell whether this is an evaluation file's run without a date: the same run tomorrow."""
         return self.listed_at is not None and self.date is None
 
     @property
     def is_table(self) -> bool:
+        """Tell whether the input names the systems or versions, and so may hold several runs."""
         return bool(self.wide) or self._has_column("system") or self._has_column("version")
 
     @property
@@ -138,13 +131,17 @@ class Request:
             return f'{name} = "{value}"' if value else name
         return f"--{name.replace('_', '-')} {value or ''}".rstrip()
 
-    def named(self, system: str | None, version: str | None) -> Self:
-        """For one of a table's runs. Without other word of a version, `name@version` gives it."""
+    def for_system(self, system: str | None, version: str | None) -> Self:
+        """Narrow the request to one of a table's runs. A name may be written `name@version`."""
         system, version = system or self.system, version or self.version
         if version is None and (parts := re.fullmatch(r"(.+)@(.+)", str(system))):
             system, version = parts.groups()
         version = version or UNVERSIONED
-        return with_changes(self, system=system, version=version, wide=(), columns={})
+        check_name("system", system)
+        check_name("version", version)
+        return self.model_copy(
+            update={"system": system, "version": version, "wide": [], "columns": {}}
+        )
 
     @contextmanager
     def located(self, run: str | None = None) -> Iterator[None]:

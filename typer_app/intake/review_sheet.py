@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from typer_app.errors import ScorecardError
+from typer_app.fingerprints import short_digest
 from typer_app.measures.causes.word_pairs import phrase
 from typer_app.readers.review_marks import mark_of, words_of
-from typer_app.readers.review_sheet import SheetRow, read_review_sheet
-from typer_app.spreadsheet import as_csv
+from typer_app.readers.sheets import ReviewRow, read_review_sheet
+from typer_app.spreadsheet import as_csv, write_new_sheet
 from typer_app.store import Store, runs, test_sets
-from typer_app.store.fingerprints import short_digest
 from typer_app.store.queries import suspects as suspect_queries
 from typer_app.store.test_sets import TestSet
 from typer_app.wording import counted, quoted
@@ -27,7 +27,9 @@ _LOST_LETTER = re.compile("[?\ufffd]")
 
 
 @dataclass(frozen=True)
-class Review:
+class WrittenSheet:
+    """A sheet of suspect references. `results.review.Review` describes the fields."""
+
     test_set: str
     revision: int
     sheet: Path
@@ -37,6 +39,8 @@ class Review:
 
 @dataclass
 class Decisions:
+    """What a filled-in sheet asks for."""
+
     corrected: dict[str, str] = field(default_factory=dict)  # the new references by id
     excluded: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -47,7 +51,8 @@ def latest_revision(store: Store, name: str) -> TestSet:
     return test_sets.load(store, ids[max(ids)])
 
 
-def review(store: Store, name: str, sheet: Path) -> Review:
+def review(store: Store, name: str, sheet: Path) -> WrittenSheet:
+    """Write the references that most systems contradict to a new sheet."""
     if sheet.suffix.lower() != ".csv":
         remedy = "Give it a name that ends in .csv. Once filled in, it may be saved as xlsx."
         raise ScorecardError("the sheet is written as CSV", remedy, path=sheet)
@@ -67,21 +72,25 @@ def review(store: Store, name: str, sheet: Path) -> Review:
         row["key"] = f"{_id_key(name, row['id'])}-{_reference_key(row['reference'])}"
     places = ("audio", "recording", "start", "end")
     fields = [
-        *("id", *(each for each in places if any(row[each] is not None for row in rows))),
+        *("id", *(column for column in places if any(row[column] is not None for row in rows))),
         *("reference", "corrected", "exclude", "said", "written", "consensus"),
         *("systems", "of_systems", "cause", "language", "key"),
     ]
-    _write(sheet, as_csv(fields, ([row[each] for each in fields] for row in rows)))
-    return Review(name, test_set.revision, sheet, len(rows), test_set.utterances.height)
+    text = as_csv(fields, ([row[column] for column in fields] for row in rows))
+    remedy = "It may hold someone's corrections. Choose another name, or delete it."
+    write_new_sheet(sheet, text, remedy)
+    return WrittenSheet(name, test_set.revision, sheet, len(rows), test_set.utterances.height)
 
 
 def decisions(sheet: Path, test_set: TestSet, encoding: str | None) -> Decisions:
-    """What the sheet changes in this revision. A decision that is in force changes nothing."""
+    """Read what the sheet changes in this revision. A decision in force changes nothing."""
     stored = dict(test_set.utterances.select("id", "reference").iter_rows())
     rows = read_review_sheet(sheet, encoding)
     by_key = {_id_key(test_set.name, id_): id_ for id_ in stored}
-    found, lines, gone = Decisions(), dict[str, int](), []
-    marked: list[SheetRow] = []
+    decided = Decisions()
+    lines: dict[str, int] = {}  # where each id was decided
+    gone: list[str] = []  # ids to exclude that the revision has lost already
+    marked: list[ReviewRow] = []
     for typed in rows:
         row = typed
         id_ = by_key.get(row.key.partition("-")[0], "") if row.key else row.id
@@ -95,50 +104,39 @@ def decisions(sheet: Path, test_set: TestSet, encoding: str | None) -> Decisions
                     marked.append(typed)
             if not _is_open(row, stored.get(id_), test_set):
                 continue
-            text = _correction(row, stored[id_], found.notes)
+            text = _correction(row, stored[id_], decided.notes)
             if (text or row.is_excluded) and lines.setdefault(id_, row.line) != row.line:
                 cause = f"line {lines[id_]} already decides about {quoted(id_)}"
                 raise ScorecardError(cause, "Keep one of the two rows.")
         except ScorecardError as error:
             raise ScorecardError(error.cause, error.remedy, path=sheet, line=row.line) from None
         if row.is_excluded:
-            found.excluded.append(id_)
+            decided.excluded.append(id_)
         elif text:
-            found.corrected[id_] = text
+            decided.corrected[id_] = text
     if marked:
-        found.notes.append(
+        decided.notes.append(
             f"Took {counted(len(marked), 'cell')} under corrected to mean no change, such as "
             f"{quoted(marked[0].corrected)} on line {marked[0].line}. If that is what was said, "
             f"write {quoted(f'said: {marked[0].corrected}')}."
         )
     if gone:
         count = counted(len(gone), "utterance to exclude is", "utterances to exclude are")
-        found.notes.append(f"{count} not in this revision, such as {quoted(gone[0])}.")
-    return found
+        decided.notes.append(f"{count} not in this revision, such as {quoted(gone[0])}.")
+    return decided
 
 
 def _id_key(test_set: str, id_: str) -> str:
-    """The first half of a key. It outlasts a spreadsheet that turns the id 007 into 7."""
+    """Make the first half of a row's key, which outlasts a spreadsheet turning 007 into 7."""
     return "k" + short_digest(test_set, id_)
 
 
 def _reference_key(reference: str) -> str:
-    """The second half, which shows when a sheet is out of date."""
+    """Make the second half of a row's key, which shows when a sheet is out of date."""
     return short_digest(reference)[:4]
 
 
-def _write(sheet: Path, text: str) -> None:
-    try:
-        with sheet.open("xb") as file:
-            file.write(text.encode())
-    except FileExistsError:
-        remedy = "It may hold someone's corrections. Choose another name, or delete it."
-        raise ScorecardError("it already exists", remedy, path=sheet) from None
-    except OSError as error:
-        raise ScorecardError(f"it cannot be written: {error.strerror}", path=sheet) from None
-
-
-def _without_marks(row: SheetRow, stored: str) -> SheetRow:
+def _without_marks(row: ReviewRow, stored: str) -> ReviewRow:
     """Keep what the row gives as transcripts. A mark may also be typed over the reference."""
     if _lost_letters(row.reference, stored):
         return row  # it is refused for that, and its question marks are nobody's mark
@@ -157,8 +155,8 @@ def _transcript(cell: str, stored: str, consensus: str) -> str:
             f"{quoted(cell)} is no transcript, and may have lost its letters",
             "Save the sheet as CSV UTF-8 or xlsx. To keep the reference, empty the cell.",
         )
-    if said := _SAID.match(cell):
-        return cell[said.end() :]
+    if prefix := _SAID.match(cell):
+        return cell[prefix.end() :]
     if not cell or _alike(cell, stored) or (mark := mark_of(cell)) is None:
         return cell
     words = words_of(cell)
@@ -173,8 +171,8 @@ def _transcript(cell: str, stored: str, consensus: str) -> str:
     )
 
 
-def _is_open(row: SheetRow, stored: str | None, test_set: TestSet) -> bool:
-    """Whether the row may still ask for something. One that cannot apply is refused."""
+def _is_open(row: ReviewRow, stored: str | None, test_set: TestSet) -> bool:
+    """Tell whether the row may still ask for something. One that cannot apply is refused."""
     where = f"revision {test_set.revision} of {quoted(test_set.name)}"
     if stored is None:
         if not (row.id or row.reference or row.corrected or row.is_excluded):
@@ -194,8 +192,8 @@ def _is_open(row: SheetRow, stored: str | None, test_set: TestSet) -> bool:
     )
 
 
-def _correction(row: SheetRow, stored: str, notes: list[str]) -> str | None:
-    """The text under `corrected`, or else the reference if it was edited in its own cell."""
+def _correction(row: ReviewRow, stored: str, notes: list[str]) -> str | None:
+    """Give the text under `corrected`, or else the reference if it was edited in its cell."""
     is_edited = bool(row.reference) and not _alike(row.reference, stored)
     if is_edited and _lost_letters(row.reference, stored):
         raise ScorecardError(

@@ -8,12 +8,12 @@ from itertools import groupby
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.fingerprints import without_empty_columns
 from typer_app.intake import attributes
 from typer_app.intake.joining import left_join
 from typer_app.intake.speaker_labels import gain_speakers
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA, Transcripts
 from typer_app.store import Row
-from typer_app.store.fingerprints import without_empty_columns
 from typer_app.store.test_sets import TestSet
 from typer_app.wording import counted, joined, quoted
 
@@ -35,7 +35,7 @@ class OtherReferencesError(ScorecardError):
 
 
 def as_transcripts(test_set: TestSet) -> Transcripts:
-    """The stored utterances, for a run that brings no references."""
+    """Give the stored utterances as references, for a run that brings no references."""
     frame = without_empty_columns(test_set.utterances.drop("position"))
     return Transcripts(frame, f"the test set {quoted(test_set.name)}", "stored")
 
@@ -43,7 +43,7 @@ def as_transcripts(test_set: TestSet) -> Transcripts:
 def settle(
     source: Transcripts, name: str, stored: TestSet | None, *, revise: bool
 ) -> tuple[TestSet, list[str]]:
-    """The revision to score on, and notes on what it gains and what it overrules."""
+    """Give the revision to score on, and notes on what it gains and what it overrules."""
     frame = source.frame
     if stored is None:
         return _new(frame, name, 1, {}), []
@@ -79,12 +79,13 @@ def settle(
 
 
 def described(test_set: TestSet, about: Mapping[str, str]) -> TestSet:
+    """Give a test set its description, notice and the like, and mark those that are new."""
     new = {name: text for name, text in about.items() if text != test_set.about.get(name)}
     return replace(test_set, about={**test_set.about, **new}, unsaved=test_set.unsaved | set(new))
 
 
 def _differing(both: pl.DataFrame, column: str) -> pl.DataFrame:
-    """The rows for which the input states a value, and not the stored one."""
+    """Keep the rows for which the input states a value, and not the stored one."""
     new = pl.col(column)
     is_stated = new != "und" if column == "language" else new.is_not_null()
     if both[column].dtype == pl.List:
@@ -93,16 +94,17 @@ def _differing(both: pl.DataFrame, column: str) -> pl.DataFrame:
 
 
 def _respanned(both: pl.DataFrame, column: str) -> int:
+    """Count the rows whose turns or elements lie elsewhere in the reference than is stored."""
     rows = _differing(both, column)
     return rows.height - (_retimed(rows).height if column == "turns" else 0)
 
 
 def _retimed(rows: pl.DataFrame) -> pl.DataFrame:
-    """Those whose turns give each word the speaker that it has in the stored ones."""
+    """Keep the rows whose turns differ only in their times, and not in who speaks."""
 
     def changes_of_speaker(turns: list[Row] | None) -> list[tuple[str | None, int]]:
-        runs = groupby(turns or (), lambda turn: turn["speaker"])
-        changes = [(speaker, next(group)["start"]) for speaker, group in runs]
+        by_speaker = groupby(turns or (), lambda turn: turn["speaker"])
+        changes = [(speaker, next(group)["start"]) for speaker, group in by_speaker]
         return changes if any(speaker for speaker, _ in changes) else []
 
     pairs = rows.select("turns", "turns@stored").iter_rows()
@@ -113,7 +115,7 @@ def _retimed(rows: pl.DataFrame) -> pl.DataFrame:
 def _with_details(
     stored: TestSet, both: pl.DataFrame, given: list[str], *, overwrite: bool
 ) -> tuple[TestSet, list[str]]:
-    """Audio paths and times fill gaps in place. They replace stored ones only when asked to."""
+    """Fill the gaps in audio paths and times. Replace stored ones only with `overwrite`."""
     details = {
         name: label for name, label in (_DETAILS | {"turns": "times"}).items() if name in given
     }
@@ -136,7 +138,9 @@ def _with_details(
     def named(columns: set[str]) -> str:
         return joined(sorted({details[column] for column in columns}))
 
-    notes = [f"The test set takes this input's {named(taken)}. No rate changes."] * bool(taken)
+    notes = []
+    if taken:
+        notes.append(f"The test set takes this input's {named(taken)}. No rate changes.")
     if kept:
         notes.append(
             f"The test set keeps its own {named(kept)}. To take this input's, add --revise."
@@ -145,7 +149,7 @@ def _with_details(
 
 
 def _inherited(frame: pl.DataFrame, both: pl.DataFrame, stored: TestSet) -> pl.DataFrame:
-    """A revision keeps what its input does not restate; offsets only where the text is the same."""
+    """Add the stored columns that the input lacks. Offsets carry over only for unchanged text."""
     kept = [
         pl.when(~pl.col("changed")).then(column) if column in _SPANS else pl.col(column)
         for column in _COLUMNS
@@ -153,11 +157,10 @@ def _inherited(frame: pl.DataFrame, both: pl.DataFrame, stored: TestSet) -> pl.D
     ]
     frame = frame.with_columns(both.select(kept))
     for (name,), values in stored.attributes.partition_by("name", as_dict=True).items():
-        if (
-            column := f"{ATTRIBUTE_PREFIX}{name}"
-        ) not in frame and name not in attributes.LANGUAGES:
-            found = both.select("position").join(values, "position", "left", maintain_order="left")
-            frame = frame.with_columns(found["value"].alias(column))
+        column = f"{ATTRIBUTE_PREFIX}{name}"
+        if column not in frame and name not in attributes.LANGUAGES:
+            placed = both.select("position").join(values, "position", "left", maintain_order="left")
+            frame = frame.with_columns(placed["value"].alias(column))
     return frame
 
 
@@ -204,7 +207,7 @@ def _refusal(
 def _side_by_side(here: str, stored: str) -> str:
     shorter = min(len(here), len(stored))
     start = max(0, next((at for at in range(shorter) if here[at] != stored[at]), shorter) - 25)
-    dots = "…" * (start > 0)
+    dots = "…" if start else ""
     shown = f":\n  stored: {quoted(dots + stored[start:])}\n  here:   {quoted(dots + here[start:])}"
     if unicodedata.normalize("NFC", here) == unicodedata.normalize("NFC", stored):
         shown += "\nThey look alike, but one stores its accents as separate characters."

@@ -11,16 +11,17 @@ from typer_app.readers import read
 from typer_app.readers.error_text import is_printed_error
 from typer_app.readers.ids import with_ids_of
 from typer_app.readers.schema import ReadOptions, Transcripts
-from typer_app.readers.spot_sheet import read_sheet, write_empty_sheet
+from typer_app.readers.sheets import read_spot_sheet, write_spot_sheet
 from typer_app.text.normalizer import Normalizer
 from typer_app.wording import listed
 
 
 def write_template(sheet: Path, transcripts: list[Path | pl.DataFrame]) -> None:
+    """Write an empty sheet with a row for each call that has a transcript."""
     frame = read(transcripts, "run", ReadOptions()).frame if transcripts else None
     if frame is not None and {"id", "recording"} <= set(frame.columns):
         frame = frame.with_columns(id=pl.coalesce("recording", "id"))
-    write_empty_sheet(sheet, [] if frame is None else transcripts_by_call(frame)["id"])
+    write_spot_sheet(sheet, [] if frame is None else transcripts_by_call(frame)["id"])
 
 
 def match_sheet(
@@ -30,20 +31,21 @@ def match_sheet(
     normalizer: Normalizer,
     language: str | None,
 ) -> pl.DataFrame:
-    rows = read_sheet(sheet, ReadOptions(encoding=options.encoding))
-    heard = read(transcripts, "run", options).frame
+    """Look for each element of a filled-in sheet in the transcript of its call."""
+    rows = read_spot_sheet(sheet, ReadOptions(encoding=options.encoding))
+    hypotheses = read(transcripts, "run", options).frame
     # A service's error holds no element, and must not be quoted as the nearest words.
     text = pl.col("hypothesis")
-    heard = heard.with_columns(
+    hypotheses = hypotheses.with_columns(
         hypothesis=pl.when(is_printed_error(text)).then(pl.lit("")).otherwise(text)
     )
     return check_spots(
-        with_transcripts(rows, heard, canonical_language(language or "und")), normalizer
+        with_transcripts(rows, hypotheses, canonical_language(language or "und")), normalizer
     )
 
 
 def with_transcripts(sheet: pl.DataFrame, transcripts: pl.DataFrame, language: str) -> pl.DataFrame:
-    """A call is a transcript's `id`, or a whole `recording`."""
+    """Join each row to its call's transcript. A call is an `id`, or a whole `recording`."""
     calls = transcripts_by_call(transcripts)
     sheet = sheet.with_columns(pl.col("call").replace(_call_ids(sheet, calls["id"])))
     return sheet.join(calls, left_on="call", right_on="id", maintain_order="left").with_columns(
@@ -52,7 +54,7 @@ def with_transcripts(sheet: pl.DataFrame, transcripts: pl.DataFrame, language: s
 
 
 def transcripts_by_call(transcripts: pl.DataFrame) -> pl.DataFrame:
-    """Gives id, hypothesis and transcript_language: each recording whole, then each utterance."""
+    """Give id, hypothesis and transcript_language: each recording whole, then each utterance."""
     keys = [key for key in ("recording", "id") if key in transcripts.columns]
     if not keys:
         raise ScorecardError(
@@ -73,16 +75,16 @@ def transcripts_by_call(transcripts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _call_ids(sheet: pl.DataFrame, ids: pl.Series) -> dict[str, str]:
-    """Each call's id among the transcripts. One by one, as a sheet may spell a call two ways."""
-    found = {
+    """Find each call's id among the transcripts, one by one since spellings may vary."""
+    matched = {
         call: with_ids_of(Transcripts(pl.DataFrame({"id": [call]}), "", ""), ids).frame.item()
         for call in sheet["call"].unique(maintain_order=True)
     }
-    if absent := [call for call, match in found.items() if match not in ids]:
+    if absent := [call for call, match in matched.items() if match not in ids]:
         line = sheet.filter(call=absent[0])["line"][0]
         raise ScorecardError(
             f"there is no transcript for {listed(absent)} (line {line} of the sheet)",
             f"The transcripts are {listed(ids.head(6).to_list(), 5)}. Correct the name, add the "
             "transcript (an empty one if the system gave nothing), or remove the call's rows.",
         )
-    return found
+    return matched

@@ -1,78 +1,171 @@
-"""What the commands that add runs give back."""
+"""What `ingest`, `apply` and `agreement` give back."""
 
 from __future__ import annotations
 
+import datetime
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
-from typer_app.intake.receipt import Receipt, combined
-from typer_app.report.scorecard import Scorecard, current_scorecard
-from typer_app.store import Database, Row, Store, catalog
+from typer_app.intake.receipt import Receipt, Status, summed
+from typer_app.report import detection, receipts, show, trends
+from typer_app.report.scorecard import current_scorecard
+from typer_app.report.section import Block, Paragraph
+from typer_app.results.show import ScorecardSummary
+from typer_app.store import Row, Store, catalog
+from typer_app.text.warning_record import TextWarning
 from typer_app.verdicts import selection
 from typer_app.verdicts.baselines import Baselines
 from typer_app.verdicts.gate_status import GateStatuses
+from typer_app.verdicts.language_id import language_id
 from typer_app.verdicts.trends import drift
 
 if TYPE_CHECKING:
     from typer_app.settings import CompareSettings
 
 
-@dataclass(frozen=True)
-class Ingested(Receipt):
-    """Of one run; or of several, which are then in `runs`, with their sums in the other fields."""
+@dataclass(frozen=True, kw_only=True)
+class Ingested:
+    """What was read, and what became of it. For several runs the counts are sums."""
 
-    scorecard: Scorecard | None = None  # None after a dry run, and for several runs
-    findings: tuple[str, ...] = ()  # from the runs that this one pairs up with
-    next_commands: tuple[str, ...] = ()
-    runs: tuple[Receipt, ...] = ()
+    status: Status
+    """`stored`, `replaced`, `rescored` (a scoring was added), `unchanged` or `dry_run`."""
+    would_be: Status | None
+    """After a dry run, the status that a real one would have."""
+    utterances: int
+    """The utterances of the test set. Runs on one test set count them once."""
+    missing: int
+    """The utterances without a hypothesis."""
+    empty: int
+    """The utterances with a blank hypothesis."""
+    failed: int
+    """The requests that the service answered with an error."""
+    extra: int
+    """The hypotheses without a reference, which are not scored."""
+    inputs: list[Row]
+    """Each file's `name` and `format`, and in `columns` the header that was taken for each role."""
+    attributes: list[str]
+    """The names of the attributes to slice by."""
+    notes: list[str]
+    """What was assumed or left out."""
+    warnings: list[TextWarning]
+    """Warnings about text that may mislead."""
+    blocks: Sequence[Block] = field(default=(), repr=False, compare=False)
+    next_commands: tuple[str, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunReceipt(Ingested):
+    """One run or second transcription."""
+
+    system: str
+    """The system's name, or the transcriber's."""
+    version: str
+    """The system's version."""
+    date: datetime.date
+    """The day of the measurement."""
+    test_set: str
+    """The test set's name."""
+    language_mode: str
+    """`forced` or `detected`."""
+    custom_vocabulary: str | None
+    """The word list that the system was given."""
+    is_human: bool
+    """Whether it is a second transcription."""
+    scoring_id: int | None
+    """The scoring's id in the views. A dry run has none."""
+    preview: list[Row]
+    """The first rows as they were read: `id`, `language`, `speaker`, `reference`, `hypothesis`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class IngestedRun(RunReceipt):
+    """The result of `ingest` for one run."""
+
+    scorecard: ScorecardSummary | None = None
+    """The run's main figures, as in `show`. A dry run has none."""
+    findings: Sequence[str] = ()
+    """What the runs that pair up with this one show, such as drift since an earlier date."""
 
     @classmethod
-    def of_several(cls, receipts: Sequence[Receipt]) -> Self:
-        whole = combined(receipts)
-        systems = {(each.test_set, each.system) for each in receipts if not each.is_human}
-        commands = ["build"]
-        if len(systems) > len({test_set for test_set, _ in systems}):
-            where = f" --test-set {shlex.quote(whole.test_set)}" if whole.test_set else ""
-            commands.insert(0, f"rank{where}")
-        return cls(
-            **vars(whole),
-            runs=tuple(receipts),
-            next_commands=() if whole.status == "dry_run" else tuple(commands),
-        )
+    def of_dry_run(cls, receipt: Receipt) -> Self:
+        return cls(**vars(receipt), blocks=[receipts.of_run(receipt), *receipts.preview(receipt)])
 
     @classmethod
-    def of_one(cls, receipt: Receipt, database: Database, settings: CompareSettings) -> Self:
-        if receipt.status == "dry_run":
-            return cls(**vars(receipt))
-        with database.reading() as store:
-            return cls._of_stored(receipt, store, settings)
-
-    @classmethod
-    def _of_stored(cls, receipt: Receipt, store: Store, settings: CompareSettings) -> Self:
-        from typer_app.verdicts.language_id import language_id
-
+    def of_stored(cls, receipt: Receipt, store: Store, settings: CompareSettings) -> Self:
+        """Add to the receipt the run's scorecard, and what it shows beside the stored runs."""
         scorings = catalog.scorings(store)
-        (stored,) = (each for each in scorings if each.scoring_id == receipt.scoring_id)
-        moved = drift(store, scorings, stored)
-        findings = [
-            moved.sentence if moved else None,
-            language_id(store, scorings, stored, settings.same_period_days).release_note,
-        ]
-        commands = ["build"]
-        earlier = Baselines(scorings, GateStatuses(store, scorings)).of(stored)
-        if earlier and earlier.version != stored.version:
-            named = selection.shortest_arguments(scorings, stored)
-            commands.insert(0, f"compare {shlex.quote(earlier.run)} {named}")
+        (stored,) = (scoring for scoring in scorings if scoring.scoring_id == receipt.scoring_id)
+        card = current_scorecard(store, scorings, stored, settings)
+        findings = []
+        if moved := drift(store, scorings, stored):
+            findings.append(trends.on_drift(moved))
+        detected = language_id(store, scorings, stored, settings.same_period_days)
+        if on_detection := detection.release_note(detected):
+            findings.append(on_detection)
         return cls(
             **vars(receipt),
-            scorecard=current_scorecard(store, scorings, stored, settings),
-            findings=tuple(filter(None, findings)),
-            next_commands=tuple(commands),
+            scorecard=ScorecardSummary.of(card),
+            findings=findings,
+            blocks=[
+                receipts.of_run(receipt),
+                *show.brief(card),
+                *map(Paragraph, findings),
+                *show.footer(card),
+            ],
+            next_commands=_commands_after_run(store, scorings, stored),
         )
 
 
-@dataclass(frozen=True)
-class Agreement(Receipt):
-    floors: tuple[Row, ...] = ()  # of agreement_scores
+@dataclass(frozen=True, kw_only=True)
+class IngestedRuns(Ingested):
+    """The result of `apply`, and of `ingest` for a table of several systems."""
+
+    runs: list[RunReceipt]
+    """Each run and second transcription, in the order in which they were read."""
+
+    @classmethod
+    def of(cls, runs: Sequence[Receipt]) -> Self:
+        total = summed(runs)
+        return cls(
+            **vars(total),
+            runs=[RunReceipt(**vars(receipt)) for receipt in runs],
+            blocks=list(receipts.of_runs(total, runs)),
+            next_commands=() if total.status == "dry_run" else _commands_after_runs(runs),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agreement(RunReceipt):
+    """The result of `agreement`."""
+
+    floors: list[Row]
+    """How far the transcription is from the references: rows of `agreement_scores`."""
+
+    @classmethod
+    def of(cls, receipt: Receipt, store: Store) -> Self:
+        floors = catalog.agreement_rows(store, receipt.test_set, receipt.system)
+        blocks = list(receipts.of_transcription(receipt, floors))
+        return cls(**vars(receipt), floors=floors, blocks=blocks, next_commands=("build",))
+
+
+def _commands_after_run(
+    store: Store, scorings: list[catalog.Scoring], stored: catalog.Scoring
+) -> tuple[str, ...]:
+    """Suggest a comparison if the system has an earlier version."""
+    baseline = Baselines(scorings, GateStatuses(store, scorings)).of(stored)
+    if baseline is None or baseline.version == stored.version:
+        return ("build",)
+    candidate = selection.shortest_arguments(scorings, stored)
+    return f"compare {shlex.quote(baseline.run)} {candidate}", "build"
+
+
+def _commands_after_runs(runs: Sequence[Receipt]) -> tuple[str, ...]:
+    """Suggest a ranking if some test set got several systems."""
+    systems = {(receipt.test_set, receipt.system) for receipt in runs if not receipt.is_human}
+    if len(systems) == len({test_set for test_set, _ in systems}):
+        return ("build",)
+    if len({receipt.test_set for receipt in runs}) > 1:
+        return "rank", "build"
+    return f"rank --test-set {shlex.quote(runs[0].test_set)}", "build"

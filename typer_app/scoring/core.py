@@ -1,24 +1,22 @@
-"""Score a run's text, and lay the result out as the store's tables."""
+"""The scoring core: a frame of references and hypotheses in, a frame for each measure out."""
 
-from concurrent.futures import Future
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import polars as pl
 
 from typer_app.align.closest_reference import with_closest
-from typer_app.align.imported import ScoredUnit, keep_alignment
-from typer_app.align.run import align, check_lengths
+from typer_app.align.imported import keep_alignment
+from typer_app.align.run import align
 from typer_app.errors import ScorecardError
 from typer_app.languages import language_name
-from typer_app.measures.base import AlignedRun
-from typer_app.measures.registry import MEASURES
-from typer_app.parallel import in_background
+from typer_app.measures.base import AlignedRun, Measure
+from typer_app.parallel import thread_pool
 from typer_app.readers.schema import Progress
-from typer_app.scoring.options import Imported, Recipe
+from typer_app.scoring.options import ScoringOptions
 from typer_app.scoring.spelling_warning import form_warnings
 from typer_app.settings import LanguageSettings
-from typer_app.store.scorings import NewScoring
 from typer_app.text.scripts import writing_of
 from typer_app.text.warning_record import TextWarning
 from typer_app.text.warnings import text_warnings
@@ -30,44 +28,76 @@ _SLICE_COLUMNS = {
 }
 
 
+@dataclass(frozen=True)
+class ScoredRun:
+    """One run's counts under one set of options. It holds no rates: those are divided in SQL."""
+
+    options: ScoringOptions
+    tables: Mapping[str, pl.DataFrame]  # by each measure's table name
+    languages: pl.DataFrame  # each language's name, script, word unit and primary metric
+    missing: int  # utterances without a hypothesis
+    empty: int  # utterances with a blank one, apart from failed requests
+    warnings: list[TextWarning]
+
+
+def no_progress(stage: str, done: int, total: int | None) -> None:
+    """Report nothing."""
+
+
 def score_run(
-    rows: pl.DataFrame,
-    recipe: Recipe,
+    utterances: pl.DataFrame,
+    options: ScoringOptions,
+    measures: Sequence[Measure],
     *,
-    skips_missing: bool,
-    progress: Progress,
-    imported: Imported | None = None,
-) -> NewScoring:
-    """`rows` has the test set's utterances with `hypothesis` and, if imported, `alignment`."""
-    missing = rows["hypothesis"].null_count()
-    failed = rows["failed"].count() if "failed" in rows else 0
-    empty = int((rows["hypothesis"].str.strip_chars() == "").sum()) - failed
-    utterances = rows  # all of them, since every run must get the same clusters
-    if skips_missing:
-        rows = rows.drop_nulls("hypothesis")
+    skips_missing: bool = False,
+    progress: Progress = no_progress,
+) -> ScoredRun:
+    """Normalize and align a run's text, and compute these measures of it.
+
+    `utterances` has a test set's columns and the run's `hypothesis`, which is null where it is
+    missing. If the options name another tool, it also has that tool's `alignment`.
+    """
+    rows = _rows_to_score(utterances, options, skips_missing=skips_missing)
+    with thread_pool() as pool:
+        checks = None if options.imported else pool.submit(text_warnings, rows, options.normalizer)
+        # Clusters come from all the utterances, since every run must get the same ones.
+        run = replace(_align(rows, options, progress), utterances=utterances)
+        described = pool.submit(_describe_languages, run, options)
+        measured = {measure.table: pool.submit(measure.compute, run) for measure in measures}
+        languages = described.result()
+        on_spelling = pool.submit(form_warnings, run, languages, options.settings.normalizers)
+        tables = {table: future.result() for table, future in measured.items()}
+        warnings = [*(checks.result() if checks else []), *on_spelling.result()]
+    hypotheses = utterances["hypothesis"]
+    failed = utterances["failed"].count() if "failed" in utterances else 0
+    blank = int((hypotheses.str.strip_chars() == "").sum())
+    return ScoredRun(options, tables, languages, hypotheses.null_count(), blank - failed, warnings)
+
+
+def measure_aligned(
+    rows: pl.DataFrame, options: ScoringOptions, measures: Sequence[Measure]
+) -> dict[str, pl.DataFrame]:
+    """Compute further measures of rows that were aligned earlier, without aligning them again."""
+    run = _as_aligned_run(rows, options)
+    return {measure.table: measure.compute(run) for measure in measures}
+
+
+def _rows_to_score(
+    utterances: pl.DataFrame, options: ScoringOptions, *, skips_missing: bool
+) -> pl.DataFrame:
+    rows = utterances.drop_nulls("hypothesis") if skips_missing else utterances
     if rows.is_empty():
         raise ScorecardError("No utterance has a hypothesis.", "Check the ids and the columns.")
     rows = rows.with_columns(
         pl.col("hypothesis").fill_null(""),
-        slice=pl.coalesce(_SLICE_COLUMNS[recipe.settings.scoring.slice_by], "language"),
+        slice=pl.coalesce(_SLICE_COLUMNS[options.settings.scoring.slice_by], "language"),
         # Spelling rules follow the language that the reference is written in.
         language=pl.coalesce("reference_language", "language"),
     )
-    check_lengths(rows, recipe.normalizer)
-    rows = recipe.normalizer.without_patterns(rows)
-    with in_background() as pool:
-        checked = None if imported else pool.submit(text_warnings, rows, recipe.normalizer)
-        run = replace(_aligned(rows, recipe, imported, progress), utterances=utterances)
-        languages = pool.submit(_languages, run, recipe)
-        tables = {measure.table: pool.submit(measure.compute, run) for measure in MEASURES}
-        warnings = pool.submit(_warnings, checked, run, languages, recipe)
-    tables["scoring_languages"] = languages
-    return NewScoring(recipe.method(imported), missing, empty, warnings, tables)
+    return options.normalizer.without_patterns(rows)
 
 
-def _aligned(
-    rows: pl.DataFrame, recipe: Recipe, imported: Imported | None, progress: Progress
-) -> AlignedRun:
+def _align(rows: pl.DataFrame, options: ScoringOptions, progress: Progress) -> AlignedRun:
     done = 0
 
     def advance(utterances: int) -> None:
@@ -76,51 +106,49 @@ def _aligned(
         progress("Scoring", done, rows.height)
 
     advance(0)
-    settings = recipe.settings
-    run = AlignedRun(rows, recipe.normalizer, None, settings.elements, settings.scoring.formatting)
-    if imported:
-        unit: ScoredUnit = "character" if imported.counts_characters else "word"
-        return replace(run, rows=rows.with_columns(keep_alignment(rows, unit)), imported=unit)
-    by_recipe = partial(
+    if options.imported:
+        kept = keep_alignment(rows, options.imported.unit)
+        return _as_aligned_run(rows.with_columns(kept), options)
+    align_rows = partial(
         align,
-        normalizer=recipe.normalizer,
-        aligner=recipe.aligner,
-        optional_words=recipe.optional_words,
+        normalizer=options.normalizer,
+        aligner=options.aligner,
+        optional_words=options.optional_words,
     )
-    rows = rows.with_columns(by_recipe(rows, advance=advance))
+    aligned = rows.with_columns(align_rows(rows, advance=advance))
+    run = _as_aligned_run(aligned, options)
     if "other_references" in rows and rows["other_references"].list.len().sum():
-        return replace(run, rows=with_closest(rows, by_recipe), first_references=rows)
-    return replace(run, rows=rows)
+        return replace(run, rows=with_closest(aligned, align_rows), first_references=aligned)
+    return run
 
 
-def _warnings(
-    checked: Future[list[TextWarning]] | None,
-    run: AlignedRun,
-    languages: Future[pl.DataFrame],
-    recipe: Recipe,
-) -> list[TextWarning]:
-    advice = form_warnings(run, languages.result(), recipe.settings.normalizers)
-    return (checked.result() if checked else []) + advice
+def _as_aligned_run(rows: pl.DataFrame, options: ScoringOptions) -> AlignedRun:
+    return AlignedRun(
+        rows,
+        options.normalizer,
+        imported=options.imported.unit if options.imported else None,
+        elements=options.settings.elements,
+        formatting=options.settings.scoring.formatting,
+    )
 
 
-def _languages(run: AlignedRun, recipe: Recipe) -> pl.DataFrame:
+def _describe_languages(run: AlignedRun, options: ScoringOptions) -> pl.DataFrame:
+    """Find how each language is written, and so whether it is judged in words or characters."""
     texts = run.rows.select("slice", "language", "ref_tokens")
     languages = []
-    for (tag,), part in sorted(texts.partition_by("slice", as_dict=True).items()):
-        written_in = part["language"].mode().min()
-        rules = recipe.normalizer.rules(str(written_in))
-        writing = writing_of(part["ref_tokens"], str(written_in), rules)
-        chosen = recipe.settings.languages.get(tag, LanguageSettings())
-        unit: str = run.imported or writing.word_unit
-        metric: str = chosen.primary_metric or writing.primary_metric
+    for (tag,), rows in sorted(texts.partition_by("slice", as_dict=True).items()):
+        written_in = str(rows["language"].mode().min())
+        writing = writing_of(rows["ref_tokens"], written_in, options.normalizer.rules(written_in))
+        declared = options.settings.languages.get(tag, LanguageSettings())
+        metric: str = declared.primary_metric or writing.primary_metric
         if run.imported == "character":
             metric = "cer"
         languages.append(
             {
                 "language": tag,
-                "language_name": chosen.name or language_name(tag),
+                "language_name": declared.name or language_name(tag),
                 "script": writing.script,
-                "word_unit": unit,
+                "word_unit": run.imported or writing.word_unit,
                 "primary_metric": metric,
             }
         )

@@ -1,40 +1,94 @@
-"""Everything that decides a scoring's figures, apart from the text."""
+"""How a run is scored: the options themselves, and the row in which a store keeps them."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 from typer_app.align import SCORER_VERSION
+from typer_app.align.imported import ScoredUnit
+from typer_app.fingerprints import short_digest
 from typer_app.settings import Settings
-from typer_app.store.fingerprints import short_digest
-from typer_app.store.scorings import Method
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.resolve import resolve_normalizer
 
+# It finds decisive elements and scripts in another tool's alignment. That scoring's signature does
+# not name it, so it must never change.
+NORMALIZER_FOR_IMPORTS = "standard@1"
+
 
 @dataclass(frozen=True)
-class Recipe:
-    normalizer: Normalizer
+class ImportedAlignment:
+    """An alignment that another tool made, under a normalizer that we can only name."""
+
+    tool: str
+    normalizer: str
+    unit: ScoredUnit
+
+
+@dataclass(frozen=True)
+class OptionsRow:
+    """Scoring options as plain values. The fields are columns of base.scorings."""
+
+    normalizer: str
     aligner: str
     optional_words: bool
+    signature: str
+    settings: str | None  # the normalizer as JSON, unless another tool scored
+    slice_by: str
+    setup: str  # the settings of elements, languages and formatting, as JSON
+    weights: str | None  # the traffic mix as JSON
+    scored_by: str | None = None  # the other tool
+
+    def scores_like(self, other: "OptionsRow") -> bool:
+        """Tell whether the same text gets the same figures under both."""
+        deciding = ("normalizer", "signature", "slice_by", "setup")
+        return all(getattr(self, name) == getattr(other, name) for name in deciding)
+
+
+@dataclass(frozen=True)
+class ScoringOptions:
+    """Everything that decides a scoring's figures, apart from the text."""
+
+    normalizer: Normalizer
     settings: Settings
+    aligner: str = "levenshtein"
+    optional_words: bool = False
+    imported: ImportedAlignment | None = None
 
     @classmethod
-    def of_stored(cls, method: Method) -> Self:
-        """Of a scoring that we made, and not another tool."""
-        setup = json.loads(method.setup) | {"weights": json.loads(method.weights or "{}")}
-        setup.setdefault("scoring", {})["slice_by"] = method.slice_by
-        normalizer = Normalizer.from_json(str(method.settings)).with_installed_libraries()
-        return cls(normalizer, method.aligner, method.optional_words, Settings(**setup))
+    def resolve(
+        cls,
+        normalizer: str | None,
+        settings: Settings,
+        folder: Path,
+        in_use: Sequence["ScoringOptions"] = (),
+    ) -> Self:
+        """Make the options for a normalizer's name, or for the default one of the settings.
 
-    def method(self, imported: "Imported | None" = None) -> Method:
+        The normalizer's word lists are in `folder`. A preset keeps the version that it has in
+        `in_use`, so that a new run stays comparable with those.
+        """
+        name = normalizer or settings.scoring.normalizer
+        used = [options.normalizer.to_json() for options in in_use]
+        return cls(resolve_normalizer(name, settings.normalizers, folder, used), settings)
+
+    @classmethod
+    def from_row(cls, row: OptionsRow) -> Self:
+        """Rebuild the options of a stored scoring. It must not be another tool's."""
+        setup = json.loads(row.setup) | {"weights": json.loads(row.weights or "{}")}
+        setup.setdefault("scoring", {})["slice_by"] = row.slice_by
+        normalizer = Normalizer.from_json(str(row.settings)).with_installed_libraries()
+        return cls(normalizer, Settings(**setup), row.aligner, row.optional_words)
+
+    def to_row(self) -> OptionsRow:
+        """Write the options as plain values, with their signature."""
         setup = self.settings.model_dump(include={"elements", "languages"}, exclude_defaults=True)
         if self.settings.scoring.formatting:
             setup["scoring"] = {"formatting": True}
         weights = self.settings.weights
-        ours = Method(
+        row = OptionsRow(
             normalizer=self.normalizer.name,
             aligner=self.aligner,
             optional_words=self.optional_words,
@@ -46,50 +100,15 @@ class Recipe:
             setup=json.dumps(setup, sort_keys=True, ensure_ascii=False),
             weights=json.dumps(weights, sort_keys=True) if weights else None,
         )
-        return imported.instead_of(ours) if imported else ours
-
-
-@dataclass(frozen=True)
-class Choice:
-    """How the user asked for a run to be scored. None leaves the choice open."""
-
-    normalizer: str | None
-    settings: Settings
-    folder: Path
-    aligner: str | None = None
-    optional_words: bool | None = None
-
-    def recipe(self, in_use: Sequence[Recipe] = (), like: Method | None = None) -> Recipe:
-        """A preset keeps its version in `in_use`, and what is left open is as in `like`."""
-        aligner, optional = (like.aligner, like.optional_words) if like else ("levenshtein", False)
-        name = self.normalizer or self.settings.scoring.normalizer
-        used = [recipe.normalizer.to_json() for recipe in in_use]
-        return Recipe(
-            resolve_normalizer(name, self.settings.normalizers, self.folder, used),
-            aligner if self.aligner is None else self.aligner,
-            optional if self.optional_words is None else self.optional_words,
-            self.settings,
-        )
-
-
-@dataclass(frozen=True)
-class Imported:
-    """An alignment that another tool made, under a normalizer that we can only name."""
-
-    # For finding decisive elements and scripts. It is not in the signature, so it never changes.
-    OUR_NORMALIZER: ClassVar = "standard@1"
-
-    tool: str
-    normalizer: str
-    counts_characters: bool
-
-    def instead_of(self, ours: Method) -> Method:
+        if (imported := self.imported) is None:
+            return row
+        counts_characters = imported.unit == "character"
         return replace(
-            ours,
-            normalizer=self.normalizer,
-            aligner=self.tool,
+            row,
+            normalizer=imported.normalizer,
+            aligner=imported.tool,
             optional_words=False,
-            signature=short_digest(self.tool, self.normalizer, self.counts_characters),
+            signature=short_digest(imported.tool, imported.normalizer, counts_characters),
             settings=None,
-            scored_by=self.tool,
+            scored_by=imported.tool,
         )

@@ -10,7 +10,8 @@ from typer_app import wording
 from typer_app.align.apply_leniency import with_leniency
 from typer_app.align.batch_levenshtein import distances
 from typer_app.align.run import character_units
-from typer_app.align.schema import ERRORS, heard_tokens, word_counts
+from typer_app.align.schema import ERRORS, scored_hyp_tokens, word_counts
+from typer_app.alignment import Alignment
 from typer_app.measures.base import AlignedRun
 from typer_app.text.leniency import leniency_for, may_forgive
 from typer_app.text.normalizer import Normalizer
@@ -31,7 +32,9 @@ _ERRORS = {
 _SIZES = {"wer": word_counts()["words"], "cer": pl.col("chars")}
 
 
-class _Cost(NamedTuple):
+class _SpellingCost(NamedTuple):
+    """What spelling costs in one language."""
+
     points: float
     sentence: str
     utterances: int
@@ -42,7 +45,7 @@ class _Cost(NamedTuple):
 def form_warnings(
     run: AlignedRun, languages: pl.DataFrame, declared: Collection[str] = ()
 ) -> list[TextWarning]:
-    """One warning for all languages, or none. `languages` has the rows of scoring_languages.
+    """Give one warning for all languages, or none. `languages` has rows of scoring_languages.
 
     `declared` names the workspace's own normalizers.
     """
@@ -50,11 +53,11 @@ def form_warnings(
         return []
     rows = run.rows.select("id", "language", "slice", "chars", "char_errors", *_ALIGNMENT)
     slices = rows.partition_by("slice", as_dict=True)
-    found = (
+    by_language = (
         _cost(slices[language["language"],], language, run.normalizer)
         for language in languages.iter_rows(named=True)
     )
-    if not (costs := sorted(filter(None, found), reverse=True)):
+    if not (costs := sorted(filter(None, by_language), reverse=True)):
         return []
     message = (
         "Some errors come from how numbers, spaces or letters are written, not from what was "
@@ -74,7 +77,9 @@ def form_warnings(
     ]
 
 
-def _cost(rows: pl.DataFrame, language: dict[str, str], normalizer: Normalizer) -> _Cost | None:
+def _cost(
+    rows: pl.DataFrame, language: dict[str, str], normalizer: Normalizer
+) -> _SpellingCost | None:
     metric = language["primary_metric"]
     # The sample is taken first, so that a large run costs no more than a small one.
     chosen = rows.gather_every(int(rows["ops"].str.len_bytes().sum()) // SAMPLE_TOKENS + 1)
@@ -90,17 +95,18 @@ def _cost(rows: pl.DataFrame, language: dict[str, str], normalizer: Normalizer) 
     if saved <= TELLING_SHARE * errors:
         return None
     label = wording.Metric.of(metric, language["word_unit"]).label
+    about = "about " if scale > 1 else ""
     sentence = (
-        f"{language['language_name']} {'about ' * (scale > 1)}{wording.points(saved / size)} of "
+        f"{language['language_name']} {about}{wording.points(saved / size)} of "
         f"its {wording.percent(errors / size)} {label}"
     )
     affected = sample.filter(pl.col("saved") > 0)
     example = _example(affected.head(_EXAMPLES_TRIED), normalizer)
-    return _Cost(saved / size, sentence, round(affected.height * scale), *example)
+    return _SpellingCost(saved / size, sentence, round(affected.height * scale), *example)
 
 
 def _saved(rows: pl.DataFrame, normalizer: Normalizer, metric: str) -> pl.Series:
-    """How many fewer errors each row would have, were all its spelling forgiven."""
+    """Count how many fewer errors each row would have, were all its spelling forgiven."""
     after, tags = rows, rows["language"]
     for tag in tags.unique():
         rules = normalizer.rules(tag)
@@ -108,24 +114,23 @@ def _saved(rows: pl.DataFrame, normalizer: Normalizer, metric: str) -> pl.Series
         if rules.choices.punctuation == "remove" and not rules.is_lenient:
             after = with_leniency(after, tags == tag, leniency_for(tag, rules))
     if metric == "cer":
-        sides = (after["ref_tokens"], heard_tokens(after))
-        said, heard = (character_units(side, tags, normalizer) for side in sides)
-        after = after.with_columns(char_errors=distances(said, heard))
+        sides = (after["ref_tokens"], scored_hyp_tokens(after))
+        ref_units, hyp_units = (character_units(side, tags, normalizer) for side in sides)
+        after = after.with_columns(char_errors=distances(ref_units, hyp_units))
     errors = _ERRORS[metric].cast(pl.Int64)
     return rows.select(errors).to_series() - after.select(errors).to_series()
 
 
 def _example(rows: pl.DataFrame, normalizer: Normalizer) -> tuple[str, str]:
-    """The id of an utterance with the commonest difference, and that difference."""
+    """Give the id of an utterance with the commonest difference, and that difference."""
     ids: dict[str, list[str]] = defaultdict(list)
     for name, language, ref, hyp, ops in rows.select("id", "language", *_ALIGNMENT).iter_rows():
-        said, written = ref.split(), hyp.split()
+        alignment = Alignment.of_text(ref, hyp, ops)
         leniency = leniency_for(language, normalizer.rules(language))
-        for a, b, c, d, _ in leniency.in_utterance(said, written, ops):
-            one, other = (
-                without_added_spaces(" ".join(side)) for side in (said[a:b], written[c:d])
-            )
-            ids[f'the reference has "{one}" and the system wrote "{other}"'].append(name)
+        for part in leniency.in_alignment(alignment):
+            in_ref = without_added_spaces(" ".join(alignment.ref[part.ref_start : part.ref_end]))
+            in_hyp = without_added_spaces(" ".join(alignment.hyp[part.hyp_start : part.hyp_end]))
+            ids[f'the reference has "{in_ref}" and the system wrote "{in_hyp}"'].append(name)
     commonest = max(ids, key=lambda example: len(ids[example]))
     return ids[commonest][0], commonest
 

@@ -16,11 +16,10 @@ from typer_app.store.errors import check_format
 MANIFEST = "scorecard-export.json"
 # One row per token would dwarf the rest; utterance_scores holds the same in three columns.
 _NOT_EXPORTED = {"alignments"}
-_MINE = "database_name = current_database() and not internal"
 
 
 def export(store: Store, folder: Path) -> None:
-    """Written aside and renamed, so the folder is complete or absent."""
+    """Write the store to a folder. It is written aside and renamed, so it is whole or absent."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise ScorecardError("it is not empty", "Name a new or an empty folder.", path=folder)
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
@@ -43,20 +42,20 @@ def export(store: Store, folder: Path) -> None:
 
 
 def restore(database: Database, folder: Path) -> list[str]:
-    """Returns the analyst's objects that could not be rebuilt."""
+    """Rebuild a store from an export, and name the analyst's views that could not be rebuilt."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        found, objects = int(manifest["format_version"]), manifest["analyst_objects"]
+        stored_format, objects = int(manifest["format_version"]), manifest["analyst_objects"]
     except (OSError, ValueError, KeyError, TypeError):
         remedy = "Name a folder that `scorecard export` wrote."
         raise ScorecardError(f"it holds no readable {MANIFEST}", remedy, path=folder) from None
-    check_format(found, folder)
+    check_format(stored_format, folder)
     with database.exclusive():
         if database.path.exists():
             remedy = "Restore into another workspace with -C, or move this file aside."
             raise ScorecardError("a store is already here", remedy, path=database.path)
         with database.replacing() as store:
-            schema.migrate(store, 0, found)
+            schema.migrate(store, 0, stored_format)
             for table in schema.tables(store):
                 store.execute(f"delete from base.{table}")
                 _read(
@@ -64,7 +63,7 @@ def restore(database: Database, folder: Path) -> list[str]:
                     f"insert into base.{table} by name",
                     folder / "tables" / f"{table}.parquet",
                 )
-            database.upgrade(store, found)
+            database.upgrade(store, stored_format)
             return _restore_analysts_work(store, folder / "analyst", objects)
 
 
@@ -85,26 +84,15 @@ def _read(store: Store, statement: str, path: Path) -> None:
 
 
 def _export_analysts_work(store: Store, folder: Path) -> list[Row]:
-    objects = store.rows(
-        f"""
-        select 'table' as kind, schema_name as schema, table_name as name, '' as sql,
-            table_oid as made
-        from duckdb_tables() where {_MINE} and schema_name != 'base'
-        union all
-        select 'view', schema_name, view_name, sql, view_oid
-        from duckdb_views()
-        where {_MINE} and concat_ws('.', nullif(schema_name, 'main'), view_name)
-            not in (select unnest(views) from base.installed)
-        order by kind, made
-        """
-    )
+    """Write the analyst's tables as files, and list them with the analyst's views."""
+    objects = store.rows(schema.statement("analysts_objects"))
     for number, item in enumerate(objects):
         del item["made"]
         if item["kind"] == "table":
             # Parquet would hold the result of a sum() as a double.
             described = store.rows(f"describe {_qualified(item)}")
             item["hugeints"] = [
-                c["column_name"] for c in described if c["column_type"] == "HUGEINT"
+                column["column_name"] for column in described if column["column_type"] == "HUGEINT"
             ]
             source = f"({_cast(item['hugeints'], 'decimal(38, 0)')} from {_qualified(item)})"
             _write(store, source, folder / f"{number}.parquet")
@@ -122,14 +110,16 @@ def _restore_analysts_work(store: Store, folder: Path, objects: list[Row]) -> li
     # The manifest is only text, so its SQL gets no access to files.
     store.execute("set enable_external_access = false")
     waiting = [item for item in objects if item["kind"] == "view"]
-    while len(failed := [view for view in waiting if not _creates(store, view["sql"])]) < len(
-        waiting
-    ):
+    # A view may rest on a later one, so each is tried again for as long as any other succeeds.
+    while True:
+        failed = [view for view in waiting if not _create_view(store, view["sql"])]
+        if len(failed) == len(waiting):
+            return [view["name"] for view in failed]
         waiting = failed
-    return [view["name"] for view in failed]
 
 
-def _creates(store: Store, sql: str) -> bool:
+def _create_view(store: Store, sql: str) -> bool:
+    """Run one CREATE statement, and tell whether it succeeded."""
     try:
         (statement,) = store.connection.extract_statements(sql)
         if statement.type != duckdb.StatementType.CREATE:

@@ -5,9 +5,9 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
+from typer_app.store import schema
 from typer_app.store.connection import Row, Store
 from typer_app.store.queries.score_rows import Metric
-from typer_app.store.queries.spot_checks import SpotCheckTotal
 from typer_app.text.warning_record import TextWarning
 
 LanguageMode = Literal["forced", "detected"]
@@ -59,48 +59,81 @@ class Scoring:
 
     @property
     def sample(self) -> tuple[str, int]:
+        """Give the test set and its revision."""
         return self.test_set, self.revision
 
     @property
     def method(self) -> tuple[str, str]:
-        """All that decides how a text is counted."""
+        """Give all that decides how a text is counted."""
         return self.signature, self.slice_by
 
 
 class RunSummary(TypedDict):
+    """One scoring of a run, as `list` and `rescore` give it."""
+
     system: str
+    """The system's name."""
     version: str
+    """The system's version."""
     date: datetime.date
+    """The day of the measurement."""
     test_set: str
+    """The test set's name."""
     revision: int
+    """The test set's revision."""
     language_mode: LanguageMode
+    """`forced` or `detected`."""
     language_mode_stated: bool
+    """Whether the mode was given, and not assumed."""
     custom_vocabulary: str | None
+    """The word list that the system was given."""
     normalizer: str
+    """The normalizer's name."""
     is_primary: bool
+    """Whether the run is listed, ranked and gated by this scoring."""
     signature: str
+    """A digest of how the text was counted."""
     utterances: int
+    """The utterances that were scored."""
+    languages: int
+    """The languages that they are in."""
     primary_metric: Metric | None
+    """`wer`, or `cer` if the sample is judged in characters."""
     micro_wer: float | None
+    """The word error rate over all words."""
     macro_wer: float | None
+    """The average of the languages' word error rates."""
     micro_cer: float | None
+    """The character error rate over all characters."""
     macro_cer: float | None
+    """The average of the languages' character error rates."""
     notice: str | None
+    """What every page must say about the data."""
     gate: str | None
+    """The gate's outcome, if a decision stands."""
     gate_lapsed: bool
-    is_in_use: bool  # whether this version is the one that was shipped last
+    """Whether a decision was made that no longer stands."""
+    is_in_use: bool
+    """Whether this version is the one that was shipped last."""
 
 
 class Transcriber(TypedDict):
+    """A second human transcription."""
+
     run_id: int
+    """Its id in the store."""
     transcriber: str
+    """Who made it."""
     test_set: str
+    """The test set's name."""
     revision: int
+    """The test set's revision."""
     date: datetime.date
+    """The day on which it was made."""
 
 
 def scorings(store: Store) -> list[Scoring]:
-    """Every scoring of a system, oldest first."""
+    """List every scoring of a system, oldest first."""
     rows = store.rows("from scorings order by date, arrival, scoring_id")
     for row in rows:
         for name in ("conditions", "settings", "text_warnings"):
@@ -109,37 +142,16 @@ def scorings(store: Store) -> list[Scoring]:
 
 
 def scoring(store: Store, scoring_id: int) -> Scoring:
-    return next(found for found in scorings(store) if found.scoring_id == scoring_id)
+    return next(stored for stored in scorings(store) if stored.scoring_id == scoring_id)
 
 
 def run_summaries(store: Store, scoring_ids: list[int]) -> list[RunSummary]:
-    """The headline figures of these scorings, each with the gate's outcome if one stands."""
-    return store.records(
-        RunSummary,
-        """
-        select scores.system, scores.version, scores.date, scores.test_set, revision,
-            scores.language_mode, scores.custom_vocabulary, scores.normalizer, scores.is_primary,
-            scores.signature, utterances, languages, primary_metric, micro_wer, macro_wer,
-            micro_cer, macro_cer, notice, gate, coalesce(lapsed, false) as gate_lapsed,
-            language_mode_stated,
-            scores.system || '@' || scores.version in (
-                select system || '@' || version from _in_use()
-            ) as is_in_use
-        from run_scores as scores
-        inner join scorings using (scoring_id)
-        left join (
-            select scoring_id, outcome as gate, outcome is null as lapsed from gate_standings
-        ) using (scoring_id)
-        where list_contains(?::integer[], scoring_id)
-        order by scores.system, scores.date,
-            min(arrival) over (partition by run_id), arrival
-        """,
-        [scoring_ids],
-    )
+    """Give the headline figures of these scorings, each with the gate's outcome if one stands."""
+    return store.records(RunSummary, schema.statement("run_summaries"), [scoring_ids])
 
 
 def transcribers(store: Store) -> list[Transcriber]:
-    """Second human transcriptions, oldest first."""
+    """List the second human transcriptions, oldest first."""
     return store.records(
         Transcriber,
         "select run_id, system as transcriber, name as test_set, revision, date"
@@ -149,16 +161,9 @@ def transcribers(store: Store) -> list[Transcriber]:
 
 
 def agreement_rows(store: Store, test_set: str, transcriber: str) -> list[Row]:
+    """Give a transcriber's rows of agreement_scores on the latest revision that has any."""
     return store.rows(
         "from agreement_scores where test_set = ? and transcriber = ?"
         " qualify revision = max(revision) over () order by scoring_id, words desc, language",
         [test_set, transcriber],
-    )
-
-
-def spot_check_totals(store: Store) -> list[SpotCheckTotal]:
-    return store.records(
-        SpotCheckTotal,
-        "select * exclude (element_type) from spot_check_scores where element_type is null"
-        " order by date, spot_check_id",
     )

@@ -19,16 +19,17 @@ _SENTENCE_TABLES = ("utterances", "hypotheses", "aligned")
 
 
 def identifier(name: str) -> str:
+    """Quote a name for SQL."""
     return '"' + name.replace('"', '""') + '"'
 
 
 def literal(text: object) -> str:
-    """For the few statements that take no parameters."""
+    """Quote a text for SQL, for the few statements that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
 
 
 def as_records(kind: type[Typed], rows: list[Row]) -> list[Typed]:
-    """The rows of one query as a TypedDict, whose keys it must give. It may give more."""
+    """Type the rows of one query as a TypedDict, whose keys it must give. It may give more."""
     if rows and (absent := cast("Any", kind).__required_keys__ - rows[0].keys()):
         raise TypeError(f"the query gives no {', '.join(sorted(absent))} for {kind.__name__}")
     return cast("list[Typed]", rows)
@@ -42,6 +43,8 @@ class _ArrowStream:
 
 
 class Store:
+    """An open connection to a store."""
+
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
 
@@ -54,13 +57,15 @@ class Store:
         return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
 
     def records(self, kind: type[Typed], sql: str, parameters: Parameters = ()) -> list[Typed]:
+        """Run a query and give its rows as a TypedDict."""
         return as_records(kind, self.rows(sql, parameters))
 
     def row(self, sql: str, parameters: Parameters = ()) -> Row | None:
+        """Run a query and give its first row, if it has one."""
         return next(iter(self.rows(sql, parameters)), None)
 
     def values(self, sql: str, parameters: Parameters = ()) -> list[Any]:
-        """The first column."""
+        """Run a query and give its first column."""
         return [values[0] for values in self.connection.execute(sql, parameters).fetchall()]
 
     def frame(self, sql: str, parameters: Parameters = ()) -> pl.DataFrame:
@@ -69,9 +74,11 @@ class Store:
         return pl.DataFrame(self.connection.sql(sql, params=parameters))
 
     def next_id(self) -> int:
+        """Take a new id. All tables share one counter, so ids tell what came first."""
         return int(self.values("update base.store set last_id = last_id + 1 returning last_id")[0])
 
     def insert(self, table: str, **row: object) -> None:
+        """Add one row to a table of the schema `base`."""
         names, marks = ", ".join(map(identifier, row)), ", ".join("?" * len(row))
         self.execute(f"insert into base.{table} ({names}) values ({marks})", list(row.values()))
 

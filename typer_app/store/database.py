@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -32,7 +33,10 @@ _OFFLINE = {"autoinstall_known_extensions": "false"}
 
 
 class Database:
-    """`fill_tables` computes the rows of the tables that a migration has added."""
+    """The store's file, which is opened as a `Store` to read or to write.
+
+    `fill_tables` computes the rows of the tables that a migration has added.
+    """
 
     def __init__(
         self,
@@ -48,13 +52,15 @@ class Database:
 
     @property
     def file(self) -> Path:
-        """Where the path leads. A link to shared storage stays a link, and shares its lock."""
+        """Follow the path to its file. A link to shared storage stays one, and shares its lock."""
         return Path(os.path.realpath(self.path))
 
     def beside(self, suffix: str) -> Path:
+        """Name a file next to the store's, such as its lock or its draft."""
         return self.file.with_name(f"{self.file.name}.{suffix}")
 
     def backups(self) -> list[Path]:
+        """List the copies that upgrades made."""
         return sorted(self.file.parent.glob(f"{glob.escape(self.file.name)}.format-*.backup"))
 
     def delete_backups(self) -> list[str]:
@@ -72,6 +78,7 @@ class Database:
             raise ScorecardError("nothing is stored here yet", remedy, path=self.path)
 
     def check_replaceable(self) -> None:
+        """Refuse a file with several hard links, of which only one would get the new content."""
         if self.path.exists() and self.file.stat().st_nlink > 1:
             raise ScorecardError(
                 "this needs to replace the file, and its other hard links would keep the old one",
@@ -102,6 +109,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Store]:
+        """Open the store to read, after upgrading it if an earlier release wrote it."""
         with explained(self.path):
             with self.reading_as_it_is() as store:
                 if schema.is_current(store):
@@ -113,7 +121,7 @@ class Database:
 
     @contextmanager
     def reading_or_empty(self) -> Iterator[Store]:
-        """Where there is no store yet, its empty tables, in memory."""
+        """Open the store to read or, if there is none yet, empty tables in memory."""
         if self.path.exists():
             with self.reading() as store:
                 yield store
@@ -124,29 +132,26 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Store]:
-        """One transaction. A new store appears only if it commits, and has no views until then."""
+        """Open the store for one transaction. A new store appears only if that commits."""
         with self.exclusive(), explained(self.path):
             if self.path.exists():
                 self._bring_up_to_date()
                 with self._transaction() as store:
                     yield store
             else:
-                with self.replacing() as store:
+                with self.replacing(empty_store()) as store:
                     store.execute("begin")
-                    schema.migrate(store, 0, schema.current_format())
-                    store.execute("commit")
-                    # Nobody sees the draft yet, so its views are made while its tables are filled.
-                    with schema.installing(store):
-                        store.execute("begin")
-                        yield store
+                    yield store
                     store.execute("commit")
 
     @contextmanager
-    def replacing(self) -> Iterator[Store]:
-        """An empty file that takes the store's place if all goes well."""
+    def replacing(self, content: bytes = b"") -> Iterator[Store]:
+        """Open a draft, blank or with this content, which takes the store's place on success."""
         draft = self.beside("draft")
         with self.exclusive(), explained(self.path):
             try:
+                if content:
+                    draft.write_bytes(content)
                 with closing(_connect(draft, read_only=False, config=_OLD_CLIENTS)) as connection:
                     self._pass_on_permissions(draft)
                     yield Store(connection)
@@ -211,6 +216,7 @@ class Database:
                 self.upgrade(store, schema.format_of(store))
 
     def upgrade(self, store: Store, from_format: int) -> None:
+        """Migrate an open store to this release's format, and fill the tables that it gains."""
         before = set(schema.tables(store))
         schema.upgrade(store, from_format)
         if added := set(schema.tables(store)) - before:
@@ -243,7 +249,7 @@ class Database:
 
     @contextmanager
     def _upgraded(self) -> Iterator["Database"]:
-        """This store brought up to date or, if we may only read it, a private copy that is."""
+        """Bring this store up to date or, if we may only read it, a private copy of it."""
         if os.access(self.file, os.W_OK) and os.access(self.file.parent, os.W_OK):
             with self.exclusive():
                 self._bring_up_to_date()
@@ -258,14 +264,14 @@ class Database:
         if self._seen_current:
             return
         with self.reading_as_it_is() as store:
-            found, is_current = schema.format_of(store), schema.is_current(store)
-        if found < schema.current_format():
+            stored_format, is_current = schema.format_of(store), schema.is_current(store)
+        if stored_format < schema.current_format():
             self._fold_in_log()
             self._copy_to_draft()
-            self._put_draft_at(self.beside(f"format-{found}.backup"))
+            self._put_draft_at(self.beside(f"format-{stored_format}.backup"))
         if not is_current:
             with self._transaction() as store:
-                self.upgrade(store, found)
+                self.upgrade(store, stored_format)
         self._seen_current = True
 
     def _fold_in_log(self) -> None:
@@ -368,6 +374,18 @@ class Database:
                 return False
         except Timeout:
             return True
+
+
+@cache
+def empty_store() -> bytes:
+    """Give the file of a store without runs. Its views are slow to install, so it is made once."""
+    with tempfile.TemporaryDirectory(prefix="scorecard-") as folder:
+        path = Path(folder) / "results.duckdb"
+        with closing(_connect(path, read_only=False, config=_OLD_CLIENTS)) as connection:
+            connection.execute("begin")
+            schema.upgrade(Store(connection), from_format=0)
+            connection.execute("commit; checkpoint")
+        return path.read_bytes()
 
 
 def _connect(

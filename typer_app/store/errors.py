@@ -28,6 +28,7 @@ class DiskError(ScorecardError):
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
+    """Turn a failure of the disk or of DuckDB's file into an error with a remedy."""
     try:
         yield
     except duckdb.ConnectionException:
@@ -47,15 +48,17 @@ def explained(path: Path) -> Iterator[None]:
         raise ScorecardError(f"the file is damaged ({detail})", RECOVER, path=path) from None
 
 
-def check_format(found: int, path: Path) -> None:
-    if found > schema.current_format():
+def check_format(stored_format: int, path: Path) -> None:
+    """Refuse a store that a later release wrote."""
+    newest = schema.current_format()
+    if stored_format > newest:
         raise ScorecardError(
-            f"it has format {found}, and this release reads up to {schema.current_format()}",
+            f"it has format {stored_format}, and this release reads up to {newest}",
             "A newer scorecard wrote it: upgrade asr-scorecard. It was left untouched.",
             path=path,
         )
 
 
 def is_held(error: duckdb.IOException) -> bool:
-    """Whether another process's lock is all that stands in the way."""
+    """Tell whether another process's lock is all that stands in the way."""
     return any(sign in str(error) for sign in _HELD_SIGNS)

@@ -34,22 +34,27 @@ def digest(label: str) -> str:
 
 
 def label_kind(column: str) -> str:
+    """Give the kind of digest that stands for a value of this column."""
     return f"label:{column}"
 
 
 def label_digest(label: str) -> str:
+    """Digest a label so that its other spellings, such as in capitals, match too."""
     return digest(canonical_speaker(label))
 
 
 def words_digest(utterance_id: str, reference: str) -> str:
+    """Digest an utterance's id with its reference, whatever its case and punctuation."""
     return digest(f"{utterance_id}\n{''.join(words(reference))}")
 
 
 def row_digest(of_words: str, speaker: str | None, recording: str | None) -> str:
+    """Add the speaker and the recording to a `words_digest`."""
     return label_digest(f"{of_words}|{speaker or ''}|{recording or ''}")
 
 
 def call_digest(call: str, elements: Iterable[str]) -> str:
+    """Digest a spot check's call with its elements, in any order."""
     return digest("\n".join([call, *sorted("".join(words(text)) for text in elements)]))
 
 
@@ -60,6 +65,7 @@ def words(text: str) -> list[str]:
 
 
 def marks(store: Store) -> set[Mark]:
+    """Read all that the store remembers of forgotten people."""
     return {Mark(**row) for row in store.rows("from base.forgotten")}
 
 
@@ -69,10 +75,12 @@ def holding_in(test_set: str, among: Iterable[Mark]) -> Digests:
 
 
 def digests(store: Store, test_set: str) -> Digests:
+    """Read the digests that hold in one test set."""
     return holding_in(test_set, marks(store))
 
 
 def remember(store: Store, new: Iterable[Mark]) -> None:
+    """Store the marks that the store does not have yet."""
     store.execute(
         "insert into base.forgotten select mark[1], mark[2], mark[3]"
         " from unnest(?::varchar[][]) as marks(mark) except from base.forgotten",

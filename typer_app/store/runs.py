@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, fields
 
 import polars as pl
 
+from typer_app.store import schema
 from typer_app.store.connection import Store
 
 
 @dataclass(frozen=True)
-class Run:
+class RunFacts:
     """What base.runs says of a run. A second transcription is one too."""
 
     is_human: bool
@@ -38,7 +39,9 @@ class Run:
 
 
 @dataclass(frozen=True)
-class StoredRun(Run):
+class StoredRun(RunFacts):
+    """A run on one revision of a test set."""
+
     run_id: int
     test_set_id: int
     test_set: str
@@ -47,16 +50,13 @@ class StoredRun(Run):
 
 
 def stored_runs(store: Store) -> list[StoredRun]:
-    """By revision, then by date."""
-    rows = store.rows(
-        """
-        select runs.* exclude (own_attributes), name as test_set, revision,
-            (select count(*) from base.gate_decisions where run_id = runs.run_id) as gate_decisions
-        from base.runs as runs inner join base.test_sets using (test_set_id)
-        order by revision, date, run_id
-        """
-    )
-    return [StoredRun(**row) for row in rows]
+    """List every run and second transcription, by revision and then by date."""
+    return [StoredRun(**row) for row in store.rows(schema.statement("stored_runs"))]
+
+
+def by_id(store: Store, run_id: int) -> StoredRun:
+    """Read one run."""
+    return next(run for run in stored_runs(store) if run.run_id == run_id)
 
 
 def copies(stored: Iterable[StoredRun], run: StoredRun) -> list[StoredRun]:
@@ -75,11 +75,13 @@ def transcribed_ids(store: Store, run: StoredRun) -> pl.Series:
 
 
 def load_hypotheses(store: Store, run_id: int) -> pl.DataFrame:
+    """Read a run's raw output for each utterance, in order of position."""
     sql = "select * exclude (run_id) from base.hypotheses where run_id = ? order by position"
     return store.frame(sql, [run_id])
 
 
 def load_own_attributes(store: Store, run_id: int) -> pl.DataFrame:
+    """Read the attributes that belong to this run and not to its test set."""
     return store.frame(
         "select position, name, value from base.attributes where run_id = ?"
         " order by name, position",
@@ -95,10 +97,15 @@ def state_language_mode(store: Store, run: StoredRun) -> None:
 
 
 def add_run(
-    store: Store, test_set_id: int, run: Run, hypotheses: pl.DataFrame, attributes: pl.DataFrame
+    store: Store,
+    test_set_id: int,
+    run: RunFacts,
+    hypotheses: pl.DataFrame,
+    attributes: pl.DataFrame,
 ) -> int:
+    """Store a run's facts, raw text and own attributes, and return its id."""
     run_id = store.next_id()
-    header = {column.name: getattr(run, column.name) for column in fields(Run)}
+    header = {column.name: getattr(run, column.name) for column in fields(RunFacts)}
     names = attributes["name"].unique().sort().to_list()
     store.insert("runs", run_id=run_id, test_set_id=test_set_id, own_attributes=names, **header)
     store.append("hypotheses", hypotheses, run_id=run_id)

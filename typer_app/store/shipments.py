@@ -29,10 +29,16 @@ class Shipment:
 
 
 class InUse(TypedDict):
+    """The version of a system that was shipped last."""
+
     system: str
+    """The system's name."""
     version: str
+    """The version in use."""
     shipped_on: datetime.date
-    has_runs: bool  # false once they have all been removed
+    """The day on which it was shipped."""
+    has_runs: bool
+    """False once all its runs have been removed."""
 
 
 def in_use(store: Store) -> list[InUse]:

@@ -6,13 +6,15 @@ from dataclasses import asdict, dataclass
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.fingerprints import fingerprint
 from typer_app.store import forgetting, removal
 from typer_app.store.connection import Store
-from typer_app.store.fingerprints import fingerprint
 
 
 @dataclass(frozen=True)
 class NewSpotCheck:
+    """What names a spot check, and the notice that its pages carry."""
+
     system: str
     version: str
     date: datetime.date

@@ -6,29 +6,28 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.fingerprints import fingerprint
 from typer_app.store.connection import Store
-from typer_app.store.fingerprints import fingerprint
 
 ATTRIBUTES = pl.Schema({"position": pl.Int32, "name": pl.String, "value": pl.String})
 ABOUT = ("description", "transcribed_by", "instructions", "notice")
-TOLD_OF = "told_of"  # the newer version of a preset that an ingest has mentioned
-_FACTS = (*ABOUT, TOLD_OF)
 
 
 @dataclass(frozen=True)
 class TestSet:
-    """One revision. Without an id it is not stored yet."""
+    """One revision of a test set. Without an id it is not stored yet."""
 
     test_set_id: int | None
     name: str
     revision: int
     utterances: pl.DataFrame
     attributes: pl.DataFrame
-    about: Mapping[str, str | None] = field(default_factory=dict)  # by ABOUT and TOLD_OF
+    about: Mapping[str, str | None] = field(default_factory=dict)  # by the names in ABOUT
     unsaved: frozenset[str] = frozenset()  # what differs from the stored one: columns and facts
 
 
 def revision_ids(store: Store, name: str) -> dict[int, int]:
+    """Give the id of each stored revision of a test set, by its number."""
     sql = "select revision, test_set_id from base.test_sets where name = ?"
     return {row["revision"]: row["test_set_id"] for row in store.rows(sql, [name])}
 
@@ -45,6 +44,7 @@ def stored_revision_ids(store: Store, name: str) -> dict[int, int]:
 
 
 def load(store: Store, test_set_id: int) -> TestSet:
+    """Read a revision with its utterances and attributes."""
     (row,) = store.rows("from base.test_sets where test_set_id = ?", [test_set_id])
     utterances = store.frame(
         "select * exclude (test_set_id) from base.utterances where test_set_id = ?", [test_set_id]
@@ -56,7 +56,7 @@ def load(store: Store, test_set_id: int) -> TestSet:
     )
     if not utterances["position"].is_sorted():
         utterances = utterances.sort("position")
-    about = {name: row[name] for name in _FACTS}
+    about = {name: row[name] for name in ABOUT}
     return TestSet(test_set_id, row["name"], row["revision"], utterances, attributes, about)
 
 
@@ -65,10 +65,10 @@ def save(store: Store, test_set: TestSet) -> int:
     test_set_id = test_set.test_set_id
     if test_set_id is None:
         return _add(store, test_set)
-    for name in test_set.unsaved.intersection(_FACTS):
+    for name in test_set.unsaved.intersection(ABOUT):
         sql = f"update base.test_sets set {name} = ? where test_set_id = ?"
         store.execute(sql, [test_set.about[name], test_set_id])
-    if test_set.unsaved.difference(_FACTS):
+    if test_set.unsaved.difference(ABOUT):
         store.execute("delete from base.utterances where test_set_id = ?", [test_set_id])
         store.append("utterances", test_set.utterances, test_set_id=test_set_id)
     return test_set_id

@@ -19,7 +19,10 @@ _SCORINGS_OF = "select scoring_id from base.scorings inner join base.runs using 
 
 
 class Transfer:
-    """`theirs` is a private copy of the other store, so it may be changed to fit `ours`."""
+    """Two stores in a merge, and which of their ids name the same thing.
+
+    `theirs` is a private copy of the other store, so it may be changed to fit `ours`.
+    """
 
     def __init__(self, theirs: Store, ours: Store) -> None:
         self.theirs, self.ours = theirs, ours
@@ -35,6 +38,7 @@ class Transfer:
             self.ids[their_id] = our_id
 
     def pair_shipments(self) -> None:
+        """Pair shipments by version and time."""
         sql = "select shipment_id, (system, version, shipped_at) as name from base.shipments"
         here = {row["name"]: row["shipment_id"] for row in self.ours.rows(sql)}
         for row in self.theirs.rows(sql):
@@ -130,11 +134,7 @@ def add_own_attributes(store: Store, run: StoredRun, attributes: pl.DataFrame) -
 
 
 def _decisions(store: Store) -> list[Row]:
-    rows = store.rows(
-        "select gate_decisions.*, test_set_id, withdrawn_utterances as withdrawn_there"
-        " from base.gate_decisions inner join base.runs using (run_id)"
-        " inner join base.test_sets using (test_set_id) order by decision_id"
-    )
+    rows = store.rows(schema.statement("decisions_to_merge"))
     return [row | {"decision": json.loads(row["decision"])} for row in rows]
 
 
@@ -150,5 +150,5 @@ def _scoring_of(row: Row) -> int:
 def _gist(row: Row) -> str:
     """Give what a decision says, without the numbers that differ from store to store."""
     local = dict.fromkeys([*_IDS_IN_A_DECISION, "withdrawn_utterances"])
-    said = [str(row["decided_on"]), row["outcome"], row["decision"] | local]
-    return json.dumps(said, sort_keys=True)
+    content = [str(row["decided_on"]), row["outcome"], row["decision"] | local]
+    return json.dumps(content, sort_keys=True)

@@ -11,6 +11,7 @@ _QUERIES = ("SELECT", "MULTI")
 
 
 def run_query(store: Store, sql: str) -> pl.DataFrame:
+    """Run one query that only reads, and give its rows as a frame."""
     try:
         statements = store.connection.extract_statements(sql)
         if len(statements) != 1 or statements[0].type.name not in _QUERIES:

@@ -12,7 +12,7 @@ from typer_app.store.connection import Row, Store
 from typer_app.store.forgetting import EVERYWHERE, Mark
 from typer_app.text.words import split_unspaced
 
-Place = tuple[int, int]  # a test set revision's id, and a position in it
+UtteranceKey = tuple[int, int]  # a test set revision's id, and a position in it
 
 _THEIR_RUNS = "from withdrawn inner join base.runs using (test_set_id)"
 _THEIR_SCORINGS = f"{_THEIR_RUNS} inner join base.scorings using (run_id)"
@@ -31,6 +31,8 @@ class Call:
 
 @dataclass(frozen=True)
 class Withdrawn:
+    """What `withdraw` deleted, and what it left in doubt."""
+
     rows: list[Row]  # one for each revision that had the utterance
     spot_check_items: int
     kept_spot_checks: list[str]  # with a call named like theirs, that holds none of its words
@@ -41,15 +43,11 @@ class Withdrawn:
 
 
 def calls(store: Store) -> list[Call]:
-    rows = store.rows(
-        "select spot_check_id, format('{}@{} of {}', system, version, date) as spot_check,"
-        " call as name, list(text) as elements, list(nearest) as nearest"
-        " from base.spot_check_items inner join base.spot_checks using (spot_check_id) group by all"
-    )
-    return [Call(**row) for row in rows]
+    """List the calls of every spot check."""
+    return [Call(**row) for row in store.rows(schema.statement("spot_check_calls"))]
 
 
-def rows_at(store: Store, places: Sequence[Place]) -> list[Row]:
+def rows_at(store: Store, places: Sequence[UtteranceKey]) -> list[Row]:
     """List these utterances in every revision, and keep them in the temporary table `withdrawn`."""
     columns = [[place[0] for place in places], [place[1] for place in places]]
     store.execute(schema.statement("withdrawn_utterances"), columns)
@@ -57,16 +55,18 @@ def rows_at(store: Store, places: Sequence[Place]) -> list[Row]:
 
 
 def withdraw(
-    store: Store, places: Sequence[Place], named_calls: Sequence[Call], day: datetime.date
+    store: Store, places: Sequence[UtteranceKey], named_calls: Sequence[Call], day: datetime.date
 ) -> Withdrawn:
     """Delete these utterances from every revision, and these calls, and remember their digests."""
     rows = rows_at(store, places)
-    heard = {row["call"]: row["text"] for row in store.rows(schema.statement("withdrawn_calls"))}
+    call_texts = {
+        row["call"]: row["text"] for row in store.rows(schema.statement("withdrawn_calls"))
+    }
     gone, kept = list(named_calls), set()
     # A spot check belongs to no test set, so a call is theirs only if its words say so.
     for call in calls(store):
-        if call.name in heard and call not in named_calls:
-            if _has_a_passage(call, heard[call.name]):
+        if call.name in call_texts and call not in named_calls:
+            if _has_a_passage(call, call_texts[call.name]):
                 gone.append(call)
             else:
                 kept.add(call.spot_check)
@@ -74,7 +74,10 @@ def withdraw(
     _delete_utterances(store, day)
     forgetting.remember(
         store,
-        {Mark(EVERYWHERE, "call", forgetting.call_digest(c.name, c.elements)) for c in gone}
+        {
+            Mark(EVERYWHERE, "call", forgetting.call_digest(call.name, call.elements))
+            for call in gone
+        }
         | {mark for row in rows for mark in marks_of(row)},
     )
     return Withdrawn(rows, sum(len(call.elements) for call in gone), sorted(kept))
@@ -98,10 +101,10 @@ def marks_of(row: Row) -> list[Mark]:
 
 
 def _has_a_passage(call: Call, text: str) -> bool:
-    """Match whole words. In a script that is written without spaces, each letter is one."""
-    spoken = _spaced(text)
+    """Tell whether a call quotes whole words of a text. Without spaces, each letter is a word."""
+    spaced = _spaced(text)
     passages = (_spaced(passage or "") for passage in (*call.elements, *call.nearest))
-    return any(passage.strip() and passage in spoken for passage in passages)
+    return any(passage.strip() and passage in spaced for passage in passages)
 
 
 def _spaced(text: str) -> str:
@@ -118,13 +121,7 @@ def _delete_calls(store: Store, gone: Sequence[Call]) -> None:
 
 
 def _delete_utterances(store: Store, day: datetime.date) -> None:
-    store.execute(
-        "update base.test_sets as sets set amended_on = ?, withdrawn_utterances ="
-        " withdrawn_utterances"
-        " + (select count(*) from withdrawn where test_set_id = sets.test_set_id)"
-        " where test_set_id in (select test_set_id from withdrawn)",
-        [day],
-    )
+    store.execute(schema.statement("amend_test_sets"), [day])
     for key, source in (
         ("scoring_id", _THEIR_SCORINGS),
         ("run_id", _THEIR_RUNS),
@@ -144,7 +141,7 @@ def _delete_utterances(store: Store, day: datetime.date) -> None:
 
 
 def _remove_what_is_empty(store: Store) -> None:
-    """A run or a revision that held only their words has nothing left to show."""
+    """Remove the runs and revisions that held only the withdrawn words."""
     counted = "select run_id from base.scorings semi join base.counts using (scoring_id)"
     if run_ids := store.values(f"select run_id {_THEIR_RUNS} except {counted}"):
         removal.remove_runs(store, run_ids)
