@@ -147,7 +147,7 @@ def test_slices_follow_the_declared_convention(workspace):
     settings(workspace, "[scoring]\nslice_by = 'speaker'\n[languages.bm]\nprimary_metric = 'cer'")
     card = add(workspace, speakers([1, 2], language="fr", speaker_language="Bambara")).scorecard
     assert [(row["language"], row["primary_metric"]) for row in card.languages] == [("bm", "cer")]
-    assert "first language" in card.convention
+    assert card.scoring.slice_by == "speaker"
 
 
 def test_an_undisclosed_version_cannot_be_reproduced(workspace):
