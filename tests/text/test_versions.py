@@ -5,7 +5,7 @@ import pytest
 
 from typer_app.errors import ScorecardError
 from typer_app.text.describe import trace
-from typer_app.text.resolve import newer_version_note, resolve_normalizer
+from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.settings import NormalizerSettings
 
 DECLARED = {
@@ -33,8 +33,7 @@ def test_version_one_has_the_digests_that_were_released():
 def test_a_test_set_keeps_its_version_of_a_preset_and_of_what_extends_it():
     for name, old in [("standard", resolved("standard@1")), ("house", house_of_version_one())]:
         kept = resolved(name, resolved("none"), old)
-        assert (kept.name, kept.digest, kept.newer_version) == (name, old.digest, "standard@3")
-        assert f"--test-set 'my calls' --normalizer {name} " in newer_version_note(kept, "my calls")
+        assert (kept.name, kept.digest) == (name, old.digest)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +49,7 @@ def test_a_test_set_keeps_its_version_of_a_preset_and_of_what_extends_it():
 )
 def test_otherwise_the_newest_is_taken(name, in_use):
     normalizer = resolved(name, *map(resolved, in_use))
-    assert (normalizer.versions["standard"], normalizer.newer_version) == (3, None)
+    assert normalizer.versions["standard"] == 3
 
 
 @pytest.mark.parametrize("old", ["standard@2", "darija@2", "lenient@1", "nko-toneless@2"])

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterable, Mapping
 
 import regex
 
-from typer_app.unspaced import UNSPACED as UNSPACED
-
 TextChange = Callable[[str], str]
 
 _INVISIBLE = re.compile(

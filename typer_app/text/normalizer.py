@@ -53,8 +53,6 @@ class Normalizer:
         self.versions = dict(versions)  # of the presets and packages that it rests on
         self.choices = choices
         self.languages = dict(languages)
-        # Such as standard@2, where an older version was taken because a test set uses that one.
-        self.newer_version: str | None = None
         self._rules: dict[str, Rules] = {}
 
     def _behaviour(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """From a name to a normalizer: presets, `extends`, per-language overrides and listed files."""
 
-import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
@@ -39,23 +38,12 @@ def resolve_normalizer(
         for version in range(1, latest):
             older = _resolved(name, known_normalizers(declared, version), folder)
             if older.digest == stored.digest:
-                older.newer_version = f"standard@{latest}"
                 return older
     return newest
 
 
 def _may_be_older(stored: Normalizer, latest: int) -> bool:
     return stored.versions.get("standard", latest) != latest
-
-
-def newer_version_note(normalizer: Normalizer, test_set: str) -> str:
-    name, test_set = shlex.quote(normalizer.name), shlex.quote(test_set)
-    return (
-        f"This run was scored under standard@{normalizer.versions['standard']}, like the other "
-        f"runs of its test set. A newer version, {normalizer.newer_version}, counts fewer things "
-        "wrongly. To move all the runs "
-        f"to it: scorecard rescore --test-set {test_set} --normalizer {name} --primary"
-    )
 
 
 def _resolved(name: str, known: Mapping[str, NormalizerSettings], folder: Path) -> Normalizer:
