@@ -3,12 +3,13 @@
 import hashlib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store.catalog import Scoring
 
-HOME, ARCHIVE, GUIDE = "", "archive", "guide"
+HOME, ARCHIVE, GUIDE, RANKINGS = "", "archive", "guide", "test-sets"
 _PLAIN = re.compile(r"(?=.{1,40}$)[a-z0-9]+([.-][a-z0-9]+)*")
 _TAG = r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?"
 # Windows' device names, and folders that would pass for the files beside them.
@@ -16,7 +17,10 @@ _TAKEN = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.(md|html|svg|csv)
 
 
 def slug(name: str) -> str:
-    """A plain name stays. Any other gets a digest after `--`, which no plain name holds."""
+    """Make a name fit for an address.
+
+    A plain name stays. Any other gets a digest after `--`, which no plain name holds.
+    """
     if _PLAIN.fullmatch(name) and not _TAKEN.fullmatch(name):
         return name
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
@@ -33,23 +37,23 @@ def of_version(system: str, version: str) -> str:
 
 
 def of_test_set(name: str) -> str:
-    return f"test-sets/{slug(name)}"
+    return f"{RANKINGS}/{slug(name)}"
 
 
 def of_language(scorecard: str, tag: str) -> str:
-    """ary+fr is ary_and_fr and bm-Nkoo is bm_nkoo, which no slug can be."""
+    """Give a language's address: ary+fr is ary_and_fr and bm-Nkoo is bm_nkoo, unlike any slug."""
     if re.fullmatch(rf"{_TAG}(\+{_TAG}){{1,3}}|(?=.*-){_TAG}", tag):
         return f"{scorecard}/{tag.lower().replace('-', '_').replace('+', '_and_')}"
     return f"{scorecard}/{slug(tag)}"
 
 
 def of_call(scorecard: str, name: str) -> str:
-    """No language's tag starts with four letters and an underscore."""
+    """Give a call's address. No language's tag starts with four letters and an underscore."""
     return f"{scorecard}/call_{slug(name)}"
 
 
 def of_sheet(first: str, number: int) -> str:
-    """One of a run of pages, counting from 0."""
+    """Give the address of one page of a long list, counting from 0."""
     return f"{first}/{number + 1}" if number else first
 
 
@@ -58,19 +62,23 @@ def of_spot_check(check: SpotCheck) -> str:
 
 
 def of_run(scoring: Scoring) -> str:
-    """No slug holds an underscore, so the parts cannot run together."""
+    """Give a run's address. No slug holds an underscore, so its parts cannot run together."""
     parts = [str(scoring.date), slug(scoring.test_set)]
-    parts += [f"r{scoring.revision}"] * (scoring.revision > 1)
-    parts += ["detected"] * (scoring.language_mode == "detected")
+    if scoring.revision > 1:
+        parts.append(f"r{scoring.revision}")
+    if scoring.language_mode == "detected":
+        parts.append("detected")
     if scoring.custom_vocabulary:
         parts.append(f"vocabulary-{slug(scoring.custom_vocabulary)}")
     return f"{of_version(scoring.system, scoring.version)}/{'_'.join(parts)}"
 
 
 def of_scorings(scorings: Sequence[Scoring]) -> dict[int, str]:
-    """A run's address stays with its first scoring, so rescoring alters no published page."""
-    found, counts = {}, dict.fromkeys((each.run_id for each in scorings), 0)
-    for each in sorted(scorings, key=lambda each: each.scoring_id):
-        counts[each.run_id] = number = counts[each.run_id] + 1
-        found[each.scoring_id] = of_run(each) + f"_scoring-{number}" * (number > 1)
-    return found
+    """Give each scoring's address. A run's first keeps the run's, so rescoring moves no page."""
+    addresses, scorings_of_run = {}, Counter[int]()
+    for scoring in sorted(scorings, key=lambda scoring: scoring.scoring_id):
+        scorings_of_run[scoring.run_id] += 1
+        number = scorings_of_run[scoring.run_id]
+        ending = f"_scoring-{number}" if number > 1 else ""
+        addresses[scoring.scoring_id] = of_run(scoring) + ending
+    return addresses

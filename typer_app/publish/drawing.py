@@ -9,7 +9,8 @@ from typing import Any, Literal
 import vl_convert
 from markupsafe import Markup
 
-from typer_app.publish.html_text import printable
+from typer_app.messages import Locale
+from typer_app.publish.html_text import plain, printable
 
 Datum = dict[str, Any]  # what Vega draws one mark from
 WIDTH = 340
@@ -41,27 +42,33 @@ SCATTER = Layout("cost", "rate", (40, 12, 24, 44))
 
 
 def draw(
-    layout: Layout, summary: str, height: int, signals: Datum, **layers: list[Datum]
+    layout: Layout, locale: Locale, summary: str, height: int, signals: Datum, **layers: list[Datum]
 ) -> Markup:
-    """`layers` are the chart's data by name. A mark's `tip` shows on hover."""
-    data = {name: [_tidied(row) for row in rows] for name, rows in layers.items()}
-    opening = Markup('<svg class="sc-chart" role="img" aria-label="{}"').format(printable(summary))
-    return opening + Markup(_svg(layout, json.dumps([height, _tidied(signals), data])))
+    """Draw a chart from its data, which `layers` gives by name. A mark's `tip` shows on hover."""
+    data = {name: [_tidied(row, locale) for row in rows] for name, rows in layers.items()}
+    label = printable(plain(summary, locale))
+    opening = Markup('<svg class="sc-chart" role="img" aria-label="{}"').format(label)
+    return opening + Markup(_svg(layout, json.dumps([height, _tidied(signals, locale), data])))
 
 
-def _tidied(row: Datum) -> Datum:
-    # A control character aborts the renderer, and a sum's last digits differ between builds.
-    texts = {name: printable(each) for name, each in row.items() if isinstance(each, str)}
-    numbers = {name: round(each, 6) for name, each in row.items() if isinstance(each, float)}
-    return row | texts | numbers
+def _tidied(row: Datum, locale: Locale) -> Datum:
+    tidied = dict(row)
+    for name, value in row.items():
+        if isinstance(value, str):  # a control character aborts the renderer
+            tidied[name] = printable(plain(value, locale))
+        elif isinstance(value, float):  # a sum's last digits differ between builds
+            tidied[name] = round(value, 6)
+    return tidied
 
 
 @lru_cache(maxsize=64)
 def _svg(layout: Layout, given: str) -> str:
     height, signals, data = json.loads(given)
     spec = _compiled(layout) | {"height": height}
-    spec["data"] = [each | _values(each, data) for each in spec["data"]]
-    spec["signals"] = [each | {"value": signals.get(each["name"])} for each in spec["signals"]]
+    spec["data"] = [source | _values(source, data) for source in spec["data"]]
+    spec["signals"] = [
+        signal | {"value": signals.get(signal["name"])} for signal in spec["signals"]
+    ]
     svg = vl_convert.vega_to_svg(spec)
     # The renderer drops tooltips but keeps descriptions, which become titles that browsers show.
     svg = re.sub(
@@ -81,7 +88,7 @@ def _without_clutter(tag: re.Match[str]) -> str:
 
 @cache
 def _compiled(layout: Layout) -> dict[str, Any]:
-    """Compiling takes longer than drawing, so each chart is compiled once, without data."""
+    """Compile a layout once and without data, since compiling takes longer than drawing."""
     import altair as alt
 
     def layer(name: str) -> Any:

@@ -7,11 +7,15 @@ from functools import partial
 
 from typer_app.publish import PASSAGE_INDEX, addresses, call_pages, quotes
 from typer_app.publish.context import CachedPages, Source, Values
+from typer_app.publish.html_text import plain
+from typer_app.publish.language_tables import LanguageTables
 from typer_app.publish.page import Page
 from typer_app.publish.passages import LONG
 from typer_app.publish.quotes import Quote, utterances_at
 from typer_app.publish.search_index import Published, SearchIndex
 from typer_app.publish.templating import rendered
+from typer_app.report import comparison_sentences, run_labels
+from typer_app.report.explanation import main_cause_label
 from typer_app.report.published_attributes import Breakdowns
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Section
@@ -19,8 +23,8 @@ from typer_app.store.queries import utterances
 from typer_app.store.queries.score_rows import LanguageScores
 from typer_app.store.queries.utterances import Utterance
 from typer_app.store.query import Query, QueryResult
-from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
+from typer_app.verdicts.explanation import ExplainedComparison
 
 _UTTERANCES_A_PAGE = 200
 _STEPS_A_PAGE = 3000
@@ -34,7 +38,7 @@ def of_scorecard(
     quoted: dict[str, list[Utterance]],
     breakdowns: Breakdowns,
 ) -> CachedPages:
-    """With the pages of its long calls. `quoted` is what `examples` gave."""
+    """Make the pages of a scorecard's languages and long calls. `quoted` is from `examples`."""
     pages = _LanguagePages(source, card, comparison, quoted)
     files: dict[str, str] = {}
     for row in card.languages:
@@ -45,7 +49,7 @@ def of_scorecard(
 
 
 class _LanguagePages:
-    """Each query runs once for all of a scoring's languages."""
+    """Makes the pages of a scoring's languages, running each query once for all of them."""
 
     def __init__(
         self,
@@ -59,9 +63,9 @@ class _LanguagePages:
         self._baseline = comparison.baseline if comparison and comparison.comparable else None
         self._quotes_all = source.settings.site.transcripts == "all"
         self._address = source.places[card.scoring.scoring_id]
-        self._tables = self._read_tables()
+        self._results = self._run_queries()
         self._quotes = self._read_quotes()
-        self.names = comparison and sentences.names(comparison)
+        self.names = comparison and comparison_sentences.names(comparison)
         self.calls = call_pages.long_calls(
             self._address, self._quotes.values() if self._quotes_all else ()
         )
@@ -73,49 +77,62 @@ class _LanguagePages:
 
     @property
     def quoted(self) -> list[tuple[int, int]]:
-        found = [(self._scoring.run_id, position) for position in self._quotes]
+        """List the transcripts that the pages quote, each as its run and its position."""
+        quoted = [(self._scoring.run_id, position) for position in self._quotes]
         if self._baseline:
-            found += [(self._baseline.run_id, at) for at, q in self._quotes.items() if q.baseline]
-        return found
+            paired = [position for position, quote in self._quotes.items() if quote.baseline]
+            quoted += [(self._baseline.run_id, position) for position in paired]
+        return quoted
 
     def of_language(self, row: LanguageScores, breakdowns: Section | None) -> dict[str, str]:
+        """Make a language's pages, and the index that their filter loads."""
         tag, scoring = row["language"], self._scoring
         first = addresses.of_language(self._address, tag)
-        tables = {name: by_language[tag] for name, by_language in self._tables.items()}
-        if "changed" in tables:
-            tables["changed"] = quotes.with_quotes(tables["changed"], self._quotes)
-        listed = [self._quotes[each["position"]] for each in self._listed.get(tag, ())]
+        results = {name: by_language[tag] for name, by_language in self._results.items()}
+        changed = None
+        if "changed" in results:
+            changed = quotes.with_quotes(results["changed"], self._quotes)
+        listed = [self._quotes[utterance["position"]] for utterance in self._listed.get(tag, ())]
         listed.sort(key=lambda quote: (-quote.errors, quote.row["position"]))
-        sheets = {addresses.of_sheet(first, at): each for at, each in enumerate(_sheets(listed))}
-        found = SearchIndex(list(self._published(sheets, tables.get("changed"))))
+        sheets = {addresses.of_sheet(first, at): sheet for at, sheet in enumerate(_sheets(listed))}
+        index = SearchIndex(list(self._published(sheets, changed)))
+        tables = LanguageTables(row, first, index, is_private=self._source.is_private)
         changes = self._comparison.languages if self._comparison else []
+        on_first_page = [passage for quote in sheets[first] for passage in quote.shown()]
         values = {
             "card": self._card,
             "row": row,
             "comparison": self._comparison,
-            "change": next((each for each in changes if each.language == tag), None),
-            "tables": tables,
+            "change": next((change for change in changes if change.language == tag), None),
+            "main_causes": self._main_causes(tag),
+            "tables": tables.of(results, self._quotes),
+            "changed": changed,
             "breakdowns": breakdowns,
             "sheets": list(sheets),
             "names": self.names,
-            "finder": found,
-            "listed_anchors": {each.anchor for quote in sheets[first] for each in quote.shown()},
-            "quotes": self._quotes,
+            "finder": index,
+            "listed_anchors": {passage.anchor for passage in on_first_page},
             "calls": self._calls_in[tag],
             "places": self._in_calls,
         }
-        title = f"{row['language_name']}: {scoring.system} {scoring.version}, {scoring.date}"
+        title = run_labels.language_title(scoring, row)
         files: dict[str, str] = {}
         for address, sheet in sheets.items():
             page = Page(address, title, scoring.notice, is_searched=address == first)
             table = quotes.listing(scoring, sheet)
             files |= page.render(self._source, "language.html", utterances=table, **values)
-        if found.published:
+        if index.published:
             # With one page of whole utterances, the script shows that page's own rows.
             on_page = {quote.row["position"] for quote in listed if len(sheets) == 1}
             entry = partial(self._entry, Page(first, title), on_page)
-            files[posixpath.join(first, PASSAGE_INDEX)] = found.script(entry)
+            files[posixpath.join(first, PASSAGE_INDEX)] = index.script(entry)
         return files
+
+    def _main_causes(self, tag: str) -> list[str]:
+        if not isinstance(self._comparison, ExplainedComparison):
+            return []
+        causes = self._comparison.main_causes
+        return [main_cause_label(cause) for cause in causes if cause.language == tag]
 
     def _entry(self, page: Page, on_page: set[int], published: Published) -> Values:
         quote, passage = published.quote, published.passage
@@ -123,31 +140,31 @@ class _LanguagePages:
             return {}
         values = {"page": page, "quote": quote, "passage": passage}
         html = rendered(self._source.templates, "found.html", **values)
-        place = quotes.place(passage) if quote.is_long else None
+        place = plain(quotes.place(passage), self._source.locale) if quote.is_long else None
         return {"page": page.href(published.address), "html": html, "place": place}
 
     def _published(
         self, sheets: dict[str, list[Quote]], changed: QueryResult | None
     ) -> Iterator[Published]:
+        """List each passage that the pages show, once."""
         seen = set()
         shown = [
-            (q, p, address)
+            (quote, passage, address)
             for address, sheet in sheets.items()
-            for q in sheet
-            for p in (q.passages if self._quotes_all else q.shown())
+            for quote in sheet
+            for passage in (quote.passages if self._quotes_all else quote.shown())
         ]
-        for row in changed.rows if changed else ():
-            shown += [
-                (row["quote"], p, next(iter(sheets))) for p in row["quote"].shown(by_change=True)
-            ]
+        first_page = next(iter(sheets))
+        for quote in [row["quote"] for row in changed.rows] if changed else ():
+            shown += [(quote, passage, first_page) for passage in quote.shown(by_change=True)]
         for quote, passage, address in shown:
             if passage.anchor not in seen:
                 seen.add(passage.anchor)
                 in_call = self._in_calls.get(passage.anchor) if quote.is_long else None
                 yield Published(quote, passage, in_call or address)
 
-    def _read_tables(self) -> dict[str, dict[str, QueryResult]]:
-        """By name, then by language."""
+    def _run_queries(self) -> dict[str, dict[str, QueryResult]]:
+        """Run the pages' queries, and give their results by name and then by language."""
         is_private, types = self._source.is_private, len(self._card.elements[1:])
         speakers = utterances.UNNAMED_SPEAKERS if is_private else utterances.SPEAKERS
         tables = {
@@ -181,23 +198,23 @@ class _LanguagePages:
 
     def _read_quotes(self) -> dict[int, Quote]:
         store, scoring_id = self._source.store, self._scoring.scoring_id
-        rows = {row["position"]: row for own in self._listed.values() for row in own}
-        changed = [
-            r["position"] for each in self._tables.get("changed", {}).values() for r in each.rows
-        ]
+        rows = {row["position"]: row for listed in self._listed.values() for row in listed}
+        changes = self._results.get("changed", {}).values()
+        changed = [row["position"] for result in changes for row in result.rows]
         rows |= utterances_at(store, self._scoring, [at for at in changed if at not in rows])
         if not rows:
             return {}
         positions = None if self._quotes_all else sorted(rows)
         confusions = utterances.occurrences(store, scoring_id, positions)
         lost = utterances.lost_elements(store, scoring_id, positions)
-        before = utterances_at(store, self._baseline, positions) if self._baseline else {}
+        baseline = utterances_at(store, self._baseline, positions) if self._baseline else {}
         whole = (row | {"confusions": confusions[at], "lost": lost[at]} for at, row in rows.items())
-        return {each.row["position"]: each for each in quotes.quotes_of(self._card, whole, before)}
+        quoted = quotes.quotes_of(self._card, whole, baseline)
+        return {quote.row["position"]: quote for quote in quoted}
 
 
 def _sheets(listed: Sequence[Quote]) -> Iterator[list[Quote]]:
-    """Pages stay small, whether utterances are many or long. There is always a first."""
+    """Split utterances into small pages, whether they are many or long. There is always a first."""
     sheet: list[Quote] = []
     steps = 0
     for quote in listed:

@@ -13,18 +13,27 @@ from typer_app.store.catalog import Scoring
 from typer_app.store.queries import listing as queries
 from typer_app.store.query import QueryResult
 
-_NAMING = "system version date test_set revision language_mode custom_vocabulary normalizer notice"
+_NAMING = (
+    "scoring_id",
+    "system",
+    "version",
+    "date",
+    "test_set",
+    "revision",
+    "language_mode",
+    "language_mode_stated",
+    "custom_vocabulary",
+    "normalizer",
+    "notice",
+)
 
 
 def _named(scoring: Scoring) -> Values:
-    return {
-        name: getattr(scoring, name)
-        for name in [*_NAMING.split(), "language_mode_stated", "scoring_id"]
-    }
+    return {name: getattr(scoring, name) for name in _NAMING}
 
 
 def _newest_first(scorings: Iterable[Scoring]) -> list[Scoring]:
-    return sorted(scorings, key=lambda each: (each.date, each.scoring_id), reverse=True)
+    return sorted(scorings, key=lambda scoring: (scoring.date, scoring.scoring_id), reverse=True)
 
 
 def state(source: Source, scorings: Iterable[Scoring]) -> list[object]:
@@ -36,6 +45,7 @@ def state(source: Source, scorings: Iterable[Scoring]) -> list[object]:
 
 
 def run_row(source: Source, scoring: Scoring) -> Values:
+    """Gather a run's totals, its address and the gate's word on it."""
     standing, overtaken = source.standings.of(scoring), source.overtaken.get(scoring.scoring_id)
     successor = overtaken.successor if overtaken else None
     return {
@@ -57,9 +67,9 @@ def lists(
     checks: Sequence[SpotCheck],
     most: int | None = None,
 ) -> dict[str, QueryResult]:
-    """The tables `runs` and `spot_checks`, newest first."""
-    shown = _newest_first(each for each in scorings if each.is_primary)[:most]
-    runs = [run_row(source, each) for each in shown]
+    """Give the tables `runs` and `spot_checks`, newest first."""
+    shown = _newest_first(scoring for scoring in scorings if scoring.is_primary)[:most]
+    runs = [run_row(source, scoring) for scoring in shown]
     spots = [
         check.total | {"address": addresses.of_spot_check(check), "headline": check.sentence}
         for check in reversed(checks)
@@ -73,14 +83,17 @@ def lists(
 
 
 def rates(source: Source, scorings: Sequence[Scoring]) -> Values:
-    """Every language of these scorings: as a `table`, as a `grid` by scoring and language, and
-    as `languages`, each with its row in the newest scoring that has it."""
+    """Gather the rates of these scorings in every language.
+
+    They come as a `table`, as a `grid` by scoring and language, and as `languages`, each with its
+    row in the newest scoring that has it.
+    """
     grid = {
-        each.scoring_id: {
-            row["language"]: row | _named(each)
-            for row in source.summaries[each.scoring_id]["languages"]
+        scoring.scoring_id: {
+            row["language"]: row | _named(scoring)
+            for row in source.summaries[scoring.scoring_id]["languages"]
         }
-        for each in _newest_first(scorings)
+        for scoring in _newest_first(scorings)
     }
     every = [row for rows in grid.values() for row in rows.values()]
     languages: Values = {}

@@ -6,21 +6,24 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from typer_app.messages import message
 from typer_app.publish import addresses, charts, latest, listing, ranking_pages
 from typer_app.publish.cache import Cache
 from typer_app.publish.charts import PlottedRate
 from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page
 from typer_app.publish.templating import rendered
+from typer_app.report import chart_labels
+from typer_app.report.labels import language_and_metric
 from typer_app.report.languages import NO_OUTPUT
 from typer_app.report.spot_checks import SpotCheck
+from typer_app.report.trends import break_label
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.store.query import QueryResult
 from typer_app.verdicts.entrants import entrants
 from typer_app.verdicts.overtaken import current, measurement
 from typer_app.verdicts.trends import TrendPoint, recent, trend
-from typer_app.wording import language_label
 
 RECENT = 12
 _IN_FEED = 50
@@ -29,54 +32,58 @@ _IN_A_ROW = 3
 
 
 def parts(
-    source: Source, kept: Cache, name: str, url: str | None, today: datetime.date
+    source: Source, cache: Cache, name: str, url: str | None, today: datetime.date
 ) -> Iterator[CachedPages]:
-    """They use the scorecards' summaries, so they are made after them."""
+    """Make the overview pages. They use the scorecards' summaries, so they come after those."""
     fields = entrants(source.scorings, source.settings.compare)
     weights, answers = source.settings.weights, []
-    for each in fields:
-        gates = [source.standings.of_version(scoring) for scoring in each.everyone]
-        make = partial(ranking_pages.ranking_part, source, each)
+    for field in fields:
+        gates = [source.standings.of_version(scoring) for scoring in field.everyone]
+        make = partial(ranking_pages.ranking_part, source, field)
         # Suspect references are found with runs that may not be ranked.
-        own = [scoring for scoring in source.scorings if scoring.test_set == each.test_set]
-        part = kept.part(make, own, each, gates, weights, "rivals")
+        scorings = [scoring for scoring in source.scorings if scoring.test_set == field.test_set]
+        part = cache.part(make, scorings, field, gates, weights, "rivals")
         answers.append(part.summary)
         yield part
-    everyone = [scoring for each in fields for scoring in each.everyone]
+    everyone = [scoring for field in fields for scoring in field.everyone]
     make = partial(ranking_pages.across_part, source, fields, answers)
-    across = kept.part(make, everyone, fields, answers, weights, "across").summary
+    across = cache.part(make, everyone, fields, answers, weights, "across").summary
     for system in source.systems:
-        own = [each for each in source.scorings if each.system == system]
-        checks = [each for each in source.spot_checks if each.system == system]
-        lead = _lead(source, kept, own)
-        besides = checks, lead, listing.state(source, own), "system"
-        yield kept.part(partial(_system, source, system, own, checks, lead), own, *besides)
+        scorings = [scoring for scoring in source.scorings if scoring.system == system]
+        checks = [check for check in source.spot_checks if check.system == system]
+        lead = _lead(source, cache, scorings)
+        besides = checks, lead, listing.state(source, scorings), "system"
+        yield cache.part(
+            partial(_system, source, system, scorings, checks, lead), scorings, *besides
+        )
     everything = listing.lists(source, source.scorings, source.spot_checks)
-    yield _home(source, kept, answers, across["sentence"], everything, today)
-    archive = Page(addresses.ARCHIVE, "Archive")
+    yield _home(source, cache, answers, across["sentence"], everything, today)
+    archive = Page(addresses.ARCHIVE, message("Archive"))
     yield CachedPages(archive.render(source, "archive.html", **everything))
-    guide = Page(addresses.GUIDE, "How to read a scorecard", is_searched=True)
+    guide = Page(addresses.GUIDE, message("How to read a scorecard"), is_searched=True)
     yield CachedPages(guide.render(source, "guide.html"))
     yield _feed(source, name, url, today)
 
 
 def _home(
     source: Source,
-    kept: Cache,
+    cache: Cache,
     answers: list[Values],
     across: str | None,
     everything: dict[str, QueryResult],
     today: datetime.date,
 ) -> CachedPages:
-    measured = {each.system for each in source.scorings}
-    only_checked = {each.system: each for each in source.spot_checks if each.system not in measured}
-    files = Page(addresses.HOME, "Overview", is_searched=True).render(
+    measured = {scoring.system for scoring in source.scorings}
+    only_checked = {
+        check.system: check for check in source.spot_checks if check.system not in measured
+    }
+    files = Page(addresses.HOME, message("Overview"), is_searched=True).render(
         source,
         "home.html",
         today=today,
         across=across,
-        answers=[each for each in answers if each["systems"] > 1],
-        latest=_latest(source, kept),
+        answers=[answer for answer in answers if answer["systems"] > 1],
+        latest=_latest(source, cache),
         only_checked=list(only_checked.values()),
         entries=[row for table in everything.values() for row in table.rows],
         **listing.lists(source, current(source.scorings), source.spot_checks, RECENT),
@@ -84,17 +91,17 @@ def _home(
     return CachedPages(files)
 
 
-def _latest(source: Source, kept: Cache) -> dict[str, list[Values]]:
-    """By test set, the systems' cards. One with no trend and no gate only repeats the ranking."""
+def _latest(source: Source, cache: Cache) -> dict[str, list[Values]]:
+    """Choose the systems' cards by test set. One with no trend or gate repeats the ranking."""
     groups: dict[str, dict[str, list[Scoring]]] = defaultdict(lambda: defaultdict(list))
-    for each in source.scorings:
-        groups[each.test_set][each.system].append(each)
+    for scoring in source.scorings:
+        groups[scoring.test_set][scoring.system].append(scoring)
     cards = {}
     for test_set, by_system in sorted(groups.items()):
         every = [
-            _card(source, kept, by_system[name]) for name in source.systems if name in by_system
+            _card(source, cache, by_system[name]) for name in source.systems if name in by_system
         ]
-        telling = [each for each in every if each["line"] or each["is_gated"]]
+        telling = [card for card in every if card["line"] or card["is_gated"]]
         if len(every) == 1 or (telling and len(every) <= _IN_A_ROW):
             cards[test_set] = every
         elif telling:
@@ -102,18 +109,19 @@ def _latest(source: Source, kept: Cache) -> dict[str, list[Values]]:
     return cards
 
 
-def _card(source: Source, kept: Cache, own: list[Scoring]) -> Values:
-    """One system on one test set."""
-    points = _shown(source, trend(own, own[0].system), RECENT)
-    run = latest.summary(source, kept, points[-1].scoring)
-    others = _other_failures(source, own, points[-1].scoring)
+def _card(source: Source, cache: Cache, scorings: list[Scoring]) -> Values:
+    """Gather what the home page shows of one system on one test set."""
+    points = _shown(source, trend(scorings, scorings[0].system), RECENT)
+    run = latest.summary(source, cache, points[-1].scoring)
+    others = _other_failures(source, scorings, points[-1].scoring)
     line = _average(source, points, "micro") if len(points) > 1 else []
     return {
         "run": run,
         "others": others,
         "is_gated": bool(others or run["gate"] or run["standing"].lapse or run["shipment"]),
         "line": line,
-        "trend": line and charts.trend("Error rate by version", line, is_small=True),
+        "trend": line
+        and charts.trend(chart_labels.RATES_BY_VERSION, line, source.locale, is_small=True),
     }
 
 
@@ -121,10 +129,10 @@ def _shown(source: Source, points: Sequence[TrendPoint], most: int) -> list[Tren
     return recent(points, most, source.baselines.in_use(points[-1].scoring))
 
 
-def _other_failures(source: Source, own: Sequence[Scoring], leading: Scoring) -> list[Values]:
-    """Another run of this version on this test set, if it is what holds the version back."""
+def _other_failures(source: Source, scorings: Sequence[Scoring], leading: Scoring) -> list[Values]:
+    """Give another run of this version on this test set, if that holds the version back."""
     deciding = source.standings.of_version(leading)
-    is_other = deciding.scoring != leading and deciding.scoring in own
+    is_other = deciding.scoring != leading and deciding.scoring in scorings
     return [listing.run_row(source, deciding.scoring)] if is_other and deciding.culprit else []
 
 
@@ -153,26 +161,32 @@ def _feed(source: Source, name: str, url: str | None, today: datetime.date) -> C
     return CachedPages({"feed.xml": feed})
 
 
-def _lead(source: Source, kept: Cache, own: list[Scoring]) -> Values | None:
+def _lead(source: Source, cache: Cache, scorings: list[Scoring]) -> Values | None:
     """Choose the run that a system's page opens with, and add the gate's word on its version."""
-    if not own:
+    if not scorings:
         return None
-    leading = trend(own, own[0].system)[-1].scoring
+    leading = trend(scorings, scorings[0].system)[-1].scoring
     ruling = source.standings.of_version(leading)
     # The run that decides whether the version may ship is the one whose figures are quoted.
     quoted = leading if ruling.scoring.scoring_id in source.overtaken else ruling.scoring
-    return latest.summary(source, kept, quoted) | {"standing": ruling, "gate": ruling.outcome}
+    return latest.summary(source, cache, quoted) | {"standing": ruling, "gate": ruling.outcome}
 
 
 def _system(
-    source: Source, system: str, own: list[Scoring], checks: list[SpotCheck], lead: Values | None
+    source: Source,
+    system: str,
+    scorings: list[Scoring],
+    checks: list[SpotCheck],
+    lead: Values | None,
 ) -> CachedPages:
-    main = trend(own, system)
-    lines = [main] * bool(main)
-    for test_set in sorted({each.test_set for each in own}):
-        points = trend(own, system, test_set)
-        is_new = {p.scoring.scoring_id for p in points} - {p.scoring.scoring_id for p in main}
-        lines += [points] * bool(is_new and len(points) > 1)
+    main = trend(scorings, system)
+    lines = [main] if main else []
+    in_main = [point.scoring for point in main]
+    for test_set in sorted({scoring.test_set for scoring in scorings}):
+        points = trend(scorings, system, test_set)
+        has_new_runs = any(point.scoring not in in_main for point in points)
+        if has_new_runs and len(points) > 1:
+            lines.append(points)
     if any(len(points) == len(main) for points in lines[1:]) and _changes_test_set(main):
         del lines[0]  # one test set has every version
     address = addresses.of_system(system)
@@ -184,7 +198,7 @@ def _system(
             _trend(source, _shown(source, points, _IN_TREND)) | {"versions": len(points)}
             for points in lines
         ],
-        **listing.lists(source, current(own), checks),
+        **listing.lists(source, current(scorings), checks),
     )
     badge = rendered(source.templates, "badge.svg", run=lead, check=checks and checks[-1])
     return CachedPages(files | {f"{address}/badge.svg": badge})
@@ -197,19 +211,23 @@ def _changes_test_set(points: Sequence[TrendPoint]) -> bool:
 def _trend(source: Source, points: Sequence[TrendPoint]) -> Values:
     scorings = [point.scoring for point in points]
     rates = listing.rates(source, scorings)
-    lines = {}
+    lines: dict[str, list[PlottedRate]] = {}
     metric = _pooled_metric(source, points)["label"]
     if len(points) > 1:
-        lines[f"All words pooled, {metric}"] = _average(source, points, "micro")
+        lines[chart_labels.pooled_trend(metric)] = _average(source, points, "micro")
     if len(points) > 1 and len(rates["languages"]) > 1:
-        lines[f"Language average, {metric}"] = _average(source, points, "macro")
+        lines[chart_labels.average_trend(metric)] = _average(source, points, "macro")
         for tag, language in list(rates["languages"].items())[: charts.MOST_ROWS]:
-            rows = [rates["grid"][each.scoring_id].get(tag, {}) for each in scorings]
-            lines[language_label(language)] = _estimates(points, rows, language["primary_metric"])
+            rows = [rates["grid"][scoring.scoring_id].get(tag, {}) for scoring in scorings]
+            lines[language_and_metric(language)] = _estimates(
+                points, rows, language["primary_metric"]
+            )
     return rates | {
         "points": points,
-        "test_sets": list(dict.fromkeys(each.test_set for each in scorings)),
-        "charts": {title: charts.trend(title, line) for title, line in lines.items()},
+        "test_sets": list(dict.fromkeys(scoring.test_set for scoring in scorings)),
+        "charts": {
+            title: charts.trend(title, line, source.locale) for title, line in lines.items()
+        },
     }
 
 
@@ -235,7 +253,7 @@ def _estimates(points: Sequence[TrendPoint], rows: Sequence[Row], column: str) -
             figures.get(f"{column}_high"),
             floor=row.get("floor") if row.get("primary_metric") == column else None,
             text="" if has_output else NO_OUTPUT,
-            break_before=point.break_before,
+            break_before=break_label(point),
             is_in_use=point.is_in_use,
             follows_gap=point.skipped_before > 0,
         )

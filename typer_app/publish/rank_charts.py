@@ -6,10 +6,13 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
+from typer_app.messages import Locale, message, sentences
 from typer_app.publish import charts
 from typer_app.publish.charts import PlottedRate
 from typer_app.publish.drawing import MUTED, SCATTER, WIDTH, Datum, draw
+from typer_app.publish.html_text import plain
 from typer_app.publish.labels import distinct
+from typer_app.report import chart_labels, ranking_labels
 from typer_app.verdicts.rank import Contest
 from typer_app.wording import percent, rate_with_interval
 
@@ -39,55 +42,67 @@ class Option:
     is_unbeaten: bool
 
 
-def ranking(overall: Contest, *, is_wide: bool) -> Markup:
-    estimates = []
-    for each in overall.rated:
-        shape, color = _LOOKS[each.kind]
-        rate = rate_with_interval(each.rate, each.low, each.high)
-        estimate = PlottedRate(
-            each.name,
-            each.rate,
-            each.low,
-            each.high,
-            text=f"{rate}, {each.label}: {each.reason}" if each.reason else f"{rate}, {each.label}",
-            figure=f"{percent(each.rate)} · {each.label}",
+def ranking(overall: Contest, locale: Locale, *, is_wide: bool) -> Markup:
+    """Draw each system's rate, with a mark for its standing."""
+    plotted = []
+    for system in overall.rated:
+        shape, color = _LOOKS[system.kind]
+        rate = rate_with_interval(system.rate, system.low, system.high)
+        standing = ranking_labels.standing_label(system.standing, system.verdict)
+        mark = PlottedRate(
+            system.name,
+            system.rate,
+            system.low,
+            system.high,
+            text=chart_labels.ranked_system(rate, standing, ranking_labels.reason(overall, system)),
+            figure=sentences(percent(system.rate), standing, separator=" · "),
             color=color,
             shape=shape,
-            is_bold=each.standing == "best",
+            is_bold=system.standing == "best",
         )
-        estimates.append(estimate)
-    return charts.intervals("Error rate by system", estimates, is_wide=is_wide)
+        plotted.append(mark)
+    return charts.intervals(chart_labels.RATES_BY_SYSTEM, plotted, locale, is_wide=is_wide)
 
 
-def trade_off(title: str, axes: tuple[str, str], options: Sequence[Option]) -> Markup:
-    """Cost runs to the right and errors upwards. A line joins the systems that nothing beats."""
-    end = charts.reach([PlottedRate(each.name, each.rate) for each in options]) * 1.08
-    most = max(each.cost for each in options) * 1.08 or 1
-    options = sorted(options, key=lambda each: (not each.is_unbeaten, each.cost, each.rate))
-    tips = [
-        f"{each.name}: {percent(each.rate)}, {each.cost_text}"
-        + ", and nothing beats it on both" * each.is_unbeaten
-        for each in options
-    ]
-    points: list[Datum] = [
-        {"x": each.cost, "y": min(each.rate, end), "tip": tip, "size": 70}
-        | {"color": _GOOD if each.is_unbeaten else MUTED, "shape": _shape(each, end)}
-        for each, tip in zip(options, tips, strict=True)
-    ]
-    line = {"width": 1, "color": _GOOD, "tip": "Nothing beats these on both"}
+def trade_off(
+    title: str, axes: tuple[str, str], options: Sequence[Option], locale: Locale
+) -> Markup:
+    """Draw cost to the right and errors upwards. A line joins the systems that nothing beats."""
+    end = charts.reach([PlottedRate(option.name, option.rate) for option in options]) * 1.08
+    most = max(option.cost for option in options) * 1.08 or 1
+    options = sorted(options, key=lambda option: (not option.is_unbeaten, option.cost, option.rate))
+    points = [_point(option, end) for option in options]
+    unbeaten = points[: sum(option.is_unbeaten for option in options)]
+    line = {"width": 1, "color": _GOOD, "tip": chart_labels.UNBEATEN}
     rules = [
         line | {"x": left["x"], "y": left["y"], "x2": right["x"], "y2": right["y"]}
-        for left, right in pairwise(points[: sum(each.is_unbeaten for each in options)])
+        for left, right in pairwise(unbeaten)
     ]
-    spots = [(each["x"] / most * WIDTH, (1 - each["y"] / end) * _HEIGHT) for each in points]
+    spots = [(point["x"] / most * WIDTH, (1 - point["y"] / end) * _HEIGHT) for point in points]
+    across, upwards = message("{axis} →", axis=axes[0]), message("↑ {axis}", axis=axes[1])
     labels = [
-        *_placed(options, spots),
-        {"text": f"{axes[0]} →", "left": WIDTH, "top": _HEIGHT + 34, "align": "right"},
-        {"text": f"↑ {axes[1]}", "left": -SCATTER.padding[0], "top": -14, "align": "left"},
+        *_placed(options, spots, locale),
+        {"text": across, "left": WIDTH, "top": _HEIGHT + 34, "align": "right"},
+        {"text": upwards, "left": -SCATTER.padding[0], "top": -14, "align": "left"},
     ]
     signals = {"low": 0, "high": end, "unit": "%", "most": most}
-    summary = f"{title}. {'; '.join(tips)}."
-    return draw(SCATTER, summary, _HEIGHT, signals, rules=rules, points=points, labels=labels)
+    summary = chart_labels.summary(title, [point["tip"] for point in points])
+    return draw(
+        SCATTER, locale, summary, _HEIGHT, signals, rules=rules, points=points, labels=labels
+    )
+
+
+def _point(option: Option, end: float) -> Datum:
+    return {
+        "x": option.cost,
+        "y": min(option.rate, end),
+        "tip": chart_labels.trade_off(
+            option.name, option.rate, option.cost_text, is_unbeaten=option.is_unbeaten
+        ),
+        "size": 70,
+        "color": _GOOD if option.is_unbeaten else MUTED,
+        "shape": _shape(option, end),
+    }
 
 
 def _shape(option: Option, end: float) -> str:
@@ -96,13 +111,15 @@ def _shape(option: Option, end: float) -> str:
     return _STAR if option.is_unbeaten else "circle"
 
 
-def _placed(options: Sequence[Option], spots: Sequence[tuple[float, float]]) -> list[Datum]:
-    """A name goes on the first free side of its point. With none free, it shows on hover only."""
-    named = [each for each in options if each.is_unbeaten or len(options) <= _MOST_NAMED]
+def _placed(
+    options: Sequence[Option], spots: Sequence[tuple[float, float]], locale: Locale
+) -> list[Datum]:
+    """Put each name on the first free side of its point. With none free, it shows on hover."""
+    named = [option for option in options if option.is_unbeaten or len(options) <= _MOST_NAMED]
     # The unbeaten come first, and their names may cover a point that has none.
     taken: list[Box] = [(x - 4, x + 4, y - 4, y + 4) for x, y in spots[: len(named)]]
     labels = []
-    names = distinct([each.name for each in options], 24)
+    names = distinct([plain(option.name, locale) for option in options], 24)
     for option, name, (x, y) in zip(named, names, spots, strict=False):
         width = len(name) * _LETTER * (1.1 if option.is_unbeaten else 1)
         centred = min(max(0, x - width / 2), WIDTH - width)

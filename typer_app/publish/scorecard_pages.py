@@ -3,12 +3,21 @@
 from typer_app.publish import addresses, cause_charts, charts, language_pages, quotes
 from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page
-from typer_app.report import comparison, explanation, gate, languages, method
+from typer_app.report import (
+    comparison,
+    comparison_sentences,
+    detection,
+    explanation,
+    gate,
+    languages,
+    method,
+    run_labels,
+)
+from typer_app.report.labels import language_label
 from typer_app.report.published_attributes import breakdowns
 from typer_app.report.scorecard import reweighted, scorecard, with_attention
 from typer_app.report.show import figure_sections
 from typer_app.store.catalog import Scoring
-from typer_app.verdicts import sentences
 from typer_app.verdicts.attention import weakest_group
 from typer_app.verdicts.compare import compare
 from typer_app.verdicts.explanation import explained
@@ -22,7 +31,6 @@ class ScorecardPages:
     def __init__(self, source: Source, scoring: Scoring) -> None:
         self._source, self._store, self._scoring = source, source.store, scoring
         self._card = scorecard(source.store, scoring)
-        self._labels = self._card.language_names
         self._quoted = quotes.examples(source, scoring)
         self._breakdowns = breakdowns(source.store, self._card, source.settings)
         self._changes: dict[int, Values] = {}
@@ -30,12 +38,11 @@ class ScorecardPages:
         self._values = self._shared_values()
 
     def dated(self) -> CachedPages:
+        """Make the scorecard that keeps its address, with the pages below it."""
         source, scoring, card = self._source, self._scoring, self._card
         baseline = source.baselines.dated(scoring)
-        title = f"{scoring.system} {scoring.version} on {scoring.test_set}, {scoring.date}"
+        title = run_labels.scorecard_title(scoring)
         is_current = scoring.scoring_id not in source.overtaken
-        if scoring.revision > 1:
-            title += f", revision {scoring.revision}"
         page = Page(
             source.places[scoring.scoring_id], title, scoring.notice, is_searched=is_current
         )
@@ -53,11 +60,14 @@ class ScorecardPages:
         return CachedPages(part.files | below.files, part.quoted + below.quoted, summary)
 
     def version(self, **more: object) -> CachedPages:
-        """Unlike the dated page, it is set against its baseline as that now stands."""
+        """Make the version's page, which is set against its baseline as that now stands."""
         scoring = self._scoring
         address = addresses.of_version(scoring.system, scoring.version)
         page = Page(
-            address, f"{scoring.system} {scoring.version}", scoring.notice, is_searched=True
+            address,
+            run_labels.version_name(scoring.system, scoring.version),
+            scoring.notice,
+            is_searched=True,
         )
         more["card"] = reweighted(self._store, self._card, self._source.settings.weights)
         more["ruling"] = self._source.standings.of_version(scoring)
@@ -72,28 +82,29 @@ class ScorecardPages:
         values["card"] = with_attention(values["card"], values["ruling"], against["comparison"])
         files = page.render(self._source, name, **values)
         changed = [row["position"] for row in against["comparison"].changed] if baseline else []
-        runs = [each.run_id for each in (baseline, self._scoring) if each]
+        runs = [scoring.run_id for scoring in (baseline, self._scoring) if scoring]
         return CachedPages(files, [(run, position) for run in runs for position in changed])
 
     def _shared_values(self) -> Values:
         source, scoring, card = self._source, self._scoring, self._card
         days = source.settings.compare.same_period_days
-        detection = language_id(self._store, source.scorings, scoring, days)
+        identification = language_id(self._store, source.scorings, scoring, days)
         standing = source.standings.of(scoring)
-        siblings = [each for each in source.scorings if each.run_id == scoring.run_id]
+        siblings = [other for other in source.scorings if other.run_id == scoring.run_id]
         return {
             "card": card,
-            "labels": self._labels,
+            "labels": {tag: language_label(tag, name) for tag, name in card.language_names.items()},
             "charts": charts,
             "cause_charts": cause_charts,
             "sections": figure_sections(
-                self._store, source.scorings, card, detection, quotes=not source.is_private
+                self._store, source.scorings, card, identification, quotes=not source.is_private
             ),
             "language_table": languages.table(
                 scoring.scoring_id, card.results.languages, card.total, names_ids=False
             ),
             "gate": gate.section(self._store, standing),
-            "detection": detection,
+            "detection_note": detection.release_note(identification),
+            "detection_hidden": detection.hidden(identification),
             "drift": drift(self._store, source.scorings, scoring),
             "siblings": siblings,
             "weak_slice": weakest_group(card.total, card.languages, self._breakdowns.named_groups),
@@ -103,21 +114,23 @@ class ScorecardPages:
         }
 
     def _against(self, baseline: Scoring) -> Values:
-        """The comparison with its section, and the utterances that changed most."""
+        """Give the comparison with its sections, and the utterances that changed most."""
         if baseline.scoring_id not in self._changes:
             source, pair = self._source, (baseline, self._scoring)
-            found = compare(
+            compared = compare(
                 self._store, *pair, source.settings.compare, with_utterances=not source.is_private
             )
             edges = source.settings.scoring.duration_buckets
-            found = explained(self._store, found, self._breakdowns.shown, edges)
-            positions = [row["position"] for row in found.changed]
-            before, now = (quotes.utterances_at(self._store, s, positions) for s in pair)
+            compared = explained(self._store, compared, self._breakdowns.shown, edges)
+            positions = [row["position"] for row in compared.changed]
+            of_baseline = quotes.utterances_at(self._store, baseline, positions)
+            of_candidate = quotes.utterances_at(self._store, self._scoring, positions)
+            changed = [of_candidate[position] for position in positions]
             self._changes[baseline.scoring_id] = {
-                "comparison": found,
-                "names": sentences.names(found),
-                "change": comparison.section(found),
-                "why": explanation.section(found, draws_bars=False),
-                "changed": quotes.aligned(self._card, [now[at] for at in positions], before),
+                "comparison": compared,
+                "names": comparison_sentences.names(compared),
+                "change": comparison.section(compared),
+                "why": explanation.section(compared, draws_bars=False),
+                "changed": quotes.aligned(self._card, changed, of_baseline),
             }
         return self._changes[baseline.scoring_id]

@@ -12,7 +12,7 @@ from typer_app.publish.quotes import Quote
 
 @dataclass(frozen=True)
 class Published:
-    """The index is made from these alone, so it holds nothing that no page shows."""
+    """A passage that a page shows. The index is made from these alone, so it leaks nothing."""
 
     quote: Quote
     passage: Passage
@@ -20,27 +20,32 @@ class Published:
 
 
 class SearchIndex:
+    """Knows which speakers, causes, types and confusions a filter would find."""
+
     def __init__(self, published: Sequence[Published]) -> None:
         self.published = published
-        self.addresses = {each.passage.anchor: each.address for each in published}
-        passages = [each.passage for each in published]
-        self.speakers = {each.speaker for each in passages}
-        self.causes = {cause for each in passages for cause in each.causes.values()}
-        self.element_types = {lost["element_type"] for each in passages for lost in each.lost}
+        self.addresses = {entry.passage.anchor: entry.address for entry in published}
+        passages = [entry.passage for entry in published]
+        self.speakers = {passage.speaker for passage in passages}
+        self.causes = {cause for passage in passages for cause in passage.causes.values()}
+        self.element_types = {loss["element_type"] for passage in passages for loss in passage.lost}
         self.confusions = Counter(
-            (c["ref"], c["hyp"]) for each in passages for c in each.confusions
+            (pair["ref"], pair["hyp"]) for passage in passages for pair in passage.confusions
         )
 
-    def script(self, entry_of: Callable[[Published], Mapping[str, object]]) -> str:
-        """`entry_of` gives what only a page can: links and HTML."""
-        entries = [{**_facts(each), **entry_of(each)} for each in self.published]
-        filled = [{key: v for key, v in each.items() if v or v == 0} for each in entries]
+    def script(self, shown_as: Callable[[Published], Mapping[str, object]]) -> str:
+        """Write the index as a script. `shown_as` gives what only a page can: links and HTML."""
+        entries = [{**_facts(entry), **shown_as(entry)} for entry in self.published]
+        filled = [
+            {key: value for key, value in entry.items() if value or value == 0} for entry in entries
+        ]
         return f"scorecardPassages({json.dumps(filled, ensure_ascii=False, separators=(',', ':'))})"
 
 
 def _facts(published: Published) -> dict[str, object]:
+    """Gather what a reader can filter and order a passage by."""
     quote, passage = published.quote, published.passage
-    shown = [each for _, phrases in passage.runs for each in phrases]
+    drawn = [words for _, run in passage.direction_runs for words in run]
     return {
         "anchor": passage.anchor,
         "id": quote.row["utterance_id"],
@@ -50,13 +55,13 @@ def _facts(published: Published) -> dict[str, object]:
         "change": passage.change(quote.metric),
         "kinds": passage.kinds,
         "causes": sorted(set(passage.causes.values())),
-        "confusions": [[each["ref"] or "", each["hyp"] or ""] for each in passage.confusions],
-        "lost": [each["element_type"] for each in passage.lost],
+        "confusions": [[pair["ref"] or "", pair["hyp"] or ""] for pair in passage.confusions],
+        "lost": [loss["element_type"] for loss in passage.lost],
         "words": " ".join(
             [
-                phrase([each.said for each in shown if each.ref]),
-                *(each.written for each in shown if each.op != "C"),
-                *(each["text"] for each in passage.lost),
+                phrase([words.ref_text for words in drawn if words.ref]),
+                *(words.hyp_text for words in drawn if words.op != "C"),
+                *(loss["text"] for loss in passage.lost),
             ]
         ),
     }

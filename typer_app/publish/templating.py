@@ -1,8 +1,9 @@
 """The Jinja environment: where templates come from, and what they can call."""
 
+import json
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from traceback import extract_tb
@@ -13,11 +14,20 @@ import jinja2
 from typer_app import wording
 from typer_app.errors import ScorecardError
 from typer_app.languages import language_name
-from typer_app.measures.elements.judging import MATCHING_RULE
 from typer_app.messages import Locale, Text, message, number, plural, sentences
-from typer_app.publish import addresses
-from typer_app.publish.html_text import Element, HtmlWriter, PageLink, plain, printable
+from typer_app.publish import addresses, list_tables
+from typer_app.publish.html_text import Element, HtmlWriter, PageLink, localized, plain, printable
+from typer_app.report import (
+    comparison_sentences,
+    gate_sentences,
+    labels,
+    ranking_labels,
+    run_labels,
+    trends,
+)
+from typer_app.report.cause_labels import CAUSE_LABELS
 from typer_app.report.glossary import GLOSSARY
+from typer_app.report.matching_rule import MATCHING_RULE
 from typer_app.report.section import Tag, Term, has_content
 
 TEMPLATES = Path(str(files("typer_app.templates") / "site"))
@@ -52,6 +62,7 @@ def environment(overrides: Overrides, locale: Locale) -> jinja2.Environment:
     loaders = [overrides, built_in, jinja2.PrefixLoader({"default": built_in})]
     templates = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
+        extensions=["jinja2.ext.do"],
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=HtmlWriter(locale).finalize,
@@ -65,6 +76,7 @@ def environment(overrides: Overrides, locale: Locale) -> jinja2.Environment:
         "plural": plural,
         "number": number,
         "sentences": sentences,
+        "slots": _slots,
         "Term": Term,
         "Tag": Tag,
         "Element": Element,
@@ -72,20 +84,24 @@ def environment(overrides: Overrides, locale: Locale) -> jinja2.Environment:
         "ColumnHead": ColumnHead,
         "wording": wording,
         "addresses": addresses,
+        "list_tables": list_tables,
+        "row_labels": labels,
+        "run_labels": run_labels,
+        "ranking_labels": ranking_labels,
+        "cause_labels": CAUSE_LABELS,
+        "comparison_sentences": comparison_sentences,
+        "gate_sentences": gate_sentences,
+        "trend_sentences": trends,
         "glossary": GLOSSARY,
         "matching_rule": MATCHING_RULE,
     }
     templates.tests["filled"] = has_content
     templates.filters |= {
-        # The locale is not known when a template is compiled, so Jinja must not fold this away.
-        "plain": jinja2.pass_context(lambda _, words: plain(words, locale)),
+        "plain": partial(plain, locale=locale),
+        "for_script": lambda words: json.dumps(localized(words, locale), ensure_ascii=False),
         "kind": lambda block: type(block).__name__,
         "percent": wording.percent,
         "signed": wording.signed,
-        "counted": wording.counted,
-        "numeric": "#{}".format,
-        "language_name": language_name,
-        "language_label": wording.language_label,
         "html_language": _html_language,
         "thousands": _thousands,
         "sort_key": lambda value: "" if value is None else f"{round(value, 6) + 0:.12g}",
@@ -111,6 +127,11 @@ def rendered(templates: jinja2.Environment, name: str, **values: object) -> str:
 
 def _is_users_template(path: Path) -> bool:
     return path.suffix != ".py" and path.is_file() and not path.is_relative_to(TEMPLATES)
+
+
+def _slots(*names: str) -> dict[str, str]:
+    """Give values that leave a message's slots open, for a script to fill."""
+    return {name: f"{{{name}}}" for name in names}
 
 
 def _thousands(count: int | None) -> Text:

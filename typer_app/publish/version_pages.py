@@ -1,9 +1,10 @@
-"""Every generated file of a site."""
+"""Each version's pages, made in threads: its scorecards, its own page and its spot checks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache as once
+from functools import partial
 from math import ceil
 
 from markupsafe import Markup
@@ -13,6 +14,7 @@ from typer_app.publish.cache import Cache
 from typer_app.publish.context import CachedPages, Source
 from typer_app.publish.page import Page
 from typer_app.publish.scorecard_pages import ScorecardPages
+from typer_app.report import run_labels
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store.catalog import Scoring
 from typer_app.store.precomputed import own_cursor, precompute, shared_between_threads
@@ -34,12 +36,13 @@ class _Version:
 
     @property
     def reads(self) -> set[int]:
+        """Give the ids of the scorings that its pages read."""
         everything = (*self.scorings, *self.dated_baselines, self.baseline)
-        return {each.scoring_id for each in everything if each}
+        return {scoring.scoring_id for scoring in everything if scoring}
 
 
-def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[CachedPages]:
-    """Each version's pages. `notes` are by system@version."""
+def parts(source: Source, cache: Cache, notes: dict[str, Markup]) -> Iterator[CachedPages]:
+    """Make each version's pages. `notes` are by system@version."""
     versions = list(_versions(source))
     # Every thread gets as many batches, so that none works alone at the end.
     rounds = ceil(len(versions) / (_THREADS * _MOST_IN_A_BATCH))
@@ -47,7 +50,7 @@ def parts(source: Source, kept: Cache, notes: dict[str, Markup]) -> Iterator[Cac
     batches = [versions[start : start + size] for start in range(0, len(versions), size)]
     with shared_between_threads(source.store), ThreadPoolExecutor(_THREADS) as pool:
         try:
-            for made in pool.map(partial(_batch, source, kept, notes), batches):
+            for made in pool.map(partial(_batch, source, cache, notes), batches):
                 yield from made
         finally:
             pool.shutdown(cancel_futures=True)
@@ -58,66 +61,81 @@ def _versions(source: Source) -> Iterator[_Version]:
         (check.system, check.version): None for check in source.spot_checks
     }
     for system in source.systems:
-        leaders |= {(system, p.scoring.version): p.scoring for p in trend(source.scorings, system)}
+        leaders |= {
+            (system, point.scoring.version): point.scoring
+            for point in trend(source.scorings, system)
+        }
     for name, leading in leaders.items():
-        own = [each for each in source.scorings if (each.system, each.version) == name]
-        dated = [source.baselines.dated(each) for each in own]
-        yield _Version(name, own, dated, leading, leading and source.baselines.of(leading))
+        scorings = [
+            scoring for scoring in source.scorings if (scoring.system, scoring.version) == name
+        ]
+        dated = [source.baselines.dated(scoring) for scoring in scorings]
+        yield _Version(name, scorings, dated, leading, leading and source.baselines.of(leading))
 
 
 def _batch(
-    source: Source, kept: Cache, notes: dict[str, Markup], versions: Sequence[_Version]
+    source: Source, cache: Cache, notes: dict[str, Markup], versions: Sequence[_Version]
 ) -> list[CachedPages]:
     made: list[CachedPages] = []
     waiting = list(versions)
     with own_cursor(source.store) as store:
-        own = replace(source, store=store)
+        in_thread = replace(source, store=store)
 
-        @cache
+        @once
         def prepare() -> None:
-            """Called at the first page that is not cached, as those after it seldom are."""
-            if sum(len(each.scorings) for each in waiting) >= _FEWEST_TO_PRECOMPUTE:
-                precompute(store, set().union(*(each.reads for each in waiting)))
+            """Precompute at the first page that is not cached, as those after it seldom are."""
+            if sum(len(version.scorings) for version in waiting) >= _FEWEST_TO_PRECOMPUTE:
+                precompute(store, set().union(*(version.reads for version in waiting)))
 
         for version in versions:
-            made += _version(own, kept, version, notes.get("@".join(version.name)), prepare)
+            made += _version(in_thread, cache, version, notes.get("@".join(version.name)), prepare)
             waiting.remove(version)
     return made
 
 
 def _version(
-    source: Source, kept: Cache, version: _Version, note: Markup | None, prepare: Callable[[], None]
+    source: Source,
+    cache: Cache,
+    version: _Version,
+    note: Markup | None,
+    prepare: Callable[[], None],
 ) -> Iterator[CachedPages]:
-    own, leading = version.scorings, version.leading
-    checks = [each for each in source.spot_checks if (each.system, each.version) == version.name]
+    scorings, leading = version.scorings, version.leading
+    checks = [
+        check for check in source.spot_checks if (check.system, check.version) == version.name
+    ]
 
-    @cache
+    @once
     def pages(at: int) -> ScorecardPages:
         prepare()
-        return ScorecardPages(source, own[at])
+        return ScorecardPages(source, scorings[at])
 
     def dated(at: int) -> CachedPages:
         return pages(at).dated()
 
-    state = listing.state(source, own)
-    for at, scoring in enumerate(own):
-        read = [version.dated_baselines[at], *own]
-        part = kept.part(partial(dated, at), read, at, state)
+    state = listing.state(source, scorings)
+    for at, scoring in enumerate(scorings):
+        read = [version.dated_baselines[at], *scorings]
+        part = cache.part(partial(dated, at), read, at, state)
         source.summaries[scoring.scoring_id] = part.summary
         yield part
-    more = {"note": note, **listing.lists(source, current(own), checks)}
+    more = {"note": note, **listing.lists(source, current(scorings), checks)}
     if leading is None:
-        page = Page(addresses.of_version(*version.name), " ".join(version.name), is_searched=True)
+        page = Page(
+            addresses.of_version(*version.name),
+            run_labels.version_name(*version.name),
+            is_searched=True,
+        )
         yield CachedPages(page.render(source, "unmeasured.html", **more))
     else:
-        read, at = [leading, version.baseline, *own], own.index(leading)
+        read, at = [leading, version.baseline, *scorings], scorings.index(leading)
         besides = state, source.standings.in_use(leading.system), source.settings.weights, "version"
-        yield kept.part(lambda: pages(at).version(**more), read, checks, note, *besides)
+        yield cache.part(lambda: pages(at).version(**more), read, checks, note, *besides)
     yield from (_spot_check(source, check) for check in checks)
 
 
 def _spot_check(source: Source, check: SpotCheck) -> CachedPages:
-    title = f"Spot check of {check.system} {check.version}, {check.date}"
+    title = run_labels.spot_check_title(check)
     page = Page(addresses.of_spot_check(check), title, check.notice, is_searched=True)
     files = page.render(source, "spot_check.html", check=check)
     return CachedPages(files)

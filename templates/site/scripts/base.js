@@ -5,8 +5,15 @@ const scorecard = (() => {
   // Tones and accents are optional in a search, since few keyboards have them all.
   const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
+  // The page gives a script its words, in the reader's language. `filled` puts values in their {slots}.
+  const wordsIn = (element) => JSON.parse(element.dataset.words);
+  const pieces = (wording, values) => wording.split(/\{(\w+)\}/).map((piece, at) => (at % 2 ? values[piece] : piece));
+  const filled = (wording, values) => pieces(wording, values).join("");
+  const number = (value) => value.toLocaleString(document.documentElement.lang);
+
   // The theme leaves its search dialog without a name.
-  document.querySelector(".md-search")?.setAttribute("aria-label", "Site search");
+  const search = document.querySelector(".md-search");
+  search?.setAttribute("aria-label", search.querySelector("input").getAttribute("aria-label"));
 
   function sortKey(cell) {
     const value = cell ? cell.dataset.v : "";
@@ -36,27 +43,29 @@ const scorecard = (() => {
   }
 
   // One filter serves every table in its box.
-  for (const box of document.querySelectorAll(".sc-filtered")) {
+  for (const box of document.querySelectorAll(".sc-filtered[data-words]")) {
     const rows = [...box.querySelectorAll("tbody tr")];
     if (rows.length < 2 || box.parentElement.closest(".sc-filtered")) continue;
     const texts = rows.map((row) => folded([...row.cells].map((cell) => cell.textContent).join(" ")));
-    const words = make("input", { type: "search", placeholder: "Filter", dir: "auto", ariaLabel: "Filter this table" });
+    const words = wordsIn(box);
+    const field = make("input", { type: "search", placeholder: words.filter, dir: "auto", ariaLabel: words.label });
     const count = make("output");
     const bar = make("div", { className: "sc-filter" });
-    bar.append(words, count);
+    bar.append(field, count);
     // Kept in the history entry, because a browser restores no field that a script made.
     const key = `filter ${document.querySelectorAll("div.sc-filter").length}`;
     const apply = () => {
-      const wanted = folded(words.value).split(/\s+/);
+      const wanted = folded(field.value).split(/\s+/);
       rows.forEach((row, at) => (row.hidden = !wanted.every((word) => texts[at].includes(word))));
-      count.value = words.value && `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+      const shown = rows.filter((row) => !row.hidden).length;
+      count.value = field.value && filled(words.count, { count: number(shown), total: number(rows.length) });
     };
-    words.oninput = () => {
-      history.replaceState({ ...history.state, [key]: words.value }, "");
+    field.oninput = () => {
+      history.replaceState({ ...history.state, [key]: field.value }, "");
       apply();
     };
     addEventListener("pageshow", () => {
-      words.value = history.state?.[key] ?? "";
+      field.value = history.state?.[key] ?? "";
       apply();
     });
     box.prepend(bar);
@@ -69,7 +78,7 @@ const scorecard = (() => {
   }
 
   // One clip plays at a time.
-  addEventListener("play", ({ target }) => document.querySelectorAll("audio").forEach((each) => each !== target && each.pause()), true);
+  addEventListener("play", ({ target }) => document.querySelectorAll("audio").forEach((clip) => clip !== target && clip.pause()), true);
 
   function unfold(hash) {
     const fold = document.getElementById(hash.slice(1))?.closest("details");
@@ -88,5 +97,5 @@ const scorecard = (() => {
   });
   addEventListener("afterprint", () => opened.forEach((fold) => (fold.open = false)));
 
-  return { make, folded };
+  return { make, folded, wordsIn, pieces, filled, number };
 })();

@@ -2,16 +2,17 @@
 (() => {
   const form = document.querySelector(".sc-finder");
   if (!form) return;
-  const { make, folded } = scorecard;
+  const { make, folded, wordsIn, filled, number } = scorecard;
+  const words = wordsIn(form);
   const AT_ONCE = 50;
   const LINKED = ["said", "written", "call"]; // filters that only a link sets
   const index = new URL(form.dataset.index, location.href);
   const table = document.querySelector(".sc-found table");
   const body = table.tBodies[0];
-  const ownRows = [...body.rows];
-  const rowOf = new Map([...body.querySelectorAll("[id]")].map((each) => [each.id, each.closest("tr")]));
+  const pageRows = [...body.rows];
+  const rowOf = new Map([...body.querySelectorAll("[id]")].map((anchor) => [anchor.id, anchor.closest("tr")]));
   const output = form.querySelector("output");
-  const more = make("button", { type: "button", className: "sc-more", textContent: "Show more", hidden: true });
+  const more = make("button", { type: "button", className: "sc-more", textContent: words.more, hidden: true });
   const ofThisPage = document.querySelectorAll(".sc-pages, .sc-found .sc-source");
   const place = (passage) => passage.anchor.slice(1).split("-").map(Number);
   const ORDERS = {
@@ -28,8 +29,8 @@
       window.scorecardPassages = resolve;
       document.head.append(make("script", { src: index, charset: "utf-8", onerror: reject }));
     }).then((passages) => {
-      for (const each of passages) each.text = folded([each.id, each.call, each.speaker, each.words].join(" "));
-      offer("speaker", passages.map((each) => each.speaker));
+      for (const passage of passages) passage.text = folded([passage.id, passage.call, passage.speaker, passage.words].join(" "));
+      offer("speaker", passages.map((passage) => passage.speaker));
       return passages;
     }));
   }
@@ -44,16 +45,16 @@
   const wordsOf = (text) => folded(text ?? "").split(/\s+/).filter(Boolean);
 
   function matches(wanted) {
-    const words = wordsOf(wanted.word);
+    const sought = wordsOf(wanted.word);
     const isPair = ([said, written]) => said === (wanted.said ?? "") && written === (wanted.written ?? "");
-    return (each) =>
-      words.every((word) => each.text.includes(word)) &&
-      (!wanted.kind || each.kinds?.includes(wanted.kind)) &&
-      (!wanted.cause || each.causes?.includes(wanted.cause)) &&
-      (!wanted.element || each.lost?.includes(wanted.element)) &&
-      (!wanted.speaker || each.speaker === wanted.speaker) &&
-      (!wanted.call || (each.call ?? each.id) === wanted.call) &&
-      (!(wanted.said || wanted.written) || each.confusions?.some(isPair));
+    return (passage) =>
+      sought.every((word) => passage.text.includes(word)) &&
+      (!wanted.kind || passage.kinds?.includes(wanted.kind)) &&
+      (!wanted.cause || passage.causes?.includes(wanted.cause)) &&
+      (!wanted.element || passage.lost?.includes(wanted.element)) &&
+      (!wanted.speaker || passage.speaker === wanted.speaker) &&
+      (!wanted.call || (passage.call ?? passage.id) === wanted.call) &&
+      (!(wanted.said || wanted.written) || passage.confusions?.some(isPair));
   }
 
   function row(passage) {
@@ -62,11 +63,11 @@
     link.append(make("bdi", { textContent: passage.id }));
     const name = make("th", { scope: "row" });
     const about = make("small");
-    about.append(make("bdi", { textContent: passage.speaker }), passage.speaker && passage.place ? ", " : "", passage.place ?? "");
+    about.append(make("bdi", { textContent: passage.speaker }), passage.speaker && passage.place ? words.comma : "", passage.place ?? "");
     name.append(link, about);
-    const errors = make("td", { className: "n main", textContent: passage.errors.toLocaleString("en") });
-    Object.assign(errors.dataset, { v: passage.errors, label: ownRows[0].cells[1].dataset.label });
-    if ("change" in passage) errors.append(make("small", { textContent: `was ${passage.errors - passage.change}` }));
+    const errors = make("td", { className: "n main", textContent: number(passage.errors) });
+    Object.assign(errors.dataset, { v: passage.errors, label: pageRows[0].cells[1].dataset.label });
+    if ("change" in passage) errors.append(make("small", { textContent: filled(words.was, { errors: number(passage.errors - passage.change) }) }));
     const rate = make("td", { className: "n" });
     rate.dataset.v = "";
     const text = make("td", { className: "sc-text", innerHTML: passage.html, colSpan: table.tHead.rows[0].cells.length - 3 });
@@ -78,8 +79,8 @@
 
   // Points to what was asked for, since a passage may hold many other errors.
   function point(wanted) {
-    const words = wordsOf(wanted.word);
-    const cause = wanted.cause && form.elements.cause.selectedOptions[0].text.toLowerCase();
+    const sought = wordsOf(wanted.word);
+    const cause = wanted.cause && form.elements.cause.selectedOptions[0].dataset.title;
     const unspaced = (text) => text.replaceAll(" ", "");
     const has = (error, tag, text) => {
       const side = error.querySelector(tag);
@@ -91,9 +92,9 @@
     }
     const ranges = [];
     const texts = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
-    while (words.length && texts.nextNode()) {
+    while (sought.length && texts.nextNode()) {
       for (const { 0: token, index: start } of texts.currentNode.data.matchAll(/\S+/g)) {
-        if (!words.some((word) => folded(token).includes(word))) continue;
+        if (!sought.some((word) => folded(token).includes(word))) continue;
         const node = texts.currentNode;
         ranges.push(new StaticRange({ startContainer: node, startOffset: start, endContainer: node, endOffset: start + token.length }));
       }
@@ -102,10 +103,10 @@
   }
 
   function described(count, total, wanted) {
-    const about = { said: "said", written: "written as", call: "in call" };
-    const chosen = LINKED.filter((name) => wanted[name]).map((name) => `${about[name]} “\u2068${wanted[name]}\u2069”`);
-    const rest = !count && form.dataset.among === "examples" ? ". This site quotes only the worst utterances." : "";
-    return `${count.toLocaleString("en")} of ${total.toLocaleString("en")} ${form.dataset.among}${chosen.length ? ": " : ""}${chosen.join(", ")}${rest}`;
+    const chosen = LINKED.filter((name) => wanted[name]).map((name) => filled(words[name], { text: `\u2068${wanted[name]}\u2069` }));
+    const counted = filled(words.count, { count: number(count), total: number(total) });
+    const result = chosen.length ? filled(words.filtered, { name: counted, value: chosen.join(words.comma) }) : counted;
+    return count ? result : filled(words.noMatch, { result });
   }
 
   const asked = () => Object.fromEntries(Object.entries({ ...linked, ...Object.fromEntries(new FormData(form)) }).filter(([, value]) => value));
@@ -113,15 +114,15 @@
   async function show(most = AT_ONCE) {
     const isAsked = () => Object.keys(asked()).length > 0;
     const passages = isAsked() ? await loaded().catch(() => null) : [];
-    if (!passages) return void (output.value = "The index of passages could not be loaded.");
+    if (!passages) return void (output.value = words.notLoaded);
     const wanted = asked();
-    const found = isAsked() ? passages.filter(matches(wanted)).sort(ORDERS[wanted.sort ?? ""] ?? ORDERS[""]) : [];
-    body.replaceChildren(...(isAsked() ? found.slice(0, most).map(row) : ownRows));
-    output.value = isAsked() ? described(found.length, passages.length, wanted) : "";
-    table.classList.toggle("sc-elsewhere", found.length > 0 && found.every((each) => each.html));
-    more.hidden = found.length <= most;
+    const matching = isAsked() ? passages.filter(matches(wanted)).sort(ORDERS[wanted.sort ?? ""] ?? ORDERS[""]) : [];
+    body.replaceChildren(...(isAsked() ? matching.slice(0, most).map(row) : pageRows));
+    output.value = isAsked() ? described(matching.length, passages.length, wanted) : "";
+    table.classList.toggle("sc-elsewhere", matching.length > 0 && matching.every((passage) => passage.html));
+    more.hidden = matching.length <= most;
     more.onclick = () => show(most + 4 * AT_ONCE);
-    for (const each of ofThisPage) each.hidden = isAsked();
+    for (const part of ofThisPage) part.hidden = isAsked();
     point(wanted);
     const address = new URL(location.href);
     address.search = new URLSearchParams(wanted);

@@ -4,6 +4,8 @@
   const box = document.querySelector("[data-duels]");
   if (!box) return;
   const { systems, rows } = JSON.parse(box.dataset.duels);
+  const { wordsIn, pieces, filled, number } = scorecard;
+  const words = wordsIn(box);
   const make = (tag, className, ...children) => {
     const element = Object.assign(document.createElement(tag), { className });
     element.append(...children);
@@ -14,10 +16,10 @@
 
   const VERDICTS = {
     w: { kind: "better" },
-    n: { kind: "within_noise", words: "Within noise" },
-    f: { kind: "within_floor", note: "by less than the human floor" },
-    u: { kind: "unsettled", words: "Unsettled", note: "failed requests reverse the order" },
-    c: { kind: "not_covered", words: "Not covered" },
+    n: { kind: "within_noise", label: words.withinNoise },
+    f: { kind: "within_floor", note: words.withinFloor },
+    u: { kind: "unsettled", label: words.unsettled, note: words.reversed },
+    c: { kind: "not_covered", label: words.notCovered },
   };
 
   // The verdict on one row, with each system's rate and what stands beside it.
@@ -28,35 +30,32 @@
       if (!verdict) continue;
       const pair = pairs[`${lower} ${higher}`];
       if (pair) [lower, higher].forEach((system, side) => {
-        figures[system] = [pair[side], pair[side + 2] ? `${pair[side + 2]} where both transcribed` : ""];
+        figures[system] = [pair[side], pair[side + 2] ? filled(words.whereTranscribed, { rate: pair[side + 2] }) : ""];
       });
       return { ...verdict, figures, lower, winner: verdict.kind === "better" ? lower : null };
     }
-    return { kind: "none", words: "Not tested", figures };
+    return { kind: "none", label: words.notTested, figures };
   }
 
   function rate([figure, detail], isWinner) {
     return make("td", isWinner ? "n main" : "n", figure, make("small", "", detail));
   }
 
-  function verdictCell({ kind, words, note, lower }) {
-    return make("td", "", make("span", `sc-tag sc-${kind}`, words ?? named(lower)), note ? make("small", "", ` ${note}`) : "");
+  function verdictCell({ kind, label, note, lower }) {
+    return make("td", "", make("span", `sc-tag sc-${kind}`, label ?? named(lower)), note ? make("small", "", ` ${note}`) : "");
   }
 
   function tally([overall, ...languages], one, other) {
     if (!languages.length) return [];
-    const [first, second] = [one, other].map((system) => languages.filter((row) => row.winner === system).length);
-    const partial = " One of them lacks some languages, so the overall rates are over those that both cover.";
-    return [
-      `Of ${languages.length} languages, `, named(one), ` is clearly better in ${first} and `, named(other), ` in ${second}.`,
-      overall.kind === "not_covered" ? partial : "",
-    ];
+    const wins = (system) => number(languages.filter((row) => row.winner === system).length);
+    const sentence = pieces(words.tally, { first: named(one), first_wins: wins(one), second: named(other), second_wins: wins(other) });
+    return overall.kind === "not_covered" ? [...sentence, " ", words.partial] : sentence;
   }
 
   function draw(one, other) {
-    if (one === other) return [make("p", "", "Choose two different systems.")];
+    if (one === other) return [make("p", "", words.sameSystem)];
     const outcomes = rows.map((row) => outcome(row, one, other));
-    const headings = [["", "Language"], ["n", named(one)], ["n", named(other)], ["", "Which is better"]];
+    const headings = [["", words.language], ["n", named(one)], ["n", named(other)], ["", words.verdict]];
     const head = make("tr", "", ...headings.map(([kind, text]) => scoped("col", make("th", kind, text))));
     const body = rows.map(({ name, metric }, at) => make(
       "tr", "",
@@ -65,22 +64,21 @@
       verdictCell(outcomes[at]),
     ));
     const table = make("table", "sc-data", make("thead", "", head), make("tbody", "", ...body));
-    const scroll = Object.assign(make("div", "sc-scroll", table), { tabIndex: 0, role: "group", ariaLabel: "Head to head" });
-    const untested = "A pair is tested where one of the two is among the first eight. The command scorecard compare tests any pair.";
+    const scroll = Object.assign(make("div", "sc-scroll", table), { tabIndex: 0, role: "group", ariaLabel: words.title });
     return [
       make("p", "", ...tally(outcomes, one, other)),
       scroll,
-      make("p", "sc-aside", outcomes[0].kind === "none" ? untested : ""),
+      make("p", "sc-aside", outcomes[0].kind === "none" ? words.untested : ""),
     ];
   }
 
-  const choices = ["First system", "Second system"].map((ariaLabel, chosen) => {
+  const choices = [words.first, words.second].map((ariaLabel, chosen) => {
     const options = systems.map((name, at) => new Option(name, at, at === chosen, at === chosen));
     return Object.assign(make("select", "", ...options), { ariaLabel });
   });
   const result = make("div", "sc-table");
-  const redraw = () => result.replaceChildren(...draw(...choices.map((each) => Number(each.value))));
-  box.append(make("div", "sc-filter sc-duel-choice", choices[0], "against", choices[1]), result);
+  const redraw = () => result.replaceChildren(...draw(...choices.map((choice) => Number(choice.value))));
+  box.append(make("div", "sc-filter sc-duel-choice", ...pieces(words.choice, { first: choices[0], second: choices[1] })), result);
   box.addEventListener("change", redraw);
   addEventListener("pageshow", redraw);
   redraw();
