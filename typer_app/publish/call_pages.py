@@ -63,7 +63,7 @@ def call_pages(source: Source, scoring: Scoring, call: Call, names: object) -> d
     """Make a call's pages. `names` are those of the baseline and of this run, if it has one."""
     turns = [turn for sheet in call.sheets.values() for turn in sheet]
     in_order = sorted(call.quotes, key=lambda quote: quote.row["position"])
-    lost = [loss for quote in in_order for loss in quote.row["lost"]]
+    lost = [dict(loss) for quote in in_order for loss in quote.row["lost"]]
     by_position = {quote.row["position"]: quote for quote in in_order}
     lost_rows = queries.lost_listing(scoring.scoring_id, list(by_position), lost)
     addresses_of_passages = places([call])

@@ -26,8 +26,9 @@ from typer_app.publish.html_text import plain
 from typer_app.publish.labels import cut, distinct
 from typer_app.report import chart_labels
 from typer_app.report.labels import language_and_metric, language_label, row_label
-from typer_app.report.languages import NO_OUTPUT, SHARES
+from typer_app.report.languages import NO_OUTPUT
 from typer_app.store import Row
+from typer_app.verdicts.scorecard_notes import SHARES
 from typer_app.wording import Metric, percent, rate_with_interval, with_commas
 
 MOST_ROWS = 30

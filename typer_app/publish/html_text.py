@@ -47,7 +47,8 @@ class PageLink:
         return self.text
 
 
-_WORDS = (Text, Term, Link, Tag, Element, PageLink)
+MarkedUp = Term | Link | Tag | Element | PageLink
+_WORDS = Text | MarkedUp
 
 
 def printable(text: str) -> str:
@@ -59,7 +60,7 @@ def plain(words: object, locale: Locale) -> str:
     """Give the words without markup, for a place that holds none, such as an attribute."""
     if isinstance(words, Text):
         return words.in_locale(locale)
-    return plain(words.text, locale) if isinstance(words, _WORDS) else str(words)
+    return plain(words.text, locale) if isinstance(words, MarkedUp) else str(words)
 
 
 def localized(value: Any, locale: Locale) -> Any:
@@ -93,7 +94,7 @@ class HtmlWriter:
             return words if isinstance(words, Markup) else _escaped(words)
         if isinstance(words, UsersText):
             return f"<bdi>{_escaped(words.text)}</bdi>"
-        if isinstance(words, _WORDS):
+        if isinstance(words, MarkedUp):
             return self._element(_as_element(words, context), context)
         return _escaped(str(words))
 
@@ -108,7 +109,7 @@ class HtmlWriter:
         return f"<{element.name}{attributes}>{inside}</{element.name}>"
 
 
-def _as_element(words: Term | Link | Tag | Element | PageLink, context: Context) -> Element:
+def _as_element(words: MarkedUp, context: Context) -> Element:
     if isinstance(words, Element):
         return words
     if isinstance(words, Tag):

@@ -8,7 +8,7 @@ from typer_app.measures.causes.word_pairs import phrase
 from typer_app.messages import Text, message, number, sentences
 from typer_app.publish.html_text import PageLink
 from typer_app.publish.list_tables import INTACT
-from typer_app.publish.passages import holding
+from typer_app.publish.passages import passage_holding
 from typer_app.publish.quotes import Quote
 from typer_app.publish.search_index import SearchIndex
 from typer_app.report import columns
@@ -118,7 +118,7 @@ def lost_elements(
 
     def utterance(row: Record) -> str:
         quote = quotes.get(row["position"])
-        passage = holding(quote.passages, row["token"]) if quote else None
+        passage = passage_holding(quote.passages, row["token"]) if quote else None
         if passage is None or passage.anchor not in addresses:
             return str(row["utterance_id"])
         anchor = passage.anchor

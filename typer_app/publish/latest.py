@@ -5,7 +5,7 @@ from functools import partial
 from typer_app.publish import listing
 from typer_app.publish.cache import Cache
 from typer_app.publish.context import CachedPages, Source, Values
-from typer_app.report import comparison_sentences
+from typer_app.report import attention, comparison_sentences
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.attention import needing_attention
 from typer_app.verdicts.compare import compare
@@ -38,7 +38,7 @@ def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> Cach
         change = _fields(comparison.overall, "verdict", "difference", "baseline", "candidate")
         change["exceptions"] = comparison_sentences.exceptions(comparison)
     if items:
-        first = _fields(items[0], "name", "reason", "is_clear")
+        first = _fields(items[0], "reason", "is_clear") | {"name": attention.label(items[0])}
     return CachedPages(summary={"change": change, "attention": first})
 
 

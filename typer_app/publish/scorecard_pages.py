@@ -13,7 +13,6 @@ from typer_app.report import (
     method,
     run_labels,
 )
-from typer_app.report.labels import language_label
 from typer_app.report.published_attributes import breakdowns
 from typer_app.report.scorecard import reweighted, scorecard, with_attention
 from typer_app.report.show import figure_sections
@@ -93,7 +92,7 @@ class ScorecardPages:
         siblings = [other for other in source.scorings if other.run_id == scoring.run_id]
         return {
             "card": card,
-            "labels": {tag: language_label(tag, name) for tag, name in card.language_names.items()},
+            "labels": card.language_names,
             "charts": charts,
             "cause_charts": cause_charts,
             "sections": figure_sections(

@@ -18,6 +18,7 @@ from typer_app.messages import Locale, Text, message, number, plural, sentences
 from typer_app.publish import addresses, list_tables
 from typer_app.publish.html_text import Element, HtmlWriter, PageLink, localized, plain, printable
 from typer_app.report import (
+    attention,
     comparison_sentences,
     gate_sentences,
     labels,
@@ -88,6 +89,7 @@ def environment(overrides: Overrides, locale: Locale) -> jinja2.Environment:
         "row_labels": labels,
         "run_labels": run_labels,
         "ranking_labels": ranking_labels,
+        "attention_label": attention.label,
         "cause_labels": CAUSE_LABELS,
         "comparison_sentences": comparison_sentences,
         "gate_sentences": gate_sentences,
