@@ -12,7 +12,8 @@ from typer_app.fingerprints import without_empty_columns
 from typer_app.intake import attributes
 from typer_app.intake.joining import left_join
 from typer_app.intake.speaker_labels import gain_speakers
-from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA, Transcripts
+from typer_app.readers.schema import ATTRIBUTE_PREFIX, Transcripts
+from typer_app.scoring.utterances import UTTERANCE_COLUMNS, as_utterances
 from typer_app.store import Row
 from typer_app.store.test_sets import TestSet
 from typer_app.wording import counted, joined, quoted
@@ -27,7 +28,6 @@ _DETAILS = {
     "ignored": "times",
     "channel": "channels",
 }
-_COLUMNS = ("id", "reference", "other_references", *_LABELS, *_SPANS, *_DETAILS)
 
 
 class OtherReferencesError(ScorecardError):
@@ -48,7 +48,7 @@ def settle(
     if stored is None:
         return _new(frame, name, 1, {}), []
     stored, frame, about_speakers = gain_speakers(stored, frame)
-    given = [column for column in _COLUMNS[1:] if column in frame]
+    given = [column for column in UTTERANCE_COLUMNS if column in frame and column != "id"]
     both = left_join(
         frame.select("id", *given),
         stored.utterances.rename({column: f"{column}@stored" for column in given}),
@@ -152,7 +152,7 @@ def _inherited(frame: pl.DataFrame, both: pl.DataFrame, stored: TestSet) -> pl.D
     """Add the stored columns that the input lacks. Offsets carry over only for unchanged text."""
     kept = [
         pl.when(~pl.col("changed")).then(column) if column in _SPANS else pl.col(column)
-        for column in _COLUMNS
+        for column in UTTERANCE_COLUMNS
         if column not in frame
     ]
     frame = frame.with_columns(both.select(kept))
@@ -165,11 +165,8 @@ def _inherited(frame: pl.DataFrame, both: pl.DataFrame, stored: TestSet) -> pl.D
 
 
 def _new(frame: pl.DataFrame, name: str, revision: int, about: Mapping[str, str | None]) -> TestSet:
-    absent = [pl.lit(None, SCHEMA[name]).alias(name) for name in _COLUMNS if name not in frame]
-    rows = frame.with_columns(*absent, position=pl.int_range(pl.len(), dtype=pl.Int32))
-    utterances = rows.select("position", *_COLUMNS).with_columns(
-        pl.col("language").fill_null("und")
-    )
+    rows = as_utterances(frame)
+    utterances = rows.select("position", *UTTERANCE_COLUMNS)
     return TestSet(None, name, revision, utterances, attributes.of(rows), about)
 
 

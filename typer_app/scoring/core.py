@@ -54,8 +54,8 @@ def score_run(
 ) -> ScoredRun:
     """Normalize and align a run's text, and compute these measures of it.
 
-    `utterances` has a test set's columns and the run's `hypothesis`, which is null where it is
-    missing. If the options name another tool, it also has that tool's `alignment`.
+    `utterances` has the columns that `as_utterances` gives, and `hypothesis`, which is null where
+    it is missing. If the options name another tool, it also has that tool's `alignment`.
     """
     rows = _rows_to_score(utterances, options, skips_missing=skips_missing)
     with thread_pool() as pool:
