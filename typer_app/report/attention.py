@@ -18,7 +18,7 @@ def label(item: Attention) -> Text:
     """Name the language or the slice that needs attention."""
     if item.finding:
         return slice_name(item.finding)
-    return language_label(item.language, item.name)
+    return language_label(item.language, item.language_name)
 
 
 def sentence(

@@ -10,7 +10,7 @@ from typer_app.report.section import Cell, Column, Link, Record, Table
 from typer_app.store import Row
 from typer_app.store.queries.score_rows import Totals
 from typer_app.store.query import QueryResult
-from typer_app.verdicts.scorecard_notes import SHARES as SHARES
+from typer_app.verdicts.scorecard_notes import SHARES
 from typer_app.wording import CER, NOTHING, WER, Metric
 
 # What a row's language is, by the scoring's `slice_by`.

@@ -19,8 +19,8 @@ class Attention:
     """A language, or a slice that a rule protects, and why to look at it."""
 
     reason: Literal["failed_rule", "regression", "no_output", "high_rate"]
-    name: str
     language: str | None
+    language_name: str | None = None  # as stored; a failed rule is named from its finding
     is_clear: bool = True  # false for a high rate that may be noise
     peer_rate: float | None = None  # for a high rate: the pooled rate that it is set against
     finding: Finding | None = field(default=None, repr=False)
@@ -36,15 +36,24 @@ def needing_attention(
 
     A language is listed once, for the first of these that applies to it.
     """
-    first: dict[str, Attention] = {}
+    first: dict[object, Attention] = {}
     for item in (
         *_failed_rules(gate_status),
         *_regressions(languages, comparison),
         *_without_output(languages),
         *_high_rates(languages),
     ):
-        first.setdefault(item.language or item.name, item)
+        first.setdefault(_subject(item), item)
     return list(first.values())[:MOST_SHOWN]
+
+
+def _subject(item: Attention) -> object:
+    """Identify what an item is about: its language, or else the slice of its rule."""
+    if item.language or item.finding is None:
+        return item.language
+    if item.finding.in_english:
+        return item.finding.in_english.slice
+    return item.finding.attribute, item.finding.attribute_value
 
 
 def _failed_rules(gate_status: GateStatus | None) -> Iterator[Attention]:
@@ -52,7 +61,7 @@ def _failed_rules(gate_status: GateStatus | None) -> Iterator[Attention]:
         return
     for finding in gate_status.decision.findings:
         if finding.outcome == "fail":
-            yield Attention("failed_rule", finding.slice, finding.language, finding=finding)
+            yield Attention("failed_rule", finding.language, finding=finding)
 
 
 def _regressions(
@@ -74,13 +83,13 @@ def _regressions(
 
     for row in sorted(rises, key=severity, reverse=True):
         if row.language in names:
-            yield Attention("regression", names[row.language], row.language, change=row)
+            yield Attention("regression", row.language, names[row.language], change=row)
 
 
 def _without_output(languages: Sequence[LanguageScores]) -> Iterator[Attention]:
     for row in languages:
         if not row["has_output"]:
-            yield Attention("no_output", row["language_name"], row["language"])
+            yield Attention("no_output", row["language"], row["language_name"])
 
 
 def _high_rates(languages: Sequence[LanguageScores]) -> list[Attention]:
@@ -92,7 +101,7 @@ def _high_rates(languages: Sequence[LanguageScores]) -> list[Attention]:
         rate = row["rate"] or 0
         if row["has_output"] and len(group) > 1 and pooled and rate > pooled:
             is_clear = is_clearly_above(row["rate_low"], pooled)
-            item = Attention("high_rate", row["language_name"], row["language"], is_clear, pooled)
+            item = Attention("high_rate", row["language"], row["language_name"], is_clear, pooled)
             above.append(((is_clear, rate / pooled), item))
     return [item for _, item in sorted(above, key=lambda pair: pair[0], reverse=True)]
 
