@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from typer_app.cli import console, decisions
+from typer_app.cli import console
 from typer_app.cli import options as o
 from typer_app.cli.options import argument, flag, option
 
@@ -45,4 +45,4 @@ def compare(
             language_mode=language_mode,
             custom_vocabulary=custom_vocabulary,
         )
-    console.report(result, decisions.comparison(result), as_json, markdown)
+    console.report(result, result.blocks, as_json, markdown)

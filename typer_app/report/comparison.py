@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from typer_app.report import columns
+from typer_app.messages import Text, message, sentences
+from typer_app.report import columns, comparability, comparison_sentences
 from typer_app.report.attribution import attribution_change
+from typer_app.report.labels import row_label
 from typer_app.report.section import (
     Block,
     Bullets,
@@ -16,69 +18,76 @@ from typer_app.report.section import (
     Term,
 )
 from typer_app.store.query import QueryResult
-from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 from typer_app.wording import Metric
 
+_HOW_JUDGED = message(
+    "Differences are in {points:points}, and are judged against {noise:noise} and the "
+    "{floor:human floor}.",
+    points=Term("points"),
+    noise=Term("noise"),
+    floor=Term("floor"),
+)
+# Columns that are shown only where a row has a value for them.
+_OPTIONAL = {
+    "floor": message("Human floor"),
+    "probability_of_improvement": message("Chance that it is better"),
+}
+
 
 def section(comparison: Comparison) -> Section:
-    title = f"Against {sentences.names(comparison)[0]}"
-    blocks = [*opening(comparison), *by_language(comparison), *by_element(comparison)]
-    blocks += attribution_change(comparison)
+    """Give the verdict and its tables, which `compare` and a scorecard's page share."""
+    baseline, _ = comparison_sentences.names(comparison)
+    title = message("Against {baseline}", baseline=baseline)
+    blocks = [
+        *_opening(comparison),
+        *_by_language(comparison),
+        *_by_element(comparison),
+        *attribution_change(comparison),
+    ]
     return Section("change", title, blocks, columns.verdict_tag(comparison.overall.verdict))
 
 
-def opening(comparison: Comparison) -> Iterator[Block]:
-    yield Paragraph(comparison.sentence, tone="answer")
-    yield Paragraph(comparison.exceptions, tone="alert")
+def _opening(comparison: Comparison) -> Iterator[Block]:
+    yield Paragraph(comparison_sentences.answer(comparison), tone="answer")
+    yield Paragraph(comparison_sentences.exceptions(comparison), tone="alert")
     if comparison.overall.verdict != "unsettled":  # or the answer has those figures already
-        yield Paragraph(comparison.failures)
-    yield Paragraph(comparison.uncertain_sizes)
-    yield Paragraph(" ".join(comparison.cautions))
-    yield Bullets(comparison.reasons)
-    if comparison.confounders:
-        yield Paragraph(f"This also differed: {'; '.join(comparison.confounders)}.")
+        yield Paragraph(comparison_sentences.failures(comparison))
+    yield Paragraph(comparison_sentences.uncertain_sizes(comparison))
+    yield Paragraph(sentences(*comparison_sentences.notes(comparison)))
+    yield Bullets([comparability.cause_and_remedy(reason) for reason in comparison.reasons])
+    yield Paragraph(comparability.on_confounders(comparison.confounders))
 
 
-def by_language(comparison: Comparison) -> Iterator[Block]:
-    if comparison.table:
-        shown = _columns("Language", comparison, comparison.table)
-        yield Table("Difference by language", comparison.table, shown, totals=2)
-        yield Paragraph(
-            "Differences are in ",
-            Term("points", "points"),
-            ", and are judged against ",
-            Term("noise", "noise"),
-            " and the ",
-            Term("floor", "human floor"),
-            f". {comparison.method}",
-            tone="aside",
-        )
+def _by_language(comparison: Comparison) -> Iterator[Block]:
+    if result := comparison.table:
+        shown = _columns(message("Language"), comparison, result)
+        yield Table(message("Difference by language"), result, shown, totals=2)
+        method = comparison_sentences.method(comparison)
+        yield Paragraph(sentences(_HOW_JUDGED, method), tone="aside")
 
 
-def by_element(comparison: Comparison) -> Iterator[Block]:
+def _by_element(comparison: Comparison) -> Iterator[Block]:
     if result := comparison.element_table:
-        yield Heading("Decisive elements lost")
-        yield Paragraph(comparison.element_sentence)
-        yield Table(
-            "Difference by element type", result, _columns("Type", comparison, result), totals=1
-        )
+        yield Heading(message("Decisive elements lost"))
+        yield Paragraph(comparison_sentences.on_elements(comparison))
+        shown = _columns(message("Type"), comparison, result)
+        yield Table(message("Difference by element type"), result, shown, totals=1)
 
 
-def _columns(first: str, comparison: Comparison, result: QueryResult) -> list[Column]:
-    optional = {"Human floor": "floor", "Chance that it is better": "probability_of_improvement"}
+def _columns(first_heading: Text, comparison: Comparison, result: QueryResult) -> list[Column]:
     return [
-        columns.name(first, _label),
-        columns.points("Difference, points", "difference"),
+        columns.name(first_heading, _label),
+        columns.points(message("Difference, points"), "difference"),
         columns.paired_verdict(comparison),
         *columns.sides(comparison),
         *(
             columns.share(heading, field, 1)
-            for heading, field in optional.items()
+            for field, heading in _OPTIONAL.items()
             if any(row.get(field) is not None for row in result.rows)
         ),
     ]
 
 
 def _label(row: Record) -> str:
-    return Metric.of(row["metric"], row.get("word_unit")).mark(row["label"])
+    return Metric.of(row["metric"], row.get("word_unit")).mark(row_label(row))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from typer_app.messages import plural
 from typer_app.report.breakdowns import Breakdown
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Section
@@ -10,13 +11,14 @@ from typer_app.settings import Settings
 from typer_app.store import Row, Store
 from typer_app.store.queries import groups
 from typer_app.store.queries.groups import CROSS, DURATION
-from typer_app.wording import counted
 
 FEWEST_SPEAKERS = 3  # behind a row, where transcripts are private
 
 
 @dataclass(frozen=True)
 class Breakdowns:
+    """The breakdowns that a site may publish for one scoring."""
+
     shown: list[str]
     withheld: list[str]  # site.breakdowns does not list these
     fewest: int  # speakers that a row needs
@@ -26,11 +28,24 @@ class Breakdowns:
     named_groups: list[Row]
 
     def section(self, language: str | None = None) -> Section | None:
+        """Give the section for a language's page or the whole sample's, with what it leaves out."""
         notes = []
         if self.withheld and not language:
-            notes.append(f"Kept private: {counted(len(self.withheld), 'attribute')}.")
+            notes.append(
+                plural(
+                    "Kept private: {count} attribute.",
+                    "Kept private: {count} attributes.",
+                    len(self.withheld),
+                )
+            )
         if self.fewest > 1 and self.shown:
-            notes.append(f"Rows with fewer than {self.fewest} speakers are left out.")
+            notes.append(
+                plural(
+                    "Rows with fewer than {count} speaker are left out.",
+                    "Rows with fewer than {count} speakers are left out.",
+                    self.fewest,
+                )
+            )
         return self.figures.section(language, *notes)
 
 
@@ -43,12 +58,19 @@ def breakdowns(store: Store, card: Scorecard, settings: Settings) -> Breakdowns:
     dimensions = groups.dimensions(store, card.scoring.scoring_id, edges)
     allowed = {DURATION, *attributes_in(listed)}
     withheld = [dimension.name for dimension in dimensions if dimension.name not in allowed]
-    shown = [one for one in dimensions if one.name in allowed and one.groups > 1]
+    shown = [
+        dimension for dimension in dimensions if dimension.name in allowed and dimension.groups > 1
+    ]
     names = [dimension.name for dimension in shown]
     crossed = [name for name in listed if CROSS in name and attributes_in([name]) <= set(names)]
     fewest = FEWEST_SPEAKERS if settings.site.transcripts == "none" else 1
     figures = Breakdown.read(store, card, list(dict.fromkeys(names + crossed)), edges, fewest)
-    named = [row for one in shown if not one.is_numeric for row in figures.rates_of(one.name)]
+    named = [
+        row
+        for dimension in shown
+        if not dimension.is_numeric
+        for row in figures.rates_of(dimension.name)
+    ]
     return Breakdowns(names, withheld, fewest, figures, named)
 
 

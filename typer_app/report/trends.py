@@ -1,11 +1,57 @@
 """Say whether a version has drifted, and why a trend's line is broken."""
 
+from typer_app.messages import Text, message, sentences
+from typer_app.report.comparability import on_confounders
+from typer_app.report.labels import row_label
+from typer_app.store.queries.compare import Difference
 from typer_app.verdicts.trends import Drift, TrendPoint
+from typer_app.wording import joined, percent
+
+_ASPECTS = {
+    "test_set": message("test set"),
+    "normalizer": message("normalizer"),
+    "language_mode": message("language mode"),
+    "custom_vocabulary": message("custom vocabulary"),
+}
 
 
-def on_drift(drift: Drift) -> str:
-    return drift.sentence
+def break_label(point: TrendPoint) -> Text | None:
+    """Name what changed since the point before, if anything did."""
+    if not point.break_before:
+        return None
+    aspects = joined([_ASPECTS[aspect] for aspect in point.break_before])
+    return message("{aspects} changed", aspects=aspects)
 
 
-def break_label(point: TrendPoint) -> str | None:
-    return point.break_before
+def on_drift(drift: Drift) -> Text:
+    """Say when the version was last measured, and what has moved since."""
+    comparison = drift.comparison
+    if drift.drifted:
+        verdict = sentences(message("It has drifted."), *map(_on_movement, drift.moved))
+    elif comparison.overall.difference is None:
+        verdict = message("No drift was found: it has no output on either date.")
+    else:
+        verdict = message(
+            "No drift was found: {label} went from {before} to {after}, which is within noise.",
+            **_figures(comparison.overall),
+        )
+    return sentences(
+        message("This version was also measured on {date}.", date=comparison.baseline.date),
+        verdict,
+        on_confounders(comparison.confounders),
+    )
+
+
+def _on_movement(row: Difference) -> Text:
+    if row.difference is None:
+        label = row_label(vars(row))
+        return message("{label} has output on only one of the two dates.", label=label)
+    return message("{label} went from {before} to {after}.", **_figures(row))
+
+
+def _figures(row: Difference) -> dict[str, object]:
+    return {
+        "label": row.named_metric.mark(row_label(vars(row))),
+        "before": percent(row.baseline),
+        "after": percent(row.candidate),
+    }

@@ -12,6 +12,8 @@ from typer_app.verdicts.overtaken import measurement
 
 @dataclass(frozen=True)
 class Baselines:
+    """Chooses baselines from the stored runs and from what the gate has decided about them."""
+
     scorings: Sequence[Scoring]
     standings: GateStatuses
 
@@ -37,11 +39,14 @@ class Baselines:
             for copy in self.scorings
             if copy.sample == scoring.sample and measurement(copy) in uncopied
         ]
-        firsts = {other.run_id: other.scoring_id for other in reversed(known)}
-        then = [replace(old, is_primary=firsts[old.run_id] == old.scoring_id) for old in known]
+        # A run's first scoring was its primary one at the time.
+        first_scorings = {other.run_id: other.scoring_id for other in reversed(known)}
+        as_then = [
+            replace(old, is_primary=first_scorings[old.run_id] == old.scoring_id) for old in known
+        ]
         shipments = self.standings.shipments(scoring.system)
         shipped = [shipment for shipment in shipments if shipment.shipment_id < scoring.arrival]
-        chosen = self._chosen(scoring, then, shipped)
+        chosen = self._chosen(scoring, as_then, shipped)
         return chosen and self._by_id(chosen.scoring_id)
 
     def in_use(self, like: Scoring) -> Scoring | None:
@@ -56,6 +61,11 @@ class Baselines:
     def _chosen(
         self, scoring: Scoring, known: Sequence[Scoring], shipments: Sequence[Shipment]
     ) -> Scoring | None:
+        """Choose a baseline among the `known` runs.
+
+        In order of preference it is a custom vocabulary's raw system, the gate's baseline, the
+        version then in use, the last version that did not fail, or the version before.
+        """
         raw = [run for run in known if run.run == scoring.run and not run.custom_vocabulary]
         if scoring.custom_vocabulary and raw:
             return selection.run_like(raw, scoring.version, scoring)

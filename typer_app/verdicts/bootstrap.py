@@ -22,31 +22,40 @@ def resampled(row: Difference, sums: ClusterSums, seed: int) -> Difference:
 
 
 def _resampled(row: Difference, sums: ClusterSums, units: list[str], seed: int) -> Difference:
-    _, cluster = np.unique(units, return_inverse=True)
-    _, stratum = np.unique(sums.strata, return_inverse=True)
-    count, strata = cluster.max() + 1, stratum.max() + 1
-    cells = np.zeros((count, strata, 4))
-    np.add.at(cells, (cluster, stratum), np.array(sums.sums, dtype=float))
-    flat = cells.reshape(count, -1)
-    random = np.random.default_rng(seed)
-    totals = np.array(
-        [
-            np.bincount(random.integers(count, size=count), minlength=count) @ flat
-            for _ in range(RESAMPLES)
-        ]
-    ).reshape(RESAMPLES, strata, 4)
-    # A resample that misses a language averages the others.
-    errors, sizes = totals[..., 0::2], totals[..., 1::2]
-    rates = errors / np.where(sizes > 0, sizes, np.nan)
-    by_stratum = rates[..., 1] - rates[..., 0]
-    differences = np.nanmean(by_stratum[~np.isnan(by_stratum).all(axis=1)], axis=1)
+    differences = _resampled_differences(sums, units, seed)
     low, high = np.quantile(differences, [0.025, 0.975])
     # Ties count on both sides, so a run never differs from its own copy.
-    at_most, at_least = np.mean(differences <= 0), np.mean(differences >= 0)
+    no_worse, no_better = np.mean(differences <= 0), np.mean(differences >= 0)
     return replace(
         row,
         low=float(low),
         high=float(high),
-        p_value=float(min(1, 2 * min(at_most, at_least))),
-        probability_of_improvement=float((at_most + 1 - at_least) / 2),
+        p_value=float(min(1, 2 * min(no_worse, no_better))),
+        probability_of_improvement=float((no_worse + 1 - no_better) / 2),
     )
+
+
+def _resampled_differences(sums: ClusterSums, units: list[str], seed: int) -> np.ndarray:
+    """Draw the units with replacement, and give the difference in each resample."""
+    _, unit_index = np.unique(units, return_inverse=True)
+    _, stratum_index = np.unique(sums.strata, return_inverse=True)
+    unit_count, stratum_count = unit_index.max() + 1, stratum_index.max() + 1
+    # The last axis holds the baseline's errors and size, then the candidate's.
+    cells = np.zeros((unit_count, stratum_count, 4))
+    np.add.at(cells, (unit_index, stratum_index), np.array(sums.sums, dtype=float))
+    by_unit = cells.reshape(unit_count, -1)
+
+    random = np.random.default_rng(seed)
+    times_drawn = (
+        np.bincount(random.integers(unit_count, size=unit_count), minlength=unit_count)
+        for _ in range(RESAMPLES)
+    )
+    totals = np.array([times @ by_unit for times in times_drawn])
+    totals = totals.reshape(RESAMPLES, stratum_count, 4)
+
+    errors, sizes = totals[..., 0::2], totals[..., 1::2]
+    rates = errors / np.where(sizes > 0, sizes, np.nan)
+    by_stratum = rates[..., 1] - rates[..., 0]
+    # A resample that misses a language averages the others.
+    has_words = ~np.isnan(by_stratum).all(axis=1)
+    return np.asarray(np.nanmean(by_stratum[has_words], axis=1))

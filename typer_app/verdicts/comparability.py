@@ -4,16 +4,15 @@ import datetime
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from typer_app.language_modes import mode_name
 from typer_app.settings import CompareSettings
 from typer_app.store.catalog import Scoring
+from typer_app.verdicts.note import Note
 from typer_app.verdicts.selection import arguments
-from typer_app.wording import capitalized, counted
 
-Aspect = Literal["test set", "normalizer", "language mode", "custom vocabulary"]
+Aspect = Literal["test_set", "normalizer", "language_mode", "custom_vocabulary"]
 
 _UNDISCLOSED = {"undisclosed", "unknown", "latest", "n/a", "?"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(?P<exponent>e[-+]?\d+)?", re.IGNORECASE)
@@ -21,33 +20,30 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(?P<exponent>e[-+]?\d+)?", re.IGNOR
 
 @dataclass(frozen=True)
 class RunPair:
+    """Two scorings side by side. A difference is always the candidate minus the baseline."""
+
     baseline: Scoring
     candidate: Scoring
 
 
 @dataclass(frozen=True)
 class Reason:
-    """Why two runs are not comparable."""
+    """Why two runs are not comparable. It is plain JSON data, so a gate decision can store it.
 
-    summary: str  # a clause, such as "the test sets differ"
-    detail: str = ""
-    remedy: str = ""  # for the publisher: it ends with a command
+    The values `baseline` and `candidate` are what differs, and `command` is what puts it right.
+    """
 
-    @property
-    def cause(self) -> str:
-        return f"{capitalized(self.summary)}{self.detail}."
-
-    def __str__(self) -> str:
-        return f"{self.cause} {self.remedy}".rstrip()
+    code: Aspect | Literal["period", "condition", "nothing_shared"]
+    values: dict[str, Any] = field(default_factory=dict)
 
 
 def differing(one: Scoring, other: Scoring) -> list[Aspect]:
-    """What must be the same in two runs before their rates say anything of the systems."""
+    """List what differs, of all that must be the same before two rates can be compared."""
     same: dict[Aspect, bool] = {
-        "test set": one.sample == other.sample,
+        "test_set": one.sample == other.sample,
         "normalizer": one.method == other.method,
-        "language mode": one.language_mode == other.language_mode,
-        "custom vocabulary": one.custom_vocabulary == other.custom_vocabulary,
+        "language_mode": one.language_mode == other.language_mode,
+        "custom_vocabulary": one.custom_vocabulary == other.custom_vocabulary,
     }
     return [aspect for aspect, is_same in same.items() if not is_same]
 
@@ -62,7 +58,7 @@ def is_undisclosed(scoring: Scoring) -> bool:
 
 
 def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:
-    """A custom vocabulary is set only against the same version without it."""
+    """Tell whether the candidate is the baseline's own version with a custom vocabulary added."""
     has_only_one = baseline.custom_vocabulary is None and candidate.custom_vocabulary is not None
     return baseline.run == candidate.run and has_only_one
 
@@ -70,17 +66,16 @@ def is_vocabulary_effect(baseline: Scoring, candidate: Scoring) -> bool:
 def reasons_against(
     baseline: Scoring, candidate: Scoring, settings: CompareSettings
 ) -> list[Reason]:
+    """List every reason why two runs are not comparable. Comparable runs have none."""
     aspects = differing(baseline, candidate)
     if is_vocabulary_effect(baseline, candidate):
-        aspects.remove("custom vocabulary")
-    reasons = [_EXPLAINED[aspect](baseline, candidate) for aspect in aspects]
-    days = days_apart(baseline, candidate)
-    if baseline.system != candidate.system and days > settings.same_period_days:
-        older = min(baseline, candidate, key=lambda each: each.date)
-        summary = f"the systems were measured {days} days apart, more than the "
-        summary += f"{settings.same_period_days} that count as one period"
-        remedy = f"Run {older.run} again and add it with: scorecard ingest"
-        reasons.append(Reason(summary, remedy=remedy))
+        aspects.remove("custom_vocabulary")
+    reasons = [_REASON_FOR[aspect](baseline, candidate) for aspect in aspects]
+    days, period = days_apart(baseline, candidate), settings.same_period_days
+    if baseline.system != candidate.system and days > period:
+        older = min(baseline, candidate, key=lambda scoring: scoring.date)
+        values = {"days": days, "period": period, "run": older.run, "command": "scorecard ingest"}
+        reasons.append(Reason("period", values))
     return reasons + [
         _other_condition(baseline, candidate, name)
         for name in settings.must_match
@@ -117,105 +112,108 @@ def _is_same_value(one: str | None, other: str | None) -> bool:
 
 def _other_condition(baseline: Scoring, candidate: Scoring, name: str) -> Reason:
     before, after = _declared(baseline, name), _declared(candidate, name)
-    odd, value = (baseline, after) if before is None else (candidate, before)
-    command = f"{_ingest_again(odd, candidate)} --condition {shlex.quote(f'{name}={value}')}"
+    to_redo, value = (baseline, after) if before is None else (candidate, before)
+    condition = shlex.quote(f"{name}={value}")
+    command = f"{_ingest_command(to_redo, candidate.test_set)} --condition {condition}"
     return Reason(
-        f"the condition {name} must match and does not",
-        f": {before or 'not declared'} and {after or 'not declared'}",
-        f"Measure both one way, or take {name} out of compare.must_match: {command}",
+        "condition", {"name": name, "baseline": before, "candidate": after, "command": command}
     )
 
 
 def _other_sample(baseline: Scoring, candidate: Scoring) -> Reason:
-    before, after = (f"{each.test_set} revision {each.revision}" for each in (baseline, candidate))
-    command = _ingest_again(baseline, candidate)
     if baseline.test_set == candidate.test_set:
-        command = _on_latest_revision(min(baseline, candidate, key=lambda each: each.revision))
-    remedy = f"Measure both on one: {command}"
-    return Reason("the test sets differ", f": {before} and {after}", remedy)
+        older = min(baseline, candidate, key=lambda scoring: scoring.revision)
+        command = _latest_revision_command(older)
+    else:
+        command = _ingest_command(baseline, candidate.test_set)
+    sides = _sides(baseline, candidate, "test_set", "revision")
+    return Reason("test_set", sides | {"command": command})
 
 
 def _other_method(baseline: Scoring, candidate: Scoring) -> Reason:
-    before, after = (
-        f"{each.normalizer} ({each.signature}, {each.aligner}, by {each.slice_by} language)"
-        for each in (baseline, candidate)
-    )
-    remedy = f"Score both one way: {_rescore_command(baseline, candidate)}"
-    return Reason("the normalizer signatures differ", f": {before} and {after}", remedy)
+    sides = _sides(baseline, candidate, "normalizer", "signature", "aligner", "slice_by")
+    return Reason("normalizer", sides | {"command": _rescore_command(baseline, candidate)})
 
 
 def _other_mode(baseline: Scoring, candidate: Scoring) -> Reason:
-    before, after = (
-        mode_name(run.language_mode, run.language_mode_stated) for run in (baseline, candidate)
-    )
-    command = f"{_ingest_again(baseline, candidate)} --language-mode {candidate.language_mode}"
-    remedy = f"Measure both one way: {command}"
-    return Reason("the language modes differ", f": {before} and {after}", remedy)
+    sides = _sides(baseline, candidate, "language_mode", "language_mode_stated")
+    ingest = _ingest_command(baseline, candidate.test_set)
+    command = f"{ingest} --language-mode {candidate.language_mode}"
+    return Reason("language_mode", sides | {"command": command})
 
 
 def _other_vocabulary(baseline: Scoring, candidate: Scoring) -> Reason:
-    before, after = (each.custom_vocabulary or "none" for each in (baseline, candidate))
     tuned = candidate if candidate.custom_vocabulary else baseline
     run, name = shlex.quote(tuned.run), shlex.quote(tuned.custom_vocabulary or "")
-    remedy = "Set one against its own raw system: "
-    remedy += f"scorecard compare {run} {run} --custom-vocabulary {name}"
-    return Reason("the custom vocabularies differ", f": {before} and {after}", remedy)
+    command = f"scorecard compare {run} {run} --custom-vocabulary {name}"
+    sides = _sides(baseline, candidate, "custom_vocabulary")
+    return Reason("custom_vocabulary", sides | {"command": command})
 
 
-_EXPLAINED = {
-    "test set": _other_sample,
+_REASON_FOR = {
+    "test_set": _other_sample,
     "normalizer": _other_method,
-    "language mode": _other_mode,
-    "custom vocabulary": _other_vocabulary,
+    "language_mode": _other_mode,
+    "custom_vocabulary": _other_vocabulary,
 }
 
 
-def _ingest_again(baseline: Scoring, candidate: Scoring) -> str:
-    words = ["scorecard", "ingest", "FILE", "--system", baseline.system]
-    return shlex.join([*words, "--version", baseline.version, "--test-set", candidate.test_set])
+def _sides(baseline: Scoring, candidate: Scoring, *fields: str) -> dict[str, Any]:
+    """Pick these fields of both scorings, as a reason's values."""
+    return {
+        "baseline": {name: getattr(baseline, name) for name in fields},
+        "candidate": {name: getattr(candidate, name) for name in fields},
+    }
 
 
-def _on_latest_revision(older: Scoring) -> str:
-    """The output of another day is entered as a new run, so that its own scorecard stays."""
-    words = ["scorecard", "ingest", "FILE", "--system", older.system, "--version", older.version]
-    words += ["--test-set", older.test_set, "--language-mode", older.language_mode]
-    words += ["--custom-vocabulary", older.custom_vocabulary] if older.custom_vocabulary else []
-    words += ["--column", "reference=-"] + ["--replace"] * (older.date == datetime.date.today())
-    return shlex.join(words)
+def _ingest_command(scoring: Scoring, test_set: str) -> str:
+    words = ["scorecard", "ingest", "FILE", "--system", scoring.system]
+    return shlex.join([*words, "--version", scoring.version, "--test-set", test_set])
+
+
+def _latest_revision_command(older: Scoring) -> str:
+    """Give the command that scores a run's output against its test set's latest references."""
+    options = ["--language-mode", older.language_mode]
+    if older.custom_vocabulary:
+        options += ["--custom-vocabulary", older.custom_vocabulary]
+    options += ["--column", "reference=-"]
+    # The output of another day is entered as a new run, so that its own scorecard stays.
+    if older.date == datetime.date.today():
+        options.append("--replace")
+    return f"{_ingest_command(older, older.test_set)} {shlex.join(options)}"
 
 
 def _rescore_command(baseline: Scoring, candidate: Scoring) -> str:
     if candidate.scored_by:
         return "scorecard rescore --normalizer standard --primary"
-    command = f"scorecard rescore {arguments(baseline)} --normalizer "
-    command += f"{shlex.quote(candidate.normalizer)} --aligner {candidate.aligner}"
-    return command + " --optional-words" * candidate.optional_words
+    options = ["--normalizer", candidate.normalizer, "--aligner", candidate.aligner]
+    if candidate.optional_words:
+        options.append("--optional-words")
+    return f"scorecard rescore {arguments(baseline)} {shlex.join(options)}"
 
 
-def confounders(baseline: Scoring, candidate: Scoring) -> list[str]:
-    return differing_conditions(baseline, candidate) + gaps(baseline, candidate)
+def confounders(baseline: Scoring, candidate: Scoring) -> list[Note]:
+    """List what may move a difference, but does not forbid the comparison."""
+    return differing_conditions(baseline, candidate) + lacking_transcripts(baseline, candidate)
 
 
-def differing_conditions(baseline: Scoring, candidate: Scoring) -> list[str]:
+def differing_conditions(baseline: Scoring, candidate: Scoring) -> list[Note]:
+    """List the declared conditions that differ. A side that does not declare one has None."""
     before, after = baseline.conditions, candidate.conditions
     return [
-        f"{key}: {before.get(key, 'not declared')} → {after.get(key, 'not declared')}"
+        Note("condition", {"name": key, "baseline": before.get(key), "candidate": after.get(key)})
         for key in sorted(before | after)
         if not _is_same_value(before.get(key), after.get(key))
     ]
 
 
-def gaps(*scorings: Scoring | None) -> list[str]:
+def lacking_transcripts(baseline: Scoring, candidate: Scoring) -> list[Note]:
     """List missing hypotheses and failed requests, which say nothing of the recognizer."""
-    runs = {scoring.run_id: scoring for scoring in scorings if scoring}.values()
+    runs = {scoring.run_id: scoring for scoring in (baseline, candidate)}.values()
     missing = [
-        f"{run.run} has no transcript for {counted(run.missing, 'utterance')}, "
-        + ("left out of the figures" if run.skips_missing else "scored as all deleted")
+        Note("skipped" if run.skips_missing else "missing", {"run": run.run, "count": run.missing})
         for run in runs
         if run.missing
     ]
-    return missing + [
-        f"{run.run} has {counted(run.failed, 'failed request')}, scored as all deleted"
-        for run in runs
-        if run.failed
-    ]
+    failed = [Note("failed", {"run": run.run, "count": run.failed}) for run in runs if run.failed]
+    return missing + failed

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from typer_app.settings import CompareSettings
 from typer_app.store import Store
@@ -10,36 +11,61 @@ from typer_app.store.queries import compare as compare_queries
 from typer_app.store.queries import groups, transcripts
 from typer_app.store.queries.compare import ChangedUtterance, Difference, Verdict
 from typer_app.store.query import QueryResult
-from typer_app.verdicts import comparability, group_gaps, sentences
+from typer_app.verdicts import comparability, group_gaps
 from typer_app.verdicts.comparability import Reason, RunPair
+from typer_app.verdicts.note import Note
 
 CHANGED_EACH_WAY = 5
 
 
 @dataclass(frozen=True)
 class Comparison(RunPair):
-    comparable: bool
-    reasons: list[str]
-    confounders: list[str]
-    method: str
+    """The verdicts on two runs. report/comparison_sentences.py puts them in words."""
+
+    reasons: list[Reason]  # why the runs are not comparable, if they are not
+    confounders: list[Note]
     overall: Difference
     macro: Difference
-    sentence: str = ""
-    exceptions: str | None = None  # the parts that go against the overall verdict
-    failures: str | None = None  # where failed requests reverse the gap or make most of it
-    cautions: list[str] = field(default_factory=list)  # what else bounds the verdict
+    bootstrap_seed: int | None = None  # None where the jackknife was used
     languages: list[Difference] = field(default_factory=list)
     elements: list[Difference] = field(default_factory=list)  # in all, then by type
-    element_sentence: str | None = None
-    uncertain_sizes: str | None = None  # the languages whose verdict is clearer than their interval
-    changed: list[ChangedUtterance] = field(default_factory=list)
     attribution: Difference | None = None  # cpWER, where both runs name speakers
-    attribution_table: QueryResult | None = field(default=None, repr=False)
     groups: list[Difference] = field(default_factory=list)  # of the dimensions asked for
-    group_tables: dict[str, QueryResult] = field(default_factory=dict, repr=False)
-    obstacles: list[Reason] = field(default_factory=list, repr=False)  # `reasons` as records
+    changed: list[ChangedUtterance] = field(default_factory=list)
+    # The difference on what the baseline transcribed, if the candidate is clearly worse there.
+    hidden_regression: Difference | None = None
+    undeclared: list[str] = field(default_factory=list)  # must match, but neither run declares
+    # The queries that the rows above come from, for tables and downloads.
     table: QueryResult | None = field(default=None, repr=False)  # languages, macro, overall
     element_table: QueryResult | None = field(default=None, repr=False)  # types, then in all
+    attribution_table: QueryResult | None = field(default=None, repr=False)
+    group_tables: dict[str, QueryResult] = field(default_factory=dict, repr=False)
+
+    @property
+    def comparable(self) -> bool:
+        return not self.reasons
+
+    @property
+    def separate_languages(self) -> list[Difference]:
+        """Give the languages' rows, unless there is only one, which repeats the overall row."""
+        return self.languages if len(self.languages) > 1 else []
+
+    @property
+    def worse_languages(self) -> list[Difference]:
+        return [row for row in self.separate_languages if row.verdict == "worse"]
+
+    @property
+    def unsettled_languages(self) -> list[Difference]:
+        return [row for row in self.separate_languages if row.verdict == "unsettled"]
+
+    @property
+    def failure_effect(self) -> Literal["reverses_order", "most_of_gap"] | None:
+        """Tell what failed requests do to the overall gap, if they matter to it."""
+        if self.overall.verdict == "unsettled":
+            return "reverses_order"
+        if self.overall.is_clear and self.overall.share_beyond_failures < 0.5:
+            return "most_of_gap"
+        return None
 
 
 def compare(
@@ -51,65 +77,60 @@ def compare(
     bootstrap_seed: int | None = None,
     with_utterances: bool = True,
 ) -> Comparison:
+    """Judge the candidate against the baseline. With a seed, use the bootstrap."""
     pair, ids = RunPair(baseline, candidate), (baseline.scoring_id, candidate.scoring_id)
-    reasons = comparability.reasons_against(baseline, candidate, settings)
-    table = None if reasons else compare_queries.differences(store, *ids)
-    if not table:
-        reasons = reasons or [Reason("the two runs share no utterance with words in it")]
+    if reasons := comparability.reasons_against(baseline, candidate, settings):
         return _not_comparable(pair, reasons, bootstrap_seed)
+    table = compare_queries.differences(store, *ids)
+    if not table:
+        return _not_comparable(pair, [Reason("nothing_shared")], bootstrap_seed)
+
     rows = compare_queries.as_differences(table)
     if bootstrap_seed is not None:
         rows = _bootstrapped(store, pair, rows, bootstrap_seed)
         table = replace(table, rows=[vars(row) for row in rows])
     *languages, macro, overall = compare_queries.without_runaways(store, *ids, rows)
-    # A regression that the baseline's failed requests hide, though they do not reverse the order.
-    has_failures = overall.baseline_where_transcribed is not None
-    may_hide = has_failures and overall.verdict not in ("worse", "unsettled", "not_covered")
-    transcribed = compare_queries.where_transcribed(store, *ids) if may_hide else None
-    confounders = comparability.confounders(baseline, candidate)
+
     if overall.verdict == "not_covered":  # what is missing there is left out, not scored
         confounders = comparability.differing_conditions(baseline, candidate)
+    else:
+        confounders = comparability.confounders(baseline, candidate)
     element_table = compare_queries.element_differences(store, *ids)
-    kinds = compare_queries.as_differences(element_table)
+    elements = compare_queries.as_differences(element_table)
     attribution_table = transcripts.attribution_difference(store, *ids)
+    changed = compare_queries.most_changed(store, *ids, CHANGED_EACH_WAY) if with_utterances else []
     return Comparison(
         baseline,
         candidate,
-        comparable=True,
         reasons=[],
         confounders=confounders,
-        method=sentences.method(bootstrap_seed, overall.interval_unit or "speaker"),
         overall=overall,
         macro=macro,
-        sentence=sentences.bounded(pair, overall),
-        exceptions=sentences.exceptions(pair, overall, languages, transcribed),
-        uncertain_sizes=sentences.uncertain_sizes(languages),
-        cautions=sentences.on_undisclosed([baseline, candidate], "comparison")
-        + sentences.on_undeclared(comparability.undeclared([baseline, candidate], settings)),
-        failures=sentences.on_failures(overall),
+        bootstrap_seed=bootstrap_seed,
         languages=languages,
-        elements=kinds[-1:] + kinds[:-1],
-        element_sentence=sentences.on_elements(pair, kinds[-1]) if kinds else None,
-        changed=compare_queries.most_changed(store, *ids, CHANGED_EACH_WAY)
-        if with_utterances
-        else [],
+        elements=elements[-1:] + elements[:-1],
         attribution=next(iter(compare_queries.as_differences(attribution_table)), None),
-        attribution_table=attribution_table,
+        changed=changed,
+        hidden_regression=_hidden_regression(store, pair, overall),
+        undeclared=comparability.undeclared([baseline, candidate], settings),
         table=table,
         element_table=element_table,
+        attribution_table=attribution_table,
     )
 
 
 def by_groups(
     store: Store, comparison: Comparison, by: Sequence[str], edges: Sequence[float]
 ) -> Comparison:
-    """Adds the difference in each group of these dimensions."""
+    """Add the difference in each group of these dimensions. `edges` cut the duration buckets."""
     if not (by and comparison.comparable):
         return comparison
-    old, new = comparison.baseline.scoring_id, comparison.candidate.scoring_id
-    names = group_gaps.named(by, groups.dimensions(store, new, edges))
+    baseline, candidate = comparison.baseline.scoring_id, comparison.candidate.scoring_id
+    names = group_gaps.named(by, groups.dimensions(store, candidate, edges))
     tables = {
-        name: groups.CHANGES.run(store, baseline=old, candidate=new, dimensions=[name], edges=edges)
+        name: groups.CHANGES.run(
+            store, baseline=baseline, candidate=candidate, dimensions=[name], edges=edges
+        )
         for name in names + group_gaps.crossing(names)
     }
     rows = [Difference(row["value"], **row) for table in tables.values() for row in table.rows]
@@ -120,24 +141,32 @@ def _not_comparable(pair: RunPair, reasons: list[Reason], bootstrap_seed: int | 
     return Comparison(
         pair.baseline,
         pair.candidate,
-        comparable=False,
-        reasons=list(map(str, reasons)),
+        reasons=reasons,
         confounders=comparability.confounders(pair.baseline, pair.candidate),
-        method=sentences.method(bootstrap_seed, "speaker"),
-        overall=Difference("All words (micro)", scope="micro"),
-        macro=Difference("Language average (macro)", scope="macro"),
-        sentence=sentences.not_comparable(pair, reasons[0]),
-        obstacles=reasons,
+        overall=Difference(label="", scope="micro"),
+        macro=Difference(label="", scope="macro"),
+        bootstrap_seed=bootstrap_seed,
     )
+
+
+def _hidden_regression(store: Store, pair: RunPair, overall: Difference) -> Difference | None:
+    """Find a regression that the baseline's failed requests hide without reversing the order."""
+    has_failures = overall.baseline_where_transcribed is not None
+    if not has_failures or overall.verdict in ("worse", "unsettled", "not_covered"):
+        return None
+    ids = pair.baseline.scoring_id, pair.candidate.scoring_id
+    transcribed = compare_queries.where_transcribed(store, *ids)
+    return transcribed if transcribed and (transcribed.low or 0) > 0 else None
 
 
 def _bootstrapped(
     store: Store, pair: RunPair, rows: list[Difference], seed: int
 ) -> list[Difference]:
-    from typer_app.verdicts.bootstrap import resampled
+    """Replace the jackknife's intervals and verdicts with the bootstrap's."""
+    from typer_app.verdicts.bootstrap import resampled  # NumPy is slow to import
 
     cells = compare_queries.cluster_sums(store, pair.baseline.scoring_id, pair.candidate.scoring_id)
-    sums = {(each.scope, each.language): each for each in cells}
+    sums = {(cell.scope, cell.language): cell for cell in cells}
     rows = [
         row if row.low is None else resampled(row, sums[row.scope, row.language], seed)
         for row in rows

@@ -1,49 +1,67 @@
 """Why a rate changed: by which causes, in how few utterances, and in which groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from typer_app.measures.causes.kinds import CAUSE_LABELS
 from typer_app.settings import Settings
 from typer_app.store import Store
 from typer_app.store.queries import causes as cause_queries
 from typer_app.store.queries.causes import CauseChange, ChangedGroup, Concentration
 from typer_app.store.queries.compare import Difference
 from typer_app.store.query import QueryResult
-from typer_app.verdicts import sentences
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.excerpts import Excerpt, excerpt
-from typer_app.wording import counted, percent, points
 
 MOST = 0.8  # of a change, which the utterances that changed most must make up
 FEW = 0.1  # of the utterances; a change that needs more of them is spread out
 MOST_PLACES = 3
 WORTH_NAMING = 0.2  # of all that moved the same way as the whole
-_NOWHERE = "No language, duration or other group can be shown to have changed more than the rest."
+
+# A cause is over half of what moved that way, or else the largest, or else second to `other`.
+Extent = Literal["mostly", "above_all", "partly"]
 
 
 @dataclass(frozen=True)
 class MainCause:
     """The cause, other than `other`, with the largest part in a row's change."""
 
-    label: str  # of the row
-    language: str | None
+    row: Difference
     cause: str
     difference: float
-    phrase: str  # such as "mostly from added passages"
+    extent: Extent
+
+    @property
+    def language(self) -> str | None:
+        return self.row.language
 
 
 @dataclass(frozen=True)
 class ExplainedComparison(Comparison):
+    """A comparison with the reasons for its change. report/explanation.py puts them in words."""
+
     causes: list[CauseChange] = field(default_factory=list)  # they sum to the overall difference
     # Of the overall change if it is clear, then of each language that is worse.
     main_causes: list[MainCause] = field(default_factory=list)
-    concentration: Concentration | None = None
+    concentration: Concentration | None = None  # None unless the overall change is clear
     places: list[ChangedGroup] = field(default_factory=list)
-    explanation: list[str] = field(default_factory=list)  # the three above in sentences
     cause_table: QueryResult | None = field(default=None, repr=False)
     excerpts: dict[int, Excerpt] = field(default_factory=dict, repr=False)  # of `changed`
+
+    @property
+    def overall_cause(self) -> MainCause | None:
+        return next((main for main in self.main_causes if main.row.scope == "micro"), None)
+
+    @property
+    def language_causes(self) -> list[MainCause]:
+        return [main for main in self.main_causes if main.row.scope != "micro"]
+
+    @property
+    def leading_cause(self) -> MainCause | None:
+        """Choose the cause that matters most: in a better release, that of a worse language."""
+        if self.main_causes and self.overall.verdict == "worse":
+            return self.main_causes[0]
+        return max(self.main_causes, key=lambda main: main.difference, default=None)
 
 
 def explained(
@@ -52,123 +70,92 @@ def explained(
     dimensions: Sequence[str] | None = None,
     edges: Sequence[float] = Settings().scoring.duration_buckets,
 ) -> ExplainedComparison:
-    """Beside the languages, the change is looked for in these dimensions, or else in all.
+    """Trace a comparison's change to its causes, its utterances and its groups.
 
-    `edges` are those of the duration buckets.
+    Groups are looked for among the languages and these dimensions, or else all dimensions.
+    `edges` cut the duration buckets.
     """
-    known = {each.name: getattr(comparison, each.name) for each in fields(comparison)}
-    result = ExplainedComparison(**known)
+    result = ExplainedComparison(**vars(comparison))
     if not comparison.comparable:
         return result
     ids, overall = (result.baseline.scoring_id, result.candidate.scoring_id), result.overall
-    several = result.languages if len(result.languages) > 1 else []
-    worse = {row.language or "": row for row in several if row.verdict == "worse"}
+    worse = {row.language or "": row for row in result.worse_languages}
     table, by_language = cause_queries.cause_changes(store, *ids, list(worse))
     causes = table.records(CauseChange)
-    own = [main for tag, row in worse.items() if (main := _main_cause(row, by_language[tag]))]
+    of_languages = [
+        main for tag, row in worse.items() if (main := main_cause(row, by_language[tag]))
+    ]
     result = replace(
         result,
         causes=causes,
         cause_table=table,
-        main_causes=own,
-        explanation=[_on_language(main, worse[main.language or ""]) for main in own],
+        main_causes=of_languages,
         excerpts=_excerpts(store, comparison),
     )
     # A gap that may be noise, or that names no winner, has no cause to name.
     if not overall.is_clear or not overall.difference:
         return result
-    main = _main_cause(overall, causes)
-    clause = (
-        f"{main.phrase} ({points(main.difference)})" if main else "with no one cause standing out"
-    )
-    spread = cause_queries.concentration(store, *ids, MOST)
+
+    of_whole = main_cause(overall, causes)
     searched = ["duration", *cause_queries.sample_attributes(store, *ids)]
     searched = [name for name in searched if dimensions is None or name in dimensions]
     direction = 1 if overall.difference > 0 else -1
-    places = _best_of_each(cause_queries.places(store, *ids, direction, searched, edges))
+    places = cause_queries.places(store, *ids, direction, searched, edges)
     return replace(
         result,
-        sentence=sentences.bounded(result, overall, f", {clause}"),
-        main_causes=[main, *own] if main else own,
-        concentration=spread,
-        places=places,
-        explanation=[
-            _on_concentration(spread, overall),
-            *([_on_place(place, result) for place in places] or [_NOWHERE]),
-            *result.explanation,
-        ],
+        main_causes=[of_whole, *of_languages] if of_whole else of_languages,
+        concentration=cause_queries.concentration(store, *ids, MOST),
+        places=_first_of_each_dimension(places)[:MOST_PLACES],
     )
 
 
-def _main_cause(row: Difference, causes: Sequence[CauseChange]) -> MainCause | None:
+def main_cause(row: Difference, causes: Sequence[CauseChange]) -> MainCause | None:
+    """Find the cause that stands out in a row's change, if one does."""
     # Against the net change, two causes could each be more than half.
-    same_way = [each for each in causes if each["difference"] * (row.difference or 0) > 0]
-    whole = sum(each["difference"] for each in same_way)
-    ranked = sorted(same_way, key=lambda each: -abs(each["difference"]))
-    top = next((each for each in ranked if each["cause"] != "other"), None)
-    if top is None or (share := top["difference"] / whole) < WORTH_NAMING:
+    same_way = [change for change in causes if change["difference"] * (row.difference or 0) > 0]
+    ranked = sorted(same_way, key=lambda change: -abs(change["difference"]))
+    top = next((change for change in ranked if change["cause"] != "other"), None)
+    if top is None:
         return None
-    extent = "mostly" if share > 0.5 else "above all" if top is ranked[0] else "partly"
-    fewer = "fewer errors due to " * (top["difference"] < 0)
-    phrase = f"{extent} from {fewer}{CAUSE_LABELS[top['cause']]}"
-    return MainCause(row.label, row.language, top["cause"], top["difference"], phrase)
+    share = top["difference"] / sum(change["difference"] for change in same_way)
+    if share < WORTH_NAMING:
+        return None
+    extent: Extent = "partly"
+    if share > 0.5:
+        extent = "mostly"
+    elif top is ranked[0]:
+        extent = "above_all"
+    return MainCause(row, top["cause"], top["difference"], extent)
 
 
-def _best_of_each(places: list[ChangedGroup]) -> list[ChangedGroup]:
-    """The group with the largest part of the change in each dimension."""
-    by_dimension = groupby(sorted(places, key=lambda p: p.dimension), lambda p: p.dimension)
-    best = [next(group) for _, group in by_dimension]
-    return sorted(best, key=places.index)[:MOST_PLACES]
+def concentrated_in(spread: Concentration, overall: Difference) -> Concentration | None:
+    """Give the few utterances that account for a change, or None if it is spread out."""
+    if spread.utterances <= FEW * spread.of_utterances:
+        return spread
+    if spread.largest / (overall.difference or 1) >= WORTH_NAMING:
+        return replace(spread, utterances=1, difference=spread.largest)
+    return None
+
+
+def _first_of_each_dimension(places: list[ChangedGroup]) -> list[ChangedGroup]:
+    firsts: dict[str, ChangedGroup] = {}
+    for place in places:
+        firsts.setdefault(place.dimension, place)
+    return list(firsts.values())
 
 
 def _excerpts(store: Store, comparison: Comparison) -> dict[int, Excerpt]:
+    """Find the passage that differs in each of the utterances that changed most, by position."""
     positions = [row["position"] for row in comparison.changed]
-    before, now = (
+    baseline, candidate = (
         cause_queries.alignments(store, scoring.scoring_id, positions)
         for scoring in (comparison.baseline, comparison.candidate)
     )
     return {
-        at: excerpt(before[at], now[at], row["candidate_errors"] > row["baseline_errors"])
-        for at, row in zip(positions, comparison.changed, strict=True)
+        position: excerpt(
+            baseline[position],
+            candidate[position],
+            row["candidate_errors"] > row["baseline_errors"],
+        )
+        for position, row in zip(positions, comparison.changed, strict=True)
     }
-
-
-def _part(part: float, whole: Difference) -> str:
-    """Such as "4.5 of the 5.4 points". It exceeds the whole if the rest went the other way."""
-    size = abs(whole.difference or 0)
-    if points(part) == points(size):
-        return f"all {points(size)}"
-    if abs(part) > size:
-        return f"{points(part)}, more than the whole change of {points(size)}"
-    return f"{points(part).removesuffix(' points')} of the {points(size)}"
-
-
-def _on_concentration(spread: Concentration, overall: Difference) -> str:
-    moved = f"{spread.worse:,} got worse and {spread.better:,} better"
-    everything = counted(spread.of_utterances, "utterance")
-    if spread.utterances > FEW * spread.of_utterances:
-        if spread.largest / (overall.difference or 1) < WORTH_NAMING:
-            return f"The change is spread out: of {everything}, {moved}."
-        spread = replace(spread, utterances=1, difference=spread.largest)
-    few = "one utterance" if spread.utterances == 1 else f"{spread.utterances:,} utterances"
-    return (
-        f"The {few} that changed most {'accounts' if spread.utterances == 1 else 'account'} for "
-        f"{_part(spread.difference, overall)}. Of all {everything}, {moved}."
-    )
-
-
-def _on_place(place: ChangedGroup, comparison: Comparison) -> str:
-    where = f"where {place.dimension} is {place.value}"
-    if place.dimension == "language":
-        names = {row.language: row.label for row in comparison.languages}
-        where = f"in {names.get(place.value, place.value)}"
-    overall = comparison.overall
-    return (
-        f"The change is larger {where}: that is {percent(place.share, 0)} of the "
-        f"{overall.named_metric.unit} and {_part(place.difference, overall)}."
-    )
-
-
-def _on_language(main: MainCause, row: Difference) -> str:
-    unit = " in characters" * (row.metric == "cer")
-    return f"{row.label} is worse{unit}, {main.phrase}: {_part(main.difference, row)}."

@@ -16,7 +16,9 @@ _LISTED = 20
 
 @dataclass(frozen=True)
 class Selector:
-    run: str | None  # None stands for every run
+    """What a user typed to name a run. A field that is None fits every run."""
+
+    run: str | None  # SYSTEM@VERSION
     test_set: str | None = None
     date: datetime.date | None = None
     language_mode: str | None = None
@@ -25,7 +27,7 @@ class Selector:
 
 
 def arguments(scoring: Scoring) -> str:
-    """What to type to name exactly this run."""
+    """Give the arguments that name exactly this run."""
     words = [scoring.run, "--test-set", scoring.test_set, "--date", str(scoring.date)]
     words += ["--language-mode", scoring.language_mode]
     if scoring.custom_vocabulary:
@@ -34,79 +36,82 @@ def arguments(scoring: Scoring) -> str:
 
 
 def shortest_arguments(scorings: Sequence[Scoring], scoring: Scoring) -> str:
-    found = matching(scorings, Selector(scoring.run))
-    is_clear = [each.run_id for each in _latest(found)] == [scoring.run_id]
+    """Give SYSTEM@VERSION alone if that names this run, and else all its arguments."""
+    latest = _latest(matching(scorings, Selector(scoring.run)))
+    is_clear = [run.run_id for run in latest] == [scoring.run_id]
     return shlex.quote(scoring.run) if is_clear else arguments(scoring)
 
 
 def matching(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
-    """Primary scorings, on any date. A custom vocabulary is meant only if named or alone."""
-    found = _all_matching(scorings, selector)
-    return _preferring(found, lambda each: not (selector.run and each.custom_vocabulary))
+    """List the primary scorings that fit. A custom vocabulary is meant only if named or alone."""
+    runs = _all_matching(scorings, selector)
+    return _preferring(runs, lambda run: not (selector.run and run.custom_vocabulary))
 
 
 def _all_matching(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
     return [
-        each
-        for each in scorings
-        if each.is_primary
-        and selector.run in (None, each.run)
-        and selector.test_set in (None, each.test_set)
-        and selector.date in (None, each.date)
-        and selector.language_mode in (None, each.language_mode)
-        and selector.custom_vocabulary in (None, each.custom_vocabulary or "")
+        run
+        for run in scorings
+        if run.is_primary
+        and selector.run in (None, run.run)
+        and selector.test_set in (None, run.test_set)
+        and selector.date in (None, run.date)
+        and selector.language_mode in (None, run.language_mode)
+        and selector.custom_vocabulary in (None, run.custom_vocabulary or "")
     ]
 
 
 def select(scorings: Sequence[Scoring], selector: Selector, like: Scoring | None = None) -> Scoring:
-    """The latest run that fits; among several, the one measured most as `like` was."""
-    found = _fitting(scorings, selector)
-    scoring = _only(_latest(most_like(found, like) if like else found), selector)
+    """Find the latest run that fits; among several, the one measured most as `like` was."""
+    runs = _fitting(scorings, selector)
+    scoring = _only(_latest(most_like(runs, like) if like else runs), selector)
     return under(scorings, scoring, selector.normalizer) if selector.normalizer else scoring
 
 
 def exactly(scorings: Sequence[Scoring], selector: Selector) -> Scoring:
-    """For deleting, where the latest of several must not be taken for granted."""
-    found = _all_matching(scorings, selector) or _fitting(scorings, selector)
-    return _only(_most_revised(found), selector)
+    """Find the only run that fits. Deleting must not take the latest of several for granted."""
+    runs = _all_matching(scorings, selector) or _fitting(scorings, selector)
+    return _only(_most_revised(runs), selector)
 
 
 def check_one_kind(scorings: Sequence[Scoring], selector: Selector) -> None:
-    """For the gate, where a later run on other audio or in another mode must not stand in."""
-    found = matching(scorings, selector)
-    is_forced = all(each.language_mode == "forced" for each in _latest(found))
-    if not is_forced or len({each.test_set for each in found}) > 1:
-        kinds = {(each.test_set, each.language_mode): each for each in found}
+    """Refuse a selector that could let a later run on other audio or in another mode stand in."""
+    runs = matching(scorings, selector)
+    is_forced = all(run.language_mode == "forced" for run in _latest(runs))
+    if not is_forced or len({run.test_set for run in runs}) > 1:
+        kinds = {(run.test_set, run.language_mode): run for run in runs}
         _only(list(kinds.values()), selector)
 
 
 def one_or_all(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
+    """Find the run that is named, or every run that fits if none is."""
     return [select(scorings, selector)] if selector.run else _fitting(scorings, selector)
 
 
 def only_row(rows: Sequence[Mapping[str, Any]], selector: Selector, kind: str) -> Row:
-    """The one spot check or second transcription that fits."""
+    """Find the one spot check or second transcription that fits. `kind` names it in an error."""
 
     def name(row: Mapping[str, Any]) -> str:
         return row.get("transcriber") or f"{row['system']}@{row['version']}"
 
-    found = [
+    fitting = [
         row
         for row in rows
         if name(row) == selector.run
         and selector.date in (None, row["date"])
         and selector.test_set in (None, row.get("test_set"))
     ]
-    if len(found) != 1:
+    if len(fitting) != 1:
         raise ScorecardError(
-            f"{len(found) or 'No'} stored {kind}s fit {selector.run!r}.",
+            f"{len(fitting) or 'No'} stored {kind}s fit {selector.run!r}.",
             "`scorecard list` shows them. Narrow with --date or --test-set.",
         )
-    return dict(found[0])
+    return dict(fitting[0])
 
 
 def check_test_set(scorings: Sequence[Scoring], name: str) -> None:
-    names = sorted({each.test_set for each in scorings})
+    """Refuse a test set that has no runs, and list those that have."""
+    names = sorted({run.test_set for run in scorings})
     if name not in names:
         raise ScorecardError(
             f"No test set is named {name!r}.",
@@ -120,73 +125,82 @@ def select_pair(
     baseline_date: datetime.date | None,
     candidate: Selector,
 ) -> tuple[Scoring, Scoring]:
-    """Where one side is ambiguous alone, the other settles it."""
+    """Find the baseline and the candidate. Where one is ambiguous alone, the other settles it."""
     baseline = Selector(baseline_run, date=baseline_date, normalizer=candidate.normalizer)
-    sides = [{each.test_set for each in matching(scorings, side)} for side in (baseline, candidate)]
-    if len(shared_sets := sides[0] & sides[1]) == 1:
+    baseline_sets = {run.test_set for run in matching(scorings, baseline)}
+    candidate_sets = {run.test_set for run in matching(scorings, candidate)}
+    if len(shared_sets := baseline_sets & candidate_sets) == 1:
         candidate = replace(candidate, test_set=shared_sets.pop())
-    plain = _latest(matching(scorings, baseline))
+    baselines = _latest(matching(scorings, baseline))
     is_ambiguous = len(_latest(matching(scorings, candidate))) > 1
-    after = select(scorings, candidate, plain[0] if is_ambiguous and len(plain) == 1 else None)
+    like = baselines[0] if is_ambiguous and len(baselines) == 1 else None
+    chosen = select(scorings, candidate, like)
     if baseline.run != candidate.run:
         # What narrows the candidate narrows the baseline too, where it has such a run.
-        for shared in ({"custom_vocabulary": after.custom_vocabulary}, {"date": candidate.date}):
+        for shared in ({"custom_vocabulary": chosen.custom_vocabulary}, {"date": candidate.date}):
             narrower = replace(baseline, **shared)
             if any(shared.values()) and not baseline_date and matching(scorings, narrower):
                 baseline = narrower
-    return scored_like(scorings, select(scorings, baseline, after), after), after
+    return scored_like(scorings, select(scorings, baseline, chosen), chosen), chosen
 
 
 def _fitting(scorings: Sequence[Scoring], selector: Selector) -> list[Scoring]:
     """Find the runs that fit, oldest first, or refuse and list the nearest ones."""
-    if found := matching(scorings, selector):
-        return found
-    primaries = [each for each in scorings if each.is_primary]
-    near = _preferring(primaries, lambda each: each.run == selector.run)
-    near = _preferring(near, lambda each: (selector.run or "").startswith(each.system))
+    if runs := matching(scorings, selector):
+        return runs
+    primaries = [run for run in scorings if run.is_primary]
+    near = _preferring(primaries, lambda run: run.run == selector.run)
+    near = _preferring(near, lambda run: (selector.run or "").startswith(run.system))
     wanted = repr(selector.run) if selector.run else "these options"
-    raise ScorecardError(f"No stored run fits {wanted}.", _candidates(near))
+    raise ScorecardError(f"No stored run fits {wanted}.", _listing(near))
 
 
-def _only(found: Sequence[Scoring], selector: Selector) -> Scoring:
-    if len(found) > 1:
-        raise ScorecardError(f"{len(found)} runs fit {selector.run!r}.", _candidates(found))
-    return found[0]
+def _only(runs: Sequence[Scoring], selector: Selector) -> Scoring:
+    if len(runs) > 1:
+        raise ScorecardError(f"{len(runs)} runs fit {selector.run!r}.", _listing(runs))
+    return runs[0]
 
 
 def under(scorings: Sequence[Scoring], scoring: Scoring, normalizer: str) -> Scoring:
-    named = made_with([each for each in scorings if each.run_id == scoring.run_id], normalizer)
+    """Find this run's scoring under the named normalizer, or say how to make it."""
+    named = made_with([run for run in scorings if run.run_id == scoring.run_id], normalizer)
     if not named:
         raise ScorecardError(
             f"{scoring.run} has no scoring under the normalizer {normalizer!r}.",
             f"Make one: scorecard rescore {arguments(scoring)} "
             f"--normalizer {shlex.quote(normalizer)}",
         )
-    return _preferring(named, lambda each: each.is_primary)[-1]
+    return _preferring(named, lambda run: run.is_primary)[-1]
 
 
 def made_with(scorings: Sequence[Scoring], normalizer: str) -> list[Scoring]:
-    named = [each for each in scorings if each.normalizer == normalizer]
-    return named or [each for each in scorings if normalizer in _names(each)]
+    """List the scorings that were made with a normalizer, by its exact name if any has it."""
+    named = [run for run in scorings if run.normalizer == normalizer]
+    return named or [run for run in scorings if normalizer in _normalizer_names(run)]
 
 
-def _names(scoring: Scoring) -> tuple[str, str]:
-    """A preset goes by its name with and without its version."""
+def _normalizer_names(scoring: Scoring) -> tuple[str, str]:
+    """Give the name of a scoring's normalizer, without and with its preset's version."""
     name = scoring.normalizer.partition("@")[0]
     return name, f"{name}@{(scoring.settings or {}).get('versions', {}).get(name)}"
 
 
 def scored_like(scorings: Sequence[Scoring], scoring: Scoring, like: Scoring) -> Scoring:
-    """This run's scoring that was made the same way as `like`, if it has one."""
-    same = [s for s in scorings if s.run_id == scoring.run_id and s.method == like.method]
+    """Find this run's scoring that was made the same way as `like`, or else keep `scoring`."""
+    same = [
+        other
+        for other in scorings
+        if other.run_id == scoring.run_id and other.method == like.method
+    ]
     return scoring if scoring in same or not same else same[-1]
 
 
-def most_like(found: Sequence[Scoring], like: Scoring) -> list[Scoring]:
-    found = _preferring(found, lambda each: each.test_set == like.test_set)
-    found = _preferring(found, lambda each: each.language_mode == like.language_mode)
-    found = _preferring(found, lambda each: each.custom_vocabulary == like.custom_vocabulary)
-    return _preferring(found, lambda each: each.revision == like.revision)
+def most_like(runs: Sequence[Scoring], like: Scoring) -> list[Scoring]:
+    """Narrow runs to those that share most with `like`, the test set above all."""
+    runs = _preferring(runs, lambda run: run.test_set == like.test_set)
+    runs = _preferring(runs, lambda run: run.language_mode == like.language_mode)
+    runs = _preferring(runs, lambda run: run.custom_vocabulary == like.custom_vocabulary)
+    return _preferring(runs, lambda run: run.revision == like.revision)
 
 
 def versions(scorings: Sequence[Scoring], system: str) -> list[str]:
@@ -195,11 +209,13 @@ def versions(scorings: Sequence[Scoring], system: str) -> list[str]:
 
 
 def earlier_versions(scorings: Sequence[Scoring], scoring: Scoring) -> list[str]:
+    """List the versions of a run's system that come before its own, oldest first."""
     order = versions(scorings, scoring.system)
     return order[: order.index(scoring.version)]
 
 
 def previous_version(scorings: Sequence[Scoring], scoring: Scoring) -> Scoring | None:
+    """Find the run of the version just before this one, measured most as this one was."""
     earlier = earlier_versions(scorings, scoring)
     return run_like(scorings, earlier[-1], scoring) if earlier else None
 
@@ -211,32 +227,36 @@ def run_like(scorings: Sequence[Scoring], version: str, like: Scoring) -> Scorin
     return scored_like(scorings, most_like(runs, like)[-1], like) if runs else None
 
 
-def _preferring(found: Sequence[Scoring], test: Callable[[Scoring], bool]) -> list[Scoring]:
-    return [each for each in found if test(each)] or list(found)
+def _preferring(runs: Sequence[Scoring], test: Callable[[Scoring], bool]) -> list[Scoring]:
+    """Keep the runs that pass the test, or all of them if none does."""
+    return [run for run in runs if test(run)] or list(runs)
 
 
-def _latest(found: Sequence[Scoring]) -> list[Scoring]:
-    last = max((each.date for each in found), default=None)
-    return _most_revised([each for each in found if each.date == last])
+def _latest(runs: Sequence[Scoring]) -> list[Scoring]:
+    last = max((run.date for run in runs), default=None)
+    return _most_revised([run for run in runs if run.date == last])
 
 
-def _most_revised(found: Sequence[Scoring]) -> list[Scoring]:
-    """`revise` copies a run to the new revision, where it stands for the earlier copies."""
+def _most_revised(runs: Sequence[Scoring]) -> list[Scoring]:
+    """Keep each run's copy on the latest revision, since `revise` copies a run to the new one."""
     copies = {
-        (each.run, each.test_set, each.date, each.language_mode, each.custom_vocabulary): each
-        for each in sorted(found, key=lambda each: each.revision)
+        (run.run, run.test_set, run.date, run.language_mode, run.custom_vocabulary): run
+        for run in sorted(runs, key=lambda run: run.revision)
     }
-    return [each for each in found if each in copies.values()]
+    return [run for run in runs if run in copies.values()]
 
 
-def _candidates(found: Sequence[Scoring]) -> str:
-    if not found:
+def _listing(runs: Sequence[Scoring]) -> str:
+    """List runs for an error, each as it would be typed."""
+    if not runs:
         return "The store has no runs. Add one with `scorecard ingest`."
-    tuned = {each.run for each in found if each.custom_vocabulary}
-    lines = [
-        f"  {arguments(each)}"
-        + " --custom-vocabulary ''" * (each.run in tuned and not each.custom_vocabulary)
-        for each in found[-_LISTED:]
-    ]
-    more = ["  … `scorecard list` shows them all."] * (len(found) > _LISTED)
-    return "\n".join(["Name one of these:", *lines, *more])
+    tuned = {run.run for run in runs if run.custom_vocabulary}
+    lines = ["Name one of these:"]
+    for run in runs[-_LISTED:]:
+        line = f"  {arguments(run)}"
+        if run.run in tuned and not run.custom_vocabulary:
+            line += " --custom-vocabulary ''"
+        lines.append(line)
+    if len(runs) > _LISTED:
+        lines.append("  … `scorecard list` shows them all.")
+    return "\n".join(lines)

@@ -8,53 +8,65 @@ from typer_app.store import Store
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.compare import Difference
 from typer_app.verdicts import selection
-from typer_app.verdicts.comparability import differing
+from typer_app.verdicts.comparability import Aspect, differing
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.overtaken import current
-from typer_app.wording import joined, percent
 
 
 @dataclass(frozen=True)
 class TrendPoint:
+    """The run that stands for one version in a system's trend."""
+
     scoring: Scoring
-    break_before: str | None  # why the line must not join it to the point before
+    break_before: list[Aspect]  # what changed, so that no line may join it to the point before
     is_in_use: bool = False
     skipped_before: int = 0  # versions that are left out between it and the point before
 
 
 @dataclass(frozen=True)
 class Drift:
+    """A version set against its own last measurement."""
+
     comparison: Comparison
-    drifted: bool
-    sentence: str
+    moved: list[Difference]  # the overall row and the languages, where they changed beyond noise
+
+    @property
+    def drifted(self) -> bool:
+        return bool(self.moved)
 
 
 def trend(
     scorings: Sequence[Scoring], system: str, test_set: str | None = None
 ) -> list[TrendPoint]:
-    """One run per version, oldest first: raw and forced if there is one, else the nearest."""
-    own = [
-        each
-        for each in current([run for run in scorings if run.system == system])
-        if each.is_primary and test_set in (None, each.test_set)
-    ]
-    arrivals = {each.run_id: each.arrival for each in reversed(scorings)}
-    order = selection.versions(own, system)
+    """Choose one run for each version, oldest first.
 
-    def leading(each: Scoring) -> tuple[object, ...]:
-        is_raw, is_forced = each.custom_vocabulary is None, each.language_mode == "forced"
-        before = order[: order.index(each.version)][-1:]
-        has_past = any(s.version in before and s.test_set == each.test_set for s in own)
-        return is_raw, is_forced, each.date, has_past, arrivals[each.run_id]
+    The latest version's run is raw and forced if it has such a one. Each earlier version's is the
+    one measured most like the next.
+    """
+    runs = [
+        run
+        for run in current([scoring for scoring in scorings if scoring.system == system])
+        if run.is_primary and test_set in (None, run.test_set)
+    ]
+    first_arrivals = {scoring.run_id: scoring.arrival for scoring in reversed(scorings)}
+    versions = selection.versions(runs, system)
+    version_before = dict(zip(versions[1:], versions, strict=False))
+    measured = {(run.version, run.test_set) for run in runs}
+
+    def suitability(run: Scoring) -> tuple[object, ...]:
+        is_raw, is_forced = run.custom_vocabulary is None, run.language_mode == "forced"
+        has_past = (version_before.get(run.version), run.test_set) in measured
+        return is_raw, is_forced, run.date, has_past, first_arrivals[run.run_id]
 
     chosen: list[Scoring] = []
-    for version in reversed(order):
-        runs = [each for each in own if each.version == version]
-        runs = selection.most_like(runs, chosen[0]) if chosen else runs
-        chosen.insert(0, max(runs, key=leading))
+    for version in reversed(versions):
+        of_version = [run for run in runs if run.version == version]
+        if chosen:
+            of_version = selection.most_like(of_version, chosen[0])
+        chosen.insert(0, max(of_version, key=suitability))
     return [
-        TrendPoint(after, _change(before, after) if before else None)
-        for before, after in zip([None, *chosen], chosen, strict=False)
+        TrendPoint(run, differing(previous, run) if previous else [])
+        for previous, run in zip([None, *chosen], chosen, strict=False)
     ]
 
 
@@ -65,56 +77,41 @@ def recent(points: Sequence[TrendPoint], most: int, shipped: Scoring | None) -> 
     """
     kept: list[TrendPoint] = []
     skipped = 0
-    for at, point in enumerate(points):
+    for index, point in enumerate(points):
         scoring = point.scoring
         is_in_use = shipped is not None and scoring.run == shipped.run
-        if at < len(points) - most and not is_in_use:
+        if index < len(points) - most and not is_in_use:
             skipped += 1
             continue
         if shipped and is_in_use and point != points[-1] and shipped.sample == scoring.sample:
             scoring = shipped
-        change = _change(kept[-1].scoring, scoring) if kept else None
-        kept.append(TrendPoint(scoring, change, is_in_use, skipped if kept else 0))
+        changed = differing(kept[-1].scoring, scoring) if kept else []
+        kept.append(TrendPoint(scoring, changed, is_in_use, skipped if kept else 0))
         skipped = 0
     return kept
 
 
-def _change(before: Scoring, after: Scoring) -> str | None:
-    changed = differing(before, after)
-    return f"{joined(changed)} changed" if changed else None
+def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift | None:
+    """Compare a run with the last time that its version was measured in the same way, if any."""
+    earlier = [
+        selection.scored_like(scorings, run, scoring)
+        for run in scorings
+        if run.is_primary and run.run == scoring.run and run.date < scoring.date
+    ]
+    alike = [run for run in earlier if not differing(run, scoring)]
+    if not alike:
+        return None
+    comparison = compare(store, alike[-1], scoring, CompareSettings(), with_utterances=False)
+    if not comparison.comparable:
+        return None
+    rows = [comparison.overall, *comparison.separate_languages]
+    return Drift(comparison, [row for row in rows if _has_moved(row)])
 
 
 def _has_moved(row: Difference) -> bool:
-    """Tell whether a rate changed. A language that was run on neither date did not."""
+    """Tell whether a rate changed. A language that was run on neither date did not.
+
+    The human floor is beside the point here: a fixed version should not move at all.
+    """
     is_never_run = row.baseline is None and row.candidate is None
     return row.verdict != "within_noise" and not is_never_run
-
-
-def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift | None:
-    """Against the last time that the same version was measured in the same way."""
-    earlier = [
-        selection.scored_like(scorings, each, scoring)
-        for each in scorings
-        if each.is_primary and each.run == scoring.run and each.date < scoring.date
-    ]
-    same = [each for each in earlier if not differing(each, scoring)]
-    if not same:
-        return None
-    result = compare(store, same[-1], scoring, CompareSettings(), with_utterances=False)
-    if not result.comparable:
-        return None
-    # The floor is beside the point here: a fixed version should not move at all.
-    rows = result.languages if len(result.languages) > 1 else []
-    moved = [row for row in (result.overall, *rows) if _has_moved(row)]
-    shown = [
-        f"{row.named_metric.mark(row.label)} went from {percent(row.baseline)} to "
-        f"{percent(row.candidate)}"
-        if row.difference is not None
-        else f"{row.label} has output on only one of the two dates"
-        for row in moved or [result.overall]
-    ]
-    finding = "It has drifted" if moved else "No drift was found"
-    opening = f"This version was also measured on {same[-1].date}."
-    ending = "" if moved else ", which is within noise"
-    also = f" This also differed: {'; '.join(result.confounders)}." * bool(result.confounders)
-    return Drift(result, bool(moved), f"{opening} {finding}: {joined(shown)}{ending}.{also}")
