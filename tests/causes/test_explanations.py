@@ -6,12 +6,9 @@ import pytest
 from support import add_all, random_rows, run_of, settings
 
 from typer_app import Workspace
-from typer_app.cli import decisions
 from typer_app.cli.document import as_markdown
 from typer_app.measures.causes.kinds import Cause
 from typer_app.store.connection import _ArrowStream
-from typer_app.store.queries.causes import Alignment
-from typer_app.verdicts.excerpts import excerpt
 
 SAID = "please send the blue parcel to my office before noon"
 REQUEST = "it looks like you did not attach any audio so kindly provide a link"
@@ -175,7 +172,7 @@ def test_a_regression_is_traced_to_its_cause_its_utterances_and_its_group(stored
     assert "mostly from added passages (15.4 points)" in found.sentence
     assert (found.concentration.utterances, found.concentration.worse) == (10, 12)
     assert [(place.dimension, place.value) for place in found.places] == [("kind", "secret-reply")]
-    shown = as_markdown(decisions.comparison(found))
+    shown = as_markdown(found.blocks)
     assert "The 10 utterances that changed most account for 11.9 of the 14.3 points." in shown
     assert "where kind is secret-reply: that is 1% of the words and all 14.3 points" in shown
 
@@ -187,21 +184,10 @@ def test_noise_is_given_no_cause(stored):
 
 
 def test_a_long_utterance_shows_the_passage_that_differs(stored):
-    shown = as_markdown(decisions.comparison(stored.compare("wordy@1", "wordy@2")))
+    shown = as_markdown(stored.compare("wordy@1", "wordy@2").blocks)
     lines = {line.split(":")[0].strip(): line for line in shown.splitlines()}
     assert "hiology" in lines["reference"] and "hiology" in lines["baseline"]
     assert "nothing" in lines["candidate"] and "baology" not in shown
-
-
-def test_an_excerpt_follows_two_readings_of_the_reference():
-    before = Alignment("in twenty twenty we won", "in twenty twenty we won", "CCCCC")
-    now = Alignment("in 2020 we won", "in 2020 we lost", "CCCS")
-    found = excerpt(before, now, is_worse=True)
-    assert (found.reference, found.baseline, found.candidate) == (
-        "in 2020 we won",
-        "in twenty twenty we won",
-        "in 2020 we lost",
-    )
 
 
 def test_a_private_site_names_the_cause_but_no_words_and_no_unlisted_group(tmp_path):

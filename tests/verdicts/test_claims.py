@@ -7,7 +7,7 @@ from pytest import approx
 from support import add, add_all, run_of, settings, speakers, utterance
 
 from typer_app import Workspace, wording
-from typer_app.verdicts import group_gaps
+from typer_app.report import group_gaps
 
 
 def calls(errors, count=200):
@@ -101,7 +101,7 @@ def test_no_gap_within_languages_is_not_told_as_no_gap_between_pooled_rates(work
     rows += speakers([50] * 8, language="bm", region="south")
     rows = [row | {"speaker": f"s{at}"} for at, row in enumerate(rows)]
     add_all(workspace, run_of(rows))
-    said = group_gaps.sentence(workspace.show("asr@1", by="region").gaps, names_language=True)
+    said = group_gaps.on_gaps(workspace.show("asr@1", by="region").gaps, pools_languages=True)
     assert said.startswith("Within each language, this sample shows no gap")
     assert said.endswith("they also differ by which ones a group speaks.")
 

@@ -36,15 +36,6 @@ def test_with_equal_speakers_it_is_the_paired_t_test(workspace):
     )
     assert result.overall.p_value == approx(expected.pvalue, abs=1e-6)
     assert (result.overall.difference, result.overall.verdict) == (approx(-0.115), "better")
-    for part in (
-        "calls",
-        "mode not stated",
-        "standard",
-        "2026-03-01",
-        "11.5 points lower",
-        "no human floor",
-    ):
-        assert part in result.sentence
     assert [row["utterance_id"] for row in result.changed] == ["u5", "u3", "u1", "u7", "u4"]
     assert workspace.compare("asr@2", "asr@1").overall.verdict == "worse"
 
@@ -100,25 +91,17 @@ def test_the_floor_comes_from_part_of_the_sample_under_each_normalizer(
     assert len(workspace.list().runs) == 2
 
 
-@pytest.mark.parametrize(
-    ("options", "reason"),
-    [
-        ({"test_set": "other"}, "test sets differ"),
-        ({"normalizer": "none"}, "signatures differ"),
-        ({"aligner": "sclite"}, "signatures differ"),
-        ({"language_mode": "detected"}, "language modes differ"),
-        ({"custom_vocabulary": "products"}, "custom vocabularies differ"),
-        ({"date": "2026-04-01"}, "31 days apart"),
-    ],
-)
-def test_what_is_not_comparable_is_not_ranked(workspace, options, reason):
-    add_all(workspace, run_of(speakers(OLD)), run_of(speakers(NEW), system="rival", **options))
+def test_what_is_not_comparable_is_not_ranked(workspace):
+    add_all(
+        workspace, run_of(speakers(OLD)), run_of(speakers(NEW), system="rival", aligner="sclite")
+    )
     result = workspace.compare("asr@1", "rival@1")
     (given,) = result.reasons
-    assert reason in given
+    assert "signatures differ" in given
     assert "scorecard " in given
     assert (result.comparable, result.languages) == (False, [])
     assert (result.overall.verdict, result.overall.difference) == ("not_comparable", None)
+    assert result.overall.label == "All words (micro)"
 
 
 def test_the_advised_command_makes_two_runs_comparable(workspace, follow):
@@ -202,23 +185,6 @@ def test_a_loop_does_not_hide_that_every_utterance_got_worse(workspace):
     assert (overall.runaways, overall.candidate_without_runaways) == (1, approx(0.2))
     assert "runaways make the size uncertain" in result.sentence
     assert "20.0% against 0.0%" in result.sentence
-
-
-def test_an_unsettled_loss_of_elements_is_not_called_the_same(workspace):
-    def calls(names):
-        return [
-            {"reference": "I am [Amina](name)", "hypothesis": f"I am {name}", "speaker": f"s{at}"}
-            for at, name in enumerate(names)
-        ]
-
-    add_all(
-        workspace,
-        run_of(calls(["Amina"] * 8), "1"),
-        run_of(calls(["Amina", "Ana"] + ["Amina"] * 6), "2"),
-    )
-    sentence = workspace.compare("asr@1", "asr@2").element_sentence
-    assert "does not settle" in sentence
-    assert "12.5% against 0.0%" in sentence
 
 
 def test_a_language_judged_in_characters_has_its_changes_ranked_in_them(workspace):

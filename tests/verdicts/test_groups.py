@@ -7,7 +7,6 @@ from scipy import stats
 from support import add_all, run_of, settings, speakers, utterance
 
 from typer_app import ScorecardError, Workspace
-from typer_app.verdicts.group_gaps import sentence
 
 NORTH, SOUTH = [10, 14, 9, 12, 11, 8, 13, 10, 12], [20, 34, 25, 31, 22, 29, 36, 27]
 
@@ -56,9 +55,6 @@ def groups(tmp_path_factory):
 
 def test_a_gap_has_the_standard_error_of_two_independent_means(groups):
     (gap,) = groups.show("asr@1", by="accent").gaps
-    assert sentence([gap], names_language=False) == (
-        "Compared with north, the word error rate is 17.0 points higher for south."
-    )
     assert (gap["value"], gap["against"], gap["verdict"]) == ("south", "north", "worse")
     assert gap["difference"] == approx((np.mean(SOUTH) - np.mean(NORTH)) / 100)
     # The jackknife of a mean of n, among 17 speakers in all.

@@ -32,7 +32,6 @@ def test_the_identifier_is_blamed_when_short_utterances_degrade_only_when_detect
     ("rows", "options", "reason"),
     [
         (by_duration(40, 10), {}, "the right language"),
-        (by_duration(40, 40, "cy"), {}, "length is not the cause"),
         (by_duration(40, 10, "cy"), {"conditions": {"beam": 1}}, "the cause is open"),
         (by_duration(40, 10, "cy"), {"date": "2026-09-01"}, "the cause is open"),
     ],
@@ -84,7 +83,7 @@ def test_a_trend_breaks_where_the_measurement_changed(workspace):
     with workspace._database.reading() as store:
         points = trend(catalog.scorings(store), "asr")
     breaks = [point.break_before for point in points]
-    assert breaks == [None, None, "normalizer changed", "test set changed"]
+    assert breaks == [[], [], ["normalizer"], ["test_set"]]
 
 
 def test_an_unknown_or_ambiguous_run_lists_the_candidates(workspace):

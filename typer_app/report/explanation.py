@@ -8,6 +8,7 @@ from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import columns, main_causes
 from typer_app.report.cause_labels import CAUSE_LABELS
 from typer_app.report.causes import CAUSE
+from typer_app.report.excerpts import excerpt_lines
 from typer_app.report.labels import dimension_label, group_label, language_label, row_label
 from typer_app.report.main_causes import part_of
 from typer_app.report.section import (
@@ -185,8 +186,7 @@ def _quote(row: ChangedUtterance, comparison: ExplainedComparison) -> Text:
     raw = (row["reference"], row["baseline"], row["candidate"])
     texts = [" ".join((text or "").split()) for text in raw]
     if max(map(len, texts)) > _LINE_CHARACTERS:
-        passage = comparison.excerpts[row["position"]]
-        texts = [passage.reference, passage.baseline, passage.candidate]
+        texts = [*excerpt_lines(comparison.excerpts[row["position"]])]
     reference, baseline, candidate = (
         shortened(text, _LINE_CHARACTERS) or message("(nothing)") for text in texts
     )
