@@ -202,8 +202,8 @@ def changes(comparison: Comparison) -> Iterator[Block]:
         yield Table(label, result, shown, suffix=dimension)
     if comparison.group_tables:
         note = message(
-            "Each figure is a {metric}, with the languages pooled. They are judged against noise, "
-            "and not against the human floor.",
+            "Each rate is a {metric}, with the languages pooled. The differences are judged "
+            "against noise, and not against the human floor.",
             metric=comparison.overall.named_metric.name,
         )
         yield Paragraph(note, tone="aside")
