@@ -142,7 +142,7 @@ def test_each_script_and_the_switches_have_a_rate(stored):
         ("Zyyy", 1, 0),
         ("switch", 4, 2),
     ]
-    shown = as_markdown(stored.show("mixed@1").sections)
+    shown = as_markdown(stored.show("mixed@1").blocks)
     assert "0.0% in Arabic script, 100.0% in Latin script and 50.0% at a change of script" in shown
 
 
