@@ -5,9 +5,10 @@ import re
 
 from support import run_of, speakers
 
+from typer_app.messages import ENGLISH
 from typer_app.publish import ranking_pages
 from typer_app.publish.context import Source
-from typer_app.publish.page import environment
+from typer_app.publish.templating import Overrides, environment
 from typer_app.verdicts.entrants import entrants
 
 BASE = [4, 6, 5, 7, 3, 5, 6, 4]  # errors of eight speakers in 100 words each: 5%
@@ -37,18 +38,18 @@ def system(name, errors_by_language, version="1", *, every=None, **options):
 
 
 def standings(contest):
-    return {each.system: each.standing for each in contest.systems}
+    return {row.system: row.standing for row in contest.systems}
 
 
 def ranking_markdown(workspace):
     """Each test set's page as Markdown, without the rest of a build."""
     with workspace._database.reading() as store:
-        templates = environment(workspace.folder / "none")
+        templates = environment(Overrides(workspace.folder / "none"), ENGLISH)
         templates.globals["is_preview"] = False
-        source = Source.read(store, workspace._settings(), templates)
+        source = Source.read(store, workspace._settings(), ENGLISH, templates)
         return {
-            each.test_set: ranking_pages.ranking_part(source, each).files
-            for each in entrants(source.scorings, source.settings.compare)
+            chosen.test_set: ranking_pages.ranking_part(source, chosen).files
+            for chosen in entrants(source.scorings, source.settings.compare)
         }
 
 
