@@ -27,7 +27,7 @@ from typer_app.results.normalize import Normalized
 from typer_app.store import archive, catalog
 from typer_app.verdicts import selection
 from typer_app.verdicts.compare import by_groups, compare
-from typer_app.verdicts.explanation import ExplainedComparison, explained
+from typer_app.verdicts.explanation import explained
 from typer_app.verdicts.selection import Selector
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from typer_app.intake.request import Request
     from typer_app.publish import Built
     from typer_app.readers.schema import Progress
+    from typer_app.results.compare import Compared
     from typer_app.results.gate import GateResult, ShipResult
     from typer_app.results.ingest import Agreement, IngestedRun, IngestedRuns
     from typer_app.results.merge import Merged
@@ -282,8 +283,10 @@ class Workspace:
         seed: int = 0,
         by: str | Sequence[str] = (),
         **narrowing: Unpack[Narrowing],
-    ) -> ExplainedComparison:
+    ) -> Compared:
         """The candidate minus the baseline, paired by speaker."""
+        from typer_app.results.compare import Compared
+
         if seed < 0:
             raise ScorecardError("The seed is negative.", "Give a whole number from 0 up.")
         settings = self._settings()
@@ -297,7 +300,7 @@ class Workspace:
                 store, *pair, settings.compare, bootstrap_seed=seed if bootstrap else None
             )
             found = by_groups(store, found, _several(by), edges)
-            return explained(store, found, edges=edges)
+            return Compared.of(explained(store, found, edges=edges))
 
     def rank(
         self,
