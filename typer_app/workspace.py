@@ -206,7 +206,7 @@ class Workspace:
         primary: bool = False,
         **narrowing: Unpack[Narrowing],
     ) -> Summaries:
-        """Score one run's stored text, or every run's, again. Returns all their scorings.
+        """Score one run's stored text, or every run's, again, and list all their scorings.
 
         Each run keeps its aligner and its choice of optional words, unless they are given.
         """
@@ -261,7 +261,7 @@ class Workspace:
         by: str | Sequence[str] = (),
         **narrowing: Unpack[Narrowing],
     ) -> ScorecardResult:
-        """One run's scorecard, broken down by the attributes named in `by`."""
+        """Give one run's scorecard, broken down by the attributes named in `by`."""
         from typer_app.report.show import full_scorecard
         from typer_app.results.show import ScorecardResult
 
@@ -284,7 +284,7 @@ class Workspace:
         by: str | Sequence[str] = (),
         **narrowing: Unpack[Narrowing],
     ) -> Compared:
-        """The candidate minus the baseline, paired by speaker."""
+        """Compare two runs: the candidate minus the baseline, paired by speaker."""
         from typer_app.results.compare import Compared
 
         if seed < 0:
@@ -296,11 +296,11 @@ class Workspace:
             pair = selection.select_pair(
                 catalog.scorings(store), baseline, as_date(baseline_date), selector
             )
-            found = compare(
+            comparison = compare(
                 store, *pair, settings.compare, bootstrap_seed=seed if bootstrap else None
             )
-            found = by_groups(store, found, _several(by), edges)
-            return Compared.of(explained(store, found, edges=edges))
+            comparison = by_groups(store, comparison, _several(by), edges)
+            return Compared.of(explained(store, comparison, edges=edges))
 
     def rank(
         self,
@@ -310,7 +310,7 @@ class Workspace:
         normalizer: str | None = None,
         language_mode: str | None = None,
     ) -> RankResult:
-        """These runs, or each system's latest version, on these test sets or on all of them."""
+        """Rank these runs, or each system's latest version, on these test sets or on all."""
         from typer_app.results.rank import rank
         from typer_app.verdicts.entrants import entrants
 
@@ -406,17 +406,19 @@ class Workspace:
             return build_site(self.folder, store, settings, today, is_preview=is_preview)
 
     def sql(self, query: str) -> pl.DataFrame:
+        """Run one query that only reads."""
         from typer_app.store.user_query import run_query
 
         with self._database.reading() as store:
             return run_query(store, query)
 
     def export(self, folder: Location) -> None:
+        """Write the store and its views as Parquet files, to a new or empty folder."""
         with self._database.reading() as store:
             archive.export(store, Path(folder))
 
     def restore(self, folder: Location) -> Names:
-        """Rebuild the store from an export. Returns any analyst's views that no longer bind."""
+        """Rebuild the store from an export, and name the analyst's views that no longer bind."""
         return archive.restore(self._database, Path(folder))
 
     def merge(self, source: Location) -> Merged:
@@ -478,7 +480,7 @@ class Workspace:
     def normalize(
         self, text: str, *, normalizer: str | None = None, language: str | None = None
     ) -> Normalized:
-        """Each step's effect on a text."""
+        """Show what each step of a normalizer does to a text."""
         from typer_app.languages import canonical_language
 
         tag = canonical_language(language or "und")
