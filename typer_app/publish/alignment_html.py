@@ -16,7 +16,7 @@ from markupsafe import Markup
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.align import markup
-from typer_app.alignment import Alignment
+from typer_app.alignment import HYP_ONLY_OPS, Alignment
 from typer_app.errors import ScorecardError
 from typer_app.measures.causes.word_pairs import likeliest_pairs, phrase
 from typer_app.messages import Locale, Text, message, plural
@@ -59,7 +59,7 @@ class DrawnWords:
     @property
     def unshown(self) -> int:
         """Count the added words that are too many to draw."""
-        return max(0, len(self.hyp) - MOST_ADDED) if self.op in "IF" else 0
+        return max(0, len(self.hyp) - MOST_ADDED) if self.op in HYP_ONLY_OPS else 0
 
     @property
     def letters(self) -> list[tuple[str, bool]]:
