@@ -69,11 +69,6 @@ def align(
     return pl.concat(parts).sort("position")
 
 
-def check_lengths(frame: pl.DataFrame, normalizer: Normalizer) -> None:  # OLD NAMES
-    large = frame.filter(pl.any_horizontal(_TEXTS.str.len_bytes() > MAX_WORDS))
-    _with_tokens(large, normalizer) if large.height else None
-
-
 def character_units(
     tokens: pl.Series, languages: pl.Series, normalizer: Normalizer
 ) -> list[Sequence[str]]:

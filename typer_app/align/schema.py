@@ -57,9 +57,6 @@ def scored_hyp_tokens(aligned: pl.DataFrame) -> pl.Series:
     return aligned["hyp_tokens"].clone().scatter(altered, scored)
 
 
-heard_tokens = scored_hyp_tokens  # OLD NAMES
-
-
 def cut_operations(ops: str, sizes: Sequence[int]) -> list[str]:
     """Cut along parts of the reference with these sizes. An insertion goes with what it follows."""
     letters = np.frombuffer(ops.encode(), "S1")

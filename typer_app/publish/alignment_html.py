@@ -52,10 +52,6 @@ class DrawnWords:
     def hyp_text(self) -> str:
         return _joined(self.hyp[: len(self.hyp) - self.unshown])
 
-    # OLD NAMES
-    said = property(lambda self: self.ref_text)
-    written = property(lambda self: self.hyp_text)
-
     @property
     def unshown(self) -> int:
         """Count the added words that are too many to draw."""

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.alignment import ERROR_OPS, Alignment
-from typer_app.messages import ENGLISH, Locale
+from typer_app.messages import Locale
 from typer_app.publish import alignment_html
 from typer_app.store.queries.utterances import LostElement, Occurrence, SpokenTurn, Utterance
 
@@ -120,11 +120,6 @@ class Passage:
     def change(self, metric: str) -> int | None:
         """Count the errors that it has more than the baseline, if there is one."""
         return self.errors(metric) - self.baseline.errors(metric) if self.baseline else None
-
-    # OLD NAMES
-    before = property(lambda self: self.baseline)
-    runs = property(lambda self: self.direction_runs)
-    html = property(lambda self: self.html_in(ENGLISH))
 
 
 def passages_of(

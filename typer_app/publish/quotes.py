@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 
-from typer_app.measures.causes.word_pairs import phrase
 from typer_app.messages import message
 from typer_app.publish import alignment_html
 from typer_app.publish.clips import AudioSpan
 from typer_app.publish.context import Source
-from typer_app.publish.passages import LONG, AlignedUtterance, Passage, passage_holding, passages_of
+from typer_app.publish.passages import LONG, AlignedUtterance, Passage, passages_of
 from typer_app.publish.strips import strip
-from typer_app.report.cause_labels import CAUSE_LABELS, CAUSE_MEANINGS
 from typer_app.report.scorecard import Scorecard
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
@@ -116,10 +114,6 @@ class Quote:
             return file._replace(untimed=passage.anchor)
         return file._replace(start=start, end=end)
 
-    # OLD NAMES
-    span = audio_span
-    errors_before = baseline_errors
-
 
 def examples(source: Source, scoring: Scoring) -> dict[str, list[Utterance]]:
     """Read the utterances that may be quoted, by language."""
@@ -185,11 +179,4 @@ def _clock(seconds: float) -> str:
     return f"{hours if minutes >= 60 else minutes}:{rest:02}"
 
 
-TEMPLATE_HELPERS = {
-    "phrase": phrase,
-    "place_of": place,
-    "strip_of": strip,
-    "passage_holding": passage_holding,
-    "cause_labels": CAUSE_LABELS,
-    "cause_meanings": CAUSE_MEANINGS,
-}
+TEMPLATE_HELPERS = {"place_of": place, "strip_of": strip}

@@ -15,9 +15,6 @@ class Bar:
     height: int  # word errors per 100 words, up to 100
     baseline_height: int
 
-    # OLD NAMES
-    before = property(lambda self: self.baseline_height)
-
 
 def strip(passages: Sequence[Passage]) -> list[Bar]:
     """Make the bars of a whole call from all its passages, in order."""

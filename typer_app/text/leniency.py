@@ -117,10 +117,6 @@ class Leniency:
             for part in self.in_stretch(alignment.ref[window.ref], alignment.hyp[window.hyp])
         ]
 
-    # OLD NAMES
-    def in_utterance(self, ref: Tokens, hyp: Tokens, ops: str) -> list[Forgiven]:
-        return self.in_alignment(Alignment(ref, hyp, ops))
-
     def in_stretch(self, ref: Tokens, hyp: Tokens) -> list[Forgiven]:
         """Find the parts whose forgiving leaves the fewest errors, in order."""
         folded_ref, folded_hyp = self._folded(ref), self._folded(hyp)
