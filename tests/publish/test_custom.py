@@ -77,7 +77,7 @@ def test_a_note_that_cannot_work_gets_a_warning(tmp_path, text, file, warning):
 def test_a_look_that_cannot_work_gets_a_warning(tmp_path, theme, warning):
     (tmp_path / "mkdocs.yml").write_text(f"theme: {theme}")
     notes = []
-    read = mkdocs_config.read_look(
+    read = mkdocs_config.read_config(
         tmp_path / "mkdocs.yml", tmp_path / "pages", notes, has_dotfiles=True
     )
     ours = {"here.svg", "assets/scorecard/site.css", "assets/scorecard/site.js"}

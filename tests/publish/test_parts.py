@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from typer_app.messages import ENGLISH
 from typer_app.publish import addresses, charts
 from typer_app.publish.charts import PlottedRate
 from typer_app.spreadsheet import as_csv, as_typed
@@ -88,7 +89,7 @@ def test_an_axis_passes_100_percent_when_the_rates_do():
 def test_a_chart_draws_to_scale_with_tips_and_a_text_alternative():
     label = 'constructor <b>"\x00\uffff'
     rows = [PlottedRate(label, 0.1), PlottedRate("fr", 0.3, 0.2, 0.4)]
-    svg = ElementTree.fromstring(charts.intervals("Rates", rows))
+    svg = ElementTree.fromstring(charts.intervals("Rates", rows, ENGLISH))
     assert "fr: 30.0% (20.0–40.0%)" in svg.get("aria-label")
     points = {
         mark.findtext("{*}title"): float(re.match(r"translate\(([\d.]+)", mark.get("transform"))[1])

@@ -11,6 +11,7 @@ from rank.rank_support import BASE, plus, system
 from support import add_all, settings
 
 from typer_app import Workspace
+from typer_app.messages import ENGLISH
 from typer_app.publish import charts
 from typer_app.store import catalog
 from typer_app.verdicts.trends import recent, trend
@@ -106,7 +107,7 @@ def test_a_trend_keeps_the_version_in_use_however_old(tmp_path):
     assert shown == [("2", True, 0), ("5", False, 2), ("6", False, 0)]
     line = [charts.PlottedRate("old", 0.1, is_in_use=True)]
     line += [charts.PlottedRate(str(number), 0.2) for number in range(30)]
-    svg = charts.trend("Trend", line)
+    svg = charts.trend("Trend", line, ENGLISH)
     assert ">old</text>" in svg
     assert "old, in use: 10.0%" in re.search('aria-label="(.*?)"', svg)[1]
 

@@ -12,7 +12,7 @@ from typer_app.errors import ScorecardError
 from typer_app.wording import counted, joined, listed
 
 if TYPE_CHECKING:
-    from typer_app.publish import Built
+    from typer_app.results.build import Built
 
 _CHOICES = "none|examples|all"
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,18 +22,32 @@ PASSAGE_INDEX = "passages.js"  # a page that is opened from a folder may load a 
 
 @dataclass(frozen=True)
 class Built:
+    """A site that was built, and what it publishes."""
+
     path: Path
+    """The site's folder."""
     pages: int
-    transcripts: int  # how many the site quotes
+    """The number of its pages."""
+    transcripts: int
+    """The number of transcripts that it quotes."""
     notes: list[str]
-    clips: int = 0  # of audio
-    missing_clips: int = 0  # that could not be found or cut
-    fragments: int = 0  # different words and phrases that are quoted apart from their utterance
-    ids: int = 0  # of utterances and calls
-    speakers: int = 0  # that are named
-    breakdowns: list[str] = field(default_factory=list)  # the attributes that are published
-    withheld: list[str] = field(default_factory=list)  # the other attributes
-    is_preview: bool = False
+    """Warnings about its settings, files and templates."""
+    clips: int
+    """The number of audio clips that it publishes."""
+    missing_clips: int
+    """The number of clips that could not be found or cut."""
+    fragments: int
+    """The number of different words and phrases that it quotes apart from their utterance."""
+    ids: int
+    """The number of ids of utterances and calls that it shows."""
+    speakers: int
+    """The number of speakers that it names."""
+    breakdowns: list[str]
+    """The attributes whose values it publishes."""
+    withheld: list[str]
+    """The attributes that it leaves out."""
+    is_preview: bool
+    """Whether it is a private preview, which only `serve` builds."""
 
 
 def with_transcripts(settings: Settings, transcripts: str | None) -> Settings:

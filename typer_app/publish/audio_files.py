@@ -35,14 +35,15 @@ class TooLong(Exception):
 
 
 def cut(file: Path, start: float, end: float, channel: int | None, *, is_whole: bool) -> bytes:
-    """With `is_whole`, the file itself must stop by `end`. Channels count from 0."""
+    """Give a span as MP3. With `is_whole`, the file must stop by `end`. Channels count from 0."""
     try:
         # Given an open file, the decoder cannot take the name for a protocol or a pattern.
         with (
             file.open("rb") as opened,
             av.open(opened, "r", options=_READING, **_IGNORE_BAD_TAGS) as container,
         ):
-            samples = _decoded(container, start, end + is_whole)
+            # One second more shows whether a whole file goes on.
+            samples = _decoded(container, start, end + 1 if is_whole else end)
     except (av.FFmpegError, OSError, ValueError, IndexError):
         raise NotAudio from None
     if is_whole and samples.shape[1] > (end - start) * RATE:
@@ -55,7 +56,7 @@ def cut(file: Path, start: float, end: float, channel: int | None, *, is_whole: 
 
 
 def _decoded(container: InputContainer, start: float, end: float) -> Samples:
-    """One row for each channel."""
+    """Decode a span's samples, in one row for each channel."""
     stream = container.streams.audio[0]
     origin = float((stream.start_time or 0) * (stream.time_base or 0))
     if start > _WARM_UP:
@@ -76,7 +77,7 @@ def _decoded(container: InputContainer, start: float, end: float) -> Samples:
 
 
 def _encoded(samples: Samples) -> bytes:
-    """None of the source's tags is carried over."""
+    """Encode samples as MP3, with none of the source's tags."""
     written = io.BytesIO()
     with av.open(written, "w", format="mp3") as container:
         stream = container.add_stream("mp3", RATE, layout="mono", bit_rate=_BITS_A_SECOND)

@@ -46,6 +46,8 @@ _CUSTOM_FOLDERS = ("files", "notes", "templates")
 
 
 class Build:
+    """One build of a workspace's site or preview. It adds its warnings to `notes`."""
+
     def __init__(
         self, folder: Path, settings: Settings, notes: list[str], *, is_preview: bool
     ) -> None:
@@ -54,19 +56,19 @@ class Build:
         # A preview keeps its pages apart too, since `mkdocs gh-deploy` publishes those in docs.
         self._work = folder / (PREVIEW if is_preview else GENERATED)
         self._custom = folder / CUSTOM
-        self._config, self._docs = folder / "mkdocs.yml", self._work / "docs"
-        self._own_files = dict(files_in(self._custom / "files"))
-        self._dotfiles = [name for name in self._own_files if "/." in f"/{name}"]
-        self._look = mkdocs_config.read_look(
-            self._config, folder / GENERATED / "docs", notes, has_dotfiles=bool(self._dotfiles)
+        self._config_file, self._docs = folder / "mkdocs.yml", self._work / "docs"
+        self._custom_files = dict(files_in(self._custom / "files"))
+        self._dotfiles = [name for name in self._custom_files if "/." in f"/{name}"]
+        self._config = mkdocs_config.read_config(
+            self._config_file, folder / GENERATED / "docs", notes, has_dotfiles=bool(self._dotfiles)
         )
-        self._site = self._work / "site" if is_preview else folder / str(self._look["site_dir"])
+        self._site = self._work / "site" if is_preview else folder / str(self._config["site_dir"])
 
     def run(self, store: Store, today: datetime.date) -> Built:
         site, work = self._site.resolve(), self._work.resolve()
         if not self._is_preview and (work.is_relative_to(site) or site.is_relative_to(work)):
             cause = "site_dir must be a folder of its own"
-            raise ScorecardError(cause, "Use `site`.", path=self._config)
+            raise ScorecardError(cause, "Use `site`.", path=self._config_file)
         generated = self._folder / GENERATED
         generated.mkdir(exist_ok=True)
         with FileLock(generated / "lock"):
@@ -79,16 +81,16 @@ class Build:
                 draft = Draft(work / "draft")
                 built = self._write(draft, store, today, ENGLISH)
                 draft.replace(self._docs)
-                if not self._config.exists():
-                    self._config.write_text(mkdocs_config.STARTER, "utf-8")
-                digest = self._look_digest()
+                if not self._config_file.exists():
+                    self._config_file.write_text(mkdocs_config.STARTER, "utf-8")
+                digest = self._config_digest()
                 folders = {"docs_dir": str(self._docs.absolute()), "site_dir": str(output)}
                 reusable = last.stamps if last.look == digest else {}
                 stamps = run_mkdocs.run(
-                    self._config, self._look | folders, draft.files, site, reusable
+                    self._config_file, self._config | folders, draft.files, site, reusable
                 )
-            others = [each for each in last.standing_sites(self._folder) if each != site]
-            names = [os.path.relpath(each, self._folder.resolve()) for each in (*others, site)]
+            others = [place for place in last.standing_sites(self._folder) if place != site]
+            names = [os.path.relpath(place, self._folder.resolve()) for place in (*others, site)]
             History(names, self._dotfiles, digest, stamps).write(work)
         if not self._is_preview:
             self._notes += [
@@ -106,11 +108,13 @@ class Build:
         templates.globals |= {"clip_address": clips.address, **quotes.TEMPLATE_HELPERS}
         templates.globals["is_preview"] = self._is_preview
         source = Source.read(store, self._settings, locale, templates)
-        versions = [(each.system, each.version) for each in source.scorings]
-        versions += [(each.system, each.version) for each in source.spot_checks]
-        notes = Notes(self._custom, {"@".join(v): addresses.of_version(*v) for v in versions})
+        versions = [(scoring.system, scoring.version) for scoring in source.scorings]
+        versions += [(check.system, check.version) for check in source.spot_checks]
+        notes = Notes(
+            self._custom, {"@".join(name): addresses.of_version(*name) for name in versions}
+        )
         cache = Cache(self._work / "cache", source, overrides, draft, clips)
-        name, url = str(self._look["site_name"]), self._look.get("site_url")
+        name, url = str(self._config["site_name"]), self._config.get("site_url")
         parts = list(version_pages.parts(source, cache, notes.html))
         parts += overview_pages.parts(source, cache, name, url and str(url), today)
         cache.drop_unused()
@@ -123,10 +127,10 @@ class Build:
         self._add_assets(draft)
         notes.attach(draft)
         published = clips.publish(draft)
-        self._notes += [*notes.warnings(draft), *mkdocs_config.warnings(self._look, draft.files)]
+        self._notes += [*notes.warnings(draft), *mkdocs_config.warnings(self._config, draft.files)]
         self._notes += [*self._stray_files(), *clips.notes(), *_on_breakdowns(source)]
         self._notes += _on_unused(overrides)
-        quoted = {tuple(each) for part in parts for each in part.quoted}
+        quoted = {tuple(transcript) for part in parts for transcript in part.quoted}
         counted = _tally(source, parts)
         return Built(
             self._site,
@@ -147,10 +151,10 @@ class Build:
         for name, file in files_in(TEMPLATES / "assets"):
             draft.copy(f"assets/scorecard/{name}", file)
         draft.write(
-            OUR_MARK, _joined(TEMPLATES / "styles") + mkdocs_config.brand_styles(self._look)
+            OUR_MARK, _joined(TEMPLATES / "styles") + mkdocs_config.brand_styles(self._config)
         )
         draft.write("assets/scorecard/site.js", _joined(TEMPLATES / "scripts"))
-        for name, file in self._own_files.items():
+        for name, file in self._custom_files.items():
             draft.copy(name, file)
 
     def _stray_files(self) -> Iterator[str]:
@@ -158,11 +162,11 @@ class Build:
             if entry.name not in _CUSTOM_FOLDERS:
                 yield f"{entry} was left out. Only files/, notes/ and templates/ are read there."
 
-    def _look_digest(self) -> str:
+    def _config_digest(self) -> str:
         """The user's own pages count, since the menu shows their titles."""
-        pages = [file.read_bytes() for file in self._own_files.values() if file.suffix == ".md"]
+        pages = [file.read_bytes() for file in self._custom_files.values() if file.suffix == ".md"]
         versions = [version(name) for name in ("mkdocs", "mkdocs-material")]
-        return hashlib.sha256(repr([self._look, pages, versions]).encode()).hexdigest()
+        return hashlib.sha256(repr([self._config, pages, versions]).encode()).hexdigest()
 
 
 def build(

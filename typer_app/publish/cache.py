@@ -19,6 +19,8 @@ from typer_app.store.change_detection import scoring_stamps
 
 
 class Cache:
+    """Holds each part under a key made from the program, the settings and what the part reads."""
+
     def __init__(
         self, folder: Path, source: Source, overrides: Overrides, draft: Draft, clips: Clips
     ) -> None:
@@ -41,7 +43,7 @@ class Cache:
 
         `scorings` and `more` must hold everything that `make` reads.
         """
-        read = [each and (each, self._stamps[each.scoring_id]) for each in scorings]
+        read = [scoring and (scoring, self._stamps[scoring.scoring_id]) for scoring in scorings]
         key = hashlib.sha256(repr([self._base, read, more]).encode()).hexdigest()
         self._used.add(key)
         try:
@@ -51,7 +53,7 @@ class Cache:
             return self._load(self._folder / key)
 
     def drop_unused(self) -> None:
-        """An old part may quote someone who has since been forgotten."""
+        """Delete the parts that this build did not use: they may quote a forgotten speaker."""
         for entry in self._folder.iterdir():
             if entry.name in self._used:
                 continue

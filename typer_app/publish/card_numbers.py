@@ -71,6 +71,7 @@ def _folded(word: str) -> str:
 
 
 def numbers_in(text: str, words: NumberWords) -> list[Number]:
+    """Find the groups of figures and the number words in a text."""
     numbers = []
     for place, match in enumerate(_WORD.finditer(text)):
         spelling = _folded(match[0])
@@ -112,7 +113,7 @@ def holds_card(numbers: Sequence[Number]) -> bool:
     """Tell whether a series from a transcript holds a card number, even a misheard one."""
     if len(digits_of(numbers)) < FEWEST_DIGITS:
         return False
-    if any(_is_valid(digits) for digits in _stretches(numbers)):
+    if any(_is_valid(digits) for digits in _neighbouring_digits(numbers)):
         return True
     # One wrong digit spoils the checksum and gives the other fifteen away.
     for unbroken in series(numbers, between=0):
@@ -125,7 +126,10 @@ def holds_card(numbers: Sequence[Number]) -> bool:
 
 def holds_valid_card(numbers: Sequence[Number]) -> bool:
     """Tell whether a series holds a card number of a usual length, with no digit wrong."""
-    return any(len(digits) in _USUAL_DIGITS and _is_valid(digits) for digits in _stretches(numbers))
+    return any(
+        len(digits) in _USUAL_DIGITS and _is_valid(digits)
+        for digits in _neighbouring_digits(numbers)
+    )
 
 
 def cards_in_label(label: str) -> list[Number]:
@@ -134,7 +138,7 @@ def cards_in_label(label: str) -> list[Number]:
     return [number for numbers in filter(holds_valid_card, unbroken) for number in numbers]
 
 
-def _stretches(numbers: Sequence[Number]) -> Iterator[str]:
+def _neighbouring_digits(numbers: Sequence[Number]) -> Iterator[str]:
     """List the digits of neighbouring numbers, since an expiry date may follow a card's."""
     read = _as_read(numbers)
     for first in range(len(read)):

@@ -20,6 +20,8 @@ _SLACK = 2  # seconds by which a file may outlast its utterance's stated duratio
 
 
 class AudioSpan(NamedTuple):
+    """The part of an audio file in which a passage is spoken."""
+
     audio: str  # the path, as the input wrote it
     channel: int | None = None  # from 0
     start: float | None = None  # None for a file that holds one utterance and nothing else
@@ -36,32 +38,34 @@ class _Fault(Enum):
 
 
 class Clips:
+    """Cuts the clips that pages ask for, and remembers why any could not be cut."""
+
     def __init__(self, workspace: Path, settings: SiteSettings, folder: Path) -> None:
         self._workspace, self._folder = workspace, folder
         self._root = (workspace / settings.audio_root).resolve()
         self._is_wanted = settings.audio == "clips"
         self._is_private = settings.transcripts == "none"
         self._has_decoder = find_spec("av") is not None
-        self._found: dict[AudioSpan, Path | _Fault] = {}
+        self._outcomes: dict[AudioSpan, Path | _Fault] = {}
         self._cutting, self._thread = threading.Lock(), threading.local()
 
     def address(self, span: AudioSpan | None) -> str | None:
-        """Where on the site the span can be heard. Asking is what publishes it."""
+        """Give the address at which a span can be heard. Asking is what publishes it."""
         if span is None or not self._is_wanted or self._is_private:
             return None
         address = None
         if self._has_decoder:
             with self._cutting:
-                if span not in self._found:
-                    self._found[span] = self._clip(span)
-            found = self._found[span]
-            address = _address(found) if isinstance(found, Path) else None
+                if span not in self._outcomes:
+                    self._outcomes[span] = self._clip(span)
+            outcome = self._outcomes[span]
+            address = _address(outcome) if isinstance(outcome, Path) else None
         getattr(self._thread, "asked", []).append((span, address))
         return address
 
     @contextmanager
     def noting(self) -> Iterator[list[tuple[AudioSpan, str | None]]]:
-        """What this thread asks for meanwhile, with the answers."""
+        """Record the spans that this thread asks for meanwhile, with their addresses."""
         self._thread.asked = []
         try:
             yield self._thread.asked
@@ -70,7 +74,7 @@ class Clips:
 
     def publish(self, draft: Draft) -> int:
         """Add the clips that were asked for, delete all others, and return their number."""
-        used = {found for found in self._found.values() if isinstance(found, Path)}
+        used = {outcome for outcome in self._outcomes.values() if isinstance(outcome, Path)}
         for file in used:
             draft.link(_address(file), file, file.name)
         for file in set(self._folder.glob("*")) - used:
@@ -79,26 +83,29 @@ class Clips:
 
     @property
     def missing(self) -> int:
-        return sum(isinstance(found, _Fault) for found in self._found.values())
+        return sum(isinstance(outcome, _Fault) for outcome in self._outcomes.values())
 
     def notes(self) -> list[str]:
+        """Say why audio that the settings ask for is not on the site."""
         if self._is_wanted and self._is_private:
             return ["No audio is published, because the site quotes no transcripts."]
         if self._is_wanted and not self._has_decoder:
             return ['Audio clips need a decoder: pip install "PATH/TO/THE/CLONE[audio]"']
-        if self._is_wanted and not self._found:
+        if self._is_wanted and not self._outcomes:
             return ["No quoted utterance names an audio file. Ingest one in an `audio` column."]
         paths = defaultdict(list)
-        for span, found in self._found.items():
-            paths[found].append(span.audio)
-        return [
-            f"{wording.counted(len(paths[fault]), 'clip')} could not be cut, because "
-            f"{fault.value}: {wording.listed(sorted(set(paths[fault])), 3)}."
-            + f" audio_root is {self._root}."
-            * (fault in (_Fault.MISSING, _Fault.OUTSIDE))
-            for fault in _Fault
-            if paths[fault]
-        ]
+        for span, outcome in self._outcomes.items():
+            paths[outcome].append(span.audio)
+        return [self._on_fault(fault, paths[fault]) for fault in _Fault if paths[fault]]
+
+    def _on_fault(self, fault: _Fault, paths: list[str]) -> str:
+        note = (
+            f"{wording.counted(len(paths), 'clip')} could not be cut, because "
+            f"{fault.value}: {wording.listed(sorted(set(paths)), 3)}."
+        )
+        if fault in (_Fault.MISSING, _Fault.OUTSIDE):
+            return f"{note} audio_root is {self._root}."
+        return note
 
     def _clip(self, span: AudioSpan) -> Path | _Fault:
         file = self._located(span.audio)
@@ -114,7 +121,7 @@ class Clips:
         return clip if clip.exists() else self._cut(file, span, clip)
 
     def _located(self, audio: str) -> Path | _Fault:
-        """A relative path starts at audio_root or at the workspace. Links are followed first."""
+        """Find a file from audio_root or from the workspace, following any links first."""
         try:
             places = [(base / audio).resolve() for base in (self._root, self._workspace)]
             inside = [place for place in places if place.is_relative_to(self._root)]
@@ -127,7 +134,7 @@ class Clips:
         from typer_app.publish import audio_files
 
         is_whole = span.start is None
-        end = LONGEST if span.end is None else span.end + _SLACK * is_whole
+        end = LONGEST if span.end is None else span.end + (_SLACK if is_whole else 0)
         try:
             sound = audio_files.cut(file, span.start or 0, end, span.channel, is_whole=is_whole)
         except audio_files.NotAudio:

@@ -33,6 +33,8 @@ class CachedPages:
 
 @dataclass(frozen=True)
 class Source:
+    """What every page is made from. A template knows it as `site`."""
+
     store: Store
     mask: Mask  # which every row of the store has been through
     settings: Settings
@@ -71,7 +73,8 @@ class Source:
 
     @property
     def systems(self) -> list[str]:
-        names = {each.system for each in self.scorings} | {c.system for c in self.spot_checks}
+        names = {scoring.system for scoring in self.scorings}
+        names |= {check.system for check in self.spot_checks}
         return sorted(names, key=lambda name: (name.casefold(), name))
 
 

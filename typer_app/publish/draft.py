@@ -24,11 +24,11 @@ class Draft:
         link_or_copy(cached, self._place(name, key))
 
     def copy(self, name: str, file: Path) -> None:
-        """Without permissions: an installed package may be read-only."""
+        """Copy a file without its permissions, since an installed package may be read-only."""
         shutil.copyfile(file, self._place(name, None))
 
     def replace(self, docs: Path) -> None:
-        """In one step, so that plain mkdocs never finds half the pages."""
+        """Take the place of `docs` in one step, so that plain mkdocs never finds half the pages."""
         shutil.rmtree(docs, ignore_errors=True)
         self._folder.rename(docs)
 
@@ -41,7 +41,7 @@ class Draft:
 
 
 def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Each file with its relative name, dotfiles included."""
+    """List each file with its relative name, dotfiles included."""
     for file in sorted(folder.rglob("*")):
         name = file.relative_to(folder)
         if file.is_file() and _CLUTTER.isdisjoint(name.parts):
@@ -49,7 +49,7 @@ def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def with_folder(path: str) -> str:
-    """Paths are strings here, because pathlib would double the time of a large rebuild."""
+    """Make a path's folder. It is a string, since pathlib would double a large rebuild's time."""
     folder = os.path.dirname(path)  # noqa: PTH120
     if not os.path.isdir(folder):  # noqa: PTH112
         Path(folder).mkdir(parents=True, exist_ok=True)

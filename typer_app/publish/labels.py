@@ -13,7 +13,7 @@ def cut(text: str, length: int) -> str:
 
 
 def distinct(names: Sequence[str], length: int) -> list[str]:
-    """Each keeps the part in which it differs: whisper-large-v2 becomes …large-v2."""
+    """Shorten names to the parts in which they differ: whisper-large-v2 becomes …large-v2."""
     short = [_telling_part(name, set(names) - {name}, length) for name in names]
     sharing = Counter(label for _, label in set(zip(names, short, strict=True)))
     return [
@@ -28,7 +28,7 @@ def _telling_part(name: str, others: set[str], length: int) -> str:
         return cut(name, length)
     # Leave room for an ellipsis on the left, and on the right unless the name's end fits.
     earliest = min(differs_at - (length - 3), len(name) - (length - 1))
-    starts = (found.start() for found in _WORD_START.finditer(name))
+    starts = (match.start() for match in _WORD_START.finditer(name))
     start = next((at for at in starts if earliest <= at <= differs_at), earliest)
     return cut("…" + name[start:], length)
 

@@ -1,7 +1,5 @@
 """The tables that list scorecards and spot checks, with links to their pages."""
 
-from collections.abc import Sequence
-
 from typer_app import wording
 from typer_app.messages import Text, message, sentences
 from typer_app.publish.html_text import Element, PageLink
@@ -67,8 +65,7 @@ def _version_link(row: Record) -> Text:
 
 
 def _scorecard(row: Record) -> Cell:
-    warnings: Sequence[str] = run_labels.untranscribed(row)
-    return Cell(_version_link(row), run_labels.setup(row), warnings=warnings)
+    return Cell(_version_link(row), run_labels.setup(row), warnings=run_labels.untranscribed(row))
 
 
 def _test_set(row: Record) -> Cell:

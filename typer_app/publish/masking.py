@@ -13,6 +13,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Self
 
+from typer_app.alignment import Alignment
 from typer_app.measures.causes.word_pairs import phrase
 from typer_app.publish import card_numbers
 from typer_app.publish.card_numbers import Number, NumberWords, digits_of, numbers_in, series
@@ -45,7 +46,7 @@ class Mask:
 
     words: NumberWords = field(default_factory=dict)
     pieces: set[str] = field(default_factory=set)  # the groups and words of the store's cards
-    stretches: set[str] = field(default_factory=set)  # of their digits
+    sequences: set[str] = field(default_factory=set)  # of their digits
     parts: set[str] = field(default_factory=set)  # an utterance's digits of a card that has several
     names: dict[str, str] = field(default_factory=dict)  # for ids that cannot be shown as they are
 
@@ -76,7 +77,7 @@ class Mask:
     @property
     def digest(self) -> str:
         """Tell a cache when the same rows would be masked in another way."""
-        known = (self.words.items(), self.pieces, self.stretches, self.parts, self.names.items())
+        known = (self.words.items(), self.pieces, self.sequences, self.parts, self.names.items())
         return hashlib.sha256(repr([sorted(part) for part in known]).encode()).hexdigest()
 
     def apply(self, row: Row) -> Row:
@@ -90,7 +91,7 @@ class Mask:
     def _learn(self, card: Sequence[Number]) -> None:
         self.pieces.update(number.spelling for number in card)
         for length in (_GROUP, _SHARED_DIGITS):
-            self.stretches.update(_stretches(digits_of(card), length))
+            self.sequences.update(_sequences(digits_of(card), length))
 
     def _learn_across(self, call: Sequence[Row]) -> None:
         """Learn the cards that run on from one utterance to the next, as pauses cut them."""
@@ -98,8 +99,8 @@ class Mask:
             text = "\n".join(row[side] for row in call)
             for card in filter(card_numbers.holds_valid_card, series(numbers_in(text, self.words))):
                 self._learn(card)
-                for said in text[card[0].start : card[-1].end].split("\n"):
-                    if len(digits := digits_of(numbers_in(said, self.words))) >= _GROUP:
+                for line in text[card[0].start : card[-1].end].split("\n"):
+                    if len(digits := digits_of(numbers_in(line, self.words))) >= _GROUP:
                         self.parts.add(digits)
 
     def _label(self, label: str) -> str:
@@ -111,7 +112,7 @@ class Mask:
             for numbers in series(numbers_in(text, self.words))
             if card_numbers.holds_card(numbers)
             or digits_of(numbers) in self.parts
-            or not self.stretches.isdisjoint(_stretches(digits_of(numbers), _SHARED_DIGITS))
+            or not self.sequences.isdisjoint(_sequences(digits_of(numbers), _SHARED_DIGITS))
             for number in numbers
         ]
 
@@ -119,7 +120,7 @@ class Mask:
         """Mask all numbers of a row that has a piece of a card: the others are its mishearing."""
         numbers = {name: numbers_in(row[name], self.words) for name in _texts(row, FRAGMENTS)}
         has_piece = any(
-            number.spelling in self.pieces or number.digits in self.stretches
+            number.spelling in self.pieces or number.digits in self.sequences
             for in_column in numbers.values()
             for number in in_column
         )
@@ -145,35 +146,34 @@ class Mask:
 
     def _card_tokens(self, row: Row) -> dict[str, dict[int, str]]:
         """Find, by side and place, the tokens of a card and those aligned with them."""
-        absent = {"ref_tokens": "IF", "hyp_tokens": "DO"}
-        steps = {
-            side: [step for step, op in enumerate(row["ops"]) if op not in ops]
-            for side, ops in absent.items()
-        }
+        alignment = Alignment.of_row(row)
+        step_of = {"ref_tokens": alignment.step_of_ref, "hyp_tokens": alignment.step_of_hyp}
 
         def steps_of(side: str, numbers: Iterable[Number]) -> set[int]:
-            return {steps[side][row[side].count(" ", 0, number.start)] for number in numbers}
+            return {step_of[side](row[side].count(" ", 0, number.start)) for number in numbers}
 
-        hidden = {step for side in absent for step in steps_of(side, self._cards(row[side]))}
+        hidden = {step for side in _SIDES for step in steps_of(side, self._cards(row[side]))}
         if not hidden:
             return {}
         # A card that one side has as one token stands opposite only one group of the other's.
         near = {step + shift for step in hidden for shift in (-1, 0, 1)}
-        for side in absent:
+        for side in _SIDES:
             for numbers in series(numbers_in(row[side], self.words)):
                 if not near.isdisjoint(opposite := steps_of(side, numbers)):
                     hidden |= opposite
         return {
             side: {
                 at: token
-                for at, (token, step) in enumerate(zip(row[side].split(), steps[side], strict=True))
-                if step in hidden
+                for at, token in enumerate(row[side].split())
+                if step_of[side](at) in hidden
             }
-            for side in absent
+            for side in _SIDES
         }
 
 
 class MaskedStore(Store):
+    """A store that masks every row as it is read."""
+
     def __init__(self, store: Store, mask: Mask) -> None:
         super().__init__(store.connection)
         self.mask = mask
@@ -189,7 +189,7 @@ def _texts(row: Row, names: Iterable[str]) -> list[str]:
     return [name for name in names if isinstance(row.get(name), str)]
 
 
-def _stretches(digits: str, length: int) -> Iterable[str]:
+def _sequences(digits: str, length: int) -> Iterable[str]:
     return (digits[start : start + length] for start in range(len(digits) - length + 1))
 
 

@@ -28,39 +28,39 @@ _RANKINGS = "test-sets/index.md"
 _READABLE = 4.5  # the contrast that WCAG asks of text
 _WHITE, _BLACK, _SLATE = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0), (0.15, 0.16, 0.2)
 
-Look = dict[str, Any]
+Config = dict[str, Any]  # the settings of a mkdocs.yml
 _Colour = tuple[float, ...]
 
 
-def read_look(path: Path, docs: Path, notes: list[str], *, has_dotfiles: bool) -> Look:
-    """The user's settings over the starter's, with whatever the pages cannot do without."""
-    starter: Look = yaml_load(io.StringIO(STARTER))
+def read_config(path: Path, docs: Path, notes: list[str], *, has_dotfiles: bool) -> Config:
+    """Read the user's settings over the starter's, with whatever the pages cannot do without."""
+    starter: Config = yaml_load(io.StringIO(STARTER))
     if not path.exists():
         return _merged(starter, starter)  # as the next build will read it
-    own = _loaded(path)
-    named = (path.parent / str(own.get("docs_dir", "docs"))).resolve()
+    written = _loaded(path)
+    named = (path.parent / str(written.get("docs_dir", "docs"))).resolve()
     if named != docs.resolve():
         if any(named.rglob("*.md")):
             raise ScorecardError(
                 f"it belongs to another site, whose pages are in {named.name}/",
-                "Keep scorecards in a folder of their own: scorecard -C FOLDER",
+                "Keep scorecards in a folder of their written: scorecard -C FOLDER",
                 path=path,
             )
         notes.append(
             f"Plain mkdocs commands need `docs_dir: {starter['docs_dir']}` in {path.name}."
         )
-    if has_dotfiles and "!.*" not in str(own.get("exclude_docs")):
+    if has_dotfiles and "!.*" not in str(written.get("exclude_docs")):
         notes.append(
             "Plain mkdocs commands, such as gh-deploy, leave out your dotfiles unless "
             f'{path.name} has `exclude_docs: "!.*"`.'
         )
-    merged = _merged(starter, own)
+    merged = _merged(starter, written)
     if _theme(merged).get("font"):
         notes.append(
             f"theme.font in {path.name} would load fonts from Google, so it was ignored. Write "
             "`font: false`. To use a font, put it in site-custom/files/ and name it in extra_css."
         )
-    elif _theme(own).get("font") is not False:
+    elif _theme(written).get("font") is not False:
         notes.append(
             "Plain mkdocs commands, such as gh-deploy, load fonts from Google unless "
             f"{path.name} has `font: false` under theme."
@@ -73,44 +73,51 @@ def site_dir(path: Path) -> str:
     return str((_loaded(path) if path.exists() else {}).get("site_dir", "site"))
 
 
-def _loaded(path: Path) -> Look:
+def _loaded(path: Path) -> Config:
     try:
         loader = get_yaml_loader(config=MkDocsConfig(config_file_path=str(path.absolute())))
         with path.open("rb") as file:
-            own = yaml_load(file, loader)
+            written = yaml_load(file, loader)
     except (MkDocsException, TypeError) as error:
         raise ScorecardError(str(error), REMEDY, path=path) from None
-    if not isinstance(own, dict):
+    if not isinstance(written, dict):
         raise ScorecardError("it does not hold settings of the form name: value", REMEDY, path=path)
-    if isinstance(own.get("theme"), str):
-        own["theme"] = {"name": own["theme"]}
-    if isinstance(own.get("theme"), dict) and own["theme"].get("name", "material") != "material":
+    if isinstance(written.get("theme"), str):
+        written["theme"] = {"name": written["theme"]}
+    if (
+        isinstance(written.get("theme"), dict)
+        and written["theme"].get("name", "material") != "material"
+    ):
         raise ScorecardError("the pages need the theme named material", REMEDY, path=path)
-    return own
+    return written
 
 
-def _merged(starter: Look, own: Look) -> Look:
-    merged = starter | own
+def _merged(starter: Config, written: Config) -> Config:
+    merged = starter | written
     for name in ("theme", "extra", "validation"):
-        if isinstance(own.get(name), dict):
-            merged[name] = starter[name] | own[name]
+        if isinstance(written.get(name), dict):
+            merged[name] = starter[name] | written[name]
     for name in ("extra_css", "extra_javascript", "extra_templates"):
-        if isinstance(own.get(name), list):
-            merged[name] = [each for each in starter[name] if each not in own[name]] + own[name]
-    if isinstance(nav := own.get("nav"), list) and _RANKINGS not in str(nav):
+        if isinstance(written.get(name), list):
+            merged[name] = [file for file in starter[name] if file not in written[name]] + written[
+                name
+            ]
+    if isinstance(nav := written.get("nav"), list) and _RANKINGS not in str(nav):
         # A file that an earlier release wrote lacks this tab.
         merged["nav"] = [*nav[:1], {"Rankings": _RANKINGS}, *nav[1:]]
-    if isinstance(own.get("exclude_docs"), str):
-        merged["exclude_docs"] = f"{starter['exclude_docs']}\n{own['exclude_docs']}"
-    if isinstance(own.get("plugins"), list):
+    if isinstance(written.get("exclude_docs"), str):
+        merged["exclude_docs"] = f"{starter['exclude_docs']}\n{written['exclude_docs']}"
+    if isinstance(written.get("plugins"), list):
         search = starter["plugins"][0]
-        merged["plugins"] = [search if each == "search" else each for each in own["plugins"]]
+        merged["plugins"] = [
+            search if plugin == "search" else plugin for plugin in written["plugins"]
+        ]
     return merged
 
 
-def warnings(look: Look, published: Container[str]) -> Iterator[str]:
-    """`published` holds the paths of the site's files."""
-    for setting, path in _named_files(look):
+def warnings(config: Config, published: Container[str]) -> Iterator[str]:
+    """Warn of settings that would fail in silence. `published` holds the site's file paths."""
+    for setting, path in _named_files(config):
         address = urlsplit(path)
         name = address.path.removeprefix("./").lstrip("/")
         if address.netloc:
@@ -120,7 +127,7 @@ def warnings(look: Look, published: Container[str]) -> Iterator[str]:
                 f"{setting} in mkdocs.yml names {path}, which is not in site-custom/files/. "
                 "Put the file there, and give its path from that folder."
             )
-    for role, colour in _colours(look):
+    for role, colour in _colours(config):
         if not _HEX.fullmatch(colour) and colour.replace("-", " ") not in _NAMES[role].split(", "):
             yield (
                 f"The {role} colour in mkdocs.yml is {'empty' if colour == 'None' else colour}, "
@@ -129,14 +136,16 @@ def warnings(look: Look, published: Container[str]) -> Iterator[str]:
             )
 
 
-def brand_styles(look: Look) -> str:
-    """The theme knows colours only by name. The header takes the exact one; links take the
-    nearest shade that can be read."""
+def brand_styles(config: Config) -> str:
+    """Write the CSS for exact colours, since the theme knows colours only by name.
+
+    The header takes the exact colour, and links take the nearest shade that can be read.
+    """
     rules = []
-    for role, colour in _colours(look):
+    for role, colour in _colours(config):
         if not _HEX.fullmatch(colour):
             continue
-        digits = colour[1:] if len(colour) == 7 else "".join(each * 2 for each in colour[1:])
+        digits = colour[1:] if len(colour) == 7 else "".join(digit * 2 for digit in colour[1:])
         exact = tuple(byte / 255 for byte in bytes.fromhex(digits))
         text = _css(_WHITE if _contrast(exact, _WHITE) >= _READABLE else _BLACK)
         chosen = f'body[data-md-color-{role}="{colour}"]'
@@ -155,28 +164,28 @@ def brand_styles(look: Look) -> str:
     return "\n".join(rules)
 
 
-def _theme(look: Look) -> Look:
-    return look["theme"] if isinstance(look.get("theme"), dict) else {}
+def _theme(config: Config) -> Config:
+    return config["theme"] if isinstance(config.get("theme"), dict) else {}
 
 
-def _named_files(look: Look) -> Iterator[tuple[str, str]]:
-    theme = _theme(look)
+def _named_files(config: Config) -> Iterator[tuple[str, str]]:
+    theme = _theme(config)
     yield from ((f"theme.{key}", str(theme[key])) for key in ("logo", "favicon") if theme.get(key))
     for key in ("extra_css", "extra_javascript"):
-        if isinstance(look[key], list):
-            yield from ((key, each) for each in look[key] if isinstance(each, str))
+        if isinstance(config[key], list):
+            yield from ((key, file) for file in config[key] if isinstance(file, str))
 
 
-def _colours(look: Look) -> list[tuple[str, str]]:
-    given = _theme(look).get("palette")
-    palettes = [each for each in (given if isinstance(given, list) else [given]) if each]
-    found = (
+def _colours(config: Config) -> list[tuple[str, str]]:
+    given = _theme(config).get("palette")
+    palettes = given if isinstance(given, list) else [given]
+    colours = (
         (role, str(palette[role]))
         for palette in palettes
         for role in _NAMES
         if isinstance(palette, dict) and role in palette
     )
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(colours))
 
 
 def _readable(colour: _Colour, background: _Colour) -> str:
@@ -200,4 +209,4 @@ def _luminance(colour: _Colour) -> float:
 
 
 def _css(colour: _Colour) -> str:
-    return "#" + bytes(round(each * 255) for each in colour).hex()
+    return "#" + bytes(round(channel * 255) for channel in colour).hex()

@@ -11,7 +11,7 @@ from typer_app.publish.earlier_builds import OUR_MARK
 
 @contextmanager
 def replacing(site: Path, withdrawn: Iterable[str]) -> Iterator[Path]:
-    """A folder to build in, which takes the site's place if all goes well.
+    """Give a folder to build in, which takes the site's place if all goes well.
 
     The old site's dotfiles are carried over, except those that a build put there: `withdrawn`.
     """
@@ -43,7 +43,7 @@ def folders_beside(site: Path) -> list[Path]:
 def _check_is_ours(site: Path) -> None:
     if not site.exists() or (site / OUR_MARK).is_file():
         return
-    if not site.is_dir() or any(not each.name.startswith(".") for each in site.iterdir()):
+    if not site.is_dir() or any(not entry.name.startswith(".") for entry in site.iterdir()):
         raise ScorecardError(
             "it holds files that scorecard did not build, so it was left untouched",
             "Move it, or name another folder as site_dir in mkdocs.yml.",
@@ -52,7 +52,7 @@ def _check_is_ours(site: Path) -> None:
 
 
 def _copy_dotfiles(site: Path, new: Path, withdrawn: set[Path]) -> None:
-    """The folder's own permissions come with them."""
+    """Copy the old site's dotfiles to the new one, with the folder's own permissions."""
 
     def left_out(folder: str, names: list[str]) -> list[str]:
         return [name for name in names if not is_kept(Path(folder, name))]

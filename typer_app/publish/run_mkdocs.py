@@ -23,7 +23,7 @@ from mkdocs.structure.pages import Page
 from typer_app.errors import ScorecardError
 from typer_app.publish.draft import link_or_copy, with_folder
 from typer_app.publish.earlier_builds import stamp
-from typer_app.publish.mkdocs_config import REMEDY, Look
+from typer_app.publish.mkdocs_config import REMEDY, Config
 from typer_app.publish.page import OPENING, UNSEARCHED
 
 _SEARCH_INDEX = "search/search_index.json"
@@ -166,14 +166,14 @@ def warnings() -> Iterator[list[str]]:
 
 def run(
     path: Path,
-    look: Look,
+    settings: Config,
     keys: Mapping[str, str | None],
     last_site: Path,
     last_stamps: dict[str, str],
 ) -> dict[str, str]:
     """`keys` tell which sources are unchanged. Returns the stamps of the files that were built."""
     config = MkDocsConfig(config_file_path=str(path.absolute()))
-    config.load_dict(look)
+    config.load_dict(settings)
     try:
         errors, cautions = config.validate()
         if errors:

@@ -29,7 +29,7 @@ BuildListener = Callable[[Built | ScorecardError], None]
 
 
 def log(outcome: Built | ScorecardError) -> None:
-    """The report for callers who give none."""
+    """Log a build's notes or its error, for callers who give no listener of their own."""
     for line in outcome.notes if isinstance(outcome, Built) else [str(outcome)]:
         logging.getLogger("scorecard").warning(line)
 
@@ -81,7 +81,7 @@ class LiveSite:
             self._report(built)
 
     def _inputs(self) -> dict[str, str | None]:
-        """The store is not opened: closing it would drop this process's locks on it."""
+        """Stamp the watched files. The store is not opened: closing it would drop our locks."""
         names = [*_WATCHED, *map(str, (self._workspace / CUSTOM).absolute().rglob("*"))]
         return {name: stamp("", self._workspace / name) for name in names}
 
@@ -90,14 +90,14 @@ class _Server(ThreadingHTTPServer):
     site: LiveSite
 
     def server_bind(self) -> None:
-        """HTTPServer would look its own name up in DNS."""
+        """Bind as a plain server does, since HTTPServer would look its own name up in DNS."""
         TCPServer.server_bind(self)
 
     def service_actions(self) -> None:
         self.site.keep_up()
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A browser that stops listening halfway is no error."""
+        """Ignore the error of a browser that stops listening halfway."""
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -124,7 +124,7 @@ class _Handler(SimpleHTTPRequestHandler):
         return super().send_head()
 
     def _part(self, file: Path, start: int, end: int | None) -> io.BytesIO:
-        """Safari plays audio only from a server that sends parts of files."""
+        """Send part of a file. Safari plays audio only from a server that can."""
         whole, kind = file.read_bytes(), self.guess_type(file)
         if not (part := whole[start:end]):
             return self._answer(HTTPStatus.OK, kind, whole)
@@ -145,11 +145,11 @@ class _Handler(SimpleHTTPRequestHandler):
         super().end_headers()
 
     def log_message(self, format: str, *args: object) -> None:
-        """The terminal stays quiet."""
+        """Keep requests out of the terminal."""
 
 
 def serve(site: LiveSite, port: int, ready: Callable[[str], None]) -> None:
-    """Until interrupted. Port 0 takes any free one; `ready` is given the address."""
+    """Serve until interrupted. Port 0 takes any free one; `ready` is given the address."""
     try:
         server = _Server((_LOOPBACK, port), _Handler)
     except (OSError, OverflowError) as error:

@@ -17,6 +17,7 @@ _KINDS = dict.fromkeys(FRAGMENTS, "fragments") | dict.fromkeys(IDS, "ids") | {"s
 
 
 def of_rows(rows: Iterable[Mapping[str, object]]) -> Tally:
+    """Collect the fragments, ids and speakers that rows hold."""
     texts: dict[str, set[str]] = {kind: set() for kind in _KINDS.values()}
     for row in rows:
         for column in row.keys() & _KINDS.keys():
