@@ -24,7 +24,7 @@ from publish.site_support import (
 )
 
 from typer_app import Workspace
-from typer_app.measures.elements.judging import MATCHING_RULE
+from typer_app.report.matching_rule import MATCHING_RULE
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
