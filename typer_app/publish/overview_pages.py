@@ -118,7 +118,7 @@ def _card(source: Source, cache: Cache, scorings: list[Scoring]) -> Values:
     return {
         "run": run,
         "others": others,
-        "is_gated": bool(others or run["gate"] or run["standing"].lapse or run["shipment"]),
+        "is_gated": bool(others or run["gate"] or run["standing"].lapse_code or run["shipment"]),
         "line": line,
         "trend": line
         and charts.trend(chart_labels.RATES_BY_VERSION, line, source.locale, is_small=True),
