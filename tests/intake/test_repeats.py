@@ -140,15 +140,12 @@ def test_further_references_belong_to_the_revision(workspace):
 
 def test_a_test_set_keeps_its_version_of_a_preset_until_all_its_runs_move(workspace):
     def signatures():
-        return {each.signature for each in scorings(workspace) if each.is_primary}
-
-    def is_told(receipt):
-        return any("rescore --test-set calls --normalizer standard" in n for n in receipt.notes)
+        return {scoring.signature for scoring in scorings(workspace) if scoring.is_primary}
 
     add_all(workspace, run_of(ROWS, normalizer="standard@1"))
     old = signatures()
-    second, third = (add_all(workspace, run_of(ROWS, version))[0] for version in "23")
-    assert (is_told(second), is_told(third)) == (True, False)
+    add_all(workspace, run_of(ROWS, "2"), run_of(ROWS, "3"))
+    assert signatures() == old
     workspace.rescore("asr@3", normalizer="standard", primary=True)
     assert signatures() == old
     workspace.rescore(test_set="calls", normalizer="standard", primary=True)
