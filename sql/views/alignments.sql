@@ -8,7 +8,7 @@ select
     unnest(string_split(replace(ops, 'O', 'C'), '')) as op,
     unnest(_token_at_each_step(ref_tokens, ops, 'CSDO', 'IF')) as ref,
     unnest(_token_at_each_step(hyp_tokens, ops, 'CSIF', 'DO')) as hyp
-from _aligned() as aligned
+from steps.scoring_alignments as aligned
 inner join base.utterances as utterances
     on aligned.test_set_id = utterances.test_set_id and aligned.position = utterances.position
 where ops != ''

@@ -8,7 +8,7 @@
 --   attribution_cost: cpwer minus wer. It can be negative where people talk at once.
 with counts as not materialized (
     select
-        scoring_id as owner_id, 1 as slice, 'recording' as cluster_kind, cluster,
+        scoring_id as filter_id, 1 as slice, 'recording' as cluster_kind, cluster,
         cp_errors as errors, words as size
     from base.attribution_counts
 ),
@@ -16,7 +16,7 @@ with counts as not materialized (
 both_ways as not materialized (
     select
         scoring_id as baseline_id, scoring_id as candidate_id, 1 as slice, 'wer' as metric,
-        1 as stratum, 1 as weight, 'recording' as cluster_kind, cluster,
+        'recording' as cluster_kind, cluster,
         errors as baseline_errors, words as baseline_size,
         cp_errors as candidate_errors, words as candidate_size
     from base.attribution_counts
@@ -25,7 +25,7 @@ both_ways as not materialized (
 plain as (select scoring_id, sum(errors)::bigint as errors from base.attribution_counts group by scoring_id)
 
 select
-    heads.*,
+    scoring_columns.*,
     rates.clusters as recordings,
     coalesce(named.system_speakers, 0) as system_speakers,
     rates.size as words,
@@ -38,8 +38,8 @@ select
     costs.difference as attribution_cost,
     costs.low as attribution_cost_low,
     costs.high as attribution_cost_high
-from _heads() as heads
-inner join plain on heads.scoring_id = plain.scoring_id
-inner join _rates('counts') as rates on heads.scoring_id = rates.owner_id
-left join _system_speakers() as named on heads.scoring_id = named.scoring_id
-left join _differences('both_ways') as costs on heads.scoring_id = costs.candidate_id
+from steps.scoring_columns
+inner join plain on scoring_columns.scoring_id = plain.scoring_id
+inner join _rates('counts') as rates on scoring_columns.scoring_id = rates.filter_id
+left join steps.named_speakers as named on scoring_columns.scoring_id = named.scoring_id
+left join _differences('both_ways') as costs on scoring_columns.scoring_id = costs.candidate_id

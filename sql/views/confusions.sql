@@ -1,20 +1,26 @@
--- One row per scoring, language and error: a word mistaken for another, dropped or added.
-with errors as (
-    select * exclude (ref_tokens, hyp_tokens, ops), 'S' as op,
-        unnest(_tokens_under(ref_tokens, ops, '[IF]', 'S')) as ref,
-        unnest(_tokens_under(hyp_tokens, ops, '[DO]', 'S')) as hyp
-    from _aligned()
-    where contains(ops, 'S')
-    union all
-    select * exclude (ref_tokens, hyp_tokens, ops), 'D', unnest(_tokens_under(ref_tokens, ops, '[IF]', 'D')), null
-    from _aligned()
-    where contains(ops, 'D')
-    union all
-    select * exclude (ref_tokens, hyp_tokens, ops), 'I', null, unnest(_tokens_under(hyp_tokens, ops, '[DO]', 'I'))
-    from _aligned()
-    where contains(ops, 'I')
+-- One row per scoring, language and error: a word mistaken for another, dropped or added. A word is
+-- paired with the one most like it, a split or fused word is one phrase, and loops and long passages
+-- are left out. These are the counts that the site shows.
+--   cause: What the text shows, such as near_miss or word_boundary.
+--   op: S if something else was written, D if it was dropped, I if it was added.
+--   ref: The reference's word or phrase; NULL if it was added.
+--   hyp: The system's word or phrase; NULL if it was dropped.
+with all_spans as not materialized (from steps.named_spans),
+
+counted as (
+    select
+        scoring_id,
+        language,
+        op,
+        ref,
+        hyp,
+        min(cause) as cause,
+        count(*) as occurrences,
+        count(distinct position) as utterances
+    from _confusions('all_spans')
+    group by scoring_id, language, op, ref, hyp
 )
 
-select * exclude (test_set_id, position), count(*) as occurrences, count(distinct position) as utterances
-from errors
-group by all
+select scoring_columns.*, counted.* exclude (scoring_id)
+from steps.scoring_columns
+inner join counted on scoring_columns.scoring_id = counted.scoring_id

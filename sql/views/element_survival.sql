@@ -6,7 +6,7 @@ with placed as (
         unnest([
             {'unit': 'utterance', 'name': utterances.id}, {'unit': 'call', 'name': utterances.recording}
         ]) as place
-    from _scorings() as scorings
+    from steps.all_scorings as scorings
     inner join base.element_results as results on scorings.scoring_id = results.scoring_id
     inner join base.utterances as utterances
         on scorings.test_set_id = utterances.test_set_id and results.position = utterances.position
@@ -16,7 +16,7 @@ with placed as (
 -- A unit with several speakers is a cluster of its own.
 units as (
     select
-        scoring_id as owner_id,
+        scoring_id as filter_id,
         struct_extract(place, 'unit') as slice,
         case when count(distinct cluster) = 1 then min(cluster) else struct_extract(place, 'name') end as unit_cluster,
         case when count(distinct cluster) = 1 then min(cluster_kind) else 'recording' end as unit_kind,
@@ -26,10 +26,10 @@ units as (
     group by scoring_id, place
 ),
 
-clustered as (select owner_id, slice, unit_cluster as cluster, unit_kind as cluster_kind, hit from units)
+clustered as (select filter_id, slice, unit_cluster as cluster, unit_kind as cluster_kind, hit from units)
 
 select
-    heads.*,
+    scoring_columns.*,
     shares.slice as unit,
     shares.size as units,
     shares.hits as survived,
@@ -37,5 +37,5 @@ select
     shares.low as survival_rate_low,
     shares.high as survival_rate_high,
     shares.interval_unit
-from _heads() as heads
-inner join _shares('clustered') as shares on heads.scoring_id = shares.owner_id
+from steps.scoring_columns
+inner join _shares('clustered') as shares on scoring_columns.scoring_id = shares.filter_id

@@ -11,7 +11,7 @@ select
     results.outcome,
     results.heard,
     results.token
-from _scorings() as scorings
+from steps.all_scorings as scorings
 inner join base.element_results as results on scorings.scoring_id = results.scoring_id
 inner join base.utterances as utterances
     on scorings.test_set_id = utterances.test_set_id and results.position = utterances.position

@@ -1,5 +1,4 @@
 -- One row per scoring, language and cause that occurs. A language's rows add up to its error rates.
---   cause: What the text shows, such as added_passage or near_miss.
 --   errors: The word errors with this cause.
 --   utterances: The utterances that have such an error.
 --   rate: These errors over the language's words: the cause's part of the word error rate.
@@ -14,7 +13,7 @@ with causes as (
         sum(errors)::bigint as errors,
         count(distinct position) as utterances,
         sum(char_errors)::bigint as char_errors
-    from _spans()
+    from steps.named_spans
     group by scoring_id, language, cause
 ),
 
@@ -25,7 +24,7 @@ sizes as (
 )
 
 select
-    heads.*,
+    scoring_columns.*,
     causes.language,
     languages.language_name,
     languages.primary_metric,
@@ -36,8 +35,8 @@ select
     causes.char_errors,
     _ratio(causes.char_errors, sizes.chars) as char_rate,
     case when languages.primary_metric = 'cer' then char_rate else rate end as primary_rate
-from _heads() as heads
-inner join causes on heads.scoring_id = causes.scoring_id
+from steps.scoring_columns
+inner join causes on scoring_columns.scoring_id = causes.scoring_id
 inner join sizes on causes.scoring_id = sizes.scoring_id and causes.language = sizes.language
 inner join base.scoring_languages as languages
     on causes.scoring_id = languages.scoring_id and causes.language = languages.language

@@ -1,15 +1,14 @@
 -- One row per scoring and run of errors that have one cause. Every error is in exactly one row.
 --   step: Where the span starts in the utterance's ops, from 1, as in alignments.
 --   steps: How many steps of ops it covers.
---   cause: What the text shows, such as added_passage or near_miss.
 --   said: The reference's tokens, joined by spaces; empty if the words were added.
 --   written: The system's tokens, joined by spaces; empty if the words were dropped.
 --   errors: The word errors in the span.
 --   char_errors: The span's part of the utterance's character errors.
-with all_spans as not materialized (from _spans())
+with all_spans as not materialized (from steps.named_spans)
 
 select
-    heads.*,
+    scoring_columns.*,
     utterances.id as utterance_id,
     spans.position,
     spans.language,
@@ -20,8 +19,8 @@ select
     spans.written,
     spans.errors,
     spans.char_errors
-from _heads() as heads
-inner join _worded('all_spans') as spans on heads.scoring_id = spans.scoring_id
-inner join _scorings() as scorings on heads.scoring_id = scorings.scoring_id
+from steps.scoring_columns
+inner join _spans_with_text('all_spans') as spans on scoring_columns.scoring_id = spans.scoring_id
+inner join steps.all_scorings as scorings on scoring_columns.scoring_id = scorings.scoring_id
 inner join base.utterances as utterances
     on scorings.test_set_id = utterances.test_set_id and spans.position = utterances.position

@@ -20,14 +20,14 @@ with sums as (
 )
 
 select
-    heads.*,
+    scoring_columns.*,
     sums.language,
     languages.language_name,
     sums.* exclude (scoring_id, language),
     _ratio(correct, in_hypothesis) as "precision",
     _ratio(correct, in_reference) as recall,
     _ratio(2 * correct, in_reference + in_hypothesis) as f1
-from _heads() as heads
-inner join sums on heads.scoring_id = sums.scoring_id
+from steps.scoring_columns
+inner join sums on scoring_columns.scoring_id = sums.scoring_id
 inner join base.scoring_languages as languages
     on sums.scoring_id = languages.scoring_id and sums.language = languages.language

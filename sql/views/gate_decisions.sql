@@ -14,4 +14,4 @@ select
     test_sets.is_outdated
 from base.gate_decisions as decisions
 inner join base.runs as runs on decisions.run_id = runs.run_id
-inner join _revisions() as test_sets on runs.test_set_id = test_sets.test_set_id
+inner join steps.test_set_revisions as test_sets on runs.test_set_id = test_sets.test_set_id

@@ -4,7 +4,7 @@
 --   outcome: pass, fail or undecided; NULL if no decision stands.
 --   changed: Why none stands: revision, scoring, sample or baseline if that is not the one that was judged; speakers if the utterances were grouped anew; removal if a run of the version that did not pass is gone; shipped if another version has been shipped since.
 with last as (
-    from _decisions() qualify row_number() over (partition by scoring_id order by decided_on desc, decision_id desc) = 1
+    from steps.placed_decisions qualify row_number() over (partition by scoring_id order by decided_on desc, decision_id desc) = 1
 ),
 
 seen as (
@@ -20,7 +20,7 @@ seen as (
 )
 
 select
-    heads.*,
+    scoring_columns.*,
     last.decision_id,
     case when last.changed is null then last.outcome end as outcome,
     case
@@ -28,7 +28,7 @@ select
         when last.decision_id is null then 'scoring'
         else last.changed
     end as changed
-from _heads() as heads
-inner join base.scorings as scorings on heads.scoring_id = scorings.scoring_id
+from steps.scoring_columns
+inner join base.scorings as scorings on scoring_columns.scoring_id = scorings.scoring_id
 inner join seen on scorings.run_id = seen.run_id
-left join last on heads.scoring_id = last.scoring_id
+left join last on scoring_columns.scoring_id = last.scoring_id

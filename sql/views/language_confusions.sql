@@ -6,7 +6,7 @@ with reported as (
         hypotheses.detected_language,
         count(*) as utterances,
         count(*) filter (utterances.duration < 2) as short_utterances
-    from _scorings() as scorings
+    from steps.all_scorings as scorings
     inner join base.hypotheses as hypotheses on scorings.run_id = hypotheses.run_id
     inner join base.utterances as utterances
         on scorings.test_set_id = utterances.test_set_id and hypotheses.position = utterances.position
@@ -15,11 +15,11 @@ with reported as (
 )
 
 select
-    heads.*,
+    scoring_columns.*,
     reported.* exclude (scoring_id),
-    _ratio(utterances, sum(utterances) over (partition by heads.scoring_id, language)) as utterance_share,
+    _ratio(utterances, sum(utterances) over (partition by scoring_columns.scoring_id, language)) as utterance_share,
     -- Either language of a mixed utterance is right.
     not list_has_any(_spoken_languages(language), _spoken_languages(detected_language))
     and language != 'und' as mistaken
-from _heads() as heads
-inner join reported on heads.scoring_id = reported.scoring_id
+from steps.scoring_columns
+inner join reported on scoring_columns.scoring_id = reported.scoring_id

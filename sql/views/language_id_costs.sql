@@ -2,13 +2,12 @@
 -- A NULL language or bucket pools all of them. The twin is the same version, test set revision,
 -- signature and vocabulary, on the nearest date.
 --   language: The language tag; NULL pools all languages.
-with pairs as (from _language_twins()),
+--   p_value: The p value of the cost, by the test that `scorecard compare` uses. It is not adjusted for the other rows.
+with pairs as (from steps.language_twins),
 
 spread as (
     select
         *,
-        1 as stratum,
-        1 as weight,
         unnest([
             {'language': language, 'duration_bucket': _duration_bucket(duration)},
             {'language': language, 'duration_bucket': null},
@@ -21,7 +20,7 @@ spread as (
 costs as (select unnest(slice), * exclude (slice) from _differences('spread'))
 
 select
-    heads.*,
+    scoring_columns.*,
     costs.baseline_id as forced_scoring_id,
     costs.language,
     costs.duration_bucket,
@@ -31,12 +30,12 @@ select
     costs.difference as cost,
     costs.low as cost_low,
     costs.high as cost_high,
-    costs.t_p_value as p_value,
+    costs.p_value,
     costs.interval_unit,
     costs.clusters
-from _heads() as heads
-inner join costs on heads.scoring_id = costs.candidate_id
-inner join _metrics() as metrics
+from steps.scoring_columns
+inner join costs on scoring_columns.scoring_id = costs.candidate_id
+inner join steps.primary_metrics as metrics
     on
         costs.candidate_id = metrics.scoring_id
         and costs.language is not distinct from metrics.language

@@ -8,18 +8,18 @@ with measures as (
         _ratio(wer, list_sum(list_sort(list(wer) over whole))) as macro_share,
         _ratio(chars, sum(chars) over whole) as char_share,
         _ratio(cer, list_sum(list_sort(list(cer) over whole))) as macro_cer_share
-    from _language_measures()
+    from steps.language_totals
     window whole as (partition by scoring_id)
 )
 
 select
-    heads.*,
+    scoring_columns.*,
     languages.* exclude (scoring_id),
     case when primary_metric = 'cer' then cer else wer end as rate,
     case when primary_metric = 'cer' then cer_low else wer_low end as rate_low,
     case when primary_metric = 'cer' then cer_high else wer_high end as rate_high,
     measures.* exclude (scoring_id, language)
-from _heads() as heads
-inner join measures on heads.scoring_id = measures.scoring_id
+from steps.scoring_columns
+inner join measures on scoring_columns.scoring_id = measures.scoring_id
 inner join base.scoring_languages as languages
     on measures.scoring_id = languages.scoring_id and measures.language = languages.language

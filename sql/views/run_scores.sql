@@ -1,7 +1,7 @@
 -- One row per scoring: the whole sample pooled (micro) and the mean of its languages (macro).
 --   traffic_mix: The weights that were declared when the scoring was made, as JSON. If none were, NULL until `rescore` adds them.
---   weighted_wer: The mean of the languages' word error rates, weighted by that mix.
---   weighted_cer: The same for their character error rates.
+--   weighted_wer: The mean of the languages' word error rates, weighted by the mix.
+--   weighted_cer: The mean of the languages' character error rates, weighted by the mix.
 with whole as not materialized (select 1 as slice, * from base.counts),
 
 mixes as (select scoring_id, weights as mix from base.scorings where weights is not null),
@@ -13,13 +13,13 @@ strata as (
 ),
 
 stratified as (
-    select scoring_id as owner_id, average || '_' || metric as slice, *
-    from _metric_counts() inner join strata using (scoring_id, language)
+    select scoring_id as filter_id, average || '_' || metric as slice, *
+    from steps.metric_counts inner join strata using (scoring_id, language)
 ),
 
 averages as (
     select
-        owner_id as scoring_id,
+        filter_id as scoring_id,
         max(rate) filter (slice = 'macro_wer') as macro_wer,
         max(low) filter (slice = 'macro_wer') as macro_wer_low,
         max(high) filter (slice = 'macro_wer') as macro_wer_high,
@@ -33,13 +33,13 @@ averages as (
         max(low) filter (slice = 'weighted_cer') as weighted_cer_low,
         max(high) filter (slice = 'weighted_cer') as weighted_cer_high
     from _mean_rates('stratified')
-    group by owner_id
+    group by filter_id
 ),
 
 languages as (select scoring_id, count(*) as languages from base.scoring_languages group by all)
 
 select
-    heads.*,
+    scoring_columns.*,
     languages.languages,
     metrics.metric as primary_metric,
     total.wer as micro_wer,
@@ -60,11 +60,11 @@ select
     weighted_wer, weighted_wer_low, weighted_wer_high,
     weighted_cer, weighted_cer_low, weighted_cer_high,
     coalesce(failures.failed, 0) as failed
-from _heads() as heads
-inner join base.scorings as scorings on heads.scoring_id = scorings.scoring_id
+from steps.scoring_columns
+inner join base.scorings as scorings on scoring_columns.scoring_id = scorings.scoring_id
 inner join base.runs as runs on scorings.run_id = runs.run_id
-left join _failed_requests() as failures on runs.run_id = failures.run_id
-left join languages on heads.scoring_id = languages.scoring_id
-left join (from _metrics() where language is null) as metrics on heads.scoring_id = metrics.scoring_id
-left join _measures('whole') as total on heads.scoring_id = total.scoring_id
-left join averages on heads.scoring_id = averages.scoring_id
+left join steps.failed_requests as failures on runs.run_id = failures.run_id
+left join languages on scoring_columns.scoring_id = languages.scoring_id
+left join (from steps.primary_metrics where language is null) as metrics on scoring_columns.scoring_id = metrics.scoring_id
+left join _slice_totals('whole') as total on scoring_columns.scoring_id = total.scoring_id
+left join averages on scoring_columns.scoring_id = averages.scoring_id

@@ -6,7 +6,7 @@
 --   cut_short_share: Their share of the utterances.
 with trials as not materialized (
     select
-        counts.scoring_id as owner_id,
+        counts.scoring_id as filter_id,
         unnest([
             {'kind': 'runaway', 'language': null}, {'kind': 'runaway', 'language': counts.language},
             {'kind': 'cut_short', 'language': null}, {'kind': 'cut_short', 'language': counts.language}
@@ -15,13 +15,13 @@ with trials as not materialized (
         counts.cluster_kind,
         coalesce(unnest([runs_away, runs_away, is_cut_short, is_cut_short]), false) as hit
     from base.counts as counts
-    left join _runaways() as found on counts.scoring_id = found.scoring_id and counts.position = found.position
+    left join steps.runaway_utterances as flagged on counts.scoring_id = flagged.scoring_id and counts.position = flagged.position
     where counts.opens_utterance
 ),
 
 shares as (
     select
-        owner_id as scoring_id,
+        filter_id as scoring_id,
         slice.language as language,
         max(size) as utterances,
         max(hits) filter (slice.kind = 'runaway') as runaways,
@@ -35,9 +35,9 @@ shares as (
         max(clusters) as clusters,
         max(interval_unit) as interval_unit
     from _shares('trials', is_rare := true)
-    group by owner_id, slice.language
+    group by filter_id, slice.language
 )
 
-select heads.*, shares.* exclude (scoring_id)
-from _heads() as heads
-inner join shares on heads.scoring_id = shares.scoring_id
+select scoring_columns.*, shares.* exclude (scoring_id)
+from steps.scoring_columns
+inner join shares on scoring_columns.scoring_id = shares.scoring_id

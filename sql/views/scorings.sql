@@ -1,7 +1,7 @@
 -- One row per scoring of a run: what was measured, on what and how. It holds no rates.
 --   arrival: Later scorings have higher numbers, but a replacement keeps the number of the one it replaced.
 select
-    heads.*,
+    scoring_columns.*,
     runs.run_id,
     test_sets.revision,
     test_sets.fingerprint,
@@ -24,15 +24,15 @@ select
     scorings.scored_by,
     scorings.slice_by,
     scorings.warnings as text_warnings,
-    coalesce(scorings.arrival, scorings.scoring_id) as arrival,
+    scorings.arrival,
     coalesce(failures.failed, 0) as failed,
     -- Earlier releases did not record it. A version that was run in both modes shows that it was.
     coalesce(
         runs.language_mode_stated,
         bool_or(runs.language_mode = 'detected') over (partition by runs.test_set_id, runs.system, runs.version)
     ) as language_mode_stated
-from _heads() as heads
-inner join base.scorings as scorings on heads.scoring_id = scorings.scoring_id
+from steps.scoring_columns
+inner join base.scorings as scorings on scoring_columns.scoring_id = scorings.scoring_id
 inner join base.runs as runs on scorings.run_id = runs.run_id
 inner join base.test_sets as test_sets on runs.test_set_id = test_sets.test_set_id
-left join _failed_requests() as failures on runs.run_id = failures.run_id
+left join steps.failed_requests as failures on runs.run_id = failures.run_id

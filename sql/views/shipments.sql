@@ -11,4 +11,4 @@ select
     in_use.shipment_id is not null as is_in_use,
     shipments.shipment_id
 from base.shipments as shipments
-left join _in_use() as in_use on shipments.shipment_id = in_use.shipment_id
+left join steps.versions_in_use as in_use on shipments.shipment_id = in_use.shipment_id

@@ -12,19 +12,9 @@ with labelled as not materialized (
     union all
     select attributes.name, coalesce(attributes.value, '(not given)'), counts.*
     from base.counts as counts
-    inner join _attributes() as attributes using (scoring_id, position)
+    inner join steps.scoring_attributes as attributes using (scoring_id, position)
 ),
 
-sliced as not materialized (
-    select {'language': unnest([null, language]), 'dimension': dimension, 'value': value} as slice, *
-    from labelled
-),
+unordered as not materialized (select *, null::bigint as place from labelled)
 
-measures as (select unnest(slice), * exclude (slice) from _measures('sliced'))
-
-select
-    heads.*,
-    measures.* exclude (scoring_id),
-    _ratio(words, sum(words) over (partition by heads.scoring_id, dimension, language)) as word_share
-from _heads() as heads
-inner join measures on heads.scoring_id = measures.scoring_id
+select * exclude (place) from _group_totals('unordered')

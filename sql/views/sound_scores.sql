@@ -1,13 +1,13 @@
 -- One row per scoring and language whose normalizer scores tones separately or has a phoneme map.
 with tones as (
-    select scoring_id as owner_id, language as slice, cluster, cluster_kind,
+    select scoring_id as filter_id, language as slice, cluster, cluster_kind,
         unnest(range(tone_letters)) >= tone_errors as hit
     from base.counts
     where tone_letters > 0
 ),
 
 phonemes as (
-    select scoring_id as owner_id, language as slice, cluster, cluster_kind,
+    select scoring_id as filter_id, language as slice, cluster, cluster_kind,
         phoneme_errors as errors, phonemes as size
     from base.counts
     where phonemes is not null
@@ -29,7 +29,7 @@ languages as (
 )
 
 select
-    heads.*,
+    scoring_columns.*,
     languages.language,
     languages.tone_letters,
     languages.tone_errors,
@@ -42,7 +42,7 @@ select
     sound.low as per_low,
     sound.high as per_high,
     languages.phoneme_coverage
-from _heads() as heads
-inner join languages on heads.scoring_id = languages.scoring_id
-left join _shares('tones') as tone on languages.scoring_id = tone.owner_id and languages.language = tone.slice
-left join _rates('phonemes') as sound on languages.scoring_id = sound.owner_id and languages.language = sound.slice
+from steps.scoring_columns
+inner join languages on scoring_columns.scoring_id = languages.scoring_id
+left join _shares('tones') as tone on languages.scoring_id = tone.filter_id and languages.language = tone.slice
+left join _rates('phonemes') as sound on languages.scoring_id = sound.filter_id and languages.language = sound.slice

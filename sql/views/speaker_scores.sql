@@ -17,6 +17,6 @@ with speakers as (
     group by scoring_id, language, cluster
 )
 
-select heads.*, speakers.* exclude (scoring_id), _ratio(errors, words) as wer, _ratio(char_errors, chars) as cer
-from _heads() as heads
-inner join speakers on heads.scoring_id = speakers.scoring_id
+select scoring_columns.*, speakers.* exclude (scoring_id), _ratio(errors, words) as wer, _ratio(char_errors, chars) as cer
+from steps.scoring_columns
+inner join speakers on scoring_columns.scoring_id = speakers.scoring_id

@@ -2,7 +2,7 @@
 --   element_type: The kind of element; NULL pools all kinds.
 with items as (
     select
-        spot_check_id as owner_id,
+        spot_check_id as filter_id,
         unnest([element_type, null]) as slice,
         call as cluster,
         'recording' as cluster_kind,
@@ -24,4 +24,4 @@ select
     shares.low as intact_rate_low,
     shares.high as intact_rate_high
 from base.spot_checks as checks
-inner join _shares('items') as shares on checks.spot_check_id = shares.owner_id
+inner join _shares('items') as shares on checks.spot_check_id = shares.filter_id

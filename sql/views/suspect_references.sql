@@ -1,7 +1,7 @@
 -- One row per test set and utterance against whose reference most of at least three systems make the
 -- same error. That is a reason to listen, not a finding. Only a test set's latest revision is looked
 -- at, and each system votes once, with its latest run.
---   consensus: The transcript of an agreeing system: the one with the fewest errors of its own.
+--   consensus: The transcript of an agreeing system: the one with the fewest errors of its passage.
 --   systems: How many systems make the error.
 --   of_systems: How many systems gave a transcript of the utterance.
 --   cause: The cause of the largest error that they agree on.
@@ -16,7 +16,7 @@ with latest as (
 
 entrants as (
     select scoring_id, run_id, test_set_id
-    from _scorings() semi join latest using (test_set_id)
+    from steps.all_scorings semi join latest using (test_set_id)
     where is_primary and not is_human
     qualify row_number() over (
         partition by test_set_id, system
@@ -34,7 +34,7 @@ ballots as materialized (
     qualify of_systems >= 3
 ),
 
-cast_spans as materialized (from _spans() semi join ballots using (scoring_id, position)),
+cast_spans as materialized (from steps.named_spans semi join ballots using (scoring_id, position)),
 
 long_spans as (from cast_spans where _runs_away(cause) or _is_cut_short(cause)),
 
@@ -42,7 +42,7 @@ words as (
     select
         test_set_id, position, scoring_id, of_systems, cause, ref as said, hyp as written, steps,
         count(distinct scoring_id) over (partition by test_set_id, position, ref_start, ref, hyp) as systems
-    from _confused('cast_spans') inner join ballots using (scoring_id, position)
+    from _confusions('cast_spans') inner join ballots using (scoring_id, position)
 ),
 
 -- Two systems seldom write a long passage alike to the letter, so half of its words must agree.
@@ -55,7 +55,7 @@ passages as materialized (
         nullif(trim(string_agg(written, ' ' order by step)), '') as all_written,
         sum(steps) as all_steps,
         list_distinct(string_split(case when is_added then all_written else all_said end, ' ')) as tokens
-    from _worded('long_spans') inner join ballots using (scoring_id, position)
+    from _spans_with_text('long_spans') inner join ballots using (scoring_id, position)
     group by test_set_id, position, scoring_id, of_systems, is_added
 ),
 
@@ -63,13 +63,13 @@ shared as (
     from words where systems * 2 > of_systems
     union all
     select
-        test_set_id, position, own.scoring_id, own.of_systems, own.main_cause, own.all_said, own.all_written,
-        own.all_steps, count(*) as systems
-    from passages as own
+        test_set_id, position, passage.scoring_id, passage.of_systems, passage.main_cause, passage.all_said, passage.all_written,
+        passage.all_steps, count(*) as systems
+    from passages as passage
     inner join passages as other using (test_set_id, position, is_added)
-    where len(list_intersect(own.tokens, other.tokens)) * 2 >= greatest(len(own.tokens), len(other.tokens))
+    where len(list_intersect(passage.tokens, other.tokens)) * 2 >= greatest(len(passage.tokens), len(other.tokens))
     group by all
-    having systems * 2 > own.of_systems
+    having systems * 2 > passage.of_systems
 ),
 
 agreeing as (

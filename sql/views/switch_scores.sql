@@ -48,7 +48,7 @@ written as (
 
 parts as not materialized (
     select
-        scoring_id as owner_id,
+        scoring_id as filter_id,
         {'language': language, 'part': unnest([
             coalesce(script, 'Zyyy'),
             case
@@ -65,7 +65,7 @@ parts as not materialized (
 )
 
 select
-    heads.*,
+    scoring_columns.*,
     languages.language,
     languages.language_name,
     rates.slice.part as part,
@@ -74,8 +74,8 @@ select
     rates.rate,
     rates.low as rate_low,
     rates.high as rate_high
-from _heads() as heads
-inner join _rates('parts') as rates on heads.scoring_id = rates.owner_id
+from steps.scoring_columns
+inner join _rates('parts') as rates on scoring_columns.scoring_id = rates.filter_id
 inner join base.scoring_languages as languages
-    on rates.owner_id = languages.scoring_id and rates.slice.language = languages.language
+    on rates.filter_id = languages.scoring_id and rates.slice.language = languages.language
 where rates.slice.part is not null and languages.word_unit != 'character'

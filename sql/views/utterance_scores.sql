@@ -37,7 +37,7 @@ select
     case
         when aligned.closest = 0 then utterances.reference else utterances.other_references[aligned.closest]
     end as closest_reference
-from _scorings() as scorings
+from steps.all_scorings as scorings
 inner join counts on scorings.scoring_id = counts.scoring_id
 inner join base.utterances as utterances
     on scorings.test_set_id = utterances.test_set_id and counts.position = utterances.position

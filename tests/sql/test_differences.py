@@ -30,7 +30,7 @@ def p_values(store, size, old, new):
         """
         with paired as (
             select *, 0 as baseline_id, trial as candidate_id, 1 as slice, 'wer' as metric,
-                1 as stratum, 1 as weight, 'speaker' as cluster_kind,
+                'speaker' as cluster_kind,
                 size as baseline_size, size as candidate_size
             from base.simulated
         )
@@ -121,11 +121,11 @@ def test_equal_groups_seldom_show_a_gap_and_a_real_one_is_found(store, few, many
         (share,) = store.values(
             f"""
             with labelled as (
-                select *, trial as owner_id, (cluster % {languages})::varchar as language,
+                select *, trial as filter_id, (cluster % {languages})::varchar as language,
                     'speaker' as cluster_kind
                 from base.simulated
             ),
-            tests as (select *, owner_id as family from _gaps('labelled'))
+            tests as (select *, filter_id as family from _gaps('labelled'))
             select count(distinct family) filter (p_value < 0.05) / {TRIALS} from _holm('tests')
             """
         )

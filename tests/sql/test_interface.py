@@ -12,6 +12,7 @@ from support import add_all, run_of, speakers
 
 from typer_app import Workspace
 from typer_app.demo import load_demo
+from typer_app.store import schema
 from typer_app.store.catalog import Transcriber
 from typer_app.store.connection import as_records
 
@@ -50,6 +51,8 @@ MACROS = [
     "head_to_head([{old}, {new}], {mix})",
     "ranking_across([{old}, {new}], {mix})",
     "trade_offs({timed}, null)",
+    "gate_figures({new}, 'bm', 'channel', 'mobile', [2, 5])",
+    "gate_regressions({old}, {new}, null, 'duration', '2-5 s', [2, 5])",
 ]
 
 
@@ -91,10 +94,13 @@ def demo(tmp_path_factory):
 def test_every_view_and_column_has_a_comment_in_the_file(demo):
     rows = demo.sql(
         "select view_name, column_name, views.comment, columns.comment from duckdb_views() as views"
-        " join duckdb_columns() as columns on view_oid = table_oid where not views.internal"
+        " join duckdb_columns() as columns on view_oid = table_oid"
+        " where not views.internal and views.schema_name = 'main'"
     ).rows()
     assert len(rows) > 400
     assert [row[:2] for row in rows if not all(row)] == []
+    steps = demo.sql("select comment from duckdb_views() where schema_name = 'steps'")["comment"]
+    assert len(steps) > 10 and all(steps)
 
 
 def test_the_reference_is_current():
@@ -132,8 +138,7 @@ def test_duckdb_1_1_gives_the_same_rows(demo, rewritten):
         pytest.skip("set OLD_DUCKDB_PYTHON to a Python that has DuckDB 1.1")
     if rewritten:
         demo.forget("caller-001")
-    views = demo.sql("select view_name from duckdb_views() where not internal")["view_name"]
-    queries = [f"from {view} order by all limit 3000" for view in views]
+    queries = [f"from {view} order by all limit 3000" for view in schema.our_views()]
     # The older client must read the file that `forget` writes anew; the SQL is the same in it.
     advice = [] if rewritten else list(COOKBOOK.values())
     queries += [] if rewritten else [advice[-1], *macro_queries(demo)]

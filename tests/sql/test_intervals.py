@@ -105,8 +105,8 @@ def test_intervals_hold_the_true_rate(store, count):
         (held,) = store.values(
             """
             with counts as (
-                select scoring_id as owner_id, 1 as slice, *
-                from _metric_counts() where metric = 'wer'
+                select scoring_id as filter_id, 1 as slice, *
+                from steps.metric_counts where metric = 'wer'
             )
             select avg((0.15 between low and high)::integer) from _rates('counts')
             """
@@ -142,7 +142,7 @@ def test_equal_systems_are_seldom_called_different(store, count):
                 unnest(['', '', language]) as stratum, 1 as weight
             from _paired_counts('pairs') where metric = 'wer'
         ),
-        tests as (select *, baseline_id as family from _differences('spread'))
+        tests as (select *, baseline_id as family from _mean_differences('spread'))
         select list(p_value) from _holm('tests') group by baseline_id
         """
     )
@@ -160,7 +160,7 @@ def test_intervals_of_a_share_respect_the_clustering(store, count):
     (row,) = store.rows(
         """
         with things as (
-            select unnest(?) as owner_id, unnest(?) as cluster, unnest(?) as hit, 1 as slice,
+            select unnest(?) as filter_id, unnest(?) as cluster, unnest(?) as hit, 1 as slice,
                 'speaker' as cluster_kind
         )
         select avg((0.8 between low and high)::integer) as held, min(low) as low, max(high) as high

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import jiwer
 import polars as pl
 import pytest
@@ -48,15 +46,19 @@ def test_every_breakdown_sums_to_the_total(workspace, seed):
         assert workspace.sql(f"from {source}").select(counts).sum().row(0) == total, source
 
 
-def test_alignments_spell_both_texts_and_confusions_count_their_errors(workspace):
+def test_alignments_spell_both_texts(workspace):
     rows = random_rows(7)
     add_all(workspace, run_of(rows, normalizer="none"))
     steps = workspace.sql("from alignments order by position, step")
     texts = steps.group_by("position", maintain_order=True).agg(pl.col("ref", "hyp").str.join(" "))
     assert texts.drop("position").rows() == [(r["reference"], r["hypothesis"]) for r in rows]
-    wrong = Counter(steps.filter(pl.col("op") != "C").select("language", "op", "ref", "hyp").rows())
-    confused = workspace.sql("select language, op, ref, hyp, occurrences from confusions").rows()
-    assert {row[:4]: row[4] for row in confused} == wrong
+
+
+def test_confusions_pair_a_word_with_the_one_most_like_it(workspace):
+    rows = [{"reference": "well the kitten sleeps", "hypothesis": "well kitchen sleeps"}] * 2
+    add(workspace, [row | {"language": "en"} for row in rows])
+    confused = workspace.sql("select op, ref, hyp, occurrences from confusions order by op")
+    assert confused.rows() == [("D", "the", None, 2), ("S", "kitten", "kitchen", 2)]
 
 
 def test_a_rate_is_never_clamped_and_no_words_give_no_rate(workspace):

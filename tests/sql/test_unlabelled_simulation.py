@@ -40,7 +40,7 @@ def called_different(store, **columns):
         """
         with paired as (
             select *, 0 as baseline_id, trial as candidate_id, 1 as slice, 'wer' as metric,
-                1 as stratum, 1 as weight, old as baseline_errors, new as candidate_errors,
+                old as baseline_errors, new as candidate_errors,
                 size as baseline_size, size as candidate_size
             from base.simulated inner join base.units using (position)
         )

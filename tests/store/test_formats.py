@@ -15,6 +15,11 @@ from typer_app.store import schema
 from typer_app.store.user_query import run_query
 
 FORMATS = Path(__file__).parent / "formats"
+WORD_FOR_WORD = """(
+    select * exclude (utterance_id, position, step),
+        count(*) as occurrences, count(distinct position) as utterances
+    from alignments where op in ('S', 'D', 'I') group by all
+)"""
 
 
 def unpack(workspace, number):
@@ -25,9 +30,21 @@ def unpack(workspace, number):
     return store, json.loads(gzip.decompress((folder / "expected.json.gz").read_bytes()))
 
 
+def after_upgrade_steps(expected):
+    """Read a released store's views as the changelog says to, where it lists a change."""
+    views = dict(expected)
+    if "cause" not in views.get("confusions", {"cause": []}):
+        views[WORD_FOR_WORD] = views.pop("confusions")
+        if "likely_confusions" in views:
+            views["confusions"] = views.pop("likely_confusions")
+        costs = views["language_id_costs"]
+        views["language_id_costs"] = {name: costs[name] for name in costs if name != "p_value"}
+    return views
+
+
 def assert_whole(workspace, expected):
     with workspace._database.reading() as store:
-        for view, columns in expected.items():
+        for view, columns in after_upgrade_steps(expected).items():
             names = ", ".join(f'"{name}"' for name in columns)
             frame = run_query(store, f"select {names} from {view} order by all")
             found = json.loads(json.dumps(frame.to_dict(as_series=False), default=str))
@@ -111,9 +128,9 @@ def test_edited_views_are_installed_and_the_analysts_stay(workspace, monkeypatch
     (tmp_path / "views").mkdir()
     (tmp_path / "views" / "a_total.sql").write_text("-- Needs a later view.\nfrom totals")
     (tmp_path / "views" / "totals.sql").write_text("-- New.\nfrom _totals()")
-    (tmp_path / "macros").mkdir()
-    (tmp_path / "macros" / "9.sql").write_text(
-        "create or replace macro _totals() as table select 9 as n"
+    (tmp_path / "macros" / "steps").mkdir(parents=True)
+    (tmp_path / "macros" / "steps" / "totals.sql").write_text(
+        "create or replace macro _totals() as table select 9 as n;"
     )
     monkeypatch.setattr(schema, "scripts", lambda f: real(f) + sorted(tmp_path.glob(f"{f}/*.sql")))
     assert workspace.sql("from a_total, totals_yours").rows() == [(9, 7)]

@@ -119,7 +119,7 @@ def test_decisions_and_shipments_still_stand_and_a_second_merge_adds_nothing(tea
     assert (merged.runs, merged.known_runs) == (["asr@3 on calls"], 1)
     assert (merged.gate_decisions, merged.shipments) == (1, 1)
     assert standings(team) == [("2", "fail", None), ("3", "pass", None)]
-    assert team.sql("select version from _in_use()").item() == "3"
+    assert team.sql("select version from shipments where is_in_use").item() == "3"
     before = base_tables(team)
     assert team.merge(store_of(job)).runs == []
     assert (base_tables(team), store_of(job).read_bytes()) == (before, source)

@@ -8,7 +8,7 @@ from typer_app.store.connection import Store
 
 _MOST_WORDS = 1_000_000  # with more, the work outweighs the planning, and would fill the memory
 _MOST_UTTERANCES = 20_000
-# Those that every scorecard reads.
+# The views that every scorecard reads.
 _VIEWS = (
     "run_scores", "language_scores", "speaker_scores", "utterance_scores", "sound_scores",
     "element_scores", "element_totals", "element_survival", "elements",
@@ -18,7 +18,7 @@ _VIEWS = (
 
 @contextmanager
 def shared_between_threads(store: Store) -> Iterator[None]:
-    """The caller's threads keep the cores busy, so DuckDB's own would only add to a small query."""
+    """Turn off DuckDB's threads if all scorings are small, since the caller's fill the cores."""
     sql = "select count(*) from base.counts group by scoring_id having count(*) > ? limit 1"
     if not store.values(sql, [_MOST_UTTERANCES]):
         store.execute("set threads = 1")
@@ -30,7 +30,7 @@ def shared_between_threads(store: Store) -> Iterator[None]:
 
 @contextmanager
 def own_cursor(store: Store) -> Iterator[Store]:
-    """For one thread."""
+    """Open another cursor on the store, for one thread to use alone."""
     with closing(store.connection.cursor()) as cursor:
         cursor.execute("set enable_progress_bar = false")
         same_kind = copy(store)  # a store that masks its rows must go on doing so

@@ -3,26 +3,27 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from itertools import chain, count, takewhile
-from threading import Event
+from itertools import chain, takewhile
 
 from typer_app.store.connection import Store, identifier, literal
 
 _BOUNDS = {"low": "The lower", "high": "The upper"}
+_MACRO_FOLDERS = ("statistics", "steps", "public")
 _COLUMN_COMMENT = re.compile(r"^--   (\w+): (.*)$", re.MULTILINE)
-_MACRO_NAME = re.compile(r"^create or replace macro (\w+)", re.MULTILINE)
-_QUERIED_NAME = re.compile(r"\b(?:from|join) (\w+)")
+_MACRO = re.compile(r"^(create or replace macro (\w+).*?);$", re.MULTILINE | re.DOTALL)
+# A view that is read, or a macro that is called.
+_USED_NAME = re.compile(r"\b(?:from|join) ([\w.]+)|\b(\w+)\(")
 
 
 def scripts(folder: str) -> list[Traversable]:
-    found = (files("typer_app.sql") / folder).iterdir()
-    return sorted((file for file in found if file.name.endswith(".sql")), key=lambda f: f.name)
+    """List the SQL files in a folder of sql/, by name."""
+    entries = (files("typer_app.sql") / folder).iterdir()
+    return sorted((file for file in entries if file.name.endswith(".sql")), key=lambda f: f.name)
 
 
 def statement(name: str) -> str:
@@ -31,7 +32,7 @@ def statement(name: str) -> str:
 
 
 def current_format() -> int:
-    """Each migration is one format version."""
+    """Give this release's format version, which is the number of its migrations."""
     return len(scripts("migrations"))
 
 
@@ -40,13 +41,14 @@ def format_of(store: Store) -> int:
 
 
 def is_current(store: Store) -> bool:
+    """Tell whether a store has this release's tables, macros and views."""
     if format_of(store) != current_format():
         return False
     return store.values("select digest from base.installed") == [_digest()]
 
 
 def tables(store: Store, *columns: str) -> list[str]:
-    """The tables in `base` that have all these columns."""
+    """List the tables in `base` that have all these columns."""
     return store.values(
         "select table_name from duckdb_columns()"
         " where database_name = current_database() and schema_name = 'base' group by table_name"
@@ -56,108 +58,140 @@ def tables(store: Store, *columns: str) -> list[str]:
 
 
 def our_views() -> dict[str, str]:
-    return {view.name.removesuffix(".sql"): view.read_text("utf-8") for view in scripts("views")}
+    """Read the SQL of each documented view, by its name."""
+    return _by_name("views")
+
+
+def public_macros() -> dict[str, str]:
+    """Read the SQL of each documented macro, by its name."""
+    return _by_name("macros/public")
+
+
+def heading(sql: str) -> str:
+    """Give the comment that opens the file of a view or a documented macro."""
+    lines = takewhile(lambda line: re.match(r"-- \S", line), sql.splitlines())
+    return " ".join(line.removeprefix("-- ") for line in lines)
+
+
+def column_comments(sql: str, columns: Iterable[str]) -> dict[str, str]:
+    """Explain columns from their file's `--   name: meaning` lines, or else from columns.toml."""
+    meanings = _shared_comments() | dict(_COLUMN_COMMENT.findall(sql))
+    comments = {}
+    for column in columns:
+        figure, _, bound = column.rpartition("_")
+        if column in meanings:
+            comments[column] = meanings[column]
+        elif figure and bound in _BOUNDS:
+            comments[column] = f"{_BOUNDS[bound]} end of {figure}'s 95% interval."
+    return comments
 
 
 def migrate(store: Store, from_format: int, to_format: int) -> None:
+    """Change the tables from one format to a later one."""
     for migration in scripts("migrations")[from_format:to_format]:
         store.execute(migration.read_text("utf-8"))
     store.execute("update base.store set format_version = ?", [to_format])
 
 
 def upgrade(store: Store, from_format: int) -> None:
+    """Migrate the tables to this release's format, and install its macros and views."""
     migrate(store, from_format, current_format())
     install(store)
 
 
 def install(store: Store) -> None:
-    """Only our own views and macros are replaced, so whatever an analyst added stays."""
-    for statement in _installation(store):
-        store.execute(statement)
+    """Replace our views and macros, and keep whatever an analyst added."""
+    views = {f"steps.{name}": sql for name, sql in _by_name("views/steps").items()} | our_views()
+    macros = {
+        name: sql
+        for script in _macro_scripts()
+        for sql, name in _MACRO.findall(_without_comments(script.read_text("utf-8")))
+    }
+    _uninstall(store)
+    _rename_analysts_namesakes(store, set(views))
+    store.execute("create schema if not exists steps")
+    definitions = macros | {name: f"create view {name} as {sql}" for name, sql in views.items()}
+    for name in _in_order_of_need(definitions):
+        store.execute(definitions[name])
+    store.execute(";".join(_commenting(store, views)))
+    names = f"views = {[*views]}, macros = {[*macros]}"
+    store.execute(f"update base.installed set digest = '{_digest()}', {names}")
 
 
-@contextmanager
-def installing(store: Store) -> Iterator[None]:
-    """Install while the block runs, in a transaction of its own. An error does not wait for it."""
-    given_up = Event()
-
-    def work(own: Store) -> None:
-        statements = chain(["begin"], _installation(own), ["commit"])
-        for statement in takewhile(lambda _: not given_up.is_set(), statements):
-            own.execute(statement)
-
-    with closing(store.connection.cursor()) as cursor, ThreadPoolExecutor(1) as meanwhile:
-        installed = meanwhile.submit(work, Store(cursor))
-        try:
-            yield
-            installed.result()
-        finally:
-            given_up.set()
-
-
-def _installation(store: Store) -> Iterator[str]:
-    """Each statement must have run before the next is asked for."""
-    views, macros = our_views(), [script.read_text("utf-8") for script in scripts("macros")]
+def _uninstall(store: Store) -> None:
+    """Drop the views and macros that this or another release installed."""
     (installed,) = store.rows("from base.installed")
-    yield from (f"drop view if exists {identifier(name)}" for name in installed["views"])
-    yield from (f"drop macro if exists {identifier(name)}" for name in installed["macros"])
-    yield from _renaming_analysts_namesakes(store, set(views))
-    yield from macros
-    yield from (f"create view {name} as {views[name]}" for name in _in_order_of_need(views))
-    yield ";".join(_comments(store, views))
-    names = _MACRO_NAME.findall("\n".join(macros))
-    yield f"update base.installed set digest = '{_digest()}', views = {[*views]}, macros = {names}"
+    for name in installed["views"]:
+        store.execute(f"drop view if exists {'.'.join(map(identifier, name.split('.')))}")
+    for name in installed["macros"]:
+        store.execute(f"drop macro if exists {identifier(name)}")
 
 
-def _shared_comments() -> Traversable:
+def _by_name(folder: str) -> dict[str, str]:
+    return {file.name.removesuffix(".sql"): file.read_text("utf-8") for file in scripts(folder)}
+
+
+def _macro_scripts() -> list[Traversable]:
+    return [script for folder in _MACRO_FOLDERS for script in scripts(f"macros/{folder}")]
+
+
+def _shared_comments_file() -> Traversable:
     return files("typer_app.sql") / "columns.toml"
 
 
+@cache
+def _shared_comments() -> dict[str, str]:
+    return tomllib.loads(_shared_comments_file().read_text("utf-8"))
+
+
 def _digest() -> str:
+    """Hash all that is installed, so that any edit to it is installed too."""
     hashed = hashlib.sha256()
-    for file in (*scripts("macros"), *scripts("views"), _shared_comments()):
+    views = scripts("views/steps") + scripts("views")
+    for file in (*_macro_scripts(), *views, _shared_comments_file()):
         hashed.update(file.name.encode() + file.read_bytes())
     return hashed.hexdigest()
 
 
-def _renaming_analysts_namesakes(store: Store, ours: set[str]) -> Iterator[str]:
-    """A release may bring a view whose name the analyst has used already."""
+def _rename_analysts_namesakes(store: Store, our_names: set[str]) -> None:
+    """Rename an analyst's table or view whose name a release brings, by adding `_yours`."""
     kinds = {
         row["name"]: "view" if row["table_type"] == "VIEW" else "table"
         for row in store.rows(
-            "select lower(table_name) as name, table_type from information_schema.tables"
-            " where table_catalog = current_database() and table_schema = 'main'"
+            "select lower(concat_ws('.', nullif(table_schema, 'main'), table_name)) as name,"
+            " table_type from information_schema.tables where table_catalog = current_database()"
         )
     }
-    for name in ours & set(kinds):
-        free = next(new for times in count(1) if (new := name + "_yours" * times) not in kinds)
-        yield f"alter {kinds[name]} {name} rename to {free}"
+    for name in our_names & set(kinds):
+        free_name = f"{name}_yours"
+        while free_name in kinds:
+            free_name += "_yours"
+        store.execute(f"alter {kinds[name]} {name} rename to {free_name.removeprefix('steps.')}")
 
 
-def _in_order_of_need(views: dict[str, str]) -> Iterator[str]:
-    needs = {
-        name: sorted(set(_QUERIED_NAME.findall(re.sub(r"--.*", "", sql))) & set(views) - {name})
-        for name, sql in views.items()
-    }
+def _without_comments(sql: str) -> str:
+    return re.sub(r"--.*", "", sql)
+
+
+def _in_order_of_need(definitions: dict[str, str]) -> Iterator[str]:
+    """Order the names of views and macros so that each comes after those that it uses."""
+    needs = {}
+    for name, sql in definitions.items():
+        used = set(chain.from_iterable(_USED_NAME.findall(_without_comments(sql))))
+        needs[name] = sorted(used.intersection(definitions) - {name})
     return iter(TopologicalSorter(needs).static_order())
 
 
-def _comments(store: Store, views: dict[str, str]) -> Iterator[str]:
-    """A view's file opens with its comment, then `--   name: meaning` for its own columns."""
-    own = {name: dict(_COLUMN_COMMENT.findall(sql)) for name, sql in views.items()}
+def _commenting(store: Store, views: dict[str, str]) -> Iterator[str]:
+    """Yield the statements that comment on each view, and on each documented column."""
     for name, sql in views.items():
-        heading = takewhile(lambda line: re.match(r"-- \S", line), sql.splitlines())
-        yield f"comment on view {name} is {literal(' '.join(line[3:] for line in heading))}"
-    shared = tomllib.loads(_shared_comments().read_text("utf-8"))
-    for row in store.rows(
-        "select table_name as view, column_name as name from duckdb_columns() where database_name"
-        " = current_database() and schema_name = 'main' and list_contains(?, table_name)",
+        yield f"comment on view {name} is {literal(heading(sql))}"
+    for view in store.rows(
+        "select table_name as name, list(column_name) as columns from duckdb_columns()"
+        " where database_name = current_database() and schema_name = 'main'"
+        " and list_contains(?, table_name) group by table_name",
         [list(views)],
     ):
-        view, column = row["view"], row["name"]
-        figure, _, bound = column.rpartition("_")
-        comment = own[view].get(column) or shared.get(column)
-        if not comment and bound in _BOUNDS:
-            comment = f"{_BOUNDS[bound]} end of {figure}'s 95% interval."
-        if comment:
-            yield f"comment on column {view}.{identifier(column)} is {literal(comment)}"
+        name = view["name"]
+        for column, comment in column_comments(views[name], view["columns"]).items():
+            yield f"comment on column {name}.{identifier(column)} is {literal(comment)}"

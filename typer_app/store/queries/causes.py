@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
+from typer_app.alignment import Alignment
 from typer_app.store.connection import Store
-from typer_app.store.query import Query, QueryResult
+from typer_app.store.query import Query, QueryResult, run_statement
 
 EXAMPLE_CHARACTERS = 80
 _OF_SCORING = "where scoring_id = {scoring}"
@@ -43,6 +44,8 @@ _CAUSE_CHANGES = Query(
 
 
 class CauseChange(TypedDict):
+    """A row of cause_differences."""
+
     language: str | None  # None for all languages pooled
     metric: str
     cause: str
@@ -56,38 +59,43 @@ class Concentration:
     """The utterances that changed most, whichever way, as far as they make up most of a change."""
 
     utterances: int
-    difference: float  # their part of it
+    """How many such utterances there are."""
+    difference: float
+    """Their part of the difference in the micro average."""
     of_utterances: int
+    """How many utterances were compared."""
     worse: int
+    """How many of all the utterances have more errors in the candidate."""
     better: int
-    largest: float  # the part of the one that changed most
+    """How many have fewer."""
+    largest: float
+    """The part of the difference that the most changed utterance makes."""
 
 
 @dataclass(frozen=True)
 class ChangedGroup:
     """A group that changed more than the whole sample did."""
 
-    dimension: str  # language, duration or an attribute
+    dimension: str
+    """language, duration or an attribute."""
     value: str
-    share: float  # of the words, or the characters
-    difference: float  # its part of the whole sample's difference
-    p_value: float  # adjusted for all the groups that were searched
-
-
-@dataclass(frozen=True)
-class Alignment:
-    ref_tokens: str
-    hyp_tokens: str
-    ops: str
+    """The group's language tag, range or value."""
+    share: float
+    """The group's share of the words, or of the characters."""
+    difference: float
+    """Its part of the whole sample's difference."""
+    p_value: float
+    """The p value, adjusted for all the groups that were searched."""
 
 
 def switches(store: Store, scoring_id: int) -> QueryResult | None:
+    """Give the rates by script of the rows that switch language, if the scoring has any."""
     mixed = f"from base.scoring_languages where scoring_id = {scoring_id:d} and language like '%+%'"
     return _SWITCHES.run(store, scoring=scoring_id) if store.row(mixed) else None
 
 
 def causes(store: Store, scoring_id: int, count: str) -> QueryResult:
-    """All languages pooled, in the order of `count`, which is errors or char_errors."""
+    """Count each cause in all languages, in the order of `count`, errors or char_errors."""
     query = Query(
         "causes",
         "cause, sum(errors)::bigint as errors, sum(char_errors)::bigint as char_errors,\n"
@@ -99,7 +107,7 @@ def causes(store: Store, scoring_id: int, count: str) -> QueryResult:
 
 
 def leading_cause(store: Store, scoring_id: int, language: str) -> tuple[str, float] | None:
-    """The cause other than `other` with most of the language's word errors, and its share."""
+    """Give the cause with most of a language's word errors, but for `other`, and its share."""
     row = store.row(
         "select cause, errors / sum(errors) over () as share from error_causes"
         f" where scoring_id = {scoring_id:d} and language = ? qualify cause != 'other'"
@@ -110,7 +118,7 @@ def leading_cause(store: Store, scoring_id: int, language: str) -> tuple[str, fl
 
 
 def causes_by_language(store: Store, scoring_id: int, causes: Sequence[str]) -> QueryResult:
-    """A column for each of these causes and one for the `rest`: its part of the primary rate."""
+    """Split each language's primary rate into a column for each cause, and one for the `rest`."""
     tests = {f'"{cause}"': f"cause = '{cause}'" for cause in causes}
     tests["rest"] = f"not ({' or '.join(tests.values()) or 'false'})"
     parts = "".join(
@@ -128,43 +136,25 @@ def causes_by_language(store: Store, scoring_id: int, causes: Sequence[str]) -> 
 def cause_changes(
     store: Store, baseline: int, candidate: int, languages: Sequence[str]
 ) -> tuple[QueryResult, dict[str, list[CauseChange]]]:
-    """For all languages pooled, and for each of these."""
+    """Split a difference by cause, for all languages pooled and for each of these."""
     ids = {"baseline": baseline, "candidate": candidate}
     pooled = _CAUSE_CHANGES.where("language is null").run(store, **ids)
-    own = _CAUSE_CHANGES.run_by(store, "language", languages, **ids) if languages else {}
-    return pooled, {tag: each.records(CauseChange) for tag, each in own.items()}
+    by_language = _CAUSE_CHANGES.run_by(store, "language", languages, **ids) if languages else {}
+    return pooled, {tag: result.records(CauseChange) for tag, result in by_language.items()}
 
 
 def concentration(store: Store, baseline: int, candidate: int, share: float) -> Concentration:
-    (row,) = store.rows(
-        f"""
-        with changes as (
-            select position, _sum(points) as points,
-                sum(candidate_errors - baseline_errors) as errors
-            from _changes({baseline:d}, {candidate:d}) group by position
-        ),
-        running as (
-            select errors, row_number() over largest as taken,
-                sum(points::decimal(38, 24)) over () as whole,
-                (sum(points::decimal(38, 24)) over largest)::double as reached
-            from changes window largest as (order by abs(points) desc, position)
-        )
-        select min(taken) filter (reached / whole >= {share:f}) as utterances,
-            arg_min(reached, taken) filter (reached / whole >= {share:f}) as difference,
-            count(*) as of_utterances,
-            count(*) filter (errors > 0) as worse, count(*) filter (errors < 0) as better,
-            arg_min(reached, taken) as largest
-        from running
-        """
-    )
+    """Find how few utterances make up this share of the change."""
+    ids = {"baseline": baseline, "candidate": candidate}
+    (row,) = run_statement(store, "concentration", **ids, share=share)
     return Concentration(**row)
 
 
 def sample_attributes(store: Store, baseline: int, candidate: int) -> list[str]:
-    """Not a run's own, such as its confidence: they may follow from its errors."""
+    """List the test set's attributes. A run's own, such as confidence, may follow from errors."""
     return store.values(
         f"""
-        select distinct name from _attributes() where scoring_id = {candidate:d}
+        select distinct name from steps.scoring_attributes where scoring_id = {candidate:d}
         except select unnest(own_attributes) from base.runs inner join base.scorings using (run_id)
         where scoring_id in ({baseline:d}, {candidate:d})
         """
@@ -179,35 +169,25 @@ def places(
     dimensions: Sequence[str],
     edges: Sequence[float],
 ) -> list[ChangedGroup]:
-    """The groups that moved further in this direction than the whole did, largest part first."""
-    rows = store.rows(
-        f"""
-        with changes as materialized (from _changes({baseline:d}, {candidate:d})),
-        grouped as materialized (
-            select null::varchar as dimension, null::varchar as value, * from changes
-            union all
-            select 'language', language, * from changes
-            union all
-            select dimension, value, changes.*
-            from changes inner join _groups({candidate:d}, $1, $3) using (position) where is_given
-        )
-        select dimension, value, share, difference, p_value
-        from _uneven_changes('grouped')
-        inner join (select dimension, value, _sum(points) as difference from grouped group by all)
-            using (dimension, value)
-        where p_value < 0.05 and direction = $2
-        order by difference * $2 desc, share, dimension, value
-        """,
-        [list(dimensions), direction, list(edges)],
+    """List the groups that moved further in this direction than the whole, largest part first."""
+    rows = run_statement(
+        store,
+        "changed_groups",
+        baseline=baseline,
+        candidate=candidate,
+        direction=direction,
+        dimensions=dimensions,
+        edges=edges,
     )
     return [ChangedGroup(**row) for row in rows]
 
 
 def alignments(store: Store, scoring_id: int, positions: Sequence[int]) -> dict[int, Alignment]:
+    """Give the alignments of these utterances, by position."""
     if not positions:
         return {}
     rows = store.rows(
         "select position, ref_tokens, hyp_tokens, ops from base.aligned"
         f" where scoring_id = {scoring_id:d} and position in ({', '.join(map(str, positions))})"
     )
-    return {row.pop("position"): Alignment(**row) for row in rows}
+    return {row["position"]: Alignment.of_row(row) for row in rows}

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
 from typer_app.store.connection import Store, as_records
-from typer_app.store.query import Query, QueryResult
+from typer_app.store.query import Query, QueryResult, run_statement
+from typer_app.store.schema import statement
 from typer_app.wording import Metric
 
 Verdict = Literal[
@@ -35,34 +36,56 @@ _ELEMENT_CHANGES = Query(
 
 @dataclass(frozen=True)
 class Difference:
-    """Candidate minus baseline. For decisive elements the rates are shares lost."""
+    """The candidate minus the baseline. For decisive elements the rates are shares lost."""
 
     label: str
+    """What the row is about, in English."""
     verdict: Verdict = "not_comparable"
+    """better, worse, within_noise, within_floor, unsettled, not_covered or not_comparable."""
     language: str | None = None
+    """The language's tag, or null in a row over several languages."""
     metric: str | None = None
+    """What the rates count: wer, cer, cpwer or elements."""
     baseline: float | None = None
+    """The baseline's rate."""
     candidate: float | None = None
+    """The candidate's rate."""
     difference: float | None = None
+    """The candidate's rate minus the baseline's, so that below 0 is better."""
     low: float | None = None
+    """The lower end of the difference's 95% interval."""
     high: float | None = None
+    """The upper end of the difference's 95% interval."""
     floor: float | None = None
-    p_value: float | None = None  # Holm-adjusted across its table
-    probability_of_improvement: float | None = None  # from the bootstrap only
+    """How far a second transcriber disagrees with the reference."""
+    p_value: float | None = None
+    """The p value, Holm-adjusted across the row's table."""
+    probability_of_improvement: float | None = None
+    """The share of resamples in which the candidate is better. Only the bootstrap gives it."""
     clusters: int | None = None
+    """How many speakers, or other units, the interval rests on."""
     interval_unit: str | None = None
+    """What those units are: speaker, recording, group, utterance or block."""
     word_unit: str | None = None
+    """What counts as a word, if that is the same in all of the row's languages."""
     scope: Scope | None = None
+    """language, macro or micro, in the table of languages."""
     element_type: str | None = None
+    """The kind of decisive element, or null for all kinds."""
     dimension: str | None = None
+    """In a breakdown: duration, an attribute, or two of them crossed."""
     value: str | None = None
-    # Where runaways make the size uncertain: how many there are, and the rates without them.
+    """In a breakdown: the group's value or range."""
     runaways: int | None = None
+    """How many utterances run away on either side, where they make the size uncertain."""
     baseline_without_runaways: float | None = None
+    """The baseline's rate without those utterances."""
     candidate_without_runaways: float | None = None
-    # Where either side has failed requests: the rates on the utterances that both transcribed.
+    """The candidate's rate without those utterances."""
     baseline_where_transcribed: float | None = None
+    """The baseline's rate on the utterances that both transcribed, if any request failed."""
     candidate_where_transcribed: float | None = None
+    """The candidate's rate on those utterances."""
 
     @property
     def named_metric(self) -> Metric:
@@ -81,10 +104,10 @@ class Difference:
     @property
     def share_beyond_failures(self) -> float:
         """Give the share of the gap that is left without failed requests, below 0 if reversed."""
-        old, new = self.baseline_where_transcribed, self.candidate_where_transcribed
-        if old is None or new is None or not self.difference:
+        baseline, candidate = self.baseline_where_transcribed, self.candidate_where_transcribed
+        if baseline is None or candidate is None or not self.difference:
             return 1
-        return round(new - old, 14) / self.difference
+        return round(candidate - baseline, 14) / self.difference
 
 
 @dataclass(frozen=True)
@@ -100,6 +123,8 @@ class ClusterSums:
 
 
 class ChangedUtterance(TypedDict):
+    """An utterance with its errors and its transcript on each side."""
+
     position: int
     language: str
     metric: str  # in which the errors are counted
@@ -112,12 +137,12 @@ class ChangedUtterance(TypedDict):
 
 
 def differences(store: Store, baseline: int, candidate: int) -> QueryResult:
-    """The languages from the largest, then the macro and the micro average."""
+    """Compare the languages from the largest, then the macro and the micro average."""
     return _CHANGES.run(store, baseline=baseline, candidate=candidate)
 
 
 def element_differences(store: Store, baseline: int, candidate: int) -> QueryResult | None:
-    """By type, then in all."""
+    """Compare the shares of decisive elements lost by type and then in all, if there are any."""
     if not store.row(f"from base.element_results where scoring_id = {candidate:d} limit 1"):
         return None
     return _ELEMENT_CHANGES.run(store, baseline=baseline, candidate=candidate)
@@ -130,29 +155,14 @@ def as_differences(result: QueryResult | None) -> list[Difference]:
 def without_runaways(
     store: Store, baseline: int, candidate: int, rows: Sequence[Difference]
 ) -> list[Difference]:
-    """Adds to each row of uncertain size its rates on the utterances that ran away in neither."""
+    """Add to each row of uncertain size its rates on the utterances that ran away in neither."""
     if not any(row.is_size_uncertain for row in rows):
         return list(rows)
-    found = store.rows(
-        f"""
-        with counts as (
-            select *, position in (
-                select position from _runaways()
-                where scoring_id in ({baseline:d}, {candidate:d}) and runs_away
-            ) as runs_away
-            from _scoped_counts({baseline:d}, {candidate:d})
-        ),
-        calm as (from counts where not runs_away),
-        counted as (
-            select slice, count(distinct position) as runaways from counts
-            where runs_away group by slice
-        )
-        select slice.scope, slice.language, runaways, baseline as baseline_without_runaways,
-            candidate as candidate_without_runaways
-        from _differences('calm') inner join counted using (slice)
-        """
-    )
-    calm = {(each.pop("scope"), each.pop("language")): each for each in found}
+    ids = {"baseline": baseline, "candidate": candidate}
+    calm = {
+        (rates.pop("scope"), rates.pop("language")): rates
+        for rates in run_statement(store, "rates_without_runaways", **ids)
+    }
     return [
         replace(row, **calm.get((row.scope, row.language), {})) if row.is_size_uncertain else row
         for row in rows
@@ -161,36 +171,22 @@ def without_runaways(
 
 def where_transcribed(store: Store, baseline: int, candidate: int) -> Difference | None:
     """Test the pooled difference without the baseline's failed requests, if it had any."""
-    kept = f"position in (from _transcribed({baseline:d}))"
-    failed = f"from base.counts where scoring_id = {baseline:d} and words > 0 and not {kept}"
-    found = store.row(f"{failed} limit 1") and store.row(
-        f"""
-        with kept as (
-            from _scoped_counts({baseline:d}, {candidate:d}) where slice.scope = 'micro' and {kept}
-        )
-        select baseline, candidate, difference, low, high from _differences('kept')
-        """
-    )
-    return Difference("", **found) if found else None
+    if not store.row(f"from _untranscribed([{baseline:d}]) limit 1"):
+        return None
+    ids = {"baseline": baseline, "candidate": candidate}
+    rows = run_statement(store, "difference_where_transcribed", **ids)
+    return Difference("", **rows[0]) if rows else None
 
 
 def judged(store: Store, rows: Sequence[Difference]) -> list[tuple[float | None, Verdict]]:
-    """The adjusted p value and the verdict of a comparison's rows, tested in another way."""
-    found = store.rows(
-        """
-        with tests as (
-            select unnest(range(len($1))) as place, if(len($1) = 3, place, 0) as family,
-                unnest($1::double[]) as p_value, unnest($2::double[]) as difference,
-                unnest($3::double[]) as floor
-        )
-        select p_value, verdict from _judged('tests') order by place
-        """,
-        [[getattr(row, name) for row in rows] for name in ("p_value", "difference", "floor")],
-    )
-    return [(row["p_value"], row["verdict"]) for row in found]
+    """Give the adjusted p value and the verdict of rows that were tested in another way."""
+    columns = [[getattr(row, name) for row in rows] for name in ("p_value", "difference", "floor")]
+    tests = store.rows(statement("verdicts_of_p_values"), columns)
+    return [(test["p_value"], test["verdict"]) for test in tests]
 
 
 def cluster_sums(store: Store, baseline: int, candidate: int) -> list[ClusterSums]:
+    """Give the counts that the bootstrap resamples, for each row of a comparison."""
     rows = store.rows(f"from _bootstrap_cells({baseline:d}, {candidate:d})")
     return [ClusterSums(**row) for row in rows]
 
@@ -198,47 +194,24 @@ def cluster_sums(store: Store, baseline: int, candidate: int) -> list[ClusterSum
 def most_changed(
     store: Store, baseline: int, candidate: int, each_way: int
 ) -> list[ChangedUtterance]:
-    """The utterances that gained most errors, then those that lost most, each in its language's
-    metric. Between languages, a character error weighs what a character is of a word."""
-    changes = store.rows(
-        f"""
-        with utterances as (
-            select position, language, metric, sum(baseline_errors)::bigint as baseline_errors,
-                sum(candidate_errors)::bigint as candidate_errors
-            from _scoped_counts({baseline:d}, {candidate:d})
-            where slice.scope = 'language' group by all
-        ),
-        lengths as (
-            select language, coalesce(_ratio(sum(words), sum(chars)), 1) as words_per_char
-            from base.counts where scoring_id = {candidate:d} group by language
-        ),
-        changes as (
-            select utterances.*, (candidate_errors - baseline_errors)
-                * case when metric = 'cer' and words_per_char > 0 then words_per_char else 1 end
-                as change
-            from utterances inner join lengths using (language)
-        )
-        select * exclude (change) from changes
-        where change != 0
-        qualify row_number() over (partition by change > 0 order by abs(change) desc, position)
-            <= {each_way:d}
-        order by change < 0, abs(change) desc, position
-        """
-    )
+    """List the utterances that gained most errors, then those that lost most."""
+    ids = {"baseline": baseline, "candidate": candidate}
+    changes = run_statement(store, "most_changed_utterances", **ids, each_way=each_way)
     if not changes:
         return []
     positions = ", ".join(str(change["position"]) for change in changes)
     texts = {
         (row["scoring_id"], row["position"]): row
         for row in store.rows(
-            "select scoring_id, position, id, reference, hypothesis from _scorings()"
+            "select scoring_id, position, id, reference, hypothesis from steps.all_scorings"
             " inner join base.hypotheses using (run_id)"
             " inner join base.utterances using (test_set_id, position)"
             f" where scoring_id in ({baseline:d}, {candidate:d}) and position in ({positions})"
         )
     }
     for change in changes:
-        before, after = texts[baseline, change["position"]], texts[candidate, change["position"]]
-        change |= {"utterance_id": after["id"], "reference": after["reference"]}
-        change |= {"baseline": before["hypothesis"], "candidate": after["hypothesis"]}
+        of_baseline = texts[baseline, change["position"]]
+        of_candidate = texts[candidate, change["position"]]
+        change |= {"utterance_id": of_candidate["id"], "reference": of_candidate["reference"]}
+        change |= {"baseline": of_baseline["hypothesis"], "candidate": of_candidate["hypothesis"]}
     return as_records(ChangedUtterance, changes)

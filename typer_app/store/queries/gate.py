@@ -1,63 +1,28 @@
-"""Queries on one of the slices that the gate protects."""
+"""Queries on one of the slices that the gate protects. The SQL is in sql/macros/steps/gate.sql."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from typer_app.store.connection import Row, Store, literal
+from typer_app.store.connection import Row, Store
 from typer_app.store.queries.compare import Difference
+from typer_app.store.query import filled, run_statement
+from typer_app.store.schema import statement
+from typer_app.unspaced import UNSPACED
 
-# The members come from the test set, so that a run can neither skip nor relabel its way out.
-_MEMBERS = """
-    members as (
-        select position, reference, coalesce(
-            scored_as,
-            case slice_by
-                when 'reference' then reference_language when 'speaker' then speaker_language
-            end,
-            language
-        ) as row_language
-        from _scorings() inner join base.utterances using (test_set_id)
-        left join (
-            select position, language as scored_as from base.counts
-            where scoring_id = {scoring:d} and opens_utterance
-        ) using (position)
-        where scoring_id = {scoring:d} and coalesce(row_language = $1, true) and {in_group}
-    )
-"""
-# An attribute that the test set lacks is taken from the first run that brought it.
-_LABELS = """
-    labels as (
-        select position, name, value
-        from base.attributes
-        left join (
-            select run_id, min(coalesce(arrival, scoring_id)) as arrival
-            from base.scorings group by run_id
-        ) using (run_id)
-        where name = $2
-            and test_set_id = (select test_set_id from _scorings() where scoring_id = {scoring:d})
-        qualify rank() over (order by arrival nulls first) = 1
-    ),
-"""
-# A group is named by its value or, as in a breakdown, by its range.
-_IN_GROUP = """
-    case when $2 = 'duration' then $3 in (
-        _duration_bucket(duration),
-        _range_name(_range_place(duration, $4::double[]), $4::double[], ' s')
-    ) else position in (
-        select position from labels left join _cuts('labels') using (name)
-        where lower(trim($3)) = lower(trim(coalesce(value, '(not given)')))
-            or cuts is not null and $3 = _range_name(_range_place(_number(value), cuts), cuts, '')
-    ) end
-"""
-_WRITTEN = "(select position from base.aligned where scoring_id = {:d} and hyp_tokens != '')"
-_TRANSCRIBED = "(from _transcribed({:d}))"
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
-_ESTIMATE = "low, high, clusters, interval_unit"
+# The members that a scoring has a transcript for, by what counts as having none.
+_PRESENT = {
+    "missing": "from members",
+    "blank": "from base.aligned where scoring_id = $other and hyp_tokens != ''",
+    "failed": "from base.aligned anti join _failed_transcripts([$other]) using (position)"
+    " where scoring_id = $other",
+}
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """A figure with its 95% interval."""
+
     value: float
     low: float | None
     high: float | None
@@ -77,7 +42,7 @@ class Omitted:
 
 @dataclass(frozen=True)
 class Rise:
-    """A row of the macro _rises."""
+    """A row of the macro _gate_rises."""
 
     baseline_id: int
     candidate_id: int
@@ -99,73 +64,48 @@ class Slice:
     duration_buckets: Sequence[float] = ()
 
     def languages(self) -> list[str]:
-        """The rows with words, whether the run transcribed them or skipped them."""
-        rows = self._rows(
-            f"""
-            select row_language from members
-            left join (from base.counts where scoring_id = {self.scoring_id:d}) using (position)
-            group by row_language having sum(coalesce(words, length(trim(reference)))) > 0
-            order by row_language
-            """
-        )
-        return [row["row_language"] for row in rows]
+        """List the languages with words, whether the run transcribed them or skipped them."""
+        return sorted(row["row_language"] for row in self._rows(statement("gate_languages")))
 
     def metric(self) -> str:
-        sql = f"select metric from _metrics() where scoring_id = {self.scoring_id:d}"
-        found = self.store.values(f"{sql} and language is not distinct from ?", [self.language])
-        return next(iter(found), "wer")
+        """Give the metric that judges this slice: wer or cer."""
+        (metric,) = self.store.values(self._filled("from _gate_metric($scoring, $language)"))
+        return str(metric)
 
     def rate(self, metric: str) -> Estimate | None:
-        counts = f"{self._own('_metric_counts()')} and metric = '{metric}'"
-        return self._estimate(counts, "rate", "_rates('chosen')")
+        """Estimate the error rate. There is none without reference words."""
+        return self._estimate("from _gate_rate('members', $scoring, $metric)", metric=metric)
 
     def intact(self, element_type: str | None) -> Estimate | None:
-        elements = f"""
-            select *, outcome = 'intact' as hit {self._own("base.element_results")}
-            and outcome != 'unspoken'
-        """
-        if element_type:
-            elements += f" and element_type = lower({literal(element_type)})"
-        share = self._estimate(elements, "share", "_shares('chosen')")
+        """Estimate the share of decisive elements that are intact, of one type or of all."""
+        sql = (
+            "select * exclude (element_type)"
+            " from _gate_intact_rates('members', $scoring, $with_one_lost)"
+            " where element_type is not distinct from lower($element_type)"
+        )
+        share = self._estimate(sql, element_type=element_type or None, with_one_lost=False)
         if share is None or share.value < 1:
             return share
-        worse = f"""
-            select * replace (row_number() over (order by position, cluster) > 1 as hit)
-            from ({elements})
-        """
-        return replace(share, with_one_lost=self._estimate(worse, "share", "_shares('chosen')"))
+        worse = self._estimate(sql, element_type=element_type or None, with_one_lost=True)
+        return replace(share, with_one_lost=worse)
 
     def runaways(self) -> Estimate | None:
-        """Among the utterances that it wrote something for, since a blank cannot run away."""
-        written = f"""
-            select *, position in (
-                select position from _runaways()
-                where scoring_id = {self.scoring_id:d} and runs_away
-            ) as hit {self._own("base.counts")}
-            and opens_utterance and position in {_WRITTEN.format(self.scoring_id)}
-        """
-        return self._estimate(written, "share", "_shares('chosen', is_rare := true)")
+        """Estimate the share of utterances that run away, among those with a transcript."""
+        return self._estimate("from _gate_runaway_share('members', $scoring)")
 
     def speakers(self) -> int | None:
-        """Those who say something. None without speaker labels."""
-        (row,) = self._rows(
-            "select count(distinct cluster) filter (words > 0) as speakers, count(*) as labelled"
-            f" {self._own('base.counts')} and cluster_kind = 'speaker'"
-        )
-        return int(row["speakers"]) if row["labelled"] else None
+        """Count the speakers who say something. There is no count without speaker labels."""
+        rows = self._rows("from _gate_speakers('members', $scoring)")
+        return int(rows[0]["speakers"]) if rows else None
 
     def regression(self, baseline_id: int, metric: str, *, only_written: bool) -> Difference | None:
-        """`only_written` keeps to the utterances that the baseline transcribed."""
+        """Subtract the baseline's rate; with `only_written`, on what the baseline transcribed."""
+        kept = "_transcribed_members('members', $baseline)" if only_written else "members"
         rows = self._rows(
-            f"""
-            , pair as (from _pair({baseline_id:d}, {self.scoring_id:d})),
-            chosen as (
-                select *, 1 as slice, 1 as stratum, 1 as weight from _paired_counts('pair')
-                where metric = '{metric}' and position in (select position from members)
-                {f"and position in {_TRANSCRIBED.format(baseline_id)}" * only_written}
-            )
-            select baseline, candidate, difference, {_ESTIMATE} from _differences('chosen')
-            """
+            f"with kept as (from {kept})"
+            " from _gate_regression('kept', $baseline, $scoring, $metric)",
+            baseline=baseline_id,
+            metric=metric,
         )
         return Difference("", **rows[0]) if rows else None
 
@@ -175,69 +115,46 @@ class Slice:
             return []
         listed = ", ".join(f"({baseline:d}, {candidate:d})" for baseline, candidate in pairs)
         rows = self._rows(
-            f", pairs (baseline_id, candidate_id) as (values {listed})"
-            f" from _rises('pairs', 'members', '{self.metric()}') order by all"
+            f"with pairs (baseline_id, candidate_id) as (values {listed})"
+            " from _gate_rises('members', 'pairs', $metric)",
+            metric=self.metric(),
         )
-        return [Rise(**row) for row in rows]
+        rises = [Rise(**row) for row in rows]
+        return sorted(rises, key=lambda rise: (rise.baseline_id, rise.candidate_id))
 
     def omitted(self, scoring_id: int, counting: Literal["missing", "blank", "failed"]) -> Omitted:
-        """Each choice of `counting` takes in those before it: "failed" adds stand-ins like "N/A".
+        """Measure how much of the slice a scoring has no transcript for.
 
-        A skipped utterance has no counts, so its words are taken from the raw reference.
-        In a script without spaces, two letters count as a word."""
-        kept = {"missing": "(select position from members)", "blank": _WRITTEN}
-        present = kept.get(counting, _TRANSCRIBED).format(scoring_id)
-        (row,) = self._rows(
-            rf"""
-            , sized as (
-                select len(regexp_extract_all(reference, '[^\s\pZ]+')) as words,
-                    length(regexp_replace(reference, '[\s\pZ]', '', 'g')) as letters,
-                    regexp_matches(reference, '{_UNSPACED}') as is_unspaced,
-                    hypothesis is null as is_missing,
-                    is_missing or position not in {present} as is_omitted
-                from members left join (
-                    select position, hypothesis from base.hypotheses
-                    inner join base.scorings using (run_id) where scoring_id = {scoring_id:d}
-                ) using (position)
-            ), weighed as (
-                select *, case when is_unspaced then letters / 2 else words end as size from sized
-            )
-            select coalesce(_ratio(sum(size) filter (is_omitted), sum(size)), 0) as words,
-                coalesce(avg(is_missing::integer), 0) as utterances
-            from weighed
-            """
-        )
+        Each choice of `counting` takes in those before it: "failed" adds stand-ins like "N/A"."""
+        sql = f"with present as ({_PRESENT[counting]}) from ({statement('gate_omissions')})"
+        (row,) = self._rows(sql, other=scoring_id, unspaced=f"[{UNSPACED}]")
         return Omitted(**row)
 
     def is_relabelled(self) -> bool:
-        """Whether the run gives the attribute other values than those that the gate goes by."""
-        return bool(
-            self._rows(
-                f"""
-                from labels inner join _attributes() as own using (position, name)
-                where scoring_id = {self.scoring_id:d}
-                    and lower(trim(own.value)) is distinct from lower(trim(labels.value))
-                limit 1
-                """
-            )
-        )
+        """Tell whether the run gives the attribute other values than the gate goes by."""
+        values = {"scoring": self.scoring_id, "dimension": self.dimension}
+        return bool(run_statement(self.store, "gate_relabelled", **values))
 
-    def _own(self, table: str) -> str:
-        members = "position in (select position from members)"
-        return f"from {table} where scoring_id = {self.scoring_id:d} and {members}"
-
-    def _estimate(self, source: str, figure: str, macro: str) -> Estimate | None:
-        rows = self._rows(
-            f", chosen as (select 1 as owner_id, 1 as slice, * from ({source}))"
-            f" select {figure} as value, {_ESTIMATE} from {macro} where size > 0"
-        )
+    def _estimate(self, sql: str, **values: object) -> Estimate | None:
+        rows = self._rows(sql, **values)
         return Estimate(**rows[0]) if rows else None
 
-    def _rows(self, sql: str) -> list[Row]:
-        tables, in_group = _MEMBERS, "true"
-        given: list[object] = [self.language]
+    def _rows(self, sql: str, **values: object) -> list[Row]:
+        """Run SQL that reads the slice's utterances as `members`."""
         if self.dimension:
-            tables, in_group = _LABELS + _MEMBERS, _IN_GROUP
-            given += [self.dimension, self.value, list(self.duration_buckets)]
-        tables = tables.format(scoring=self.scoring_id, in_group=in_group)
-        return self.store.rows(f"with {tables} {sql}", given)
+            members = "_group_members($scoring, $language, $dimension, $value, $edges)"
+        else:
+            members = "_language_members($scoring, $language)"  # which is quicker to plan
+        whole = f"with members as (from {members}) from ({sql})"
+        return self.store.rows(self._filled(whole, **values))
+
+    def _filled(self, sql: str, **values: object) -> str:
+        return filled(
+            sql,
+            scoring=self.scoring_id,
+            language=self.language,
+            dimension=self.dimension,
+            value=self.value,
+            edges=self.duration_buckets,
+            **values,
+        )

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from typer_app.store.connection import Store
 from typer_app.store.queries.compare import Verdict
-from typer_app.store.query import Query
+from typer_app.store.query import Query, run_statement
 
 DURATION = "duration"
 CROSS = " × "
@@ -59,6 +59,8 @@ class Gap(TypedDict):
 
 @dataclass(frozen=True)
 class Dimension:
+    """Something that a scoring can be broken down by."""
+
     name: str
     groups: int
     longest: int  # of its values, in characters
@@ -66,17 +68,8 @@ class Dimension:
 
 
 def dimensions(store: Store, scoring_id: int, edges: Sequence[float]) -> list[Dimension]:
-    """What a scoring can be broken down by: duration if any is known, then its attributes."""
-    rows = store.rows(
-        f"""
-        with labels as (from _attributes() where scoring_id = {scoring_id:d})
-        select name, coalesce(len(cuts) + 1, count(distinct coalesce(value, ''))) as groups,
-            coalesce(max(length(value)), 0) as longest,
-            cuts is not null or count(value) = count(_number(value)) as is_numeric
-        from labels left join _cuts('labels') using (name)
-        group by name, cuts order by name
-        """
-    )
+    """List what a scoring can be broken down by: duration if any is known, then its attributes."""
+    rows = run_statement(store, "attribute_dimensions", scoring=scoring_id)
     timed = f"from base.counts where scoring_id = {scoring_id:d} and duration is not null limit 1"
     duration = [Dimension(DURATION, len(edges) + 1, 0, False)] if store.row(timed) else []
     return duration + [Dimension(**row) for row in rows]

@@ -5,6 +5,7 @@ from typing import TypedDict
 from typer_app.store.connection import Store
 from typer_app.store.query import Query, QueryResult
 
+# The values of duration_bucket, from the shortest.
 BUCKETS = ("under 2 s", "2-5 s", "5-15 s", "15 s or more", "(not given)")
 _COSTS = Query(
     "language-detection",
@@ -52,13 +53,13 @@ class Mistake(TypedDict):
 
 
 def detected_twins(store: Store, forced_id: int) -> list[int]:
-    """The scorings that are set against this forced one."""
-    sql = f"select candidate_id from _language_twins() where baseline_id = {forced_id:d}"
+    """List the detected-language scorings that are set against this forced one."""
+    sql = f"select candidate_id from steps.language_twins where baseline_id = {forced_id:d}"
     return store.values(sql)
 
 
 def costs(store: Store, detected_id: int) -> QueryResult:
-    """The total first. Where no duration is known there are no buckets."""
+    """Give what detection costs, the total first. Without durations there are no buckets."""
     known = store.row(
         f"from base.counts where scoring_id = {detected_id:d} and duration is not null limit 1"
     )
@@ -67,7 +68,7 @@ def costs(store: Store, detected_id: int) -> QueryResult:
 
 
 def mistakes(store: Store, detected_id: int) -> QueryResult | None:
-    """The commonest first. None if the system reported no languages."""
+    """Count the mistaken languages, the commonest first, if the system reported any."""
     reported = store.row(
         "from base.scorings inner join base.hypotheses using (run_id)"
         f" where scoring_id = {detected_id:d} and detected_language is not null limit 1"
@@ -76,10 +77,10 @@ def mistakes(store: Store, detected_id: int) -> QueryResult | None:
 
 
 def lowest_likely_rate(store: Store, scoring_id: int, metric: str, bucket: str) -> float | None:
-    """The lower end of a duration bucket's interval."""
+    """Give the lower end of the interval of a duration bucket's error rate."""
     sql = f"""
         with chosen as (
-            select 1 as owner_id, 1 as slice, * from _metric_counts()
+            select 1 as filter_id, 1 as slice, * from steps.metric_counts
             where scoring_id = {scoring_id:d} and metric = ? and _duration_bucket(duration) = ?
         )
         select low from _rates('chosen')

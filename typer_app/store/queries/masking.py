@@ -35,4 +35,5 @@ def element_texts(store: Store) -> list[str]:
 
 
 def revealing_labels(store: Store) -> list[str]:
+    """List the ids and speaker labels that are paths or have the digits of a card number."""
     return store.values(statement("revealing_labels"))

@@ -163,5 +163,5 @@ class Concern(TypedDict):
 
 
 def as_mix(weights: Mapping[str, float] | None) -> str | None:
-    """The weights as the macros take them."""
+    """Write the weights as the JSON that the macros take."""
     return json.dumps(weights, sort_keys=True) if weights else None

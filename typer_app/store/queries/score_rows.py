@@ -9,7 +9,7 @@ Metric = Literal["wer", "cer"]
 
 
 class Measured(TypedDict):
-    """What run_scores and language_scores share."""
+    """The columns that run_scores and language_scores share."""
 
     primary_metric: Metric
     utterances: int
@@ -28,7 +28,7 @@ class Measured(TypedDict):
 
 
 class Totals(Measured):
-    """Of run_scores. Each rate has its interval beside it, as in micro_wer_low."""
+    """A row of run_scores. Each rate has its interval beside it, as in micro_wer_low."""
 
     languages: int
     micro_wer: float | None
@@ -41,7 +41,7 @@ class Totals(Measured):
 
 
 class LanguageScores(Measured):
-    """Of language_scores, with what the scorecard adds from `has_output` on."""
+    """A row of language_scores, with what the scorecard adds from `has_output` on."""
 
     language: str
     language_name: str
@@ -67,7 +67,7 @@ class LanguageScores(Measured):
 
 
 class ElementCounts(TypedDict):
-    """Of element_totals. No type stands for all types."""
+    """A row of element_totals. No type stands for all types."""
 
     element_type: str | None
     elements: int
@@ -79,7 +79,7 @@ class ElementCounts(TypedDict):
 
 
 class SoundScores(TypedDict):
-    """Of sound_scores."""
+    """A row of sound_scores."""
 
     language: str
     tone_letters: int | None

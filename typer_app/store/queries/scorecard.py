@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from typer_app.store.connection import Store
-from typer_app.store.query import Query
+from typer_app.store.query import Query, filled
+from typer_app.store.schema import statement
 
-_OWN = "\nwhere scoring_id = {scoring}"
+_OF_SCORING = "\nwhere scoring_id = {scoring}"
 _COUNTS = "utterances, speakers, words, errors, substitutions, deletions, insertions"
 _RATES = "wer, wer_low, wer_high, chars, char_errors, cer, cer_low, cer_high"
 _INTACT = "elements, intact, intact_rate, intact_rate_low, intact_rate_high"
@@ -22,7 +23,7 @@ AVERAGES = Query(
     "micro_wer, micro_wer_low, micro_wer_high, macro_wer, macro_wer_low, macro_wer_high,\n"
     "  micro_cer, micro_cer_low, micro_cer_high, macro_cer, macro_cer_low, macro_cer_high,\n"
     f"  {_COUNTS}, chars, char_errors",
-    f"run_scores{_OWN}",
+    f"run_scores{_OF_SCORING}",
     "scoring_id",
     unlisted=_THE_REST,
 )
@@ -31,7 +32,7 @@ LANGUAGES = Query(
     f"language, language_name, primary_metric, word_share, macro_share,\n  {_COUNTS},\n"
     f"  substitution_share, deletion_share, insertion_share,\n  {_RATES}, warnings,\n"
     "  char_share, macro_cer_share",
-    f"language_scores{_OWN}",
+    f"language_scores{_OF_SCORING}",
     _LARGEST_FIRST,
     unlisted=_THE_REST,
 )
@@ -40,7 +41,7 @@ FLOORS = Query(
     "language, language_name, primary_metric, floor, floor_low, floor_high,\n"
     "  rate, rate_low, rate_high",
     "(select scoring_id, language, floor, floor_low, floor_high from floors)\n"
-    f"join language_scores using (scoring_id, language){_OWN}",
+    f"join language_scores using (scoring_id, language){_OF_SCORING}",
     _LARGEST_FIRST,
     unlisted="word_unit",
 )
@@ -48,40 +49,40 @@ SOUNDS = Query(
     "sounds",
     "language, tone_letters, tone_accuracy, tone_accuracy_low, tone_accuracy_high,\n"
     "  phonemes, per, per_low, per_high, phoneme_coverage",
-    f"sound_scores{_OWN}",
+    f"sound_scores{_OF_SCORING}",
     "language",
     unlisted=_THE_REST,
 )
 ELEMENT_TYPES = Query(
     "element-types",
     f"element_type, {_INTACT}, unspoken",
-    f"element_totals{_OWN} and language is null",
+    f"element_totals{_OF_SCORING} and language is null",
     "element_type is not null, elements desc, element_type",
     unlisted=_THE_REST,
 )
 ELEMENT_LANGUAGES = Query(
     "element-languages",
     f"language, {_INTACT}, unspoken",
-    f"element_totals{_OWN} and language is not null",
+    f"element_totals{_OF_SCORING} and language is not null",
     "elements desc, language",
 )
 SURVIVAL = Query(
     "element-survival",
     "unit, units, survived, survival_rate, survival_rate_low, survival_rate_high",
-    f"element_survival{_OWN}",
+    f"element_survival{_OF_SCORING}",
     "unit",
     unlisted=_THE_REST,
 )
 LOST_ELEMENTS = Query(
     "lost-elements",
     "utterance_id, language, element_type, text, outcome, heard",
-    f"elements{_OWN} and outcome != 'intact'",
+    f"elements{_OF_SCORING} and outcome != 'intact'",
     "position, element_type, text, outcome, heard",
 )
 
 
 def rates_by_scoring(scoring_ids: Sequence[int]) -> Query:
-    """A row for each language, with the columns rate_1, rate_2… in the order of the scorings."""
+    """Make a query for each language's rate_1, rate_2…, in the order of the scorings."""
     rates = [
         f"max(rate{end}) filter (scoring_id = {scoring_id:d}) as rate_{number}{end}"
         for number, scoring_id in enumerate(scoring_ids, 1)
@@ -104,20 +105,8 @@ class Extras(TypedDict):
 
 
 def extras(store: Store, scoring_id: int) -> Extras:
-    own = f"where scoring_id = {scoring_id:d}"
-    (found,) = store.records(
-        Extras,
-        f"""
-        select
-            exists (
-                from base.scorings inner join base.runs using (run_id) {own}
-                and test_set_id in (select test_set_id from base.runs where is_human)
-            ) as floors,
-            exists (from base.element_results {own}) as elements,
-            exists (from base.counts {own} and coalesce(tone_letters, phonemes) >= 0) as sounds
-        """,
-    )
-    return found
+    """Tell which of the rarer figures a scoring may have."""
+    return store.records(Extras, filled(statement("scoring_extras"), scoring=scoring_id))[0]
 
 
 def languages_without_output(store: Store, scoring_id: int) -> list[str]:
@@ -126,10 +115,11 @@ def languages_without_output(store: Store, scoring_id: int) -> list[str]:
 
 
 def worst_utterance(store: Store, scoring_id: int, language: str, metric: str) -> str:
+    """Give the id of the utterance with most errors in a language."""
     errors = "char_errors" if metric == "cer" else "errors"
-    (found,) = store.values(
+    (utterance_id,) = store.values(
         "select utterance_id from utterance_scores where scoring_id = ? and language = ?"
         f" order by {errors} desc, position limit 1",
         [scoring_id, language],
     )
-    return str(found)
+    return str(utterance_id)

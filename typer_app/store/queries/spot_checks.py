@@ -23,7 +23,7 @@ MISSES = Query(
 
 
 class SpotCheckTotal(TypedDict):
-    """Of spot_check_scores, for all types of element."""
+    """A row of spot_check_scores, for all types of element."""
 
     spot_check_id: int
     system: str
@@ -39,7 +39,7 @@ class SpotCheckTotal(TypedDict):
 
 
 def totals(store: Store, spot_check_id: int | None) -> list[SpotCheckTotal]:
-    """Of all spot checks or of one, oldest first."""
+    """Give the totals of all spot checks or of one, the oldest first."""
     return store.records(
         SpotCheckTotal,
         "from spot_check_scores where coalesce(spot_check_id = ?, true) and element_type is null"
@@ -49,5 +49,6 @@ def totals(store: Store, spot_check_id: int | None) -> list[SpotCheckTotal]:
 
 
 def overruled(store: Store, spot_check_id: int) -> int:
+    """Count the elements whose outcome a person overruled."""
     sql = "select count(*) from spot_check_items where spot_check_id = ? and overruled"
     return int(store.values(sql, [spot_check_id])[0])

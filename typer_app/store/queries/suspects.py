@@ -18,12 +18,12 @@ _SUSPECTS = Query(
 
 
 def largest(store: Store, test_set: str, most: int) -> QueryResult:
-    """Each row also has `suspects`, the number of all of them."""
+    """List the suspects with the largest shared errors. `suspects` counts all of them."""
     return replace(_SUSPECTS, limit=most).run(store, test_set=test_set)
 
 
 def for_review(store: Store, test_set: str, test_set_id: int) -> list[Row]:
-    """All of them, with where to find their audio."""
+    """List all suspect references, with where to find their audio."""
     return store.rows(
         f"""
         select suspects.*, audio, recording, start, "end"

@@ -33,19 +33,21 @@ class SeveralReferences(NamedTuple):
 
 
 def attribution(store: Store, scoring_id: int) -> QueryResult | None:
+    """Give cpWER and what it adds to the word error rate, if both sides name speakers."""
     if not _has_rows(store, "attribution_counts", scoring_id):
         return None
     return _ATTRIBUTION.run(store, scoring=scoring_id)
 
 
 def attribution_difference(store: Store, baseline: int, candidate: int) -> QueryResult | None:
-    if not all(_has_rows(store, "attribution_counts", each) for each in (baseline, candidate)):
+    """Give the difference in cpWER, if both scorings have one."""
+    if not all(_has_rows(store, "attribution_counts", side) for side in (baseline, candidate)):
         return None
     return _ATTRIBUTION_CHANGE.run(store, baseline=baseline, candidate=candidate)
 
 
 def unattributed_utterances(store: Store, scoring_id: int) -> int:
-    """How many were scored, but take no part in cpWER."""
+    """Count the utterances that were scored, but take no part in cpWER."""
     sql = """
         select (select count(*) from base.aligned where scoring_id = $1)
             - (select count(*) from base.attribution_counts where scoring_id = $1)
@@ -54,12 +56,14 @@ def unattributed_utterances(store: Store, scoring_id: int) -> int:
 
 
 def formatting(store: Store, scoring_id: int) -> QueryResult | None:
+    """Give the scores of punctuation and capitals, if they were measured."""
     if not _has_rows(store, "formatting_counts", scoring_id):
         return None
     return _FORMATTING.run(store, scoring=scoring_id)
 
 
 def several_references(store: Store, scoring_id: int) -> SeveralReferences:
+    """Count the utterances that have more than one reference."""
     (row,) = store.rows(
         "select count(closest) as utterances, count(*) filter (closest > 0) as other_closest"
         f" from base.aligned where scoring_id = {scoring_id:d}"
@@ -68,5 +72,5 @@ def several_references(store: Store, scoring_id: int) -> SeveralReferences:
 
 
 def _has_rows(store: Store, table: str, scoring_id: int) -> bool:
-    """Far quicker than planning the view, and most scorings have none."""
+    """Tell whether a scoring has rows in a table, which is far quicker than planning its view."""
     return bool(store.row(f"from base.{table} where scoring_id = {scoring_id:d} limit 1"))

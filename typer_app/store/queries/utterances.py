@@ -6,16 +6,18 @@ from dataclasses import replace
 from typing import Literal, NotRequired, TypedDict
 
 from typer_app.store.connection import Row, Store, Typed
-from typer_app.store.query import Query, QueryResult
+from typer_app.store.query import Query, QueryResult, filled, run_statement
+from typer_app.store.schema import statement
 
 RAW_CHARACTERS = 1000
 MOST_CHANGED = 5
 # The column that each metric counts.
 ERRORS: dict[str, Literal["errors", "char_errors"]] = {"wer": "errors", "cer": "char_errors"}
-_OWN = "\nwhere scoring_id = {scoring}"
+_OF_SCORING = "\nwhere scoring_id = {scoring}"
 
 
 def _opening(text: str) -> str:
+    """Select a column of text, cut short if it is long."""
     most = RAW_CHARACTERS
     return (
         f"case when length({text}) > {most} then {text}[:{most}] || '…' else {text} end as {text}"
@@ -26,7 +28,7 @@ SPEAKERS = Query(
     "speakers",
     "speaker, utterances, words, errors, substitutions, deletions, insertions, wer, cer,"
     " char_errors",
-    f"speaker_scores{_OWN}",
+    f"speaker_scores{_OF_SCORING}",
     "{errors} desc, words desc, speaker",
     limit=50,
 )
@@ -40,20 +42,20 @@ UNNAMED_SPEAKERS = replace(
 CAUSES = Query(
     "causes",
     "cause, errors, char_errors, utterances, primary_rate",
-    f"error_causes{_OWN}",
+    f"error_causes{_OF_SCORING}",
     "primary_rate desc, errors desc, cause",
 )
 CONFUSIONS = Query(
     "confusions",
     "op, ref, hyp, occurrences, utterances",
-    f"likely_confusions{_OWN}",
+    f"confusions{_OF_SCORING}",
     "occurrences desc, op, ref, hyp",
     limit=25,
 )
 ELEMENTS = Query(
     "elements",
     "element_type, elements, intact, intact_rate, intact_rate_low, intact_rate_high, unspoken",
-    f"element_scores{_OWN}",
+    f"element_scores{_OF_SCORING}",
     "elements desc, element_type",
 )
 # Each type takes one from every utterance in turn, so that no call or type crowds out the rest.
@@ -67,7 +69,7 @@ LOST_ELEMENTS = Query(
     from elements where scoring_id = {scoring} and outcome != 'intact')
   qualify row_number() over (partition by language, element_type order by nth, position) <= {most}
 )"""
-    + _OWN,
+    + _OF_SCORING,
     "element_type, position, nth",
     unlisted="position, token",
 )
@@ -88,45 +90,19 @@ _UTTERANCES = Query(
     "utterances",
     "position, utterance_id, speaker, duration, words, errors, wer, cer,\n"
     f"  {_opening('reference')},\n  {_opening('hypothesis')},\n  char_errors",
-    f"utterance_scores{_OWN}",
+    f"utterance_scores{_OF_SCORING}",
     "position",
 )
 _LOST = Query(
     "lost-elements",
     LOST_ELEMENTS.columns,
-    f"elements{_OWN} and outcome != 'intact'",
+    f"elements{_OF_SCORING} and outcome != 'intact'",
     "position, token, element_type, text, outcome, heard",
     unlisted="position, token",
 )
-_OCCURRENCES = Query("places", "position, step, ref, hyp", f"confusion_occurrences{_OWN}", "all")
-# What drawing an utterance needs besides. Of several references, it has the one that was scored.
-_WITH_DETAILS = """
-    with spans as (
-        select position, list({{'step': step, 'steps': steps, 'cause': _cause(cause),
-            'char_errors': char_errors}}) as spans
-        from base.error_spans where scoring_id = $1 and {chosen} group by position
-    ), utterances as not materialized (
-        from base.utterances
-        where test_set_id = (select test_set_id from base.runs where run_id = $2)
-    ), shared as (
-        select audio, true as shares_audio from utterances group by audio having count(audio) > 1
-    )
-    select listed.*, audio, start, "end", channel, shares_audio, coalesce(spans, []) as spans,
-        turns, turn_steps, hypothesis_turns, hypothesis_turn_steps,
-        utterances.recording as stored_recording,
-        coalesce(other_references[closest], utterances.reference) as scored_reference
-    from (
-        select {columns}, language, recording, ref_tokens, hyp_tokens, ops
-        from utterance_scores where scoring_id = $1 and {chosen}
-    ) as listed
-    inner join utterances using (position)
-    inner join base.hypotheses using (position)
-    inner join base.aligned using (position)
-    left join spans using (position)
-    left join shared using (audio)
-    where run_id = $2 and scoring_id = $1
-    order by position
-"""
+_OCCURRENCES = Query(
+    "places", "position, step, ref, hyp", f"confusion_occurrences{_OF_SCORING}", "all"
+)
 
 Positions = Sequence[int] | None  # None is all of them
 
@@ -192,7 +168,7 @@ class Utterance(TypedDict):
 
 
 def in_metric(query: Query, metric: str) -> Query:
-    """Counting the errors that this metric counts."""
+    """Make a query count the errors that this metric counts."""
     source, order = (
         text.replace("{errors}", ERRORS[metric]) for text in (query.source, query.order)
     )
@@ -204,53 +180,59 @@ def attribute_names(store: Store) -> list[str]:
 
 
 def worst_positions(store: Store, scoring_id: int, most: int) -> list[int]:
-    """In each language, by its own metric. Counts alone keep a large run's text out of the sort."""
-    return store.values(
-        "select position from (select position, language,"
-        " sum(if(primary_metric = 'cer', char_errors, substitutions + deletions + insertions)) as n"
-        " from base.counts inner join base.scoring_languages using (scoring_id, language)"
-        " where scoring_id = ? group by all) where n > 0"
-        " qualify row_number() over (partition by language order by n desc, position) <= ?",
-        [scoring_id, most],
-    )
+    """List the positions of the utterances with most errors in each language, by its metric."""
+    rows = run_statement(store, "worst_utterances", scoring=scoring_id, most=most)
+    return [row["position"] for row in rows]
 
 
 def utterances(store: Store, scoring_id: int, run_id: int, positions: Positions) -> list[Utterance]:
-    """By position."""
-    sql = _WITH_DETAILS.format(columns=_UTTERANCES.columns, chosen=_chosen(positions))
-    return store.records(Utterance, sql, [scoring_id, run_id])
+    """Read the utterances at these positions, in order, with all that drawing them needs."""
+    listed = (
+        f"select {_UTTERANCES.columns}, language, recording, ref_tokens, hyp_tokens, ops"
+        f" from utterance_scores where scoring_id = {scoring_id:d} and {_chosen(positions)}"
+    )
+    details = filled(
+        statement("utterance_details"),
+        scoring=scoring_id,
+        run=run_id,
+        is_all=positions is None,
+        positions=str(list(positions or ())),
+    )
+    return store.records(Utterance, f"with listed as ({listed}) from ({details}) order by position")
 
 
 def occurrences(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Occurrence]]:
+    """Give the confusions in these utterances, by position."""
     return _by_position(store, Occurrence, _OCCURRENCES, scoring_id, positions)
 
 
 def lost_elements(
     store: Store, scoring_id: int, positions: Positions
 ) -> dict[int, list[LostElement]]:
+    """Give the decisive elements that these utterances did not keep intact, by position."""
     return _by_position(store, LostElement, _LOST, scoring_id, positions)
 
 
 def listing(scoring_id: int, rows: list[Row]) -> QueryResult:
-    """Rows that `utterances` gave, with the query that gives just them, in this order."""
+    """Pair rows that `utterances` gave with the query that gives just them, in this order."""
     positions = [row["position"] for row in rows]
     query = replace(_among(_UTTERANCES, positions), order=f"list_position({positions}, position)")
     return query.with_rows(rows, scoring=scoring_id)
 
 
 def lost_listing(scoring_id: int, positions: Sequence[int], rows: list[Row]) -> QueryResult:
-    """The same for all the rows that `lost_elements` gave of these utterances."""
+    """Pair all the rows that `lost_elements` gave of these utterances with their query."""
     return _among(_LOST, sorted(positions)).with_rows(rows, scoring=scoring_id)
 
 
 def _by_position(
     store: Store, kind: type[Typed], query: Query, scoring_id: int, positions: Positions
 ) -> dict[int, list[Typed]]:
-    found = defaultdict(list)
+    by_position = defaultdict(list)
     result = query.where(_chosen(positions)).run(store, scoring=scoring_id)
     for row, record in zip(result.rows, result.records(kind), strict=True):
-        found[row["position"]].append(record)
-    return found
+        by_position[row["position"]].append(record)
+    return by_position
 
 
 def _among(query: Query, positions: Sequence[int]) -> Query:
@@ -258,5 +240,5 @@ def _among(query: Query, positions: Sequence[int]) -> Query:
 
 
 def _chosen(positions: Positions) -> str:
-    """One constant is planned faster than a list of hundreds."""
+    """Write a filter on the positions. One string is planned faster than a list of hundreds."""
     return "true" if positions is None else f"list_contains('{list(positions)}'::int[], position)"
