@@ -97,36 +97,6 @@ WEIGHTED_LANGUAGES = Query(
 )
 
 
-class Ranked(TypedDict):
-    """A row of OVERALL or LANGUAGES. The difference and the verdict are against the best."""
-
-    scoring_id: int
-    system: str
-    version: str
-    language: str | None
-    language_name: str | None
-    primary_metric: str
-    word_unit: str | None
-    interval_unit: str | None
-    is_weighted: bool
-    is_covered: bool
-    utterances: int | None
-    left_out: int | None
-    rate: float | None
-    rate_low: float | None
-    rate_high: float | None
-    standing: Standing
-    difference: float | None
-    low: float | None
-    high: float | None
-    p_value: float | None
-    floor: float | None
-    verdict: Verdict | None
-    pair_verdict: Verdict | None  # of `compare`, which takes the two alone
-    rate_where_transcribed: float | None
-    leader_where_transcribed: float | None
-
-
 class Duel(TypedDict):
     """A row of HEAD_TO_HEAD. The verdict is on the rival, which has the higher rate."""
 
@@ -138,28 +108,6 @@ class Duel(TypedDict):
     rival_rate: float | None
     rate_where_transcribed: float | None
     rival_rate_where_transcribed: float | None
-
-
-class OnTestSet(TypedDict):
-    """A row of ACROSS."""
-
-    scoring_id: int
-    system: str
-    version: str
-    test_set: str
-    average: float | None
-    rate: float | None
-    standing: Standing
-    verdict: Verdict | None
-
-
-class Concern(TypedDict):
-    """A row of CONCERNS."""
-
-    scoring_id: int
-    elements: int | None
-    intact_rate: float | None
-    runaways: int | None
 
 
 def as_mix(weights: Mapping[str, float] | None) -> str | None:
