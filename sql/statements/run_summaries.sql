@@ -12,7 +12,7 @@ select
     coalesce(lapsed, false) as gate_lapsed,
     language_mode_stated,
     scores.system || '@' || scores.version in (
-        select system || '@' || version from _in_use()
+        select system || '@' || version from steps.versions_in_use
     ) as is_in_use
 from run_scores as scores
 inner join scorings using (scoring_id)

@@ -46,7 +46,8 @@ def in_use(store: Store) -> list[InUse]:
     return store.records(
         InUse,
         "select system, version, shipped_at::date as shipped_on, count(run_id) > 0 as has_runs"
-        " from _in_use() left join base.runs using (system, version) group by all order by all",
+        " from steps.versions_in_use left join base.runs using (system, version)"
+        " group by all order by all",
     )
 
 
