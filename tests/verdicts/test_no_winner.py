@@ -2,10 +2,11 @@
 
 import pytest
 from pytest import approx
-from rank.rank_support import ranking_pages, said
+from rank.rank_support import ranking_markdown, said
 from support import add_all, run_of, settings, utterance
 
 from typer_app import Workspace
+from typer_app.cli.document import as_markdown
 
 
 def calls(errors, failing=lambda number: False, text="", languages=("en",), **columns):
@@ -122,12 +123,13 @@ def test_a_language_that_was_never_run_has_no_rate(stored):
 
 def test_a_ranking_names_an_undisclosed_version_and_a_faster_system_that_it_leaves_out(stored):
     assert not stored.rank(["whole", "quick"]).test_sets[0].alerts
-    (ranking,) = stored.rank(["whole", "quick", "partial"]).test_sets
+    result = stored.rank(["whole", "quick", "partial"])
+    (ranking,) = result.test_sets
     assert ranking.alerts == [
         "The exact version of partial is not disclosed, so this ranking cannot be reproduced."
     ]
-    assert "partial undisclosed is faster than any" in ranking.trade_off_section.blocks[0].text
-    assert "cannot be reproduced" in said(ranking_pages(stored)["two"])
+    assert "partial undisclosed is faster than any" in as_markdown(result.blocks)
+    assert "cannot be reproduced" in said(ranking_markdown(stored)["two"])
 
 
 def test_conditions_that_must_match_keep_runs_apart(workspace):
@@ -160,6 +162,6 @@ def test_a_rate_over_words_and_chinese_characters_has_one_name(workspace):
     settings(workspace, '[weights]\n"en+zh" = 1')
     add_all(workspace, run("我们 meeting 开会", "right"), run("你们 meeting 开会", "wrong"))
     assert "mixed error rate of 20.0%" in workspace.compare("right@1", "wrong@1").sentence
-    page = said(ranking_pages(workspace)["calls"])
+    page = said(ranking_markdown(workspace)["calls"])
     assert "Mixed error rate" in page
     assert "word error rate" not in page.lower()
