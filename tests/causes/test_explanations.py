@@ -128,7 +128,7 @@ def test_a_row_with_mostly_added_words_names_their_cause(stored):
 
 def test_the_confusion_lists_leave_out_passages(stored):
     where = "where test_set = 'calls' and version = '2'"
-    found = stored.sql(f"select ref, hyp, occurrences from likely_confusions {where}")
+    found = stored.sql(f"select ref, hyp, occurrences from confusions {where}")
     assert found.rows() == [("noon", "six", 108)]
     assert stored.sql(f"from confusion_occurrences {where}").height == 108
 
