@@ -11,20 +11,13 @@ from typer_app.report import comparability, main_causes
 from typer_app.report.interval_units import UNIT_LABELS
 from typer_app.report.labels import row_label
 from typer_app.report.language_modes import mode_phrase
+from typer_app.report.unit_names import UNIT_PLURALS
 from typer_app.store.queries.compare import Difference
 from typer_app.verdicts.comparability import RunPair, is_vocabulary_effect, lacking_transcripts
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.explanation import ExplainedComparison
 from typer_app.wording import is_too_wide, joined, percent, points, signed_interval, with_commas
 
-# What an interval is taken over, by the views' `interval_unit`.
-UNIT_NAMES = {
-    "speaker": message("speakers"),
-    "recording": message("recordings"),
-    "group": message("groups"),
-    "block": message("blocks"),
-    "utterance": message("utterances"),
-}
 _MOST_LANGUAGES = 4  # that a sentence names
 
 
@@ -161,11 +154,11 @@ def _interval_label(row: Difference) -> Text:
     """Give a difference's interval with its limits, or say why it has none."""
     unit = row.interval_unit or "speaker"
     if row.low is None or row.high is None:
-        return message("too few {units} to tell", units=UNIT_NAMES[unit])
+        return message("too few {units} to tell", units=UNIT_PLURALS[unit])
     if is_too_wide(row.low, row.high):
         return message(
             "its {units} differ too much for this sample to give an interval",
-            units=UNIT_NAMES[unit],
+            units=UNIT_PLURALS[unit],
         )
     labels = [message("95% interval {interval}", interval=signed_interval(row.low, row.high))]
     if unit != "speaker":
@@ -204,7 +197,7 @@ def _on_overall_size(overall: Difference) -> Text | None:
     return message(
         "The direction is clear, but the size is uncertain: a few {units} moved much further than "
         "the rest.",
-        units=UNIT_NAMES[overall.interval_unit or "speaker"],
+        units=UNIT_PLURALS[overall.interval_unit or "speaker"],
     )
 
 
@@ -226,7 +219,7 @@ def _on_language_size(row: Difference) -> Text:
         "In {language}, the direction is clear, but the size is uncertain: a few {units} moved "
         "much further than the rest.",
         language=language,
-        units=UNIT_NAMES[row.interval_unit or "speaker"],
+        units=UNIT_PLURALS[row.interval_unit or "speaker"],
     )
 
 
@@ -373,7 +366,7 @@ def on_elements(comparison: Comparison) -> Text | None:
 
 def method(comparison: Comparison) -> Text:
     """Say how the intervals and the verdicts were made."""
-    units = UNIT_NAMES[comparison.overall.interval_unit or "speaker"]
+    units = UNIT_PLURALS[comparison.overall.interval_unit or "speaker"]
     if comparison.bootstrap_seed is None:
         test = message(
             "Paired jackknife over {units}, with t and sign-flip tests, 95% intervals.", units=units

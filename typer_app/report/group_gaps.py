@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from typer_app.messages import Text, message, plural, sentences
-from typer_app.report.comparison_sentences import UNIT_NAMES
 from typer_app.report.labels import group_label, language_label
+from typer_app.report.unit_names import UNIT_PLURALS
 from typer_app.store.queries.groups import Gap
 from typer_app.verdicts.group_gaps import GapSummary, summary
 from typer_app.wording import Metric, joined, points
@@ -36,7 +36,7 @@ def on_gaps(
     else:
         findings = message(
             "No gap can be judged: that takes three {units} in each group of one language.",
-            units=UNIT_NAMES[judged.interval_unit],
+            units=UNIT_PLURALS[judged.interval_unit],
         )
     return sentences(findings, _POOLED if pools_languages else None)
 
@@ -72,7 +72,7 @@ def _findings(judged: GapSummary, pools_languages: bool, word_units: Mapping[str
                 "{count} gap has too few {units} to be judged.",
                 "{count} gaps have too few {units} to be judged.",
                 judged.untested,
-                units=UNIT_NAMES[judged.interval_unit],
+                units=UNIT_PLURALS[judged.interval_unit],
             )
         )
     if judged.lacks_speaker_labels:
