@@ -54,7 +54,7 @@ def stored(store: Store) -> list[StoredDecision]:
     if not _has_decisions(store):
         return []
     rows = store.rows(
-        "select decision_id, scoring_id, decision, decided_on, outcome from _decisions()"
+        "select decision_id, scoring_id, decision, decided_on, outcome from steps.placed_decisions"
         " natural join base.gate_decisions order by decided_on, decision_id, scoring_id"
     )
     return [
