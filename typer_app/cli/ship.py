@@ -7,13 +7,6 @@ import typer
 from typer_app.cli import console
 from typer_app.cli import options as o
 
-# BEGIN SHIM
-from typer_app.report.shipping import in_use as in_use
-from typer_app.report.shipping import shipped_blocks
-from typer_app.report.shipping import without_runs as without_runs
-
-# END SHIM
-
 
 def ship(
     context: typer.Context,
@@ -30,4 +23,4 @@ def ship(
     """
     with console.opened(context) as workspace:
         result = workspace.ship(run)
-    console.report(result, shipped_blocks(result), as_json, markdown)
+    console.report(result, result.blocks, as_json, markdown)

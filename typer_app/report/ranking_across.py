@@ -189,13 +189,3 @@ def _on_those_apart(entrants: Entrants) -> Text:
         test_set=entrants.test_set,
         systems=with_commas(names),
     )
-
-
-# BEGIN SHIM
-def rankings(*arguments):  # type: ignore[no-untyped-def]
-    from typer_app.results import rank
-
-    return rank.rank(*arguments)
-
-
-# END SHIM

@@ -154,10 +154,6 @@ class ShipResult:
 
 def gate_result(decision: Decision) -> GateResult:
     """Give a new decision as the `gate` command prints it."""
-    # BEGIN SHIM
-    if isinstance(decision, GateResult):
-        return decision
-    # END SHIM
     return replace(GateResult.of(decision), blocks=decision_blocks(decision))
 
 

@@ -160,13 +160,3 @@ def _uncovered(languages: list[str], rules: Sequence[Rule]) -> list[str]:
     if len(languages) == 1 and any(rule.language is None for rule in rules):
         return []
     return [tag for tag in languages if not any(covers(rule, tag) for rule in rules)]
-
-
-# BEGIN SHIM
-def run_gate(*arguments):  # type: ignore[no-untyped-def]
-    from typer_app.results import gate
-
-    return gate.run_gate(*arguments)
-
-
-# END SHIM

@@ -61,21 +61,6 @@ class Finding:
             return self.limit - self.estimate
         return self.estimate - self.limit
 
-    # BEGIN SHIM
-    @property
-    def slice(self) -> str:
-        from typer_app.report import gate_sentences
-
-        return gate_sentences.slice_name(self)
-
-    @property
-    def reason(self) -> str:
-        from typer_app.report import gate_sentences
-
-        return gate_sentences.reason(self)
-
-    # END SHIM
-
 
 def is_past(excess: float) -> bool:
     """Tell whether a limit is broken. A rounding error must not fail an estimate that equals it."""
@@ -141,21 +126,6 @@ class Decision:
             and self.baseline_scoring_id == earlier.baseline_scoring_id
             and findings == earlier_findings
         )
-
-    # BEGIN SHIM
-    @property
-    def sentence(self) -> str:
-        from typer_app.report import gate_sentences
-
-        return gate_sentences.headline(self)
-
-    @property
-    def cautions(self) -> list[str]:
-        from typer_app.report import gate_sentences
-
-        return list(gate_sentences.cautions(self))
-
-    # END SHIM
 
 
 def _without_codes(finding: Finding) -> Finding:

@@ -46,14 +46,6 @@ class GateStatus:
     def outcome(self) -> Outcome | None:
         return self.decision.outcome if self.decision else None
 
-    # BEGIN SHIM
-    @property
-    def lapse(self) -> str | None:
-        from typer_app.report import gate_sentences
-
-        return gate_sentences.lapse(self)
-
-    # END SHIM
     @property
     def culprit(self) -> Finding | None:
         """Give the worst finding that keeps the scoring from passing."""

@@ -47,21 +47,6 @@ class RankedSystem:
         """Give the standing, with a real gap under the floor told apart from a tie."""
         return "within_floor" if self.reason_code == "under_floor" else self.standing
 
-    # BEGIN SHIM
-    @property
-    def label(self) -> str:
-        from typer_app.report import ranking_labels
-
-        return ranking_labels.standing_label(self.standing, self.verdict)
-
-    @property
-    def reason(self) -> str | None:
-        from typer_app.report import ranking_labels
-
-        return ranking_labels.reason(Contest(), self)
-
-    # END SHIM
-
 
 @dataclass(frozen=True)
 class Contest:
@@ -104,15 +89,6 @@ class Contest:
     @property
     def named_metric(self) -> Metric:
         return Metric.of(self.metric, self.word_unit)
-
-    # BEGIN SHIM
-    @property
-    def label(self) -> str:
-        from typer_app.report import ranking_labels
-
-        return ranking_labels.rate_label(self)
-
-    # END SHIM
 
 
 def names_of(scorings: Sequence[Scoring]) -> dict[int, str]:
