@@ -9,14 +9,14 @@ create or replace macro _hyp_words(ops) as strlen(regexp_replace(ops, '[^CSI]', 
 -- than the reference.
 create or replace macro _failed_transcripts(ids) as table
 -- An earlier release scored an error's text, so a failed request may have tokens.
-with _recorded_failures as materialized (
+with _recorded_failures as (
     select scoring_id, position from base.hypotheses inner join base.scorings using (run_id)
     where failed and scoring_id in (select unnest(ids))
 ),
 
 -- Few transcripts are blank or mostly wrong, and only they need a closer look. Such a one has no
 -- right word, or three wrong ones, which is far quicker to test than its words are to count.
-_doubtful as materialized (
+_doubtful as (
     select scoring_id, position, ref_tokens, hyp_tokens, ops
     from base.aligned anti join _recorded_failures using (scoring_id, position)
     where scoring_id in (select unnest(ids)) and case
@@ -25,7 +25,7 @@ _doubtful as materialized (
     end
 ),
 
-_same_texts as materialized (
+_same_texts as (
     select scoring_id, position, ref_tokens, hyp_tokens, ops
     from base.aligned
     semi join (select scoring_id, hyp_tokens from _doubtful where hyp_tokens != '') using (scoring_id, hyp_tokens)
