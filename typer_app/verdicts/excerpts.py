@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
@@ -27,10 +26,8 @@ class Excerpt:
     has_text_after: bool
 
 
-def excerpt(baseline: Any, candidate: Any, is_worse: bool) -> Excerpt:
+def excerpt(baseline: Alignment, candidate: Alignment, is_worse: bool) -> Excerpt:
     """Find the passage that gained most errors or, if the utterance got better, lost most."""
-    if not isinstance(baseline, Alignment):  # OLD NAMES
-        baseline, candidate = Alignment.of_row(vars(baseline)), Alignment.of_row(vars(candidate))
     ref = [*candidate.ref, ""]  # the last stands for what was added at the end
     in_candidate = _opposite_each_word(candidate)
     # The two runs may have been scored against different readings of the reference.

@@ -32,7 +32,7 @@ class ListedTerm(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Element:
+class PlacedElement:
     """A decisive element at one place in a text."""
 
     kind: str
@@ -68,7 +68,7 @@ class ElementFinder:
         marked: Sequence[Mapping[str, Any]],
         matched: Sequence[tuple[str, CharacterRange]],
         turns: Sequence[int],
-    ) -> list[Element]:
+    ) -> list[PlacedElement]:
         """Find all the elements, in the order spoken.
 
         `matched` is what the patterns found, and `turns` has the offset of each turn. One place
@@ -81,7 +81,7 @@ class ElementFinder:
         ]
         if self._numbers:
             elements += self._unmarked_numbers(reference, elements, turns)
-        merged: dict[tuple[int, int, str], Element] = {}
+        merged: dict[tuple[int, int, str], PlacedElement] = {}
         for element in elements:
             # Nothing is scored where there is only a tag or punctuation.
             if any(reference.tokens[index] != INAUDIBLE for index in element.place):
@@ -91,7 +91,7 @@ class ElementFinder:
                 merged[key] = replace(first, kind=key[2], forms=forms)
         return [merged[key] for key in sorted(merged)]
 
-    def terms(self, tokens: Sequence[str]) -> list[Element]:
+    def terms(self, tokens: Sequence[str]) -> list[PlacedElement]:
         """Find the listed terms among some tokens, also with a clitic attached."""
         if not self._terms:
             return []
@@ -106,21 +106,25 @@ class ElementFinder:
                     ):
                         places[term].append(place)
         by_place = {
-            (place.start, place.stop, term.kind): Element(term.kind, term.text, place, term.forms)
+            (place.start, place.stop, term.kind): PlacedElement(
+                term.kind, term.text, place, term.forms
+            )
             for term in places
             for place in apart(places[term])
         }
         return [by_place[key] for key in sorted(by_place)]
 
-    def _at(self, reference: RawText, kind: str, span: CharacterRange) -> Element:
+    def _at(self, reference: RawText, kind: str, span: CharacterRange) -> PlacedElement:
         """Make an element of some characters of the raw text."""
         text = reference.text[slice(*span)].strip() or reference.raw[slice(*span)]
         text = " ".join(text.split())
         if reference.raw.endswith("}", *span):  # a group takes in the punctuation that follows it
             text = text.rstrip(",.;:?!")
-        return Element(kind, text, reference.covering(*span), (self._matcher.phrase(text),))
+        return PlacedElement(kind, text, reference.covering(*span), (self._matcher.phrase(text),))
 
-    def _marked(self, reference: RawText, marked: Sequence[Mapping[str, Any]]) -> Iterator[Element]:
+    def _marked(
+        self, reference: RawText, marked: Sequence[Mapping[str, Any]]
+    ) -> Iterator[PlacedElement]:
         """Place the elements that the test set marks, by their offsets or else by their text."""
         taken: dict[tuple[str, Tokens], set[range]] = defaultdict(set)
         occupied: set[int] = set()
@@ -144,7 +148,7 @@ class ElementFinder:
             place = next(filter(occupied.isdisjoint, free), free[0])
             used.add(place)
             occupied.update(place)
-            yield Element(mark["type"], mark["text"], place, (form, *variants))
+            yield PlacedElement(mark["type"], mark["text"], place, (form, *variants))
 
     def _places(self, reference: RawText, text: str, variants: Sequence[Tokens]) -> list[range]:
         """Find an element without offsets, by the first of three searches that succeeds."""
@@ -157,8 +161,8 @@ class ElementFinder:
         return apart([place for span in spans if (place := reference.covering(*span))])
 
     def _unmarked_numbers(
-        self, reference: RawText, others: Sequence[Element], turns: Sequence[int]
-    ) -> list[Element]:
+        self, reference: RawText, others: Sequence[PlacedElement], turns: Sequence[int]
+    ) -> list[PlacedElement]:
         """Find the numbers outside other elements, and cut them at pauses and at new turns."""
         tokens = reference.tokens.copy()
         for other in others:
@@ -181,6 +185,6 @@ class ElementFinder:
             places += [place for place in spelled if taken.isdisjoint(place)]
         phrases = [tuple(tokens[place.start : place.stop]) for place in places]
         return [
-            Element(NUMBER_TYPE, " ".join(phrase), place, (phrase,), is_unmarked=True)
+            PlacedElement(NUMBER_TYPE, " ".join(phrase), place, (phrase,), is_unmarked=True)
             for phrase, place in zip(phrases, places, strict=True)
         ]

@@ -10,7 +10,7 @@ from typer_app.alignment import Alignment
 from typer_app.errors import ScorecardError
 from typer_app.measures.base import AlignedRun, Measure
 from typer_app.measures.element_settings import ElementSettings
-from typer_app.measures.elements.finding import NUMBER_TYPE, Element, ElementFinder
+from typer_app.measures.elements.finding import NUMBER_TYPE, ElementFinder, PlacedElement
 from typer_app.measures.elements.intact import ElementLocator
 from typer_app.measures.elements.matching import Matcher
 from typer_app.measures.elements.patterns import Patterns
@@ -21,15 +21,6 @@ from typer_app.text.normalizer import Normalizer
 from typer_app.text.numbers.parse_words import FIGURE, NumberReader
 from typer_app.unspaced import UNSPACED
 from typer_app.wording import quoted
-
-MATCHING_RULE = (
-    "An element is intact when all its words are correct, in place and with nothing inserted "
-    "between them, or when a listed variant stands there. Numbers match by value: 4821, 48 21 and "
-    "٤٨٢١ are one number, as are 21 and twenty-one where the language's number words are known. "
-    "12 is not 120, 3.5 is not 35, and a digit added beside a number spoils it. From version 2 of "
-    "the standard normalizer, signs and units match their words too, so 44% is 44 percent and "
-    "$7.1 million is 7.1 million dollars. Anything else needs a listed variant."
-)
 
 _ONE_FIGURE = rf"^((?:\D* )?)({FIGURE})(?: \D*)?$"
 
@@ -197,7 +188,11 @@ def _judgements(
 
 
 def _located_otherwise(
-    element: Element, in_ref: range, reference: RawText, locator: ElementLocator, matcher: Matcher
+    element: PlacedElement,
+    in_ref: range,
+    reference: RawText,
+    locator: ElementLocator,
+    matcher: Matcher,
 ) -> range | None:
     """Look for an element that is not correct as aligned: in another form, then by its value."""
     first_reading = tuple(reference.tokens[element.place.start : element.place.stop])
