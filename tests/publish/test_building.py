@@ -140,18 +140,26 @@ def test_name_logo_colours_notes_and_templates_are_the_users(small):
     assert all(words in note for words, note in zip(expected, result.notes, strict=True))
 
 
-def test_unchanged_pages_skip_mkdocs_unless_something_else_wrote_to_them(small_built):
-    site = small_built.folder / "site"
-    first = files_of(site)
-    (site / "systems/atlas/1.0/index.html").write_text("edited by hand")
-    (site / "systems/atlas/badge.svg").unlink()
-    untouched = site / "systems/atlas/1.0/2026-01-01_calls/fr/index.html"
-    inode = untouched.stat().st_ino
+def test_an_override_that_no_page_uses_is_named_even_when_the_pages_are_cached(small):
+    overrides = {
+        "card/facts.html": '{% include "signed.html" %}',
+        "signed.html": "Signed by the speech team.",
+        "sections/causes.html": "",
+        "card/gate.html": "No page has this template.",
+        "spot_check.html": "This store has no spot check.",
+    }
+    for name, text in overrides.items():
+        write(small, f"site-custom/templates/{name}", text)
+    for built in (small.build(), small.build()):
+        assert "Signed by the speech team." in text_of(built.path, "systems/atlas/1.0")
+        named = [name for name in overrides if any(f"/{name} " in note for note in built.notes)]
+        assert named == ["card/gate.html", "spot_check.html"]
+
+
+def test_a_page_that_something_else_wrote_to_is_made_again(small_built):
+    first = files_of(small_built.folder / "site")
+    write(small_built, "site/systems/atlas/1.0/index.html", "Defaced.")
     assert files_of(small_built.build().path) == first
-    assert untouched.stat().st_ino == inode
-    write(small_built, "mkdocs.yml", mkdocs_config.STARTER.replace("Speech recognition", "Our own"))
-    small_built.build()
-    assert "Our own scorecards" in untouched.read_text("utf-8")
 
 
 def test_a_damaged_cache_is_made_again(small_built):

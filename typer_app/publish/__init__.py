@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from typer_app.errors import ScorecardError
+from typer_app.messages import ENGLISH, Locale
 
 if TYPE_CHECKING:
     from typer_app.settings import Settings
@@ -69,12 +70,13 @@ def build_site(
     today: datetime.date,
     *,
     is_preview: bool = False,
+    locale: Locale = ENGLISH,
 ) -> Built:
     """Build the site, or a preview, which shares no file with what gets published."""
     from typer_app.publish.building import build
 
     try:
-        return build(folder, store, settings, today, is_preview=is_preview)
+        return build(folder, store, settings, today, locale, is_preview=is_preview)
     except OSError as error:
         remedy = "Check the disk's free space and the permissions. The last site is whole."
         raise ScorecardError(error.strerror or str(error), remedy, path=error.filename) from None

@@ -1,11 +1,9 @@
 """A build from start to finish: write the pages, run MkDocs aside, swap the result in."""
 
 import datetime
-import hashlib
 import json
 import os
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,7 +11,7 @@ from filelock import FileLock
 
 from typer_app import wording
 from typer_app.errors import ScorecardError
-from typer_app.messages import ENGLISH, Locale
+from typer_app.messages import Locale
 from typer_app.publish import (
     CUSTOM,
     GENERATED,
@@ -64,7 +62,8 @@ class Build:
         )
         self._site = self._work / "site" if is_preview else folder / str(self._config["site_dir"])
 
-    def run(self, store: Store, today: datetime.date) -> Built:
+    def run(self, store: Store, today: datetime.date, locale: Locale) -> Built:
+        """Write the pages, run MkDocs on them, and put the result in the old site's place."""
         site, work = self._site.resolve(), self._work.resolve()
         if not self._is_preview and (work.is_relative_to(site) or site.is_relative_to(work)):
             cause = "site_dir must be a folder of its own"
@@ -79,19 +78,15 @@ class Build:
             last = History.read(work)
             with output_folder.replacing(site, withdrawn=last.dotfiles) as output:
                 draft = Draft(work / "draft")
-                built = self._write(draft, store, today, ENGLISH)
+                built = self._write(draft, store, today, locale)
                 draft.replace(self._docs)
                 if not self._config_file.exists():
                     self._config_file.write_text(mkdocs_config.STARTER, "utf-8")
-                digest = self._config_digest()
                 folders = {"docs_dir": str(self._docs.absolute()), "site_dir": str(output)}
-                reusable = last.stamps if last.look == digest else {}
-                stamps = run_mkdocs.run(
-                    self._config_file, self._config | folders, draft.files, site, reusable
-                )
+                run_mkdocs.run(self._config_file, self._config | folders)
             others = [place for place in last.standing_sites(self._folder) if place != site]
             names = [os.path.relpath(place, self._folder.resolve()) for place in (*others, site)]
-            History(names, self._dotfiles, digest, stamps).write(work)
+            History(names, self._dotfiles).write(work)
         if not self._is_preview:
             self._notes += [
                 f"An earlier site is still in {other}, with the transcripts that it quoted. "
@@ -162,18 +157,18 @@ class Build:
             if entry.name not in _CUSTOM_FOLDERS:
                 yield f"{entry} was left out. Only files/, notes/ and templates/ are read there."
 
-    def _config_digest(self) -> str:
-        """The user's own pages count, since the menu shows their titles."""
-        pages = [file.read_bytes() for file in self._custom_files.values() if file.suffix == ".md"]
-        versions = [version(name) for name in ("mkdocs", "mkdocs-material")]
-        return hashlib.sha256(repr([self._config, pages, versions]).encode()).hexdigest()
-
 
 def build(
-    folder: Path, store: Store, settings: Settings, today: datetime.date, *, is_preview: bool
+    folder: Path,
+    store: Store,
+    settings: Settings,
+    today: datetime.date,
+    locale: Locale,
+    *,
+    is_preview: bool,
 ) -> Built:
     with run_mkdocs.warnings() as notes:
-        return Build(folder, settings, notes, is_preview=is_preview).run(store, today)
+        return Build(folder, settings, notes, is_preview=is_preview).run(store, today, locale)
 
 
 def _joined(folder: Path) -> str:

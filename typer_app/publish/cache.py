@@ -77,15 +77,13 @@ class Cache:
         (entry / "part.json").write_text(json.dumps(about), "utf-8")
 
     def _load(self, entry: Path) -> CachedPages:
-        text = (entry / "part.json").read_bytes()
-        about = json.loads(text)
+        about = json.loads((entry / "part.json").read_bytes())
         if any(
             self._clips.address(AudioSpan(*span)) != address for span, address in about["clips"]
         ):
             raise ValueError("audio has appeared or gone")
-        key = hashlib.sha256(entry.name.encode() + text).hexdigest()[:20]
         for number, name in enumerate(about["names"]):
-            self._draft.link(name, f"{entry}/{number}", key)
+            self._draft.link(name, f"{entry}/{number}")
         self._overrides.used.update(about["overrides"])
         return CachedPages(**about["part"])
 

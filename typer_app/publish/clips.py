@@ -76,7 +76,7 @@ class Clips:
         """Add the clips that were asked for, delete all others, and return their number."""
         used = {outcome for outcome in self._outcomes.values() if isinstance(outcome, Path)}
         for file in used:
-            draft.link(_address(file), file, file.name)
+            draft.link(_address(file), file)
         for file in set(self._folder.glob("*")) - used:
             file.unlink()
         return len(used)

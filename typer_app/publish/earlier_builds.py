@@ -1,7 +1,6 @@
 """What a workspace's earlier builds left behind, and where."""
 
 import json
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -13,16 +12,17 @@ _FILE = "built.json"
 
 @dataclass
 class History:
+    """The folders that builds wrote to, and the dotfiles that the last one put there."""
+
     sites: list[str] = field(default_factory=lambda: ["site"])  # relative to the workspace
     dotfiles: list[str] = field(default_factory=list)  # those last copied from site-custom
-    look: str = ""  # a digest of all that the theme adds to a page
-    stamps: dict[str, str] = field(default_factory=dict)  # of the last site's files
 
     @classmethod
     def read(cls, work: Path) -> Self:
         try:
-            return cls(**json.loads((work / _FILE).read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):
+            saved = json.loads((work / _FILE).read_bytes())
+            return cls(saved["sites"], saved["dotfiles"])
+        except (FileNotFoundError, ValueError, TypeError, KeyError):
             return cls()
 
     def write(self, work: Path) -> None:
@@ -39,12 +39,3 @@ class History:
             for place in self.places(workspace)
             if (place / OUR_MARK).is_file() and (place / "index.html").is_file()
         ]
-
-
-def stamp(key: str, file: str | Path) -> str | None:
-    """It changes when the file's source does, or when anything else writes to the file."""
-    try:
-        status = os.stat(file)  # noqa: PTH116
-    except FileNotFoundError:
-        return None
-    return f"{key} {status.st_size} {status.st_mtime_ns}"

@@ -48,7 +48,7 @@ class Notes:
                     "version, and no note links to it."
                 ) + "".join(f" Did you mean {similar}?" for similar in nearest)
         for run, link, path in self._links:
-            if not {path, re.sub(r"\.html$", ".md", path)} & draft.files.keys():
+            if not {path, re.sub(r"\.html$", ".md", path)} & draft.files:
                 yield (
                     f"The note {run}.md links to {link}, which is not on the site. "
                     "Put the file beside the note or in site-custom/files/."

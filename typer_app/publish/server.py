@@ -16,7 +16,6 @@ from typing import BinaryIO
 
 from typer_app.errors import ScorecardError
 from typer_app.publish import CUSTOM, Built
-from typer_app.publish.earlier_builds import stamp
 
 _LOOPBACK = "127.0.0.1"
 _WATCHED = ("scorecard.toml", "mkdocs.yml", "data/results.duckdb", "data/results.duckdb.wal")
@@ -80,10 +79,19 @@ class LiveSite:
             self._folder, self._last_error, self._pause = built.path, "", _FIRST_PAUSE
             self._report(built)
 
-    def _inputs(self) -> dict[str, str | None]:
+    def _inputs(self) -> dict[str, tuple[int, int] | None]:
         """Stamp the watched files. The store is not opened: closing it would drop our locks."""
         names = [*_WATCHED, *map(str, (self._workspace / CUSTOM).absolute().rglob("*"))]
-        return {name: stamp("", self._workspace / name) for name in names}
+        return {name: _stamp(self._workspace / name) for name in names}
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    """Give a file's size and time, which change when anything writes to it."""
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 class _Server(ThreadingHTTPServer):

@@ -1,0 +1,107 @@
+"""A page's words are messages, so a build in another locale leaves none of them in English."""
+
+import datetime
+import gettext
+import html
+import re
+from types import SimpleNamespace
+
+import jinja2
+from babel.messages.extract import extract_from_file
+from publish.site_support import CARD, source_of
+
+from typer_app.messages import ENGLISH, Locale, message
+from typer_app.publish import build_site
+from typer_app.publish.html_text import Element, PageLink
+from typer_app.publish.page import Page
+from typer_app.publish.templating import TEMPLATES, Overrides, environment
+from typer_app.report.section import Link, Tag, Term
+
+# Common in our sentences and labels, and in none of the test's own names and transcripts.
+ENGLISH_WORDS = re.compile(
+    r"\b(the|of|and|is|are|was|with|by|on|in|no|not|all|errors?|rates?|words?|languages?|points)\b",
+    re.IGNORECASE,
+)
+
+
+class Greek(gettext.NullTranslations):
+    """Writes each Latin letter as a Greek one, and leaves the slots' names alone."""
+
+    def gettext(self, english):
+        def respell(match):
+            return match[0] if len(match[0]) > 1 else chr(0x3B1 + ord(match[0].lower()) % 17)
+
+        return re.sub(r"\{\w+|[A-Za-z]", respell, english)
+
+    def ngettext(self, one, many, count):
+        return self.gettext(one if count == 1 else many)
+
+
+def printed(words, tmp_path, locale=ENGLISH, template="page.html", source="{{ words }}"):
+    templates = environment(Overrides(tmp_path), locale)
+    templates.loader = jinja2.DictLoader({template: source})
+    page, site = Page("guide", ""), SimpleNamespace(places={7: "card"})
+    return templates.get_template(template).render(words=words, page=page, site=site)
+
+
+def test_slots_become_html_in_the_order_of_the_translation(tmp_path):
+    class Reversed(gettext.NullTranslations):
+        def gettext(self, english):
+            return "{tag} < {link}, {name} {bold:gras}"
+
+    words = message(
+        "{bold:bold} {name} {link} {tag}",
+        bold=Element("b"),
+        name="<i>{link}\n",
+        link=Link("a&b", 7, "fr", "top"),
+        tag=Tag("worse", "worse"),
+    )
+    assert printed(words, tmp_path, Locale("fr", Reversed())) == (
+        '<span class="sc-tag sc-worse">Worse</span> &lt; '
+        '<a href="../card/fr/index.html#top"><bdi>a&amp;b</bdi></a>, '
+        "<bdi>&lt;i&gt;{link}&#10;</bdi> <b>gras</b>"
+    )
+
+
+def test_attributes_and_the_feed_get_the_words_alone(tmp_path):
+    words = message("{noise:Noise} in {name}", noise=Term("noise"), name=PageLink("", '"x"'))
+    assert 'popovertarget="term-noise"' in printed(words, tmp_path)
+    assert printed(words, tmp_path, source="{{ words | plain }}") == "Noise in &#34;x&#34;"
+    assert printed(words, tmp_path, template="feed.xml") == "Noise in &#34;x&#34;"
+
+
+def test_babel_extracts_every_message_of_the_templates():
+    keywords, options = {"message": (1,), "plural": (1, 2)}, {"extensions": "jinja2.ext.do"}
+    for file in (TEMPLATES / "pages").rglob("*.*"):
+        extracted = extract_from_file("jinja2.ext:babel_extract", file, keywords, options=options)
+        assert len(extracted) == len(re.findall(r"\b(?:message|plural)\(", file.read_text())), file
+
+
+def test_no_template_has_words_outside_a_message():
+    for file in (TEMPLATES / "pages").rglob("*.*"):
+        tokens = jinja2.Environment().lex(file.read_text("utf-8"))
+        fixed = "".join(text for _, kind, text in tokens if kind == "data")
+        fixed = re.sub(r"<(script|style)>.*?</\1>", "", fixed, flags=re.DOTALL)
+        spoken = re.findall(r'(?:title|alt|label|placeholder)="([^"]*)"', fixed)
+        shown = re.sub(r"<[^>]*>|T00:00:00Z|data-words", "", fixed)
+        assert not re.search("[A-Za-z]", shown + "".join(spoken)), file
+
+
+def readers_words(source):
+    """Give a page's text, tips and labels, without code and what is marked as English."""
+    page = source[source.index('<div class="sc">') : source.index("</article>")]
+    page = re.sub(r'<(pre|code)>.*?</\1>|<(\w+) lang="en">.*?</\2>', "", page, flags=re.DOTALL)
+    spoken = re.findall(r'(?:title|alt|label|placeholder)="([^"]*)"', page)
+    return map(html.unescape, [*spoken, *re.split(r"<[^>]*>", page)])
+
+
+def test_a_build_in_another_locale_keeps_no_english_from_the_cache_or_the_code(workspace):
+    with workspace._database.reading() as store:
+        settings, today = workspace._settings(), datetime.date.today()
+        site = build_site(
+            workspace.folder, store, settings, today, locale=Locale("el", Greek())
+        ).path
+    assert Greek().gettext("May it ship?") in source_of(site, CARD)
+    sources = [file.read_text("utf-8") for file in site.rglob("index.html")]
+    texts = {text.strip() for source in sources for text in readers_words(source)}
+    assert sorted(text for text in texts if ENGLISH_WORDS.search(text)) == []
