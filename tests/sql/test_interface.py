@@ -163,3 +163,31 @@ def test_a_record_is_refused_a_query_that_lacks_one_of_its_keys():
         as_records(Transcriber, [row])
     whole = [row | {"date": None, "more": 1}]
     assert as_records(Transcriber, whole) == whole
+
+
+def test_the_gate_macros_give_the_figures_of_the_views(demo):
+    old, new = (
+        demo.sql(f"select scoring_id from scorings where is_primary and {run}").item()
+        for run in ("version = '2.0'", "system = 'boreal'")
+    )
+    figures = demo.sql(
+        f"select figure, [value, low, high] from gate_figures({new}, 'bm', null, null, [2])"
+        " where element_type is null"
+    )
+    figures = dict(figures.rows())
+    in_bambara = f"where scoring_id = {new} and language = 'bm'"
+    for figure, view in (("wer", "language_scores"), ("runaway_share", "runaway_scores")):
+        columns = f"{figure}, {figure}_low, {figure}_high"
+        expected = demo.sql(f"select {columns} from {view} {in_bambara}")
+        assert figures[figure] == pytest.approx(expected.row(0))
+    compared = demo.sql(
+        "select difference, low, high"
+        f" from paired_group_differences({old}, {new}, ['channel'], [2])"
+        " where value = 'mobile'"
+    )
+    gated = demo.sql(
+        "select difference, low, high"
+        f" from gate_regressions({old}, {new}, null, 'channel', 'Mobile', [2])"
+        " where not only_transcribed"
+    )
+    assert gated.row(0) == pytest.approx(compared.row(0))
