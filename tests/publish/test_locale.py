@@ -104,4 +104,5 @@ def test_a_build_in_another_locale_keeps_no_english_from_the_cache_or_the_code(w
     assert Greek().gettext("May it ship?") in source_of(site, CARD)
     sources = [file.read_text("utf-8") for file in site.rglob("index.html")]
     texts = {text.strip() for source in sources for text in readers_words(source)}
+    texts -= {text for text in texts if re.match(r"scorecard \w+ .*--", text)}  # commands
     assert sorted(text for text in texts if ENGLISH_WORDS.search(text)) == []
