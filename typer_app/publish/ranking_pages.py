@@ -9,13 +9,12 @@ from typer_app.publish import addresses, head_to_head, rank_charts
 from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page
 from typer_app.publish.rank_charts import Option
-from typer_app.report import ranking_labels, trade_offs
+from typer_app.report import chart_labels, trade_offs
 from typer_app.report.ranking import Ranking, ranking
 from typer_app.report.ranking_across import across
 from typer_app.report.section import present
 from typer_app.report.suspects import suspects_section
 from typer_app.verdicts.entrants import Entrants
-from typer_app.wording import capitalized
 
 
 def ranking_part(source: Source, entrants: Entrants) -> CachedPages:
@@ -65,7 +64,7 @@ def _answer(ranked: Ranking) -> Values:
         "alerts": ranked.alerts,
         "systems": len(ranked.names),
         "metric": overall.named_metric.term,
-        "metric_name": capitalized(ranking_labels.rate_label(overall)),
+        "metric_name": chart_labels.rate_name(overall),
         "places": [vars(system) for system in overall.rated],
         "not_covered": [system.name for system in overall.standing("not_covered")],
         "unranked": [ranked.names[run.scoring_id] for run in ranked.unranked],
@@ -76,7 +75,7 @@ def _trade_off_charts(ranked: Ranking, locale: Locale) -> dict[str, Markup]:
     if not ranked.trade_off_section:
         return {}
     (table,) = ranked.trade_off_section.tables.values()
-    errors = capitalized(ranking_labels.rate_label(ranked.overall))
+    errors = chart_labels.rate_name(ranked.overall)
     charts: dict[str, Markup] = {}
     for cost in trade_offs.COSTS:
         options = [

@@ -6,6 +6,7 @@ from typer_app import wording
 from typer_app.messages import Text, message
 from typer_app.report.run_labels import with_semicolons
 from typer_app.store import Row
+from typer_app.verdicts.rank import Contest
 from typer_app.wording import Metric, percent, signed, with_commas
 
 RATES_BY_LANGUAGE = message("Error rate by language")
@@ -87,6 +88,13 @@ def pooled_trend(metric_label: str) -> Text:
 
 def average_trend(metric_label: str) -> Text:
     return message("Language average, {metric}", metric=metric_label)
+
+
+def rate_name(contest: Contest) -> str:
+    """Spell out the rate that systems are ranked by, for a reader who has never heard of WER."""
+    if contest.is_weighted:
+        return message("Weighted {metric}", metric=contest.named_metric.name)
+    return wording.capitalized(contest.named_metric.name)
 
 
 def ranked_system(rate: str, standing: str, reason: str | None) -> Text:
