@@ -182,7 +182,7 @@ def test_the_lowest_pooled_rate_does_not_hide_where_a_rival_is_better(tmp_path):
 def test_a_trend_breaks_where_the_normalizer_changed(small):
     ingest(small, utterances().head(12), "2.0", "2026-02-01", normalizer="none")
     site = small.build().path
-    assert "at 2.0 the normalizer changed" in text_of(site, "systems/atlas")
+    assert "normalizer changed at 2.0" in text_of(site, "systems/atlas")
     assert "<title>Not comparable: normalizer changed</title>" in source_of(site, "systems/atlas")
     assert "What changed? Not comparable" in text_of(site, "systems/atlas/2.0")
 
