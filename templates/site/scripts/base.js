@@ -12,8 +12,8 @@ const scorecard = (() => {
   const number = (value) => value.toLocaleString(document.documentElement.lang);
 
   // The theme leaves its search dialog without a name.
-  const search = document.querySelector(".md-search");
-  search?.setAttribute("aria-label", search.querySelector("input").getAttribute("aria-label"));
+  const search = document.querySelector(".md-search input");
+  search?.closest(".md-search").setAttribute("aria-label", search.getAttribute("aria-label"));
 
   function sortKey(cell) {
     const value = cell ? cell.dataset.v : "";
