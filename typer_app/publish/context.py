@@ -42,7 +42,7 @@ class Source:
     templates: jinja2.Environment
     scorings: list[Scoring]
     spot_checks: list[SpotCheck]
-    standings: GateStatuses
+    gate_statuses: GateStatuses
     places: dict[int, str]  # each scoring's address
     overtaken: dict[int, Overtaken]  # the scorings whose test set has been revised since
     summaries: dict[int, Values] = field(default_factory=dict)  # filled as scorecards are made
@@ -55,17 +55,26 @@ class Source:
         mask = Mask() if settings.site.transcripts == "none" else Mask.of(store)
         store = MaskedStore(store, mask)
         scorings = [_with_masked_warnings(scoring, mask) for scoring in catalog.scorings(store)]
-        standings = GateStatuses(store, scorings)
+        gate_statuses = GateStatuses(store, scorings)
         places = addresses.of_scorings(scorings)
         checks = spot_checks(store)
         revised = overtaken(scorings, decisions.latest_revisions(store))
         return cls(
-            store, mask, settings, locale, templates, scorings, checks, standings, places, revised
+            store,
+            mask,
+            settings,
+            locale,
+            templates,
+            scorings,
+            checks,
+            gate_statuses,
+            places,
+            revised,
         )
 
     @property
     def baselines(self) -> Baselines:
-        return Baselines(self.scorings, self.standings)
+        return Baselines(self.scorings, self.gate_statuses)
 
     @property
     def is_private(self) -> bool:

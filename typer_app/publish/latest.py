@@ -13,12 +13,14 @@ from typer_app.verdicts.compare import compare
 
 def summary(source: Source, cache: Cache, scoring: Scoring) -> Values:
     """Give a run's row, with its `shipment`, its `change` from that, and its `attention`."""
-    shipment = source.standings.in_use(scoring.system)
+    shipment = source.gate_statuses.in_use(scoring.system)
     is_candidate = shipment is not None and shipment.version != scoring.version
     shipped = source.baselines.in_use(scoring) if is_candidate else None
     baseline = shipped or source.baselines.of(scoring)
     make = partial(_against, source, baseline, scoring)
-    judged = cache.part(make, [baseline, scoring], source.standings.of(scoring), "latest").summary
+    judged = cache.part(
+        make, [baseline, scoring], source.gate_statuses.of(scoring), "latest"
+    ).summary
     return listing.run_row(source, scoring) | {
         "shipment": shipment,
         "change": judged["change"] if shipped else None,
@@ -32,7 +34,7 @@ def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> Cach
     if baseline:
         comparison = compare(source.store, baseline, scoring, rules, with_utterances=False)
     languages = source.summaries[scoring.scoring_id]["languages"]
-    items = needing_attention(languages, source.standings.of(scoring), comparison)
+    items = needing_attention(languages, source.gate_statuses.of(scoring), comparison)
     change = first = None
     if comparison:
         change = _fields(comparison.overall, "verdict", "difference", "baseline", "candidate")

@@ -39,14 +39,14 @@ def _newest_first(scorings: Iterable[Scoring]) -> list[Scoring]:
 def state(source: Source, scorings: Iterable[Scoring]) -> list[object]:
     """Gather what can change about these scorings while their figures stay, for a cache key."""
     return [
-        (source.standings.of(scoring), source.overtaken.get(scoring.scoring_id))
+        (source.gate_statuses.of(scoring), source.overtaken.get(scoring.scoring_id))
         for scoring in scorings
     ]
 
 
 def run_row(source: Source, scoring: Scoring) -> Values:
     """Gather a run's totals, its address and the gate's word on it."""
-    standing, overtaken = source.standings.of(scoring), source.overtaken.get(scoring.scoring_id)
+    standing, overtaken = source.gate_statuses.of(scoring), source.overtaken.get(scoring.scoring_id)
     successor = overtaken.successor if overtaken else None
     return {
         **source.summaries[scoring.scoring_id]["total"],

@@ -38,7 +38,7 @@ def parts(
     fields = entrants(source.scorings, source.settings.compare)
     weights, answers = source.settings.weights, []
     for field in fields:
-        gates = [source.standings.of_version(scoring) for scoring in field.everyone]
+        gates = [source.gate_statuses.of_version(scoring) for scoring in field.everyone]
         make = partial(ranking_pages.ranking_part, source, field)
         # Suspect references are found with runs that may not be ranked.
         scorings = [scoring for scoring in source.scorings if scoring.test_set == field.test_set]
@@ -131,7 +131,7 @@ def _shown(source: Source, points: Sequence[TrendPoint], most: int) -> list[Tren
 
 def _other_failures(source: Source, scorings: Sequence[Scoring], leading: Scoring) -> list[Values]:
     """Give another run of this version on this test set, if that holds the version back."""
-    deciding = source.standings.of_version(leading)
+    deciding = source.gate_statuses.of_version(leading)
     is_other = deciding.scoring != leading and deciding.scoring in scorings
     return [listing.run_row(source, deciding.scoring)] if is_other and deciding.culprit else []
 
@@ -166,7 +166,7 @@ def _lead(source: Source, cache: Cache, scorings: list[Scoring]) -> Values | Non
     if not scorings:
         return None
     leading = trend(scorings, scorings[0].system)[-1].scoring
-    ruling = source.standings.of_version(leading)
+    ruling = source.gate_statuses.of_version(leading)
     # The run that decides whether the version may ship is the one whose figures are quoted.
     quoted = leading if ruling.scoring.scoring_id in source.overtaken else ruling.scoring
     return latest.summary(source, cache, quoted) | {"standing": ruling, "gate": ruling.outcome}

@@ -46,7 +46,10 @@ class ScorecardPages:
             source.places[scoring.scoring_id], title, scoring.notice, is_searched=is_current
         )
         # One run's pass is no leave to ship a version that another run holds back.
-        ruling, of_version = source.standings.of(scoring), source.standings.of_version(scoring)
+        ruling, of_version = (
+            source.gate_statuses.of(scoring),
+            source.gate_statuses.of_version(scoring),
+        )
         if ruling.outcome == "pass" and of_version.outcome != "pass":
             ruling = of_version
         part = self._rendered(page, "scorecard.html", baseline, ruling=ruling, shipment=None)
@@ -69,8 +72,8 @@ class ScorecardPages:
             is_searched=True,
         )
         more["card"] = reweighted(self._store, self._card, self._source.settings.weights)
-        more["ruling"] = self._source.standings.of_version(scoring)
-        more["shipment"] = self._source.standings.in_use(scoring.system)
+        more["ruling"] = self._source.gate_statuses.of_version(scoring)
+        more["shipment"] = self._source.gate_statuses.in_use(scoring.system)
         return self._rendered(page, "version.html", self._source.baselines.of(scoring), **more)
 
     def _rendered(
@@ -88,7 +91,7 @@ class ScorecardPages:
         source, scoring, card = self._source, self._scoring, self._card
         days = source.settings.compare.same_period_days
         identification = language_id(self._store, source.scorings, scoring, days)
-        standing = source.standings.of(scoring)
+        standing = source.gate_statuses.of(scoring)
         siblings = [other for other in source.scorings if other.run_id == scoring.run_id]
         return {
             "card": card,

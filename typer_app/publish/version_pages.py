@@ -129,7 +129,12 @@ def _version(
         yield CachedPages(page.render(source, "unmeasured.html", **more))
     else:
         read, at = [leading, version.baseline, *scorings], scorings.index(leading)
-        besides = state, source.standings.in_use(leading.system), source.settings.weights, "version"
+        besides = (
+            state,
+            source.gate_statuses.in_use(leading.system),
+            source.settings.weights,
+            "version",
+        )
         yield cache.part(lambda: pages(at).version(**more), read, checks, note, *besides)
     yield from (_spot_check(source, check) for check in checks)
 
