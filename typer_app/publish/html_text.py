@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 from jinja2.runtime import Context
@@ -14,9 +14,6 @@ from typer_app.publish import addresses
 from typer_app.report.glossary import GLOSSARY
 from typer_app.report.section import Link, Tag, Term
 from typer_app.wording import capitalized
-
-if TYPE_CHECKING:
-    from typer_app.publish.page import Page
 
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # An override left open would turn round the rest of the sentence.
@@ -114,7 +111,7 @@ def _as_element(words: MarkedUp, context: Context) -> Element:
         return words
     if isinstance(words, Tag):
         return Element("span", capitalized(words.text), {"class": f"sc-tag sc-{words.kind}"})
-    page: Page = context["page"]
+    page = context["page"]
     if isinstance(words, Term):
         button = {"type": "button", "class": "sc-term", "popovertarget": page.explain(words.key)}
         return Element("button", words.text, button | {"title": GLOSSARY[words.key].text})
