@@ -1,6 +1,5 @@
 """Forgive, among the errors that alignment leaves, those that are only a matter of writing."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -8,8 +7,6 @@ import polars as pl
 from typer_app.align.levenshtein import operations
 from typer_app.alignment import Alignment
 from typer_app.text.leniency import Leniency, may_forgive, windows
-from typer_app.text.normalizer import Normalizer
-from typer_app.text.rules import Rules
 
 _COLUMNS = ("ref_tokens", "hyp_tokens", "ops")
 _REF, _HYP = 0, 1
@@ -19,19 +16,6 @@ class _Rewritten(NamedTuple):
     hyp_tokens: str
     ops: str
     sources: list[tuple[int, int]]  # for each new token, _REF or _HYP and its index there
-
-
-def forgiven(rows: pl.DataFrame, languages: pl.Series, normalizer: Normalizer) -> pl.DataFrame:
-    """Put the reference's form in place of each part of a hypothesis that its rules forgive."""
-    for language in languages.unique():
-        if (rules := normalizer.rules(language)).is_lenient:
-            rows = with_leniency(rows, languages == language, _leniency(rules))
-    return rows
-
-
-@lru_cache(maxsize=256)
-def _leniency(rules: Rules) -> Leniency:
-    return Leniency(rules.choices, rules.language)
 
 
 def with_leniency(rows: pl.DataFrame, chosen: pl.Series, leniency: Leniency) -> pl.DataFrame:

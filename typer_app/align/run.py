@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import polars as pl
 
 from typer_app.align import batch_lattice_search, batch_levenshtein, levenshtein, markup
-from typer_app.align.apply_leniency import forgiven
+from typer_app.align.forgive import folded, forgive
 from typer_app.align.inaudible import limit_forgiven_words
 from typer_app.align.schema import ALIGNED, scored_hyp_tokens, shaped
 from typer_app.align.utterance import align_utterance
@@ -165,12 +165,32 @@ def _quickest_way(
 def _finished(rows: pl.DataFrame, utterances: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
     """Forgive what the rules allow, then align the characters of the reading that was chosen."""
     languages = utterances["language"]
-    rows = forgiven(limit_forgiven_words(rows, utterances, normalizer), languages, normalizer)
-    ref_chars = character_units(rows["ref_tokens"], languages, normalizer)
-    hyp_chars = character_units(scored_hyp_tokens(rows), languages, normalizer)
-    chars = pl.Series(list(map(len, ref_chars)), dtype=pl.Int32)
+    rows = limit_forgiven_words(rows, utterances, normalizer)
+    as_written = _character_counts(
+        rows["ref_tokens"], scored_hyp_tokens(rows), languages, normalizer
+    )
+    rows = forgive(rows, utterances, normalizer)
+    ref = folded(rows["ref_tokens"], languages, normalizer)
+    hyp = folded(rows["hyp_tokens"], languages, normalizer)
+    is_changed = (ref != rows["ref_tokens"]) | (hyp != rows["hyp_as_written"])
+    changed = (is_changed | rows["forgiven"].is_not_null()).arg_true()
+    counts = as_written
+    if len(changed):
+        scored = scored_hyp_tokens(rows.with_columns(ref_tokens=ref, hyp_tokens=hyp)[changed])
+        again = _character_counts(ref[changed], scored, languages[changed], normalizer)
+        counts = pl.DataFrame(old.clone().scatter(changed, again[old.name]) for old in as_written)
     return shaped(
-        rows.with_columns(
-            chars=chars, char_errors=batch_levenshtein.distances(ref_chars, hyp_chars)
-        )
+        rows.with_columns(*counts, *as_written.select(pl.all().name.suffix("_as_written")))
+    )
+
+
+def _character_counts(
+    ref: pl.Series, hyp: pl.Series, languages: pl.Series, normalizer: Normalizer
+) -> pl.DataFrame:
+    ref_chars, hyp_chars = (character_units(side, languages, normalizer) for side in (ref, hyp))
+    return pl.DataFrame(
+        {
+            "chars": pl.Series(list(map(len, ref_chars)), dtype=pl.Int32),
+            "char_errors": batch_levenshtein.distances(ref_chars, hyp_chars),
+        }
     )

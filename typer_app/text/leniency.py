@@ -1,8 +1,7 @@
 """Find the errors that are only another way to write the reference."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -13,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from typer_app.alignment import Alignment, Region
 from typer_app.languages import NOT_STATED, base_languages
+from typer_app.text.forgiving.stretch import best_chain, between, with_ends
 from typer_app.text.numbers.amounts import Amounts
 from typer_app.text.numbers.digits import convention_of, number_languages
 from typer_app.text.numbers.match_forms import (
@@ -33,7 +33,6 @@ Tokens = Sequence[str]
 # Errors with the correct tokens between and beside them, as "$7.1 million" against "7.1 million
 # dollars" needs. The bounds keep the work linear where a long call is all wrong.
 _WINDOW = re.compile(r"C{0,2}[SDI]{1,60}(?:C{1,3}[SDI]{1,20}){0,20}C{0,2}")
-_LOOK_BACK = 12  # how many earlier matches each one is tried after
 _DIGIT = re.compile(r"\d")
 _SPACED_FREELY = regex.compile(rf"[\p{{Hangul}}{UNSPACED}]")
 # What is left of a normalizer for number words, whose fillers and repetitions are meant.
@@ -70,14 +69,6 @@ class Forgiven(NamedTuple):
         )
 
 
-class _Chain(NamedTuple):
-    """Matches that follow one another without overlapping."""
-
-    errors: int  # that are left before the end of its last part
-    tokens: int  # that it forgives
-    parts: list[Forgiven]
-
-
 def may_forgive(ref: pl.Expr, hyp: pl.Expr, ops: pl.Expr) -> pl.Expr:
     """Rule out the rows that certainly have nothing to forgive. Tokens are joined by spaces."""
     signs = r"[\d\p{Han}ё\u0308\u200c-]"
@@ -100,7 +91,15 @@ def leniency_for(language: str, rules: Rules | None = None) -> "Leniency":
 class Leniency:
     """Finds what one language's choices forgive."""
 
-    def __init__(self, choices: Choices, language: str, *, cldr_only: bool = False) -> None:
+    def __init__(
+        self,
+        choices: Choices,
+        language: str,
+        *,
+        cldr_only: bool = False,
+        fold: Callable[[str], str] = str,
+    ) -> None:
+        self._fold = fold  # what has been done to the tokens, and so must be done to number words
         self._choices, self._language, self._cldr_only = choices, language, cldr_only
         bases = base_languages(language)
         self._folds_yo = choices.forgive_yo and ("ru" in bases or language == NOT_STATED)
@@ -171,7 +170,7 @@ class Leniency:
             lines = rules.run("\n".join(" ".join(phrase.split()) for phrase in phrases))
             return [
                 "".join(
-                    compact_token(token, self._digits_are_letters)
+                    compact_token(self._fold(token), self._digits_are_letters)
                     for token in self._folded(line.split())
                 )
                 for line in lines.split("\n")
@@ -214,7 +213,7 @@ class Leniency:
         )
 
     def _best_matches(self, ref: Tokens, hyp: Tokens) -> list[Forgiven]:
-        return _best_chain(sorted(self._matches(ref, hyp)), ref, hyp)
+        return best_chain(sorted(self._matches(ref, hyp)), ref, hyp)
 
     def _matches(self, ref: Tokens, hyp: Tokens) -> Iterator[Forgiven]:
         """Find every part of one side that says the same as a part of the other."""
@@ -281,39 +280,9 @@ def _without_joints(text: str) -> str:
     return text.replace("\u200c", "").replace("-", "")
 
 
-def _best_chain(matches: list[Forgiven], ref: Tokens, hyp: Tokens) -> list[Forgiven]:
-    """Choose the matches that leave the fewest errors, and then forgive the fewest tokens."""
-    if not matches:
-        return []
-    start, end = _with_ends([], ref, hyp)
-    best = [_Chain(0, 0, [start])]
-    ending_at: dict[tuple[int, int], list[_Chain]] = defaultdict(list)
-    for match in (*matches, end):
-        nearby = best[:1] + best[-_LOOK_BACK:] + ending_at[match.ref_start, match.hyp_start]
-        size = match.ref_end - match.ref_start + match.hyp_end - match.hyp_start
-        errors, tokens, parts = min(
-            (errors + Levenshtein.distance(*_between(parts[-1], match, ref, hyp)), tokens, parts)
-            for errors, tokens, parts in (best if match is end else nearby)
-            if parts[-1].ref_end <= match.ref_start and parts[-1].hyp_end <= match.hyp_start
-        )
-        best.append(_Chain(errors, tokens + size, [*parts, match]))
-        ending_at[match.ref_end, match.hyp_end].append(best[-1])
-    return best[-1].parts[1:-1]
-
-
-def _between(before: Forgiven, after: Forgiven, ref: Tokens, hyp: Tokens) -> tuple[Tokens, Tokens]:
-    return ref[before.ref_end : after.ref_start], hyp[before.hyp_end : after.hyp_start]
-
-
 def _equal_between(parts: list[Forgiven], ref: Tokens, hyp: Tokens) -> Iterator[tuple[int, int]]:
     """Find the equal tokens that pair up outside what has been forgiven already."""
-    for before, after in pairwise(_with_ends(parts, ref, hyp)):
-        for same in Levenshtein.editops(*_between(before, after, ref, hyp)).as_matching_blocks():
+    for before, after in pairwise(with_ends(parts, ref, hyp)):
+        for same in Levenshtein.editops(*between(before, after, ref, hyp)).as_matching_blocks():
             i, j = before.ref_end + same.a, before.hyp_end + same.b
             yield from ((i + step, j + step) for step in range(same.size))
-
-
-def _with_ends(parts: list[Forgiven], ref: Tokens, hyp: Tokens) -> list[Forgiven]:
-    """Add an empty match at the start of both sides, and one at their end."""
-    start, end = (Forgiven(i, i, j, j, "word_boundary") for i, j in [(0, 0), (len(ref), len(hyp))])
-    return [start, *parts, end]

@@ -10,7 +10,7 @@ import polars as pl
 from typer_app.text import bulk
 from typer_app.text.libraries import EXPECTED_VERSIONS, unexpected_versions
 from typer_app.text.rules import Rules, rules_for
-from typer_app.text.settings import Choices
+from typer_app.text.settings import ADDED_TO, Choices
 
 
 def matching_keys(keys: Iterable[str], language: str) -> list[str]:
@@ -28,13 +28,13 @@ def matching_keys(keys: Iterable[str], language: str) -> list[str]:
 def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
     """Lay settings over others.
 
-    Maps, variants, patterns and extra tags add to those below; any other setting replaces.
+    Maps and the lists of ADDED_TO add to those below; any other setting replaces.
     """
     merged = {**below, **above}
     for name in below.keys() & above.keys():
         if isinstance(above[name], dict):
             merged[name] = below[name] | above[name]
-        elif name in {"variants", "extra_tags", "remove_patterns"}:
+        elif name in ADDED_TO:
             merged[name] = below[name] + [item for item in above[name] if item not in below[name]]
     return merged
 

@@ -12,7 +12,7 @@ from typer_app.text.settings import NormalizerSettings
 
 MAX_DEPTH = 50
 # A workspace may have declared a normalizer of this name before the preset existed.
-MAY_BE_DECLARED = {"lenient"}
+MAY_BE_DECLARED = {"fair", "lenient"}
 
 
 class Preset(NormalizerSettings):

@@ -7,6 +7,7 @@ from typing import Any
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
+from typer_app.text.language_files import built_in_languages, read_languages
 from typer_app.text.letters import remove_typography
 from typer_app.text.normalizer import Normalizer, matching_keys, overlaid
 from typer_app.text.presets import Preset, known_normalizers, lineage, parent_of, preset_versions
@@ -47,12 +48,12 @@ def _may_be_older(stored: Normalizer, latest: int) -> bool:
 
 
 def _resolved(name: str, known: Mapping[str, NormalizerSettings], folder: Path) -> Normalizer:
-    used = {ancestor: known[ancestor] for ancestor in lineage(name, known)}
+    used = {ancestor: _with_files(known[ancestor], folder) for ancestor in lineage(name, known)}
     keys = sorted({key for settings in used.values() for key in _overrides(settings)})
 
     def choices_for(language: str) -> Choices:
         merged: dict[str, Any] = {}
-        for layer in _layers(name, language, known):
+        for layer in _layers(name, language, used):
             merged = overlaid(merged, _decisions(layer, folder))
         return Choices(**merged)
 
@@ -67,6 +68,16 @@ def _resolved(name: str, known: Mapping[str, NormalizerSettings], folder: Path) 
         whisper_normalizer()
         versions["whisper-normalizer"] = metadata.version("whisper-normalizer")
     return Normalizer(name, versions, general, languages).with_installed_libraries()
+
+
+def _with_files(settings: NormalizerSettings, folder: Path) -> NormalizerSettings:
+    """Add the languages of a normalizer's `languages_folder` to those that it declares."""
+    if settings.languages_folder is None:
+        return settings
+    if isinstance(settings, Preset):
+        return settings.model_copy(update={"languages": built_in_languages()})
+    languages = read_languages(folder / settings.languages_folder)
+    return settings.model_copy(update={"languages": languages | settings.languages})
 
 
 def _check_tags(name: str, choices: Choices) -> None:

@@ -18,6 +18,18 @@ from typer_app.languages import canonical_language
 from typer_app.text.patterns import Pattern
 
 FORGIVING = ("forgive_numbers", "forgive_word_boundaries", "forgive_chinese_script", "forgive_yo")
+# The lists to which a normalizer adds, where any other list replaces the one that it extends.
+ADDED_TO = {
+    "extra_tags",
+    "free_prefixes",
+    "free_suffixes",
+    "hesitations",
+    "not_hesitations",
+    "optional_marks",
+    "remove_patterns",
+    "spellings",
+    "variants",
+}
 
 _CODE_POINTS = regex.compile(r"U\+([0-9A-F]{4,5})(?:-U\+([0-9A-F]{4,5}))?", regex.IGNORECASE)
 
@@ -116,6 +128,14 @@ class Choices(BaseModel):
     forgive_word_boundaries: StrictBool = False
     forgive_chinese_script: StrictBool = False
     forgive_yo: StrictBool = False
+    same_letters: dict[Letters, Annotated[str, Field(pattern=r"^\S*$")]] = {}
+    optional_marks: list[Annotated[str, AfterValidator(_names_marks)]] = []
+    spellings: list[Annotated[list[PhraseSetting], AfterValidator(_spellings)]] = []
+    forgive_spacing: StrictBool = False
+    free_prefixes: list[Letters] = []
+    free_suffixes: list[Letters] = []
+    hesitations: list[PhraseSetting] = []
+    not_hesitations: list[PhraseSetting] = []
     element_amounts: StrictBool = False
     character_unit: Literal["code-point", "grapheme"] = "code-point"
     character_classes: list[Letters] = []
@@ -142,6 +162,7 @@ class NormalizerSettings(Layer):
     languages: dict[str, Annotated[Layer, BeforeValidator(_name_means_extends)]] = Field(
         default_factory=dict
     )
+    languages_folder: FileName | None = None
 
     @model_validator(mode="after")
     def has_each_language_once(self) -> Self:

@@ -1,0 +1,144 @@
+"""One utterance's alignment, as one kind of forgiveness after another rewrites it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from typer_app.align.levenshtein import operations
+from typer_app.alignment import Alignment, Region
+from typer_app.text.forgiving.letters import FreeLetters
+from typer_app.text.forgiving.matcher import Matcher
+from typer_app.text.forgiving.stretch import Kind, Match, Phrase, Stretch
+from typer_app.text.leniency import windows
+from typer_app.text.rules import Rules
+
+_PLAIN_STEPS = re.compile("[CSDI]+")
+
+
+class ForgivenStretch(NamedTuple):
+    """An entry of the column `forgiven`, with the fields of `schema.FORGIVEN`."""
+
+    ref_start: int
+    ref_end: int
+    kind: Kind
+    errors: int
+    char_errors: int
+    reference: str
+    hypothesis: str
+
+
+class _Token(NamedTuple):
+    """Where a token of the rewritten hypothesis comes from."""
+
+    is_from_ref: bool
+    at: int
+    written: Phrase  # the system's own tokens that it stands for
+
+
+class ForgivenUtterance:
+    """An alignment with a record of what has been forgiven in it."""
+
+    def __init__(self, as_written: Alignment, rules: Rules) -> None:
+        self.stretches: list[ForgivenStretch] = []
+        self._as_written = self._current = as_written
+        self._rules = rules
+        self._changed: list[_Token] | None = None
+
+    @property
+    def ops(self) -> str:
+        return self._current.ops
+
+    def hyp_tokens(self) -> str:
+        """Give the hypothesis, with the reference's form for all that is forgiven."""
+        return " ".join(self.taken_from(self._as_written.ref, self._as_written.hyp))
+
+    def taken_from(self, ref: Sequence[str], hyp: Sequence[str]) -> list[str]:
+        """Rewrite anything that has an entry for each token, as the tokens were rewritten."""
+        return [ref[token.at] if token.is_from_ref else hyp[token.at] for token in self._sources]
+
+    @property
+    def _sources(self) -> list[_Token]:
+        if self._changed is None:
+            tokens = enumerate(self._as_written.hyp)
+            self._changed = [_Token(False, at, (token,)) for at, token in tokens]
+        return self._changed
+
+    def fold(self, letters: FreeLetters) -> None:
+        """Align again with free letters folded. As written, hardly a word may have matched."""
+        written = self._as_written
+        ref, hyp = (tuple(map(letters.of_token, side)) for side in (written.ref, written.hyp))
+        ops = written.ops
+        for region in reversed(list(written.regions(_PLAIN_STEPS))):
+            new_ops = operations(ref[region.ref], hyp[region.hyp])
+            if (saved := _errors(ops[region.steps]) - _errors(new_ops)) > 0:
+                ops = ops[: region.steps.start] + new_ops + ops[region.steps.stop :]
+                self._record_folds(region, new_ops, saved)
+        self._current = Alignment(ref, hyp, ops)
+
+    def _record_folds(self, region: Region, ops: str, saved: int) -> None:
+        """Record the words that only folding made correct, and share out the errors saved."""
+        written, i, j = self._as_written, region.ref.start, region.hyp.start
+        matches = []
+        for op in ops:
+            if op == "C" and written.ref[i] != written.hyp[j]:
+                matches.append(Match(i, i + 1, j, j + 1, "spelling"))
+            i, j = i + (op != "I"), j + (op != "D")
+        for number, match in enumerate(matches, start=1):
+            errors = saved if number == len(matches) else min(saved, 1)
+            self._replace(match, errors)
+            saved -= errors
+
+    def apply(self, matcher: Matcher, hyphenated: frozenset[Phrase]) -> None:
+        """Forgive what one matcher finds among the errors that are left."""
+        current = self._current
+        ref, hyp, ops = tuple(current.ref), tuple(current.hyp), current.ops
+        # From the end, so that a change moves nothing that is still to be changed.
+        for window in reversed(list(windows(current))):
+            stretch = Stretch(ref[window.ref], hyp[window.hyp], hyphenated)
+            if matches := matcher.forgiven(stretch):
+                rewritten = self._rewrite(window, stretch, matches, _errors(ops[window.steps]))
+                hyp = hyp[: window.hyp.start] + rewritten + hyp[window.hyp.stop :]
+                new_ops = operations(stretch.ref, rewritten)
+                ops = ops[: window.steps.start] + new_ops + ops[window.steps.stop :]
+                self._current = Alignment(ref, hyp, ops)
+
+    def _rewrite(
+        self, window: Region, stretch: Stretch, matches: list[Match], errors: int
+    ) -> Phrase:
+        """Put the reference's form in place of each match, and give the window's new tokens."""
+        ref, hyp = stretch.ref, stretch.hyp
+        i, j = window.ref.start, window.hyp.start
+        for ref_start, ref_end, hyp_start, hyp_end, kind in reversed(matches):
+            hyp = hyp[:hyp_start] + ref[ref_start:ref_end] + hyp[hyp_end:]
+            left = Levenshtein.distance(ref, hyp)
+            match = Match(i + ref_start, i + ref_end, j + hyp_start, j + hyp_end, kind)
+            self._replace(match, errors - left)
+            errors = left
+        return hyp
+
+    def _replace(self, match: Match, errors: int) -> None:
+        ref = self._as_written.ref[match.ref_start : match.ref_end]
+        replaced = self._sources[match.hyp_start : match.hyp_end]
+        hyp = tuple(word for token in replaced for word in token.written)
+        self._sources[match.hyp_start : match.hyp_end] = [
+            _Token(True, at, hyp if at == match.ref_start else ())
+            for at in range(match.ref_start, match.ref_end)
+        ]
+        char_errors = Levenshtein.distance(*map(self._rules.characters, (ref, hyp)))
+        self.stretches.append(
+            ForgivenStretch(
+                match.ref_start,
+                match.ref_end,
+                match.kind,
+                errors,
+                char_errors,
+                " ".join(ref),
+                " ".join(hyp),
+            )
+        )
+
+
+def _errors(ops: str) -> int:
+    return len(ops) - ops.count("C")

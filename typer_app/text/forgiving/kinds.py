@@ -1,0 +1,34 @@
+"""The kinds of forgiveness that a language's rules call for, in the order that they run."""
+
+from functools import lru_cache
+
+from typer_app.text.forgiving.hesitations import Hesitations
+from typer_app.text.forgiving.letters import FreeLetters
+from typer_app.text.forgiving.matcher import Matcher
+from typer_app.text.forgiving.numbers import Numbers
+from typer_app.text.forgiving.spacing import Spacing
+from typer_app.text.forgiving.spellings import Spellings
+from typer_app.text.rules import Rules
+
+
+@lru_cache(maxsize=256)
+def free_letters(rules: Rules) -> FreeLetters:
+    """Give the fold that is applied to both sides before any matcher sees them."""
+    return FreeLetters(rules)
+
+
+@lru_cache(maxsize=256)
+def matchers(rules: Rules) -> list[Matcher]:
+    """List the matchers. Each gets the errors that those before it have left."""
+    choices, letters = rules.choices, free_letters(rules)
+    listed: list[Matcher] = []
+    if rules.is_lenient:
+        listed.append(Numbers(rules, letters))
+    if choices.spellings:
+        listed.append(Spellings(rules, letters))
+    if choices.forgive_spacing:
+        listed.append(Spacing(rules, letters))
+    # Last, so that a hesitation is not taken to stand in the place of a word that is forgiven.
+    if choices.hesitations:
+        listed.append(Hesitations(rules, letters))
+    return listed
