@@ -106,6 +106,10 @@ _FIXED_SENTENCES = {
     ),
     "variants.none": message("No list of accepted spellings is declared."),
     "variants.withheld": message("Accepted spellings are declared. This site does not quote them."),
+    "look_alikes.repair": message("A letter from another keyboard is read as the one it imitates."),
+    "number_marks": message("Fractions, ranges, times and signs such as < stay in their number."),
+    "markup.remove": message("Markup, time stamps and transcribers' marks are removed."),
+    "speaker_labels.remove": message("Speaker labels that recur are removed."),
     "model_tokens.remove": message("A model's own tokens, such as <|en|>, are removed."),
     "inaudible": message("What the system wrote opposite an inaudible passage is not an error."),
     "inaudible.limited": message(

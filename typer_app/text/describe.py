@@ -160,6 +160,8 @@ def _unicode_form(choices: Choices) -> Iterator[Statement]:
         yield Statement("typography.remove")
     if choices.encodings == "fold":
         yield Statement("encodings.fold")
+    if choices.look_alikes == "repair":
+        yield Statement("look_alikes.repair")
     if choices.forgive_chinese_script:
         yield Statement("forgive_chinese_script")
     yield Statement(f"case.{choices.case}")
@@ -209,6 +211,8 @@ def _digits(choices: Choices) -> Iterator[Statement]:
         yield Statement(f"digits.{choices.digits}")
     if choices.punctuation == "remove":
         yield Statement("number_signs")
+        if choices.number_marks:
+            yield Statement("number_marks")
     if choices.forgive_numbers:
         yield Statement("forgive_numbers")
         if choices.number_words:
@@ -226,6 +230,10 @@ def _variants(choices: Choices) -> Iterator[Statement]:
         yield Statement("remove_patterns", tuple(choices.remove_patterns))
     if choices.model_tokens == "remove":
         yield Statement("model_tokens.remove")
+    if choices.markup == "remove":
+        yield Statement("markup.remove")
+    if choices.speaker_labels == "remove":
+        yield Statement("speaker_labels.remove")
     if tags := choices.extra_tags + choices.tags:
         yield Statement("tags", tuple(tags))
     if choices.inaudible_tags:

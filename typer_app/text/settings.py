@@ -96,13 +96,18 @@ class Choices(BaseModel):
     unicode_form: Literal["keep", "NFC", "NFD", "NFKC", "NFKD"] = "keep"
     typography: Literal["keep", "remove"] = "keep"
     model_tokens: Literal["keep", "remove"] = "keep"
+    markup: Literal["keep", "remove"] = "keep"
+    speaker_labels: Literal["keep", "remove"] = "keep"
+    damaged_text: Literal["score", "refuse"] = "score"
     tags: list[PhraseSetting] = []
     extra_tags: list[PhraseSetting] = []
     inaudible_tags: list[PhraseSetting] = []
     inaudible_limit: StrictBool = False
     digits: Literal["keep", "ascii", "spell"] = "keep"
+    number_marks: StrictBool = False
     case: Literal["keep", "lower", "lower-ascii"] = "keep"
     encodings: Literal["keep", "fold"] = "keep"
+    look_alikes: Literal["keep", "repair"] = "keep"
     diacritics: Literal["keep", "collapse", "separate"] = "keep"
     marks: list[Annotated[str, AfterValidator(_names_marks)]] = [
         "U+0300-U+036F",  # accents and tones of Latin, Greek and Cyrillic
