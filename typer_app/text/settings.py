@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from typer_app.languages import canonical_language
+from typer_app.text.numbers.numerals import Numerals
 from typer_app.text.patterns import Pattern
 
 FORGIVING = ("forgive_numbers", "forgive_word_boundaries", "forgive_chinese_script", "forgive_yo")
@@ -129,6 +130,8 @@ class Choices(BaseModel):
     variants: list[Annotated[list[PhraseSetting], AfterValidator(_spellings)]] = []
     forgive_numbers: StrictBool = False
     number_words: dict[Annotated[str, AfterValidator(number_or_sign)], Phrases] = {}
+    extended_numbers: StrictBool = False
+    numerals: Numerals = Numerals()
     number_joiners: list[PhraseSetting] = []
     forgive_word_boundaries: StrictBool = False
     forgive_chinese_script: StrictBool = False
