@@ -81,7 +81,7 @@ class ScoringSettings(_Strict):
 
 class LanguageSettings(_Strict):
     name: str | None = None
-    primary_metric: Literal["wer", "cer"] | None = None
+    primary_metric: Literal["wer", "cer", "per"] | None = None
 
 
 class CompareSettings(_Strict):

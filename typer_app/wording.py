@@ -35,6 +35,8 @@ class Metric:
         """Name one language's rate. Where characters count as words, WER is called MER."""
         if column == "cer":
             return CER
+        if column == "per":
+            return PER
         return MER if word_unit == "mixed" else WER
 
     @staticmethod
@@ -58,6 +60,7 @@ class Metric:
 
 WER = Metric("wer", "WER", message("word error rate"), message("words"))
 CER = Metric("cer", "CER", message("character error rate"), message("characters"))
+PER = Metric("per", "PER", message("phoneme error rate"), message("phonemes"))
 MER = Metric("wer", "MER", message("mixed error rate"), message("words and Chinese characters"))
 
 

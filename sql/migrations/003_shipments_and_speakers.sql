@@ -24,3 +24,8 @@ alter table base.gate_decisions add column is_regrouped boolean;
 
 -- It recorded that a hint had been printed, and nothing reads it.
 alter table base.test_sets drop column told_of;
+
+-- The script that the system wrote in, and when phonemes decide a verdict: 'always',
+-- 'between_scripts', or null without a map that covers the text.
+alter table base.scoring_languages add column output_script varchar;
+alter table base.scoring_languages add column phonemes_decide varchar;
