@@ -144,6 +144,8 @@ class Choices(BaseModel):
     free_suffixes: list[Letters] = []
     hesitations: list[PhraseSetting] = []
     not_hesitations: list[PhraseSetting] = []
+    own_script: StrictBool = False
+    manding_sounds: dict[Letters, str] = {}
     element_amounts: StrictBool = False
     character_unit: Literal["code-point", "grapheme"] = "code-point"
     character_classes: list[Letters] = []
