@@ -11,7 +11,7 @@ from functools import cache, partial
 import regex
 
 from typer_app.errors import ScorecardError
-from typer_app.text import letters, words
+from typer_app.text import letters, number_marks, words
 from typer_app.text.encodings import EncodingFolds
 from typer_app.text.letters import TextChange
 from typer_app.text.numbers import digits as numbers
@@ -21,7 +21,7 @@ from typer_app.unspaced import IN_DICTIONARY
 
 EVERY_TEXT = "^"
 _BRACKET = r"[\[<［＜﹤]"
-_ANY_NUMBER = r"[\d٪؉−]"
+_ANY_NUMBER = rf"[\d٪؉−{number_marks.FRACTIONS}]"
 _DIGIT = regex.compile(_ANY_NUMBER)
 
 
@@ -158,13 +158,17 @@ def _word_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
     if removes_punctuation and choices.digits != "spell":
         # After the letter steps, which can change what a number stands next to.
         yield _number_step("number grouping", numbers.ungroup, language)
+    if removes_punctuation and choices.number_marks:
+        yield _number_step("marks in numbers", number_marks.settle_marks, language)
     if removes_punctuation or choices.apostrophes != "keep":
         context = f"[{words.APOSTROPHES}＇｀ߴߵ]" if choices.apostrophes == "elision" else None
         yield NormalizerStep("apostrophes", words.settle_apostrophes(choices.apostrophes), context)
     if removes_punctuation or choices.hyphens != "keep":
         yield NormalizerStep("hyphens", words.settle_hyphens(choices.hyphens))
     if removes_punctuation:
-        change = words.without_punctuation(choices.hyphens == "keep", choices.encodings == "fold")
+        change = words.without_punctuation(
+            choices.hyphens == "keep", choices.encodings == "fold", choices.number_marks
+        )
         yield NormalizerStep("punctuation", change)
     if choices.word_unit == "mixed" and choices.dictionary_words:
         change = words.split_into_dictionary_words

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import regex
 
+from typer_app.text import number_marks
 from typer_app.text.encodings import INSIDE_ACRONYM
 from typer_app.text.letters import TextChange, any_of
 from typer_app.unspaced import IN_DICTIONARY, UNSPACED
@@ -118,10 +119,14 @@ def settle_hyphens(choice: str) -> TextChange:
     return lambda text: pattern.sub(replacement, text)
 
 
-def without_punctuation(keep_hyphens: bool, keep_gershayim: bool) -> TextChange:
+def without_punctuation(
+    keep_hyphens: bool, keep_gershayim: bool, keep_number_marks: bool
+) -> TextChange:
     """Make the step that removes punctuation, except inside words and numbers."""
     inner = "['-]" if keep_hyphens else "'"
     kept = rf"(?<={_LETTER_WITH_MARKS}){inner}(?={_LETTER})|{_IN_NUMBER}"
+    if keep_number_marks:
+        kept += "|" + number_marks.KEPT
     if keep_gershayim:
         kept += "|" + INSIDE_ACRONYM.format("״")
     pattern = regex.compile(rf"[^\p{{L}}\s](?<={_PUNCTUATION})(?<!(?={kept}).)", regex.V1)
