@@ -4,24 +4,21 @@ The hypothesis takes the reference's form wherever something is forgiven, so tha
 sees a correct word there. The column `forgiven` keeps what the system wrote.
 """
 
-from collections.abc import Iterable
-from functools import lru_cache
-from itertools import pairwise
+from itertools import compress
 
 import polars as pl
-import regex
 
 from typer_app.align.forgiven_utterance import ForgivenUtterance
 from typer_app.align.schema import ALIGNED, FORGIVEN
 from typer_app.alignment import Alignment
+from typer_app.languages import NOT_STATED
 from typer_app.text.forgiving.kinds import free_letters, matchers
 from typer_app.text.forgiving.letters import FreeLetters
-from typer_app.text.forgiving.stretch import Phrase
+from typer_app.text.forgiving.matcher import REF, has_any
+from typer_app.text.forgiving.raw_text import HYPHEN, RawText
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
 
-_HYPHEN = r"[\-‐‑]"
-_HAS_HYPHEN = regex.compile(rf"\w{_HYPHEN}\w")
 _TOKENS = ("ref_tokens", "hyp_tokens")
 
 
@@ -36,10 +33,23 @@ def forgive(rows: pl.DataFrame, utterances: pl.DataFrame, normalizer: Normalizer
         utterances.select("language", "reference", "hypothesis")
     )
     with_errors = facts.with_row_index().filter(pl.col("ops").str.contains("[SDI]"))
+    with_errors = with_errors.with_columns(language=_recognized(normalizer))
     changes: dict[int, ForgivenUtterance] = {}
     for (language,), part in with_errors.partition_by("language", as_dict=True).items():
         changes |= _changes(part, normalizer.rules(language))
     return _with_changes(rows, changes) if changes else rows
+
+
+def _recognized(normalizer: Normalizer) -> pl.Expr:
+    """Give each row's language. Where none is stated, the reference's words may give it away."""
+    language = pl.col("language")
+    is_unstated = language == NOT_STATED
+    guesses = [
+        pl.when(is_unstated & has_any(REF, choices.recognized_by)).then(pl.lit(tag))
+        for tag, choices in normalizer.languages.items()
+        if choices.recognized_by
+    ]
+    return pl.coalesce(*guesses, language)
 
 
 def folded(tokens: pl.Series, languages: pl.Series, normalizer: Normalizer) -> pl.Series:
@@ -70,7 +80,7 @@ def _changes(rows: pl.DataFrame, rules: Rules) -> dict[int, ForgivenUtterance]:
         ref_as_written="ref_tokens",
         hyp_as_written="hyp_tokens",
         has_hyphens=pl.any_horizontal(
-            pl.col("reference", "hypothesis").str.contains(rf"\w{_HYPHEN}\w")
+            pl.col("reference", "hypothesis").str.contains(rf"\w{HYPHEN}\w")
         ),
     )
     has_folds = (pl.col("ref_tokens") != pl.col("ref_as_written")) | (
@@ -82,38 +92,22 @@ def _changes(rows: pl.DataFrame, rules: Rules) -> dict[int, ForgivenUtterance]:
         "ref_as_written",
         "hyp_as_written",
         "ops",
-        pl.when("has_hyphens").then(pl.col("reference") + " " + pl.col("hypothesis")),
+        "reference",
+        "hypothesis",
         has_folds=has_folds,
         **suspected,
     ).filter(pl.any_horizontal("has_folds", *suspected))
     changes = {}
-    for index, ref, hyp, ops, raw, is_folded, *suspects in rows.iter_rows():
+    for index, ref, hyp, ops, raw_ref, raw_hyp, is_folded, *suspects in rows.iter_rows():
         utterance = ForgivenUtterance(Alignment.of_text(ref, hyp, ops), rules)
         if is_folded:
             utterance.fold(letters)
-        chosen = [kind for kind, is_suspect in zip(kinds, suspects, strict=True) if is_suspect]
-        reads_hyphens = raw and any(kind.reads_hyphens for kind in chosen)
-        hyphenated = frozenset(_hyphenated(raw, letters) if reads_hyphens else ())
-        for kind in chosen:
-            utterance.apply(kind, hyphenated)
+        raw = RawText(raw_ref, raw_hyp, letters)
+        for kind in compress(kinds, suspects):
+            utterance.apply(kind, raw)
         if utterance.stretches:
             changes[index] = utterance
     return changes
-
-
-def _hyphenated(raw: str, letters: FreeLetters) -> Iterable[Phrase]:
-    """Find the pairs of tokens that a hyphen joins."""
-    for word in raw.split():
-        if not word.isalpha():
-            yield from _joined_in(word, letters)
-
-
-@lru_cache(maxsize=50_000)
-def _joined_in(word: str, letters: FreeLetters) -> list[Phrase]:
-    if not _HAS_HYPHEN.search(word):
-        return []
-    parts = map(letters.of_phrase, regex.split(_HYPHEN, word))
-    return [(before[-1], after[0]) for before, after in pairwise(parts) if before and after]
 
 
 def _with_changes(rows: pl.DataFrame, changes: dict[int, ForgivenUtterance]) -> pl.DataFrame:

@@ -10,6 +10,7 @@ from typer_app.align.levenshtein import operations
 from typer_app.alignment import Alignment, Region
 from typer_app.text.forgiving.letters import FreeLetters
 from typer_app.text.forgiving.matcher import Matcher
+from typer_app.text.forgiving.raw_text import RawText
 from typer_app.text.forgiving.stretch import Kind, Match, Phrase, Stretch
 from typer_app.text.leniency import windows
 from typer_app.text.rules import Rules
@@ -90,13 +91,13 @@ class ForgivenUtterance:
             self._replace(match, errors)
             saved -= errors
 
-    def apply(self, matcher: Matcher, hyphenated: frozenset[Phrase]) -> None:
+    def apply(self, matcher: Matcher, raw: RawText) -> None:
         """Forgive what one matcher finds among the errors that are left."""
         current = self._current
         ref, hyp, ops = tuple(current.ref), tuple(current.hyp), current.ops
         # From the end, so that a change moves nothing that is still to be changed.
         for window in reversed(list(windows(current))):
-            stretch = Stretch(ref[window.ref], hyp[window.hyp], hyphenated)
+            stretch = Stretch(ref[window.ref], hyp[window.hyp], raw)
             if matches := matcher.forgiven(stretch):
                 rewritten = self._rewrite(window, stretch, matches, _errors(ops[window.steps]))
                 hyp = hyp[: window.hyp.start] + rewritten + hyp[window.hyp.stop :]

@@ -11,6 +11,7 @@ from typer_app.align.imported import ScoredUnit
 from typer_app.fingerprints import short_digest
 from typer_app.settings import Settings
 from typer_app.text.normalizer import Normalizer
+from typer_app.text.presets import default_preset
 from typer_app.text.resolve import resolve_normalizer
 
 # It finds decisive elements and scripts in another tool's alignment. That scoring's signature does
@@ -68,9 +69,14 @@ class ScoringOptions:
         """Make the options for a normalizer's name, or for the default one of the settings.
 
         The normalizer's word lists are in `folder`. A preset keeps the version that it has in
-        `in_use`, so that a new run stays comparable with those.
+        `in_use`, so that a new run stays comparable with those. If no normalizer is named here or
+        in the settings, the first of `in_use` is kept.
         """
         name = normalizer or settings.scoring.normalizer
+        if not normalizer and "normalizer" not in settings.scoring.model_fields_set:
+            if in_use:
+                return cls(in_use[0].normalizer, settings)
+            name = default_preset(settings.normalizers)
         used = [options.normalizer.to_json() for options in in_use]
         return cls(resolve_normalizer(name, settings.normalizers, folder, used), settings)
 

@@ -10,6 +10,7 @@ from itertools import chain
 from typer_app.errors import ScorecardError
 from typer_app.text.settings import NormalizerSettings
 
+DEFAULT = "fair"  # for a new test set
 MAX_DEPTH = 50
 # A workspace may have declared a normalizer of this name before the preset existed.
 MAY_BE_DECLARED = {"fair", "lenient"}
@@ -67,6 +68,11 @@ def known_normalizers(
 ) -> dict[str, NormalizerSettings]:
     """Give the presets and the workspace's own normalizers by name."""
     return {**presets(up_to), **declared}
+
+
+def default_preset(declared: Mapping[str, NormalizerSettings]) -> str:
+    """Name the default preset, with its version if the workspace has taken the bare name."""
+    return f"{DEFAULT}@{presets()[DEFAULT].version}" if DEFAULT in declared else DEFAULT
 
 
 def is_reserved(name: str) -> bool:

@@ -70,6 +70,16 @@ def _spellings(group: list[str]) -> list[str]:
     return group
 
 
+def _spellings_or_stems(group: list[str]) -> list[str]:
+    if "*" in "".join(group):
+        shapes = {regex.sub(r"[\p{L}\p{M}]+", "a", entry) for entry in group}
+        if shapes not in ({"a*"}, {"*a"}, {"*a*"}):
+            raise ValueError(
+                'each entry of a group needs its * at the same end, as in ["colour*", "color*"]'
+            )
+    return _spellings(group)
+
+
 def _one_or_more(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
@@ -138,12 +148,13 @@ class Choices(BaseModel):
     forgive_yo: StrictBool = False
     same_letters: dict[Letters, Annotated[str, Field(pattern=r"^\S*$")]] = {}
     optional_marks: list[Annotated[str, AfterValidator(_names_marks)]] = []
-    spellings: list[Annotated[list[PhraseSetting], AfterValidator(_spellings)]] = []
+    spellings: list[Annotated[list[PhraseSetting], AfterValidator(_spellings_or_stems)]] = []
     forgive_spacing: StrictBool = False
     free_prefixes: list[Letters] = []
     free_suffixes: list[Letters] = []
     hesitations: list[PhraseSetting] = []
     not_hesitations: list[PhraseSetting] = []
+    recognized_by: list[PhraseSetting] = []
     own_script: StrictBool = False
     manding_sounds: dict[Letters, str] = {}
     element_amounts: StrictBool = False

@@ -1,5 +1,6 @@
 """Hesitations, such as `um` and `euh`, which a transcript may have or leave out."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -8,14 +9,14 @@ from rapidfuzz.distance import Levenshtein
 
 from typer_app.text.forgiving.letters import FreeLetters
 from typer_app.text.forgiving.matcher import HYP, REF, Matcher, has_any
+from typer_app.text.forgiving.raw_text import RawText
 from typer_app.text.forgiving.stretch import Match, Phrase, Stretch
+from typer_app.text.leniency import Leniency
 from typer_app.text.rules import Rules
 
 
 class Hesitations(Matcher):
     """Matches a hesitation with nothing, or with another. In the place of a word it is an error."""
-
-    reads_hyphens = True
 
     def __init__(self, rules: Rules, letters: FreeLetters) -> None:
         listed, words = (
@@ -23,7 +24,11 @@ class Hesitations(Matcher):
             for entries in (rules.choices.hesitations, rules.choices.not_hesitations)
         )
         self._phrases = listed - words - {()}
-        self._longest_first = sorted(self._phrases, key=len, reverse=True)
+        self._starting_with: dict[str, list[Phrase]] = defaultdict(list)  # the longest last
+        for phrase in sorted((listed | words) - {()}, key=len):
+            self._starting_with[phrase[0]].append(phrase)
+        self._abbreviations = {entry for group in rules.choices.spellings for entry in group}
+        self._numbers = Leniency(rules.choices, rules.language, fold=letters.of_token)
         self._openings = {phrase[0] for phrase in self._phrases}
 
     def suspects(self) -> pl.Expr:
@@ -52,19 +57,28 @@ class Hesitations(Matcher):
 
     def _words(self, tokens: Phrase, stretch: Stretch) -> list[int]:
         """Give the places of the tokens that are no hesitations."""
-        places, at = [], 0
+        places: list[int] = []
+        at = 0
         while at < len(tokens):
-            size = self._size_at(tokens, at) if tokens[at] in self._openings else 0
-            # With a hyphen it is an answer: "uh-huh" is yes, and "uh-uh" is no.
-            around = tokens[max(at - 1, 0) : at + 2]
-            if not size or not stretch.hyphenated.isdisjoint(pairwise(around)):
-                places.append(at)
-            at += size or 1
+            phrase = tokens[at : at + 1]
+            for listed in self._starting_with.get(tokens[at], ()):
+                if tokens[at : at + len(listed)] == listed:
+                    phrase = listed
+            if phrase not in self._phrases or self._is_meant(tokens, at, stretch.raw):
+                places += range(at, at + len(phrase))
+            at += len(phrase)
         return places
 
-    def _size_at(self, tokens: Phrase, at: int) -> int:
-        fitting = (p for p in self._longest_first if tokens[at : at + len(p)] == p)
-        return len(next(fitting, ()))
+    def _is_meant(self, tokens: Phrase, at: int, raw: RawText) -> bool:
+        """Tell whether what looks like a hesitation is a word here: 5 mm, the ER, or uh-uh."""
+        token = tokens[at]
+        if at and token in self._abbreviations and self._is_number(tokens[at - 1]):
+            return True
+        around = pairwise(tokens[max(at - 1, 0) : at + 2])
+        return raw.is_capitalized(token) or not raw.hyphenated.isdisjoint(around)
+
+    def _is_number(self, token: str) -> bool:
+        return token[-1].isdigit() or self._numbers.is_number_in_words([token])
 
 
 def _in_gap(ref: range, hyp: range, ref_words: list[int], hyp_words: list[int]) -> Iterator[Match]:

@@ -7,7 +7,7 @@ from typer_app.text.forgiving.letters import FreeLetters
 from typer_app.text.forgiving.matcher import Matcher
 from typer_app.text.forgiving.numbers import Numbers
 from typer_app.text.forgiving.spacing import Spacing
-from typer_app.text.forgiving.spellings import Spellings
+from typer_app.text.forgiving.spellings import Spellings, Stems
 from typer_app.text.rules import Rules
 
 
@@ -26,6 +26,8 @@ def matchers(rules: Rules) -> list[Matcher]:
         listed.append(Numbers(rules, letters))
     if choices.spellings:
         listed.append(Spellings(rules, letters))
+    if any("*" in group[0] for group in choices.spellings):
+        listed.append(Stems(rules, letters))
     if choices.forgive_spacing:
         listed.append(Spacing(rules, letters))
     # Last, so that a hesitation is not taken to stand in the place of a word that is forgiven.

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from typer_app.text.forgiving.stretch import Phrase
 from typer_app.text.letters import any_of
 from typer_app.text.rules import Rules
 from typer_app.text.settings import marks_in
@@ -25,7 +24,7 @@ class FreeLetters:
         self.folds = bool(marks or self._same)
         self.of_token = lru_cache(maxsize=200_000)(self._of_token)
 
-    def of_phrase(self, text: str) -> Phrase:
+    def of_phrase(self, text: str) -> tuple[str, ...]:
         """Give the folded tokens of an entry in a list."""
         return tuple(map(self.of_token, self._rules.tokens(text)))
 

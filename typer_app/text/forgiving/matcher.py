@@ -15,8 +15,6 @@ HAS_HYPHENS = pl.col("has_hyphens")
 class Matcher(ABC):
     """Finds one kind of difference that is no error. It is made from a language's `Rules`."""
 
-    reads_hyphens = False  # whether it needs `Stretch.hyphenated`
-
     @abstractmethod
     def suspects(self) -> pl.Expr:
         """Rule out in bulk the rows with nothing of this kind, since the rest go through Python."""

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
+from typer_app.text.forgiving.raw_text import RawText
+
 Tokens = Sequence[str]
 Phrase = tuple[str, ...]
 Kind = Literal["number", "script", "chinese_script", "hesitation", "spelling", "spacing"]
@@ -28,8 +30,7 @@ class Stretch(NamedTuple):
 
     ref: Phrase
     hyp: Phrase
-    # The pairs of tokens that a hyphen joins in the raw text of the utterance, on either side.
-    hyphenated: frozenset[Phrase] = frozenset()
+    raw: RawText  # of the whole utterance
 
 
 class Bounds(Protocol):
