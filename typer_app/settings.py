@@ -17,7 +17,13 @@ from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
 from typer_app.measures.element_settings import ElementSettings
 from typer_app.settings_file import KeyPath, SettingsFile
-from typer_app.text.presets import is_reserved, known_normalizers, lineage, unknown_normalizer
+from typer_app.text.presets import (
+    DEFAULT,
+    is_reserved,
+    known_normalizers,
+    lineage,
+    unknown_normalizer,
+)
 from typer_app.text.settings import FileName, NormalizerSettings
 
 FILE_NAME = "scorecard.toml"
@@ -73,7 +79,7 @@ class SiteSettings(_Strict):
 
 
 class ScoringSettings(_Strict):
-    normalizer: str = "standard"
+    normalizer: str = DEFAULT  # while it is not set, a stored test set keeps its own
     slice_by: Literal["audio", "reference", "speaker"] = "audio"
     formatting: StrictBool = False
     duration_buckets: Annotated[list[Seconds], AfterValidator(_rising)] = [2, 5, 15]
