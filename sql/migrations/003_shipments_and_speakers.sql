@@ -29,3 +29,25 @@ alter table base.test_sets drop column told_of;
 -- 'between_scripts', or null without a map that covers the text.
 alter table base.scoring_languages add column output_script varchar;
 alter table base.scoring_languages add column phonemes_decide varchar;
+
+-- One row per stretch of words that a normalizer forgave. ref_start counts the ref_tokens of
+-- base.aligned from 0. There, hyp_tokens has the reference's form in place of what was written.
+create table base.forgiven_stretches (
+    scoring_id integer not null,
+    position integer not null,
+    ref_start integer not null,
+    ref_count integer not null,
+    kind varchar not null,
+    said varchar not null,
+    written varchar not null,
+    errors integer not null,
+    char_errors integer not null
+);
+
+-- How much larger each count is as written. Where an earlier release forgave errors, nobody knows.
+-- These stay last, since a table cannot be altered after an update in the same transaction.
+alter table base.counts add column forgiven_errors integer default 0;
+alter table base.counts add column forgiven_chars integer default 0;
+alter table base.counts add column forgiven_char_errors integer default 0;
+update base.counts set forgiven_errors = null, forgiven_chars = null, forgiven_char_errors = null
+where scoring_id in (select scoring_id from base.scorings where regexp_matches(settings, '"forgive_\w+": ?true'));
