@@ -93,6 +93,8 @@ class ForgivenUtterance:
 
     def apply(self, matcher: Matcher, raw: RawText) -> None:
         """Forgive what one matcher finds among the errors that are left."""
+        known = len(self.stretches)
+        surplus = self._pair_anew(matcher)
         current = self._current
         ref, hyp, ops = tuple(current.ref), tuple(current.hyp), current.ops
         # From the end, so that a change moves nothing that is still to be changed.
@@ -104,6 +106,30 @@ class ForgivenUtterance:
                 new_ops = operations(stretch.ref, rewritten)
                 ops = ops[: window.steps.start] + new_ops + ops[window.steps.stop :]
                 self._current = Alignment(ref, hyp, ops)
+        # The errors that the new pairing added were never there as written.
+        for at, entry in enumerate(self.stretches[known:] if surplus else (), known):
+            share = min(surplus, max(entry.errors, 0))
+            self.stretches[at] = entry._replace(errors=entry.errors - share)
+            surplus -= share
+
+    def _pair_anew(self, matcher: Matcher) -> int:
+        """Set each word opposite the one that it may be, and count the errors that this adds.
+
+        Where nearly every word is wrong as written, a dropped word shifts all that follow it.
+        """
+        before = self._current
+        ref, hyp, ops = tuple(before.ref), tuple(before.hyp), before.ops
+        if not (stand_ins := matcher.stand_ins(ref, hyp)):
+            return 0
+        for region in reversed(list(before.regions(_PLAIN_STEPS))):
+            said, written = ref[region.ref], hyp[region.hyp]
+            likely = operations(said, [stand_ins.get(token, token) for token in written])
+            steps = Alignment(said, written, likely).steps()
+            new_ops = "".join("S" if op == "C" and one != other else op for op, one, other in steps)
+            if new_ops != likely:
+                ops = ops[: region.steps.start] + new_ops + ops[region.steps.stop :]
+        self._current = Alignment(ref, hyp, ops)
+        return _errors(ops) - _errors(before.ops)
 
     def _rewrite(
         self, window: Region, stretch: Stretch, matches: list[Match], errors: int

@@ -17,6 +17,7 @@ from pydantic import (
 from typer_app.languages import canonical_language
 from typer_app.text.numbers.numerals import Numerals
 from typer_app.text.patterns import Pattern
+from typer_app.text.sound_rules import LatinSpelling
 
 FORGIVING = ("forgive_numbers", "forgive_word_boundaries", "forgive_chinese_script", "forgive_yo")
 # The lists to which a normalizer adds, where any other list replaces the one that it extends.
@@ -156,6 +157,8 @@ class Choices(BaseModel):
     not_hesitations: list[PhraseSetting] = []
     recognized_by: list[PhraseSetting] = []
     own_script: StrictBool = False
+    latin_spellings: dict[str, LatinSpelling] = {}
+    joined_prefixes: list[Letters] = []
     manding_sounds: dict[Letters, str] = {}
     element_amounts: StrictBool = False
     character_unit: Literal["code-point", "grapheme"] = "code-point"

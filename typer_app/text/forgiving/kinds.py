@@ -6,6 +6,7 @@ from typer_app.text.forgiving.hesitations import Hesitations
 from typer_app.text.forgiving.letters import FreeLetters
 from typer_app.text.forgiving.matcher import Matcher
 from typer_app.text.forgiving.numbers import Numbers
+from typer_app.text.forgiving.other_script import OtherScript
 from typer_app.text.forgiving.spacing import Spacing
 from typer_app.text.forgiving.spellings import Spellings, Stems
 from typer_app.text.rules import Rules
@@ -22,6 +23,9 @@ def matchers(rules: Rules) -> list[Matcher]:
     """List the matchers. Each gets the errors that those before it have left."""
     choices, letters = rules.choices, free_letters(rules)
     listed: list[Matcher] = []
+    # First, since the others need correct words to tell where they are.
+    if choices.latin_spellings:
+        listed.append(OtherScript(rules))
     if rules.is_lenient:
         listed.append(Numbers(rules, letters))
     if choices.spellings:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from typer_app.text.forgiving.stretch import Match, Stretch, best_chain
+from typer_app.text.forgiving.stretch import Match, Phrase, Stretch, best_chain
 
 # The columns that `Matcher.suspects` may read. Tokens are joined by spaces.
 REF, HYP, OPS = pl.col("ref_tokens"), pl.col("hyp_tokens"), pl.col("ops")
@@ -26,6 +26,13 @@ class Matcher(ABC):
     def forgiven(self, stretch: Stretch) -> list[Match]:
         """Choose the matches whose forgiving leaves the fewest errors, in order."""
         return best_chain(sorted(self.matches(stretch)), stretch.ref, stretch.hyp)
+
+    def stand_ins(self, ref: Phrase, hyp: Phrase) -> dict[str, str]:
+        """Give the word of the reference that a token is likely to be, to pair the words anew.
+
+        Only a kind that can leave no word of a long call correct as written needs this.
+        """
+        return {}
 
 
 def has_any(tokens: pl.Expr, phrases: Iterable[str]) -> pl.Expr:
