@@ -51,11 +51,12 @@ DryRun = Annotated[bool, flag("--dry-run", "Show what was read; store nothing.")
 
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 Markdown = Annotated[bool, flag("--markdown", "Print Markdown.")]
+Latex = Annotated[bool, flag("--latex", "Print a table for a paper.")]
 
 
 def keywords(context: typer.Context, *apart_from: str) -> dict[str, Any]:
     """Give a command's parameters to the Workspace method that has the same ones."""
-    left_out = {"as_json", "markdown", *apart_from}
+    left_out = {"as_json", "markdown", "latex", *apart_from}
     given = {name: value for name, value in context.params.items() if name not in left_out}
     for name in given.keys() & {"columns", "conditions"}:
         given[name] = _pairs(f"--{name.removesuffix('s')}", given[name])
