@@ -8,7 +8,7 @@ import sys
 import traceback
 
 from typer_app.cli.app import app
-from typer_app.cli.document import printable
+from typer_app.display.flat import printable
 from typer_app.errors import ScorecardError
 
 BAD_INPUT, OUR_FAULT, INTERRUPTED = 2, 70, 130

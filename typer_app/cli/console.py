@@ -15,14 +15,17 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from typer_app.cli.document import Blocks, as_markdown, printable
+from typer_app.cli.document import as_markdown
+from typer_app.display.flat import Blocks, printable
 from typer_app.errors import ScorecardError
 
 if TYPE_CHECKING:
     from typer_app.readers.schema import Progress
+    from typer_app.text.warning_record import TextWarning
     from typer_app.workspace import Workspace
 
 _LONG_WORK_SECONDS = 3
+_OUTPUT_FLAGS = {"as_json": "--json", "markdown": "--markdown", "latex": "--latex"}
 
 
 @contextmanager
@@ -30,8 +33,9 @@ def opened(context: typer.Context) -> Iterator[Workspace]:
     """Open the workspace, and show its progress while the block runs."""
     from typer_app.workspace import Workspace
 
-    if context.params.get("as_json") and context.params.get("markdown"):
-        raise ScorecardError("--json and --markdown exclude each other.", "Give one of them.")
+    chosen = [flag for name, flag in _OUTPUT_FLAGS.items() if context.params.get(name)]
+    if len(chosen) > 1:
+        raise ScorecardError(f"{' and '.join(chosen)} exclude each other.", "Give one of them.")
     with _bar() if sys.stderr.isatty() else _log() as progress:
         yield Workspace(context.obj, progress=progress)
 
@@ -42,9 +46,9 @@ def report(result: object, blocks: Blocks, as_json: bool, markdown: bool) -> Non
     elif markdown:
         write(as_markdown(blocks) + "\n")
     else:
-        from typer_app.cli.terminal import laid_out
+        from typer_app.display.terminal import laid_out
 
-        write(laid_out(blocks))
+        write(laid_out(blocks, on_screen=sys.stdout.isatty()))
 
 
 def print_json(result: object) -> None:
@@ -75,6 +79,14 @@ def write(text: str) -> None:
 def remark(lines: Iterable[str]) -> None:
     for line in lines:
         print(printable(line, keep="\n"), file=sys.stderr)
+
+
+def warn(warnings: Iterable[TextWarning]) -> None:
+    remark(
+        f"\nWarning: {warning['message']}\n"
+        f"  For example, {warning['example_id']}: {warning['example']}\n  {warning['remedy']}"
+        for warning in warnings
+    )
 
 
 def suggest(context: typer.Context, *commands: str) -> None:

@@ -9,8 +9,8 @@ import typer
 
 from typer_app.cli import console
 from typer_app.cli import options as o
-from typer_app.cli.document import printable
 from typer_app.cli.options import Text, Texts, argument, flag, option
+from typer_app.display.flat import printable
 from typer_app.errors import ScorecardError
 from typer_app.report.section import Paragraph
 from typer_app.wording import counted

@@ -2,7 +2,6 @@
 
 import io
 import shutil
-import sys
 from typing import Literal
 
 from rich import box
@@ -11,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from typer_app.cli.document import BOLD_TONES, Blocks, Grid, flattened, printable
+from typer_app.display.flat import BOLD_TONES, Blocks, Grid, flattened, printable
 from typer_app.report.section import Bullets, Heading
 
 _UNWRAPPED = 10_000
@@ -27,12 +26,13 @@ _STYLES = {
 _LONGEST_WHOLE_WORD = 24
 
 
-def laid_out(blocks: Blocks) -> str:
+def laid_out(blocks: Blocks, *, on_screen: bool = False) -> str:
     """Lay the blocks out as text, with colour and wrapping only on a screen."""
     # Piped output keeps each sentence and row on one line, for grep.
-    on_screen, written = sys.stdout.isatty(), io.StringIO()
+    written = io.StringIO()
     width = shutil.get_terminal_size().columns if on_screen else _UNWRAPPED
-    console = Console(file=written, force_terminal=on_screen, width=width)
+    # In a notebook, Rich would show the text itself and give us none.
+    console = Console(file=written, force_terminal=on_screen, force_jupyter=False, width=width)
     follows_heading = True
     for block in flattened(blocks):
         if not follows_heading:
