@@ -44,9 +44,9 @@ def as_inputs(given: Inputs) -> list[Path | pl.DataFrame]:
 
 
 def _frame(table: object) -> pl.DataFrame:
-    import polars as pl
+    from typer_app.intake.python_data import as_frame
 
-    return table.collect() if isinstance(table, pl.LazyFrame) else pl.DataFrame(table)  # type: ignore[arg-type]
+    return as_frame(table)
 
 
 def as_date(given: Day) -> datetime.date | None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from typer_app.intake.request import UNVERSIONED, Request
+from typer_app.intake.request import Request
+from typer_app.store.catalog import UNVERSIONED
 from typer_app.store.runs import RunFacts
 from typer_app.store.test_sets import TestSet
 from typer_app.wording import counted, listed
@@ -15,6 +16,8 @@ def assumptions(
     request: Request, run: RunFacts, test_set: TestSet, rows: pl.DataFrame
 ) -> Iterator[str]:
     """Give a note for each thing that the user left open or may not have meant."""
+    if not request.is_kept:
+        return
     option = request.option
     if not run.skips_missing and (silent := _languages_without_output(rows)):
         yield (

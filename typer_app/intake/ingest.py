@@ -10,6 +10,7 @@ from typer_app.intake import plan, replacing, rescoring, speaker_labels
 from typer_app.intake.plan import PlannedRun
 from typer_app.intake.receipt import Receipt
 from typer_app.intake.request import Request
+from typer_app.measures.base import Measure
 from typer_app.measures.registry import MEASURES
 from typer_app.readers.schema import Progress
 from typer_app.scoring.core import ScoredRun, no_progress, score_run
@@ -40,29 +41,54 @@ def ingest(
             planned = plan.read(store, requests, settings, folder, progress)
             if not is_trial:
                 replacing.check(store, planned)
-        scored = _score_all(planned, progress)
+        scored = _score_all(planned, MEASURES, progress)
     receipts = [_receipt(run, scoring) for run, scoring in zip(planned, scored, strict=True)]
     if is_dry:
         return [receipt.of_dry_run() for receipt in receipts]
     if not any(run.changes_store for run in planned):
         return receipts
     with database.writing() as store:
-        progress("Storing", 0, None)
-        run_ids = _store_texts(store, planned)
-        for run, run_id, scoring in zip(planned, run_ids, scored, strict=True):
-            _store_scoring(store, run, run_id, scoring, progress)
-        # Only now, since removing a run also removes a first revision that has none yet.
-        receipts = [
-            _complete(store, run, run_id, receipt)
-            for run, run_id, receipt in zip(planned, run_ids, receipts, strict=True)
-        ]
-        speaker_labels.regroup_changed(store, (run.test_set for run in planned))
-        rescoring.score_transcribers(store, progress)
+        return _store_all(store, planned, scored, receipts, progress)
+
+
+def ingest_into(
+    store: Store,
+    requests: Sequence[Request],
+    settings: Settings,
+    folder: Path,
+    progress: Progress,
+    measures: Sequence[Measure] = MEASURES,
+) -> list[Receipt]:
+    """Add runs to an open store that holds none yet."""
+    planned = plan.read(store, requests, settings, folder, progress)
+    scored = _score_all(planned, measures, progress)
+    receipts = [_receipt(run, scoring) for run, scoring in zip(planned, scored, strict=True)]
+    return _store_all(store, planned, scored, receipts, progress)
+
+
+def _store_all(
+    store: Store,
+    planned: Sequence[PlannedRun],
+    scored: Sequence[ScoredRun | StoredScoring],
+    receipts: list[Receipt],
+    progress: Progress,
+) -> list[Receipt]:
+    progress("Storing", 0, None)
+    run_ids = _store_texts(store, planned)
+    for run, run_id, scoring in zip(planned, run_ids, scored, strict=True):
+        _store_scoring(store, run, run_id, scoring, progress)
+    # Only now, since removing a run also removes a first revision that has none yet.
+    receipts = [
+        _complete(store, run, run_id, receipt)
+        for run, run_id, receipt in zip(planned, run_ids, receipts, strict=True)
+    ]
+    speaker_labels.regroup_changed(store, (run.test_set for run in planned))
+    rescoring.score_transcribers(store, progress)
     return receipts
 
 
 def _score_all(
-    planned: Sequence[PlannedRun], progress: Progress
+    planned: Sequence[PlannedRun], measures: Sequence[Measure], progress: Progress
 ) -> list[ScoredRun | StoredScoring]:
     """Score each run. Progress counts utterances for a single run, and otherwise runs."""
     scored, is_alone = [], len(planned) == 1
@@ -70,17 +96,19 @@ def _score_all(
         if not is_alone:
             progress(f"Scoring {run.facts.name}", done, len(planned))
         with run.request.located(None if is_alone else run.facts.name):
-            scored.append(_score(run, progress if is_alone else no_progress))
+            scored.append(_score(run, measures, progress if is_alone else no_progress))
     return scored
 
 
-def _score(run: PlannedRun, progress: Progress) -> ScoredRun | StoredScoring:
+def _score(
+    run: PlannedRun, measures: Sequence[Measure], progress: Progress
+) -> ScoredRun | StoredScoring:
     """Score a run, unless the store has this very scoring of it."""
     if run.is_repeat and run.scored_alike:
         return run.scored_alike
     skips_missing = run.facts.skips_missing
     return score_run(
-        run.rows, run.options, MEASURES, skips_missing=skips_missing, progress=progress
+        run.rows, run.options, measures, skips_missing=skips_missing, progress=progress
     )
 
 

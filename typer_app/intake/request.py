@@ -16,8 +16,7 @@ from typer_app.intake.arguments import as_date, as_inputs, check_language_mode, 
 from typer_app.intake.options import AboutTestSet, RunOptions
 from typer_app.readers.schema import ReadOptions
 from typer_app.settings_file import KeyPath, SettingsFile
-
-UNVERSIONED = "unversioned"  # the version of a table's system for which none is given
+from typer_app.store.catalog import UNVERSIONED
 
 _FILES = ("sources", "reference", "metadata", "elements")
 _NAMES = ("test_set", "system", "version", "custom_vocabulary")
@@ -61,6 +60,7 @@ class Request(AboutTestSet, RunOptions):
     revise: bool = False
     dry_run: bool = False
     is_human: bool = False
+    is_kept: bool = True  # if not, its name, date and language mode do not matter
     listed_at: InstanceOf[FileEntry] | None = None
     notes: Sequence[str] = ()
 

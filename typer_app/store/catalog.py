@@ -12,6 +12,12 @@ from typer_app.text.warning_record import TextWarning
 
 LanguageMode = Literal["forced", "detected"]
 FEWEST_FOR_AN_INTERVAL = 3  # clusters, as the jackknife has it
+UNVERSIONED = "unversioned"  # the version of a system for which none is given
+
+
+def run_name(system: str, version: str) -> str:
+    """Name a version for a reader."""
+    return system if version == UNVERSIONED else f"{system} {version}"
 
 
 @dataclass(frozen=True)

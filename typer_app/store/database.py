@@ -126,7 +126,7 @@ class Database:
             with self.reading() as store:
                 yield store
         else:
-            with closing(duckdb.connect(config={**_OFFLINE})) as connection:
+            with closing(connect_to_memory()) as connection:
                 schema.migrate(store := Store(connection), 0, schema.current_format())
                 yield store
 
@@ -386,6 +386,11 @@ def empty_store() -> bytes:
             schema.upgrade(Store(connection), from_format=0)
             connection.execute("commit; checkpoint")
         return path.read_bytes()
+
+
+def connect_to_memory() -> duckdb.DuckDBPyConnection:
+    """Open a blank database that writes no file, however large it grows."""
+    return _prepared(duckdb.connect(config={**_OFFLINE, "temp_directory": ""}))
 
 
 def _connect(
