@@ -1,8 +1,10 @@
 """Which runs a ranking holds, and which it must set apart."""
 
+import fnmatch
+import glob
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from typer_app.errors import ScorecardError
@@ -21,6 +23,8 @@ class Entrants:
     ranked: list[Scoring]  # every two of them are comparable
     apart: list[tuple[Scoring, list[Reason]]]  # the others, with why they are not
     undeclared: list[str]  # conditions that must match, but that no ranked run declares
+    # The versions that a ranking of one system's latest leaves out, oldest first.
+    other_versions: Sequence[str] = ()
 
     @property
     def everyone(self) -> list[Scoring]:
@@ -44,20 +48,45 @@ def entrants(
         is_wanted = not test_sets or scoring.test_set in test_sets
         if is_wanted and language_mode in (None, scoring.language_mode):
             by_test_set[scoring.test_set].append(scoring)
-    _check_runs(list(chain.from_iterable(by_test_set.values())), runs)
+    runs = _expanded(list(chain.from_iterable(by_test_set.values())), runs)
     chosen = []
     for test_set, offered in sorted(by_test_set.items()):
         versions = [_eligible(version, normalizer) for version in _versions(offered, runs)]
         if versions:
-            chosen.append(_divided(test_set, versions, settings, normalizer))
+            divided = _divided(test_set, versions, settings, normalizer)
+            others = _other_versions(divided.everyone, offered, runs)
+            chosen.append(replace(divided, other_versions=others))
     return chosen
 
 
-def _check_runs(offered: Sequence[Scoring], runs: Sequence[str]) -> None:
+def _expanded(offered: Sequence[Scoring], runs: Sequence[str]) -> list[str]:
+    """Put the runs that it fits in place of each name with a `*`, and refuse one that fits none."""
     known = {name for scoring in offered for name in (scoring.run, scoring.system)}
+    names = []
     for run in runs:
-        if run not in known:
+        fitting = [run] if run in known else _fitting(run, offered)
+        if not fitting:
             selection.select(offered, Selector(run))  # refuses, and lists the nearest
+        names += fitting
+    return names
+
+
+def _fitting(pattern: str, offered: Sequence[Scoring]) -> list[str]:
+    """List the runs that a pattern fits or, if it names no version, the systems."""
+    names = {scoring.run if "@" in pattern else scoring.system for scoring in offered}
+    # Only the star is special, since names such as `large[v3]` are common.
+    return fnmatch.filter(sorted(names), "*".join(map(glob.escape, pattern.split("*"))))
+
+
+def _other_versions(
+    everyone: Sequence[Scoring], offered: Sequence[Scoring], runs: Sequence[str]
+) -> list[str]:
+    """List the other versions of a system that stands alone, unless its version was named."""
+    first, *rivals = everyone
+    if rivals or first.run in runs:
+        return []
+    versions = selection.versions(offered, first.system)
+    return [version for version in versions if version != first.version]
 
 
 def _versions(offered: Sequence[Scoring], runs: Sequence[str]) -> list[list[Scoring]]:
