@@ -18,8 +18,17 @@ select
     case when primary_metric = 'cer' then cer else wer end as rate,
     case when primary_metric = 'cer' then cer_low else wer_low end as rate_low,
     case when primary_metric = 'cer' then cer_high else wer_high end as rate_high,
-    measures.* exclude (scoring_id, language)
+    measures.* exclude (scoring_id, language),
+    errors_as_written,
+    _ratio(errors_as_written, written.words) as wer_as_written,
+    chars_as_written,
+    char_errors_as_written,
+    _ratio(char_errors_as_written, chars_as_written) as cer_as_written,
+    case primary_metric when 'wer' then wer_as_written when 'cer' then cer_as_written end as rate_as_written,
+    _ratio(other_script_words, written.words) as other_script_share
 from steps.scoring_columns
 inner join measures on scoring_columns.scoring_id = measures.scoring_id
+inner join steps.written_totals as written
+    on measures.scoring_id = written.scoring_id and measures.language = written.language
 inner join base.scoring_languages as languages
     on measures.scoring_id = languages.scoring_id and measures.language = languages.language

@@ -2,6 +2,10 @@
 --   traffic_mix: The weights that were declared when the scoring was made, as JSON. If none were, NULL until `rescore` adds them.
 --   weighted_wer: The mean of the languages' word error rates, weighted by the mix.
 --   weighted_cer: The mean of the languages' character error rates, weighted by the mix.
+--   micro_wer_as_written: micro_wer before anything is forgiven.
+--   micro_cer_as_written: micro_cer before anything is forgiven.
+--   macro_wer_as_written: macro_wer before anything is forgiven.
+--   macro_cer_as_written: macro_cer before anything is forgiven.
 with whole as not materialized (select 1 as slice, * from base.counts),
 
 mixes as (select scoring_id, weights as mix from base.scorings where weights is not null),
@@ -36,6 +40,21 @@ averages as (
     group by filter_id
 ),
 
+written as (
+    select
+        scoring_id,
+        sum(errors_as_written)::bigint as errors_as_written,
+        _ratio(sum(errors_as_written), sum(words)) as micro_wer_as_written,
+        list_avg(list_sort(list(_ratio(errors_as_written, words)))) as macro_wer_as_written,
+        sum(chars_as_written)::bigint as chars_as_written,
+        sum(char_errors_as_written)::bigint as char_errors_as_written,
+        _ratio(sum(char_errors_as_written), sum(chars_as_written)) as micro_cer_as_written,
+        list_avg(list_sort(list(_ratio(char_errors_as_written, chars_as_written)))) as macro_cer_as_written,
+        _ratio(sum(other_script_words), sum(words)) as other_script_share
+    from steps.written_totals
+    group by scoring_id
+),
+
 languages as (select scoring_id, count(*) as languages from base.scoring_languages group by all)
 
 select
@@ -59,7 +78,8 @@ select
     scorings.weights as traffic_mix,
     weighted_wer, weighted_wer_low, weighted_wer_high,
     weighted_cer, weighted_cer_low, weighted_cer_high,
-    coalesce(failures.failed, 0) as failed
+    coalesce(failures.failed, 0) as failed,
+    written.* exclude (scoring_id)
 from steps.scoring_columns
 inner join base.scorings as scorings on scoring_columns.scoring_id = scorings.scoring_id
 inner join base.runs as runs on scorings.run_id = runs.run_id
@@ -67,4 +87,5 @@ left join steps.failed_requests as failures on runs.run_id = failures.run_id
 left join languages on scoring_columns.scoring_id = languages.scoring_id
 left join (from steps.primary_metrics where language is null) as metrics on scoring_columns.scoring_id = metrics.scoring_id
 left join _slice_totals('whole') as total on scoring_columns.scoring_id = total.scoring_id
+left join written on scoring_columns.scoring_id = written.scoring_id
 left join averages on scoring_columns.scoring_id = averages.scoring_id

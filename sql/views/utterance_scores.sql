@@ -12,7 +12,10 @@ with counts as (
         sum(deletions)::bigint as deletions,
         sum(insertions)::bigint as insertions,
         sum(chars)::bigint as chars,
-        sum(char_errors)::bigint as char_errors
+        sum(char_errors)::bigint as char_errors,
+        sum(substitutions + deletions + insertions + forgiven_errors)::bigint as errors_as_written,
+        sum(chars + forgiven_chars)::bigint as chars_as_written,
+        sum(char_errors + forgiven_char_errors)::bigint as char_errors_as_written
     from base.counts
     group by scoring_id, position, language
 )
@@ -28,7 +31,7 @@ select
     utterances.duration,
     utterances.reference,
     hypotheses.hypothesis,
-    counts.* exclude (scoring_id, position, language, speaker),
+    counts.* exclude (scoring_id, position, language, speaker, errors_as_written, chars_as_written, char_errors_as_written),
     _ratio(errors, words) as wer,
     _ratio(char_errors, chars) as cer,
     aligned.ref_tokens,
@@ -36,7 +39,12 @@ select
     aligned.ops,
     case
         when aligned.closest = 0 then utterances.reference else utterances.other_references[aligned.closest]
-    end as closest_reference
+    end as closest_reference,
+    errors_as_written,
+    _ratio(errors_as_written, words) as wer_as_written,
+    chars_as_written,
+    char_errors_as_written,
+    _ratio(char_errors_as_written, chars_as_written) as cer_as_written
 from steps.all_scorings as scorings
 inner join counts on scorings.scoring_id = counts.scoring_id
 inner join base.utterances as utterances

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from typer_app.intake import speaker_labels
+from typer_app.measures.forgiven import FORGIVEN_STRETCHES
 from typer_app.measures.registry import MEASURES
 from typer_app.readers.schema import Progress
 from typer_app.scoring.core import measure_aligned
@@ -21,6 +22,7 @@ from typer_app.store import Store, clusters, runs, scorings
 
 def fill_tables(store: Store, tables: set[str], progress: Progress) -> None:
     """Complete a change of format. Nothing is aligned again, so no count or rate changes."""
+    tables = tables - {FORGIVEN_STRETCHES.table}  # a stored alignment does not show them
     measures = [measure for measure in MEASURES if measure.table in tables]
     stored = runs.stored_runs(store) if measures else []
     for done, run in enumerate(stored):

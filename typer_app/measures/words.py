@@ -2,15 +2,27 @@
 
 import polars as pl
 
+from typer_app.align.forgive import folded
 from typer_app.align.levenshtein import BAND_HINT, operations
 from typer_app.align.run import character_units
-from typer_app.align.schema import scored_hyp_tokens, word_counts
+from typer_app.align.schema import AS_WRITTEN, scored_hyp_tokens, word_counts
 from typer_app.measures.base import AlignedRun, Measure
 from typer_app.measures.sounds import SOUND_COUNTS, sound_counts
 from typer_app.measures.turns import HAS_TURNS, by_turn, turns_of_calls, whole_utterances
 from typer_app.text.normalizer import Normalizer
 
-AMOUNTS = (*word_counts(), "chars", "char_errors", "inaudible", *SOUND_COUNTS)
+
+def _word_errors(ops: str) -> pl.Expr:
+    return pl.col(ops).str.count_matches("[SDI]").cast(pl.Int32)
+
+
+# How much larger each count is as written.
+_FORGIVEN = {
+    "forgiven_errors": _word_errors("ops_as_written") - _word_errors("ops"),
+    "forgiven_chars": pl.col("chars_as_written") - pl.col("chars"),
+    "forgiven_char_errors": pl.col("char_errors_as_written") - pl.col("char_errors"),
+}
+AMOUNTS = (*word_counts(), "chars", "char_errors", "inaudible", *SOUND_COUNTS, *_FORGIVEN)
 _SUMS = [pl.when(pl.col(name).count() > 0).then(pl.sum(name)).alias(name) for name in AMOUNTS]
 
 
@@ -26,7 +38,7 @@ def count_words(run: AlignedRun) -> pl.DataFrame:
 
 def _of_utterances(rows: pl.DataFrame, run: AlignedRun) -> pl.DataFrame:
     turns = whole_utterances(rows)
-    counts = turns.hstack(rows.select("chars", "char_errors", **word_counts()))
+    counts = turns.hstack(rows.select("chars", "char_errors", **word_counts(), **_FORGIVEN))
     if run.imported == "character":
         counts = counts.with_columns(**dict.fromkeys(word_counts(), 0))
     if not run.imported:
@@ -36,6 +48,29 @@ def _of_utterances(rows: pl.DataFrame, run: AlignedRun) -> pl.DataFrame:
 
 def _of_calls(calls: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
     turns = turns_of_calls(calls)
+    calls_as_written = calls.with_columns(**{fair: name for name, fair in AS_WRITTEN.items()})
+    counts = as_written = _by_turn(calls_as_written, turns, normalizer)
+    folded_calls = _with_folded(calls, normalizer)
+    if not folded_calls.equals(calls_as_written):
+        counts = _by_turn(folded_calls, _with_folded(turns, normalizer), normalizer)
+    counts = turns.with_columns(
+        *sound_counts(calls, turns, normalizer),
+        *counts,
+        *as_written.select(pl.all().name.suffix("_as_written")),
+    ).with_columns(**word_counts(), **_FORGIVEN)
+    in_order = _amounts(counts.sort("position", "offset", maintain_order=True))
+    return in_order.group_by("position", "speaker", maintain_order=True).agg(_SUMS)
+
+
+def _with_folded(rows: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
+    sides = rows.select(pl.col("^(ref|hyp)_tokens$"))
+    return rows.with_columns(
+        folded(tokens, rows["language"], normalizer).alias(tokens.name) for tokens in sides
+    )
+
+
+def _by_turn(calls: pl.DataFrame, turns: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
+    """Give each turn its operations, its characters and their errors."""
     words = turns["ref_tokens"].str.count_matches("[^ ]+")
     chars = _characters_in_turns(turns, normalizer)
     refs, hyps = (
@@ -43,14 +78,12 @@ def _of_calls(calls: pl.DataFrame, normalizer: Normalizer) -> pl.DataFrame:
         for tokens in (calls["ref_tokens"], scored_hyp_tokens(calls))
     )
     edits = pl.Series([operations(*pair, BAND_HINT) for pair in zip(refs, hyps, strict=True)])
-    counts = turns.with_columns(
-        *sound_counts(calls, turns, normalizer),
+    counts = turns.select(
         ops=by_turn(calls["ops"], turns, words),
         chars=chars,
         char_errors=by_turn(edits, turns, chars).str.count_matches("[SDI]"),
-    ).with_columns(**word_counts())
-    in_order = _amounts(counts.sort("position", "offset", maintain_order=True))
-    return in_order.group_by("position", "speaker", maintain_order=True).agg(_SUMS)
+    )
+    return counts.cast({"chars": pl.Int32, "char_errors": pl.Int32})
 
 
 def _characters_in_turns(turns: pl.DataFrame, normalizer: Normalizer) -> pl.Series:

@@ -23,6 +23,7 @@ LETTERS = {
     "within_floor": "f",
     "within_noise": "n",
     "unsettled": "u",
+    "script": "s",  # unsettled too, but not by failed requests
     "not_covered": "c",
 }
 
@@ -59,7 +60,7 @@ def _row(contest: Contest, duels: list[Duel], ids: list[int], locale: Locale) ->
     pairs = {}
     for duel in duels:
         lower, higher = numbers[duel["scoring_id"]], numbers[duel["rival_id"]]
-        letters[lower][higher] = LETTERS[duel["verdict"]]
+        letters[lower][higher] = LETTERS["script" if duel["script_difference"] else duel["verdict"]]
         figures = _figures(duel, locale)
         if figures != [cell_rates[lower][0], cell_rates[higher][0]]:
             pairs[f"{lower} {higher}"] = figures
@@ -78,6 +79,6 @@ def _row(contest: Contest, duels: list[Duel], ids: list[int], locale: Locale) ->
 def _figures(duel: Duel, locale: Locale) -> list[str]:
     """Write the two rates, then those on what both transcribed if they reverse the order."""
     rates = [duel["rate"], duel["rival_rate"]]
-    if duel["verdict"] == "unsettled":
+    if duel["verdict"] == "unsettled" and not duel["script_difference"]:
         rates += [duel["rate_where_transcribed"], duel["rival_rate_where_transcribed"]]
     return [percent(rate).in_locale(locale) for rate in rates]

@@ -80,6 +80,8 @@ def paired_verdict(pair: RunPair) -> Column:
     baseline, candidate = _side_names(pair)
 
     def note(row: Record) -> str:
+        if row.get("script_difference"):
+            return message("mostly a difference of script")
         if row["verdict"] == "unsettled":
             return message(
                 "where both transcribed: {baseline} {baseline_rate}, {candidate} {candidate_rate}",

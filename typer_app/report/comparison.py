@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from typer_app.messages import Text, message, sentences
-from typer_app.report import columns, comparability, comparison_sentences
+from typer_app.report import as_written, columns, comparability, comparison_sentences
 from typer_app.report.attribution import attribution_change
 from typer_app.report.labels import row_label
 from typer_app.report.section import (
@@ -53,6 +53,7 @@ def _opening(comparison: Comparison) -> Iterator[Block]:
     yield Paragraph(comparison_sentences.exceptions(comparison), tone="alert")
     if comparison.overall.verdict != "unsettled":  # or the answer has those figures already
         yield Paragraph(comparison_sentences.failures(comparison))
+    yield Paragraph(as_written.on_comparison(comparison))
     yield Paragraph(comparison_sentences.uncertain_sizes(comparison))
     yield Paragraph(sentences(*comparison_sentences.notes(comparison)))
     yield Bullets([comparability.cause_and_remedy(reason) for reason in comparison.reasons])

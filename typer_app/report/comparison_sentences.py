@@ -45,6 +45,15 @@ def answer(comparison: Comparison) -> Text:
             comparability.summary(comparison.reasons[0]),
         )
     values = _names(comparison) | _figures(overall) | _bounds(comparison)
+    if overall.script_difference:
+        return message(
+            "On {test_set} ({conditions}), a difference of script explains the gap between "
+            "{candidate} and {baseline}, so neither is called better. The {metric} is {after} "
+            "against {before}, but {points} of that gap are words in another script than the "
+            "references, which count as wrong even where they were heard right.",
+            points=points(min(abs(overall.script_difference), abs(overall.difference or 0))),
+            **values,
+        )
     if overall.verdict == "unsettled":
         return message(
             "On {test_set} ({conditions}), failed requests reverse the order of {candidate} and "
@@ -239,11 +248,12 @@ def _without_runaways(row: Difference) -> Text:
 def exceptions(comparison: Comparison) -> Text | None:
     """Say what the overall verdict hides, if anything."""
     baseline, candidate = names(comparison)
-    languages = comparison.languages
+    languages, unsettled = comparison.languages, comparison.unsettled_languages
     text = sentences(
         _on_worse_languages(comparison),
         _on_hidden_regression(comparison),
-        _on_unsettled(comparison.unsettled_languages),
+        _on_reversals([row for row in unsettled if not row.script_difference]),
+        _on_other_scripts([row for row in unsettled if row.script_difference]),
         _on_no_output(candidate, [row for row in languages if row.candidate is None]),
         _on_no_output(baseline, [row for row in languages if row.baseline is None]),
     )
@@ -287,7 +297,15 @@ def _on_hidden_regression(comparison: Comparison) -> Text | None:
     return sentences(finding, why)
 
 
-def _on_unsettled(rows: Sequence[Difference]) -> Text | None:
+def _on_other_scripts(rows: Sequence[Difference]) -> Text | None:
+    if not rows:
+        return None
+    return message(
+        "A difference of script explains the gap in {languages}.", languages=_languages(rows)
+    )
+
+
+def _on_reversals(rows: Sequence[Difference]) -> Text | None:
     if not rows:
         return None
     return message("Failed requests reverse the order in {languages}.", languages=_languages(rows))

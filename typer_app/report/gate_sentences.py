@@ -13,7 +13,7 @@ from typer_app.report.labels import language_label
 from typer_app.verdicts.gate_decision import Decision, Finding
 from typer_app.verdicts.gate_status import GateStatus, LapseCode
 from typer_app.verdicts.note import Note
-from typer_app.wording import joined, with_commas
+from typer_app.wording import joined, percent, signed, with_commas
 
 __all__ = ["cautions", "finding_with_slice", "headline", "lapse", "reason", "slice_name"]
 
@@ -164,9 +164,35 @@ def _caution(note: Note) -> Text:
         case "uncovered":
             names = _first_few([language_label(tag) for tag in values["languages"]])
             return message("These languages have no rule of their own: {names}.", names=names)
+        case "differs_as_written":
+            return _on_outcome_as_written(Finding(**values["worst"]), values["findings"])
         case "input":  # what ingest said of a file that was judged, which stays in English
             return sentences(values["message"])
     return message("There is a caution with the code {code}.", code=note.code)
+
+
+def _on_outcome_as_written(worst: Finding, findings: int) -> Text:
+    values = {"slice": slice_name(worst), "outcome": _OUTCOME_NAMES[worst.outcome]}
+    if worst.check == "max_rate":
+        first = message(
+            "As written, before anything is forgiven, the outcome for “{slice}” would be "
+            "“{outcome}”, with a rate of {rate}.",
+            rate=percent(worst.estimate),
+            **values,
+        )
+    else:
+        first = message(
+            "As written, before anything is forgiven, the outcome for “{slice}” would be "
+            "“{outcome}”, with a change of {change} points.",
+            change=signed(worst.estimate),
+            **values,
+        )
+    others = plural(
+        "{count} other outcome would differ too.",
+        "{count} other outcomes would differ too.",
+        findings - 1,
+    )
+    return sentences(first, others if findings > 1 else None)
 
 
 def _on_missing_transcripts(code: str, run: str, utterances: int) -> Text:

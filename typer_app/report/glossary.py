@@ -32,6 +32,13 @@ GLOSSARY = {
             "whole word of another script."
         ),
     ),
+    "written": Definition(
+        message("As written"),
+        message(
+            "The error rate before anything is forgiven. It also counts a hesitation that was left "
+            "out, or a word that was heard right but spelled in another way."
+        ),
+    ),
     "interval": Definition(
         message("95% interval"),
         message(

@@ -11,7 +11,7 @@ from typer_app.store import Row
 from typer_app.store.queries.score_rows import Totals
 from typer_app.store.query import QueryResult
 from typer_app.verdicts.scorecard_notes import SHARES
-from typer_app.wording import CER, NOTHING, WER, Metric
+from typer_app.wording import CER, NOTHING, WER, Metric, percent
 
 # What a row's language is, by the scoring's `slice_by`.
 CONVENTIONS = {
@@ -25,6 +25,7 @@ CONVENTIONS = {
         "Each row is the speaker's first language, whatever language they spoke here."
     ),
 }
+NOTABLE_SCRIPT_SHARE = 0.01  # of the words; a stray one in another script is not worth a remark
 NO_OUTPUT = message("no output")
 _AVERAGE_LABELS = {"macro": SCOPE_LABELS["macro"], "micro": message("All words pooled (micro)")}
 
@@ -65,12 +66,27 @@ def table(scoring_id: int, languages: QueryResult, total: Totals, *, names_ids: 
         columns.minor(columns.share(message("Share of average"), of_average)),
         columns.minor(columns.count(message("Utterances"), "utterances")),
     ]
+    if len(languages.rows) > 1 and any(map(_differs_as_written, languages.rows)):
+        as_written = Column(message("As written"), _rate_as_written, "number")
+        shown.insert(3, unless_silent(as_written, silent))
     if total["speakers"]:
         shown.append(columns.count(message("Speakers"), "speakers"))
     error_kinds = Column(message("Wrong, dropped, added, %"), _kinds_of_error, "number")
     shown.append(unless_silent(error_kinds, silent))
     foot = _averages(total, languages.fields) if len(languages.rows) > 1 else ()
     return Table(message("Languages"), languages, shown, foot=foot)
+
+
+def _differs_as_written(row: Record) -> bool:
+    return row["rate_as_written"] not in (None, row["rate"])
+
+
+def _rate_as_written(row: Record) -> Cell:
+    rate, share = row.get(f"{row['primary_metric']}_as_written"), row["other_script_share"] or 0
+    detail = ""
+    if share >= NOTABLE_SCRIPT_SHARE:
+        detail = message("{share} in another script", share=percent(share, 0))
+    return Cell(percent(rate), detail, rate)
 
 
 def _kinds_of_error(row: Record) -> Cell:

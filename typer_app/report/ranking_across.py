@@ -83,8 +83,8 @@ def _answer(
         )
     if unsettled := unsettled_test_sets(averaged):
         return message(
-            "No system is put first over {test_sets}, because failed requests reverse the order "
-            "on {unsettled}.",
+            "No system is put first over {test_sets}, because failed requests or a difference of "
+            "script leave the order open on {unsettled}.",
             test_sets=test_sets,
             unsettled=some_test_sets(unsettled),
         )

@@ -23,6 +23,8 @@ _REASONS_WITHOUT_VALUES: dict[ReasonCode, Text] = {
     "no_output": message("no output in this language"),
     "lacks_languages": message("no output in some languages"),
     "lead_unsettled": message("the lowest rate only when failed requests count as errors"),
+    "other_script": message("most of the gap is words that it wrote in another script"),
+    "lead_by_script": message("the lowest rate only when another script counts as wrong"),
     "clear": message("clearly more errors than the best"),
     "clear_only_alone": message(
         "compared alone the two differ, but among all these systems the gap may be chance"

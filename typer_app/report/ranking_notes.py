@@ -15,7 +15,7 @@ def on_reversals(languages: Sequence[Contest]) -> list[Text]:
     """Give both pairs of figures for each language in which failed requests decide the order."""
     if len(languages) < 2:
         return []
-    unsettled = [contest for contest in languages if contest.is_unsettled]
+    unsettled = [contest for contest in languages if contest.reversing]
     if len(unsettled) > MOST_NAMED:
         return [
             message(
@@ -39,6 +39,22 @@ def on_reversals(languages: Sequence[Contest]) -> list[Text]:
         )
         for contest in unsettled
         for rival in contest.reversing
+    ]
+
+
+def on_other_scripts(languages: Sequence[Contest]) -> list[Text]:
+    """Name the languages in which script explains a gap, and the systems that it holds back."""
+    unsettled = [contest for contest in languages if contest.in_other_script]
+    if len(languages) < 2 or not unsettled:
+        return []
+    rivals = {system.name: None for contest in unsettled for system in contest.in_other_script}
+    return [
+        message(
+            "In {languages}, no system is called the best: most of the gap to {systems} is words "
+            "in another script than the references.",
+            languages=some_languages(unsettled),
+            systems=some_systems(list(rivals)),
+        )
     ]
 
 

@@ -24,6 +24,8 @@ def answer(entrants: Entrants, overall: Contest, languages: Sequence[Contest]) -
             system=leader.name,
             rate=rate,
         )
+    if overall.in_other_script:
+        return _on_other_script(overall)
     if overall.is_unsettled:
         return _on_reversal(overall)
     ties = _on_ties(overall)
@@ -42,6 +44,23 @@ def _without_leader(overall: Contest, languages: Sequence[Contest]) -> Text:
             "No utterance was transcribed by every system, so there is no overall ranking."
         )
     return message("No system covers every language, so they are ranked only language by language.")
+
+
+def _on_other_script(overall: Contest) -> Text:
+    leader, rival = overall.rated[0], overall.in_other_script[0]
+    return message(
+        "No system is called the best, because a difference of script explains the gap between "
+        "{leader} and {rivals}. The {metric} is {leader_rate} for {leader} and {rival_rate} for "
+        "{rival}, but {points} of that gap are words in another script than the references, which "
+        "count as wrong even where they were heard right.",
+        leader=leader.name,
+        rivals=some_rivals([system.name for system in overall.in_other_script]),
+        rival=rival.name,
+        metric=overall.named_metric.name,
+        leader_rate=percent(leader.rate),
+        rival_rate=percent(rival.rate),
+        points=points(min(rival.script_difference or 0, rival.difference or 0)),
+    )
 
 
 def _on_reversal(overall: Contest) -> Text:

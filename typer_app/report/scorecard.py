@@ -38,6 +38,7 @@ class CardResults:
     floors: QueryResult | None
     element_types: QueryResult
     sounds: QueryResult
+    forgiven: QueryResult  # its last row is over all languages
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,13 @@ class Scorecard:
         """Name the whole sample's error rate."""
         word_units = [row["word_unit"] for row in self.languages]
         return Metric.pooled(self.total["primary_metric"], word_units)
+
+    @property
+    def rate_as_written(self) -> float | None:
+        """Give the whole sample's error rate before anything is forgiven."""
+        if self.total["primary_metric"] == "cer":
+            return self.total["micro_cer_as_written"]
+        return self.total["micro_wer_as_written"]
 
     @cached_property
     def headline(self) -> Text:
@@ -170,6 +178,7 @@ def _results(store: Store, scoring_id: int) -> CardResults:
         floors=run(queries.FLOORS) if has["floors"] else None,
         element_types=run(queries.ELEMENT_TYPES, has["elements"]),
         sounds=run(queries.SOUNDS, has["sounds"]),
+        forgiven=run(queries.FORGIVEN, has["forgiven"]),
     )
 
 

@@ -4,7 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from typer_app.messages import message, sentences
-from typer_app.report import causes, detection, elements, gate, languages, normalizers, sounds
+from typer_app.report import (
+    as_written,
+    causes,
+    detection,
+    elements,
+    gate,
+    languages,
+    normalizers,
+    sounds,
+)
 from typer_app.report.breakdowns import Breakdown
 from typer_app.report.language_modes import mode_phrase
 from typer_app.report.measure_sections import measure_sections
@@ -80,6 +89,7 @@ def figure_sections(
     return present(
         [
             causes.causes_section(store, card, quotes=quotes),
+            as_written.section(card),
             elements.section(store, scoring.scoring_id, types, card.language_names),
             *measure_sections(store, scoring),
             detection.section(detected, card.language_names),
@@ -134,6 +144,7 @@ def _opening(card: Scorecard) -> Iterator[Block]:
     scoring = card.scoring
     yield Paragraph(scoring.notice, tone="notice")
     yield Paragraph(card.headline, tone="lead")
+    yield Paragraph(as_written.on_scoring(card))
     yield Paragraph(card.element_alert, tone="alert")
     yield Paragraph(card.attention)
     yield Paragraph(sentences(card.convention, message("The 95% intervals are in brackets.")))

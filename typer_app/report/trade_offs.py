@@ -97,9 +97,7 @@ def section(result: QueryResult, overall: Contest, names: dict[int, str]) -> Sec
             findings += _on_unknown_costs(cost, cost.judged(rows, overall), overall, names)
         findings += _on_unrated(cost, rows, names)
     if overall.is_unsettled:
-        findings.append(
-            message("Failed requests reverse the order of the rates, so no choice is marked.")
-        )
+        findings.append(message("The order of the rates is unsettled, so no choice is marked."))
     findings += _on_unusable_prices(rows, names)
 
     shown = _figure_columns(rows, overall, names) + [_beaten_column(cost) for cost in judged]

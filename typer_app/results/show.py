@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from typer_app.report import attention, show
+from typer_app.report import as_written, attention, show
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Section
 from typer_app.report.weights import Weighted
@@ -39,6 +39,8 @@ class ScorecardSummary:
     """The row of `scorings` that says which run this is and how it was scored."""
     headline: str
     """The result in a sentence or two."""
+    as_written: str | None
+    """The rate before anything is forgiven and the points of each kind, if anything was."""
     total: Totals
     """The row of `run_scores`."""
     languages: list[LanguageScores]
@@ -76,6 +78,7 @@ class ScorecardSummary:
         return ScorecardSummary(
             scoring=card.scoring,
             headline=card.headline,
+            as_written=as_written.on_scoring(card),
             total=card.total,
             languages=card.languages,
             needs_attention=weak_spots,

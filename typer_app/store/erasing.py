@@ -6,7 +6,12 @@ from typer_app.store import schema
 from typer_app.store.connection import Store
 from typer_app.store.runs import StoredRun
 
-_ERASURES = ("erase_hypotheses", "erase_aligned_hypotheses", "erase_element_hypotheses")
+_ERASURES = (
+    "erase_hypotheses",
+    "erase_aligned_hypotheses",
+    "erase_element_hypotheses",
+    "erase_forgiven_hypotheses",
+)
 
 
 def erase_hypotheses(store: Store, run: StoredRun, positions: list[int]) -> None:

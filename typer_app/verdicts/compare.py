@@ -34,6 +34,8 @@ class Comparison(RunPair):
     changed: list[ChangedUtterance] = field(default_factory=list)
     # The difference on what the baseline transcribed, if the candidate is clearly worse there.
     hidden_regression: Difference | None = None
+    # The overall row and the languages as written, where the verdict would then be another.
+    differing_as_written: list[Difference] = field(default_factory=list)
     undeclared: list[str] = field(default_factory=list)  # must match, but neither run declares
     # The queries that the rows above come from, for tables and downloads.
     table: QueryResult | None = field(default=None, repr=False)  # languages, macro, overall
@@ -61,6 +63,8 @@ class Comparison(RunPair):
     @property
     def failure_effect(self) -> Literal["reverses_order", "most_of_gap"] | None:
         """Tell what failed requests do to the overall gap, if they matter to it."""
+        if self.overall.script_difference:
+            return None
         if self.overall.verdict == "unsettled":
             return "reverses_order"
         if self.overall.is_clear and self.overall.share_beyond_failures < 0.5:
@@ -86,6 +90,7 @@ def compare(
         return _not_comparable(pair, [Reason("nothing_shared")], bootstrap_seed)
 
     rows = compare_queries.as_differences(table)
+    differing = _differing_as_written(rows, compare_queries.differences_as_written(store, *ids))
     if bootstrap_seed is not None:
         rows = _bootstrapped(store, pair, rows, bootstrap_seed)
         table = replace(table, rows=[vars(row) for row in rows])
@@ -112,6 +117,7 @@ def compare(
         attribution=next(iter(compare_queries.as_differences(attribution_table)), None),
         changed=changed,
         hidden_regression=_hidden_regression(store, pair, overall),
+        differing_as_written=differing,
         undeclared=comparability.undeclared([baseline, candidate], settings),
         table=table,
         element_table=element_table,
@@ -147,6 +153,25 @@ def _not_comparable(pair: RunPair, reasons: list[Reason], bootstrap_seed: int | 
         macro=Difference(label="", scope="macro"),
         bootstrap_seed=bootstrap_seed,
     )
+
+
+def _differing_as_written(rows: list[Difference], as_written: list[Difference]) -> list[Difference]:
+    """Pick the rows as written whose verdict is another, where both name one."""
+    *languages, _, overall = rows
+    shown = [overall, *languages] if len(languages) > 1 else [overall]
+    counterparts = {(row.scope, row.language, row.metric): row for row in as_written}
+    return [
+        other
+        for row in shown
+        if (other := counterparts.get((row.scope, row.language, row.metric)))
+        and {row.verdict, other.verdict}.isdisjoint({"unsettled", "not_covered"})
+        and _claim(row) != _claim(other)
+    ]
+
+
+def _claim(row: Difference) -> tuple[Verdict, bool]:
+    """Give a verdict with its direction, which one within the floor does not show."""
+    return row.verdict, row.is_clear and (row.difference or 0) > 0
 
 
 def _hidden_regression(store: Store, pair: RunPair, overall: Difference) -> Difference | None:

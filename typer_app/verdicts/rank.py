@@ -16,6 +16,7 @@ from typer_app.wording import Metric
 # Why a system is not the best. `report.ranking_labels` has the words.
 ReasonCode = Literal[
     "no_shared_utterance", "no_output", "lacks_languages", "order_reversed", "lead_unsettled",
+    "other_script", "lead_by_script",
     "clear", "clear_but_uneven", "under_floor", "too_few", "clear_only_alone", "adjusted", "noise",
 ]  # fmt: skip
 
@@ -41,6 +42,8 @@ class RankedSystem:
     # Where it or the leader has failed requests: their rates on what both transcribed.
     rate_where_transcribed: float | None
     leader_where_transcribed: float | None
+    rate_as_written: float | None = None
+    script_difference: float | None = None  # where words in another script are most of its gap
 
     @property
     def kind(self) -> str:
@@ -78,13 +81,28 @@ class Contest:
 
     @property
     def is_unsettled(self) -> bool:
-        """Tell whether failed requests decide who comes first, so that nobody is the best."""
+        """Tell whether failed requests or script decide who comes first, so nobody is the best."""
         return bool(self.standing("unsettled"))
 
     @property
     def reversing(self) -> list[RankedSystem]:
         """List the rivals that beat the lowest rate once failed requests are left out."""
-        return [system for system in self.rated if system.verdict == "unsettled"]
+        return [system for system in self.rated if system.reason_code == "order_reversed"]
+
+    @property
+    def in_other_script(self) -> list[RankedSystem]:
+        """List the rivals that trail mostly because they write another script."""
+        return [system for system in self.rated if system.script_difference]
+
+    @property
+    def other_leader_as_written(self) -> RankedSystem | None:
+        """Find the system with the lowest rate as written, if it is not among the best."""
+        rates = [system.rate_as_written for system in self.rated]
+        if not rates or None in rates or self.is_unsettled:
+            return None
+        # Of equal rates the first stays, and the best come first.
+        lowest = min(self.rated, key=lambda system: system.rate_as_written or 0)
+        return None if lowest.standing == "best" else lowest
 
     @property
     def named_metric(self) -> Metric:
@@ -111,25 +129,30 @@ def contests(rows: Iterable[Row], names: dict[int, str]) -> list[Contest]:
 
 def _contest(rows: list[Row], names: dict[int, str]) -> Contest:
     first = rows[0]
+    is_by_script = any(row["script_difference"] for row in rows)
     return record_from(
         Contest,
         first,
         metric=first["primary_metric"],
-        systems=[_ranked_system(row, names[row["scoring_id"]]) for row in rows],
+        systems=[_ranked_system(row, names[row["scoring_id"]], is_by_script) for row in rows],
         utterances=first["utterances"] or 0,
         left_out=first["left_out"] or 0,
         floor=next((row["floor"] for row in rows if row["floor"] is not None), None),
     )
 
 
-def _ranked_system(row: Row, name: str) -> RankedSystem:
+def _ranked_system(row: Row, name: str, is_by_script: bool) -> RankedSystem:
     # A row's own `low` and `high` bound its difference, and not its rate.
     interval = {"low": row["rate_low"], "high": row["rate_high"]}
-    return record_from(RankedSystem, row | interval, name=name, reason_code=_reason_code(row))
+    code = _reason_code(row, is_by_script)
+    return record_from(RankedSystem, row | interval, name=name, reason_code=code)
 
 
-def _reason_code(row: Row) -> ReasonCode | None:
-    """Say why a system is not the best, above all where its interval seems to say otherwise."""
+def _reason_code(row: Row, is_by_script: bool) -> ReasonCode | None:
+    """Say why a system is not the best, above all where its interval seems to say otherwise.
+
+    `is_by_script` tells whether script unsettles any gap of its contest.
+    """
     holds_zero = (row["low"] or 0) <= 0 <= (row["high"] or 0)
     match row["standing"]:
         case "best":
@@ -138,8 +161,10 @@ def _reason_code(row: Row) -> ReasonCode | None:
             return "no_shared_utterance"
         case "not_covered":
             return "no_output" if row["language"] else "lacks_languages"
+        case "unsettled" if row["verdict"] == "unsettled":
+            return "other_script" if row["script_difference"] else "order_reversed"
         case "unsettled":
-            return "order_reversed" if row["verdict"] == "unsettled" else "lead_unsettled"
+            return "lead_by_script" if is_by_script else "lead_unsettled"
         case "behind":
             return "clear_but_uneven" if holds_zero else "clear"
     if row["verdict"] == "within_floor":

@@ -41,5 +41,6 @@ select
     case when is_turned then candidate else baseline end as rate,
     case when is_turned then baseline else candidate end as rival_rate,
     case when is_turned then candidate_where_transcribed else baseline_where_transcribed end as rate_where_transcribed,
-    case when is_turned then baseline_where_transcribed else candidate_where_transcribed end as rival_rate_where_transcribed
+    case when is_turned then baseline_where_transcribed else candidate_where_transcribed end as rival_rate_where_transcribed,
+    abs(script_difference) as script_difference
 from pairwise_tests;

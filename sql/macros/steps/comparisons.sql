@@ -2,18 +2,23 @@
 
 -- The words and the human floor of each row of a comparison (candidate_id, slice). An average has a
 -- floor only if all its languages have one.
-create or replace macro _scope_floors(ids) as table
+create or replace macro _scope_floors(ids, as_written := false) as table
 with _sizes as (
     select scoring_id, language, metric, sum(size) as size, sum(size) filter (metric = 'wer') as words
     from steps.metric_counts where list_contains(ids, scoring_id) group by all
 ),
 
 _disagreements as (
-    select humans.scoring_id, language, metric, _ratio(sum(errors), sum(size)) as rate
+    select
+        humans.scoring_id, language, metric,
+        _ratio(
+            sum(case when as_written then errors_as_written else errors end),
+            sum(case when as_written then size_as_written else size end)
+        ) as rate
     from steps.human_scorings as humans
     inner join steps.metric_counts as counts on humans.human_id = counts.scoring_id
     where list_contains(ids, humans.scoring_id)
-    group by all
+    group by humans.scoring_id, language, metric
 ),
 
 _weighted as (
@@ -37,18 +42,18 @@ group by scoring_id, slice;
 
 -- The table of `scorecard compare` for each of `pairs`, whose scorings are all in `ids`. Whatever
 -- else says which of two systems is better reads it here, so that the answers agree.
--- `failures` has their rows of _untranscribed.
+-- `failures` has their rows of _untranscribed. With `as_written`, nothing is forgiven.
 -- Gives baseline_id, candidate_id and the columns of paired_differences.
 --
 -- A language in which a side gave no output has no rate for that side. The averages are then over
 -- the other languages, and name no winner if only one side lacks it.
-create or replace macro _comparisons(pairs, ids, failures) as table
+create or replace macro _comparisons(pairs, ids, failures, as_written := false) as table
 with _silent as materialized (select scoring_id, language from _coverage(ids) where not has_output),
 
 -- The utterances are summed once, by language. The averages are made from those few sums.
 _language_counts as not materialized (
     select counts.*, counts.language as slice, 1 as stratum, 1 as weight
-    from _paired_counts(pairs) as counts
+    from _paired_counts(pairs, as_written := as_written) as counts
     semi join steps.comparison_rows as table_rows
         on candidate_id = table_rows.scoring_id and counts.language = table_rows.language and counts.metric = table_rows.metric
 ),
@@ -82,7 +87,7 @@ _row_tests as (
         *,
         (baseline_id, candidate_id, _family(slice.scope, count(*) over (partition by baseline_id, candidate_id), 2)) as family
     from _table_rows
-    inner join _scope_floors(ids) using (candidate_id, slice)
+    inner join _scope_floors(ids, as_written := as_written) using (candidate_id, slice)
     left join _differences_of_sums('_in_common') using (baseline_id, candidate_id, slice, metric)
     where is_uncovered or difference is not null
 )
@@ -94,6 +99,7 @@ select
     difference, low, high, p_value, floor,
     case
         when is_uncovered then 'not_covered'
+        when _if_most_of_gap(script_part, difference, verdict) is not null then 'unsettled'
         else _unless_reversed(verdict, difference, transcribed_difference, noise)
     end as verdict,
     clusters,
@@ -101,6 +107,8 @@ select
     words,
     word_unit,
     baseline_where_transcribed,
-    candidate_where_transcribed
-from _verdicts('_row_tests')
+    candidate_where_transcribed,
+    case when not is_uncovered then _if_most_of_gap(script_part, difference, tests.verdict) end as script_difference
+from _verdicts('_row_tests') as tests
+left join (from _script_parts(pairs, ids, '_in_common') where not as_written) using (baseline_id, candidate_id, slice)
 left join _transcribed_rates('_in_common') using (baseline_id, candidate_id, slice);

@@ -2,6 +2,7 @@
 --
 -- `members` names a table with the position of each utterance in the slice. Each figure comes as
 -- value, low, high, clusters and interval_unit, and has no row where there is nothing to measure.
+-- With `as_written`, errors are counted before anything is forgiven.
 
 -- The utterances in one language, or in all if it is NULL. They come from the test set, so that a
 -- run can neither skip nor relabel its way out.
@@ -60,13 +61,17 @@ from steps.primary_metrics
 where scoring_id = of_id and language is not distinct from of_language;
 
 -- The error rate, for max_rate.
-create or replace macro _gate_rate(members, of_id, of_metric) as table
+create or replace macro _gate_rate(members, of_id, of_metric, as_written := false) as table
 with _rated as (
-    select 1 as filter_id, 1 as slice, * from steps.metric_counts
+    select
+        1 as filter_id, 1 as slice, cluster_kind, cluster,
+        case when as_written then errors_as_written else errors end as errors,
+        case when as_written then size_as_written else size end as size
+    from steps.metric_counts
     where scoring_id = of_id and metric = of_metric and position in (select position from query_table(members))
 )
 
-select rate as value, low, high, clusters, interval_unit from _rates('_rated') where size > 0;
+select rate as value, low, high, clusters, interval_unit from _rates('_rated') where size > 0 and rate is not null;
 
 -- The share of decisive elements that are intact, for each element_type and, where that is NULL,
 -- for all. `with_one_lost` counts the first as lost, to show whether one loss would decide.
@@ -107,11 +112,11 @@ where scoring_id = of_id and cluster_kind = 'speaker' and position in (select po
 having count(*) > 0;
 
 -- The candidate's rate minus the baseline's, for max_regression.
-create or replace macro _gate_regression(members, old_id, new_id, of_metric) as table
+create or replace macro _gate_regression(members, old_id, new_id, of_metric, as_written := false) as table
 with _gated_pair as (from _pair(old_id, new_id)),
 
 _gated_counts as (
-    select *, 1 as slice from _paired_counts('_gated_pair')
+    select *, 1 as slice from _paired_counts('_gated_pair', as_written := as_written)
     where metric = of_metric and position in (select position from query_table(members))
 )
 
@@ -120,7 +125,7 @@ select baseline, candidate, difference, low, high, clusters, interval_unit from 
 -- How far each candidate's rate is above its baseline's, with no interval, so that a long history
 -- takes one query. `pairs` has baseline_id and candidate_id. As with max_regression, the worse
 -- stands of the whole slice and of what the baseline transcribed.
-create or replace macro _gate_rises(members, pairs, of_metric) as table
+create or replace macro _gate_rises(members, pairs, of_metric, as_written := false) as table
 with _baseline_failures as (
     select scoring_id as baseline_id, position, true as is_failed
     from _failed_transcripts((select list(distinct baseline_id) from query_table(pairs)))
@@ -133,7 +138,7 @@ _sums as (
         only_transcribed,
         _ratio(sum(baseline_errors), sum(baseline_size)) as baseline,
         _ratio(sum(candidate_errors), sum(candidate_size)) as candidate
-    from _paired_counts(pairs)
+    from _paired_counts(pairs, as_written := as_written)
     left join _baseline_failures using (baseline_id, position)
     cross join (values (false), (true)) as scopes (only_transcribed)
     where metric = of_metric and position in (select position from query_table(members))

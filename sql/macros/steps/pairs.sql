@@ -13,8 +13,8 @@ where baseline.scoring_id = old_id and candidate.scoring_id = new_id;
 
 -- The counts that two scorings share, once per metric. `pairs` has baseline_id and candidate_id.
 -- Gives those, the utterance's position, language, duration and cluster, the metric, and each
--- side's errors and size.
-create or replace macro _paired_counts(pairs) as table
+-- side's errors and size. With `as_written`, the errors are those before anything is forgiven.
+create or replace macro _paired_counts(pairs, as_written := false) as table
 select
     pair.baseline_id,
     pair.candidate_id,
@@ -27,14 +27,22 @@ select
     case
         when candidate.metric = 'wer' then baseline.substitutions + baseline.deletions + baseline.insertions
         else baseline.char_errors
+    end + case
+        when not as_written then 0
+        when candidate.metric = 'wer' then baseline.forgiven_errors
+        else baseline.forgiven_char_errors
     end as baseline_errors,
-    case when candidate.metric = 'wer' then baseline.words else baseline.chars end as baseline_size,
-    candidate.errors as candidate_errors,
-    candidate.size as candidate_size
+    case
+        when candidate.metric = 'wer' then baseline.words
+        else baseline.chars + case when as_written then baseline.forgiven_chars else 0 end
+    end as baseline_size,
+    case when as_written then candidate.errors_as_written else candidate.errors end as candidate_errors,
+    case when as_written then candidate.size_as_written else candidate.size end as candidate_size
 from (from query_table(pairs)) as pair
 inner join steps.metric_counts as candidate on pair.candidate_id = candidate.scoring_id
 inner join base.counts as baseline
-    on pair.baseline_id = baseline.scoring_id and candidate.position = baseline.position and candidate.cluster = baseline.cluster;
+    on pair.baseline_id = baseline.scoring_id and candidate.position = baseline.position and candidate.cluster = baseline.cluster
+where not as_written or baseline.forgiven_errors + candidate.errors_as_written is not null;
 
 -- The decisive elements that both scorings looked for, in the shape of _paired_counts. An error is
 -- a lost one.

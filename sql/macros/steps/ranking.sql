@@ -70,7 +70,9 @@ with covering as (
     where is_covered
 )
 
-select scoring_id, scoring_id as filter_id, slice, metric, language, stratum, weight, position, cluster_kind, cluster, errors, size
+select
+    scoring_id, scoring_id as filter_id, slice, metric, language, stratum, weight, position, cluster_kind, cluster,
+    errors, size, errors_as_written, size_as_written
 from steps.metric_counts inner join covering using (scoring_id, language, metric)
 qualify count(*) over (partition by test_set_id, slice, position, cluster) = systems;
 
@@ -100,6 +102,31 @@ select
     row_number() over (partition by test_set_id, slice order by round(rate, 12), system, version) as place
 from _mean_rates(counts) inner join steps.all_scorings on filter_id = scoring_id
 where rate is not null;
+
+-- Each system's rate as written in each slice, and the part of its rate that is words in a script
+-- which the normalizer does not read. `counts` has rows of _shared_counts.
+create or replace macro _written_rates(counts, ids) as table
+with strata as (
+    select scoring_id, slice, stratum, weight, sum(size) as size, _ratio(sum(errors_as_written), sum(size_as_written)) as rate
+    from query_table(counts) group by all
+),
+
+unbridged as (
+    select scoring_id, slice, stratum, sum(errors) as script_errors
+    from _unbridged_errors(ids)
+    inner join (select distinct scoring_id, slice, stratum, metric, language from query_table(counts)) using (scoring_id, metric, language)
+    semi join (from query_table(counts)) using (scoring_id, slice, position)
+    group by all
+)
+
+select
+    scoring_id,
+    slice,
+    round(_sum(weight * rate) / sum(weight), 12) as rate_as_written,
+    _sum(weight * coalesce(script_errors, 0) / size) / sum(weight) as script_rate
+from strata left join unbridged using (scoring_id, slice, stratum)
+where size > 0
+group by scoring_id, slice;
 
 -- Step 4: each rival against its slice's leader, adjusted for the number of rivals.
 -- `counts` has rows of _shared_counts, `places` of _rank_places, and `failures` of _untranscribed.
@@ -156,6 +183,7 @@ select
     coalesce(language, '') as slice,
     way * difference as pair_difference,
     p_value as pair_p_value,
+    abs(script_difference) as pair_script_difference,
     case when verdict not in ('better', 'worse') then verdict when pair_difference < 0 then 'better' else 'worse' end as pair_verdict
 from _comparisons('leader_pairs', ids, failures) cross join (values (1), (-1)) as ways (way)
 where scope != 'macro';
@@ -198,12 +226,18 @@ with its_parts as materialized (from _rank_parts(ids, traffic_mix, by_language))
 its_counts as materialized (from _shared_counts('its_parts')),
 its_places as materialized (from _rank_places('its_counts')),
 its_failures as materialized (from _untranscribed(ids)),
+its_written as materialized (from _written_rates('its_counts', ids)),
 
 both_tests as (
     select
         rates.*, difference, low, high, floor, leader_where_transcribed, rate_where_transcribed, pair_verdict,
         greatest(p_value, pair_p_value) as p_value,
+        written.rate_as_written,
+        coalesce(
+            _if_most_of_gap(written.script_rate - leader.script_rate, difference, tests.verdict), pair_script_difference
+        ) as script_difference,
         case
+            when script_difference is not null then 'unsettled'
             when pair_verdict is null or tests.verdict = 'unsettled' then tests.verdict
             when pair_verdict = 'unsettled' then pair_verdict
             when pair_verdict = 'within_noise' or pair_difference < 0 then 'within_noise'
@@ -212,13 +246,18 @@ both_tests as (
         end as verdict
     from _ranked_rates('its_parts', 'its_counts', 'its_places') as rates
     left join _against_leaders('its_counts', 'its_places', 'its_failures') as tests
-        on scoring_id = tests.candidate_id and rates.slice = tests.slice
+        on rates.scoring_id = tests.candidate_id and rates.slice = tests.slice
     left join _taken_alone('its_places', ids, 'its_failures') as alone
-        on tests.baseline_id = leader_id and scoring_id = rival_id and rates.slice = alone.slice and not is_weighted
+        on tests.baseline_id = leader_id and rates.scoring_id = rival_id and rates.slice = alone.slice and not is_weighted
+    left join its_written as written on rates.scoring_id = written.scoring_id and rates.slice = written.slice
+    left join its_written as leader on tests.baseline_id = leader.scoring_id and rates.slice = leader.slice
 )
 
 select
-    * exclude (slice, difference, low, high, p_value, floor, verdict, pair_verdict, leader_where_transcribed, rate_where_transcribed),
+    * exclude (
+        slice, difference, low, high, p_value, floor, verdict, pair_verdict, leader_where_transcribed, rate_where_transcribed,
+        rate_as_written, script_difference
+    ),
     case
         when rate is null then 'not_covered'
         when verdict = 'unsettled' then 'unsettled'
@@ -227,5 +266,6 @@ select
         when verdict = 'worse' then 'behind'
         else 'tied'
     end as standing,
-    difference, low, high, p_value, floor, verdict, pair_verdict, leader_where_transcribed, rate_where_transcribed
+    difference, low, high, p_value, floor, verdict, pair_verdict, leader_where_transcribed, rate_where_transcribed,
+    rate_as_written, script_difference
 from both_tests;

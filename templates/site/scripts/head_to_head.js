@@ -19,6 +19,7 @@
     n: { kind: "within_noise", label: words.withinNoise },
     f: { kind: "within_floor", note: words.withinFloor },
     u: { kind: "unsettled", label: words.unsettled, note: words.reversed },
+    s: { kind: "unsettled", label: words.unsettled, note: words.otherScript },
     c: { kind: "not_covered", label: words.notCovered },
   };
 

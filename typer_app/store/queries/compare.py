@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
 from typer_app.store.connection import Store, as_records
-from typer_app.store.query import Query, QueryResult, run_statement
+from typer_app.store.query import Query, QueryResult, filled, run_statement
 from typer_app.store.schema import statement
 from typer_app.wording import Metric
 
@@ -20,10 +20,15 @@ _TESTED = (
 )
 _CHANGES = Query(
     "change",
-    f"scope, language, label, {_TESTED}",
+    f"scope, language, label, {_TESTED}, script_difference",
     "paired_differences({baseline}, {candidate})",
     "scope, words desc, language",
     unlisted="clusters, interval_unit, word_unit",
+)
+_CHANGES_AS_WRITTEN = replace(
+    _CHANGES,
+    columns=f"scope, language, label, {_TESTED}",
+    source="differences_as_written({baseline}, {candidate})",
 )
 _ELEMENT_CHANGES = Query(
     "element-change",
@@ -86,6 +91,8 @@ class Difference:
     """The baseline's rate on the utterances that both transcribed, if any request failed."""
     candidate_where_transcribed: float | None = None
     """The candidate's rate on those utterances."""
+    script_difference: float | None = None
+    """The part of the difference that is words in another script, if that is most of it."""
 
     @property
     def named_metric(self) -> Metric:
@@ -139,6 +146,22 @@ class ChangedUtterance(TypedDict):
 def differences(store: Store, baseline: int, candidate: int) -> QueryResult:
     """Compare the languages from the largest, then the macro and the micro average."""
     return _CHANGES.run(store, baseline=baseline, candidate=candidate)
+
+
+def differences_as_written(store: Store, baseline: int, candidate: int) -> list[Difference]:
+    """Give the rows of `differences` before anything is forgiven, or none if nothing was."""
+    if not has_forgiven(store, [baseline, candidate]):
+        return []
+    return as_differences(_CHANGES_AS_WRITTEN.run(store, baseline=baseline, candidate=candidate))
+
+
+def has_forgiven(store: Store, scoring_ids: Sequence[int]) -> bool:
+    """Tell whether any of these scorings has other counts as written."""
+    sql = (
+        "from base.counts where scoring_id in (select unnest($ids))"
+        " and (forgiven_errors != 0 or forgiven_chars != 0 or forgiven_char_errors != 0) limit 1"
+    )
+    return bool(store.row(filled(sql, ids=scoring_ids)))
 
 
 def element_differences(store: Store, baseline: int, candidate: int) -> QueryResult | None:

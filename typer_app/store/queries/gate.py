@@ -62,6 +62,7 @@ class Slice:
     dimension: str | None = None
     value: str | None = None
     duration_buckets: Sequence[float] = ()
+    as_written: bool = False  # whether error rates are those before anything is forgiven
 
     def languages(self) -> list[str]:
         """List the languages with words, whether the run transcribed them or skipped them."""
@@ -74,7 +75,8 @@ class Slice:
 
     def rate(self, metric: str) -> Estimate | None:
         """Estimate the error rate. There is none without reference words."""
-        return self._estimate("from _gate_rate('members', $scoring, $metric)", metric=metric)
+        sql = "from _gate_rate('members', $scoring, $metric, as_written := $as_written)"
+        return self._estimate(sql, metric=metric)
 
     def intact(self, element_type: str | None) -> Estimate | None:
         """Estimate the share of decisive elements that are intact, of one type or of all."""
@@ -103,7 +105,8 @@ class Slice:
         kept = "_transcribed_members('members', $baseline)" if only_written else "members"
         rows = self._rows(
             f"with kept as (from {kept})"
-            " from _gate_regression('kept', $baseline, $scoring, $metric)",
+            " from _gate_regression('kept', $baseline, $scoring, $metric,"
+            " as_written := $as_written)",
             baseline=baseline_id,
             metric=metric,
         )
@@ -116,7 +119,7 @@ class Slice:
         listed = ", ".join(f"({baseline:d}, {candidate:d})" for baseline, candidate in pairs)
         rows = self._rows(
             f"with pairs (baseline_id, candidate_id) as (values {listed})"
-            " from _gate_rises('members', 'pairs', $metric)",
+            " from _gate_rises('members', 'pairs', $metric, as_written := $as_written)",
             metric=self.metric(),
         )
         rises = [Rise(**row) for row in rows]
@@ -156,5 +159,6 @@ class Slice:
             dimension=self.dimension,
             value=self.value,
             edges=self.duration_buckets,
+            as_written=self.as_written,
             **values,
         )

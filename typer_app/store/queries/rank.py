@@ -13,7 +13,7 @@ _IDS = "list_value{scorings}"
 _STANDING = (
     "system, version, primary_metric, rate, rate_low, rate_high, standing,\n"
     "  difference, low, high, p_value, floor, verdict, utterances, left_out,\n"
-    "  rate_where_transcribed, leader_where_transcribed"
+    "  rate_where_transcribed, leader_where_transcribed, rate_as_written, script_difference"
 )
 _UNLISTED = "scoring_id, word_unit, is_weighted, is_covered, interval_unit, pair_verdict"
 _LOWEST_FIRST = "rate nulls last, system, version"
@@ -35,7 +35,7 @@ LANGUAGES = Query(
 HEAD_TO_HEAD = Query(
     "head-to-head",
     "language, scoring_id, rival_id, verdict, rate, rival_rate,\n"
-    "  rate_where_transcribed, rival_rate_where_transcribed",
+    "  rate_where_transcribed, rival_rate_where_transcribed, script_difference",
     f"head_to_head({_IDS}, {{weights}})",
     "language nulls first, scoring_id, rival_id",
 )
@@ -108,6 +108,7 @@ class Duel(TypedDict):
     rival_rate: float | None
     rate_where_transcribed: float | None
     rival_rate_where_transcribed: float | None
+    script_difference: float | None
 
 
 def as_mix(weights: Mapping[str, float] | None) -> str | None:

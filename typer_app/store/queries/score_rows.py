@@ -25,6 +25,8 @@ class Measured(TypedDict):
     top_utterance_error_share: float | None
     top_utterance_char_error_share: float | None
     warnings: list[str]
+    errors_as_written: int | None
+    other_script_share: float | None
 
 
 class Totals(Measured):
@@ -37,6 +39,8 @@ class Totals(Measured):
     macro_wer: float | None
     macro_wer_low: float | None
     macro_cer: float | None
+    micro_wer_as_written: float | None
+    micro_cer_as_written: float | None
     traffic_mix: str | None  # JSON
 
 
@@ -54,6 +58,7 @@ class LanguageScores(Measured):
     rate: float | None
     rate_low: float | None
     rate_high: float | None
+    rate_as_written: float | None
     wer: float | None
     cer: float | None
     has_output: NotRequired[bool]  # if not, its rates only say that every word is missing

@@ -1,11 +1,12 @@
 """The queries behind a scorecard's tables."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import TypedDict, get_args
 
 from typer_app.store.connection import Store
 from typer_app.store.query import Query, filled
 from typer_app.store.schema import statement
+from typer_app.text.forgiving.stretch import Kind
 
 _OF_SCORING = "\nwhere scoring_id = {scoring}"
 _COUNTS = "utterances, speakers, words, errors, substitutions, deletions, insertions"
@@ -22,7 +23,8 @@ AVERAGES = Query(
     "averages",
     "micro_wer, micro_wer_low, micro_wer_high, macro_wer, macro_wer_low, macro_wer_high,\n"
     "  micro_cer, micro_cer_low, micro_cer_high, macro_cer, macro_cer_low, macro_cer_high,\n"
-    f"  {_COUNTS}, chars, char_errors",
+    f"  {_COUNTS}, chars, char_errors,\n"
+    "  errors_as_written, micro_wer_as_written, micro_cer_as_written",
     f"run_scores{_OF_SCORING}",
     "scoring_id",
     unlisted=_THE_REST,
@@ -31,10 +33,22 @@ LANGUAGES = Query(
     "languages",
     f"language, language_name, primary_metric, word_share, macro_share,\n  {_COUNTS},\n"
     f"  substitution_share, deletion_share, insertion_share,\n  {_RATES}, warnings,\n"
-    "  char_share, macro_cer_share",
+    "  char_share, macro_cer_share, errors_as_written, rate_as_written, other_script_share",
     f"language_scores{_OF_SCORING}",
     _LARGEST_FIRST,
     unlisted=_THE_REST,
+)
+FORGIVEN_KINDS: tuple[Kind, ...] = get_args(Kind)
+FORGIVEN = Query(
+    "forgiven",
+    ",\n  ".join(
+        [
+            "language, primary_metric",
+            *(f"max(primary_rate) filter (kind = '{kind}') as {kind}" for kind in FORGIVEN_KINDS),
+        ]
+    ),
+    f"forgiven_kinds{_OF_SCORING}\ngroup by language, primary_metric",
+    "language nulls last",
 )
 FLOORS = Query(
     "floors",
@@ -102,6 +116,7 @@ class Extras(TypedDict):
     floors: bool
     elements: bool
     sounds: bool
+    forgiven: bool
 
 
 def extras(store: Store, scoring_id: int) -> Extras:
