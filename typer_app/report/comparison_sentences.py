@@ -12,6 +12,7 @@ from typer_app.report.interval_units import UNIT_LABELS
 from typer_app.report.labels import row_label
 from typer_app.report.language_modes import mode_phrase
 from typer_app.report.unit_names import UNIT_PLURALS
+from typer_app.store.catalog import run_name
 from typer_app.store.queries.compare import Difference
 from typer_app.verdicts.comparability import RunPair, is_vocabulary_effect, lacking_transcripts
 from typer_app.verdicts.compare import Comparison
@@ -23,7 +24,9 @@ _MOST_LANGUAGES = 4  # that a sentence names
 
 def names(pair: RunPair) -> tuple[str, str]:
     """Name the baseline and the candidate so that a reader can tell them apart."""
-    baseline, candidate = (f"{run.system} {run.version}" for run in (pair.baseline, pair.candidate))
+    baseline, candidate = (
+        run_name(run.system, run.version) for run in (pair.baseline, pair.candidate)
+    )
     if is_vocabulary_effect(pair.baseline, pair.candidate):
         vocabulary = pair.candidate.custom_vocabulary
         tuned = message("{run} with the vocabulary {name}", run=candidate, name=vocabulary)

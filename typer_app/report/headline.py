@@ -29,7 +29,12 @@ def headline(
         day=scoring.date,
         **names,
     )
-    return sentences(result, _on_excess(rate), _on_missing(scoring), _on_failed(scoring))
+    return sentences(result, qualifications(scoring, rate))
+
+
+def qualifications(scoring: Scoring, rate: float) -> Text:
+    """Say what a reader would not expect a pooled rate to include."""
+    return sentences(_on_excess(rate), _on_missing(scoring), _on_failed(scoring))
 
 
 def _sample(utterances: int, languages: Sequence[LanguageScores]) -> Text:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from typer_app.store import Row, Store
-from typer_app.store.catalog import Scoring
+from typer_app.store.catalog import Scoring, run_name
 from typer_app.store.queries import compare
 from typer_app.store.queries.compare import Difference, Verdict
 from typer_app.store.queries.rank import Standing
@@ -37,6 +37,7 @@ class RankedSystem:
     reason_code: ReasonCode | None
     verdict: Verdict | None
     difference: float | None
+    p_value: float | None
     floor: float | None
     interval_unit: str | None
     # Where it or the leader has failed requests: their rates on what both transcribed.
@@ -118,7 +119,7 @@ def names_of(scorings: Sequence[Scoring]) -> dict[int, str]:
     systems = {scoring.system for scoring in scorings}
     if len(versions) == 1 and len(systems) > 2:
         return {scoring.scoring_id: scoring.system for scoring in scorings}
-    return {scoring.scoring_id: f"{scoring.system} {scoring.version}" for scoring in scorings}
+    return {scoring.scoring_id: run_name(scoring.system, scoring.version) for scoring in scorings}
 
 
 def contests(rows: Iterable[Row], names: dict[int, str]) -> list[Contest]:
