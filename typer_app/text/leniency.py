@@ -14,14 +14,15 @@ from typer_app.alignment import Alignment, Region
 from typer_app.languages import NOT_STATED, base_languages
 from typer_app.text.forgiving.stretch import best_chain, between, with_ends
 from typer_app.text.numbers.amounts import Amounts
-from typer_app.text.numbers.digits import convention_of, number_languages
+from typer_app.text.numbers.finders import amount_finders
 from typer_app.text.numbers.match_forms import (
     CompactText,
     common_ends,
     compact_token,
+    notation_of,
     possible_starts,
 )
-from typer_app.text.numbers.spoken_forms import OPEN, Habits, Speech, habits_of
+from typer_app.text.numbers.spoken_forms import OPEN
 from typer_app.text.rules import Rules
 from typer_app.text.settings import FORGIVING, Choices
 from typer_app.text.spelling_variants import are_variants, simplified, without_yo
@@ -104,7 +105,7 @@ class Leniency:
         bases = base_languages(language)
         self._folds_yo = choices.forgive_yo and ("ru" in bases or language == NOT_STATED)
         self._folds_han = choices.forgive_chinese_script and "ja" not in bases
-        self._digits_are_letters = convention_of(language).digits_are_letters
+        self._notation = notation_of(language, is_extended=choices.extended_numbers)
         # Several systems make the same errors, and causes and advice ask about the same ones.
         self._chain = lru_cache(maxsize=10_000)(self._best_matches)
 
@@ -170,19 +171,13 @@ class Leniency:
             lines = rules.run("\n".join(" ".join(phrase.split()) for phrase in phrases))
             return [
                 "".join(
-                    compact_token(self._fold(token), self._digits_are_letters)
+                    compact_token(self._fold(token), self._notation)
                     for token in self._folded(line.split())
                 )
                 for line in lines.split("\n")
             ]
 
-        listed = choices.number_words, choices.number_joiners
-        return [
-            Amounts(
-                Speech(base, Habits() if self._cldr_only else habits_of(base), compact, *listed)
-            )
-            for base in number_languages(self._language)
-        ]
+        return amount_finders(choices, self._language, compact, cldr_only=self._cldr_only)
 
     def _folded(self, tokens: Tokens) -> Tokens:
         """Write tokens in Simplified Chinese and without ё. Unchanged, they are the same object."""
@@ -194,13 +189,11 @@ class Leniency:
 
     def _compared(self, ref: Tokens, hyp: Tokens) -> tuple[CompactText, CompactText]:
         """Write both sides without spaces, and mark the amounts that they may share."""
-        compact_ref, compact_hyp = (
-            CompactText(side, self._digits_are_letters) for side in (ref, hyp)
-        )
+        compact_ref, compact_hyp = (CompactText(side, self._notation) for side in (ref, hyp))
         if self._has_numbers(ref, hyp):
             for amounts in self.amounts:
-                compact_ref.add_amounts(amounts.find(compact_ref.text, compact_hyp.text))
-                compact_hyp.add_amounts(amounts.find(compact_hyp.text, compact_ref.text))
+                compact_ref.add_amounts(amounts.find(compact_ref, compact_hyp))
+                compact_hyp.add_amounts(amounts.find(compact_hyp, compact_ref))
         return compact_ref, compact_hyp
 
     def _may_match(self, ref: Tokens, hyp: Tokens) -> bool:

@@ -5,25 +5,51 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import regex
 
-from typer_app.text.numbers.amounts import Amount
-from typer_app.text.numbers.digits import figure_value
+from typer_app.text.numbers.digits import convention_of, figure_value
 from typer_app.text.numbers.spoken_forms import OPEN, bracketed
 
 _FIGURE = re.compile(r"(?:(?<!\w)\.)?\d+(?:[.,]\d+)*")
 # Ways to join two parts of a word that are not heard: the Persian half-space, and a hyphen.
 _JOINT = regex.compile(r"(?<=[\p{L}\p{M}])[\u200c-](?=\p{L})")
 _LATIN = regex.compile(r"\p{Latin}")
+# A figure that Arabizi cannot mean as letters, such as 25dh, 10h30 or b20.
+_FIGURE_IN_ARABIZI = re.compile(r"[bflow]?\d\d+|[\d.,-]+(?:dhs?|k[gm]|[gm]o|min|h\d*)|\d\d+mad")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)-(?=\d)")
+RANGE_DASH = "–"  # stands for the hyphen of 5-3, so that this is not 5 and -3
+
+
+class Amount(NamedTuple):
+    """An amount, by its offsets into a compact text, with its other readings."""
+
+    start: int
+    end: int
+    readings: tuple[str, ...]
+
+
+class Notation(NamedTuple):
+    """How to tell the figures in a token."""
+
+    digits_are_letters: bool
+    is_extended: bool
+
+
+def notation_of(language: str, *, is_extended: bool) -> Notation:
+    return Notation(convention_of(language).digits_are_letters, is_extended)
 
 
 @lru_cache(maxsize=200_000)
-def compact_token(token: str, digits_are_letters: bool) -> str:
+def compact_token(token: str, notation: Notation) -> str:
     """Drop a token's silent joints, and bracket each figure so that `48 21` is not `4821`."""
     token = _JOINT.sub("", token)
-    if digits_are_letters and _LATIN.search(token):
+    is_arabizi = notation.digits_are_letters and _LATIN.search(token)
+    if is_arabizi and not (notation.is_extended and _FIGURE_IN_ARABIZI.fullmatch(token)):
         return token
+    if notation.is_extended:
+        token = _BETWEEN_DIGITS.sub(RANGE_DASH, token)
     return _FIGURE.sub(lambda match: bracketed(figure_value(_with_whole_part(match[0]))), token)
 
 
@@ -34,9 +60,9 @@ def _with_whole_part(figure: str) -> str:
 class CompactText:
     """Tokens joined without spaces, with where each starts and the amounts among them."""
 
-    def __init__(self, tokens: Sequence[str], digits_are_letters: bool) -> None:
+    def __init__(self, tokens: Sequence[str], notation: Notation) -> None:
         self.tokens = tokens
-        self.parts = parts = [compact_token(token, digits_are_letters) for token in tokens]
+        self.parts = parts = [compact_token(token, notation) for token in tokens]
         self.text = "".join(parts)
         self.offsets = list(accumulate(map(len, parts), initial=0))  # of each token, then the end
         self.token_at = {offset: index for index, offset in enumerate(self.offsets)}

@@ -12,6 +12,8 @@ import regex
 from text_to_num import find_numbers  # type: ignore[import-untyped]
 
 from typer_app.text.numbers.digits import figure_value, number_languages
+from typer_app.text.numbers.numeral_reader import numeral_reader
+from typer_app.text.numbers.numerals import Numerals
 
 # In each language that text2num reads, a regular expression for how number words begin, articles
 # aside. It only spares the parser the references that have none, so it may match too much.
@@ -92,15 +94,31 @@ def _value(token: str) -> str:
 class NumberReader:
     """A reader of the numbers of one language, or of each language of a code-switched tag."""
 
-    def __init__(self, language: str) -> None:
-        self.languages = [base for base in number_languages(language) if base in NUMBER_WORDS]
+    def __init__(self, language: str, numerals: Numerals | None = None) -> None:
+        """With `numerals`, it also reads the listed words and the numbers that are borrowed."""
+        numerals = numerals or Numerals()
+        bases = list(dict.fromkeys([*number_languages(language), *numerals.borrowed_from]))
+        self.languages = [base for base in bases if base in NUMBER_WORDS]
+        self._listed = numeral_reader(numerals, language)
+        # Whether there are no number words that it cannot work out.
+        self.reads_all = len(self.languages) + bool(self._listed) >= len(bases)
         words = "|".join(NUMBER_WORDS[base] for base in self.languages).replace(" ", "(?: |$)")
         self._word_pattern = f"(?i)(?:^| )(?:{words})"
         self._may_be_word = lru_cache(maxsize=200_000)(regex.compile(self._word_pattern).match)
 
     def may_hold_words(self, normalized: pl.Expr) -> pl.Expr:
         """Test each text cheaply. It is false where a text certainly has no number in words."""
-        return normalized.str.contains(self._word_pattern) if self.languages else pl.lit(False)
+        parsed = normalized.str.contains(self._word_pattern) if self.languages else pl.lit(False)
+        if not self._listed:
+            return parsed
+        may_be_word = self._listed.may_be_word
+
+        def hold_listed_words(texts: pl.Series) -> pl.Series:
+            tokens = texts.str.split(" ")
+            words = list(filter(may_be_word, tokens.explode().drop_nulls().unique()))
+            return tokens.list.eval(pl.element().is_in(words)).list.any()
+
+        return parsed | normalized.map_batches(hold_listed_words, pl.Boolean)
 
     def units(self, tokens: Sequence[str]) -> list[NumberToken]:
         """Give all the tokens in order, with the words of each number gathered into one unit."""
@@ -118,7 +136,7 @@ class NumberReader:
 
     def runs(self, tokens: Sequence[str]) -> list[range]:
         """Find where the tokens are safely a number. Neighbours make one, as in `48 21`."""
-        if self.languages and any(map(self._may_be_word, tokens)):
+        if self._listed or (self.languages and any(map(self._may_be_word, tokens))):
             numbers = [unit for unit in self.units(tokens) if is_figure(unit.value)]
         else:
             figures = compress(range(len(tokens)), map(is_figure, tokens))
@@ -136,13 +154,18 @@ class NumberReader:
         ]
 
     def _spelled(self, tokens: Sequence[str]) -> dict[int, NumberToken]:
+        spelled = {
+            start: NumberToken(str(value), start, stop, True, doubtful)
+            for value, start, stop, _, doubtful in (
+                self._listed.numbers(tokens) if self._listed else ()
+            )
+        }
         if not self.languages:
-            return {}
+            return spelled
         words = [_ParserToken(token) for token in tokens]
         for before, word in pairwise(words):
             if word.word == "oh" and _BEFORE_OH.fullmatch(before.word):
                 word.word = "zero"
-        spelled: dict[int, NumberToken] = {}
         for language in self.languages:
             for number in find_numbers(words, language, 0):
                 alone = number.end - number.start == 1

@@ -129,6 +129,20 @@ class Speech:
             spoken |= joined(self.cardinals(number // 100), self.cardinals(number % 100))
         return spoken
 
+    def group_readings(self, digits: str) -> set[str]:
+        """Read a few digits of a longer number: as a cardinal, or one by one."""
+        is_code = len(digits) > 1 and digits[0] == "0"
+        return self._one_by_one(digits) | (set() if is_code else self.cardinals(int(digits)))
+
+    def as_one_number(self, left: int, right: int, spoken: set[str]) -> set[str]:
+        """Give the readings of two numbers in a row that are also one number: `twenty one`."""
+        if not spoken:
+            return set()
+        places = range(len(str(right)))
+        sums = {right + lead * 10**zeros for lead in (left, left - 1) for zeros in places}
+        values = (value for value in {left * right, *sums} if 0 <= value < 10**MAX_SPELLED_DIGITS)
+        return {text for value in values for text in spoken & self.cardinals(value)}
+
     def ordinals(self, number: int) -> set[str]:
         return self._spelled(number, "ordinal") if 0 < number <= _LARGEST_ORDINAL else set()
 
