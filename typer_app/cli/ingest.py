@@ -93,11 +93,7 @@ def apply(
 
 def _report(context: typer.Context, result: "Ingested", as_json: bool, markdown: bool) -> None:
     console.report(result, result.blocks, as_json, markdown)
-    console.remark(
-        f"\nWarning: {warning['message']}\n"
-        f"  For example, {warning['example_id']}: {warning['example']}\n  {warning['remedy']}"
-        for warning in result.warnings
-    )
+    console.warn(result.warnings)
     if result.next_commands:
         console.suggest(context, *result.next_commands)
 
