@@ -6,7 +6,7 @@ from typer_app.text.warnings import text_warnings
 
 @pytest.fixture
 def warn(normalizer):
-    def run(language, pairs, preset="standard"):
+    def run(language, pairs, preset="standard@2"):
         rows = [(f"u{index}", *pair, language) for index, pair in enumerate(pairs)]
         frame = pl.DataFrame(rows, ["id", "reference", "hypothesis", "language"], orient="row")
         return {warning["kind"]: warning for warning in text_warnings(frame, normalizer(preset))}
@@ -123,7 +123,7 @@ def test_unknown_tags(warn):
         ("ru", "за\u0301мок", "замок", '"U+0301"'),
         ("vi", "má", "ma", "errors are real"),
         ("bm", "bá", "ba", "bambara"),
-        ("ar", "كَتَب", "كتب", "arabic"),
+        ("ar", "كَتَب", "كتب", "fair"),
     ],
 )
 def test_only_optional_marks_may_be_left_out(warn, language, marked, bare, advice):

@@ -11,9 +11,10 @@ from functools import cache, partial
 import regex
 
 from typer_app.errors import ScorecardError
-from typer_app.text import letters, number_marks, words
+from typer_app.text import escapes, letters, markup, number_marks, words
 from typer_app.text.encodings import EncodingFolds
 from typer_app.text.letters import TextChange
+from typer_app.text.look_alikes import LookAlikes
 from typer_app.text.numbers import digits as numbers
 from typer_app.text.numbers.cldr import spell_out
 from typer_app.text.settings import Choices, marks_in
@@ -80,6 +81,11 @@ def _composing(choices: Choices, change: TextChange = str) -> TextChange:
 
 
 def _cleaning(choices: Choices) -> Iterator[NormalizerStep]:
+    if choices.markup == "remove":
+        yield NormalizerStep(
+            "escapes", escapes.unescaped, escapes.SIGNS, reads_around=escapes.TRIGGERS
+        )
+        yield NormalizerStep("a model's reasoning", markup.without_reasoning, _BRACKET)
     if choices.external == "whisper-english":
         yield NormalizerStep("Whisper's English normalizer", _whisper_english, EVERY_TEXT)
     if choices.unicode_form != "keep":
@@ -94,6 +100,13 @@ def _cleaning(choices: Choices) -> Iterator[NormalizerStep]:
         yield _tag_step("inaudible passages", [*choices.inaudible_tags, words.INAUDIBLE], words.GAP)
     if tags := choices.tags + choices.extra_tags:
         yield _tag_step("tags", tags, "")
+    if choices.speaker_labels == "remove":
+        yield NormalizerStep("speaker labels", markup.without_numbered_speakers, r"[\[［:：﹕]")
+    if choices.markup == "remove":
+        unclear = words.GAP if choices.inaudible_tags else ""
+        yield NormalizerStep(
+            "markup", partial(markup.without_markup, unclear=unclear), markup.SIGNS
+        )
 
 
 def _tag_step(name: str, tags: list[str], replacement: str) -> NormalizerStep:
@@ -118,6 +131,11 @@ def _number_step(name: str, change: Callable[[str, str], str], language: str) ->
 
 
 def _letter_steps(choices: Choices, language: str) -> Iterator[NormalizerStep]:
+    if choices.look_alikes == "repair":  # before case, since B and В are alike but b and в are not
+        repair = LookAlikes(language)
+        yield NormalizerStep(
+            "look-alike letters", _composing(choices, repair), reads_around=repair.triggers
+        )
     if choices.case == "lower":
         yield NormalizerStep("case", _composing(choices, letters.lower_case(language)))
     if choices.case == "lower-ascii":
@@ -140,7 +158,8 @@ def _character_map(choices: Choices, language: str) -> NormalizerStep:
     """
     cased = _composing(choices, letters.lower_case(language) if choices.case == "lower" else str)
     folded = EncodingFolds(language) if choices.encodings == "fold" else str
-    settled = _composing(choices, lambda text: folded(cased(text)))
+    repaired = LookAlikes(language) if choices.look_alikes == "repair" else str
+    settled = _composing(choices, lambda text: folded(cased(repaired(text))))
     # An entry that is already in that form wins over one that only becomes so.
     entries = sorted(choices.character_map.items(), key=lambda entry: settled(entry[0]) == entry[0])
     replacements = {settled(old): settled(new).replace("\n", " ") for old, new in entries}

@@ -3,10 +3,22 @@
 from typing import TypedDict
 
 
+# The kinds that tell of something that was put right, and so call for nothing.
+REPAIRS = ("removed_markup", "removed_speaker_labels", "repaired_letters")
+
+
 class TextWarning(TypedDict):
+    """Text that may mislead, or that the normalizer removed or repaired."""
+
     kind: str
-    count: int  # of utterances
-    message: str  # holds no transcript text
+    """What was found, such as `garbled_encoding`. A repair is `removed_…` or `repaired_…`."""
+    count: int
+    """The number of utterances that have it."""
+    message: str
+    """What was found, in a sentence that holds no text of a transcript."""
     example_id: str
+    """The id of one such utterance."""
     example: str
+    """The text in question, from that utterance."""
     remedy: str
+    """What to do about it, or how to turn a repair off."""

@@ -1,4 +1,7 @@
-"""Text that would make a score mislead, found before anyone trusts the score."""
+"""Text that would make a score mislead, and that the normalizer leaves as it is.
+
+Where it fills much of a file and no setting can repair it, the file is refused.
+"""
 
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -8,14 +11,17 @@ from functools import partial
 import polars as pl
 import regex
 
+from typer_app.errors import ScorecardError
 from typer_app.languages import base_languages
 from typer_app.text.bulk import beyond_ascii, normalized
+from typer_app.text.markup import CLOCK
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
 from typer_app.text.scripts import letter_of, letters_by_script, sample
+from typer_app.text.settings import marks_in
 from typer_app.text.warning_record import TextWarning
 from typer_app.text.words import INAUDIBLE
-from typer_app.wording import counted
+from typer_app.wording import counted, quoted
 
 SIDES = ("reference", "hypothesis")
 _EXCERPT = 60
@@ -29,20 +35,20 @@ _OTHER_KEYBOARD = {"ar": "[یک]", "ary": "[یک]", "arz": "[یک]", "fa": "[ي�
 _TAIL = r"[\x80-\xBF€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _GARBLED = rf"\uFFFD|â€|(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}){{2}}|[a-z][ÂÃÅÉ]{_TAIL}|[ÃÅ]{_TAIL}[a-z]"
 _LOST_LETTERS = "??? ??"
-_CLOCK = r"[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]+)?"
-_NOT_SPEECH = "|".join(
+_MARKUP = "|".join(
     (
         r"</[a-z]+>|<br ?/?>|&(?:amp|nbsp|quot|apos|lt|gt|#[0-9]+);",  # HTML
         r"\x1b\[[0-9;]*m|\\u[0-9a-f]{4}|\\x[0-9a-f]{2}",  # terminal colours, escapes
         r"<\|[^ |]+\|>|▁",  # a model's own tokens
-        rf"[0-9]:[0-9]{{2}}[.,][0-9]{{3}} --> |\[{_CLOCK}(?: ?- ?{_CLOCK})?\]",  # time stamps
-        rf"(?m:^|  |\(){_CLOCK}(?:\):?)?\n",  # the time of a turn, above its words
-        r"""^b'.*'$|\{["']text["']:|Hypothesis\(""",  # a printed object
-        r"^[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}$",  # what a spreadsheet made of 10:30
+        rf"[0-9]:[0-9]{{2}}[.,][0-9]{{3}} --> |\[{CLOCK}(?: ?- ?{CLOCK})?\]",  # time stamps
     )
 )
-# Each of the above has one of these, which are found in a quarter of the time.
-_SIGNS_OF_IT = r"[<&\x1b\\▁:(]|b'"
+_TIME_OF_TURN = rf"(?m:^|  |\(){CLOCK}(?:\):?)?\n"  # on a line above its words
+_PRINTED_OBJECT = r"""^b'.*'$|\{["']text["']:|Hypothesis\("""
+_SPREADSHEET_TIME = r"^[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}$"  # what it made of 10:30
+_MUCH_OF_A_FILE = 1 / 5  # of the utterances of a language
+_GARBLED_WORDS = 1 / 100  # so that a long call is not refused for one word
+_FEWEST_GARBLED = 3
 _ROLES = "Agent|Customer|Caller|Client|Operator|Interviewer|Doctor|Patient|Conseill(?:er|ère)"
 _KNOWN_LABEL = rf"\b(?:(?:Speaker|SPEAKER|spk)[ _]?[0-9A-Z]{{0,2}}|{_ROLES}|{_ROLES.upper()})\]? ?:"
 _OPENING_LABEL = r"(?m)^ *\p{L}\w{0,20}(?: \w{1,20})? ?: "
@@ -59,6 +65,8 @@ class _Check:
     find: Callable[[pl.DataFrame, Rules], Iterator[pl.DataFrame]]
     problem: str
     remedy: str
+    # Given the rows affected and all of their language, whether there is too much to score.
+    is_too_much: Callable[[pl.DataFrame, pl.DataFrame], bool] = lambda affected, rows: False
 
 
 def text_warnings(frame: pl.DataFrame, normalizer: Normalizer) -> list[TextWarning]:
@@ -67,15 +75,40 @@ def text_warnings(frame: pl.DataFrame, normalizer: Normalizer) -> list[TextWarni
     parts = [_with_suspects(part) for part in frame.partition_by("language")]
     warnings = []
     for check in _CHECKS:
-        affected = [
-            rows.select("id", "language", "example")
-            for part in parts
-            for rows in check.find(part, normalizer.rules(part["language"][0]))
-            if rows.height
-        ]
+        affected = []
+        for part in parts:
+            rules = normalizer.rules(part["language"][0])
+            for rows in filter(len, check.find(part, rules)):
+                if rules.choices.damaged_text == "refuse" and check.is_too_much(rows, part):
+                    raise _refusal(_warning(check, rows))
+                affected.append(rows.select("id", "language", "example"))
         if affected:
             warnings.append(_warning(check, pl.concat(affected)))
     return warnings
+
+
+def _refusal(warning: TextWarning) -> ScorecardError:
+    return ScorecardError(
+        f"{warning['message']} Utterance {quoted(warning['example_id'])} has "
+        f"{quoted(warning['example'])}. A score of this text would be wrong.",
+        warning["remedy"],
+    )
+
+
+def _is_much(affected: pl.DataFrame, rows: pl.DataFrame) -> bool:
+    return affected.height >= _MUCH_OF_A_FILE * rows.height
+
+
+def _is_much_garbled(affected: pl.DataFrame, rows: pl.DataFrame) -> bool:
+    """Tell a damaged file from a model that now and then writes half a character."""
+    texts = affected["damaged"]
+    # A wrong decoding leaves no sound letter beyond ASCII beside its replacement characters.
+    is_models = texts.str.contains(r"[\p{L}--\p{Latin}]") & texts.str.contains("\ufffd")
+    texts = texts.filter(~is_models)
+    garbled = texts.str.count_matches(rf"\S*(?:{_GARBLED}|\?\?\?)\S*").sum()
+    words = texts.str.count_matches(r"\S+").sum()
+    is_dense = garbled >= max(_FEWEST_GARBLED, _GARBLED_WORDS * float(words))
+    return is_dense and _is_much(affected.filter(~is_models), rows)
 
 
 def _with_suspects(rows: pl.DataFrame) -> pl.DataFrame:
@@ -117,7 +150,9 @@ def _other_script(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     if scripts and rows.height:
         reference, hypothesis = (_spoken(rows[side], rules) for side in SIDES)
         both_spoke = reference.str.contains("|".join(scripts)) & hypothesis.str.contains(r"\p{L}")
-        yield _side_by_side(rows.filter(both_spoke))
+        # A character map may have converted the script.
+        shared = [reference.str.contains(one) & hypothesis.str.contains(one) for one in scripts]
+        yield _side_by_side(rows.filter(both_spoke, ~pl.any_horizontal(shared)))
 
 
 def _spoken(texts: pl.Series, rules: Rules) -> pl.Series:
@@ -133,8 +168,10 @@ def _marks_on_one_side(
         return
     rows = rows.filter(pl.col("reference") != "", pl.col("hypothesis") != "")
 
+    forgiven = "|".join("".join(map(marks_in, rules.choices.optional_marks))) or "^$"
+
     def marks(texts: pl.Series) -> pl.Series:
-        return texts.str.normalize("NFD").str.count_matches(pattern)
+        return texts.str.normalize("NFD").str.replace_all(forgiven, "").str.count_matches(pattern)
 
     counts = {side: marks(sample(rows[side])) for side in SIDES}
     bare, marked = sorted(SIDES, key=lambda side: counts[side].sum())
@@ -160,10 +197,14 @@ def _look_alikes(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
 
 
 def _unmapped(words: list[str], pattern: str, rules: Rules) -> Iterator[str]:
+    settled = rules.choices.character_map.keys() | rules.choices.same_letters.keys()
     for word in words:
+        scored = "".join(rules.tokens(word))
         for match in regex.findall(pattern, word):
             letter = regex.findall(r"[^\p{Latin}\p{M}]|[ↄᴐ]", match)[0]
-            if not {letter, letter.lower()} & rules.choices.character_map.keys():
+            cases = {letter, letter.lower()}
+            is_repaired = cases.isdisjoint(scored) or not regex.search(pattern, scored, regex.I)
+            if cases.isdisjoint(settled) and not is_repaired:
                 yield f"{word} ({letter} is U+{ord(letter):04X} {unicodedata.name(letter)})"
 
 
@@ -173,7 +214,7 @@ def _garbled(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     damage = rf"\S{{0,20}}(?:{_GARBLED}|{pl.escape_regex(_LOST_LETTERS)})\S{{0,20}}"
     for side in SIDES:
         example = pl.col(side).str.extract(damage, 0)
-        yield suspects.with_columns(example=example).drop_nulls("example")
+        yield suspects.with_columns(example=example, damaged=side).drop_nulls("example")
 
 
 def _with_sign(rows: pl.DataFrame, sign: str) -> Iterator[tuple[str, pl.DataFrame]]:
@@ -183,10 +224,18 @@ def _with_sign(rows: pl.DataFrame, sign: str) -> Iterator[tuple[str, pl.DataFram
             yield side, rows.filter(has_it)
 
 
-def _not_speech(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
-    for side, suspects in _with_sign(rows, _SIGNS_OF_IT):
-        example = pl.col(side).str.extract(_NOT_SPEECH, 0).str.head(_EXCERPT)
+def _matching(
+    rows: pl.DataFrame, rules: Rules, *, sign: str, pattern: str
+) -> Iterator[pl.DataFrame]:
+    """Find the texts that match a pattern. Each holds the sign, which is quicker to look for."""
+    for side, suspects in _with_sign(rows, sign):
+        example = pl.col(side).str.extract(pattern, 0).str.head(_EXCERPT)
         yield _where_scored(suspects.with_columns(example=example), rules)
+
+
+def _markup(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
+    if rules.choices.markup == "keep":
+        yield from _matching(rows, rules, sign=r"[<&\x1b\\▁:]", pattern=_MARKUP)
 
 
 def _speaker_labels(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
@@ -206,7 +255,7 @@ def _unknown_tags(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
         return
     for side, suspects in _with_sign(rows, r"[<\[]"):
         text = pl.col(side)
-        suspects = suspects.filter(~text.str.contains("</", literal=True))  # which is HTML
+        suspects = suspects.filter(~text.str.contains("</", literal=True))  # which is markup
         tags = suspects.with_columns(example=text.str.extract_all(_TAG)).explode("example")
         yield _where_scored(tags, rules)
 
@@ -243,13 +292,20 @@ _CHECKS = (
         "other_script",
         _other_script,
         "the hypothesis is in another script than the reference, so every word counts as wrong",
-        "Have the system write the references' script, or convert letters with character_map.",
+        "Have the system write the references' script. Where the two scripts match letter for "
+        "letter, as in Serbian, a normalizer's character_map can convert them.",
     ),
     # Each remedy names only its own marks. Removing all would also make й an и, and é an e.
     _marks_check(
-        r"[\u064B-\u0652\u0670\u0591-\u05C7]",
-        "Vowel marks are optional. To leave them out, use the arabic or darija preset, or for "
-        'Hebrew set diacritics = "collapse" and marks = ["U+0591-U+05C7"].',
+        r"[\u064B-\u0652\u0670]",
+        "Vowel marks are optional, and fair forgives them where the language is Arabic. To leave "
+        'them out in any language, give a normalizer diacritics = "collapse" and '
+        'marks = ["U+064B-U+0652", "U+0670"].',
+    ),
+    _marks_check(
+        r"[\u0591-\u05C7]",
+        'Vowel points are optional. To leave them out, give a normalizer diacritics = "collapse" '
+        'and marks = ["U+0591-U+05C7"].',
     ),
     _marks_check(
         r"[\u07EB-\u07F1]",
@@ -277,37 +333,59 @@ _CHECKS = (
         "look_alike_letters",
         _look_alikes,
         "a word holds a letter that only looks like the right one, such as Greek ε for ɛ",
-        "Map it with character_map. The bambara, arabic and darija presets map the usual ones.",
+        'Map it in a normalizer, as in character_map = { "η" = "ŋ" }.',
     ),
     _Check(
         "garbled_encoding",
         _garbled,
         "the text looks garbled, as when a file is read or saved in the wrong encoding",
-        "Export the file again as UTF-8. Failing that, character_map can fix a few sequences.",
+        "Export the text again from its source as UTF-8. Saving this file again keeps the damage.",
+        _is_much_garbled,
     ),
     _Check(
         "not_speech",
-        _not_speech,
+        _markup,
         "the text holds markup, escapes or time stamps, which count as words",
-        "Export the spoken words alone, or match the rest with a normalizer's remove_patterns.",
+        'Give a normalizer markup = "remove" and model_tokens = "remove".',
+    ),
+    _Check(
+        "not_speech",
+        partial(_matching, sign=r"[0-9):]\n", pattern=_TIME_OF_TURN),
+        "a line holds the time of a turn, which counts as words",
+        "Remove such lines in a normalizer, as in "
+        r"remove_patterns = ['^(.*  |.*\()?\d+(:\d\d)+\)?:?$'].",
+    ),
+    _Check(
+        "not_speech",
+        partial(_matching, sign=r"^b'|[{(]", pattern=_PRINTED_OBJECT),
+        "the text is a program's printed object, whose other fields would count as words",
+        'Write only its text to the file, as with result["text"] or result.text, and decode bytes.',
+        _is_much,
+    ),
+    _Check(
+        "not_speech",
+        partial(_matching, sign="^[0-9]{4}-", pattern=_SPREADSHEET_TIME),
+        "a spreadsheet has turned the text into a date and time",
+        "Format the column as text, and enter these cells again.",
     ),
     _Check(
         "not_speech",
         _speaker_labels,
         "the text holds speaker labels, which count as words",
         "To remove them, give a normalizer in scorecard.toml your labels, as in "
-        "remove_patterns = ['(Agent|Customer|Speaker \\d+):'].",
+        "remove_patterns = ['\\b(Agent|Customer|Lina|Speaker \\d+) ?:'].",
     ),
     _Check(
         "unknown_tags",
         _unknown_tags,
         "the text holds tags that the normalizer does not know, so they count as words",
-        "If they are not speech, list them under a normalizer's extra_tags in scorecard.toml.",
+        'If they are not speech, list them in a normalizer, as in extra_tags = ["<bip>"].',
     ),
     _Check(
         "buckwalter",
         _buckwalter,
         "the text looks like Buckwalter, whose capitals and symbols this normalizer would destroy",
         "Use --normalizer none, or a normalizer that extends it.",
+        _is_much,
     ),
 )
