@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -30,14 +31,6 @@ class ForgivenStretch(NamedTuple):
     hypothesis: str
 
 
-class _Token(NamedTuple):
-    """Where a token of the rewritten hypothesis comes from."""
-
-    is_from_ref: bool
-    at: int
-    written: Phrase  # the system's own tokens that it stands for
-
-
 class ForgivenUtterance:
     """An alignment with a record of what has been forgiven in it."""
 
@@ -45,7 +38,10 @@ class ForgivenUtterance:
         self.stretches: list[ForgivenStretch] = []
         self._as_written = self._current = as_written
         self._rules = rules
-        self._changed: list[_Token] | None = None
+        # For each token of the rewritten hypothesis, its place in the hypothesis as written
+        # followed by the reference. A forgiven stretch's first token keeps what it stands for.
+        self._sources = list(range(len(as_written.hyp)))
+        self._stood_for: dict[int, list[str]] = {}
 
     @property
     def ops(self) -> str:
@@ -57,14 +53,7 @@ class ForgivenUtterance:
 
     def taken_from(self, ref: Sequence[str], hyp: Sequence[str]) -> list[str]:
         """Rewrite anything that has an entry for each token, as the tokens were rewritten."""
-        return [ref[token.at] if token.is_from_ref else hyp[token.at] for token in self._sources]
-
-    @property
-    def _sources(self) -> list[_Token]:
-        if self._changed is None:
-            tokens = enumerate(self._as_written.hyp)
-            self._changed = [_Token(False, at, (token,)) for at, token in tokens]
-        return self._changed
+        return list(map([*hyp, *ref].__getitem__, self._sources))
 
     def fold(self, letters: FreeLetters) -> None:
         """Align again with free letters folded. As written, hardly a word may have matched."""
@@ -96,16 +85,16 @@ class ForgivenUtterance:
         known = len(self.stretches)
         surplus = self._pair_anew(matcher)
         current = self._current
-        ref, hyp, ops = tuple(current.ref), tuple(current.hyp), current.ops
+        ref, hyp, ops = tuple(current.ref), list(current.hyp), current.ops
         # From the end, so that a change moves nothing that is still to be changed.
         for window in reversed(list(windows(current))):
-            stretch = Stretch(ref[window.ref], hyp[window.hyp], raw)
+            stretch = Stretch(ref[window.ref], tuple(hyp[window.hyp]), raw)
             if matches := matcher.forgiven(stretch):
                 rewritten = self._rewrite(window, stretch, matches, _errors(ops[window.steps]))
-                hyp = hyp[: window.hyp.start] + rewritten + hyp[window.hyp.stop :]
+                hyp[window.hyp] = rewritten
                 new_ops = operations(stretch.ref, rewritten)
                 ops = ops[: window.steps.start] + new_ops + ops[window.steps.stop :]
-                self._current = Alignment(ref, hyp, ops)
+        self._current = Alignment(ref, tuple(hyp), ops)
         # The errors that the new pairing added were never there as written.
         for at, entry in enumerate(self.stretches[known:] if surplus else (), known):
             share = min(surplus, max(entry.errors, 0))
@@ -146,25 +135,25 @@ class ForgivenUtterance:
         return hyp
 
     def _replace(self, match: Match, errors: int) -> None:
-        ref = self._as_written.ref[match.ref_start : match.ref_end]
-        replaced = self._sources[match.hyp_start : match.hyp_end]
-        hyp = tuple(word for token in replaced for word in token.written)
-        self._sources[match.hyp_start : match.hyp_end] = [
-            _Token(True, at, hyp if at == match.ref_start else ())
-            for at in range(match.ref_start, match.ref_end)
-        ]
-        char_errors = Levenshtein.distance(*map(self._rules.characters, (ref, hyp)))
+        ref_start, ref_end, hyp_start, hyp_end, kind = match
+        written, stood_for = self._as_written, self._stood_for
+        ref, size = written.ref[ref_start:ref_end], len(written.hyp)
+        hyp: list[str] = []
+        for source in self._sources[hyp_start:hyp_end]:
+            hyp += [written.hyp[source]] if source < size else stood_for.pop(source, ())
+        self._sources[hyp_start:hyp_end] = range(size + ref_start, size + ref_end)
+        if ref:
+            stood_for[size + ref_start] = hyp
+        forms = " ".join(ref), " ".join(hyp)
+        char_errors = _distance(*forms, self._rules)
         self.stretches.append(
-            ForgivenStretch(
-                match.ref_start,
-                match.ref_end,
-                match.kind,
-                errors,
-                char_errors,
-                " ".join(ref),
-                " ".join(hyp),
-            )
+            ForgivenStretch(ref_start, ref_end, kind, errors, char_errors, *forms)
         )
+
+
+@lru_cache(maxsize=50_000)
+def _distance(one: str, other: str, rules: Rules) -> int:
+    return Levenshtein.distance(rules.characters(one.split()), rules.characters(other.split()))
 
 
 def _errors(ops: str) -> int:

@@ -24,8 +24,8 @@ class Hesitations(Matcher):
             for entries in (rules.choices.hesitations, rules.choices.not_hesitations)
         )
         self._phrases = listed - words - {()}
-        self._starting_with: dict[str, list[Phrase]] = defaultdict(list)  # the longest last
-        for phrase in sorted((listed | words) - {()}, key=len):
+        self._starting_with: dict[str, list[Phrase]] = defaultdict(list)  # the longest first
+        for phrase in sorted((listed | words) - {()}, key=len, reverse=True):
             self._starting_with[phrase[0]].append(phrase)
         self._abbreviations = {entry for group in rules.choices.spellings for entry in group}
         self._numbers = Leniency(rules.choices, rules.language, fold=letters.of_token)
@@ -49,7 +49,7 @@ class Hesitations(Matcher):
             for at in range(step.src_end - step.src_start)
         ]
         for (i, j), (i_end, j_end) in pairwise([(-1, -1), *paired, (len(ref), len(hyp))]):
-            if ref[i + 1 : i_end] != hyp[j + 1 : j_end]:
+            if i_end + j_end > i + j + 2 and ref[i + 1 : i_end] != hyp[j + 1 : j_end]:
                 yield from _in_gap(range(i + 1, i_end), range(j + 1, j_end), ref_words, hyp_words)
 
     def forgiven(self, stretch: Stretch) -> list[Match]:
@@ -57,17 +57,16 @@ class Hesitations(Matcher):
 
     def _words(self, tokens: Phrase, stretch: Stretch) -> list[int]:
         """Give the places of the tokens that are no hesitations."""
-        places: list[int] = []
-        at = 0
-        while at < len(tokens):
-            phrase = tokens[at : at + 1]
-            for listed in self._starting_with.get(tokens[at], ()):
-                if tokens[at : at + len(listed)] == listed:
-                    phrase = listed
-            if phrase not in self._phrases or self._is_meant(tokens, at, stretch.raw):
-                places += range(at, at + len(phrase))
-            at += len(phrase)
-        return places
+        hesitations: set[int] = set()
+        done = 0
+        for at, token in enumerate(tokens):
+            if token in self._starting_with and at >= done:
+                listed = self._starting_with[token]
+                phrase = next((p for p in listed if tokens[at : at + len(p)] == p), ())
+                done = at + len(phrase)
+                if phrase in self._phrases and not self._is_meant(tokens, at, stretch.raw):
+                    hesitations.update(range(at, done))
+        return [at for at in range(len(tokens)) if at not in hesitations]
 
     def _is_meant(self, tokens: Phrase, at: int, raw: RawText) -> bool:
         """Tell whether what looks like a hesitation is a word here: 5 mm, the ER, or uh-uh."""

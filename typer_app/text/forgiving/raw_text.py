@@ -16,16 +16,14 @@ class RawText:
 
     def __init__(self, reference: str, hypothesis: str, letters: FreeLetters) -> None:
         self._sides, self._letters = (reference, hypothesis), letters
+        self._capitalized: dict[str, bool] = {}
 
     @cached_property
     def hyphenated(self) -> set[tuple[str, str]]:
         """Give the pairs of tokens that a hyphen joins, on either side."""
-        words = (word for side in self._sides if _HYPHEN.search(side) for word in side.split())
-        return {
-            pair
-            for word in filter(_HYPHEN.search, words)
-            for pair in _joined_in(word, self._letters)
-        }
+        words = {word for side in self._sides if _HYPHEN.search(side) for word in side.split()}
+        with_hyphens = filter(_HYPHEN.search, words)
+        return {pair for word in with_hyphens for pair in _joined_in(word, self._letters)}
 
     @cached_property
     def acronyms(self) -> set[str]:
@@ -36,11 +34,13 @@ class RawText:
 
     def is_capitalized(self, token: str) -> bool:
         """Tell whether a token stands out in capitals, as ER does but no hesitation."""
-        word = token.upper()
-        return word != token and any(
-            word in side and not side.isupper() and word in _ACRONYM.findall(side)
-            for side in self._sides
-        )
+        if token not in self._capitalized:
+            word = token.upper()
+            self._capitalized[token] = word != token and any(
+                word in side and not side.isupper() and word in _ACRONYM.findall(side)
+                for side in self._sides
+            )
+        return self._capitalized[token]
 
 
 @lru_cache(maxsize=50_000)

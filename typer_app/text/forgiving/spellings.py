@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 import polars as pl
 
@@ -33,11 +34,13 @@ class Spellings(Matcher):
         return OPS.str.contains("S") & has_any(REF, listed) & has_any(HYP, listed)
 
     def matches(self, stretch: Stretch) -> Iterator[Match]:
-        for i, phrase in self._listed(stretch.ref):
-            for j, other in self._listed(stretch.hyp):
-                if other in self._others[phrase]:
-                    kind: Kind = "spacing" if "".join(phrase) == "".join(other) else "spelling"
-                    yield Match(i, i + len(phrase), j, j + len(other), kind)
+        openings = self._starting_with.keys()
+        if openings.isdisjoint(stretch.ref) or openings.isdisjoint(stretch.hyp):
+            return
+        for (i, phrase), (j, other) in product(*map(self._listed, (stretch.ref, stretch.hyp))):
+            if other in self._others[phrase]:
+                kind: Kind = "spacing" if "".join(phrase) == "".join(other) else "spelling"
+                yield Match(i, i + len(phrase), j, j + len(other), kind)
 
     def _listed(self, tokens: Phrase) -> Iterator[tuple[int, Phrase]]:
         for at, token in enumerate(tokens):

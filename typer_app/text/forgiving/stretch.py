@@ -61,6 +61,11 @@ def best_chain(matches: list[AnyMatch], ref: Tokens, hyp: Tokens) -> list[AnyMat
     """Choose the sorted matches that leave the fewest errors, and then take the fewest tokens."""
     if not matches:
         return []
+    if len(matches) == 1:  # by far the commonest case
+        start, only, end = with_ends(matches, ref, hyp)
+        gaps = between(start, only, ref, hyp), between(only, end, ref, hyp)
+        left = sum(Levenshtein.distance(*gap) for gap in gaps)
+        return matches if left < Levenshtein.distance(ref, hyp) else []
     every = with_ends(matches, ref, hyp)
     best = [_Chain(0, 0, [0])]
     ending_at: dict[tuple[int, int], list[_Chain]] = defaultdict(list)
