@@ -9,7 +9,7 @@ from typer_app.settings import Rule, Settings
 from typer_app.store import Store, catalog
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.gate import Slice
-from typer_app.verdicts import comparability, gate_notes, selection
+from typer_app.verdicts import comparability, gate_as_written, gate_notes, selection
 from typer_app.verdicts.baselines import Baselines
 from typer_app.verdicts.gate_baseline import Baseline, default_baseline
 from typer_app.verdicts.gate_decision import Decision, worst_first
@@ -101,6 +101,7 @@ def _decide(
         *gate_notes.about_baseline(history, candidate, used, is_named=bool(named_baseline)),
         *gate_notes.about_missing_transcripts(candidate, used.usable),
         *gate_notes.about_rules(sample, rules, uncovered),
+        *gate_as_written.about_outcomes(store, protected, candidate, used, findings),
     ]
     in_use = history.standings.in_use(candidate.system)
     return Decision(
