@@ -4,6 +4,7 @@ import jiwer
 import pytest
 from support import add, add_all, one, run_of, settings
 
+from typer_app.publish.masking import MASK, Mask, MaskedStore
 from typer_app.workspace import Workspace
 
 SAID = "um the colour is okay for twelve of them"
@@ -118,6 +119,27 @@ def test_forgetting_a_speaker_takes_their_stretches(workspace):
     workspace.forget(speaker="en0", test_set="calls")
     assert workspace.sql("select distinct position from base.forgiven_stretches").rows() == [(1,)]
     assert one(workspace, "from run_scores")["errors_as_written"] == 4
+
+
+@pytest.mark.slow
+def test_the_figures_as_written_survive_an_export_and_a_merge(english, workspace, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export") / "out"
+    english.export(folder)
+    workspace.merge(folder)
+    for query in (
+        "select system, errors_as_written, char_errors_as_written from run_scores order by all",
+        "select system, utterance_id, token, said, written from forgiven_stretches order by all",
+    ):
+        assert workspace.sql(query).equals(english.sql(query))
+
+
+def test_a_card_number_is_masked_in_a_forgiven_stretch(workspace):
+    card = {"reference": "it is four" + " one" * 15, "hypothesis": "it is 4111 1111 1111 1111"}
+    add_all(workspace, run_of([card], language="en", normalizer="fair"))
+    with workspace._database.reading() as store:
+        masked = MaskedStore(store, Mask.of(store))
+        stretches = masked.rows("select said, written from forgiven_stretches")
+    assert {word for row in stretches for text in row.values() for word in text.split()} == {MASK}
 
 
 HINDI = "मुझे कल bonjour दिल्ली जाना है"

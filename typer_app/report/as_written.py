@@ -6,7 +6,6 @@ from typer_app import wording
 from typer_app.messages import Text, message, sentences
 from typer_app.report import columns
 from typer_app.report.labels import row_label
-from typer_app.report.languages import NOTABLE_SCRIPT_SHARE
 from typer_app.report.ranking_labels import MOST_NAMED, language_of, some_languages
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Paragraph, Record, Section, Table, Term
@@ -24,6 +23,8 @@ _KINDS = {
     "script": message("other script"),
     "chinese_script": message("Chinese script"),
 }
+_SMALLEST_NAMED = 0.0005  # less rounds to no points at all
+_MOST_LANGUAGES = 6  # that a sentence names
 _TITLE = message("What was forgiven")
 _METHOD = message(
     "Each figure is the {points:points} that forgiving takes off the rate {written:as written}. "
@@ -37,7 +38,7 @@ _METHOD = message(
 def on_scoring(card: Scorecard) -> Text | None:
     """Give the pooled rate as written, the points of each kind, and the words in another script."""
     parts = [_on_rate(card), _on_kinds(card)]
-    if (share := card.total["other_script_share"] or 0) >= NOTABLE_SCRIPT_SHARE:
+    if share := card.notable_script_share:
         parts.append(
             message(
                 "The system wrote {share} of the words in another script.", share=percent(share, 0)
@@ -70,7 +71,7 @@ def _on_kinds(card: Scorecard) -> Text | None:
 
 
 def _largest_first(row: Record) -> list[str]:
-    kinds = [kind for kind in FORGIVEN_KINDS if (row[kind] or 0) > 0]
+    kinds = [kind for kind in FORGIVEN_KINDS if (row[kind] or 0) >= _SMALLEST_NAMED]
     return sorted(kinds, key=lambda kind: -row[kind])
 
 
@@ -162,7 +163,9 @@ def on_ranking(overall: Contest, languages: Sequence[Contest]) -> list[Text]:
         notes.append(
             message(
                 "As written, another system would come first in {languages}.",
-                languages=some_languages([contest for contest, rival in changed if rival]),
+                languages=some_languages(
+                    [contest for contest, rival in changed if rival], _MOST_LANGUAGES
+                ),
             )
         )
     elif leaders:

@@ -25,7 +25,7 @@ CONVENTIONS = {
         "Each row is the speaker's first language, whatever language they spoke here."
     ),
 }
-NOTABLE_SCRIPT_SHARE = 0.01  # of the words; a stray one in another script is not worth a remark
+_NOTABLE_SCRIPT_SHARE = 0.02  # of the words; a stray one in another script is not worth a remark
 NO_OUTPUT = message("no output")
 _AVERAGE_LABELS = {"macro": SCOPE_LABELS["macro"], "micro": message("All words pooled (micro)")}
 
@@ -77,14 +77,19 @@ def table(scoring_id: int, languages: QueryResult, total: Totals, *, names_ids: 
     return Table(message("Languages"), languages, shown, foot=foot)
 
 
+def notable_script_share(row: Record) -> float | None:
+    """Give the share of the words that came out in another script, unless it is slight."""
+    share: float = row["other_script_share"] or 0
+    return share if share >= _NOTABLE_SCRIPT_SHARE else None
+
+
 def _differs_as_written(row: Record) -> bool:
     return row["rate_as_written"] not in (None, row["rate"])
 
 
 def _rate_as_written(row: Record) -> Cell:
-    rate, share = row.get(f"{row['primary_metric']}_as_written"), row["other_script_share"] or 0
-    detail = ""
-    if share >= NOTABLE_SCRIPT_SHARE:
+    rate, detail = row.get(f"{row['primary_metric']}_as_written"), ""
+    if share := notable_script_share(row):
         detail = message("{share} in another script", share=percent(share, 0))
     return Cell(percent(rate), detail, rate)
 

@@ -9,7 +9,7 @@ from typer_app.messages import Text
 from typer_app.report import attention, scorecard_notes, weights
 from typer_app.report.headline import headline
 from typer_app.report.labels import row_label
-from typer_app.report.languages import CONVENTIONS
+from typer_app.report.languages import CONVENTIONS, notable_script_share
 from typer_app.settings import CompareSettings
 from typer_app.store import Row, Store
 from typer_app.store.catalog import Scoring
@@ -78,6 +78,10 @@ class Scorecard:
         if self.total["primary_metric"] == "cer":
             return self.total["micro_cer_as_written"]
         return self.total["micro_wer_as_written"]
+
+    @property
+    def notable_script_share(self) -> float | None:
+        return notable_script_share(self.total)
 
     @cached_property
     def headline(self) -> Text:
@@ -172,13 +176,15 @@ def _results(store: Store, scoring_id: int) -> CardResults:
             return query.run(store, scoring=scoring_id)
         return query.with_rows([], scoring=scoring_id)
 
+    languages = run(queries.LANGUAGES)
+    forgiven = queries.FORGIVEN if len(languages.rows) > 1 else queries.FORGIVEN_IN_ONE_LANGUAGE
     return CardResults(
         averages=run(queries.AVERAGES),
-        languages=run(queries.LANGUAGES),
+        languages=languages,
         floors=run(queries.FLOORS) if has["floors"] else None,
         element_types=run(queries.ELEMENT_TYPES, has["elements"]),
         sounds=run(queries.SOUNDS, has["sounds"]),
-        forgiven=run(queries.FORGIVEN, has["forgiven"]),
+        forgiven=run(forgiven, has["forgiven"]),
     )
 
 

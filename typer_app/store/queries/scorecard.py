@@ -1,6 +1,7 @@
 """The queries behind a scorecard's tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypedDict, get_args
 
 from typer_app.store.connection import Store
@@ -49,6 +50,9 @@ FORGIVEN = Query(
     ),
     f"forgiven_kinds{_OF_SCORING}\ngroup by language, primary_metric",
     "language nulls last",
+)
+FORGIVEN_IN_ONE_LANGUAGE = replace(
+    FORGIVEN, source=f"{FORGIVEN.source} having language is not null"
 )
 FLOORS = Query(
     "floors",
