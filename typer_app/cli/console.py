@@ -82,8 +82,10 @@ def remark(lines: Iterable[str]) -> None:
 
 
 def warn(warnings: Iterable[TextWarning]) -> None:
+    from typer_app.text.warning_record import REPAIRS
+
     remark(
-        f"\nWarning: {warning['message']}\n"
+        f"\n{'Note' if warning['kind'] in REPAIRS else 'Warning'}: {warning['message']}\n"
         f"  For example, {warning['example_id']}: {warning['example']}\n  {warning['remedy']}"
         for warning in warnings
     )
