@@ -24,6 +24,7 @@ def compare(
     custom_vocabulary: o.OfVocabulary = None,
     as_json: o.Json = False,
     markdown: o.Markdown = False,
+    latex: o.Latex = False,
 ) -> None:
     """Is the candidate better than the baseline, overall and in each language?
 
@@ -45,4 +46,7 @@ def compare(
             language_mode=language_mode,
             custom_vocabulary=custom_vocabulary,
         )
-    console.report(result, result.blocks, as_json, markdown)
+    if latex:
+        console.write(result.to_latex())
+    else:
+        console.report(result, result.blocks, as_json, markdown)

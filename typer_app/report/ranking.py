@@ -1,11 +1,13 @@
 """Everything that `rank` and a test set's page say about the systems on one test set."""
 
 import datetime
+import shlex
 from dataclasses import dataclass, field
 
 from typer_app import wording
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import (
+    as_written,
     columns,
     comparability,
     ranking_concerns,
@@ -17,6 +19,7 @@ from typer_app.report import (
 )
 from typer_app.report.section import Cell, Column, Link, Record, Section, Table, Tag
 from typer_app.store import Row, Store
+from typer_app.store.catalog import run_name
 from typer_app.store.metrics import metric_of
 from typer_app.store.queries import rank as queries
 from typer_app.store.query import QueryResult
@@ -92,9 +95,13 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     costs = queries.TRADE_OFFS.run(store, **chosen)
 
     notes: list[str] = []
+    if entrants.other_versions:
+        notes.append(_on_other_versions(entrants))
     if mix and languages:
         notes.append(sentences(*weights.on_mix(store, ids, mix)))
     notes += ranking_notes.on_reversals(languages)
+    notes += ranking_notes.on_other_scripts(languages)
+    notes += as_written.on_ranking(overall, languages)
     notes += ranking_notes.on_coverage(ranked, overall, languages)
     notes += ranking_notes.on_confounders(ranked, names)
     notes += comparability.on_undeclared(entrants.undeclared)
@@ -120,6 +127,19 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     )
 
 
+def _on_other_versions(entrants: Entrants) -> Text:
+    system = entrants.everyone[0].system
+    return plural(
+        "This is the latest version of {system}, which has {count} other on this test set. To "
+        "rank them all: {command}",
+        "This is the latest version of {system}, which has {count} others on this test set. To "
+        "rank them all: {command}",
+        len(entrants.other_versions),
+        system=system,
+        command=shlex.join(["scorecard", "rank", f"{system}@*"]),
+    )
+
+
 def _unranked(row: Row, reasons: list[Reason]) -> Unranked:
     metric = row["primary_metric"] or "wer"
     return record_from(
@@ -135,7 +155,7 @@ def _unranked(row: Row, reasons: list[Reason]) -> Unranked:
 
 
 def _system_link(row: Record) -> Link:
-    return Link(f"{row['system']} {row['version']}", row["scoring_id"])
+    return Link(run_name(row["system"], row["version"]), row["scoring_id"])
 
 
 def _unranked_table(store: Store, result: QueryResult, unranked: list[Unranked]) -> Table:

@@ -1,18 +1,27 @@
 """What `compare` gives back, and the parts of `show` that set two runs side by side."""
 
-from dataclasses import dataclass, field, replace
-from typing import Self
+from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Self
+
+from typer_app.display.charts import Plotted, intervals
+from typer_app.display.latex import as_latex
+from typer_app.messages import message
 from typer_app.report import (
+    as_written,
     comparability,
     compare,
     comparison_sentences,
     detection,
     explanation,
+    paper,
     trends,
 )
 from typer_app.report.labels import row_label
 from typer_app.report.section import Block, Section
+from typer_app.results.shown import Shown
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.causes import CauseChange, ChangedGroup, Concentration
 from typer_app.store.queries.compare import ChangedUtterance, Difference
@@ -21,6 +30,10 @@ from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.explanation import ExplainedComparison, MainCause
 from typer_app.verdicts.language_id import LanguageId
 from typer_app.verdicts.trends import Drift
+from typer_app.wording import VERDICT_LABELS
+
+if TYPE_CHECKING:
+    import altair as alt
 
 
 @dataclass(frozen=True)
@@ -49,6 +62,10 @@ class ComparedRates:
     """What goes against the overall verdict, such as a language that is worse."""
     failures: str | None
     """The rates without failed requests, where those reverse the gap or make most of it."""
+    differing_as_written: list[Difference]
+    """The overall row and the languages before anything is forgiven, where the verdict differs."""
+    as_written: str | None
+    """The same in words."""
     cautions: list[str]
     """What limits the verdict: a version or a condition that is not declared."""
     languages: list[Difference]
@@ -84,8 +101,8 @@ class NamedCause:
         return cls(label, main.language, main.cause, main.difference, phrase)
 
 
-@dataclass(frozen=True)
-class Compared(ComparedRates):
+@dataclass(frozen=True, repr=False)
+class Compared(Shown, ComparedRates):
     """Two runs side by side, and why they differ."""
 
     changed: list[ChangedUtterance]
@@ -103,6 +120,7 @@ class Compared(ComparedRates):
     explanation: list[str]
     """The concentration, the places and the languages' main causes in words."""
     blocks: list[Block | Section] = field(repr=False, compare=False)
+    comparison: ExplainedComparison = field(repr=False, compare=False)
 
     @classmethod
     def of(cls, comparison: ExplainedComparison) -> Self:
@@ -116,7 +134,31 @@ class Compared(ComparedRates):
             places=comparison.places,
             explanation=explanation.explanation(comparison),
             blocks=compare.blocks(comparison),
+            comparison=comparison,
         )
+
+    def chart(self) -> alt.LayerChart:
+        """Draw each language's difference with its interval, as an Altair chart."""
+        rows = [*self.languages, self.overall] if len(self.languages) > 1 else [self.overall]
+        plotted = [
+            Plotted(
+                row.named_metric.mark(row_label(vars(row))),
+                row.difference,
+                row.low,
+                row.high,
+                VERDICT_LABELS[row.verdict],
+            )
+            for row in rows
+        ]
+        title = message("Candidate minus baseline in points, with its 95% interval")
+        return intervals(title, plotted, is_signed=True)
+
+    def to_latex(self) -> str:
+        """Write the differences, with their p values and verdicts, as a booktabs table."""
+        return as_latex([paper.of_comparison(self.comparison)])
+
+    def _details(self) -> Sequence[Block]:
+        return list(explanation.changed_passages(self.comparison))
 
 
 @dataclass(frozen=True)
@@ -174,6 +216,8 @@ def _compared_rates(comparison: Comparison) -> ComparedRates:
         sentence=comparison_sentences.answer(comparison),
         exceptions=comparison_sentences.exceptions(comparison),
         failures=comparison_sentences.failures(comparison),
+        differing_as_written=comparison.differing_as_written,
+        as_written=as_written.on_comparison(comparison),
         cautions=comparison_sentences.notes(comparison),
         languages=comparison.languages,
         elements=comparison.elements,

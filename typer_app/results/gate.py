@@ -12,6 +12,7 @@ from typer_app.report import gate_sentences
 from typer_app.report.gate import decision_blocks
 from typer_app.report.section import Block
 from typer_app.report.shipping import shipped_blocks
+from typer_app.results.shown import Shown
 from typer_app.settings import Settings
 from typer_app.store import Database, Row, decisions
 from typer_app.verdicts import gate, shipping
@@ -72,8 +73,8 @@ class GateCaution:
     """The names and figures that it is worded from."""
 
 
-@dataclass(frozen=True)
-class GateResult:
+@dataclass(frozen=True, repr=False)
+class GateResult(Shown):
     """Whether a run may ship, and why."""
 
     outcome: Outcome

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
+from typer_app.display.flat import Grid
 from typer_app.intake.receipt import Receipt, Status, summed
 from typer_app.report import detection, receipts, show, trends
 from typer_app.report.scorecard import current_scorecard
-from typer_app.report.section import Block, Paragraph
+from typer_app.report.section import Block, Paragraph, Section
 from typer_app.results.show import ScorecardSummary
+from typer_app.results.shown import Shown
 from typer_app.store import Row, Store, catalog
 from typer_app.text.warning_record import TextWarning
 from typer_app.verdicts import selection
@@ -25,8 +27,8 @@ if TYPE_CHECKING:
     from typer_app.settings import CompareSettings
 
 
-@dataclass(frozen=True, kw_only=True)
-class Ingested:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Ingested(Shown):
     """What was read, and what became of it. For several runs the counts are sums."""
 
     status: Status
@@ -55,7 +57,7 @@ class Ingested:
     next_commands: tuple[str, ...] = field(default=(), repr=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RunReceipt(Ingested):
     """One run or second transcription."""
 
@@ -78,8 +80,12 @@ class RunReceipt(Ingested):
     preview: list[Row]
     """The first rows as they were read: `id`, `language`, `speaker`, `reference`, `hypothesis`."""
 
+    def _short_form(self) -> Sequence[Block | Section | Grid]:
+        # One of several runs has no report of its own.
+        return super()._short_form() or [Paragraph(f"{self.system}@{self.version}: {self.status}")]
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class IngestedRun(RunReceipt):
     """The result of `ingest` for one run."""
 
@@ -118,7 +124,7 @@ class IngestedRun(RunReceipt):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class IngestedRuns(Ingested):
     """The result of `apply`, and of `ingest` for a table of several systems."""
 
@@ -136,7 +142,7 @@ class IngestedRuns(Ingested):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Agreement(RunReceipt):
     """The result of `agreement`."""
 

@@ -4,20 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
+from typer_app.display.charts import Plotted, intervals
+from typer_app.display.flat import Grid
+from typer_app.display.latex import as_latex
 from typer_app.errors import ScorecardError
-from typer_app.report import ranking_labels
+from typer_app.messages import message
+from typer_app.report import paper, ranking_labels
 from typer_app.report.ranking import Ranking, Unranked, ranking
 from typer_app.report.ranking_across import Across, across
 from typer_app.report.ranking_blocks import rank_blocks
 from typer_app.report.section import Block, Section
 from typer_app.report.weights import Weights
+from typer_app.results.shown import Shown, up_to_first_table
 from typer_app.store import Row, Store
 from typer_app.store.queries.compare import Verdict
 from typer_app.store.queries.rank import Standing
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.rank import Contest, ReasonCode
 from typer_app.verdicts.records import record_from
+
+if TYPE_CHECKING:
+    import altair as alt
 
 
 @dataclass(frozen=True)
@@ -44,10 +53,16 @@ class SystemStanding:
     """The verdict on it against the system with the lowest rate."""
     difference: float | None
     """Its rate minus the lowest rate."""
+    p_value: float | None
+    """The p value of that difference, adjusted for the number of systems and languages."""
     rate_where_transcribed: float | None
     """Where it or the leader has failed requests: its rate on what both transcribed."""
     leader_where_transcribed: float | None
     """The leader's rate on those same utterances."""
+    rate_as_written: float | None
+    """Its rate before anything is forgiven."""
+    script_difference: float | None
+    """The part of its gap that is words in another script, where that is most of the gap."""
 
 
 @dataclass(frozen=True)
@@ -136,8 +151,8 @@ class RankingAcross:
     """Notes on what the average holds and leaves out."""
 
 
-@dataclass(frozen=True)
-class RankResult:
+@dataclass(frozen=True, repr=False)
+class RankResult(Shown):
     """Which system is best on each test set, and across them."""
 
     test_sets: list[RankingOnTestSet]
@@ -145,6 +160,39 @@ class RankResult:
     across: RankingAcross | None
     """The systems side by side, if two test sets or more have a ranking."""
     blocks: list[Block | Section] = field(repr=False, compare=False)
+    reports: list[Ranking] = field(repr=False, compare=False)
+
+    @property
+    def overall(self) -> Standings:
+        """Give the ranking over all languages, where there is one test set."""
+        if len(self.test_sets) > 1:
+            remedy = "Take one of `test_sets`, or pass test_set=NAME."
+            raise ScorecardError("There is a ranking for each of several test sets.", remedy)
+        return self.test_sets[0].overall
+
+    def chart(self) -> alt.LayerChart | alt.VConcatChart:
+        """Draw each system's overall rate with its interval, as an Altair chart."""
+        import altair as alt
+
+        charts = [_chart(report) for report in self.reports]
+        return charts[0] if len(charts) == 1 else alt.VConcatChart(vconcat=charts)
+
+    def to_latex(self) -> str:
+        """Write a booktabs table for each test set, with the best in bold and ties marked."""
+        return as_latex(map(paper.of_ranking, self.reports))
+
+    def _short_form(self) -> Sequence[Block | Section | Grid]:
+        if self.across:
+            return super()._short_form()
+        return [
+            block
+            for report in self.reports
+            for block in (
+                *up_to_first_table(rank_blocks([report], None)),
+                # The table of systems that are set apart comes first, and is not the answer.
+                *up_to_first_table([report.overall_table] if report.unranked else []),
+            )
+        ]
 
 
 def rank(store: Store, by_test_set: Sequence[Entrants], mix: Weights) -> RankResult:
@@ -160,7 +208,27 @@ def rank(store: Store, by_test_set: Sequence[Entrants], mix: Weights) -> RankRes
         test_sets=list(map(_on_test_set, rankings)),
         across=_across(side_by_side) if side_by_side else None,
         blocks=rank_blocks(rankings, side_by_side),
+        reports=rankings,
     )
+
+
+def _chart(report: Ranking) -> alt.LayerChart:
+    plotted = [
+        Plotted(
+            system.name,
+            system.rate,
+            system.low,
+            system.high,
+            ranking_labels.standing_label(system.standing, system.verdict),
+        )
+        for system in report.overall.systems
+    ]
+    title = message(
+        "{metric} on {test_set} in percent, with its 95% interval",
+        metric=ranking_labels.rate_label(report.overall),
+        test_set=report.test_set,
+    )
+    return intervals(title, plotted)
 
 
 def _on_test_set(report: Ranking) -> RankingOnTestSet:
