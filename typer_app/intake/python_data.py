@@ -4,7 +4,9 @@ They are known by what they can do, so none of those libraries is imported, and 
 pyarrow.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Set
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -12,6 +14,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.wording import shortened
 
+_FILE_NAME = re.compile(r"[\w ./\\:-]{1,200}\.\w{1,8}", re.ASCII)
 _TEXT_REMEDY = (
     "Give one string for each utterance. Decode token ids, join lists of words with spaces, and "
     "read a file with dtype=str."
@@ -41,6 +44,9 @@ def as_texts(what: str, given: Any) -> pl.Series:
     """Turn one string or a column into a series. `what` names it in an error."""
     if isinstance(given, pl.Series) and given.dtype == pl.String:
         return given
+    if isinstance(given, str) and _FILE_NAME.fullmatch(given) and Path(given).is_file():
+        cause = f"The {what} are the name of a file, {given!r}, and not its text."
+        raise ScorecardError(cause, "Use Workspace().score(HYPOTHESES, reference=REFERENCES).")
     values = _values(what, given)
     if set(map(type, values)) - {str, type(None)}:
         values = [_text(what, value, row) for row, value in enumerate(values, 1)]
