@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from typer_app.results.rank import RankResult
     from typer_app.results.removal import Forgotten, Removed
     from typer_app.results.review import Review, Revised
+    from typer_app.results.score import Scored
     from typer_app.results.show import ScorecardResult
     from typer_app.results.spot_check import SpotCheckResult
     from typer_app.settings import Settings
@@ -82,6 +83,17 @@ class Workspace:
 
         load_demo(self.folder, self._progress)
         return self.build()
+
+    def score(self, sources: Inputs, **options: Any) -> Scored:
+        """Score files or data frames under this workspace's settings, and store nothing.
+
+        The options are those of the command, such as `reference` and `language`.
+        """
+        from typer_app.intake.in_memory import request_of
+        from typer_app.results.score import scored
+
+        request = request_of(sources=sources, **options)
+        return scored(request, self._settings(), self.folder, self._progress)
 
     def ingest(
         self, sources: Inputs, *, test_set: str, **options: Any

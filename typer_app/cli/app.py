@@ -17,6 +17,7 @@ from typer_app.cli import (
     normalize,
     rank,
     review,
+    score,
     ship,
     show,
     store_commands,
@@ -53,7 +54,8 @@ def scorecard(
 
     \b
     Try it:    scorecard demo
-    Your own:  scorecard ingest results.csv --system NAME --version V --test-set NAME
+    Score:     scorecard score hypotheses.txt --reference references.txt
+    Keep it:   scorecard ingest results.csv --system NAME --version V --test-set NAME
                scorecard build
 
     Exit status: 0 success, 1 gate failed, 2 bad input or usage, 3 gate undecided.
@@ -66,6 +68,7 @@ def scorecard(
 COMMANDS: dict[str, Callable[..., None]] = {
     "demo": build.demo,
     "init": build.init,
+    "score": score.score,
     "ingest": ingest.ingest,
     "apply": ingest.apply,
     "agreement": ingest.agreement,
