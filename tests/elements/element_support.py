@@ -20,7 +20,7 @@ DECLARED = {
 }
 NORMALIZERS = {
     name: resolve_normalizer(name, DECLARED, Path())
-    for name in ("standard", "standard@1", "none", *DECLARED)
+    for name in ("standard", "standard@1", "none", "fair", *DECLARED)
 }
 
 

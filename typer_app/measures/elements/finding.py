@@ -1,9 +1,10 @@
 """Find the decisive elements of a reference: marked, listed as terms, by pattern, and numbers."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -11,7 +12,7 @@ import regex
 
 from typer_app.errors import ScorecardError
 from typer_app.measures.element_settings import ElementSettings
-from typer_app.measures.elements.matching import Matcher, Tokens, apart, without_clitics
+from typer_app.measures.elements.matching import Matcher, Search, Tokens, apart, without_clitics
 from typer_app.measures.elements.patterns import is_whole
 from typer_app.measures.elements.reference import RawText
 from typer_app.text.tracing import CharacterRange
@@ -56,9 +57,16 @@ class ElementFinder:
                 term = ListedTerm(kind.lower(), spellings[0], tuple(map(matcher.phrase, spellings)))
                 for form in filter(None, term.forms):
                     self._terms[form[0]].append((form, term))
+        # All the forms in a row, so that one pass over a text tells which it may have respelled.
+        entries = [entry for of_word in self._terms.values() for entry in of_word]
+        self._term_words = tuple(word for form, _ in entries for word in form)
+        starts = accumulate((len(form) for form, _ in entries), initial=0)
+        self._term_at = dict(zip(starts, entries, strict=False))
 
     def may_hold_terms(self, normalized: pl.Expr) -> pl.Expr:
         """Rule out the texts that certainly have no term."""
+        if self._terms and self._matcher.respeller.changes_words:
+            return pl.lit(True)
         phrases = [" ".join(form) for entries in self._terms.values() for form, _ in entries]
         return normalized.str.contains_any(phrases) if phrases else pl.lit(False)
 
@@ -92,7 +100,7 @@ class ElementFinder:
         return [merged[key] for key in sorted(merged)]
 
     def terms(self, tokens: Sequence[str]) -> list[PlacedElement]:
-        """Find the listed terms among some tokens, also with a clitic attached."""
+        """Find the listed terms among some tokens, also with a clitic attached or respelled."""
         if not self._terms:
             return []
         places: dict[ListedTerm, list[range]] = defaultdict(list)
@@ -105,6 +113,8 @@ class ElementFinder:
                         word in (tokens[at], bare[at]) for word, at in zip(form, place, strict=True)
                     ):
                         places[term].append(place)
+        for term, place in self._respelled_terms(tuple(tokens)):
+            places[term].append(place)
         by_place = {
             (place.start, place.stop, term.kind): PlacedElement(
                 term.kind, term.text, place, term.forms
@@ -113,6 +123,16 @@ class ElementFinder:
             for place in apart(places[term])
         }
         return [by_place[key] for key in sorted(by_place)]
+
+    def _respelled_terms(self, tokens: Tokens) -> Iterator[tuple[ListedTerm, range]]:
+        """Find the terms that have a word in the other script, or behind a joined prefix."""
+        if not self._matcher.respeller.changes_words:
+            return
+        starts = list(self._term_at)
+        pairs = self._matcher.respeller.pairs(self._term_words, tokens)
+        for start in sorted({starts[bisect_right(starts, pair.start) - 1] for pair in pairs}):
+            form, term = self._term_at[start]
+            yield from ((term, place) for place in Search(tokens, self._matcher).find([form]))
 
     def _at(self, reference: RawText, kind: str, span: CharacterRange) -> PlacedElement:
         """Make an element of some characters of the raw text."""

@@ -101,10 +101,11 @@ def _may_stand_in_groups(
     wanted = has_readings & rows["reference"].str.contains(r"\d")
     readings = rows.select("reference", "language").with_row_index().filter(has_readings)
     for (language,), part in readings.group_by("language"):
-        texts = normalized(
-            part["reference"].str.replace_all("[{}]", " "), normalizer.rules(language)
+        rules = normalizer.rules(language)
+        texts = normalized(part["reference"].str.replace_all("[{}]", " "), rules)
+        has_words = NumberReader(language, rules.choices.numerals).may_hold_words(
+            pl.col("reference")
         )
-        has_words = NumberReader(language).may_hold_words(pl.col("reference"))
         with_words = part.with_columns(reference=texts).filter(has_words)
         wanted = wanted.scatter(with_words["index"], True)
     return wanted

@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 import regex
 
 from typer_app.languages import base_languages
+from typer_app.measures.elements.respelling import respeller
 from typer_app.text.leniency import Leniency
 from typer_app.text.normalizer import Normalizer
-from typer_app.text.numbers.digits import number_languages
 from typer_app.text.numbers.parse_words import NumberReader, NumberToken, is_figure
 from typer_app.text.rules import Rules
 
@@ -64,11 +64,11 @@ class Matcher:
 
     def __init__(self, normalizer: Normalizer, language: str) -> None:
         self.rules = normalizer.rules(language)
-        self.numbers = NumberReader(language)
-        self._is_parsed = self.numbers.languages == number_languages(language)
+        self.numbers = NumberReader(language, self.rules.choices.numerals)
         # Off in version 1 of the presets, so that new runs are judged as the stored ones were.
         self.reads_amounts = self.rules.choices.element_amounts or self.rules.is_lenient
         self.leniency = _leniency(self.rules, self.reads_amounts)
+        self.respeller = respeller(self.rules)
         self.phrase = lru_cache(maxsize=200_000)(self._phrase)
 
     def _phrase(self, text: str) -> Tokens:
@@ -88,7 +88,7 @@ class Matcher:
         """Find where the phrase stands in a form that `lenient` would forgive."""
         if self.reads_amounts:
             return self.leniency.places(phrase, tokens)
-        if self._is_parsed:
+        if self.numbers.reads_all:
             return ()
         places = self.leniency.places(phrase, tokens)
         return [
@@ -113,7 +113,7 @@ class Matcher:
         for run in self.numbers.runs(around):
             if run.start < stop and run.stop > start:
                 start, stop = min(start, run.start), max(stop, run.stop)
-        if not self._is_parsed and self.leniency.is_number_in_words(around[start:stop]):
+        if not self.numbers.reads_all and self.leniency.is_number_in_words(around[start:stop]):
             start, stop = self.leniency.whole_number(around, start, stop)
         return range(first + start, first + stop)
 
@@ -133,17 +133,24 @@ class Search:
         """Find each place where one of the forms stands: in order, the longest first."""
         places: set[range] = set()
         for form in filter(None, forms):
-            for start in self._token_starts.get(form[0], ()):
-                if self._tokens[start : start + len(form)] == form:
-                    places.add(range(start, start + len(form)))
-            values = self._matcher.values(form)
-            if max(map(len, values)) <= MAX_NUMBER_LENGTH:
-                places.update(self._by_value(values))
-                for phrase in {form, values} if any(map(is_figure, form)) else {form}:
-                    places.update(self._matcher.in_other_forms(phrase, self._tokens))
+            places.update(self._as_spelled(form))
+            if respelled := self._matcher.respeller.towards(form, self._tokens):
+                search = Search(respelled.tokens, self._matcher)
+                places.update(map(respelled.source_of, search._as_spelled(form)))
             if self._bare:
                 places.update(self._bare.find([form]))
         return _in_order(places)
+
+    def _as_spelled(self, form: Tokens) -> Iterator[range]:
+        """Find where the form stands with its words as they are, and its numbers by value."""
+        for start in self._token_starts.get(form[0], ()):
+            if self._tokens[start : start + len(form)] == form:
+                yield range(start, start + len(form))
+        values = self._matcher.values(form)
+        if max(map(len, values)) <= MAX_NUMBER_LENGTH:
+            yield from self._by_value(values)
+            for phrase in {form, values} if any(map(is_figure, form)) else {form}:
+                yield from self._matcher.in_other_forms(phrase, self._tokens)
 
     @cached_property
     def _units(self) -> list[NumberToken]:

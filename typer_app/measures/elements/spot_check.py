@@ -77,10 +77,19 @@ class _Transcript:
     def _nearest(self, form: Tokens, taken: set[int]) -> str:
         """Find the passage that is most like an element, outside the tokens that are taken."""
         wanted = self._matcher.values(form)
-        units = [
-            unit for unit in self._matcher.numbers.units(self._tokens) if unit.start not in taken
-        ]
-        if not units or not wanted:
+        if not wanted:
+            return ""
+        # In the other script, only the words that did arrive can show where the element was.
+        respelled = self._matcher.respeller.towards(form, tuple(self._tokens))
+        units = self._matcher.numbers.units(respelled.tokens if respelled else self._tokens)
+        if respelled:
+            sources = (respelled.source_of(range(unit.start, unit.stop)) for unit in units)
+            units = [
+                unit._replace(start=source.start, stop=source.stop)
+                for unit, source in zip(units, sources, strict=True)
+            ]
+        units = [unit for unit in units if unit.start not in taken]
+        if not units:
             return ""
         text, owners = "", []
         for unit in units:
