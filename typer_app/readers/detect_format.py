@@ -1,9 +1,11 @@
 """Telling a file's format from its content."""
 
+import re
 from collections.abc import Iterable
 
 from typer_app.readers.files import File
 from typer_app.readers.formats import (
+    AZURE_REALTIME,
     FAILED_REQUEST,
     FORMATS,
     NIST,
@@ -13,14 +15,21 @@ from typer_app.readers.formats import (
     FileFormat,
 )
 from typer_app.readers.rows import ReadContext
-from typer_app.readers.schema import Trait
+from typer_app.readers.schema import AUDIO_EXTENSIONS, Trait
 from typer_app.readers.tables.delimited import head_rows
-from typer_app.readers.tables.loading import table_format
+from typer_app.readers.tables.loading import first_object, table_format
+from typer_app.readers.timed.failed_jobs import is_failed_download
 from typer_app.readers.toolkits import kaldi, lhotse
 
 _FEWEST_TELLING_LINES = 3
 _PLAIN = ("text", "lines", "kaldi")
 _AS_TEXT = "Save the transcript as plain text, SRT or CSV."
+TRANSCRIBE_FIRST = (
+    'Scorecard runs no recognizer. Transcribe the audio first, as under "From audio to a table" '
+    "in docs/input.md, and give the table."
+)
+_MOST_WORDS_IN_A_HEADER = 3
+_AMOUNT = r"\W?\d+(?:,\d+)+\W? "  # as in "1,000 people came"
 _NO_WORDS = "Give the transcript itself."
 # Files that would otherwise pass for lines of text.
 _NOT_READ = {
@@ -28,7 +37,7 @@ _NOT_READ = {
     r"version https://git-lfs": ("it is a Git LFS pointer", "Fetch the file with git lfs pull."),
     r"\{\\rtf1": ("it is rich text (RTF)", _AS_TEXT),
     r"(?i)\s*<(?:\?xml|!doctype|html|body|tt |trans |sami)": ("it is XML or HTML", _AS_TEXT),
-    r"\[Script Info\]|@Begin\s*$|\[\d\d:\d\d\.\d\d\]|\d:\d\d:\d\d\.\d{3},\d:|\{\d+\}\{\d+\}": (
+    r"@Begin\s*$|\[\d\d:\d\d\.\d\d\]|\d:\d\d:\d\d\.\d{3},\d:|\{\d+\}\{\d+\}": (
         "its words are mixed with markup that is not read here",
         _AS_TEXT,
     ),
@@ -43,14 +52,18 @@ _NOT_READ = {
 
 def format_of(file: File, context: ReadContext, in_folder: bool) -> FileFormat:
     """Tell a file's format from what the user named, its content and its name."""
+    if is_audio(file):
+        raise file.error("it is audio, not a transcript", TRANSCRIBE_FIRST)
+    if in_folder and context.side == "run" and is_failed_download(file):
+        return FAILED_REQUEST
     if context.named_format and context.side == "run":
         if context.named_format in _PLAIN and (detected := _markup(file)):
             cause = f"it is in the {detected.name} format, whose markup would be scored as speech"
             raise file.error(cause, "Leave out --format.")
         return FORMATS[context.named_format]
     if name := table_format(file):
-        if name == "json" and isinstance(file.json, dict):
-            return _first((FAILED_REQUEST, *RESPONSES), file) or FORMATS[name]
+        if name in ("json", "jsonl") and (response := _response(file, name, context)):
+            return response
         return FORMATS["lhotse" if name == "jsonl" and lhotse.is_lhotse(file) else name]
     if detected := _markup(file):
         return detected
@@ -72,6 +85,20 @@ def format_of(file: File, context: ReadContext, in_folder: bool) -> FileFormat:
     return detected
 
 
+def is_audio(file: File) -> bool:
+    return re.fullmatch(AUDIO_EXTENSIONS, file.suffix[1:]) is not None
+
+
+def _response(file: File, name: str, context: ReadContext) -> FileFormat | None:
+    """Give the format of JSON that a service wrote, as opposed to a table."""
+    if name == "json" and isinstance(file.json, dict):
+        failures = () if context.side == "metadata" else (FAILED_REQUEST,)
+        return _first((*failures, *RESPONSES), file)
+    if context.options.columns.get(context.text_role) in first_object(file):
+        return None
+    return _first([AZURE_REALTIME], file)
+
+
 def _first(formats: Iterable[FileFormat], file: File) -> FileFormat | None:
     return next((candidate for candidate in formats if candidate.recognises(file)), None)
 
@@ -91,16 +118,37 @@ def _markup(file: File) -> FileFormat | None:
 
 
 def _table_with_header(file: File, context: ReadContext) -> FileFormat | None:
-    _, rows = head_rows(file, context.expected)
-    counts = [context.expected.count(row) for row in rows if row]
-    return FORMATS["csv"] if max(counts, default=0) > 1 or any(counts[:1]) else None
+    separator, rows = head_rows(file, context.expected)
+    filled = [(line.strip(), row) for line, row in zip(file.head, rows, strict=False) if row]
+    for at, (line, row) in enumerate(filled):
+        known = context.expected.count(row)
+        if known > 1 or (known and not at):
+            below = [cells for _, cells in filled[at + 1 :]]
+            is_named_a_table = file.suffix in (".csv", ".tsv")
+            if is_named_a_table or not _is_prose(line, separator, row, known, below):
+                return FORMATS["csv"]
+    return None
+
+
+def _is_prose(
+    line: str, separator: str, cells: list[str], known: int, below: list[list[str]]
+) -> bool:
+    """Tell a sentence from a header, where some of its words are also the names of columns."""
+    ends_a_sentence = line.endswith((".", "?", "!", ",", "…"))
+    if len(cells) == 1:
+        return ends_a_sentence or not below
+    if separator not in ",;" or f"{separator} " not in line:
+        return False
+    are_names = all(len(cell.split()) <= _MOST_WORDS_IN_A_HEADER for cell in cells)
+    has_rows = 2 * sum(len(row) >= len(cells) for row in below) > len(below)
+    return ends_a_sentence or not (known > 1 and are_names and has_rows)
 
 
 def _likely_format(file: File, context: ReadContext) -> str:
     """Guess the format of text that has nothing to mark it."""
     numbered = {role for role, header in context.options.columns.items() if header.isdecimal()}
     by_number = bool(numbered) if context.side == "metadata" else context.text_role in numbered
-    has_cells = file.mostly(r"\t.*\t|^[^\s,;|]*\d[,;|]\S", share=0.9)
+    has_cells = file.mostly(rf"\t.*\t|^(?!{_AMOUNT})[^\s,;|]*\d[,;|]\S", share=0.9)
     if by_number or has_cells or file.suffix == ".csv":
         return "csv"
     if kaldi.is_kaldi(file):

@@ -29,6 +29,7 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _DOS_END_OF_FILE = b"\x1a"
 # Speech toolkits cut words at ASCII white space only, so a no-break space stays in its word.
 _FIELD = re.compile(r"\S+", re.ASCII)
+_FENCED = re.compile(r"(?s)\s*```(?:json)?(.*)```\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 # Fractions stay as written: 1.50 is a transcript or an id as often as it is a number.
 JSON_DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None)
@@ -149,7 +150,10 @@ class File:
 
     @cached_property
     def json(self) -> Any:
-        return self.parse_json(self.text())
+        """Give the file's value, without a language model's code fence around it."""
+        text = self.text()
+        fenced = _FENCED.fullmatch(text)
+        return self.parse_json(fenced[1] if fenced else text)
 
     def text(self) -> str:
         return self.utf8.decode()

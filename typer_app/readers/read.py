@@ -13,9 +13,9 @@ import polars as pl
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
-from typer_app.readers.detect_format import format_of
+from typer_app.readers.detect_format import TRANSCRIBE_FIRST, format_of, is_audio
 from typer_app.readers.files import File
-from typer_app.readers.formats import FORMATS, TABLE_KINDS, Content, FileFormat
+from typer_app.readers.formats import FAILED_REQUEST, FORMATS, TABLE_KINDS, Content, FileFormat
 from typer_app.readers.headers import header_key
 from typer_app.readers.rows import (
     FILE,
@@ -40,6 +40,8 @@ from typer_app.readers.scored.pairs import UNITS, with_unit
 from typer_app.readers.tables.frames import read_frame
 from typer_app.readers.tables.header_names import NO_COLUMN, ROLES, SPELLINGS
 from typer_app.readers.tables.loading import expected_headers
+from typer_app.readers.tables.n_best import with_best_hypotheses
+from typer_app.readers.tables.partial_results import without_partial_results
 from typer_app.readers.tables.roles import with_roles
 from typer_app.readers.tables.text_table import TextTable, as_one
 from typer_app.readers.toolkits import kaldi
@@ -59,6 +61,7 @@ _NOT_TAKEN = {
 _SUFFIXES = (
     *(".nlp", ".sbs", ".json", ".jsonl", ".txt", ".parquet", ".csv", ".tsv", ".xlsx"),
     *(".sgml", ".pra", ".trn", ".stm", ".ctm", ".eaf", ".textgrid", ".vtt", ".srt"),
+    *(".ass", ".ssa"),
 )
 _NEVER_TRANSCRIPTS = ("license", "licence", "readme")
 
@@ -145,7 +148,7 @@ def _check_options(options: ReadOptions) -> None:
 
 def _read_input(item: Input, context: ReadContext) -> list[Transcripts]:
     if isinstance(item, pl.DataFrame):
-        return [with_roles(read_frame(item), context)]
+        return [with_roles(_with_one_hypothesis(read_frame(item), context), context)]
     return _read_path(item, context)
 
 
@@ -217,7 +220,14 @@ def _read_path(path: Path, context: ReadContext) -> list[Transcripts]:
     parts = [
         _as_transcripts(list(alike), context, True) for _, alike in groupby(read_members(), _kind)
     ]
+    if any("id" not in part.frame for part in parts):
+        parts = [_without_id(p) if p.format == FAILED_REQUEST.name else p for p in parts]
     return [replace(part, name=str(path), notes=notes + part.notes) for part in parts]
+
+
+def _without_id(failed: Transcripts) -> Transcripts:
+    """Name failed jobs as the tables beside them are named, which is by their files alone."""
+    return replace(failed, frame=failed.frame.rename({"id": NAME}))
 
 
 def _read(file: File, context: ReadContext, in_folder: bool) -> _ReadFile:
@@ -267,13 +277,21 @@ def _from_tables(reads: Sequence[_ReadFile], context: ReadContext, in_folder: bo
         kind for kind in TABLE_KINDS if kind.name == named or (not named and kind.recognises(table))
     )
     kind = next(kinds, None)
-    source = with_roles(kind.adapt(table) if kind else table, context)
+    table = kind.adapt(table) if kind else table
+    source = with_roles(table if table.roles else _with_one_hypothesis(table, context), context)
     frame = source.frame
     is_whole = in_folder and frame.height == len(reads) and "id" not in frame
     if "recording" not in frame and (is_whole or "start" in frame):
         labels = {read.path: read.label for read in reads}
         frame = frame.with_columns(pl.col(FILE).cast(pl.String).replace(labels).alias(NAME))
     return replace(source, frame=frame, traits=kind.traits if kind else Trait.NONE)
+
+
+def _with_one_hypothesis(table: TextTable, context: ReadContext) -> TextTable:
+    """Leave out what a system wrote before or beside its answer."""
+    if context.side != "run":
+        return table
+    return with_best_hypotheses(without_partial_results(table, context), context)
 
 
 def _files_in(folder: File, named_suffix: str) -> tuple[list[tuple[Path, str]], tuple[str, ...]]:
@@ -291,6 +309,8 @@ def _files_in(folder: File, named_suffix: str) -> tuple[list[tuple[Path, str]], 
             kind = ".sbs" if file.name.endswith(".sbs.txt") else file.suffix
             kinds[kind].append((path, "".join(f"{part}/" for part in parts[:-1])))
     present = [kind for kind in _SUFFIXES if kind in kinds]
+    if not present and any(is_audio(File(files[0][0])) for files in kinds.values()):
+        raise folder.error("the folder holds audio and no transcripts", TRANSCRIBE_FIRST)
     if not present:
         raise folder.error(
             "the folder holds no transcripts",

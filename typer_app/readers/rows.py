@@ -18,6 +18,7 @@ FILE = "@file"
 LINE = "@line"
 NAME = "@name"  # the recording, where only the name of a table's file tells it
 PIECES = "@pieces"  # a recording's text as its timed words or phrases, in JSON
+CHANNEL_NAME = "@channel name"  # beside its number, where the response has one
 FORMER_TEXT = "@former text"  # as format 1 stored it, where that differs
 
 _TYPES = {**SCHEMA, LINE: pl.Int64(), FILE: pl.Categorical()}

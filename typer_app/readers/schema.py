@@ -82,6 +82,7 @@ class ReadOptions:
     encoding: str | None = None
     wide: Sequence[str] = ()  # the headers of a table that has a column for each system
     revise: bool = False  # the references are to replace those that are stored
+    failed_jobs_are_missing: bool = False  # so that `--missing` can skip or refuse them
 
 
 @dataclass(frozen=True)

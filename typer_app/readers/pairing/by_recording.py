@@ -29,7 +29,7 @@ def join(run: Transcripts, references: Transcripts) -> Paired | None:
     """Pair the run by recording, or give None if its rows go with the references one by one."""
     if "reference" in run.frame and not run.traits & Trait.WHOLE_RECORDINGS:
         return None
-    hyp_names, ref_names = _names(run), _names(references)
+    hyp_names, ref_names = recording_names(run), recording_names(references)
     if hyp_names is None or ref_names is None or not (_is_named(run) or _is_named(references)):
         return None
     is_one = _is_one_recording(run, hyp_names) and _is_one_recording(references, ref_names)
@@ -63,7 +63,7 @@ def join(run: Transcripts, references: Transcripts) -> Paired | None:
 
 def as_one_recording(source: Transcripts, other: Transcripts) -> Transcripts:
     """Join a file's lines into one text, if the other side is a single recording."""
-    names = _names(other)
+    names = recording_names(other)
     if Trait.PLAIN_LINES not in source.traits or names is None:
         return source
     is_whole = other.traits & (Trait.WHOLE_RECORDINGS | Trait.SEGMENTS)
@@ -84,8 +84,8 @@ def as_one_recording(source: Transcripts, other: Transcripts) -> Transcripts:
 
 def named_by_file(source: Transcripts, other: Transcripts) -> Transcripts:
     """Take a table without ids or times as one recording, if the other side's files are."""
-    names, frame = _names(other), source.frame
-    source_names = _names(source)  # which a folder's tables of one row have already
+    names, frame = recording_names(other), source.frame
+    source_names = recording_names(source)  # which a folder's tables of one row have already
     is_bare = source_names is None or (source_names.name == NAME and source_names.has_nulls())
     is_bare &= not source.traits and FILE in frame
     if not is_bare or names is None or Trait.NAMED_BY_FILE not in other.traits:
@@ -99,7 +99,7 @@ def named_by_file(source: Transcripts, other: Transcripts) -> Transcripts:
     return replace(source, frame=frame.with_columns(named.alias(NAME)))
 
 
-def _names(source: Transcripts) -> pl.Series | None:
+def recording_names(source: Transcripts) -> pl.Series | None:
     """Give the recording of each row, by the best evidence that the source has."""
     frame = source.frame
     clues = ["recording", "audio" if "start" in frame else "", NAME]
@@ -110,7 +110,7 @@ def _names(source: Transcripts) -> pl.Series | None:
 
 def _is_named(source: Transcripts) -> bool:
     """Tell whether the rows name their recordings. Ids alone may as well name utterances."""
-    names = _names(source)
+    names = recording_names(source)
     return Trait.WHOLE_RECORDINGS in source.traits or (names is not None and names.name != "id")
 
 

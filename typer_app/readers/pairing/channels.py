@@ -4,12 +4,12 @@ import json
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from typer_app.errors import ScorecardError
-from typer_app.readers.rows import FILE, PIECES, RowValues, row_error
+from typer_app.readers.rows import CHANNEL_NAME, FILE, PIECES, RowValues, row_error
 from typer_app.readers.schema import Trait, Transcripts
 from typer_app.readers.timed.ctm import MIDPOINTS
 from typer_app.readers.timed.segments import (
@@ -47,7 +47,8 @@ def hypotheses_of(
     name: str, rows: list[RowValues], segments: list[RowValues], run: Transcripts
 ) -> PlacedHypotheses:
     """Match one recording's rows to its references' channels, and clear ignored time."""
-    hyp_channels, ref_channels = _by_channel(rows), _by_channel(segments)
+    ref_channels = _by_channel(segments)
+    hyp_channels = _by_channel(_with_channel_names(rows, ref_channels))
     result = PlacedHypotheses([], [], [])
     matches = _matching_channels(hyp_channels, ref_channels, run.traits)
     if matches is None:
@@ -91,6 +92,13 @@ def _by_channel(rows: list[RowValues]) -> dict[Channel, list[RowValues]]:
     for row in rows:
         channels.setdefault(row.get("channel"), []).append(row)
     return channels
+
+
+def _with_channel_names(rows: list[RowValues], labels: Iterable[Channel]) -> list[RowValues]:
+    """Call the channels by their names and not their numbers, if the references do."""
+    if {_key(row.get(CHANNEL_NAME)) for row in rows}.isdisjoint(map(_key, filter(None, labels))):
+        return rows
+    return [row | {"channel": row.get(CHANNEL_NAME) or row["channel"]} for row in rows]
 
 
 def _key(channel: Channel) -> str:

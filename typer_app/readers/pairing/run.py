@@ -8,7 +8,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.headers import column_option, likely_headers
 from typer_app.readers.ids import with_ids_of, without_speaker_prefixes
-from typer_app.readers.pairing import by_recording, by_row
+from typer_app.readers.pairing import by_recording, by_row, file_names
 from typer_app.readers.pairing.metadata import with_metadata
 from typer_app.readers.pairing.notes import run_notes
 from typer_app.readers.pairing.references import (
@@ -78,7 +78,7 @@ def _completed(
 ) -> Transcripts:
     """Give the paired rows their metadata, their final ids and the notes of every input."""
     for table in side_tables:
-        source = with_metadata(source, table)
+        source = with_metadata(source, file_names.without_endings(table, source))
     source = finished(without_ignored(_with_settled_ids(source, known), known))
     notes = [note for transcripts in (*inputs, source) for note in transcripts.notes]
     notes += run_notes(source)
@@ -125,6 +125,7 @@ def _joined(
             f"their column with {option}.",
             path=run.name,
         )
+    run, references = file_names.paired_by_name(run, references)
     run = by_recording.as_one_recording(run, references)
     references = by_recording.as_one_recording(references, run)
     run = by_recording.named_by_file(run, references)

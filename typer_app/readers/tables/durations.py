@@ -1,6 +1,7 @@
 """Durations in seconds, from the ways people write them."""
 
 import re
+from collections.abc import Mapping
 
 import polars as pl
 
@@ -18,6 +19,9 @@ _NOT_GIVEN = r"(?i)^(?:-|n/?a|#n/a|nan|null|none|)$"
 _MILLISECONDS = re.compile(r"(?:ms|(?<!ss)msec|millis|milliseconds)$")  # ELAN's ss.msec is not
 _TIMECODE = r"^([0-9]{2})[:;]([0-9]{2})[:;]([0-9]{2})[:;][0-9]{2}$"
 _THOUSANDS = r"^[1-9][0-9]{0,2},[0-9]{3}$"
+# Speech takes about 70 milliseconds a character, and a segment seldom lasts three minutes.
+_SLOWEST_CHARACTER = 10
+_LONGEST_SEGMENT = 180
 
 
 def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Series:
@@ -44,6 +48,20 @@ def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Ser
             "Write seconds (2.5), milliseconds (2500 ms) or mm:ss, or leave the cell empty.",
         )
     return values.fill_nan(None)
+
+
+def are_milliseconds(columns: Mapping[str, pl.Series]) -> bool:
+    """Tell whether segments' times, read as seconds, are far too long for their words."""
+    text = columns.get("reference", columns.get("hypothesis"))
+    if text is None or not {"start", "end"} <= columns.keys():
+        return False
+    spoken = pl.DataFrame(
+        {"length": columns["end"] - columns["start"], "size": text.str.len_chars()}
+    )
+    length, size = pl.col("length"), pl.col("size")
+    is_slow = (length / size).median() > _SLOWEST_CHARACTER
+    is_long = length.median() > _LONGEST_SEGMENT
+    return bool(spoken.filter(size > 0).select(is_slow & is_long).item())
 
 
 def _ungrouped(cells: pl.Series) -> pl.Series:

@@ -10,14 +10,16 @@ import polars as pl
 
 from typer_app.parallel import in_parallel
 from typer_app.readers.files import JSON_DECODER, File
-from typer_app.readers.headers import ExpectedHeaders
+from typer_app.readers.headers import ExpectedHeaders, header_key
 from typer_app.readers.limits import MB, check_columns
-from typer_app.readers.tables.header_names import TEXT_HEADERS
+from typer_app.readers.tables.header_names import SPELLINGS, TEXT_HEADERS
 from typer_app.readers.tables.text_table import NumberedRecord, TextTable, text_columns
 
 _BLOCK_BYTES = 4 * MB
 _SMALL_BYTES = 20_000  # below this, threads and patterns cost more than they save
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
+_RESULTS = ("results", "outputs", "predictions", "hypotheses", "transcripts", "transcriptions")
+_OF_A_TURN = ExpectedHeaders(SPELLINGS["speaker"] + SPELLINGS["start"])
 
 # The values that Polars gives back as text exactly as they were written.
 _ESCAPE = r'\\(?:["\\/bfnrt]|u(?:[0-9a-cA-CefEF][[:xdigit:]]|[dD][0-7])[[:xdigit:]]{2})'
@@ -147,13 +149,34 @@ def _records(value: Any, expected: ExpectedHeaders) -> list[Any]:
         if isinstance(item, list)
         and item
         and isinstance(item[0], dict)
-        and not expected.count([key])
+        and (not expected.count([key]) or _are_turns(key, item, value))
     ]
     has_text = TEXT_HEADERS.count([key for key, item in value.items() if isinstance(item, str)])
     if len(wrapped) == 1 and not (has_text and known_keys > 1):
         return wrapped[0]
-    if known_keys:
-        return [value]
+    keyed = [item for key, item in value.items() if _is_keyed_by_id(key, item, expected)]
+    if len(keyed) == 1 and not has_text:
+        return _with_ids(keyed[0])
+    return [value] if known_keys else _with_ids(value)
+
+
+def _are_turns(key: str, items: list[Any], record: Mapping[str, Any]) -> bool:
+    """Tell whether a file's only text is a list of turns, as in {"transcript": [...]}."""
+    is_only_text = header_key(key) in SPELLINGS["text"] and TEXT_HEADERS.count(list(record)) == 1
+    return is_only_text and _OF_A_TURN.count(list(items[0])) > 0
+
+
+def _is_keyed_by_id(key: str, item: Any, expected: ExpectedHeaders) -> bool:
+    """Tell the results in a wrapper from the facts about the run that stand beside them."""
+    if not isinstance(item, dict) or not item or TEXT_HEADERS.count(list(item)):
+        return False
+    rows = [row for row in item.values() if row is not None]
+    if all(isinstance(row, dict) for row in rows):
+        return any(expected.count(list(row)) for row in rows)
+    return header_key(key) in _RESULTS and all(isinstance(row, str | dict) for row in rows)
+
+
+def _with_ids(value: Mapping[str, Any]) -> list[Any]:
     return [
         {"id": key} | (item if isinstance(item, dict) else {"text": item})
         for key, item in value.items()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -13,7 +14,7 @@ from typer_app.readers.schema import ReadOptions
 from typer_app.readers.tables.delimited import read_delimited
 from typer_app.readers.tables.frames import read_frame, read_parquet
 from typer_app.readers.tables.header_names import SECOND_ROLES
-from typer_app.readers.tables.json_records import read_json, read_json_lines
+from typer_app.readers.tables.json_records import json_objects, read_json, read_json_lines
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.readers.tables.xlsx import read_xlsx
 from typer_app.wording import counted
@@ -70,6 +71,21 @@ def table_format(file: File) -> str | None:
     if len(lines) == 1:
         return _SUFFIXES.get(file.suffix, "json")
     return "jsonl" if lines[0].endswith("}") or lines[1].startswith("{") else "json"
+
+
+def first_object(file: File) -> dict[str, Any]:
+    """Give a JSON file's object, or the first of its list or its lines."""
+    if table_format(file) == "jsonl":
+        return next((value for _, value in json_objects(file, file.lines())), {})
+    first = file.json[0] if isinstance(file.json, list) and file.json else file.json
+    return first if isinstance(first, dict) else {}
+
+
+def json_or_lines(file: File) -> Any:
+    """Give a JSON file's value, or the objects of JSON Lines as a list."""
+    if table_format(file) == "jsonl":
+        return [value for _, value in json_objects(file, file.lines())]
+    return file.json
 
 
 def load_table(file: File, format_name: str, expected: ExpectedHeaders) -> TextTable:

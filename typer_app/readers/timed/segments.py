@@ -1,15 +1,12 @@
-"""The one shape of timed transcripts, laid out as a row a segment or a row a recording."""
+"""The one shape of timed transcripts, and its layout as a row for each segment."""
 
-import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from typer_app.readers.files import File
-from typer_app.readers.rows import PIECES, ReadContext, Rows, RowValues
-from typer_app.wording import listed
+from typer_app.readers.rows import ReadContext, RowValues
 
 IGNORE_MARK = r"(?i)IGNORE_?TIME_?SEGMENT_?IN_?SCORING"
 
@@ -36,6 +33,7 @@ class Track(NamedTuple):
     segments: Sequence[Segment]
     text: str | None = None  # the maker's own joining of them, which knows where spaces go
     language: str | None = None
+    name: str | None = None  # where the user gave the channel one
 
 
 def segment(text: str, start: Any, end: Any, speaker: Any = None, per_second: int = 1) -> Segment:
@@ -84,32 +82,6 @@ def with_unique_ids(rows: list[RowValues]) -> list[RowValues]:
     return rows
 
 
-def recording_rows(file: File, context: ReadContext, tracks: Sequence[Track]) -> Rows:
-    """Give a row for each channel, from 1, unless `--column` takes one or joins several."""
-    channels = {str(number): pieces_of(track) for number, track in enumerate(tracks, 1)}
-    choice = context.options.columns.get(context.text_role, "")
-    is_chosen = re.fullmatch(r"\d(?:\+\d)*", choice) is not None
-    names = choice.split("+") if is_chosen else list(channels)
-    if not set(names) <= channels.keys():
-        raise file.error(f"it has no channel {choice}", f"Its channels are {listed([*channels])}.")
-    language = next(
-        (track.language for track in tracks if track.language and isinstance(track.language, str)),
-        None,
-    )
-    row: RowValues = {"id": file.label, "detected_language": language}
-    if len(names) > 1 and context.side == "run" and not is_chosen:
-        return Rows(
-            [
-                row
-                | {"id": f"{file.label}_{name}", "recording": file.label, "channel": name}
-                | _whole(pieces, context)
-                for name, pieces in channels.items()
-            ]
-        )
-    row |= _whole(mixed({name: channels[name] for name in names}), context)
-    return Rows([row], mapping={context.text_role: choice} if is_chosen else {})
-
-
 def pieces_of(track: Track) -> list[Segment]:
     """Give segments whose texts, joined with nothing between them, are the track's text."""
     if track.text is None:
@@ -133,6 +105,7 @@ def spaced(segments: Iterable[Segment]) -> list[Segment]:
 
 def mixed(channels: dict[Any, list[Segment]]) -> list[Segment]:
     """Give several channels as one, in order of time. A channel's speakers are its own."""
+    channels = {name: pieces for name, pieces in channels.items() if joined(pieces)[0]}
     if len(channels) == 1:
         return next(iter(channels.values()))
     turns = []
@@ -188,13 +161,6 @@ def _ends(turn: RowValues, speaker: str | None, time: float | None) -> bool:
         return bool(speaker != turn["speaker"])
     paused = turn["end_time"] is not None and time - turn["end_time"] >= _PAUSE_SECONDS
     return bool(paused or time - turn["start_time"] >= _LONGEST_TURN_SECONDS)
-
-
-def _whole(pieces: Sequence[Segment], context: ReadContext) -> RowValues:
-    text, turns = joined(pieces)
-    if context.side == "run":
-        return {"hypothesis": text, "hypothesis_turns": turns, PIECES: json.dumps(pieces)}
-    return {"reference": text, "turns": turns if turns and turns[0]["speaker"] else None}
 
 
 def take_turns(layers: Sequence[Sequence[Segment]]) -> bool:

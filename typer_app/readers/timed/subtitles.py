@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from typer_app.readers.files import File
 from typer_app.readers.rows import ReadContext, Rows
+from typer_app.readers.timed.cue_speakers import with_speakers
+from typer_app.readers.timed.repeated_cues import Cue, without_highlights, without_rolled_lines
 from typer_app.readers.timed.segments import Segment, segment_rows
 from typer_app.wording import counted
 
@@ -15,20 +17,21 @@ _MEANT_AS_TIMING = rf"{_TIMING}|\S*\d:\S+ *-->"
 _TIMING_REMEDY = "Write it as 00:01:02,500 --> 00:01:04,000."
 # Only these: <unk>, <inaudible> and { a / b } belong to the transcript.
 _STYLING = re.compile(
-    r"<rt>.*?</rt>|</?(?:[biusv]|c|font|lang|ruby|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}"
+    r"<rt(?:\.[^<>]*)?>.*?(?:</rt>|</ruby>|$)"
+    r"|</?(?:[biusv]|c|font|lang|ruby|span)(?:[ \t.][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}"
     r"|\{/?[biu]\}|\[(?:BLANK_AUDIO|SPEAKER_TURN)\]",
     re.I,
 )
 _BREAK = re.compile(r"(?i:<br ?/?>)|\\[Nnh]")
 # The times, and any settings such as align:start. Some scripts write the words after them.
 _BEFORE_WORDS = re.compile(r"[^>]*> *\S+(?:\s+(?:[XY][12]|[a-z]+):\S+)*\s*")
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)? +([^>]+)>")
-_NUMBERED = r"(speaker(?:[ _]?\d{1,3}|[ _][a-z?]\d?))"
-_NUMBERED_SPEAKER = re.compile(rf"[\[(]{_NUMBERED}[\])]:?|(?<!\w){_NUMBERED}:", re.I)
-_NAMED_SPEAKER = re.compile(r"^(?:[->]+ ?)?([^\W\d][\w.,'’()/@| -]{0,59}): ")
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+([^>]+)>")
+_NO_CUE = re.compile(r"\n*(?:NOTE|STYLE|REGION)\b")
 _TIME = r"((?:\d{1,9}:){0,2}\d{1,9}[.,:]\d+) ?s?"
 _PRINTED = re.compile(rf" *(?:[\[(] *)?{_TIME} *(?:-+>?|[–→]) *{_TIME} *(?:[\])]:?|:(?!\d))(.*)")
 _WHISPERS = rf"\s*\[\s*{_TIME}\s*-+>\s*{_TIME}\s*\]"
+# whisper_streaming: when the words were given out, and their start and end, in milliseconds.
+_STREAMED = re.compile(r"\s*\d{1,12}\.\d{4}\s+(\d{1,12})\s+(\d{1,12})(?:\s+(.*)|$)")
 
 
 def is_vtt(file: File) -> bool:
@@ -41,7 +44,8 @@ def is_srt(file: File) -> bool:
 
 def is_printed(file: File) -> bool:
     """Recognise Whisper's printed times, or another style if nearly every line has it."""
-    return file.has_line(_WHISPERS) or file.mostly(f"^{_PRINTED.pattern}", share=0.9)
+    any_style = f"^(?:{_PRINTED.pattern}|{_STREAMED.pattern})"
+    return file.has_line(_WHISPERS) or file.mostly(any_style, share=0.9)
 
 
 def read_subtitles(file: File, context: ReadContext) -> Rows:
@@ -57,27 +61,35 @@ def read_subtitles(file: File, context: ReadContext) -> Rows:
         if ends_with_next_number and filled[-2] > starts[-1]:  # of a cue that never came
             lines = lines[:last]
     has_notes = is_vtt(file)
-    rolls = any("><c>" in line for line in lines)
-    cues: list[Segment] = []
-    shown: list[str] = []
+    cues = []
     for at, following in pairwise([*starts, len(lines)]):
         body = _body(lines[at + 1 : following], following == len(lines), has_notes, is_numbered)
         body = [*filter(None, [_BEFORE_WORDS.sub("", lines[at], count=1)]), *body]
-        # Automatic captions roll: each repeats the line before it.
-        fresh = [line for line in body if not (rolls and _plain(line) in shown[-1:])]
-        shown += map(_plain, fresh)
-        cues += _voices(" ".join(fresh), *_times(file, at + 1, lines[at]))
-    return Rows(segment_rows(file, context, _with_speakers(cues)))
+        cues.append(Cue(body, list(map(_plain, body)), *_times(file, at + 1, lines[at])))
+    segments = [
+        part
+        for cue in without_rolled_lines(without_highlights(cues))
+        for part in _voices(" ".join(cue.lines), cue.start, cue.end)
+    ]
+    return Rows(segment_rows(file, context, with_speakers(segments)))
 
 
 def read_printed(file: File, context: ReadContext) -> Rows:
     """Read the timed lines that a program printed, and leave out its other messages."""
-    matches = [_PRINTED.match(line.replace("\t", " ").strip()) for _, line in file.filled_lines()]
-    cues = [Segment(m[3].strip(), _seconds(m[1]), _seconds(m[2])) for m in matches if m]
-    skipped = counted(len(matches) - len(cues), "line")
+    lines = [line.replace("\t", " ").strip() for _, line in file.filled_lines()]
+    cues = [cue for line in lines if (cue := _printed(line))]
+    skipped = counted(len(lines) - len(cues), "line")
     note = f"{file.path}: left out {skipped} without times, such as a program's messages."
-    rows = segment_rows(file, context, _with_speakers(cues))
-    return Rows(rows, (note,) if len(cues) < len(matches) else ())
+    rows = segment_rows(file, context, with_speakers(cues))
+    return Rows(rows, (note,) if len(cues) < len(lines) else ())
+
+
+def _printed(line: str) -> Segment | None:
+    if match := _PRINTED.match(line):
+        return Segment(match[3].strip(), _seconds(match[1]), _seconds(match[2]))
+    if match := _STREAMED.match(line):
+        return Segment(match[3] or "", int(match[1]) / 1000, int(match[2]) / 1000)
+    return None
 
 
 def _body(lines: list[str], is_last: bool, has_notes: bool, is_numbered: bool) -> list[str]:
@@ -86,8 +98,8 @@ def _body(lines: list[str], is_last: bool, has_notes: bool, is_numbered: bool) -
     names_next = lines and (lines[-1].isdecimal() or (has_notes and lines[-2:-1] == [""]))
     if names_next and not is_last:
         lines = lines[:-1]
-    blocks = "\n".join(["", *lines]).split("\n\n")
-    spoken = (b for b in blocks if not (has_notes and re.match(r"\n*(?:NOTE|STYLE|REGION)\b", b)))
+    first, *later = "\n".join(["", *lines]).split("\n\n")
+    spoken = [first, *(block for block in later if not (has_notes and _NO_CUE.match(block)))]
     return [line for block in spoken for line in block.split("\n") if line]
 
 
@@ -116,32 +128,3 @@ def _voices(text: str, start: float, end: float) -> Iterator[Segment]:
     for speaker, words in zip(parts[::2], parts[1::2], strict=True):
         if spoken := _plain(words or ""):
             yield Segment(spoken, start, end, speaker and speaker.strip())
-
-
-def _with_speakers(cues: list[Segment]) -> list[Segment]:
-    """Move speaker labels out of the cues' texts.
-
-    A label holds until the next. `Speaker 1:` is always one, even within a cue.
-    """
-    label = _NAMED_SPEAKER if _are_named(cues) else _NUMBERED_SPEAKER
-    speaker, labelled = None, []
-    for cue in cues:
-        at = 0
-        for match in (*label.finditer(cue.text), None):
-            words = cue.text[at : match.start() if match else None].strip()
-            if words.strip("-> ") or not match:
-                labelled.append(cue._replace(text=words, speaker=cue.speaker or speaker))
-            if match:
-                speaker, at = next(filter(None, match.groups())), match.end()
-    return labelled
-
-
-def _are_named(cues: list[Segment]) -> bool:
-    """Tell whether openings such as `Ann:` are labels.
-
-    They are if every cue has one, or if the first has and the names keep returning.
-    """
-    names = [match[1] for cue in cues if (match := _NAMED_SPEAKER.match(cue.text))]
-    if len(names) < 2 or not _NAMED_SPEAKER.match(cues[0].text):
-        return False
-    return len(names) == len(cues) or 1 < len(set(names)) <= 2 * len(names) / 3

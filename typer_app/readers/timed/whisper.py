@@ -40,8 +40,12 @@ def is_whisper_cpp(result: dict[str, Any]) -> bool:
 
 def whisper(result: Any) -> list[Track]:
     text = result.get("text") if "segments" in result else result["text"]
-    timed = (item for item in result.get("segments") or () if text is None or _is_timed(item))
-    return [Track([part for item in timed for part in _parts(item)], text, result.get("language"))]
+    timed = [item for item in result.get("segments") or () if text is None or _is_timed(item)]
+    parts = [part for item in timed for part in _parts(item)]
+    colons = sum(item["text"].count(":") for item in timed)
+    if text and any(part.speaker for part in parts) and text.count(":") > colons:
+        text = None  # it has the speakers' labels, as in OpenAI's diarized JSON
+    return [Track(parts, text, result.get("language"))]
 
 
 def whisper_cpp(result: Any) -> list[Track]:
