@@ -2,7 +2,6 @@
 
 from typing import TypedDict
 
-
 # The kinds that tell of something that was put right, and so call for nothing.
 REPAIRS = ("removed_markup", "removed_speaker_labels", "repaired_letters")
 
