@@ -134,7 +134,7 @@ def test_characters_go_to_the_span_that_holds_them():
 
 
 def test_every_cause_has_its_wording():
-    assert list(CAUSE_LABELS) == list(CAUSE_MEANINGS) == [cause.name for cause in Cause]
+    assert set(CAUSE_LABELS) == set(CAUSE_MEANINGS) == {cause.name for cause in Cause}
 
 
 WORDS = "a um uh cat cut cats dog hot hotdog 2 two 25 twenty five дом ещё еще 车 車 extraordinarily"

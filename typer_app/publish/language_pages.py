@@ -20,6 +20,7 @@ from typer_app.report.published_attributes import Breakdowns
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Section
 from typer_app.store.queries import utterances
+from typer_app.store.queries.causes import CHARACTER_CONFUSIONS
 from typer_app.store.queries.score_rows import LanguageScores
 from typer_app.store.queries.utterances import Utterance
 from typer_app.store.query import Query, QueryResult
@@ -176,6 +177,8 @@ class _LanguagePages:
         if is_private:
             return tables
         tables["confusions"] = self._run(utterances.CONFUSIONS)
+        if any(row["primary_metric"] == "cer" for row in self._card.languages):
+            tables["characters"] = self._run(CHARACTER_CONFUSIONS)
         if types:
             most = max(_LOST_LISTED // types, _FEWEST_LOST_OF_A_TYPE)
             tables["lost"] = self._run(utterances.LOST_ELEMENTS, most=most)

@@ -1,5 +1,6 @@
 """The tables of a language's page. Their rows lead to the published passages that they count."""
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from urllib.parse import urlencode
 
@@ -41,6 +42,7 @@ class LanguageTables:
             "causes": self._causes,
             "speakers": self._speakers,
             "confusions": self._confusions,
+            "characters": _character_confusions,
             "elements": self._elements,
             "lost": lambda result: lost_elements(result, quotes, self._index.addresses),
         }
@@ -141,3 +143,23 @@ def lost_elements(
             by_outcome(message("Written"), "heard", "text"),
         ],
     )
+
+
+def _character_confusions(result: QueryResult) -> Table:
+    return Table(
+        message("Commonest character errors"),
+        result,
+        [
+            columns.text(message("Kind"), lambda row: _ERROR_KINDS[row["op"]]),
+            columns.text(message("Said"), lambda row: _visible(row["ref"])),
+            columns.text(message("Written"), lambda row: _visible(row["hyp"])),
+            columns.count(message("Times"), "occurrences"),
+        ],
+    )
+
+
+def _visible(character: str | None) -> str:
+    """Set a tone or vowel mark on a dotted circle, since it cannot stand alone."""
+    if character and unicodedata.category(character).startswith("M"):
+        return f"◌{character}"
+    return character or ""

@@ -13,6 +13,10 @@ CAUSE_LABELS = {
     "spelling_variant": message("spelling variants"),
     "filler": message("fillers"),
     "near_miss": message("near misses"),
+    "repeated_word": message("repeated words"),
+    "short_word": message("short words dropped or added"),
+    "short_word_swap": message("short words mixed up"),
+    "contraction": message("contractions"),
     "other": message("other errors"),
 }
 CAUSE_MEANINGS = {
@@ -28,5 +32,11 @@ CAUSE_MEANINGS = {
     ),
     "filler": message("A hesitation such as “uh” was added, dropped or spelled another way."),
     "near_miss": message("A word that is a letter or two from the right one."),
+    "repeated_word": message("One side says a word or phrase again, and the other does not."),
+    "short_word": message(
+        "Words of up to four letters, such as “the” or “not”, were dropped or added."
+    ),
+    "short_word_swap": message("One short word for another, such as “a” for “the”."),
+    "contraction": message("A form such as “it’s” for “it is” or “it”, or the reverse."),
     "other": message("A different word, or a few words added or dropped."),
 }

@@ -3,7 +3,8 @@
 -- In the order of measures/causes/kinds.py.
 create or replace macro _cause(number) as [
     'no_output', 'loop', 'added_passage', 'dropped_passage', 'wrong_script', 'number_format',
-    'word_boundary', 'spelling_variant', 'filler', 'near_miss', 'other'
+    'word_boundary', 'spelling_variant', 'filler', 'near_miss', 'other', 'repeated_word', 'contraction',
+    'short_word', 'short_word_swap'
 ][number];
 
 create or replace macro _runs_away(cause) as cause in ('loop', 'added_passage');

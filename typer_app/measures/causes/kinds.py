@@ -15,6 +15,10 @@ class Cause(IntEnum):
     filler = 9
     near_miss = 10
     other = 11
+    repeated_word = 12
+    contraction = 13
+    short_word = 14
+    short_word_swap = 15
 
 
 # What `lenient` would forgive.

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.align.batch_levenshtein import distances
+from typer_app.align.forgive import folded
 from typer_app.align.levenshtein import BAND_HINT
 from typer_app.alignment import Alignment
 from typer_app.measures.base import AlignedRun, Measure
@@ -21,6 +22,7 @@ from typer_app.measures.causes.classify import split_by_cause
 from typer_app.measures.causes.fast_path import settle_ordinary
 from typer_app.measures.causes.kinds import Cause
 from typer_app.measures.causes.passages import FEWEST_WORDS, LETTERS_ALONE, Span, with_passages
+from typer_app.measures.causes.small_words import names_small_words, with_small_words
 from typer_app.measures.causes.stretches import Numbers, Stretches, stretches_of
 from typer_app.parallel import in_parallel
 from typer_app.text.leniency import Forgiven, Leniency, leniency_for, windows
@@ -90,7 +92,10 @@ def _spans_of(rows: pl.DataFrame, normalizer: Normalizer | None) -> pl.DataFrame
 
     split = np.array([*map(attrgetter(*_FIELDS), spans)], np.int32).reshape(-1, len(_FIELDS)).T
     row_of = np.append(row[~needs_look], np.array(owners, int))
-    return _with_counts(rows, row_of, np.hstack([table.compress(~needs_look, axis=1), split]))
+    table = np.hstack([table.compress(~needs_look, axis=1), split])
+    if names_small_words(normalizer):
+        table[_CAUSE] = with_small_words(rows, row_of, dict(zip(_FIELDS, table, strict=True)))
+    return _with_counts(rows, row_of, table)
 
 
 def _in_same_row(row: Numbers, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -206,8 +211,12 @@ def _shared_out(totals: Numbers, row_of: Numbers, weights: Numbers) -> Numbers:
 
 
 def _of_run(run: AlignedRun) -> pl.DataFrame:
-    normalizer = None if run.imported else run.normalizer
-    return find_spans(run.rows, normalizer, counts_words=run.imported != "character")
+    if run.imported:
+        return find_spans(run.rows, counts_words=run.imported != "character")
+    # Letters that are forgiven, such as Arabic vowels, must not hide a near miss.
+    sides = run.rows.select("ref_tokens", "hyp_tokens")
+    tokens = [folded(side, run.rows["language"], run.normalizer) for side in sides]
+    return find_spans(run.rows.with_columns(tokens), run.normalizer)
 
 
 CAUSES = Measure("error_spans", _of_run)

@@ -25,6 +25,13 @@ _SWITCHES = Query(
     "language, part = 'switch', words desc, part",
 )
 # The commonest of each cause, and among equals the largest.
+CHARACTER_CONFUSIONS = Query(
+    "characters",
+    "op, ref, hyp, occurrences",
+    "character_confusions\nwhere scoring_id = {scoring}",
+    "occurrences desc, op, ref, hyp",
+    limit=25,
+)
 EXAMPLES = Query(
     "cause-examples",
     f"cause, language, said[:{EXAMPLE_CHARACTERS}] as said,"
