@@ -123,7 +123,14 @@ class Request(AboutTestSet, RunOptions):
 
     @property
     def read_options(self) -> ReadOptions:
-        return ReadOptions(self.format, self.columns, self.encoding, self.wide, self.revise)
+        return ReadOptions(
+            self.format,
+            self.columns,
+            self.encoding,
+            self.wide,
+            self.revise,
+            failed_jobs_are_missing=self.missing != "empty",
+        )
 
     def option(self, name: str, value: str | None = None) -> str:
         """Write an option as the user would: on the command line, or in an evaluation file."""
