@@ -116,6 +116,14 @@ _FIXED_SENTENCES = {
         "What the system wrote opposite an inaudible passage is not an error, up to as many "
         "words as could have been spoken in it."
     ),
+    "optional_marks": message("Marks that writers may leave out are forgiven. Any other counts."),
+    "forgive_spacing": message(
+        "A space is forgiven where the language leaves it free, or a hyphen shows one word."
+    ),
+    "spellings": message("Listed spellings of one word are accepted for each other."),
+    "same_letters": message("Letters that writers use for one another are accepted."),
+    "latin_spellings": message("A word is accepted in Latin or Arabic letters, by its sounds."),
+    "hesitations": message("A listed hesitation that is left out or added is not an error."),
     "fillers.none": message("Fillers count."),
     "repetitions.keep": message("Repeated words count."),
     "repetitions.collapse": message("A word repeated at once counts once."),

@@ -180,7 +180,10 @@ def _unit(choices: Choices) -> Iterator[Statement]:
 
 
 def _diacritics(choices: Choices) -> Iterator[Statement]:
-    yield Statement(f"diacritics.{choices.diacritics}")
+    if choices.optional_marks and choices.diacritics == "keep":
+        yield Statement("optional_marks")
+    else:
+        yield Statement(f"diacritics.{choices.diacritics}")
     if choices.forgive_yo:
         yield Statement("forgive_yo")
 
@@ -202,6 +205,8 @@ def _whitespace(choices: Choices) -> Iterator[Statement]:
         yield Statement("spaces.not_counted")
     if choices.forgive_word_boundaries:
         yield Statement("forgive_word_boundaries")
+    elif choices.forgive_spacing:
+        yield Statement("forgive_spacing")
 
 
 def _digits(choices: Choices) -> Iterator[Statement]:
@@ -222,8 +227,14 @@ def _digits(choices: Choices) -> Iterator[Statement]:
 def _variants(choices: Choices) -> Iterator[Statement]:
     if choices.variants:
         yield Statement("variants", tuple(map(tuple, choices.variants)))
-    else:
+    elif not choices.spellings:
         yield Statement("variants.none")
+    if choices.spellings:
+        yield Statement("spellings")
+    if choices.same_letters:
+        yield Statement("same_letters")
+    if choices.latin_spellings:
+        yield Statement("latin_spellings")
     if choices.character_map:
         yield Statement("character_map", tuple(choices.character_map.items()))
     if choices.remove_patterns:
@@ -240,8 +251,10 @@ def _variants(choices: Choices) -> Iterator[Statement]:
         yield Statement("inaudible.limited" if choices.inaudible_limit else "inaudible")
     if choices.fillers:
         yield Statement("fillers", tuple(choices.fillers))
-    else:
+    elif not choices.hesitations:
         yield Statement("fillers.none")
+    if choices.hesitations:
+        yield Statement("hesitations")
     yield Statement(f"repetitions.{choices.repetitions}")
 
 

@@ -1,5 +1,6 @@
 """From a name to a normalizer: presets, `extends`, per-language overrides and listed files."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
@@ -77,6 +78,13 @@ def _with_files(settings: NormalizerSettings, folder: Path) -> NormalizerSetting
     if isinstance(settings, Preset):
         return settings.model_copy(update={"languages": built_in_languages()})
     languages = read_languages(folder / settings.languages_folder)
+    tags = Counter(map(canonical_language, [*languages, *settings.languages]))
+    if twice := [tag for tag, count in tags.items() if count > 1]:
+        raise ScorecardError(
+            f"The language {quoted(twice[0])} has settings in two places.",
+            "Keep them in one file of this folder, or in scorecard.toml.",
+            path=folder / settings.languages_folder,
+        )
     return settings.model_copy(update={"languages": languages | settings.languages})
 
 
