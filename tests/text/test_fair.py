@@ -36,7 +36,7 @@ def test_examples_in_the_manual(language, reference, forgiven, error):
         ("en", "yeah I I did", "I did", 2),
         ("en", "we'll go", "well go", 1),
         ("en", "he is not able", "he is notable", 2),
-        ("en", "to { um / so } <inaudible> the colour", "to see all the color", 0),
+        ("en", "um { to / so } <inaudible> the colour", "to see all the color", 0),
         ("es", "y a veces", "ya veces", 2),
         ("de", "er kam um acht", "kam acht", 2),
         ("de+en", "er kam uh um acht", "kam acht", 2),

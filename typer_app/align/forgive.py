@@ -105,7 +105,7 @@ def _changes(rows: pl.DataFrame, rules: Rules) -> dict[int, ForgivenUtterance]:
         raw = RawText(raw_ref, raw_hyp, letters)
         for kind in compress(kinds, suspects):
             utterance.apply(kind, raw)
-        if utterance.stretches:
+        if utterance.gains():
             changes[index] = utterance
     return changes
 
@@ -113,7 +113,7 @@ def _changes(rows: pl.DataFrame, rules: Rules) -> dict[int, ForgivenUtterance]:
 def _with_changes(rows: pl.DataFrame, changes: dict[int, ForgivenUtterance]) -> pl.DataFrame:
     indices, utterances = list(changes), changes.values()
     stretches = pl.DataFrame(
-        [(index, *stretch) for index in indices for stretch in sorted(changes[index].stretches)],
+        [(index, *stretch) for index in indices for stretch in changes[index].settled_stretches()],
         {"index": pl.UInt32, **FORGIVEN},
         orient="row",
     )

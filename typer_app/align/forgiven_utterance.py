@@ -47,6 +47,22 @@ class ForgivenUtterance:
     def ops(self) -> str:
         return self._current.ops
 
+    def gains(self) -> bool:
+        """Tell whether anything was forgiven. Nothing is, if that would leave more errors."""
+        return bool(self.stretches) and self._current.errors <= self._as_written.errors
+
+    def settled_stretches(self) -> list[ForgivenStretch]:
+        """Give the stretches in order. One that paid off only with a later one shares its gain."""
+        owed = -sum(stretch.errors for stretch in self.stretches if stretch.errors < 0)
+        if not owed:
+            return sorted(self.stretches)
+        settled = []
+        for stretch in reversed(self.stretches):
+            saved = max(stretch.errors, 0)
+            settled.append(stretch._replace(errors=max(saved - owed, 0)))
+            owed = max(owed - saved, 0)
+        return sorted(settled)
+
     def hyp_tokens(self) -> str:
         """Give the hypothesis, with the reference's form for all that is forgiven."""
         return " ".join(self.taken_from(self._as_written.ref, self._as_written.hyp))

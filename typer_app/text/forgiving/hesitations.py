@@ -29,6 +29,7 @@ class Hesitations(Matcher):
             self._starting_with[phrase[0]].append(phrase)
         self._abbreviations = {entry for group in rules.choices.spellings for entry in group}
         self._numbers = Leniency(rules.choices, rules.language, fold=letters.of_token)
+        self.words = {phrase[0] for phrase in self._phrases if len(phrase) == 1}
         self._openings = {phrase[0] for phrase in self._phrases}
 
     def suspects(self) -> pl.Expr:

@@ -7,6 +7,7 @@ from typer_app.text.forgiving.letters import FreeLetters
 from typer_app.text.forgiving.matcher import Matcher
 from typer_app.text.forgiving.numbers import Numbers
 from typer_app.text.forgiving.other_script import OtherScript
+from typer_app.text.forgiving.past_hesitations import PastHesitations
 from typer_app.text.forgiving.spacing import Spacing
 from typer_app.text.forgiving.spellings import Spellings, Stems
 from typer_app.text.rules import Rules
@@ -36,5 +37,6 @@ def matchers(rules: Rules) -> list[Matcher]:
         listed.append(Spacing(rules, letters))
     # Last, so that a hesitation is not taken to stand in the place of a word that is forgiven.
     if choices.hesitations:
-        listed.append(Hesitations(rules, letters))
+        hesitations = Hesitations(rules, letters)
+        listed = [*(PastHesitations(kind, hesitations.words) for kind in listed), hesitations]
     return listed

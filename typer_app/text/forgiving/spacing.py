@@ -8,7 +8,7 @@ import polars as pl
 import regex
 
 from typer_app.text.forgiving.letters import FreeLetters
-from typer_app.text.forgiving.matcher import HAS_HYPHENS, HYP, OPS, REF, Matcher, has_any
+from typer_app.text.forgiving.matcher import HAS_HYPHENS, HYP, REF, Matcher, has_any
 from typer_app.text.forgiving.raw_text import RawText
 from typer_app.text.forgiving.stretch import Match, Phrase, Stretch
 from typer_app.text.rules import Rules
@@ -47,7 +47,7 @@ class Spacing(Matcher):
         reasons = [HAS_HYPHENS, REF.str.contains(signs), HYP.str.contains(signs)]
         if affixes := self._prefixes | self._elided | self._suffixes:
             reasons += [has_any(REF, affixes), has_any(HYP, affixes)]
-        return OPS.str.contains("S") & pl.any_horizontal(reasons)
+        return pl.any_horizontal(reasons)
 
     def matches(self, stretch: Stretch) -> Iterator[Match]:
         ref, hyp = stretch.ref, stretch.hyp

@@ -9,7 +9,7 @@ from itertools import product
 import polars as pl
 
 from typer_app.text.forgiving.letters import FreeLetters
-from typer_app.text.forgiving.matcher import HYP, OPS, REF, Matcher, has_any
+from typer_app.text.forgiving.matcher import HYP, REF, Matcher, has_any
 from typer_app.text.forgiving.stretch import Kind, Match, Phrase, Stretch
 from typer_app.text.letters import any_of
 from typer_app.text.rules import Rules
@@ -31,7 +31,7 @@ class Spellings(Matcher):
 
     def suspects(self) -> pl.Expr:
         listed = [" ".join(phrase) for phrase in self._others]
-        return OPS.str.contains("S") & has_any(REF, listed) & has_any(HYP, listed)
+        return has_any(REF, listed) & has_any(HYP, listed)
 
     def matches(self, stretch: Stretch) -> Iterator[Match]:
         openings = self._starting_with.keys()
@@ -65,7 +65,7 @@ class Stems(Matcher):
 
     def suspects(self) -> pl.Expr:
         both = " " + REF + " " + HYP + " "
-        return OPS.str.contains("S") & both.str.contains_any(list(self._usual))
+        return both.str.contains_any(list(self._usual))
 
     def matches(self, stretch: Stretch) -> Iterator[Match]:
         ref, hyp = stretch.ref, stretch.hyp
