@@ -89,8 +89,7 @@ def _by_speaker(
 
 def _errors(in_ref: Speakers, in_hyp: Speakers) -> Iterator[int]:
     """Match the speakers, and give each error's position: its reference word's, if it has one."""
-    # Slow to import, and seldom needed.
-    from scipy.optimize import linear_sum_assignment  # type: ignore[import-untyped]
+    from munkres import Munkres  # seldom needed
 
     alphabet = Alphabet()
     references, hypotheses = (
@@ -107,7 +106,7 @@ def _errors(in_ref: Speakers, in_hyp: Speakers) -> Iterator[int]:
         }
         for side in (in_ref, in_hyp)
     )
-    for i, j in zip(*linear_sum_assignment(apart - together, maximize=True), strict=True):
+    for i, j in Munkres().compute((together - apart).tolist()):
         ops = operations(references[i], hypotheses[j], BAND_HINT)
         positions = unmatched_refs.pop(i), unmatched_hyps.pop(j)
         for op, ref_position, hyp_position in pair_up(ops, *positions, absent=-1):
