@@ -159,8 +159,8 @@ def on_confounders(ranked: Sequence[Scoring], names: dict[int, str]) -> list[Tex
     if spell_otherwise:
         notes.append(
             message(
-                "For {systems}, some errors come from how numbers, spaces or letters are written, "
-                "not from what was heard. A normalizer that forgives them, such as lenient, may "
+                "For {systems}, some errors come from how words and numbers are written, "
+                "not from what was heard. A normalizer that forgives them, such as fair, may "
                 "change the order.",
                 systems=some_systems(spell_otherwise),
             )
