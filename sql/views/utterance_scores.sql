@@ -1,5 +1,10 @@
 -- One row per scoring and utterance, with its raw and its normalized text.
 --   closest_reference: Of several references, the one that was scored against; otherwise NULL.
+--   audio: The path of its audio, as the input wrote it.
+--   channel: The recording's channel that it is on.
+--   start_time: Where it starts in its recording, in seconds.
+--   end_time: Where it ends in its recording, in seconds.
+--   latency: The seconds that the system took to transcribe it.
 with counts as (
     select
         scoring_id,
@@ -44,7 +49,12 @@ select
     _ratio(errors_as_written, words) as wer_as_written,
     chars_as_written,
     char_errors_as_written,
-    _ratio(char_errors_as_written, chars_as_written) as cer_as_written
+    _ratio(char_errors_as_written, chars_as_written) as cer_as_written,
+    utterances.audio,
+    utterances.channel,
+    utterances.start as start_time,
+    utterances."end" as end_time,
+    hypotheses.latency
 from steps.all_scorings as scorings
 inner join counts on scorings.scoring_id = counts.scoring_id
 inner join base.utterances as utterances
