@@ -157,7 +157,7 @@ def split_into_dictionary_words(text: str) -> str:
 
 def without_added_spaces(text: str) -> str:
     """Remove the spaces beside a script that is written without them."""
-    return _SPACE_BY_UNSPACED.sub("", text)
+    return text if text.isascii() else _SPACE_BY_UNSPACED.sub("", text)
 
 
 def without_phrases(phrases: Iterable[str]) -> TextChange:
