@@ -15,6 +15,7 @@ from typer_app.publish.alignment_html import (
     html,
     without_alternatives,
 )
+from typer_app.publish.masking import MASK, without_cards
 from typer_app.publish.passages import AlignedUtterance, passages_of
 from typer_app.publish.quotes import Quote, place
 from typer_app.publish.strips import strip
@@ -62,6 +63,41 @@ def test_a_word_goes_with_the_one_most_like_it_and_a_fused_word_is_one_phrase():
     assert shown[-1][0::2] == ("S", "makonɔni")
     assert shown[-1][1].endswith("makɔnɔni")
     assert [(p.op, p.ref_text) for p in drawn("SD", "any one", "anyone")] == [("S", "any one")]
+
+
+def stretch(start, count, written, kind="script"):
+    return {"position": 0, "ref_start": start, "ref_count": count, "kind": kind, "written": written}
+
+
+def test_a_forgiven_stretch_shows_what_was_written_under_the_reference():
+    forgiven = [
+        stretch(0, 2, "3<b>"),
+        stretch(1, 1, "inside the first"),
+        stretch(3, 1, "", "hesitation"),
+        stretch(5, 0, "euh", "hesitation"),
+    ]
+    spans = [{"step": 2, "steps": 1, "cause": "loop", "char_errors": 1}]
+    utterance = AlignedUtterance(row("CCSCC", forgiven=forgiven, spans=spans))
+    (passage,) = passages_of(utterance, "ltr", None)
+    ((_, phrases),) = passage.direction_runs
+    assert [(p.op, p.cause, p.ref_text, p.hyp_text) for p in phrases] == [
+        ("M", "script", "r0 r1", "3<b>"),
+        ("S", "loop", "r2", "h2"),
+        ("M", "hesitation", "r3", ""),
+        ("C", None, "r4", "h4"),
+        ("M", "hesitation", "", "euh"),
+    ]
+    assert "<bdi>3&lt;b&gt;</bdi>" in passage.html_in(Locale("xx", Shouting()))
+
+
+def test_no_forgiven_stretch_shows_a_card():
+    word, number = stretch(0, 1, "salam"), stretch(1, 1, "four", "number")
+    assert without_cards([word, number], "سلام 4") == [word, number]
+    assert without_cards([word, number], f"سلام {MASK}") == [word]
+    groups = [
+        stretch(at, 1, group, "number") for at, group in enumerate(["4111", *["1111"] * 3], 1)
+    ]
+    assert without_cards([word, *groups], "سلام in words we lack") == [word]
 
 
 def test_a_loop_shows_its_start_and_says_how_long_it_is():

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
 from itertools import groupby
+from typing import NamedTuple
 
 import regex
 from markupsafe import Markup
@@ -32,15 +33,31 @@ _GRAPHEME = regex.compile(r"\X")
 _DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 _CORRECT_OR_NOT = re.compile("C+|[^C]+")
 _FORGIVEN_TITLE = message("Opposite an inaudible passage: not an error")
+_MATCH_TITLES = {
+    "script": message("The same in another script: not an error"),
+    "chinese_script": message("The same in the other Chinese script: not an error"),
+    "number": message("The same number: not an error"),
+    "spelling": message("Another spelling: not an error"),
+    "spacing": message("Other spaces: not an error"),
+    "hesitation": message("A hesitation: not an error"),
+}
+
+
+class ForgivenSteps(NamedTuple):
+    """Steps that count as correct, and what the system wrote there."""
+
+    steps: range
+    kind: str
+    written: str
 
 
 @dataclass
 class DrawnWords:
     """Words that are drawn as one phrase, because they share an operation and a cause."""
 
-    op: str  # C, S, D, I or F (forgiven)
+    op: str  # C, S, D, I, F (opposite an inaudible passage) or M (matched, but written otherwise)
     direction: str
-    cause: str | None
+    cause: str | None  # for M, the kind of forgiveness
     ref: list[str] = field(default_factory=list)
     hyp: list[str] = field(default_factory=list)
 
@@ -79,16 +96,25 @@ def _graphemes(text: str) -> list[str]:
 
 
 def direction_runs(
-    alignment: Alignment, direction: str, causes: Mapping[int, str]
+    alignment: Alignment,
+    direction: str,
+    causes: Mapping[int, str],
+    forgiven: Sequence[ForgivenSteps] = (),
 ) -> list[DirectionRun]:
     """Group the steps into phrases, and the phrases by direction. `causes` are by step, from 0."""
     phrases: list[DrawnWords] = []
     step = 0
-    for pair in _pairs(alignment):
-        op = "S" if "S" in pair.ops else pair.ops[0].replace("O", "C")
+    for pair, match in _pairs_and_matches(alignment, forgiven):
         first = pair.ref[0] if pair.ref else ""
         # Numbers and added words go with the word before them, so the reference keeps its order.
         direction = _direction(first) or direction
+        if match:
+            phrases.append(
+                DrawnWords("M", direction, match.kind, [*pair.ref], match.written.split())
+            )
+            step += len(pair.ops)
+            continue
+        op = "S" if "S" in pair.ops else pair.ops[0].replace("O", "C")
         kind = (op, direction, causes.get(step))
         last = phrases[-1] if phrases else None
         is_word_for_word = op == "S" and not _UNSPACED.match(first)
@@ -115,6 +141,8 @@ def _phrase_html(words: DrawnWords, locale: Locale) -> str:
     if words.op == "F":
         title = _title(_FORGIVEN_TITLE, locale)
         return f'<i{title} dir="auto">[{escape(words.hyp_text)}]</i>{_unshown_html(words, locale)}'
+    if words.op == "M":
+        return _match_html(words, locale)
     if words.op == "D":
         inner = f"<del>{escape(words.ref_text)}</del>"
     elif words.op == "I":
@@ -129,6 +157,13 @@ def _phrase_html(words: DrawnWords, locale: Locale) -> str:
     return f'<span class="{words.op}"{title}>{inner}</span>{_unshown_html(words, locale)}'
 
 
+def _match_html(words: DrawnWords, locale: Locale) -> str:
+    """Set what the system wrote under the reference. A dash stands for a hesitation's absence."""
+    title = _title(_MATCH_TITLES[words.cause], locale) if words.cause else ""
+    said, written = (escape(text) or "–" for text in (words.ref_text, words.hyp_text))
+    return f'<span class="M"{title}><span>{said}</span> <bdi>{written}</bdi></span>'
+
+
 @lru_cache(maxsize=256)
 def _title(label: Text, locale: Locale) -> str:
     return f' title="{escape(label.in_locale(locale))}"'
@@ -139,6 +174,21 @@ def _unshown_html(words: DrawnWords, locale: Locale) -> str:
         return ""
     more = plural("and {count} more word", "and {count} more words", words.unshown)
     return f' <i dir="auto" lang="{locale.tag}">{escape(more.in_locale(locale))}</i>'
+
+
+def _pairs_and_matches(
+    alignment: Alignment, forgiven: Sequence[ForgivenSteps]
+) -> Iterator[tuple[Alignment, ForgivenSteps | None]]:
+    """Pair the words up, with each forgiven stretch as one pair."""
+    done = 0
+    for match in forgiven:
+        start, stop = match.steps.start, match.steps.stop
+        # One kind may forgive inside another's stretch, and a passage may end inside one.
+        if start >= done and alignment.ops[start:stop].count("C") == stop - start:
+            yield from ((pair, None) for pair in _pairs(alignment[done:start]))
+            yield alignment[start:stop], match
+            done = stop
+    yield from ((pair, None) for pair in _pairs(alignment[done:] if done else alignment))
 
 
 def _pairs(alignment: Alignment) -> Iterator[Alignment]:

@@ -20,7 +20,7 @@ from typer_app.publish.card_numbers import Number, NumberWords, digits_of, numbe
 from typer_app.store import Row, Store
 from typer_app.store.connection import Parameters
 from typer_app.store.queries import masking as queries
-from typer_app.store.queries.utterances import RAW_CHARACTERS
+from typer_app.store.queries.utterances import RAW_CHARACTERS, ForgivenStretch
 from typer_app.wording import shortened
 
 MASK = "••••"
@@ -183,6 +183,23 @@ class MaskedStore(Store):
         if rows and rows[0].keys().isdisjoint((*_LABELS, *FRAGMENTS, *_RAW_TEXTS, "ops")):
             return rows
         return [self.mask.apply(row) for row in rows]
+
+
+def without_cards(stretches: list[ForgivenStretch], ref_tokens: str) -> list[ForgivenStretch]:
+    """Leave out the forgiven stretches of one utterance that would show a part of a card."""
+    if not stretches:
+        return stretches
+    ref = ref_tokens.split(" ")
+    # The system may have digits where the reference has words that the mask cannot read.
+    written = " ".join(row["written"] for row in stretches if row["kind"] == "number")
+    has_card = any(map(card_numbers.holds_card, series(numbers_in(written, {}))))
+    return [
+        row
+        for row in stretches
+        if MASK not in ref[row["ref_start"] : row["ref_start"] + row["ref_count"]]
+        and MASK not in row["written"]
+        and not (has_card and row["kind"] == "number")
+    ]
 
 
 def _texts(row: Row, names: Iterable[str]) -> list[str]:

@@ -40,6 +40,16 @@ class AlignedUtterance:
             for step in range(span["step"], span["step"] + span["steps"])
         }
 
+    @cached_property
+    def forgiven(self) -> list[alignment_html.ForgivenSteps]:
+        """Place each forgiven stretch among the steps, in order."""
+        placed = []
+        for row in self.row.get("forgiven", ()):
+            words = range(row["ref_start"], row["ref_start"] + row["ref_count"])
+            steps = self.alignment.steps_of_ref(words)
+            placed.append(alignment_html.ForgivenSteps(steps, row["kind"], row["written"]))
+        return placed
+
     def cut(self, bounds: list[int]) -> list[tuple[range, range]]:
         """Give the words and the steps between each two bounds, which count reference words."""
         inner = [self.alignment.step_of_ref(word) if word else 0 for word in bounds[1:-1]]
@@ -93,9 +103,26 @@ class Passage:
         spans = self.utterance.span_at
         return {at: spans[step]["cause"] for at, step in enumerate(self.steps) if step in spans}
 
+    @property
+    def forgiven(self) -> list[alignment_html.ForgivenSteps]:
+        """Give the forgiven stretches that start in it, counted from the passage's first step."""
+        stretches, first = self.utterance.forgiven, self.steps.start
+        # A hesitation may be added after the utterance's last step.
+        stop = self.steps.stop + (self.steps.stop == len(self.utterance.alignment.ops))
+        low, high = (
+            bisect_left(stretches, step, key=lambda stretch: stretch.steps.start)
+            for step in (first, stop)
+        )
+        return [
+            stretch._replace(steps=range(stretch.steps.start - first, stretch.steps.stop - first))
+            for stretch in stretches[low:high]
+        ]
+
     @cached_property
     def direction_runs(self) -> list[alignment_html.DirectionRun]:
-        return alignment_html.direction_runs(self.alignment, self.direction, self.causes)
+        return alignment_html.direction_runs(
+            self.alignment, self.direction, self.causes, self.forgiven
+        )
 
     def html_in(self, locale: Locale) -> Markup:
         """Draw the passage, once for each locale however many pages show it."""

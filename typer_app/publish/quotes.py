@@ -10,6 +10,7 @@ from typer_app.messages import message
 from typer_app.publish import alignment_html
 from typer_app.publish.clips import AudioSpan
 from typer_app.publish.context import Source
+from typer_app.publish.masking import without_cards
 from typer_app.publish.passages import LONG, AlignedUtterance, Passage, passages_of
 from typer_app.publish.strips import strip
 from typer_app.report.scorecard import Scorecard
@@ -62,6 +63,10 @@ class Quote:
     @property
     def is_long(self) -> bool:
         return self.passages[0].utterance.is_long
+
+    @property
+    def has_forgiven(self) -> bool:
+        return any(row.get("forgiven") for row in (self.row, self.baseline) if row)
 
     def shown(self, *, by_change: bool = False) -> list[Passage]:
         """Choose all of a short utterance, or a long one's worst or most changed passages."""
@@ -135,6 +140,9 @@ def utterances_at(
     if positions is not None and not positions:
         return {}
     rows = queries.utterances(store, scoring.scoring_id, scoring.run_id, positions)
+    forgiven = queries.forgiven_stretches(store, scoring.scoring_id, positions)
+    for row in rows:
+        row["forgiven"] = without_cards(forgiven.get(row["position"], []), row["ref_tokens"])
     return {row["position"]: row for row in rows}
 
 

@@ -103,6 +103,13 @@ _LOST = Query(
 _OCCURRENCES = Query(
     "places", "position, step, ref, hyp", f"confusion_occurrences{_OF_SCORING}", "all"
 )
+# Rows of their own, with `said` and `written`, are masked as any other fragment of text is.
+_FORGIVEN = Query(
+    "forgiven",
+    "position, ref_start, ref_count, kind, said, written",
+    f"base.forgiven_stretches{_OF_SCORING}",
+    "position, ref_start, ref_count > 0, ref_count desc, length(written) desc, written",
+)
 
 Positions = Sequence[int] | None  # None is all of them
 
@@ -135,6 +142,14 @@ class LostElement(TypedDict):
     outcome: str
 
 
+class ForgivenStretch(TypedDict):
+    position: int
+    ref_start: int  # from 0
+    ref_count: int
+    kind: str
+    written: str
+
+
 class Utterance(TypedDict):
     """A row of utterance_scores with all that drawing it needs."""
 
@@ -165,6 +180,7 @@ class Utterance(TypedDict):
     duration: float | None
     confusions: NotRequired[list[Occurrence]]  # added for the utterances that a page quotes
     lost: NotRequired[list[LostElement]]
+    forgiven: NotRequired[list[ForgivenStretch]]
 
 
 def in_metric(query: Query, metric: str) -> Query:
@@ -211,6 +227,13 @@ def lost_elements(
 ) -> dict[int, list[LostElement]]:
     """Give the decisive elements that these utterances did not keep intact, by position."""
     return _by_position(store, LostElement, _LOST, scoring_id, positions)
+
+
+def forgiven_stretches(
+    store: Store, scoring_id: int, positions: Positions
+) -> dict[int, list[ForgivenStretch]]:
+    """Give what was forgiven in these utterances, by position. At one word, the widest is first."""
+    return _by_position(store, ForgivenStretch, _FORGIVEN, scoring_id, positions)
 
 
 def listing(scoring_id: int, rows: list[Row]) -> QueryResult:
