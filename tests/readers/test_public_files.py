@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from readers.reader_support import column, pair, read_one, totals
 
 
@@ -45,3 +46,14 @@ def test_files_without_hypotheses_serve_as_references(public_data):
     assert column(bambara, "reference") == [
         line.split("\t")[2] for line in path.read_text().rstrip("\n").split("\n")
     ]
+
+
+@pytest.mark.slow
+def test_medical_folders_pair_as_they_are_named(public_data):
+    medical = public_data / "medical"
+    system = medical / "systems" / "openai-whisper-1"
+    whole = pair(system, medical / "references")
+    assert (whole.source.frame["hypothesis"].count(), whole.extra) == (55, [])
+    by_speaker = pair(system, medical / "textgrids")
+    assert (by_speaker.recordings.height, len(by_speaker.extra)) == (3, 52)
+    assert by_speaker.source.frame["speaker"].n_unique() == 6

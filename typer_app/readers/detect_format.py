@@ -137,7 +137,7 @@ def _is_prose(
     ends_a_sentence = line.endswith((".", "?", "!", ",", "…"))
     if len(cells) == 1:
         return ends_a_sentence or not below
-    if separator not in ",;" or f"{separator} " not in line:
+    if separator not in ",;" or not re.search(rf"{separator}\s", line):
         return False
     are_names = all(len(cell.split()) <= _MOST_WORDS_IN_A_HEADER for cell in cells)
     has_rows = 2 * sum(len(row) >= len(cells) for row in below) > len(below)

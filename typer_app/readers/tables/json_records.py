@@ -137,6 +137,8 @@ def _records(value: Any, expected: ExpectedHeaders) -> list[Any]:
     """Give the utterances of a list, or of columns, one record, a wrapper or ids as keys."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
+    if turns := [item for key, item in value.items() if _are_turns(key, item, value)]:
+        return list(turns[0])
     items = list(value.values())
     known_keys = expected.count(list(value))
     if known_keys and all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
@@ -149,7 +151,7 @@ def _records(value: Any, expected: ExpectedHeaders) -> list[Any]:
         if isinstance(item, list)
         and item
         and isinstance(item[0], dict)
-        and (not expected.count([key]) or _are_turns(key, item, value))
+        and not expected.count([key])
     ]
     has_text = TEXT_HEADERS.count([key for key, item in value.items() if isinstance(item, str)])
     if len(wrapped) == 1 and not (has_text and known_keys > 1):
@@ -160,8 +162,10 @@ def _records(value: Any, expected: ExpectedHeaders) -> list[Any]:
     return [value] if known_keys else _with_ids(value)
 
 
-def _are_turns(key: str, items: list[Any], record: Mapping[str, Any]) -> bool:
+def _are_turns(key: str, items: Any, record: Mapping[str, Any]) -> bool:
     """Tell whether a file's only text is a list of turns, as in {"transcript": [...]}."""
+    if not (isinstance(items, list) and items and isinstance(items[0], dict)):
+        return False
     is_only_text = header_key(key) in SPELLINGS["text"] and TEXT_HEADERS.count(list(record)) == 1
     return is_only_text and _OF_A_TURN.count(list(items[0])) > 0
 

@@ -40,7 +40,7 @@ def _best(cell: str | None) -> str | None:
         if cell and cell.startswith("["):
             entries = [_fields(entry) for entry in JSON_DECODER.decode(cell)]
             ranks = [key for key in _RANKS if entries and key in entries[0]]
-            entries.sort(key=lambda entry: int(entry[ranks[0]]) if ranks else 0)
+            entries.sort(key=lambda entry: float(entry[ranks[0]]) if ranks else 0)
             texts = [entry[key] for entry in entries[:1] for key in _TEXTS if key in entry]
             if not entries or isinstance(texts[0], str):
                 return "".join(texts[:1])

@@ -8,9 +8,11 @@ from typer_app.readers.timed.segments import Segment
 _NUMBER = r"(speaker(?:[ _]?\d{1,3}|[ _][a-z?]\d?))"
 _NUMBERED = rf"(?i:[\[(]{_NUMBER}[\])]:?|(?<!\w){_NUMBER}:)"
 _DASH = r"^(?:[->]+ ?)?"
-_OPENING = re.compile(rf"{_DASH}([^\W\d][\w.,'’()/@| -]{{0,59}}): (.?)")
+# Accents, and the vowel signs and tones of Arabic, N'Ko and Indic scripts, are not in \w.
+_LETTER = r"\w\u0300-\u036f\u064b-\u065f\u07eb-\u07f3\u0900-\u0dff"
+_OPENING = re.compile(rf"{_DASH}([^\W\d][{_LETTER}.,'’()/@| -]{{0,59}}): (.?)")
 # In broadcast captions, >> marks a new speaker.
-_MARKED = re.compile(r">> ?([^\W\d][\w.'’()-]*(?: [\w.'’()-]+){0,3}):(?= |$)")
+_MARKED = re.compile(rf">> ?([^\W\d][{_LETTER}.'’()-]*(?: [{_LETTER}.'’()-]+){{0,3}}):(?= |$)")
 _SOUND = re.compile(r"[\[(].*[\])]|\W*")
 _HEADING = re.compile(
     r"(?i)(?:note|rule|step|tip|lesson|chapter|part|point|number|question|answer|example|warning"

@@ -52,7 +52,7 @@ def read_subtitles(file: File, context: ReadContext) -> Rows:
     lines = [line.strip().removeprefix("\ufeff") for _, line in file.lines()]
     starts = [at for at, line in enumerate(lines) if re.match(_MEANT_AS_TIMING, line)]
     if not starts and any(lines) and not file.has_line("WEBVTT"):
-        raise file.error("it holds no subtitles with times", "If it is text, add --format text.")
+        raise file.error("it holds no subtitles with times", "If it is text, name it .txt.")
     is_numbered = next(filter(None, lines), "").isdecimal()
     filled = [at for at, line in enumerate(lines) if line]
     if is_numbered and starts:
