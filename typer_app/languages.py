@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from babel import Locale
@@ -33,7 +33,9 @@ _OTHER_NAMES = {
 # CLDR folds these into Akan and Filipino, though each has a two-letter code of its own.
 _KEPT_APART = {"tw": "tw", "twi": "tw", "tgl": "tl"}
 _SCRIPT_NAMES = {"Nkoo": "N'Ko"}
+_WRITTEN_IN_NKO = {"bm", "dyu", "emk", "man"}
 
+_SCRIPT_SUBTAG = re.compile(r"-[A-Z][a-z]{3}\b")
 _NOT_TELLING = re.compile(r"[\u0300-\u036f\s'’ʼ_.,()-]")
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?", re.I | re.A)
 
@@ -61,6 +63,17 @@ def base_languages(tag: str) -> list[str]:
     """Give a tag's languages without script or region: `ary-Arab+fr` gives `ary` and `fr`."""
     bases = (subtags[0] if (subtags := _subtags(part)) else part for part in _parts(tag))
     return list(dict.fromkeys(bases))
+
+
+def common_language(labels: Iterable[str]) -> str | None:
+    """Give the language of labels that differ only in script: `bm` and `bm-Nkoo` give `bm`.
+
+    N'Ko's own code stands for any Manding language.
+    """
+    tags = {_SCRIPT_SUBTAG.sub("", canonical_language(label)) for label in labels}
+    if len(tags) == 2 and not tags.isdisjoint(_WRITTEN_IN_NKO):
+        tags.discard("nqo")
+    return tags.pop() if len(tags) == 1 else None
 
 
 def _parts(label: str) -> list[str]:

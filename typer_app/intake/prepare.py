@@ -9,6 +9,7 @@ from typer_app.intake import attributes
 from typer_app.intake.failed_requests import without_error_text, without_failed_recordings
 from typer_app.intake.forgotten import Digests, check_recordings, is_forgotten
 from typer_app.intake.request import Request
+from typer_app.intake.two_scripts import notes_on_scripts
 from typer_app.languages import canonical_language
 from typer_app.readers import Paired
 from typer_app.readers.elements import mark_elements
@@ -27,6 +28,7 @@ def prepared(
     """Mark elements, cut whole recordings into segments, and drop what must not be stored."""
     source = mark_elements(paired.source, request.elements, request.read_options)
     frame, notes = source.frame, list(source.notes)
+    notes += notes_on_scripts(frame, options)
     if request.language:
         stated = pl.col("language").replace("und", None) if "language" in frame else pl.lit(None)
         frame = frame.with_columns(

@@ -12,6 +12,7 @@ from typer_app.fingerprints import without_empty_columns
 from typer_app.intake import attributes
 from typer_app.intake.joining import left_join
 from typer_app.intake.speaker_labels import gain_speakers
+from typer_app.intake.two_scripts import are_in_two_scripts, with_stored_references
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, Transcripts
 from typer_app.scoring.utterances import UTTERANCE_COLUMNS, as_utterances
 from typer_app.store import Row
@@ -47,6 +48,8 @@ def settle(
     frame = source.frame
     if stored is None:
         return _new(frame, name, 1, {}), []
+    if not revise:
+        frame = with_stored_references(frame, stored)
     stored, frame, about_speakers = gain_speakers(stored, frame)
     given = [column for column in UTTERANCE_COLUMNS if column in frame and column != "id"]
     both = left_join(
@@ -192,6 +195,12 @@ def _refusal(
             f"{stored.revision}. To score against the stored references, add --column reference=- "
             "and leave out --reference. Add --revise only if this input's references are to take "
             "the place of the corrected ones."
+        )
+    if are_in_two_scripts(texts["reference"], texts["reference@stored"]):
+        remedy = (
+            "These references are in another script. To hold both, give two --reference files with "
+            "the same ids and add --revise, then ingest the earlier runs again with --replace. To "
+            "score against the stored ones, add --column reference=- and leave out --reference."
         )
     return OtherReferencesError(
         f"{counted(rows.height, 'reference differs', 'references differ')} from the test set "

@@ -1,7 +1,7 @@
 """Count tones and phonemes, in the languages whose rules ask for them."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -15,8 +15,10 @@ from typer_app.align.schema import scored_hyp_tokens
 from typer_app.alignment import Alignment
 from typer_app.measures.turns import by_turn
 from typer_app.text.bulk import normalized
+from typer_app.text.manding import NKO_TONE, nko_base_and_tone
 from typer_app.text.normalizer import Normalizer
-from typer_app.text.rules import Rules
+from typer_app.text.phonemes import phoneme_reader
+from typer_app.text.rules import Phonemes, Rules
 from typer_app.text.tracing import trace_tokens
 from typer_app.text.words import INAUDIBLE
 
@@ -28,6 +30,7 @@ SOUND_COUNTS = (
     "mapped_chars",
     "mappable_chars",
 )
+_Counter = Callable[[pl.DataFrame, pl.DataFrame, Rules], dict[str, pl.Series]]
 
 
 def sound_counts(
@@ -37,10 +40,7 @@ def sound_counts(
     counts: dict[str, pl.Series] = {}
     for language in rows["language"].unique():
         rules = normalizer.rules(language)
-        counters = [_tones] if rules.scores_tones else []
-        if rules.choices.phoneme_map:
-            counters.append(_phonemes)
-        for count in counters:
+        for count in _counters(rules):
             places = (turns["language"] == language).arg_true()
             for name, amounts in count(
                 rows.filter(language=language), turns[places], rules
@@ -48,6 +48,15 @@ def sound_counts(
                 column = counts.get(name, pl.Series(name, dtype=pl.Int32).clear(len(turns)))
                 counts[name] = column.scatter(places, amounts.cast(pl.Int32))
     return list(counts.values())
+
+
+def _counters(rules: Rules) -> Iterator[_Counter]:
+    if rules.scores_tones:
+        yield _tones
+    elif rules.choices.manding_sounds:
+        yield _nko_tones
+    if read := phoneme_reader(rules):
+        yield lambda rows, turns, _: _phonemes(rows, turns, read)
 
 
 class _Words:
@@ -77,9 +86,11 @@ class _Words:
         return by_turn(ops, self._turns, ref.str.len_chars())
 
 
-def _phonemes(rows: pl.DataFrame, turns: pl.DataFrame, rules: Rules) -> dict[str, pl.Series]:
+def _phonemes(
+    rows: pl.DataFrame, turns: pl.DataFrame, read: Callable[[str], Phonemes | None]
+) -> dict[str, pl.Series]:
     words = _Words(turns, pl.concat([turns["ref_tokens"], scored_hyp_tokens(rows)]))
-    units, mapped, mappable = zip(*filter(None, map(rules.phonemes, words.distinct)), strict=True)
+    units, mapped, mappable = zip(*filter(None, map(read, words.distinct)), strict=True)
     ref, hyp = words.respelled(list(map(Alphabet().spell, units)))
     return {
         "phonemes": ref.str.len_chars(),
@@ -90,10 +101,32 @@ def _phonemes(rows: pl.DataFrame, turns: pl.DataFrame, rules: Rules) -> dict[str
 
 
 def _tones(rows: pl.DataFrame, turns: pl.DataFrame, rules: Rules) -> dict[str, pl.Series]:
-    """Align the letters without their tones, then compare the tones of those that are correct."""
+    """Count the marks that the normalizer takes out of the words, to be scored apart."""
+
+    def base_and_tone(letter: str) -> tuple[str, str]:
+        return (
+            "".join(point for point in letter if point not in rules.marks),
+            "".join(point for point in letter if point in rules.marks),
+        )
+
     raw = pl.concat([turns["raw"], _raw_scored_hyps(rows, rules)])
-    words = _Words(turns, normalized(raw, _keeping_tones(rules)))
-    bases, tones = _bases_and_tones(words.distinct, rules.marks)
+    return _compare_tones(turns, normalized(raw, _keeping_tones(rules)), base_and_tone)
+
+
+def _nko_tones(rows: pl.DataFrame, turns: pl.DataFrame, _: Rules) -> dict[str, pl.Series]:
+    """Count N'Ko's tones, if the references mark them. A forgiven word has only its own."""
+    if not turns["ref_tokens"].str.contains(NKO_TONE).any():
+        return {}
+    tokens = pl.concat([turns["ref_tokens"], rows["hyp_as_written"]])
+    return _compare_tones(turns, tokens, nko_base_and_tone)
+
+
+def _compare_tones(
+    turns: pl.DataFrame, tokens: pl.Series, base_and_tone: Callable[[str], tuple[str, str]]
+) -> dict[str, pl.Series]:
+    """Align the letters without their tones, then compare the tones of those that are correct."""
+    words = _Words(turns, tokens)
+    bases, tones = _bases_and_tones(words.distinct, base_and_tone)
     ops = words.aligned(*words.respelled(bases))
     steps = np.frombuffer(ops.str.join("").item().encode(), "S1")
     ref, hyp = (
@@ -126,15 +159,17 @@ def _keeping_tones(rules: Rules) -> Rules:
     return Rules(rules.choices.model_copy(update={"diacritics": "keep"}), rules.language)
 
 
-def _bases_and_tones(words: Sequence[str], marks: str) -> tuple[list[str], list[str]]:
+def _bases_and_tones(
+    words: Sequence[str], base_and_tone: Callable[[str], tuple[str, str]]
+) -> tuple[list[str], list[str]]:
     """Spell each word without its tones, and as its tones alone, in a code point a letter."""
     letters = regex.findall(r"\X", unicodedata.normalize("NFD", "\n".join(words)))
     bases, tones = Alphabet(), Alphabet()
     tones.spell([""])  # no tone comes first
     base_of, tone_of = {"\n": "\n"}, {"\n": "\n"}
     for letter in set(letters) - {"\n"}:
-        base_of[letter] = bases["".join(point for point in letter if point not in marks)]
-        tone_of[letter] = tones["".join(point for point in letter if point in marks)]
+        base, tone = base_and_tone(letter)
+        base_of[letter], tone_of[letter] = bases[base], tones[tone]
     return (
         "".join(map(base_of.__getitem__, letters)).split("\n"),
         "".join(map(tone_of.__getitem__, letters)).split("\n"),

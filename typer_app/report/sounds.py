@@ -1,11 +1,15 @@
 """Tones and phonemes, and the human floor."""
 
-from typer_app.messages import message
+from typer_app.messages import message, sentences
 from typer_app.report import columns
 from typer_app.report.labels import language_and_metric
 from typer_app.report.languages import unless_silent
+from typer_app.report.phoneme_maps import on_maps
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Paragraph, Section, Table, Term
+
+_ON_TONES = message("Tones right says how often the tone is right where the letter is.")
+_ON_PHONEMES = message("The phoneme error rate counts wrong sounds, however they are spelled.")
 
 
 def floor_section(card: Scorecard) -> Section | None:
@@ -30,17 +34,15 @@ def sound_section(card: Scorecard) -> Section | None:
     """Show tone accuracy and the phoneme error rate, for the languages that have either."""
     if not (sounds := card.results.sounds):
         return None
-    shown = [
-        columns.name(message("Language"), lambda row: card.language_names[row["language"]]),
-        columns.rate(message("Tones right"), "tone_accuracy"),
-        columns.count(message("Toned letters"), "tone_letters"),
-        unless_silent(columns.rate(message("Phoneme error rate"), "per"), card.silent),
-        columns.share(message("Text that the map covers"), "phoneme_coverage"),
-    ]
-    opening = message(
-        "Where tones are scored apart, the error rates count base letters only, and this table "
-        "says how often the tone is right where the letter is. A phoneme error rate needs a map "
-        "from letters to sounds."
-    )
+    shown = [columns.name(message("Language"), lambda row: card.language_names[row["language"]])]
+    blocks: list[Block] = []
+    if any(row["tone_letters"] is not None for row in sounds.rows):
+        shown.append(columns.rate(message("Tones right"), "tone_accuracy"))
+        shown.append(columns.count(message("Toned letters"), "tone_letters"))
+        blocks.append(Paragraph(_ON_TONES))
+    if about_maps := on_maps(card.scoring, sounds.rows):
+        shown.append(unless_silent(columns.rate(message("Phoneme error rate"), "per"), card.silent))
+        shown.append(columns.share(message("Text that the map covers"), "phoneme_coverage"))
+        blocks.append(Paragraph(sentences(_ON_PHONEMES, about_maps)))
     title = message("Tones and sounds")
-    return Section("sounds", title, [Paragraph(opening), Table(title, sounds, shown)])
+    return Section("sounds", title, [*blocks, Table(title, sounds, shown)])

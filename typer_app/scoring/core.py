@@ -10,14 +10,14 @@ from typer_app.align.closest_reference import with_closest
 from typer_app.align.imported import keep_alignment
 from typer_app.align.run import align
 from typer_app.errors import ScorecardError
-from typer_app.languages import language_name
 from typer_app.measures.base import AlignedRun, Measure
 from typer_app.parallel import thread_pool
 from typer_app.readers.schema import Progress
+from typer_app.scoring.languages import describe_languages
 from typer_app.scoring.options import ScoringOptions
 from typer_app.scoring.spelling_warning import form_warnings
-from typer_app.settings import LanguageSettings
-from typer_app.text.scripts import writing_of
+from typer_app.text.repairs import repairs
+from typer_app.text.speaker_labels import without_labels
 from typer_app.text.warning_record import TextWarning
 from typer_app.text.warnings import text_warnings
 
@@ -57,12 +57,13 @@ def score_run(
     `utterances` has the columns that `as_utterances` gives, and `hypothesis`, which is null where
     it is missing. If the options name another tool, it also has that tool's `alignment`.
     """
-    rows = _rows_to_score(utterances, options, skips_missing=skips_missing)
+    labelled = _rows_to_score(utterances, options, skips_missing=skips_missing)
+    rows = _without_labels(labelled, utterances, options)
     with thread_pool() as pool:
-        checks = None if options.imported else pool.submit(text_warnings, rows, options.normalizer)
+        checks = None if options.imported else pool.submit(_check_text, labelled, rows, options)
         # Clusters come from all the utterances, since every run must get the same ones.
         run = replace(_align(rows, options, progress), utterances=utterances)
-        described = pool.submit(_describe_languages, run, options)
+        described = pool.submit(describe_languages, run, options.settings)
         measured = {measure.table: pool.submit(measure.compute, run) for measure in measures}
         languages = described.result()
         on_spelling = pool.submit(form_warnings, run, languages, options.settings.normalizers)
@@ -72,6 +73,12 @@ def score_run(
     failed = utterances["failed"].count() if "failed" in utterances else 0
     blank = int((hypotheses.str.strip_chars() == "").sum())
     return ScoredRun(options, tables, languages, hypotheses.null_count(), blank - failed, warnings)
+
+
+def aligned_run(utterances: pl.DataFrame, options: ScoringOptions) -> AlignedRun:
+    """Normalize and align a run's text as `score_run` does, and measure nothing."""
+    labelled = _rows_to_score(utterances, options, skips_missing=False)
+    return _align(_without_labels(labelled, utterances, options), options, no_progress)
 
 
 def measure_aligned(
@@ -97,6 +104,20 @@ def _rows_to_score(
     return options.normalizer.without_patterns(rows)
 
 
+def _without_labels(
+    rows: pl.DataFrame, utterances: pl.DataFrame, options: ScoringOptions
+) -> pl.DataFrame:
+    if options.imported:
+        return rows
+    return without_labels(rows, utterances["reference"], options.normalizer)
+
+
+def _check_text(
+    labelled: pl.DataFrame, rows: pl.DataFrame, options: ScoringOptions
+) -> list[TextWarning]:
+    return [*repairs(labelled, rows, options.normalizer), *text_warnings(rows, options.normalizer)]
+
+
 def _align(rows: pl.DataFrame, options: ScoringOptions, progress: Progress) -> AlignedRun:
     done = 0
 
@@ -118,7 +139,8 @@ def _align(rows: pl.DataFrame, options: ScoringOptions, progress: Progress) -> A
     aligned = rows.with_columns(align_rows(rows, advance=advance))
     run = _as_aligned_run(aligned, options)
     if "other_references" in rows and rows["other_references"].list.len().sum():
-        return replace(run, rows=with_closest(aligned, align_rows), first_references=aligned)
+        closest = with_closest(aligned, align_rows, options.normalizer)
+        return replace(run, rows=closest, first_references=aligned)
     return run
 
 
@@ -130,26 +152,3 @@ def _as_aligned_run(rows: pl.DataFrame, options: ScoringOptions) -> AlignedRun:
         elements=options.settings.elements,
         formatting=options.settings.scoring.formatting,
     )
-
-
-def _describe_languages(run: AlignedRun, options: ScoringOptions) -> pl.DataFrame:
-    """Find how each language is written, and so whether it is judged in words or characters."""
-    texts = run.rows.select("slice", "language", "ref_tokens")
-    languages = []
-    for (tag,), rows in sorted(texts.partition_by("slice", as_dict=True).items()):
-        written_in = str(rows["language"].mode().min())
-        writing = writing_of(rows["ref_tokens"], written_in, options.normalizer.rules(written_in))
-        declared = options.settings.languages.get(tag, LanguageSettings())
-        metric: str = declared.primary_metric or writing.primary_metric
-        if run.imported == "character":
-            metric = "cer"
-        languages.append(
-            {
-                "language": tag,
-                "language_name": declared.name or language_name(tag),
-                "script": writing.script,
-                "word_unit": run.imported or writing.word_unit,
-                "primary_metric": metric,
-            }
-        )
-    return pl.DataFrame(languages)

@@ -84,6 +84,18 @@ def letters_by_script(texts: pl.Series) -> Counter[str]:
     return +letters
 
 
+def main_script(texts: pl.Series) -> str | None:
+    """Find the script that most of the texts' letters are in, if they have any."""
+    letters = letters_by_script(sample(texts.filter(texts != "")))
+    return letters.most_common(1)[0][0] if letters else None
+
+
+def is_mostly_in(texts: pl.Expr, script: str) -> pl.Expr:
+    """Tell for each text whether over half of its letters are of this script."""
+    of_script = texts.str.count_matches(rf"[{letter_of(script)}&&\p{{L}}]")
+    return 2 * of_script > texts.str.count_matches(r"\p{L}")
+
+
 def letter_of(script: str) -> str:
     """Make a pattern for one letter of this script. Chinese and Japanese share theirs."""
     scripts = ["Hani", *_KANA] if script in {"Hani", "Jpan"} else [script]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from typer_app.errors import ScorecardError
+from typer_app.languages import common_language
 from typer_app.readers.read import check_ids, combined, gather
 from typer_app.readers.rows import FILE, FORMER_TEXT, PIECES, noted
 from typer_app.readers.schema import SCHEMA, Input, Progress, ReadOptions, Trait, Transcripts
@@ -42,6 +43,7 @@ def gather_references(
         return whole
     if not key.is_duplicated().any():
         return whole
+    whole = _with_one_tag(whole, key)
     _check_same_speech(whole, key)
     texts = pl.concat_list("reference")
     if _OTHERS in whole.frame:
@@ -64,6 +66,19 @@ def _places(frame: pl.DataFrame) -> pl.Series:
     place = [name for name in ("recording", "channel", "start", "end") if name in frame]
     nth = pl.int_range(pl.len()).over(FILE, *place)
     return frame.select(pl.struct(*place, nth=nth).rank("dense")).to_series()
+
+
+def _with_one_tag(whole: Transcripts, key: pl.Series) -> Transcripts:
+    """Give an utterance one language where its references' tags differ only in their script."""
+    if "language" not in whole.frame:
+        return whole
+    frame = whole.frame.with_columns(key.alias("@key"))
+    tags = frame.select(pl.col("language").drop_nulls().unique().sort().implode().over("@key"))
+    listed = tags.to_series().list.join("\n")
+    common = {text: common_language(text.split("\n")) for text in listed.unique() if "\n" in text}
+    language = listed.replace_strict(common, default=None, return_dtype=pl.String)
+    frame = whole.frame.with_columns(language=pl.coalesce(language, "language"))
+    return replace(whole, frame=frame)
 
 
 def _check_same_speech(whole: Transcripts, key: pl.Series) -> None:
