@@ -51,6 +51,10 @@ _FIXED_SENTENCES = {
         "Chinese mixed with another language gets the mixed error rate, which counts Chinese "
         "characters and the other language's words."
     ),
+    "manding_sounds": message(
+        "Phonemes come from the built-in map of Latin letters and N'Ko, which no speaker has "
+        "reviewed. A word is right in either script, in the older spelling, and contracted."
+    ),
     "phoneme_map.none": message(
         "No phoneme map is declared: CER is a stand-in, not a phoneme error rate."
     ),

@@ -175,6 +175,8 @@ def _unit(choices: Choices) -> Iterator[Statement]:
         yield Statement("character_classes", tuple(choices.character_classes))
     if choices.phoneme_map:
         yield Statement("phoneme_map", (len(choices.phoneme_map),))
+    elif choices.manding_sounds:
+        yield Statement("manding_sounds")
     else:
         yield Statement("phoneme_map.none")
 

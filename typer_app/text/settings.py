@@ -160,6 +160,7 @@ class Choices(BaseModel):
     latin_spellings: dict[str, LatinSpelling] = {}
     joined_prefixes: list[Letters] = []
     manding_sounds: dict[Letters, str] = {}
+    contractions: dict[Letters, list[Letters]] = {}
     element_amounts: StrictBool = False
     character_unit: Literal["code-point", "grapheme"] = "code-point"
     character_classes: list[Letters] = []

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from typer_app.text.forgiving.hesitations import Hesitations
 from typer_app.text.forgiving.letters import FreeLetters
+from typer_app.text.forgiving.manding import Manding
 from typer_app.text.forgiving.matcher import Matcher
 from typer_app.text.forgiving.numbers import Numbers
 from typer_app.text.forgiving.other_script import OtherScript
@@ -29,6 +30,8 @@ def matchers(rules: Rules) -> list[Matcher]:
         listed.append(OtherScript(rules))
     if rules.is_lenient:
         listed.append(Numbers(rules, letters))
+    if choices.manding_sounds:
+        listed.append(Manding(rules))
     if choices.spellings:
         listed.append(Spellings(rules, letters))
     if any("*" in group[0] for group in choices.spellings):
