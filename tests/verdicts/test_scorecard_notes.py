@@ -45,7 +45,7 @@ def elements(element_type, count, intact, high=None):
 
 def test_an_ordinary_scoring_gets_no_note():
     assert not notes.on_row(language(rate_low=0.08, rate_high=0.12))
-    assert not [*notes.on_references(0, 0), *notes.on_provenance(scoring())]
+    assert not [*notes.on_references(0, 0, False), *notes.on_provenance(scoring())]
     assert not [*notes.on_coverage(scoring(), total()), *notes.on_units([language()], [])]
 
 

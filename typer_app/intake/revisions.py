@@ -12,11 +12,12 @@ from typer_app.fingerprints import without_empty_columns
 from typer_app.intake import attributes
 from typer_app.intake.joining import left_join
 from typer_app.intake.speaker_labels import gain_speakers
-from typer_app.intake.two_scripts import are_in_two_scripts, with_stored_references
+from typer_app.intake.two_scripts import with_stored_references
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, Transcripts
 from typer_app.scoring.utterances import UTTERANCE_COLUMNS, as_utterances
 from typer_app.store import Row
 from typer_app.store.test_sets import TestSet
+from typer_app.text.scripts import are_in_two_scripts
 from typer_app.wording import counted, joined, quoted
 
 _LABELS = ("language", "speaker", "recording", "duration", "reference_language", "speaker_language")

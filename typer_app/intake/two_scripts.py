@@ -5,7 +5,7 @@ import polars as pl
 from typer_app.languages import common_language
 from typer_app.scoring.options import ScoringOptions
 from typer_app.store.test_sets import TestSet
-from typer_app.text.scripts import main_script
+from typer_app.text.scripts import are_in_two_scripts
 
 _OTHERS = "other_references"
 
@@ -18,10 +18,6 @@ def notes_on_scripts(frame: pl.DataFrame, options: ScoringOptions) -> list[str]:
     if are_in_two_scripts(rows["reference"], rows[_OTHERS].list.last()):
         return ["The references are in more than one script. Each system is scored in its own."]
     return []
-
-
-def are_in_two_scripts(texts: pl.Series, others: pl.Series) -> bool:
-    return len({main_script(texts), main_script(others)} - {None}) == 2
 
 
 def with_stored_references(frame: pl.DataFrame, stored: TestSet) -> pl.DataFrame:

@@ -28,6 +28,9 @@ _FIXED_SENTENCES = {
         "For N'Ko the character error rate is a stand-in for errors in sounds. It is not a "
         "phoneme error rate, which needs a script-to-phoneme map."
     ),
+    "references_in_two_scripts": message(
+        "The references are in more than one script, and the system is scored in its own."
+    ),
     "several_scripts": message("Rates in different writing systems are not a contest."),
     "several_scripts_with_nko": message(
         "Rates in different writing systems are not a contest, not even one language in Latin "

@@ -90,6 +90,11 @@ def main_script(texts: pl.Series) -> str | None:
     return letters.most_common(1)[0][0] if letters else None
 
 
+def are_in_two_scripts(texts: pl.Series, others: pl.Series) -> bool:
+    """Tell whether two columns of text are mainly in different scripts."""
+    return len({main_script(texts), main_script(others)} - {None}) == 2
+
+
 def is_mostly_in(texts: pl.Expr, script: str) -> pl.Expr:
     """Tell for each text whether over half of its letters are of this script."""
     of_script = texts.str.count_matches(rf"[{letter_of(script)}&&\p{{L}}]")

@@ -57,9 +57,11 @@ def _values_of_warning(code: str, row: Mapping[str, Any]) -> dict[str, Any]:
     return {"cause": cause, "share": share} if share >= _CAUSE_WORTH_NAMING else {}
 
 
-def on_references(with_several: int, other_closest: int) -> Iterator[Note]:
+def on_references(with_several: int, other_closest: int, in_two_scripts: bool) -> Iterator[Note]:
     """Note the utterances with several references, and how often a later one was the closest."""
-    if with_several:
+    if in_two_scripts:
+        yield Note("references_in_two_scripts", level="info")
+    elif with_several:
         yield Note("several_references", {"utterances": with_several, "not_first": other_closest})
 
 

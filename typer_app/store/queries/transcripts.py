@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from typer_app.store.connection import Store
-from typer_app.store.query import Query, QueryResult
+from typer_app.store.query import Query, QueryResult, filled
+from typer_app.store.schema import statement
 
 _ATTRIBUTION = Query(
     "attribution",
@@ -30,6 +31,7 @@ _FORMATTING = Query(
 class SeveralReferences(NamedTuple):
     utterances: int  # that have more than one reference
     other_closest: int  # of those, how many were scored against another than the first
+    in_two_scripts: bool
 
 
 def attribution(store: Store, scoring_id: int) -> QueryResult | None:
@@ -68,7 +70,14 @@ def several_references(store: Store, scoring_id: int) -> SeveralReferences:
         "select count(closest) as utterances, count(*) filter (closest > 0) as other_closest"
         f" from base.aligned where scoring_id = {scoring_id:d}"
     )
-    return SeveralReferences(**row)
+    if not row["utterances"]:
+        return SeveralReferences(**row, in_two_scripts=False)
+    from typer_app.text.scripts import are_in_two_scripts  # Polars is slow to import
+
+    texts = store.frame(filled(statement("first_and_last_references"), scoring=scoring_id))
+    return SeveralReferences(
+        **row, in_two_scripts=are_in_two_scripts(texts["first"], texts["last"])
+    )
 
 
 def _has_rows(store: Store, table: str, scoring_id: int) -> bool:
