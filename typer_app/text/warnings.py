@@ -143,6 +143,8 @@ def _side_by_side(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _other_script(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     """Find hypotheses that have letters, but none of any script that their reference uses."""
+    if rules.choices.latin_spellings:  # sound rules read the other script
+        return
     scripts = [letter_of(script) for script in letters_by_script(sample(rows["reference"]))]
     for letter in scripts:
         in_reference, in_hypothesis = (pl.col(side).str.contains(letter) for side in SIDES)
