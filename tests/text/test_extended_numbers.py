@@ -1,8 +1,10 @@
 import random
 
 import pytest
-from text.number_support import are_the_same
+from text.number_support import are_the_same, rules_of
 from unicode_rbnf import RbnfEngine
+
+from typer_app.text.leniency import Leniency
 
 SAME = """
 en | 130/85 | one thirty over eighty five
@@ -159,3 +161,18 @@ def test_a_long_number_is_the_same_only_with_the_same_digits():
         for other in (digits, changed, digits[:-1], digits[::-1]):
             grouped = f"{other[:first]} {other[first:second]} {other[second:]}"
             assert are_the_same("en", digits, grouped) == (other == digits), (digits, grouped)
+
+
+def test_a_lone_number_is_forgiven_as_among_others():
+    rng, leniency = random.Random(26), Leniency(rules_of("en").choices, "en")
+    forms = [("21", "twenty one"), ("5", "five"), ("$3", "three dollars"), ("1/2", "a half")]
+    forms += [(word, word) for word in ("twenty", "million", "dollars", "xq", "xq", "xz", "7")]
+    forms += [("xq", "xz"), ("6", "five")]
+    shortcuts = 0
+    for _ in range(400):
+        sides = zip(*rng.choices(forms, k=4), strict=True)
+        ref, hyp = (tuple(" ".join(side).split()) for side in sides)
+        if parts := leniency._lone_numbers(ref, hyp):
+            shortcuts += 1
+            assert parts == leniency._best_matches(ref, hyp), (ref, hyp)
+    assert shortcuts > 50

@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from typer_app.alignment import Alignment, Region
 from typer_app.languages import NOT_STATED, base_languages
 from typer_app.text.forgiving.stretch import best_chain, between, with_ends
-from typer_app.text.numbers.amounts import Amounts
+from typer_app.text.numbers.amounts import Amounts, is_whole
 from typer_app.text.numbers.finders import amount_finders
 from typer_app.text.numbers.match_forms import (
     CompactText,
@@ -26,6 +26,7 @@ from typer_app.text.numbers.spoken_forms import OPEN
 from typer_app.text.rules import Rules
 from typer_app.text.settings import FORGIVING, Choices
 from typer_app.text.spelling_variants import are_variants, simplified, without_yo
+from typer_app.text.words import INAUDIBLE
 from typer_app.unspaced import UNSPACED
 
 ForgivenKind = Literal["number_format", "word_boundary", "spelling_variant"]
@@ -122,7 +123,8 @@ class Leniency:
         folded_ref, folded_hyp = self._folded(ref), self._folded(hyp)
         parts: list[Forgiven] = []
         if self._may_match(folded_ref, folded_hyp):
-            parts += self._chain(tuple(folded_ref), tuple(folded_hyp))
+            sides = tuple(folded_ref), tuple(folded_hyp)
+            parts += self._lone_numbers(*sides) or self._chain(*sides)
         if folded_ref is ref and folded_hyp is hyp:
             return parts
         variants = [
@@ -204,6 +206,35 @@ class Leniency:
         return self._choices.forgive_word_boundaries and (
             _any_within(only_ref, hyp) or _any_within(only_hyp, ref)
         )
+
+    def _lone_numbers(self, ref: Tokens, hyp: Tokens) -> list[Forgiven]:
+        """Fast path: judge each number without its neighbours, if that leaves nothing to find.
+
+        The same numbers recur among other words, so the answers are remembered.
+        Slow twin: `_best_matches`. Held equal by `test_a_lone_number_is_forgiven_as_among_others`.
+        """
+        if not self._choices.extended_numbers:
+            return []
+        parts = []
+        rest_of_ref, rest_of_hyp = list(ref), list(hyp)
+        blocks = Levenshtein.editops(ref, hyp).as_matching_blocks()
+        ends = [(0, 0), *((same.a + same.size, same.b + same.size) for same in blocks)]
+        for (i, j), same in reversed(list(zip(ends, blocks, strict=False))):
+            said, written = ref[i : same.a], hyp[j : same.b]
+            if said and written and self._has_numbers(said, written):
+                whole = Forgiven(0, len(said), 0, len(written), "number_format")
+                is_cardinal = self._is_cardinal(said, written) or self._is_cardinal(written, said)
+                if not is_cardinal and self._chain(said, written) != [whole]:
+                    return []
+                parts.append(whole.shifted(i, j))
+                rest_of_ref[i : same.a] = rest_of_hyp[j : same.b] = [INAUDIBLE]
+        return [] if self._may_match(rest_of_ref, rest_of_hyp) else parts[::-1]
+
+    def _is_cardinal(self, figure: Tokens, words: Tokens) -> bool:
+        """Tell whether some words are the plainest reading of one whole number."""
+        if not (len(figure) == 1 and is_whole(figure[0])):
+            return False
+        return "".join(words) in self.amounts[0].speech.cardinals(int(figure[0]))
 
     def _best_matches(self, ref: Tokens, hyp: Tokens) -> list[Forgiven]:
         return best_chain(sorted(self._matches(ref, hyp)), ref, hyp)

@@ -119,6 +119,10 @@ class NumeralReader:
         """Tell whether a token is made of number words. Every number has such a token."""
         return not token.isdecimal() and any(self._openings(token))
 
+    def may_be_part(self, token: str) -> bool:
+        """Tell whether a token can stand anywhere in a number, as `and` can."""
+        return bool(self._split(token)) or self.may_be_word(token)
+
     def scale_of(self, token: str) -> int | None:
         """Give the value of a token that is one word such as `thousand`."""
         words = self._split(token)

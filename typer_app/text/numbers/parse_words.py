@@ -46,6 +46,17 @@ HOMOGRAPHS = {
     "nl": {"acht"},
     "da": {"millioner", "milliarder"},
 }
+# Words that are part of a number only beside others.
+LINKS = {
+    "en": {"and", "point", "oh"},
+    "fr": {"et", "virgule", "unième", "unièmes"},
+    "es": {"y", "coma", "punto"},
+    "pt": {"e", "vírgula"},
+    "it": {"e", "virgola", "mila", "milioni", "miliardi", "bilioni"},
+    "de": {"und", "komma"},
+    "nl": {"en", "komma"},
+    "da": {"og", "komma"},
+}
 MAX_DIGITS = 24  # beyond which a number is not multiplied
 FIGURE = r"[^\p{L}\d ]*\d[^\p{L} ]*"
 
@@ -120,6 +131,25 @@ class NumberReader:
 
         return parsed | normalized.map_batches(hold_listed_words, pl.Boolean)
 
+    def phrase_pattern(self, vocabulary: Sequence[str]) -> str:
+        """Make a pattern for the runs of these tokens outside of which there is no number.
+
+        It matches the space before a run, and captures the run with the space after it.
+        """
+        apart = [_ParserToken(word) for token in vocabulary for word in (token, "xx")]
+        words = {
+            vocabulary[number.start // 2]
+            for language in self.languages
+            for number in find_numbers(apart, language, 0)
+        }
+        if self.languages:
+            words.update(filter(self._may_be_word, vocabulary))
+        if self._listed:
+            words.update(filter(self._listed.may_be_part, vocabulary))
+        core = "|".join([r"[^ ]*\d[^ ]*", *map(pl.escape_regex, words)])
+        link = "|".join(word for base in self.languages for word in LINKS[base]) or core
+        return f" ((?:(?:{link}) )*(?:{core}) (?:(?:{core}|{link}) )*)"
+
     def units(self, tokens: Sequence[str]) -> list[NumberToken]:
         """Give all the tokens in order, with the words of each number gathered into one unit."""
         spelled = self._spelled(tokens)
@@ -152,6 +182,13 @@ class NumberReader:
             for group in groups
             if not all(unit.doubtful for unit in group)
         ]
+
+    def needs_context(self, tokens: Sequence[str]) -> bool:
+        """Tell whether `runs` finds more here once the text has a cardinal, as in `erster`."""
+        if not self.languages or self._listed or any(map(self._may_be_word, tokens)):
+            return False
+        spelled = self._spelled(tokens).values()
+        return any(is_figure(unit.value) and not unit.doubtful for unit in spelled)
 
     def _spelled(self, tokens: Sequence[str]) -> dict[int, NumberToken]:
         spelled = {
