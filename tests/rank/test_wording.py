@@ -16,7 +16,7 @@ def system(name, standing, code=None, difference=0.03):
     return RankedSystem(
         scoring_id=ord(name), system=name, version="1", name=name, is_covered=True,
         rate=0.1, low=None, high=None, standing=standing, reason_code=code, verdict=None,
-        difference=difference, floor=0.05, interval_unit="recording",
+        difference=difference, p_value=None, floor=0.05, interval_unit="recording",
         rate_where_transcribed=0.02, leader_where_transcribed=0.04,
     )  # fmt: skip
 

@@ -37,6 +37,7 @@ MIX = """'{"fr": 0.6, "bm": 0.4}'"""
 GROUPS = "['channel', 'channel × duration'], [2, 5]"
 MACROS = [
     "paired_differences({old}, {new})",
+    "differences_as_written({old}, {new})",
     "paired_element_differences({old}, {new})",
     f"paired_group_differences({{old}}, {{new}}, {GROUPS})",
     "paired_attribution_difference({meetings[0]}, {meetings[1]})",
@@ -68,7 +69,7 @@ def meeting(path, names):
 
 
 def what_the_demo_lacks(folder):
-    """Speakers on both sides, latencies, a number to cut, and three systems that agree."""
+    """Speakers on both sides, latencies, a number to cut, three systems that agree, hesitations."""
     said = {"test_set": "meetings", "reference": meeting(folder / "said.json", "xy")}
     for names in ("12", "11"):
         yield run_of(meeting(folder / f"{names}.json", names), names, **said)
@@ -76,6 +77,7 @@ def what_the_demo_lacks(folder):
     rows = [row | {"snr": str(at)} for at, row in enumerate(rows)]
     for system in ("one", "two", "three"):
         yield run_of(rows, system=system, test_set="timed")
+    yield run_of([{"reference": "um okay", "hypothesis": "ok"}], test_set="tidy", language="en")
 
 
 @pytest.fixture(scope="module")
