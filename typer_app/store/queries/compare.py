@@ -133,14 +133,23 @@ class ChangedUtterance(TypedDict):
     """An utterance with its errors and its transcript on each side."""
 
     position: int
+    """Its place in the test set."""
     language: str
-    metric: str  # in which the errors are counted
+    """Its language's tag."""
+    metric: str
+    """The metric in which its errors are counted."""
     baseline_errors: int
+    """The baseline's errors in it."""
     candidate_errors: int
+    """The candidate's errors in it."""
     utterance_id: str
+    """Its id."""
     reference: str
+    """What was said."""
     baseline: str | None
+    """What the baseline wrote."""
     candidate: str | None
+    """What the candidate wrote."""
 
 
 def differences(store: Store, baseline: int, candidate: int) -> QueryResult:
