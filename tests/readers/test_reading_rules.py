@@ -257,3 +257,14 @@ def test_a_role_is_another_person_in_each_recording_and_a_name_is_not(tmp_path):
     paired = pair(tmp_path / "out", tmp_path / "ref")
     assert column(paired.source, "speaker") == ["c1-patient", "awa", "c2-patient", "awa"]
     assert paired.recordings["recording"].to_list() == ["c1", "c2"]
+
+
+def test_a_log_numbered_from_0_pairs_with_rows_numbered_from_1(tmp_path):
+    log = write(tmp_path, "log.txt", "0\n1\n1\n\n2\nred kite\n")
+    paired = pair(log, table(id=[*"123"], reference=["one", "no", "red kite"]))
+    assert column(paired.source, "hypothesis") == ["1", "", "red kite"]
+
+
+def test_a_record_whose_chosen_column_has_words_is_no_failed_job(tmp_path):
+    record = {"id": "u", "said": "a b", "status": "pending"}
+    assert heard(tmp_path, record, columns={"hypothesis": "said"}) == ["a b"]

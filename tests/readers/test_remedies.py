@@ -39,7 +39,10 @@ def texts(command):
     paired = read_runs(*paths, ReadOptions(columns=columns, wide=given["wide"], **options))[0]
     frame = paired.source.frame
     if paired.recordings is not None:
-        return [(" ".join(frame["reference"]), paired.recordings["hypothesis"].item())]
+        is_shared = frame["hypothesis"].is_null()  # among the segments of one recording
+        whole = " ".join(frame["reference"].filter(is_shared))
+        others = frame["reference", "hypothesis"].filter(~is_shared).rows()
+        return [(whole, paired.recordings["hypothesis"].item()), *others]
     return frame["reference", "hypothesis"].rows()
 
 
@@ -94,6 +97,36 @@ def option(files, command, added, expected=RIGHT, named=None):
             {"h.csv": "id,model,ref,hyp\n1,m,a b,a x\n2,m,c d,c y\n1,n,a b,z\n2,n,c d,z\n"},
             "h.csv",
             "--column system=model",
+        ),
+        option(
+            {"h.csv": "id,model,ref,hyp\n1,m,a b,a x\n2,m,c d,c y\n3,n,a b,a x\n4,n,c d,c y\n"},
+            "h.csv",
+            "--column system=-",
+            [*RIGHT, *RIGHT],
+        ),
+        option(
+            {"h.csv": "id,model,ref,hyp\nu1,m,a b,a x\nu2,m,c d,c y\nu1,n,z,z\n", "r.csv": REF},
+            "h.csv --column system=model",
+            "--reference r.csv --column reference=-",
+            named="--column reference=-",
+        ),
+        option(
+            {"h.csv": "id,file,ref,hyp\n1,u.wav,a b,a x\n1,v.wav,c d,c y\n"},
+            "h.csv",
+            "--column id=file",
+            named="--column id=HEADER",
+        ),
+        option(
+            {"h.csv": HYP, "r.csv": "id,lang,ref\n1,en,a b\n", "s.csv": "id,lang,ref\n1,fr,c d\n"},
+            "h.csv --reference r.csv --reference s.csv",
+            "--column id=-",
+        ),
+        option(
+            {"out/c.json": CALL, "out/d.json": CALL, "r.csv": "tape,text\nc,a b\nc,c d\nd,e\n"},
+            "out --reference r.csv",
+            "--column recording=tape",
+            [("a b c d", "a x c y"), ("e", "a x c y")],
+            named="--column recording=HEADER",
         ),
         option({"h.txt": "a x c y", "r.txt": "a b\nc d"}, TEXTS, "--format text", WHOLE),
         option(

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from typer_app.readers.files import File
 from typer_app.readers.formats import (
-    AZURE_REALTIME,
     FAILED_REQUEST,
     FORMATS,
     NIST,
@@ -19,6 +18,7 @@ from typer_app.readers.schema import AUDIO_EXTENSIONS, Trait
 from typer_app.readers.tables.delimited import head_rows
 from typer_app.readers.tables.loading import first_object, table_format
 from typer_app.readers.timed.failed_jobs import is_failed_download
+from typer_app.readers.timed.vendors import is_azure_realtime
 from typer_app.readers.toolkits import kaldi, lhotse
 
 _FEWEST_TELLING_LINES = 3
@@ -91,12 +91,13 @@ def is_audio(file: File) -> bool:
 
 def _response(file: File, name: str, context: ReadContext) -> FileFormat | None:
     """Give the format of JSON that a service wrote, as opposed to a table."""
+    first = first_object(file)
+    if first.get(context.options.columns.get(context.text_role, "")):
+        return None
     if name == "json" and isinstance(file.json, dict):
         failures = () if context.side == "metadata" else (FAILED_REQUEST,)
         return _first((*failures, *RESPONSES), file)
-    if context.options.columns.get(context.text_role) in first_object(file):
-        return None
-    return _first([AZURE_REALTIME], file)
+    return FORMATS["azure-realtime"] if is_azure_realtime(first) else None
 
 
 def _first(formats: Iterable[FileFormat], file: File) -> FileFormat | None:

@@ -9,7 +9,7 @@ from typer_app.readers.files import File
 from typer_app.readers.rows import ReadContext, Rows
 from typer_app.readers.schema import Trait, Transcripts
 from typer_app.readers.scored import fstalign, per_utt, pra, sgml, speechbrain
-from typer_app.readers.tables.loading import TABLE_FORMATS, first_object, json_or_lines, load_table
+from typer_app.readers.tables.loading import TABLE_FORMATS, json_or_lines, load_table
 from typer_app.readers.tables.text_table import TextTable
 from typer_app.readers.timed import (
     ass,
@@ -98,7 +98,7 @@ def _response(
             remedy = "Give the response whole, as it came. Check --format."
             raise file.error(f"it is not a transcript in the {name} format", remedy) from None
 
-    return FileFormat(name, read, lambda file: recognises(first_object(file)), _WHOLE, ".json")
+    return FileFormat(name, read, lambda file: recognises(file.json), _WHOLE, ".json")
 
 
 def _read_failure(file: File, context: ReadContext) -> Rows:
@@ -111,12 +111,11 @@ def _read_failure(file: File, context: ReadContext) -> Rows:
     return Rows([{"id": file.label, "hypothesis": FAILED_RESPONSE}])
 
 
-AZURE_REALTIME = _response(
-    "azure-realtime", vendors.is_azure_realtime, vendors.azure_realtime, omits_silence=True
-)
 # In each group, the most particular comes first.
 RESPONSES = (
-    AZURE_REALTIME,
+    _response(
+        "azure-realtime", vendors.is_azure_realtime, vendors.azure_realtime, omits_silence=True
+    ),
     _response("aws", vendors.has("results", "transcripts", "transcript"), vendors.aws),
     _response("deepgram", vendors.has("results", "channels", "alternatives"), vendors.deepgram),
     _response("speechmatics", vendors.is_speechmatics, vendors.speechmatics, omits_silence=True),
@@ -132,7 +131,7 @@ RESPONSES = (
     _response("whisperx", whisper.is_whisperx, whisper.whisper),
 )
 FAILED_REQUEST = FileFormat(
-    "failed request", _read_failure, lambda file: is_failed_job(first_object(file)), _WHOLE
+    "failed request", _read_failure, lambda file: is_failed_job(file.json), _WHOLE
 )
 TIMED_MARKUP = (
     FileFormat("textgrid", textgrid.read_textgrid, textgrid.is_textgrid, _CUT),

@@ -13,7 +13,7 @@ from typer_app.wording import counted
 _MARKS = {
     ("is_final", "final", "end_of_turn"): "false|0|no",
     ("is_partial", "partial", "is_interim", "interim"): "true|1|yes",
-    ("message_type", "type", "event", "status"): "(?:partial|interim)(?:_?(?:transcript|result))?",
+    ("message_type", "type", "event"): "(?:partial|interim)(?:_?(?:transcript|result))?",
 }
 
 

@@ -1,6 +1,5 @@
 """ELAN's eaf. An annotation has times of its own, or those of the one that it refers to."""
 
-from itertools import accumulate
 from xml.etree import ElementTree
 
 from typer_app.readers.files import File
@@ -63,4 +62,7 @@ def _spans(document: ElementTree.Element) -> dict[str, Span]:
 
 
 def _filled(times: list[str | None]) -> list[str | None]:
-    return list(accumulate(times, lambda before, time: time or before))
+    filled: list[str | None] = []
+    for time in times:
+        filled.append(filled[-1] if time is None and filled else time)
+    return filled

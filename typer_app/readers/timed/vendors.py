@@ -206,8 +206,8 @@ def speechmatics(response: Any) -> list[Track]:
     pack = response.get("metadata", {}).get("language_pack_info", {})
     spoken = [item for item in response["results"] if item.get("alternatives")]
     settings = response.get("metadata", {}).get("transcription_config", {})
-    names = settings.get("channel_diarization_labels") or ()
-    tracks = []
+    names = (_first(spoken, "channel") and settings.get("channel_diarization_labels")) or ()
+    tracks: list[Track] = []
     for items in _by_channel(spoken, "channel", first=1, names=names):
         words = []
         for item in items:

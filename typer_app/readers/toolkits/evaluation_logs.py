@@ -18,11 +18,10 @@ def is_hf_log(file: File) -> bool:
 
 
 def read_hf_log(file: File, context: ReadContext) -> Rows:
+    """Read the rows without ids: theirs start at 0, and those of a stored test set may at 1."""
+    rows = _numbered_rows(file.lines())
     return Rows(
-        [
-            {"id": str(number), context.text_role: " ".join(filter(None, texts)), LINE: line}
-            for number, (line, texts) in enumerate(_numbered_rows(file.lines()))
-        ]
+        [{context.text_role: " ".join(filter(None, texts)), LINE: at} for at, texts in rows]
     )
 
 
