@@ -47,6 +47,7 @@ CHANGED = [
     ("fr", "l&#39;&eacute;t&eacute; caf\\u00e9\\ncaf\\xc3\\xa9 &lt;4", "l'été café café <4"),
     ("en", "thе Вook", "the book"),
     ("ru", "пpивет Bолга", "привет волга"),
+    ("fr", "Ã©levÃ© lâ€™Ã©tÃ©", "élevé l'été"),
     ("bm", "cε bε", "cɛ bɛ"),
     ("ar", "کتاب جدید", "كتاب جديد"),
     ("fa", "كتاب", "کتاب"),
@@ -59,6 +60,7 @@ SPEECH = [
     ("ru", "айфон iPhone SMSка"),
     ("el", "ένα γράμμα"),
     ("tr", "dağ"),
+    ("pt", "NÃO, IRMÃ… São"),
     ("bm", "b'a fɔ 'yan'"),
 ]
 
@@ -115,6 +117,7 @@ def test_labels_that_recur_are_removed_on_either_side(scored, texts):
         ["Women: take care", "Women: take care", "a", "b", "c"],
         ["Findings: clear. Impression: normal.", "Findings: a mass. Impression: see above."],
         ["Note: a. Note: b."],
+        ["[Date] I saw [Name] today. Tell [Name] to rest."],
         ["I told the Doctor: no"],
         ["[Inaudible] a [Music] b [Inaudible] c [Music]"],
     ],
@@ -141,6 +144,7 @@ def test_a_run_cannot_change_the_references(scored):
         ("<think>so</think> ok", "removed_markup", "markup"),
         ("▁ok", "removed_markup", "markup"),
         ("[S01] ok", "removed_speaker_labels", "speaker_labels"),
+        ("okâ€¦", "repaired_letters", "look_alikes"),
         ("оk", "repaired_letters", "look_alikes"),
     ],
 )

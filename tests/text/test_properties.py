@@ -32,7 +32,7 @@ PIECES = [
     *["[noise]", "[background noise]", "<inaudible>", "[inaudible 0:12]"],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
-LANGUAGES = st.sampled_from(["en", "fr", "de", "tr", "ary", "bm", "zh", "vi", "ro"])
+LANGUAGES = st.sampled_from(["en", "fr", "de", "tr", "ary", "bm", "zh", "vi", "ro", "ru", "ha"])
 PRESETS = ["standard", "standard@1", "none", "sclite", "darija", "bambara", "nko", "nko-toneless"]
 CUSTOM = [
     {"unicode_form": "NFD", "hyphens": "keep", "apostrophes": "split", "count_spaces": False},

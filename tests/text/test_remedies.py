@@ -93,8 +93,8 @@ def test_a_damaged_file_is_refused_from_version_3(normalizer, language, ref, hyp
 @pytest.mark.parametrize(
     ("language", "pairs"),
     [
-        ("fr", [("un été", garbled("un été"))] * 3 + [("oui", "oui")] * 13),
-        ("fr", [("mot", "mot " * 400 + garbled("été été été"))]),
+        ("fr", [("un été", "un \ufffdt\ufffd")] * 3 + [("oui", "oui")] * 13),
+        ("fr", [("mot", "mot " * 400 + "\ufffdt\ufffd " * 3)]),
         ("th", [("ภาษา", "ภาษ\ufffd")] * 3),
     ],
 )

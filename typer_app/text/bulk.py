@@ -69,16 +69,17 @@ def _table_of_images(rules: Rules) -> NDArray[np.uint32]:
 def _images(characters: list[str], rules: Rules) -> list[str]:
     """Give what each character becomes, if that is one character, wherever it stands."""
     characters = [" " if character.isspace() else character for character in characters]
-    places = "{0} x{0}x x{0} {0}x"
-    probes = rules.run("\n".join(map(places.format, characters))).split("\n")
     around = (step.reads_around for step in rules.steps)
     context = regex.compile("|".join([rules.context, *filter(None, around)]))
+    # In Russian it is a Latin neighbour that is rare, and that changes a letter.
+    places = "{0} x{0}x x{0} {0}x".replace("x", "ж" if context.search("x") else "x")
+    probes = rules.run("\n".join(map(places.format, characters))).split("\n")
     images = []
     for character, probe in zip(characters, probes, strict=True):
         is_constant = (
             probe == places.format(probe[:1])
             and not _COMBINES.search(character + probe[0])
-            and not context.search(character)
+            and not context.search(character + probe[0])
         )
         images.append(probe[0] if is_constant else _NO_IMAGE)
     return images

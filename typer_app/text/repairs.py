@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import polars as pl
+from rapidfuzz.distance import Prefix
 
-from typer_app.text import escapes, markup
+from typer_app.text import escapes, garbled, markup
 from typer_app.text.bulk import normalized
 from typer_app.text.look_alikes import LookAlikes
 from typer_app.text.normalizer import Normalizer
@@ -41,8 +42,8 @@ _LABELS = _Repair(
 _LETTERS = _Repair(
     "repaired_letters",
     "look_alikes",
-    lambda rules: LookAlikes(rules.language).suspects,
-    "a letter from another keyboard was read as the one that it stands for",
+    lambda rules: rf"{LookAlikes(rules.language).suspects}|\S*(?:{garbled.REPAIRABLE})\S*",
+    "a garbled letter, or one from another keyboard, was read as the one that it stands for",
 )
 
 
@@ -85,9 +86,12 @@ def _changed(rows: pl.DataFrame, rules: Rules, repair: _Repair) -> Iterator[pl.D
 
 def _blanked(labelled: pl.DataFrame, rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
     for side in _SIDES:
-        differs = labelled[side] != rows[side]
-        opening = pl.col(side).str.strip_chars().str.extract(r"^.*", 0)
-        yield labelled.select("id", side).filter(differs).select("id", example=opening)
+        both = labelled.select("id", before=side, after=rows[side])
+        both = both.filter(pl.col("before") != pl.col("after"))
+        if both.height:
+            _, before, after = both.row(0)
+            from_label = before[Prefix.similarity(before, after) :].splitlines()[0]
+            yield both.select("id", example=pl.lit(from_label))
 
 
 def _record(repair: _Repair, examples: pl.DataFrame) -> TextWarning:

@@ -21,16 +21,20 @@ _ROLES = (
 )
 _WORD = r"[\p{Lu}\p{Lo}][\w.'’-]{0,20}"
 _NAME = rf"{_WORD}(?: (?:{_WORD}|[0-9]{{1,2}})){{0,2}}"
-# Polars reads these three too.
-ROLE = rf"\b(?:{_ROLES}|{_ROLES.upper()}) ?[:：]"
-LABEL = rf"\[{_NAME}\]|{_NAME} ?[:：]"
+_ROLE = rf"\b(?:{_ROLES}|{_ROLES.upper()}) ?[:：]"
+_LABEL = rf"\[{_NAME}\]|{_NAME} ?[:：]"
 # A line of its own above a turn, as meeting tools write it: "Ann Lee  0:02" or "Ann (0:02):".
-HEADING = rf"(?:{_NAME}(?:  +| ?\())?{CLOCK}(?:\):?)? *\r?\n"
+_HEADING_LINE = rf"(?:{_NAME}(?:  +| ?\())?{CLOCK}(?:\):?)? *\r?\n"
 
-_OPENS_TEXT = regex.compile(rf"\s*({LABEL})(?![0-9]{{2}})")
-_OPENS_TURN = regex.compile(rf"(?:^|(?<=[.?!؟…] )|(?<=[。？！])) *({LABEL})(?![0-9]{{2}})", regex.M)
+_OPENS_TEXT = regex.compile(rf"\s*({_LABEL})(?![0-9]{{2}})")
+_OPENS_TURN = regex.compile(
+    rf"(?:^|(?<=[.?!؟…] )|(?<=[。？！])) *({_LABEL})(?![0-9]{{2}})", regex.M
+)
 _IN_BRACKETS = regex.compile(rf"\[{_NAME}\]")
-_HEADING = regex.compile(rf"^ *{HEADING}", regex.M)
+_HEADING = regex.compile(rf"^ *{_HEADING_LINE}", regex.M)
+# For Polars, which takes long to compile the exact patterns.
+_MAY_OPEN_WITH_LABEL = r"^\s*(?:\[|[^ :：]+(?: [^ :：]+){0,2} ?[:：])"
+_MAY_OPEN_WITH_HEADING = r"^\s*[^\n]*[0-9]:[0-9]{2}[^\n]*\n"
 _NEARLY_ALL = 0.8
 _MANY = 0.2
 
@@ -67,7 +71,7 @@ def without_labels(
 
 def _recurring(texts: pl.Series) -> set[str]:
     """Find the labels that the texts of one side show to be such."""
-    roles = texts.filter(texts.str.contains_any([":", "："])).str.extract_all(ROLE).explode()
+    roles = texts.filter(texts.str.contains_any([":", "："])).str.extract_all(_ROLE).explode()
     labels = set(roles.drop_nulls()) if roles.count() > 1 else set()
     by_text = [_labels_in(text) for text in texts.filter(_opens_with_label(texts))]
     times = Counter(label for in_text in by_text for label in in_text)
@@ -103,24 +107,28 @@ def _words(label: str) -> list[str]:
 
 
 def _opens_with_label(texts: pl.Series) -> pl.Series:
-    return texts.str.contains(rf"^\s*(?:{LABEL})")
+    return texts.str.contains(_MAY_OPEN_WITH_LABEL)
 
 
 def _labels_in(text: str) -> list[str]:
     """List what may be the labels of a text that opens with one."""
     if not (first := _OPENS_TEXT.match(text)):
         return []
-    if first[1].startswith("["):
+    in_brackets = first[1].startswith("[")
+    # Where sentences are marked, a name inside one is a placeholder, as in "Hello, [Name]."
+    if in_brackets and not regex.search(r"[.?!؟。\n]", text):
         return _IN_BRACKETS.findall(text)
     # A name may hold a full stop, as Dr. Lee does, but "Yes. Ann:" ends a sentence first.
     labels = (
         regex.sub(r"^.*\w{3}(?<!Mrs|Prof)\. ", "", label) for label in _OPENS_TURN.findall(text)
     )
-    return [label for label in labels if not label.startswith("[")]
+    return [label for label in labels if label.startswith("[") == in_brackets]
 
 
 def _blanked(texts: pl.Series, labels: set[str], applies: pl.Series) -> pl.Series:
-    headed = (applies & texts.str.contains(rf"^\s*{HEADING}")).arg_true()
+    headed = (applies & texts.str.contains(_MAY_OPEN_WITH_HEADING)).arg_true()
+    is_headed = [bool(_HEADING.match(text.lstrip())) for text in texts[headed]]
+    headed = headed.filter(pl.Series(is_headed, dtype=pl.Boolean))
     texts = _changed(texts, headed, _HEADING)
     if labels:
         labelled = (applies & texts.str.contains_any(list(labels))).arg_true()

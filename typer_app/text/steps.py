@@ -11,7 +11,7 @@ from functools import cache, partial
 import regex
 
 from typer_app.errors import ScorecardError
-from typer_app.text import escapes, letters, markup, number_marks, words
+from typer_app.text import escapes, garbled, letters, markup, number_marks, words
 from typer_app.text.encodings import EncodingFolds
 from typer_app.text.letters import TextChange
 from typer_app.text.look_alikes import LookAlikes
@@ -81,6 +81,8 @@ def _composing(choices: Choices, change: TextChange = str) -> TextChange:
 
 
 def _cleaning(choices: Choices) -> Iterator[NormalizerStep]:
+    if choices.look_alikes == "repair":
+        yield NormalizerStep("garbled letters", garbled.repaired, reads_around=garbled.TRIGGERS)
     if choices.markup == "remove":
         yield NormalizerStep(
             "escapes", escapes.unescaped, escapes.SIGNS, reads_around=escapes.TRIGGERS
@@ -111,8 +113,8 @@ def _cleaning(choices: Choices) -> Iterator[NormalizerStep]:
 
 def _tag_step(name: str, tags: list[str], replacement: str) -> NormalizerStep:
     tags = [unicodedata.normalize("NFC", tag) for tag in tags]
-    bracketed = all(tag[0] in "[<" for tag in tags)
-    context = _BRACKET if bracketed else EVERY_TEXT
+    bracketed = all(tag[0] in "[<({" for tag in tags)
+    context = markup.SIGNS if bracketed else EVERY_TEXT
     return NormalizerStep(name, words.without_tags(tags, replacement), context)
 
 

@@ -14,6 +14,7 @@ import regex
 from typer_app.errors import ScorecardError
 from typer_app.languages import base_languages
 from typer_app.text.bulk import beyond_ascii, normalized
+from typer_app.text.garbled import GARBLED, repaired
 from typer_app.text.markup import CLOCK
 from typer_app.text.normalizer import Normalizer
 from typer_app.text.rules import Rules
@@ -31,9 +32,6 @@ _LATIN_LOOK = "[εϵͻηοινΑΒΕΗΙΚΜΝΟΡΤΧаеорсухіјѕєԑА
 _LOOK_ALIKE = rf"\p{{Latin}}\p{{M}}*{_LATIN_LOOK}|{_LATIN_LOOK}\p{{M}}*\p{{Latin}}|[ↄᴐ]"
 # Arabic and Persian keyboards type different letters for the same yeh and kaf.
 _OTHER_KEYBOARD = {"ar": "[یک]", "ary": "[یک]", "arz": "[یک]", "fa": "[يك]", "ur": "[يك]"}
-# The bytes that continue a UTF-8 character, as Windows-1252 or Latin-1 shows them.
-_TAIL = r"[\x80-\xBF€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_GARBLED = rf"\uFFFD|â€|(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}){{2}}|[a-z][ÂÃÅÉ]{_TAIL}|[ÃÅ]{_TAIL}[a-z]"
 _LOST_LETTERS = "??? ??"
 _MARKUP = "|".join(
     (
@@ -105,7 +103,7 @@ def _is_much_garbled(affected: pl.DataFrame, rows: pl.DataFrame) -> bool:
     # A wrong decoding leaves no sound letter beyond ASCII beside its replacement characters.
     is_models = texts.str.contains(r"[\p{L}--\p{Latin}]") & texts.str.contains("\ufffd")
     texts = texts.filter(~is_models)
-    garbled = texts.str.count_matches(rf"\S*(?:{_GARBLED}|\?\?\?)\S*").sum()
+    garbled = texts.str.count_matches(rf"\S*(?:{GARBLED}|\?\?\?)\S*").sum()
     words = texts.str.count_matches(r"\S+").sum()
     is_dense = garbled >= max(_FEWEST_GARBLED, _GARBLED_WORDS * float(words))
     return is_dense and _is_much(affected.filter(~is_models), rows)
@@ -113,7 +111,7 @@ def _is_much_garbled(affected: pl.DataFrame, rows: pl.DataFrame) -> bool:
 
 def _with_suspects(rows: pl.DataFrame) -> pl.DataFrame:
     """Mark the rows with rare characters, in one search that serves two checks."""
-    pattern = f"{_look_alike(rows['language'][0])}|{_GARBLED}"
+    pattern = f"{_look_alike(rows['language'][0])}|{GARBLED}"
     reference, hypothesis = (
         beyond_ascii(rows[side]).str.contains(pattern)
         | rows[side].str.contains(_LOST_LETTERS, literal=True)
@@ -213,10 +211,15 @@ def _unmapped(words: list[str], pattern: str, rules: Rules) -> Iterator[str]:
 def _garbled(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     if (suspects := rows.filter(pl.col("suspect"))).is_empty():
         return
-    damage = rf"\S{{0,20}}(?:{_GARBLED}|{pl.escape_regex(_LOST_LETTERS)})\S{{0,20}}"
+    damage = rf"\S{{0,20}}(?:{GARBLED}|{pl.escape_regex(_LOST_LETTERS)})\S{{0,20}}"
     for side in SIDES:
         example = pl.col(side).str.extract(damage, 0)
-        yield suspects.with_columns(example=example, damaged=side).drop_nulls("example")
+        affected = suspects.with_columns(example=example, damaged=side).drop_nulls("example")
+        # A few repaired letters are no reason to trust a file that is damaged throughout.
+        if rules.choices.look_alikes == "repair" and not _is_much_garbled(affected, rows):
+            mended = pl.Series(map(repaired, affected[side]), dtype=pl.String)
+            affected = affected.with_columns(example=mended.str.extract(damage, 0))
+        yield affected.drop_nulls("example")
 
 
 def _with_sign(rows: pl.DataFrame, sign: str) -> Iterator[tuple[str, pl.DataFrame]]:

@@ -1,6 +1,6 @@
 """Name the errors of a few small words: repeats, contractions, and short words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import polars as pl
@@ -14,8 +14,7 @@ SHORT_LETTERS = 4
 MOST_WORDS = 4  # on either side; more may be a passage
 
 # A figure is no small matter however short, and a Chinese character is not a short word.
-_SHORT_WORD = rf"(?:[\p{{L}}--[{UNSPACED}\p{{Hangul}}]][\p{{M}}']*){{1,{SHORT_LETTERS}}}"
-_SHORT_WORDS = rf"^(?:{_SHORT_WORD}(?: {_SHORT_WORD})*)?$"
+_NOT_SHORT = rf"[\p{{N}}\p{{S}}{UNSPACED}\p{{Hangul}}]|[^ ]{{{SHORT_LETTERS + 1}}}"
 
 
 def names_small_words(normalizer: Normalizer | None) -> bool:
@@ -35,34 +34,37 @@ def with_small_words(rows: pl.DataFrame, row_of: Numbers, spans: Mapping[str, Nu
         spans["ref_count"] != spans["hyp_count"]
     )
     chosen = np.flatnonzero(is_small & ((spans["cause"] == Cause.other) | is_uneven_miss))
-    phrases: dict[str, list[str]] = {}
-    for side in ("ref", "hyp"):
+    phrases: list[pl.Series] = []
+    for side, opposite in (("ref", "hyp"), ("hyp", "ref")):
         start, count = spans[f"{side}_start"][chosen], spans[f"{side}_count"][chosen]
-        phrases |= _in_context(side, rows[f"{side}_tokens"], row_of[chosen], start, count)
+        reach = np.where(spans[f"{opposite}_count"][chosen] == 0, count, 0)
+        phrases += _in_context(side, rows[f"{side}_tokens"], row_of[chosen], start, count, reach)
     causes = spans["cause"].copy()
-    small = pl.DataFrame(phrases, dict.fromkeys(phrases, pl.String))
-    causes[chosen] = small.with_columns(cause=causes[chosen]).select(_cause()).to_series()
+    small = pl.DataFrame(phrases).with_columns(cause=causes[chosen])
+    causes[chosen] = small.lazy().select(_cause()).collect().to_series()
     return causes
 
 
 def _in_context(
-    side: str, tokens: pl.Series, row: Numbers, start: Numbers, count: Numbers
-) -> dict[str, list[str]]:
-    """Give each phrase, and as many words again before it and after it."""
+    side: str, tokens: pl.Series, row: Numbers, start: Numbers, count: Numbers, reach: Numbers
+) -> Iterator[pl.Series]:
+    """Give the words before each phrase, its own, and those after it, as far as they `reach`."""
     sizes = (tokens.str.count_matches(" ", literal=True) + 1).to_numpy()[row]
-    before, after = np.minimum(count, start), np.minimum(count, sizes - start - count)
+    before, after = np.minimum(reach, start), np.minimum(reach, sizes - start - count)
     around = StretchWords(tokens, row, start - before, before + count + after)
-    first = around.first + before
-    return {
-        f"before_{side}": around.words(around.first, before),
-        side: around.words(first, count),
-        f"after_{side}": around.words(first + count, after),
-    }
+    first = around.first
+    for name, length in ((f"before_{side}", before), (side, count), (f"after_{side}", after)):
+        filled = np.flatnonzero(length)
+        empty = pl.repeat("", len(row), dtype=pl.String, eager=True).alias(name)
+        yield empty.scatter(
+            filled, pl.Series(around.words(first[filled], length[filled]), dtype=pl.String)
+        )
+        first = first + length
 
 
 def _cause() -> pl.Expr:
     sides = pl.col("ref", "hyp")
-    are_short = pl.all_horizontal(sides.str.contains(_SHORT_WORDS))
+    are_short = ~pl.any_horizontal(sides.str.replace_all(r"[\p{M}']", "").str.contains(_NOT_SHORT))
     return (
         pl.when(_repeats("ref", "hyp") | _repeats("hyp", "ref"))
         .then(Cause.repeated_word.value)
@@ -81,6 +83,7 @@ def _cause() -> pl.Expr:
 def _repeats(side: str, opposite: str) -> pl.Expr:
     """Tell whether a phrase with nothing opposite it stands beside its copy, or is "no no no"."""
     before, phrase, after = pl.col(f"before_{side}"), pl.col(side), pl.col(f"after_{side}")
+    phrase = pl.when(pl.col(opposite) == "").then(phrase)
     word = phrase.str.extract(r"^\S+", 0)
     is_one_word = phrase.str.split(" ").list.n_unique() == 1
     is_beside_word = (" " + before).str.ends_with(" " + word) | (after + " ").str.starts_with(
@@ -88,10 +91,11 @@ def _repeats(side: str, opposite: str) -> pl.Expr:
     )
     is_repeat = (phrase == before) | (phrase == after) | (is_one_word & is_beside_word)
     # A digit that is said twice is part of a number.
-    return (pl.col(opposite) == "") & is_repeat & ~phrase.str.contains(r"\d")
+    return is_repeat & ~phrase.str.contains(r"\d")
 
 
 def _contracts(side: str, opposite: str) -> pl.Expr:
     """Tell whether a word such as "it's" stands opposite "it is", "it" or "it'll"."""
-    stem = pl.col(side).str.extract(r"^(\w+?)(?:n't|'\w{1,3})$")
-    return stem == pl.col(opposite).str.extract(r"^(\w+)(?:'\w+| \S+)?$")
+    stem = pl.col(side).str.extract(r"^([^ ']+?)(?:n't|'[^ ']{1,3})$")
+    others = pl.when(stem.is_not_null()).then(opposite)
+    return stem == others.str.extract(r"^([^ ']+)(?:[' ][^ ]+)?$")

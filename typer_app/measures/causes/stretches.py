@@ -37,7 +37,6 @@ class StretchWords:
     def words(self, numbers: Numbers, count: Numbers | int = 1) -> list[str]:
         """Give these words, or the phrases of `count` words that start with them."""
         starts, ends = self.openings[numbers], self.openings[np.add(numbers, count)] - 1
-        ends = np.maximum(starts, ends)  # a phrase may have no words
         return list(map(self._text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
 
     def phrases(self, stretches: Numbers) -> list[str]:
