@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -9,6 +10,16 @@ from typer_app.text.resolve import resolve_normalizer
 
 FAIR, STANDARD = (resolve_normalizer(name, {}, Path()) for name in ("fair", "standard"))
 PAGE = (Path(__file__).parents[2] / "docs" / "fair.md").read_text(encoding="utf-8")
+CASES = sorted(Path(__file__).with_name("fair_cases").iterdir())
+
+
+@pytest.mark.parametrize("folder", CASES, ids=lambda folder: folder.name)
+def test_small_cases(folder):
+    case = json.loads((folder / "case.json").read_text("utf-8"))
+    file, _, language = case.pop("args")
+    del case["why"]
+    pairs = pl.read_csv(folder / file).select("reference", "hypothesis").rows()
+    assert aligned(pairs, language, FAIR).select(list(case)).sum().to_dicts() == [case]
 
 
 @pytest.mark.parametrize(
