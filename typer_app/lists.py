@@ -123,7 +123,7 @@ def _sample(references: Texts, language: str | Labels, speakers: Labels) -> dict
     if isinstance(language, str):
         columns["language"] = pl.Series([language]).new_from_index(0, len(texts))
     elif language is not None:
-        columns["language"] = _matching(texts, "languages", as_labels("languages", language))
+        columns["language"] = _matching(texts, "languages", as_texts("languages", language))
     if speakers is not None:
         columns["speaker"] = _matching(texts, "speakers", as_labels("speakers", speakers))
     return columns

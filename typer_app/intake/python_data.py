@@ -16,8 +16,8 @@ from typer_app.wording import shortened
 
 _FILE_NAME = re.compile(r"[\w ./\\:-]{1,200}\.\w{1,8}", re.ASCII)
 _TEXT_REMEDY = (
-    "Give one string for each utterance. Decode token ids, join lists of words with spaces, and "
-    "read a file with dtype=str."
+    "Give one string for each utterance. Decode token ids and class labels, join lists of words "
+    "with spaces, and read a file with dtype=str."
 )
 
 
