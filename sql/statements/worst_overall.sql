@@ -3,6 +3,7 @@
 with worst as materialized (
     select
         position,
+        any_value(primary_metric) as metric,
         sum(case
             when primary_metric = 'cer' then coalesce(char_errors * _ratio(words, chars), char_errors)
             else substitutions + deletions + insertions
@@ -17,7 +18,7 @@ with worst as materialized (
 
 select
     utterance_id, language, coalesce(closest_reference, reference) as reference, hypothesis,
-    errors, words, ref_tokens, hyp_tokens, ops
+    metric, errors, words, char_errors, ref_tokens, hyp_tokens, ops
 from utterance_scores inner join worst using (position)
 where scoring_id = $scoring
 order by weight desc, position

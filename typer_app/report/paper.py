@@ -16,7 +16,7 @@ from typer_app.store.catalog import Scoring
 from typer_app.store.queries.compare import Difference
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.rank import Contest, RankedSystem
-from typer_app.wording import NOTHING, VERDICT_LABELS, WER
+from typer_app.wording import NOTHING, WER
 
 MARKS = {"tied": "†", "within_floor": "‡", "unsettled": "?"}
 _MEANINGS = {
@@ -26,7 +26,8 @@ _MEANINGS = {
     ),
     "unsettled": message("A question mark shows that the order is unsettled."),
 }
-_COLUMNS = 5  # of rates; about as many as a page has room for beside the names
+# About as many languages as a page has room for: beside the overall rate, and in a further panel.
+_BESIDE_OVERALL, _COLUMNS = 3, 6
 _SMALLEST_P = 0.001
 
 
@@ -70,8 +71,7 @@ def of_ranking(ranking: Ranking) -> PaperTable | None:
         _on_unranked(ranking),
         ranking.notice,
     )
-    # The overall column has an interval, and so takes the room of two.
-    first, rest = languages[: _COLUMNS - 2], languages[_COLUMNS - 2 :]
+    first, rest = languages[:_BESIDE_OVERALL], languages[_BESIDE_OVERALL:]
     groups = [
         [overall, *first],
         *(rest[at : at + _COLUMNS] for at in range(0, len(rest), _COLUMNS)),
@@ -104,17 +104,18 @@ def _standing(system: RankedSystem, *, has_interval: bool) -> Entry:
 
 
 def of_comparison(comparison: Comparison) -> PaperTable | None:
-    """Give each language's two rates, their difference, its p value and the verdict."""
+    """Give each language's two rates, their difference and its p value."""
     if not comparison.comparable:
         return None
     differences = [comparison.overall]
     if len(comparison.languages) > 1:
         differences = [*comparison.languages, comparison.macro, comparison.overall]
     names = comparison_sentences.names(comparison)
-    headings = ["", *names, message("Difference"), message("p"), message("Verdict")]
+    headings = ["", *names, message("Difference"), message("p")]
     caption = sentences(
         _on_sample(comparison.candidate, None),
-        message("The lower rate is in bold. A dagger (†) marks a gap that is within noise."),
+        message("The lower rate is in bold."),
+        *(meaning for kind, meaning in _MEANINGS.items() if kind in map(_kind, differences)),
         comparison_sentences.method(comparison),
         _on_unit(comparison.overall.interval_unit),
         comparison.candidate.notice,
@@ -122,12 +123,17 @@ def of_comparison(comparison: Comparison) -> PaperTable | None:
     return PaperTable(caption, [[list(map(Entry, headings)), *map(_difference, differences)]])
 
 
+def _kind(row: Difference) -> str:
+    return "tied" if row.verdict == "within_noise" else row.verdict
+
+
 def _difference(row: Difference) -> list[Entry]:
     def side(rate: float | None, other: float | None) -> Entry:
-        if rate is None or other is None or row.verdict in ("unsettled", "not_covered"):
+        if rate is None or other is None or row.verdict == "not_covered":
             return Entry(_rate(rate))
-        is_tied = rate > other and row.verdict == "within_noise"
-        return Entry(_rate(rate), is_bold=rate <= other, mark=MARKS["tied"] if is_tied else "")
+        if rate <= other and row.verdict != "unsettled":
+            return Entry(_rate(rate), is_bold=True)
+        return Entry(_rate(rate), mark=MARKS.get(_kind(row), ""))
 
     label = sentences(row_label(vars(row)), row.named_metric.label, separator=", ")
     bounds = "" if row.low is None else wording.signed_interval(row.low, row.high)
@@ -137,7 +143,6 @@ def _difference(row: Difference) -> list[Entry]:
         side(row.candidate, row.baseline),
         Entry(wording.signed(row.difference), bounds),
         Entry(_p_value(row.p_value)),
-        Entry(VERDICT_LABELS[row.verdict]),
     ]
 
 

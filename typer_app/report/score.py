@@ -102,6 +102,13 @@ def _table(rows: Sequence[Row]) -> Table:
 
 
 def worst_label(utterance: WorstUtterance) -> Text:
+    if utterance.metric == "cer":
+        return plural(
+            "Utterance {id}, with {count} character error",
+            "Utterance {id}, with {count} character errors",
+            utterance.char_errors,
+            id=utterance.utterance_id,
+        )
     return plural(
         "Utterance {id}, with {count} word error",
         "Utterance {id}, with {count} word errors",

@@ -154,7 +154,7 @@ class Compared(Shown, ComparedRates):
         return intervals(title, plotted, is_signed=True)
 
     def to_latex(self) -> str:
-        """Write the differences, with their p values and verdicts, as a booktabs table."""
+        """Write the differences, with their intervals and p values, as a booktabs table."""
         return as_latex([paper.of_comparison(self.comparison)])
 
     def _details(self) -> Sequence[Block]:

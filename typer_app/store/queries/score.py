@@ -23,10 +23,14 @@ class WorstUtterance:
     """What was said."""
     hypothesis: str | None
     """What the system wrote."""
+    metric: str
+    """The metric that judges its language, such as `wer` or `cer`."""
     errors: int
     """Its word errors."""
     words: int
     """The words of its reference."""
+    char_errors: int
+    """Its character errors."""
     ref_tokens: str
     """The normalized reference."""
     hyp_tokens: str
