@@ -25,6 +25,7 @@ from typer_app.store import Row, Store
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries import groups
 from typer_app.store.queries import scorecard as queries
+from typer_app.store.queries.score import WorstUtterance, worst_utterances
 from typer_app.verdicts import group_gaps
 from typer_app.verdicts.gate_status import GateStatus, GateStatuses
 from typer_app.verdicts.language_id import LanguageId, language_id
@@ -43,6 +44,7 @@ class FullScorecard:
     language_id: LanguageId
     drift: Drift | None
     gate_status: GateStatus
+    worst: list[WorstUtterance]
 
 
 def full_scorecard(
@@ -72,6 +74,7 @@ def full_scorecard(
         language_id=detected,
         drift=drift(store, scorings, scoring),
         gate_status=gate_status,
+        worst=worst_utterances(store, scoring_id),
     )
 
 

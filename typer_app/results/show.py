@@ -9,9 +9,11 @@ from typer_app.report.section import Block, Section
 from typer_app.report.weights import Weighted
 from typer_app.results.compare import DetectionCost, DriftCheck
 from typer_app.results.gate import GateResult
+from typer_app.results.shown import Shown
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.groups import Gap
+from typer_app.store.queries.score import WorstUtterance
 from typer_app.store.queries.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 
 
@@ -92,8 +94,8 @@ class ScorecardSummary:
         )
 
 
-@dataclass(frozen=True)
-class ScorecardResult(ScorecardSummary):
+@dataclass(frozen=True, repr=False)
+class ScorecardResult(Shown, ScorecardSummary):
     """One run's whole scorecard."""
 
     slices: list[Row]
@@ -109,6 +111,7 @@ class ScorecardResult(ScorecardSummary):
     gate: GateResult | None
     """The gate's decision on this run, if there is one."""
     blocks: Sequence[Block | Section] = field(repr=False, compare=False)
+    worst: Sequence[WorstUtterance] = field(repr=False, compare=False)
 
     @staticmethod
     def of_full(full: show.FullScorecard) -> "ScorecardResult":
@@ -122,4 +125,8 @@ class ScorecardResult(ScorecardSummary):
             drift=DriftCheck.of(full.drift) if full.drift else None,
             gate=GateResult.of(decision) if decision else None,
             blocks=list(show.blocks(full)),
+            worst=full.worst,
         )
+
+    def _quoted(self) -> Sequence[WorstUtterance]:
+        return self.worst
