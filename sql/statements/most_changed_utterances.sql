@@ -1,5 +1,5 @@
 -- The $each_way utterances that gained most errors, then those that lost most, each in its
--- language's metric. Between languages, a character error weighs what a character is of a word.
+-- language's metric. Between languages, a character or phoneme error weighs what a character is of a word.
 with utterances as (
     select
         position, language, metric,
@@ -21,7 +21,7 @@ changes as (
     select
         utterances.*,
         (candidate_errors - baseline_errors)
-        * case when metric = 'cer' and words_per_char > 0 then words_per_char else 1 end as change
+        * case when metric != 'wer' and words_per_char > 0 then words_per_char else 1 end as change
     from utterances inner join lengths using (language)
 )
 

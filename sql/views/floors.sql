@@ -16,7 +16,8 @@ select
     max(low) filter (metric = primary_metric) as floor_low,
     max(high) filter (metric = primary_metric) as floor_high,
     max(rate) filter (metric = 'wer') as wer,
-    max(rate) filter (metric = 'cer') as cer
+    max(rate) filter (metric = 'cer') as cer,
+    max(rate) filter (metric = 'per') as per
 from steps.scoring_columns
 inner join base.scoring_languages as languages on scoring_columns.scoring_id = languages.scoring_id
 inner join measured on languages.scoring_id = measured.scoring_id and languages.language = measured.language

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from typer_app.messages import Text, message, sentences
-from typer_app.report import as_written, columns, comparability, comparison_sentences
+from typer_app.report import (
+    as_written,
+    columns,
+    comparability,
+    comparison_sentences,
+    scripts_side_by_side,
+)
 from typer_app.report.attribution import attribution_change
 from typer_app.report.labels import row_label
 from typer_app.report.section import (
@@ -42,6 +48,7 @@ def section(comparison: Comparison) -> Section:
     blocks = [
         *_opening(comparison),
         *_by_language(comparison),
+        *scripts_side_by_side.of_comparison(comparison),
         *_by_element(comparison),
         *attribution_change(comparison),
     ]

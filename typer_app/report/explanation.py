@@ -205,6 +205,13 @@ def _error_counts(row: ChangedUtterance) -> Text:
         "language": row["language"],
         "after": row["candidate_errors"],
     }
+    if row["metric"] == "per":
+        return plural(
+            "{id} ({language}): from {count} phoneme error to {after}",
+            "{id} ({language}): from {count} phoneme errors to {after}",
+            row["baseline_errors"],
+            **values,
+        )
     if row["metric"] == "cer":
         return plural(
             "{id} ({language}): from {count} character error to {after}",

@@ -12,7 +12,7 @@ from typer_app.verdicts.comparability import Reason
 from typer_app.verdicts.gate_decision import Finding
 from typer_app.wording import percent, signed
 
-_METRICS = {metric.label: metric for metric in (wording.WER, wording.CER, wording.MER)}
+_METRICS = {metric.label: metric for metric in (wording.WER, wording.CER, wording.MER, wording.PER)}
 
 
 def reason(finding: Finding) -> Text:

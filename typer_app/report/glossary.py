@@ -25,6 +25,13 @@ GLOSSARY = {
             " as in Chinese, Japanese, Thai and N'Ko. It is not a phoneme error rate."
         ),
     ),
+    "per": Definition(
+        message("Phoneme error rate (PER)"),
+        message(
+            "The same count on sounds, which a map reads from the letters. It decides between "
+            "systems that write different scripts, and leaves out tones and spaces."
+        ),
+    ),
     "mer": Definition(
         message("Mixed error rate (MER)"),
         message(

@@ -10,7 +10,8 @@ from typer_app.wording import points, size_in_points
 
 def on_whole(comparison: ExplainedComparison) -> Text | None:
     """Say what the overall change comes from. One that may be noise is given no cause."""
-    if comparison.concentration is None:
+    # Causes are found in words, so a change in phonemes has none.
+    if comparison.concentration is None or comparison.overall.metric == "per":
         return None
     if (main := comparison.overall_cause) is None:
         return message("No one cause stands out.")

@@ -14,6 +14,7 @@ from typer_app.report import (
     ranking_labels,
     ranking_notes,
     ranking_sentences,
+    scripts_side_by_side,
     trade_offs,
     weights,
 )
@@ -22,6 +23,7 @@ from typer_app.store import Row, Store
 from typer_app.store.catalog import run_name
 from typer_app.store.metrics import metric_of
 from typer_app.store.queries import rank as queries
+from typer_app.store.queries.scripts import side_by_side
 from typer_app.store.query import QueryResult
 from typer_app.verdicts.comparability import Reason
 from typer_app.verdicts.entrants import Entrants
@@ -74,6 +76,7 @@ class Ranking:
     unranked_table: Table
     overall_table: Table
     language_rows: QueryResult
+    script_section: Section | None
     concern_section: Section | None
     trade_off_section: Section | None
 
@@ -122,6 +125,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
         unranked_table=_unranked_table(store, unranked_rows, unranked),
         overall_table=_overall_table(overall_rows, overall),
         language_rows=language_rows,
+        script_section=scripts_side_by_side.section(side_by_side(store, ids), ranked, names),
         concern_section=concerns.section,
         trade_off_section=trade_offs.section(costs, overall, names),
     )

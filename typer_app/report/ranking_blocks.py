@@ -60,7 +60,7 @@ def _on_test_set(ranking: Ranking) -> Iterator[Block | Section]:
         else:
             yield _standings_by_language(ranking.languages)
             yield _meanings(ranking.languages)
-    yield from present([ranking.concern_section, ranking.trade_off_section])
+    yield from present([ranking.script_section, ranking.concern_section, ranking.trade_off_section])
     yield Paragraph(ranking.method, tone="aside")
 
 

@@ -79,7 +79,7 @@ def reasons_against(
     return reasons + [
         _other_condition(baseline, candidate, name)
         for name in settings.must_match
-        if not _is_same_value(_declared(baseline, name), _declared(candidate, name))
+        if not is_same_value(declared_value(baseline, name), declared_value(candidate, name))
     ]
 
 
@@ -88,21 +88,21 @@ def undeclared(scorings: Sequence[Scoring], settings: CompareSettings) -> list[s
     return [
         name
         for name in settings.must_match
-        if all(_declared(scoring, name) is None for scoring in scorings)
+        if all(declared_value(scoring, name) is None for scoring in scorings)
     ]
 
 
-def _declared(scoring: Scoring, name: str) -> str | None:
+def declared_value(scoring: Scoring, name: str) -> str | None:
     """Find a condition's value, whether it was typed as learning_rate or as Learning-Rate."""
-
-    def plain(key: str) -> str:
-        return re.sub(r"[\s_-]+", "_", key.strip().lower())
-
-    values = {plain(key): value.strip() for key, value in scoring.conditions.items()}
-    return values.get(plain(name))
+    values = {condition_key(key): value.strip() for key, value in scoring.conditions.items()}
+    return values.get(condition_key(name))
 
 
-def _is_same_value(one: str | None, other: str | None) -> bool:
+def condition_key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def is_same_value(one: str | None, other: str | None) -> bool:
     """Take 1e-4 for 0.0001, but not 3.10 for 3.1, since those may be versions."""
     first, second = (_NUMBER.fullmatch(value or "") for value in (one, other))
     if first and second and (first["exponent"] or second["exponent"]):
@@ -111,7 +111,7 @@ def _is_same_value(one: str | None, other: str | None) -> bool:
 
 
 def _other_condition(baseline: Scoring, candidate: Scoring, name: str) -> Reason:
-    before, after = _declared(baseline, name), _declared(candidate, name)
+    before, after = declared_value(baseline, name), declared_value(candidate, name)
     to_redo, value = (baseline, after) if before is None else (candidate, before)
     condition = shlex.quote(f"{name}={value}")
     command = f"{_ingest_command(to_redo, candidate.test_set)} --condition {condition}"
@@ -203,7 +203,7 @@ def differing_conditions(baseline: Scoring, candidate: Scoring) -> list[Note]:
     return [
         Note("condition", {"name": key, "baseline": before.get(key), "candidate": after.get(key)})
         for key in sorted(before | after)
-        if not _is_same_value(before.get(key), after.get(key))
+        if not is_same_value(before.get(key), after.get(key))
     ]
 
 

@@ -8,7 +8,7 @@ from typer_app.settings import CompareSettings
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries import compare as compare_queries
-from typer_app.store.queries import groups, transcripts
+from typer_app.store.queries import groups, scripts, transcripts
 from typer_app.store.queries.compare import ChangedUtterance, Difference, Verdict
 from typer_app.store.query import QueryResult
 from typer_app.verdicts import comparability, group_gaps
@@ -41,6 +41,7 @@ class Comparison(RunPair):
     table: QueryResult | None = field(default=None, repr=False)  # languages, macro, overall
     element_table: QueryResult | None = field(default=None, repr=False)  # types, then in all
     attribution_table: QueryResult | None = field(default=None, repr=False)
+    script_table: QueryResult | None = field(default=None, repr=False)  # where their scripts differ
     group_tables: dict[str, QueryResult] = field(default_factory=dict, repr=False)
 
     @property
@@ -122,6 +123,7 @@ def compare(
         table=table,
         element_table=element_table,
         attribution_table=attribution_table,
+        script_table=scripts.side_by_side(store, ids),
     )
 
 

@@ -1,7 +1,7 @@
 """Test one rule's limits on each slice that it protects."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 
 from typer_app import wording
@@ -54,21 +54,20 @@ def findings_of(
     part: Slice, candidate: Scoring, baseline: Baseline, rule: Rule
 ) -> Iterator[Finding]:
     """Test each of a rule's limits on one slice."""
-    languages = [part.language] if part.language else []
-    metric = metric_of(part.store, part.scoring_id, part.metric(), languages)
+    metric = _metric(part)
     rate = part.rate(metric.column)
     attribute, value = _attribute_of(rule)
     for check in LIMITS:
         if (limit := getattr(rule, check)) is None:
             continue
         finding = Finding(part.language, attribute, value, check, limit)
-        with_metric = replace(finding, metric=metric.column, values={"metric": metric.label})
         if rate is None:
             finding = _absent(finding, part, candidate)
         elif check == "max_rate":
-            finding = _judged(with_metric, rate, figure="rate")
+            finding = _judged(_in_metric(finding, metric), rate, figure="rate")
         elif check == "max_regression":
-            finding = _regression(with_metric, part, baseline, metric.column)
+            paired = _metric(part, filter(None, [baseline.usable, *baseline.accepted]))
+            finding = _regression(_in_metric(finding, paired), part, baseline, paired.column)
         elif check == "max_runaways":
             finding = _runaways(finding, part.runaways())
         elif check == "min_intact":
@@ -76,6 +75,16 @@ def findings_of(
         else:
             finding = _speakers(finding, part.speakers())
         yield _unless_flattered(finding, part, candidate)
+
+
+def _metric(part: Slice, baselines: Iterable[Scoring] = ()) -> wording.Metric:
+    """Name the metric of a slice. Against a baseline in another script it counts phonemes."""
+    column = part.metric([baseline.scoring_id for baseline in baselines])
+    return metric_of(part.store, part.scoring_id, column, [part.language] if part.language else [])
+
+
+def _in_metric(finding: Finding, metric: wording.Metric) -> Finding:
+    return replace(finding, metric=metric.column, values={"metric": metric.label})
 
 
 def _coded(finding: Finding, outcome: Outcome, code: str, **values: object) -> Finding:

@@ -1,6 +1,6 @@
 -- The candidate minus the baseline by cause, on the utterances that both scored. Each
 -- language's rows add up to its difference in paired_differences, and those without a language to
--- the micro average's.
+-- the micro average's. A difference in phonemes has no rows, as causes are found in words.
 --   baseline: The cause's part of the baseline's rate.
 --   candidate: The cause's part of the candidate's rate.
 create or replace macro cause_differences(old_id, new_id) as table
@@ -14,9 +14,9 @@ with _shared as (
 _judged_rows as (
     select _shared.*
     from _shared
-    inner join steps.primary_metrics as metrics
+    inner join _metrics_of(old_id, new_id) as metrics
         on _shared.language is not distinct from metrics.language and _shared.metric = metrics.metric
-    where metrics.scoring_id = new_id
+    where metrics.metric != 'per'
 ),
 
 _sizes as (

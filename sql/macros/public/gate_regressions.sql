@@ -6,7 +6,7 @@ with _members as materialized (select position from _group_members(new_id, of_la
 
 _kept_members as (from _transcribed_members('_members', old_id)),
 
-_metric as materialized (from _gate_metric(new_id, of_language))
+_metric as materialized (from _gate_metric(new_id, of_language, baseline_ids := [old_id]))
 
 select false as only_transcribed, (from _metric) as metric, * from _gate_regression('_members', old_id, new_id, (from _metric))
 union all

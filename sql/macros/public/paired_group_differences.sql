@@ -1,6 +1,6 @@
 -- The rows of paired_differences for each group, with the languages pooled.
 --   place: The order of a range, from 0; NULL for other values.
---   size: The group's words, or its characters if the metric is cer.
+--   size: The group's words, or its characters or phonemes if the metric is cer or per.
 create or replace macro paired_group_differences(old_id, new_id, wanted, edges) as table
 with _the_pair as (from _pair(old_id, new_id)),
 
@@ -10,7 +10,7 @@ _counts as not materialized (
     select counts.*, {'dimension': dimension, 'value': value, 'place': place} as slice, 1 as stratum, 1 as weight
     from _compared_counts(old_id, new_id) as counts
     inner join _groups(new_id, wanted, edges) using (position)
-    where metric = (select metric from steps.primary_metrics where scoring_id = new_id and language is null)
+    where metric = (select metric from _metrics_of(old_id, new_id) where language is null)
 ),
 
 _sums as materialized (from _sums_by_failure('_counts', '_failures')),

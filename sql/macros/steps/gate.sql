@@ -54,9 +54,16 @@ end;
 create or replace macro _transcribed_members(members, of_id) as table
 select position from query_table(members) anti join _failed_transcripts([of_id]) using (position);
 
--- The metric that judges a language, or the whole sample if the language is NULL.
-create or replace macro _gate_metric(of_id, of_language) as table
-select coalesce(max(metric), 'wer') as metric
+-- The metric that judges a language, or the whole sample if the language is NULL. It may be
+-- another where the scoring is set against those in `baseline_ids`.
+create or replace macro _gate_metric(of_id, of_language, baseline_ids := []) as table
+with _gated as (select 1 as contest, unnest(list_append(baseline_ids::integer[], of_id)) as scoring_id)
+
+select
+    case
+        when (select in_phonemes from _in_phonemes('_gated') where language is not distinct from of_language) then 'per'
+        else coalesce(max(metric), 'wer')
+    end as metric
 from steps.primary_metrics
 where scoring_id = of_id and language is not distinct from of_language;
 

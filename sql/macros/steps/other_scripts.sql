@@ -22,26 +22,29 @@ create or replace macro _if_most_of_gap(script_part, difference, verdict) as cas
 end;
 
 -- Script's part in each row of a comparison: baseline_id, candidate_id, slice and script_part.
--- `sums` has rows of _paired_sums for these `pairs`, whose slices are those of steps.comparison_rows.
-create or replace macro _script_parts(pairs, ids, sums) as table
+-- `members` has rows of _pair_rows, and `sums` rows of _paired_sums for their slices. Where an
+-- average sets the words of two scripts against each other, all that language's change counts.
+create or replace macro _script_parts(members, ids, sums) as table
 with _script_changes as (
     select baseline_id, candidate_id, slice, stratum, sum(sign * errors) as change
     from (
-        select baseline_id, candidate_id, unnest([baseline_id, candidate_id]) as side_id,
+        select *, unnest([baseline_id, candidate_id]) as side_id,
             unnest([candidate_id, baseline_id]) as other_id, unnest([-1, 1]) as sign
-        from query_table(pairs)
+        from query_table(members)
+        where not is_across_scripts
     ) as sides
-    inner join _unbridged_errors(ids) as unbridged on side_id = unbridged.scoring_id
-    inner join steps.comparison_rows as table_rows
-        on side_id = table_rows.scoring_id and unbridged.language = table_rows.language and unbridged.metric = table_rows.metric
+    inner join _unbridged_errors(ids) as unbridged
+        on side_id = unbridged.scoring_id and sides.language = unbridged.language and sides.metric = unbridged.metric
     semi join base.counts as other on other_id = other.scoring_id and unbridged.position = other.position
     group by baseline_id, candidate_id, slice, stratum
 )
 
-select baseline_id, candidate_id, slice, _sum(coalesce(change, 0) / size) / count(*) as script_part
+select baseline_id, candidate_id, slice, _sum((coalesce(change, 0) + across_scripts) / size) / count(*) as script_part
 from (
-    select baseline_id, candidate_id, slice, stratum, sum(candidate_size) as size
-    from query_table(sums) group by all having size > 0
+    select
+        baseline_id, candidate_id, slice, stratum, sum(candidate_size) as size,
+        coalesce(sum(candidate_errors - baseline_errors) filter (is_across_scripts), 0) as across_scripts
+    from query_table(sums) group by baseline_id, candidate_id, slice, stratum having size > 0
 )
 left join _script_changes using (baseline_id, candidate_id, slice, stratum)
 group by baseline_id, candidate_id, slice;

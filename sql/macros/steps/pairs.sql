@@ -26,7 +26,8 @@ select
     candidate.metric,
     case
         when candidate.metric = 'wer' then baseline.substitutions + baseline.deletions + baseline.insertions
-        else baseline.char_errors
+        when candidate.metric = 'cer' then baseline.char_errors
+        else baseline.phoneme_errors
     end + case
         when not as_written then 0
         when candidate.metric = 'wer' then baseline.forgiven_errors
@@ -34,7 +35,8 @@ select
     end as baseline_errors,
     case
         when candidate.metric = 'wer' then baseline.words
-        else baseline.chars + case when as_written then baseline.forgiven_chars else 0 end
+        when candidate.metric = 'cer' then baseline.chars + case when as_written then baseline.forgiven_chars else 0 end
+        else baseline.phonemes
     end as baseline_size,
     case when as_written then candidate.errors_as_written else candidate.errors end as candidate_errors,
     case when as_written then candidate.size_as_written else candidate.size end as candidate_size
@@ -106,9 +108,11 @@ from _where_covered('_all_counts', old_id, new_id);
 
 -- The rows of _compared_counts, once for each row of paired_differences (slice) that they belong to.
 create or replace macro _scoped_counts(old_id, new_id) as table
+with _scoped_pair as (select old_id as baseline_id, new_id as candidate_id)
+
 select counts.*, slice, stratum, weight
 from _compared_counts(old_id, new_id) as counts
-inner join (from steps.comparison_rows where scoring_id = new_id) using (language, metric);
+inner join _pair_rows('_scoped_pair') using (baseline_id, candidate_id, language, metric);
 
 -- The shared counts in the micro average's metric, each with its part in the difference (points).
 create or replace macro _parts_of_change(old_id, new_id) as table
@@ -116,7 +120,7 @@ select
     *,
     candidate_errors / sum(candidate_size) over () - baseline_errors / sum(baseline_size) over () as points
 from _compared_counts(old_id, new_id)
-where metric = (select metric from steps.primary_metrics where scoring_id = new_id and language is null);
+where metric = (select metric from _metrics_of(old_id, new_id) where language is null);
 
 -- What the bootstrap resamples for each row of paired_differences. `piece` is the speaker where
 -- one is labelled, and otherwise the utterance, so that the wider of two intervals can be taken.

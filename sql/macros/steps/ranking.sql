@@ -33,6 +33,8 @@ pooled as (
     group by test_set_id
 ),
 
+contests as (select test_set_id as contest, scoring_id from steps.all_scorings where list_contains(ids, scoring_id)),
+
 members as (
     select
         test_set_id,
@@ -53,12 +55,14 @@ select
     members.* exclude (part, part_weight, language_metric),
     part as stratum,
     part_weight as weight,
-    case when by_language then language_metric else pooled_metric end as metric,
+    case when in_phonemes then 'per' when by_language then language_metric else pooled_metric end as metric,
     bool_and(coalesce(has_output, false)) over whole as is_covered
 from members
 inner join pooled using (test_set_id)
 inner join (from steps.all_scorings where list_contains(ids, scoring_id)) as entrants using (test_set_id)
 left join covered using (scoring_id, language)
+inner join (select contest, coalesce(language, '') as contested, in_phonemes from _in_phonemes('contests'))
+    on contest = members.test_set_id and contested = members.slice
 window whole as (partition by entrants.scoring_id, slice);
 
 -- Step 2: the counts of the utterances that every covering system was given.
@@ -91,8 +95,11 @@ members as (
 select
     scoring_id,
     slice,
-    case when count(wer) = count(*) then _sum(case when metric = 'wer' then wer else cer end * part) / _sum(part) end as floor
-from members left join floors using (scoring_id, language)
+    case when count(disagreement) = count(*) then _sum(disagreement * part) / _sum(part) end as floor
+from (
+    select members.*, case metric when 'wer' then wer when 'cer' then cer else per end as disagreement
+    from members left join floors using (scoring_id, language)
+)
 group by scoring_id, slice;
 
 -- Step 3: each system's rate and place in each slice, the lowest rate first.

@@ -68,9 +68,10 @@ class Slice:
         """List the languages with words, whether the run transcribed them or skipped them."""
         return sorted(row["row_language"] for row in self._rows(statement("gate_languages")))
 
-    def metric(self) -> str:
-        """Give the metric that judges this slice: wer or cer."""
-        (metric,) = self.store.values(self._filled("from _gate_metric($scoring, $language)"))
+    def metric(self, baseline_ids: Sequence[int] = ()) -> str:
+        """Give the metric that judges this slice, alone or against baselines: wer, cer or per."""
+        sql = "from _gate_metric($scoring, $language, baseline_ids := $baselines)"
+        (metric,) = self.store.values(self._filled(sql, baselines=baseline_ids))
         return str(metric)
 
     def rate(self, metric: str) -> Estimate | None:
@@ -120,7 +121,7 @@ class Slice:
         rows = self._rows(
             f"with pairs (baseline_id, candidate_id) as (values {listed})"
             " from _gate_rises('members', 'pairs', $metric, as_written := $as_written)",
-            metric=self.metric(),
+            metric=self.metric([scoring_id for pair in pairs for scoring_id in pair]),
         )
         rises = [Rise(**row) for row in rows]
         return sorted(rises, key=lambda rise: (rise.baseline_id, rise.candidate_id))
