@@ -111,9 +111,10 @@ def option(files, command, added, expected=RIGHT, named=None):
             named="--column reference=-",
         ),
         option(
-            {"h.csv": "id,file,ref,hyp\n1,u.wav,a b,a x\n1,v.wav,c d,c y\n"},
+            {"h.csv": "id,file,ref,hyp\n1,u.wav,a b,a x\n1,v.wav,c d,c y\n1,w.wav,e,e\n"},
             "h.csv",
             "--column id=file",
+            [*RIGHT, ("e", "e")],
             named="--column id=HEADER",
         ),
         option(
