@@ -15,6 +15,7 @@ from typer_app.measures.elements.intact import ElementLocator
 from typer_app.measures.elements.matching import Matcher
 from typer_app.measures.elements.patterns import Patterns
 from typer_app.measures.elements.reference import RawText
+from typer_app.measures.elements.spelled_numbers import intact_as_written
 from typer_app.measures.turns import speaker_at
 from typer_app.text.bulk import normalized
 from typer_app.text.normalizer import Normalizer
@@ -23,6 +24,7 @@ from typer_app.unspaced import UNSPACED
 from typer_app.wording import quoted
 
 _ONE_FIGURE = rf"^((?:\D* )?)({FIGURE})(?: \D*)?$"
+_HAS_NO_TURNS = pl.all_horizontal(True, pl.col("^turns$").list.len().fill_null(0) == 0)
 
 # One row per decisive element, and per listed term that the system produced unspoken.
 ELEMENT_RESULTS = pl.Schema(
@@ -80,10 +82,17 @@ def judge_elements(
         finder = ElementFinder(matcher, settings)
         wanted = pl.col("wanted") | finder.may_hold_terms(ref) | finder.may_hold_terms(hyp)
         if settings.numbers:
-            part = part.with_columns(wanted=wanted | matcher.numbers.may_hold_words(ref))
+            has_words = matcher.numbers.may_hold_words(ref)
+            part = part.with_columns(only_numbers=~wanted, wanted=wanted | has_words)
             part = part.filter(pl.col("wanted") | pl.col("reference").str.contains(r"\d"))
             results.append(_plainly_intact(part.filter(~pl.col("wanted")), matcher))
             part = part.join(results[-1], on="position", how="anti", maintain_order="left")
+            plain = part.filter("only_numbers", pl.col("ref_offsets").is_null(), _HAS_NO_TURNS)
+            spells_digits = matcher.rules.choices.digits == "spell"
+            if plain.height and matcher.numbers.reads_all and not spells_digits:
+                intact, settled = intact_as_written(plain, matcher.numbers)
+                results.append(intact)
+                part = part.filter(~pl.col("position").is_in(settled.implode()))
         else:
             part = part.filter(wanted)
         results.append(_row_by_row(part, matcher, finder, patterns))
@@ -125,7 +134,7 @@ def _plainly_intact(rows: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
     return rows.filter(
         op == "C",
         hyp.str.contains(_ONE_FIGURE) & ~matcher.numbers.may_hold_words(hyp),
-        pl.all_horizontal(True, pl.col("^turns$").list.len().fill_null(0) == 0),
+        _HAS_NO_TURNS,
     ).select(
         "position",
         occurrence=pl.lit(0, pl.Int32),

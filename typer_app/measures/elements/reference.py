@@ -54,6 +54,10 @@ class RawText:
 
     def pauses_before(self, index: int) -> bool:
         """Tell whether punctuation separates a token from the one before, as not in `6:30`."""
+        pair = " ".join(self.tokens[index - 1 : index + 1])
+        typed, normalized = self._plain_texts
+        if typed.count(pair) == normalized.count(pair):  # which spares tracing the tokens
+            return False
         between = self.text[self._traced.ends[index - 1] - 1 : self._traced.starts[index]]
         return bool(_BREAK.search(between) and _PAUSE.search(between))
 
@@ -78,6 +82,10 @@ class RawText:
         if first > last:
             return start, end
         return min(start, self._groups[first][0]), max(end, self._groups[last][1])
+
+    @cached_property
+    def _plain_texts(self) -> tuple[str, str]:
+        return self.text.lower().replace("-", " "), " ".join(self.tokens)
 
     @cached_property
     def _traced(self) -> Traced:
