@@ -1,4 +1,6 @@
 import random
+import re
+from pathlib import Path
 
 import pytest
 from text.number_support import are_the_same, rules_of
@@ -48,6 +50,7 @@ de | 3. | dritten
 de | 21. | einundzwanzigster
 de | 2. | zweitem
 de | 9:30 | halb zehn
+de | 24½ | vierundzwanzigeinhalb
 de | 2/3 | zwei Drittel
 fr | 2e | seconde
 fr | 10:15 | dix heures et quart
@@ -62,6 +65,8 @@ DIFFERENT = """
 en | 130/85 | 130-85
 en | 1/2 | 1-2
 en | 1/2 | one two
+en | 2 1/2 tablets | two half tablets
+en | 2 1/2 | 2 half
 en | 1/2 | one to two
 en | 1/2 | one second
 en | 1-2 | one over two
@@ -176,3 +181,12 @@ def test_a_lone_number_is_forgiven_as_among_others():
             shortcuts += 1
             assert parts == leniency._best_matches(ref, hyp), (ref, hyp)
     assert shortcuts > 50
+
+
+def test_the_examples_of_the_manual_hold():
+    page = (Path(__file__).parents[2] / "docs" / "numbers.md").read_text("utf-8")
+    examples = re.findall(r"^\| [^|`]+" + r" \| `([^`]+)`" * 4, page, re.MULTILINE)
+    assert len(examples) > 10
+    for language, written, same, different in examples:
+        assert are_the_same(language, written, same), written
+        assert not are_the_same(language, written, different), written

@@ -304,7 +304,8 @@ def test_deepgram_comes_near_the_authors_figures(
 ):
     outputs = pl.read_parquet(public_data / "bake-off" / "outputs.parquet")
     own = outputs.filter(model="deepgram", language=language).fill_null("")
-    rows = aligned(own.select("reference", "hypothesis").rows(), language)
+    first_version = resolve_normalizer("lenient@1", {}, Path())
+    rows = aligned(own.select("reference", "hypothesis").rows(), language, first_version)
     rate = 100 * rows[errors].sum() / rows[size].sum()
     assert round(rate, 1) == ours
     assert rate < authors + 0.7

@@ -213,7 +213,8 @@ class Leniency:
         The same numbers recur among other words, so the answers are remembered.
         Slow twin: `_best_matches`. Held equal by `test_a_lone_number_is_forgiven_as_among_others`.
         """
-        if not self._choices.extended_numbers:
+        # Listed words are read as whole numbers, so their neighbours always matter.
+        if not self._choices.extended_numbers or self._choices.numerals.words:
             return []
         parts = []
         rest_of_ref, rest_of_hyp = list(ref), list(hyp)
@@ -222,6 +223,8 @@ class Leniency:
         for (i, j), same in reversed(list(zip(ends, blocks, strict=False))):
             said, written = ref[i : same.a], hyp[j : same.b]
             if said and written and self._has_numbers(said, written):
+                if self._has_numbers(ref[i - 1 : i], ref[same.a : same.a + 1]):
+                    return []  # a figure beside it may be a part of it, as in 2 1/2
                 whole = Forgiven(0, len(said), 0, len(written), "number_format")
                 is_cardinal = self._is_cardinal(said, written) or self._is_cardinal(written, said)
                 if not is_cardinal and self._chain(said, written) != [whole]:

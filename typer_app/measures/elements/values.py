@@ -8,10 +8,12 @@ import regex
 from typer_app.measures.elements.matching import Matcher, Search
 from typer_app.text.numbers.digits import convention_of
 from typer_app.text.numbers.parse_words import is_figure
+from typer_app.text.numbers.phrasing import written_in_full
 
 _AMOUNT = regex.compile(r"(?:(?<!\w)-)?\d+(?:[.,٫]\d+)*")
 _FRACTION = regex.compile(r"[¼-¾⅐-⅞]")
 _SIGN = regex.compile(r"[%‰\p{Sc}]")
+_BOUND_OR_SLASH = regex.compile(r"[<>≤≥~±/]")
 _ARABIZI = regex.compile(r"\p{Latin}{3}")
 _CLOCK = regex.compile(r"(?<![\d.,:])(?:0(?=\d))?([01]?\d|2[0-4])[:.]([0-5]\d)(?![.,:]?\d)")
 _STEM = 5  # letters that the forms of one word have in common
@@ -26,6 +28,9 @@ def same_value(
     """
     if convention_of(matcher.rules.language).digits_are_letters:
         hyp = [token for token in hyp if not _ARABIZI.search(token)]
+    if matcher.rules.choices.extended_numbers:
+        language = matcher.rules.language
+        ref, hyp = ([written_in_full(token, language) for token in side] for side in (ref, hyp))
     if _is_part_of_a_figure(ref, in_ref, hyp, matcher):
         return True
     number = ref[in_ref.start : in_ref.stop]
@@ -35,6 +40,8 @@ def same_value(
     if [amount for amount, _ in hyp_amounts[place]] not in _readings(number, raw, matcher):
         return False
     holders = [token for _, token in hyp_amounts[place]]
+    if matcher.rules.choices.extended_numbers and _marks_differ(number, holders, ref, matcher):
+        return False
     ref_signs, hyp_signs = (set(_SIGN.findall("".join(tokens))) for tokens in (number, holders))
     if ref_signs and hyp_signs:
         return ref_signs == hyp_signs
@@ -43,6 +50,20 @@ def same_value(
         return _may_name(ref_signs | hyp_signs, hyp if ref_signs else ref, matcher)
     has_unit = any(token[0].isalpha() or token[-1].isalpha() for token in holders)
     return not has_unit or _has_word(ref, matcher) or _CLOCK.search(raw) is not None
+
+
+def _marks_differ(
+    number: Sequence[str], holders: Sequence[str], ref: Sequence[str], matcher: Matcher
+) -> bool:
+    """Tell whether a bound or a slash was changed, lost or added, as from `<4` to `>4`.
+
+    One that was added is right where the reference says it in words.
+    """
+    said, written = (set(_BOUND_OR_SLASH.findall("".join(side))) for side in (number, holders))
+    if said or not written:
+        return said != written
+    marked = filter(_BOUND_OR_SLASH.search, holders)
+    return not all(any(matcher.leniency.places((token,), ref)) for token in marked)
 
 
 def _amounts(tokens: Sequence[str], matcher: Matcher) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -28,6 +29,7 @@ class Group(NamedTuple):
 
 def regrouped(groups: Sequence[Group], text: str, other: str, speech: Speech) -> Iterator[Amount]:
     """Yield each run of groups whose digits the other text has in the same order."""
+    groupings = cache(lambda digits: _groupings(digits, other, speech))
     for first, opening in enumerate(groups):
         digits = ""
         for last in range(first, len(groups)):
@@ -39,7 +41,7 @@ def regrouped(groups: Sequence[Group], text: str, other: str, speech: Speech) ->
                 break
             around = text[opening.start - 1 : opening.start] + text[group.end : group.end + 1]
             if len(digits) >= FEWEST_DIGITS and not _SIGN_OF_A_QUANTITY.search(around):
-                if readings := _groupings(digits, other, speech):
+                if readings := groupings(digits):
                     yield Amount(opening.start, group.end, tuple(readings))
             elif last > first and all(map(_is_dictated, groups[first : last + 1])):
                 yield Amount(opening.start, group.end, (bracketed(digits),))

@@ -8,7 +8,7 @@ from typer_app.text.numbers.amounts import FIGURE, Amounts, WrittenNumber, is_wh
 from typer_app.text.numbers.digit_groups import Group, regrouped
 from typer_app.text.numbers.match_forms import RANGE_DASH, Amount, CompactText
 from typer_app.text.numbers.numeral_reader import Numeral, NumeralReader
-from typer_app.text.numbers.phrasing import Phrasing, Templates, phrasing_of
+from typer_app.text.numbers.phrasing import ONLY_FOR_MONEY, Phrasing, Templates, phrasing_of
 from typer_app.text.numbers.spoken_forms import CLOSE, OPEN, Speech, bracketed, joined
 from typer_app.text.numbers.units import Frame, is_money
 
@@ -18,7 +18,6 @@ _PAIR = re.compile(f"(?={OPEN}([0-9.]+){CLOSE}([{RANGE_DASH}/:]){OPEN}([0-9.]+){
 _WHOLE_BEFORE = re.compile(f"{OPEN}([1-9][0-9]{{0,2}}){CLOSE}$")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])")
 _LARGEST_DENOMINATOR = 16
-_ONLY_FOR_MONEY = {"m", "b"}  # otherwise 5m is a length, and 2b a flat
 
 
 class ExtendedAmounts(Amounts):
@@ -72,7 +71,7 @@ class ExtendedAmounts(Amounts):
                 continue
             has_currency = is_money(Frame(text.text[start - 1 : start], text.text[stop : stop + 1]))
             ends_there = stop in text.token_at or is_money(Frame("", text.text[stop : stop + 1]))
-            if ends_there and (has_currency or letters not in _ONLY_FOR_MONEY):
+            if ends_there and (has_currency or letters not in ONLY_FOR_MONEY):
                 for word, word_zeros in self.speech.scale_words.items():
                     if word_zeros == zeros:
                         yield WrittenNumber(value, scale_word=word), stop
@@ -101,10 +100,12 @@ class ExtendedAmounts(Amounts):
         forms = super()._forms(value, in_words)
         whole, _, fraction = value.partition(".")
         if fraction == "5" and is_whole(whole):
-            slots = {"n": self._plain(int(whole))}
-            halves = self._templates.filled(self._phrasing.halves, slots)
-            forms |= self._fraction(1, 2) if whole == "0" else halves
+            forms |= self._fraction(1, 2) if whole == "0" else self._halves(int(whole))
         return forms
+
+    def _halves(self, whole: int) -> set[str]:
+        """Read a whole number and a half."""
+        return self._templates.filled(self._phrasing.halves, {"n": self._plain(whole)})
 
     def _plain(self, number: int) -> set[str]:
         """Give a whole number in digits and as a cardinal."""
@@ -163,11 +164,15 @@ class ExtendedAmounts(Amounts):
                 yield Amount(start, end, self._clock(int(first), second))
         elif mark == "/" and _is_fraction(first, second):
             parts = self._fraction(int(first), int(second))
-            yield from self._with_units(start, end, parts, text)
+            # After a whole number it has no reading of its own: 2 1/2 is not "two half".
             if whole := _WHOLE_BEFORE.search(text.text, max(start - 5, 0), start):
                 joiners = self.speech.said(self._phrasing.and_fraction)
                 mixed = joined(self._plain(int(whole[1])), joiners, parts)
+                if (first, second) == ("1", "2"):
+                    mixed |= self._halves(int(whole[1]))
                 yield from self._with_units(whole.start(), end, mixed, text)
+            else:
+                yield from self._with_units(start, end, parts, text)
         else:
             before, after = (
                 {form for form in self._forms(value, True) if form in other}

@@ -4,13 +4,18 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache
 from importlib import resources
 from typing import Any
 
+from typer_app.text.numbers.digits import number_languages
 from typer_app.text.numbers.spoken_forms import Speech, joined
+from typer_app.text.numbers.units import Frame, is_money
 
 _SLOT = re.compile(r"\{(\w+)\}")
+_ABBREVIATED = re.compile(r"(\W*)([0-9]{1,15}(?:\.[0-9]{1,6})?)([a-z]+)(\W*)")
+ONLY_FOR_MONEY = {"m", "b"}  # otherwise 5m is a length, and 2b a flat
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,17 @@ class Phrasing:
 
 def phrasing_of(language: str) -> Phrasing:
     return Phrasing(**_tables().get(language, {}))
+
+
+def written_in_full(token: str, language: str) -> str:
+    """Write a figure with an abbreviation in digits alone: `$2m` gives `$2000000`."""
+    if match := _ABBREVIATED.fullmatch(token):
+        before, figure, letters, after = match.groups()
+        if letters not in ONLY_FOR_MONEY or is_money(Frame(before, after)):
+            for base in number_languages(language):
+                if zeros := phrasing_of(base).abbreviations.get(letters):
+                    return f"{before}{Decimal(figure).scaleb(zeros):f}{after}"
+    return token
 
 
 @cache
