@@ -15,7 +15,10 @@ def test_a_case_has_its_errors(tmp_path, name):
     case = json.loads((CASES / name / "case.json").read_text("utf-8"))
     file, _, language = case["args"]
     workspace = Workspace(tmp_path)
-    workspace.ingest(CASES / name / file, system="a", version="1", test_set="t", language=language)
+    receipt = workspace.ingest(
+        CASES / name / file, system="a", version="1", test_set="t", language=language
+    )
+    assert not receipt.warnings
     counts = workspace.sql("select errors, words from run_scores").row(0)
     assert counts == (case["errors"], case["words"])
 

@@ -2,8 +2,8 @@
 
 import polars as pl
 import pytest
-
 from elements.element_support import NORMALIZERS, found, judged, outcomes
+
 from typer_app.measures.elements.spot_check import check_spots
 
 

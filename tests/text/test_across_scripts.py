@@ -25,6 +25,7 @@ ARABIZI = pairs("""
     ssou9:السوق mosellsal:مسلسل Tomobil:طوموبيل 3la:على ana:أنا hiya:هي lah:الله w:و f:ف
     gal:ڭال gal:گال kteb:كَتَبْ Khadija:خديجة El_Alaoui:العلوي f_casa:فكازا wach:و_اش
     inchallah:إن_شاء_الله Abdellah:عبد_الله Aicha:عائشة Rabat:الرباط Marrakech:مراكش
+    m3a:مع nta:أنت fddar:فالدار felmdina:فالمدينة wallah:والله Fes:فاس ahlan:أهلا
 """)
 FRENCH = pairs("""
     sauvage:سوفاج facture:فاكتور la:لا le:لو les:لي commande:كوموند numéro:نيميرو bientôt:بيانطو

@@ -55,7 +55,7 @@ class _Reader:
             ways = self._ways[match.lastgroup]
             # A doubled letter is one long sound, which the other script may write once.
             sounds.append((*ways, "") if match[0] == previous else ways)
-            previous = match[0]
+            previous = match[0] or previous
         return tuple(sounds)
 
 
