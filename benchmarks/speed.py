@@ -50,10 +50,12 @@ def peers(bench: Bench) -> None:
 
 
 def lenient(bench: Bench) -> None:
-    standard, forgiving = bench.medians(
-        *(bench.first_ingest(_corpus(bench), "--normalizer", n) for n in ("standard", "lenient"))
+    names = ("standard", "fair", "lenient")
+    standard, fair, forgiving = bench.medians(
+        *(bench.first_ingest(_corpus(bench), "--normalizer", name) for name in names)
     )
     report("`ingest` under `standard`", standard)
+    report("… under `fair`", fair, fair.against(standard), "1.4×")
     report("… under `lenient`", forgiving, forgiving.against(standard), "2×")
 
 

@@ -79,7 +79,8 @@ def test_each_forgiven_stretch_has_its_place_its_kind_and_the_words_of_the_syste
         (5, 6, "number", "twenty"),
         (6, 6, "hesitation", "uh"),
     ]
-    assert (row["errors"], row["hyp_as_written"]) == (1, pair[1])
+    assert (row["ops"], row["hyp_tokens"]) == ("OCCCCCS", "it is alright at 20 later")
+    assert row["hyp_as_written"] == pair[1]
 
 
 def test_a_long_vowelled_text_is_aligned_again_after_a_dropped_opening():
@@ -104,3 +105,24 @@ def test_medical_systems_are_near_their_published_figures(public_data):
         ]
         rows = aligned(pairs, "en", FAIR)
         assert (rows["errors"] / rows["words"]).mean() == pytest.approx(published[system], abs=0.01)
+
+
+@pytest.mark.slow
+def test_a_hesitation_that_opens_a_turn_and_is_left_out_is_no_ones_error(workspace):
+    def write(name, *turns):
+        segments = [
+            {"session_id": "m", "speaker": who, "start_time": at, "end_time": at + 1, "words": said}
+            for at, (who, said) in enumerate(turns)
+        ]
+        (path := workspace.folder / name).write_text(json.dumps(segments), "utf-8")
+        return path
+
+    (workspace.folder / "scorecard.toml").write_text("[scoring]\nformatting = true\n")
+    reference = write("ref.json", ("Ann", "It is done."), ("Bo", "Um I agree, OK."))
+    hypothesis = write("hyp.json", ("A", "It is done."), ("B", "I agree, OK."))
+    workspace.ingest(
+        hypothesis, reference=reference, system="s", version="1", test_set="t", language="en"
+    )
+    assert workspace.sql("select sum(cp_errors) from base.attribution_counts").item() == 0
+    marks = "select sum(in_reference), sum(correct) from base.formatting_counts where mark = '.'"
+    assert workspace.sql(marks).row(0) == (2, 2)

@@ -24,7 +24,8 @@ LANGUAGES = {
         ["um", "uh", "er", "mm"],
         groups(
             "15|fifteen; 50|fifty; -15|minus fifteen; 1.5|one point five; 15%|fifteen percent; "
-            "$15|fifteen dollars; <15; >15; 115|one hundred fifteen; 1/5; 1-5; 15 mm; 51|fifty-one; "
+            "$15|fifteen dollars; <15; >15; 115|one hundred fifteen; 1/5; 1-5; 15 mm; "
+            "51|fifty-one; "
             "able; not able; notable; unable; can; can't; cannot|can not; asymptomatic; "
             "a symptomatic; symptomatic; uh-huh; uh-uh; no; now here; nowhere"
         ),

@@ -1,7 +1,8 @@
 """Forgive, among the errors that alignment leaves, those that are only a matter of writing.
 
 The hypothesis takes the reference's form wherever something is forgiven, so that every measure
-sees a correct word there. The column `forgiven` keeps what the system wrote.
+sees a correct word there. A hesitation that it left out becomes an optional word. The column
+`forgiven` keeps what the system wrote.
 """
 
 from itertools import compress
@@ -106,6 +107,7 @@ def _changes(rows: pl.DataFrame, rules: Rules) -> dict[int, ForgivenUtterance]:
         for kind in compress(kinds, suspects):
             utterance.apply(kind, raw)
         if utterance.gains():
+            utterance.finish()
             changes[index] = utterance
     return changes
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from typer_app.align.levenshtein import operations
-from typer_app.alignment import Alignment, Region
+from typer_app.alignment import REF_ONLY_OPS, Alignment, Region
 from typer_app.text.forgiving.letters import FreeLetters
 from typer_app.text.forgiving.matcher import Matcher
 from typer_app.text.forgiving.raw_text import RawText
@@ -62,6 +62,30 @@ class ForgivenUtterance:
             settled.append(stretch._replace(errors=max(saved - owed, 0)))
             owed = max(owed - saved, 0)
         return sorted(settled)
+
+    def finish(self) -> None:
+        """Make an optional word of each hesitation that was left out.
+
+        The hypothesis must not gain it: it would have no speaker, no case and no punctuation.
+        """
+        size = len(self._as_written.hyp)
+        left_out = {
+            size + at
+            for stretch in self.stretches
+            if stretch.kind == "hesitation" and not stretch.hypothesis
+            for at in range(stretch.ref_start, stretch.ref_end)
+        }
+        if not left_out:
+            return
+        ops, kept, sources = list(self.ops), [], iter(self._sources)
+        for step, op in enumerate(ops):
+            if op not in REF_ONLY_OPS:
+                if (source := next(sources)) in left_out and op == "C":
+                    ops[step] = "O"
+                else:
+                    kept.append(source)
+        self._sources = kept
+        self._current = Alignment(self._current.ref, self.hyp_tokens().split(), "".join(ops))
 
     def hyp_tokens(self) -> str:
         """Give the hypothesis, with the reference's form for all that is forgiven."""
