@@ -8,7 +8,7 @@ from typer_app.text.tracing import trace_tokens
     [
         ("en", {}, '"Well," said Mr. O’Neil.', "Well|said|Mr|O’Neil"),
         ("en", {}, "[noise] no [background noise] noise", "no|noise"),
-        ("en", {}, "a [loud music] b", "a|loud|music|b"),
+        ("en", {}, "a [New York] b", "a|New|York|b"),
         ("en", {}, "$1,200.50, or 5 %!", "$1,200.50|or|5 %"),
         ("fr", {}, "Soit 12 500 € [inaudible 0:12] ça", "Soit|12 500 €|[inaudible 0:12]|ça"),
         ("fr", {}, "Peut-e\u0302tre, e\u0301te\u0301.", "Peut|e\u0302tre|e\u0301te\u0301"),

@@ -82,7 +82,7 @@ def _recurring(texts: pl.Series) -> set[str]:
             labels |= recurring.intersection(in_text)
     # Where each text is one turn, nearly all open with one of a few names.
     alone = [in_text[0] for in_text in by_text if len(in_text) == 1 and in_text[0] in recurring]
-    if len(set(alone)) > 1 and len(alone) >= _NEARLY_ALL * (texts != "").sum():
+    if len(set(alone)) > 1 and len(alone) >= _NEARLY_ALL * int((texts != "").sum()):
         labels.update(alone)
     return labels
 
