@@ -16,6 +16,7 @@ _BOUNDS = {"low": "The lower", "high": "The upper"}
 _MACRO_FOLDERS = ("statistics", "steps", "public")
 _COLUMN_COMMENT = re.compile(r"^--   (\w+): (.*)$", re.MULTILINE)
 _MACRO = re.compile(r"^(create or replace macro (\w+).*?);$", re.MULTILINE | re.DOTALL)
+_ID_PARAMETER = re.compile(r"\b(?:ids|of_id|old_id|new_id)\b")
 # A view that is read, or a macro that is called.
 _USED_NAME = re.compile(r"\b(?:from|join) ([\w.]+)|\b(\w+)\(")
 
@@ -107,6 +108,7 @@ def install(store: Store) -> None:
         for script in _macro_scripts()
         for sql, name in _MACRO.findall(_without_comments(script.read_text("utf-8")))
     }
+    macros |= {name: _checking_ids(macros[name]) for name in public_macros()}
     _uninstall(store)
     _rename_analysts_namesakes(store, set(views))
     store.execute("create schema if not exists steps")
@@ -116,6 +118,16 @@ def install(store: Store) -> None:
     store.execute(";".join(_commenting(store, views)))
     names = f"views = {[*views]}, macros = {[*macros]}"
     store.execute(f"update base.installed set digest = '{_digest()}', {names}")
+
+
+def _checking_ids(macro: str) -> str:
+    """Make a table macro refuse an id that no scoring has, if it takes any."""
+    head, body = re.split(r"(?<=\) as table)\s", macro, maxsplit=1)
+    ids = _ID_PARAMETER.findall(head)
+    if not ids:
+        return macro
+    listed = "ids" if ids == ["ids"] else f"[{', '.join(ids)}]"
+    return f"{head} from ({body}) where _are_stored({listed})"
 
 
 def _uninstall(store: Store) -> None:
