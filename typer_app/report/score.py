@@ -1,7 +1,8 @@
 """The short answer of `score`: a sentence, a table, and how it was measured."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from typer_app.alignment import Alignment
 from typer_app.languages import NOT_STATED
@@ -41,9 +42,14 @@ def blocks(scoring: Scoring, rows: Sequence[Row], notes: Sequence[str]) -> list[
     ]
 
 
+def main_column(row: Mapping[str, Any]) -> str:
+    """Choose between the two rates that the short answer has."""
+    return "cer" if row["primary_metric"] == "cer" else "wer"
+
+
 def pooled_metric(rows: Sequence[Row]) -> Metric:
     units = [row["word_unit"] for row in rows if row["language"]]
-    return Metric.pooled(rows[-1]["primary_metric"], units)
+    return Metric.pooled(main_column(rows[-1]), units)
 
 
 def method(scoring: Scoring, pooled: Row) -> Text:

@@ -176,7 +176,7 @@ def chart_of_rates(rows: Sequence[Mapping[str, Any]]) -> alt.LayerChart:
     """Draw rows of `language_scores`, each by its own metric."""
     plotted = []
     for row in rows:
-        metric = Metric.of(row["primary_metric"], row.get("word_unit"))
+        metric = Metric.of(score.main_column(row), row.get("word_unit"))
         rate, low, high = (row[metric.column + end] for end in ("", "_low", "_high"))
         plotted.append(Plotted(metric.mark(row_label(row)), rate, low, high))
     return intervals(message("Error rate in percent, with its 95% interval"), plotted)
