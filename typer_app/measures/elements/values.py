@@ -19,6 +19,11 @@ _CLOCK = regex.compile(r"(?<![\d.,:])(?:0(?=\d))?([01]?\d|2[0-4])[:.]([0-5]\d)(?
 _STEM = 5  # letters that the forms of one word have in common
 
 
+def may_hold_a_time(text: str) -> bool:
+    """Tell whether `same_value` needs a number as it was typed, which is slow to trace."""
+    return regex.search(r"\d[:.]\d", text) is not None
+
+
 def same_value(
     ref: Sequence[str], in_ref: range, raw: str, hyp: Sequence[str], matcher: Matcher
 ) -> bool:

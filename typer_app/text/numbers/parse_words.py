@@ -116,6 +116,8 @@ class NumberReader:
         words = "|".join(NUMBER_WORDS[base] for base in self.languages).replace(" ", "(?: |$)")
         self._word_pattern = f"(?i)(?:^| )(?:{words})"
         self._may_be_word = lru_cache(maxsize=200_000)(regex.compile(self._word_pattern).match)
+        # Judging one element reads the same tokens several times.
+        self._recent_units = lru_cache(maxsize=64)(self._units)
 
     def may_hold_words(self, normalized: pl.Expr) -> pl.Expr:
         """Test each text cheaply. It is false where a text certainly has no number in words."""
@@ -152,6 +154,9 @@ class NumberReader:
 
     def units(self, tokens: Sequence[str]) -> list[NumberToken]:
         """Give all the tokens in order, with the words of each number gathered into one unit."""
+        return list(self._recent_units(tuple(tokens)))
+
+    def _units(self, tokens: Sequence[str]) -> list[NumberToken]:
         spelled = self._spelled(tokens)
         units: list[NumberToken] = []
         index = 0
