@@ -65,10 +65,14 @@ def folded(tokens: pl.Series, languages: pl.Series, normalizer: Normalizer) -> p
 def _folded(texts: pl.Series, letters: FreeLetters) -> pl.Series:
     if not letters.folds:
         return texts
-    tokens = texts.str.split(" ")
+    chosen = texts.str.contains_any(letters.signs).arg_true()
+    if chosen.is_empty():
+        return texts
+    tokens = texts.gather(chosen).str.split(" ")
     distinct = tokens.explode().unique()
     images = pl.Series(list(map(letters.of_token, distinct)), dtype=pl.String)
-    return tokens.list.eval(pl.element().replace_strict(distinct, images)).list.join(" ")
+    changed = tokens.list.eval(pl.element().replace_strict(distinct, images)).list.join(" ")
+    return texts.clone().scatter(chosen, changed)
 
 
 def _changes(rows: pl.DataFrame, rules: Rules) -> dict[int, ForgivenUtterance]:

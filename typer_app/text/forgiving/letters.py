@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from typer_app.text.letters import any_of
 from typer_app.text.rules import Rules
@@ -22,6 +22,8 @@ class FreeLetters:
         self._marks = re.compile(rf"(?<=\S)[{marks}]") if marks else None
         self._letters = re.compile(any_of(self._same)) if self._same else None
         self.folds = bool(marks or self._same)
+        # Every token that folding changes holds one of these.
+        self.signs = [*self._same, *marks, *_letters_with(marks)]
         self.of_token = lru_cache(maxsize=200_000)(self._of_token)
 
     def of_phrase(self, text: str) -> tuple[str, ...]:
@@ -36,3 +38,11 @@ class FreeLetters:
         if self._letters:
             folded = self._letters.sub(lambda match: self._same[match[0]], folded)
         return folded or token
+
+
+@cache
+def _letters_with(marks: str) -> list[str]:
+    """List the composed letters that hold one of these marks."""
+    letters = map(chr, range(0xC0, 0x3100)) if marks else ()
+    wanted = set(marks)
+    return [letter for letter in letters if wanted & set(unicodedata.normalize("NFD", letter))]

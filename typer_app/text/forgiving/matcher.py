@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from typer_app.text.forgiving.stretch import Match, Phrase, Stretch, best_chain
+from typer_app.text.forgiving.stretch import Match, Phrase, Stretch
+from typer_app.text.match_chain import best_chain
 
 # The columns that `Matcher.suspects` may read. Tokens are joined by spaces.
 REF, HYP, OPS = pl.col("ref_tokens"), pl.col("hyp_tokens"), pl.col("ops")
