@@ -102,6 +102,19 @@ def test_the_spot_check_agrees_with_the_full_measurement(demo):
     assert check["intact_rate_low"] < full < check["intact_rate_high"]
 
 
+def test_the_vendor_in_arabizi_is_better_and_would_be_worse_as_written(demo):
+    assert demo.compare("medina@1", "zellige@1").overall.verdict == "better"
+    as_written = (
+        "select system from run_scores where test_set = 'darija' order by errors_as_written"
+    )
+    assert demo.sql(as_written)["system"].to_list() == ["medina", "zellige"]
+
+
+def test_the_same_misheard_sounds_tie_in_latin_letters_and_nko(demo):
+    overall = demo.compare("joliba-latin@1", "joliba-nko@1").overall
+    assert (overall.metric, overall.difference) == ("per", 0)
+
+
 def test_whisper_on_english_scores_what_jiwer_counts(demo):
     with (DATA / "synthetic" / "references.csv").open(encoding="utf-8") as file:
         said = {r["id"]: r["reference"] for r in csv.DictReader(file) if r["language"] == "en"}
@@ -117,6 +130,8 @@ def test_every_result_says_what_it_is_and_covers_its_sample(demo):
     rows = demo.sql("select test_set, notice, missing + extra from scorings").rows()
     assert {(name, notice.split()[0], unpaired) for name, notice, unpaired in rows} == {
         ("calls", "Simulated", 0),
+        ("darija", "Simulated", 0),
+        ("manding", "Simulated", 0),
         ("synthetic", "Synthetic", 0),
     }
     listing = demo.list()

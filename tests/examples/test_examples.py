@@ -24,11 +24,14 @@ def read_rows(path):
         return list(csv.DictReader(file))
 
 
-def test_the_generator_writes_the_committed_files_byte_for_byte(tmp_path):
-    run("make_demo.py", tmp_path)
+@pytest.mark.parametrize(
+    ("script", "name"), [("make_demo.py", "calls"), ("make_two_scripts.py", "two-scripts")]
+)
+def test_the_generator_writes_the_committed_files_byte_for_byte(tmp_path, script, name):
+    run(script, tmp_path)
     written, committed = (
         {path.name: path.read_bytes() for path in folder.iterdir()}
-        for folder in (tmp_path, DEMO / "calls")
+        for folder in (tmp_path, DEMO / name)
     )
     assert written.keys() == committed.keys()
     assert [name for name in written if written[name] != committed[name]] == []
