@@ -77,14 +77,14 @@ def test_a_forgiven_stretch_shows_what_was_written_under_the_reference():
         stretch(5, 0, "euh", "hesitation"),
     ]
     spans = [{"step": 2, "steps": 1, "cause": "loop", "char_errors": 1}]
-    utterance = AlignedUtterance(row("CCSCC", forgiven=forgiven, spans=spans))
+    utterance = AlignedUtterance(row("CCSOC", forgiven=forgiven, spans=spans))
     (passage,) = passages_of(utterance, "ltr", None)
     ((_, phrases),) = passage.direction_runs
     assert [(p.op, p.cause, p.ref_text, p.hyp_text) for p in phrases] == [
         ("M", "script", "r0 r1", "3<b>"),
         ("S", "loop", "r2", "h2"),
         ("M", "hesitation", "r3", ""),
-        ("C", None, "r4", "h4"),
+        ("C", None, "r4", "h3"),
         ("M", "hesitation", "", "euh"),
     ]
     assert "<bdi>3&lt;b&gt;</bdi>" in passage.html_in(Locale("xx", Shouting()))

@@ -184,7 +184,8 @@ def _pairs_and_matches(
     for match in forgiven:
         start, stop = match.steps.start, match.steps.stop
         # One kind may forgive inside another's stretch, and a passage may end inside one.
-        if start >= done and alignment.ops[start:stop].count("C") == stop - start:
+        is_whole = stop <= len(alignment.ops) and not alignment.ops[start:stop].strip("CO")
+        if start >= done and is_whole:
             yield from ((pair, None) for pair in _pairs(alignment[done:start]))
             yield alignment[start:stop], match
             done = stop
