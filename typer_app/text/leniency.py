@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from typer_app.alignment import Alignment, Region
 from typer_app.languages import NOT_STATED, base_languages
-from typer_app.text.forgiving.stretch import best_chain, between, with_ends
+from typer_app.text.match_chain import best_chain, between, with_ends
 from typer_app.text.numbers.amounts import Amounts, is_whole
 from typer_app.text.numbers.finders import amount_finders
 from typer_app.text.numbers.match_forms import (
