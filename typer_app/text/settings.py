@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from typer_app.languages import canonical_language
-from typer_app.text.numbers.numerals import Numerals
+from typer_app.text.numerals import Numerals
 from typer_app.text.patterns import Pattern
 from typer_app.text.sound_rules import LatinSpelling
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from typer_app.text.numbers.digits import convention_of
-from typer_app.text.numbers.numerals import Numerals
+from typer_app.text.numerals import Numerals
 
 _TONES_AND_VOWEL_SIGNS = re.compile("[\u0300-\u036f\u064b-\u0655\u0670\u07eb-\u07f1]")
 _ARABIC_LETTERS = str.maketrans("ثىة", "تيه")

@@ -13,7 +13,7 @@ from text_to_num import find_numbers  # type: ignore[import-untyped]
 
 from typer_app.text.numbers.digits import figure_value, number_languages
 from typer_app.text.numbers.numeral_reader import numeral_reader
-from typer_app.text.numbers.numerals import Numerals
+from typer_app.text.numerals import Numerals
 
 # In each language that text2num reads, a regular expression for how number words begin, articles
 # aside. It only spares the parser the references that have none, so it may match too much.
