@@ -16,6 +16,7 @@ from typer_app.measures.elements.matching import Matcher
 from typer_app.measures.elements.patterns import Patterns
 from typer_app.measures.elements.reference import RawText
 from typer_app.measures.elements.spelled_numbers import intact_as_written
+from typer_app.measures.elements.values import may_hold_a_time
 from typer_app.measures.turns import speaker_at
 from typer_app.text.bulk import normalized
 from typer_app.text.normalizer import Normalizer
@@ -211,7 +212,8 @@ def _located_otherwise(
     in_hyp = in_hyp or locator.within_number(in_ref)
     is_number = element.is_unmarked or (matcher.reads_amounts and matcher.is_number(first_reading))
     if is_number and not in_hyp:
-        return locator.by_value(in_ref, reference.passage(element.place))
+        typed = reference.passage(element.place) if may_hold_a_time(reference.text) else ""
+        return locator.by_value(in_ref, typed)
     return in_hyp
 
 
