@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from typer_app.text.forgiving.raw_text import RawText
-from typer_app.text.match_chain import best_chain, between, with_ends  # noqa: F401
 
 Tokens = Sequence[str]
 Phrase = tuple[str, ...]
