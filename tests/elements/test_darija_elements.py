@@ -71,3 +71,5 @@ def test_a_half_right_name_in_the_other_script_shows_where_it_was():
 def test_the_spot_check_knows_the_spellings_that_a_full_run_forgives():
     assert spot("عبد الله", "معاك عبدالله", "ar")["matched"]
     assert spot("أحمد", "معاك احمد", "ar")["matched"]
+    assert spot("Harbour Road", "it is on Harbor Road", "en")["matched"]
+    assert not spot("Harbour Road", "it is on Arbor Road", "en")["matched"]

@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from typer_app.text.across_scripts import SameSounds
-from typer_app.text.forgiving.kinds import free_letters, matchers
+from typer_app.text.forgiving.kinds import free_letters
+from typer_app.text.forgiving.matcher import Matcher
 from typer_app.text.forgiving.other_script import across_scripts
 from typer_app.text.forgiving.raw_text import RawText
 from typer_app.text.forgiving.spacing import Spacing
-from typer_app.text.forgiving.spellings import Spellings
+from typer_app.text.forgiving.spellings import Spellings, Stems
 from typer_app.text.forgiving.stretch import Phrase, Stretch
 from typer_app.text.rules import Rules
 
@@ -35,7 +36,13 @@ class Respeller:
         self._letters = free_letters(rules)
         self._prefixes = tuple(map(self._letters.of_token, rules.choices.joined_prefixes))
         self._scripts = across_scripts(rules) if rules.choices.latin_spellings else None
-        self._matchers = [kind for kind in matchers(rules) if isinstance(kind, Spellings | Spacing)]
+        self._matchers: list[Matcher] = []
+        if rules.choices.spellings:
+            self._matchers.append(Spellings(rules, self._letters))
+        if any("*" in group[0] for group in rules.choices.spellings):
+            self._matchers.append(Stems(rules, self._letters))
+        if rules.choices.forgive_spacing:
+            self._matchers.append(Spacing(rules, self._letters))
         # Whether a text may hold a word without holding its letters in a row.
         self.changes_words = bool(self._scripts or self._prefixes or self._letters.folds)
         self._no_raw_text = RawText("", "", self._letters)
