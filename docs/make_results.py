@@ -46,7 +46,9 @@ def named_records(annotation, module):
 
 
 def names_a_view(meaning):
-    views = {path.stem for path in (Path(__file__).parents[1] / "sql" / "views").glob("*.sql")}
+    """Tell whether a docstring names a view or a public macro."""
+    sql = Path(__file__).parents[1] / "sql"
+    views = {path.stem for path in (*sql.glob("views/*.sql"), *sql.glob("macros/public/*.sql"))}
     return not views.isdisjoint(re.findall(r"`(\w+)`", meaning))
 
 

@@ -77,6 +77,7 @@ def test_the_page_ranks_by_the_true_rates_and_names_everyone(shuffled, seed):
 
     rates = shared_rates([run for run in ranked if any(e is not None for e in run[1]["fr"])])
     lead = re.search(r'class="sc-lead">(.*?)</p>', files[f"test-sets/t{seed}/index.md"])[1]
+    lead = re.sub(r"</?bdi>", "", lead)
     leader = re.search(r"(\w+) (has the lowest|share the lowest|comes? first|covers every)", lead)
     leader = leader or re.search(r"failed requests reverse the order of (\w+)", lead)
     assert rates[leader[1]] == min(rates.values())

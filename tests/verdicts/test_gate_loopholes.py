@@ -8,14 +8,15 @@ from pytest import approx
 from support import add_all, run_of, settings, speakers, table, utterance
 
 from typer_app import ScorecardError
+from typer_app.results.gate import run_gate
 from typer_app.settings import Rule, Settings
-from typer_app.verdicts import gate, selection
+from typer_app.verdicts import selection
 from typer_app.verdicts.gate_rules import covers
 
 
 def decide(workspace, run, *rules):
     policy = Settings.model_validate({"gate": {"protect": rules}})
-    return gate.run_gate(workspace._database, selection.Selector(run), None, None, policy)
+    return run_gate(workspace._database, selection.Selector(run), None, None, policy)
 
 
 def outputs(rows):

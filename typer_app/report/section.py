@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from typer_app.messages import Text, sentences
@@ -87,7 +87,7 @@ class Cell:
 @dataclass(frozen=True)
 class Column:
     heading: str
-    cell: Callable[[Record], Cell]
+    cell: Callable[[Record], Cell] = field(repr=False)  # the site's cache keys hold the repr
     kind: Literal["name", "text", "prose", "number"] = "text"
     is_minor: bool = False  # a terminal has no room for it
 
