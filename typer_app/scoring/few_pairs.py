@@ -138,7 +138,8 @@ def _totals(as_written: list[_Pair], scored: list[_Pair], normalizer: Normalizer
         counted = _characters(before.ref_tokens.split(), before.hyp_tokens.split(), rules)
         written_counts.append(counted)
         if (letters := free_letters(rules)).folds or after is not before:
-            sides = (after.ref_tokens.split(), after.hyp_tokens.split())
+            alignment = Alignment.of_row(after._asdict())
+            sides = (alignment.ref, alignment.scored_hyp())
             ref, hyp = (list(map(letters.of_token, side)) for side in sides)
             counted = _characters(ref, hyp, rules)
         counts.append(counted)
