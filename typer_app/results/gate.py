@@ -43,7 +43,7 @@ class GateFinding:
     reason: str
     """The figures and what follows from them, in words that may change."""
     metric: str | None
-    """`wer` or `cer`, for a limit on a rate or a regression."""
+    """`wer`, `cer` or `per`, for a limit on a rate or a regression."""
     estimate: float | None
     """The figure that was set against the limit."""
     low: float | None

@@ -72,7 +72,7 @@ class Standings:
     language: str | None
     """The language's tag. The overall ranking has none."""
     metric: str
-    """`wer` or `cer`."""
+    """`wer`, `cer` or `per`."""
     systems: list[SystemStanding]
     """The systems, with the lowest rate first."""
     language_name: str | None
@@ -144,7 +144,7 @@ class RankingAcross:
     test_sets: list[str]
     """The names of the test sets that have a ranking."""
     metrics: dict[str, str]
-    """`wer` or `cer`, by test set."""
+    """`wer`, `cer` or `per`, by test set."""
     systems: list[SystemAcross]
     """The versions, with the lowest average first."""
     notes: list[str]
