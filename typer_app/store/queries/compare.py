@@ -50,7 +50,7 @@ class Difference:
     language: str | None = None
     """The language's tag, or null in a row over several languages."""
     metric: str | None = None
-    """What the rates count: wer, cer, cpwer or elements."""
+    """What the rates count: wer, cer, per, cpwer or elements."""
     baseline: float | None = None
     """The baseline's rate."""
     candidate: float | None = None

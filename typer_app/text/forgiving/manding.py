@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from typer_app.text.forgiving.matcher import OPS, Matcher
+from typer_app.text.forgiving.matcher import HYP, OPS, REF, Matcher
 from typer_app.text.forgiving.stretch import Kind, Match, Phrase, Stretch
 from typer_app.text.manding import APOSTROPHE, NKO_LETTER, ends_unfinished, readings
 from typer_app.text.phonemes import manding_sounds
@@ -34,7 +34,9 @@ class Manding(Matcher):
         }
 
     def suspects(self) -> pl.Expr:
-        return OPS.str.contains("S")
+        # N'Ko against N'Ko can match only in a contraction.
+        signs = r"[\p{Latin}'ߴߵ]"
+        return OPS.str.contains("S") & (REF.str.contains(signs) | HYP.str.contains(signs))
 
     def stand_ins(self, ref: Phrase, hyp: Phrase) -> dict[str, str]:
         by_sound, said = {self._key(word): word for word in ref}, set(ref)
