@@ -48,9 +48,9 @@ def section(
     in_own_script = sorted({(row["script"], row["primary_metric"]) for row in rates.rows})
     shown = [
         columns.name(message("System"), lambda row: names[row["scoring_id"]]),
+        columns.rate(message("Phonemes"), "per"),  # first, so that a phone shows what decides
         columns.text(message("Writes"), _written_script),
         *(_own_rate(script, metric) for script, metric in in_own_script),
-        columns.rate(message("Phonemes"), "per"),
     ]
     counted = [*dict.fromkeys(metric for _, metric in in_own_script), "per"]
     if any(row["tone_accuracy"] is not None for row in rates.rows):

@@ -135,6 +135,11 @@ def overlaid(frame: pl.DataFrame, top: Transcripts) -> tuple[pl.DataFrame, list[
 def _check_same_references(outputs: pl.DataFrame, references: Transcripts) -> None:
     both = outputs.with_columns(references.frame["reference"].alias(_OTHER_REFERENCE))
     differs = pl.col("reference").str.strip_chars() != pl.col(_OTHER_REFERENCE).str.strip_chars()
+    if "other_references" in references.frame:  # such as those in the run's own script
+        others = references.frame["other_references"].list.eval(pl.element().str.strip_chars())
+        differs &= ~pl.lit(others).list.contains(pl.col("reference").str.strip_chars()).fill_null(
+            False
+        )
     if row := first_row(both, differs):
         raise row_error(
             row,
