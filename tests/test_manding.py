@@ -19,6 +19,7 @@ from typer_app.measures.base import AlignedRun
 from typer_app.measures.words import count_words
 from typer_app.text.phonemes import manding_sounds
 from typer_app.text.resolve import resolve_normalizer
+from typer_app.text.warnings import text_warnings
 from typer_app.workspace import Workspace
 
 FAIR = resolve_normalizer("fair", {}, Path())
@@ -96,6 +97,15 @@ def test_spellings_of_one_word_match_both_ways_and_other_words_do_not():
     for references, hypotheses in [(one, other), (other, one)]:
         errors = word_errors(references, hypotheses)
         assert list(zip(one, other, errors, strict=True)) == PAIRS
+
+
+def test_no_warning_tells_of_a_script_or_a_mark_that_is_forgiven():
+    def kinds(reference, hypothesis):
+        row = {"id": "u", "language": "bm", "reference": reference, "hypothesis": hypothesis}
+        return [warning["kind"] for warning in text_warnings(pl.DataFrame([row]), FAIR)]
+
+    assert kinds("mɔgɔ bɛ ɲɛ", "mògò bè nyè") == kinds("ji ka di", "ߖߌ߫ ߞߊ߫ ߘߌ߫") == []
+    assert len(kinds("ߖߌ߫ ߞߊ߫ ߘߌ߫", "ߖߌ ߞߊ ߘߌ")) == len(kinds("ji ka di", "جي كا دي")) == 1
 
 
 def test_g_and_gb_are_one_sound_only_in_bambara():

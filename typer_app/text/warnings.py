@@ -143,6 +143,8 @@ def _other_script(rows: pl.DataFrame, rules: Rules) -> Iterator[pl.DataFrame]:
     """Find hypotheses that have letters, but none of any script that their reference uses."""
     if rules.choices.latin_spellings:  # sound rules read the other script
         return
+    if rules.choices.manding_sounds:
+        rows = rows.filter(~pl.all_horizontal(pl.col(SIDES).str.contains(r"[\p{Latin}\p{Nko}]")))
     scripts = [letter_of(script) for script in letters_by_script(sample(rows["reference"]))]
     for letter in scripts:
         in_reference, in_hypothesis = (pl.col(side).str.contains(letter) for side in SIDES)
@@ -167,6 +169,8 @@ def _marks_on_one_side(
     if rules.choices.diacritics != "keep" or in_manding not in (None, is_manding):
         return
     rows = rows.filter(pl.col("reference") != "", pl.col("hypothesis") != "")
+    if rules.choices.manding_sounds:  # marks then count only between two N'Ko texts
+        rows = rows.filter(pl.all_horizontal(pl.col(SIDES).str.contains(r"\p{Nko}")))
 
     forgiven = "|".join("".join(map(marks_in, rules.choices.optional_marks))) or "^$"
 
