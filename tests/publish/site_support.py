@@ -74,8 +74,9 @@ def full_workspace(folder):
     workspace = Workspace(folder)
     ingest(workspace, utterances(1, 0.5, 0.01), "1.0", "2026-01-01", notice=NOTICE)
     ingest(workspace, utterances(2, 0.1, 0.6), "2.0", "2026-02-01")
+    garbled = pl.when(pl.int_range(pl.len()) == 0).then(pl.lit(" Ã©zorblatÃ© ÅŸÄƒ"))
     detected = utterances(3, 0.3).with_columns(
-        detected_language=pl.lit("fr"), hypothesis=pl.col("hypothesis") + " Ã©zorblatÃ©"
+        detected_language=pl.lit("fr"), hypothesis=pl.col("hypothesis") + garbled.fill_null("")
     )
     ingest(workspace, detected, "2.0", "2026-02-01", language_mode="detected")
     ingest(workspace, utterances(4), "7", "2026-02-02", system="boreal")
