@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from typer_app.results.gate import GateResult, ShipResult
     from typer_app.results.ingest import Agreement, IngestedRun, IngestedRuns
     from typer_app.results.merge import Merged
+    from typer_app.results.plan import Plan
     from typer_app.results.rank import RankResult
     from typer_app.results.removal import Forgotten, Removed
     from typer_app.results.review import Review, Revised
@@ -83,6 +84,37 @@ class Workspace:
 
         load_demo(self.folder, self._progress)
         return self.build()
+
+    def plan(
+        self,
+        gap: float,
+        runs: str | Sequence[str] | None = None,
+        *,
+        test_set: str | None = None,
+        languages: str | Sequence[str] | None = None,
+        locale: str | None = None,
+        output: Location | None = None,
+        **assumptions: float | None,
+    ) -> Plan:
+        """Plan the sample that settles a gap, from a pilot test set or with no store at all.
+
+        The assumptions are `rate`, `spread`, `minutes`, `effort` and `floor`, as in the command.
+        `output` names a new file for the transcribers' instructions.
+        """
+        from typer_app.messages import ENGLISH
+        from typer_app.results.plan import Plan
+        from typer_app.verdicts.pilot import pilot_of
+        from typer_app.verdicts.sample_plan import Assumptions, plan_sample
+
+        settings, pilot = self._settings(), None
+        if test_set or runs:
+            with self._database.reading() as store:
+                pilot = pilot_of(store, test_set, _several(runs or ()), settings.compare)
+        planned = plan_sample(gap, _several(languages or ()), Assumptions(**assumptions), pilot)
+        result = Plan.of(planned, ENGLISH)
+        if output:
+            result.write_instructions(Path(output))
+        return result
 
     def score(self, sources: Inputs, **options: Any) -> Scored:
         """Score files or data frames under this workspace's settings, and store nothing.

@@ -15,6 +15,7 @@ from typer_app.cli import (
     ingest,
     listing,
     normalize,
+    plan,
     rank,
     review,
     score,
@@ -68,6 +69,7 @@ def scorecard(
 COMMANDS: dict[str, Callable[..., None]] = {
     "demo": build.demo,
     "init": build.init,
+    "plan": plan.plan,
     "score": score.score,
     "ingest": ingest.ingest,
     "apply": ingest.apply,
