@@ -63,6 +63,7 @@ class SiteSettings(_Strict):
     breakdowns: list[AttributeName] = Field(default_factory=list)
     audio: Literal["none", "clips"] = "none"
     audio_root: FileName = "."
+    builder: Literal["mkdocs", "zensical"] = "mkdocs"
 
     @property
     def sets_transcripts(self) -> bool:
