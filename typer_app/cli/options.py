@@ -51,12 +51,13 @@ DryRun = Annotated[bool, flag("--dry-run", "Show what was read; store nothing.")
 
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 Markdown = Annotated[bool, flag("--markdown", "Print Markdown.")]
+Full = Annotated[bool, flag("--full", "Print every table, and not only the answer.")]
 Latex = Annotated[bool, flag("--latex", "Print a table for a paper.")]
 
 
 def keywords(context: typer.Context, *apart_from: str) -> dict[str, Any]:
     """Give a command's parameters to the Workspace method that has the same ones."""
-    left_out = {"as_json", "markdown", "latex", *apart_from}
+    left_out = {"as_json", "markdown", "latex", "full", *apart_from}
     given = {name: value for name, value in context.params.items() if name not in left_out}
     for name in given.keys() & {"columns", "conditions"}:
         given[name] = _pairs(f"--{name.removesuffix('s')}", given[name])

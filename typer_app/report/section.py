@@ -102,6 +102,8 @@ class Table:
     totals: int = 0  # how many of the last rows sum up the others
     suffix: str = ""  # tells apart the downloads of one query on one page
     foot: Sequence[Record] = ()  # sums from another query, which is published beside this one
+    shows: Callable[[Record], bool] | None = field(default=None, repr=False)  # the download has all
+    is_download: bool = False  # the site offers its file and its SQL, and does not draw it
 
     @classmethod
     def of_rows(
@@ -114,7 +116,7 @@ class Table:
 
     @property
     def rows(self) -> Sequence[Record]:
-        return self.result.rows
+        return [row for row in self.result.rows if self.shows is None or self.shows(row)]
 
 
 Block = Heading | Paragraph | Bullets | Table
