@@ -11,6 +11,7 @@ from typer_app.report import comparability, main_causes
 from typer_app.report.interval_units import UNIT_LABELS
 from typer_app.report.labels import row_label
 from typer_app.report.language_modes import mode_phrase
+from typer_app.report.settling import on_settling
 from typer_app.report.unit_names import UNIT_PLURALS
 from typer_app.store.catalog import run_name
 from typer_app.store.queries.compare import Difference
@@ -71,6 +72,7 @@ def answer(comparison: Comparison) -> Text:
         _verdict(overall, values),
         _on_gap(overall),
         _on_floor(overall),
+        on_settling(comparison),
         main_causes.on_whole(comparison) if isinstance(comparison, ExplainedComparison) else None,
         _on_lacking_transcripts(comparison),
         _on_overall_size(overall),

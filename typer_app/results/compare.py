@@ -29,6 +29,7 @@ from typer_app.store.queries.language_id import LanguageIdCost, Mistake
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.explanation import ExplainedComparison, MainCause
 from typer_app.verdicts.language_id import LanguageId
+from typer_app.verdicts.settling import what_would_settle
 from typer_app.verdicts.trends import Drift
 from typer_app.wording import VERDICT_LABELS
 
@@ -58,6 +59,8 @@ class ComparedRates:
     """The difference in the average of the languages."""
     sentence: str
     """The overall verdict in words, with the sample and the conditions that it holds for."""
+    more_speakers: int | None
+    """Roughly how many more speakers would settle an overall verdict that is within noise."""
     exceptions: str | None
     """What goes against the overall verdict, such as a language that is worse."""
     failures: str | None
@@ -204,6 +207,7 @@ class DriftCheck:
 
 
 def _compared_rates(comparison: Comparison) -> ComparedRates:
+    settling = what_would_settle(comparison)
     return ComparedRates(
         baseline=comparison.baseline,
         candidate=comparison.candidate,
@@ -214,6 +218,7 @@ def _compared_rates(comparison: Comparison) -> ComparedRates:
         overall=_labelled(comparison.overall),
         macro=_labelled(comparison.macro),
         sentence=comparison_sentences.answer(comparison),
+        more_speakers=settling.more_speakers if settling else None,
         exceptions=comparison_sentences.exceptions(comparison),
         failures=comparison_sentences.failures(comparison),
         differing_as_written=comparison.differing_as_written,
