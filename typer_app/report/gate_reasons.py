@@ -7,6 +7,7 @@ from typer_app import wording
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import comparability
 from typer_app.report.interval_units import UNIT_NOTES
+from typer_app.report.settling import more_units
 from typer_app.report.unit_names import UNIT_PLURALS
 from typer_app.verdicts.comparability import Reason
 from typer_app.verdicts.gate_decision import Finding
@@ -103,7 +104,7 @@ def _against_limit(finding: Finding) -> Text:
 
 def _why_undecided(finding: Finding, limit: Text, unit: str) -> Text:
     """Say why a figure that is inside its limit does not pass, and what would settle it."""
-    more = _more(finding.more_speakers or 0, unit)
+    more = more_units(finding.more_speakers or 0, unit)
     match finding.code:
         case "no_interval":
             return message("An interval needs at least {more}.", more=more)
@@ -142,7 +143,9 @@ def _on_speakers(finding: Finding, speakers: int) -> Text:
     )
     if not finding.more_speakers:
         return count
-    return sentences(count, message("Add {more}.", more=_more(finding.more_speakers, "speaker")))
+    return sentences(
+        count, message("Add {more}.", more=more_units(finding.more_speakers, "speaker"))
+    )
 
 
 def _on_omitted(finding: Finding) -> Text:
@@ -246,17 +249,3 @@ def _elements(finding: Finding) -> Text:
     if element_type := finding.values["element_type"]:
         return message("{type} elements", type=element_type)
     return message("decisive elements")
-
-
-def _more(count: int, unit: str) -> Text:
-    """Count what the sample would have to gain, in the unit that its intervals go by."""
-    match unit:
-        case "recording":
-            return plural("{count} more recording", "{count} more recordings", count)
-        case "group":
-            return plural("{count} more group", "{count} more groups", count)
-        case "block":
-            return plural("{count} more block", "{count} more blocks", count)
-        case "utterance":
-            return plural("{count} more utterance", "{count} more utterances", count)
-    return plural("{count} more speaker", "{count} more speakers", count)

@@ -10,11 +10,11 @@ from typer_app.settings import LIMITS, Rule
 from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.store.metrics import metric_of
 from typer_app.store.queries.gate import Estimate, Omitted, Slice
+from typer_app.verdicts import sample_size
 from typer_app.verdicts.gate_baseline import Baseline
 from typer_app.verdicts.gate_decision import WORST_FIRST, Finding, Outcome, is_past
 
 _MOST_OMITTED = 0.05  # the share of a slice that may lack a transcript, for a rule to pass
-_MOST_TO_ASK_FOR = 1000  # more speakers; ten times as many of a smaller unit
 
 
 def covers(rule: Rule, language: str) -> bool:
@@ -246,20 +246,16 @@ def _what_would_settle(
         return "at_limit", None
     if estimate.interval_unit == "block":  # there are ten, however large the sample is
         return "crosses_limit_by_blocks", None
-    more = max(1, math.ceil(estimate.clusters * (_growth(finding, estimate.value, bound) - 1)))
-    if more > _MOST_TO_ASK_FOR * (1 if estimate.interval_unit == "speaker" else 10):
-        return "too_near_limit", None
-    to_two_digits = int(float(f"{more:.2g}"))
-    return "crosses_limit", to_two_digits
+    needed = _speakers_needed(finding, estimate, bound)
+    more = sample_size.more_to_ask_for(needed, estimate.clusters, estimate.interval_unit)
+    return "crosses_limit" if more else "too_near_limit", more
 
 
-def _growth(finding: Finding, value: float, bound: float) -> float:
-    """Estimate by what factor the sample must grow for the interval to end at the limit.
-
-    An interval narrows with the square root of the sample, and a rate's does so on a log scale.
-    """
+def _speakers_needed(finding: Finding, estimate: Estimate, bound: float) -> float:
+    """Estimate with how many speakers the interval would end at the limit."""
+    value, limit = estimate.value, finding.limit
     if value == 0 and finding.check != "max_regression":
-        return bound / finding.limit
-    if finding.check == "max_rate":
-        return (math.log(bound / value) / math.log(finding.limit / value)) ** 2
-    return ((bound - value) / (finding.limit - value)) ** 2
+        return estimate.clusters * bound / limit  # this bound falls in step with the sample
+    if finding.check == "max_rate":  # a rate's interval is even on a log scale
+        value, bound, limit = map(math.log, (value, bound, limit))
+    return sample_size.speakers_to_settle(estimate.clusters, abs(bound - value), abs(limit - value))
