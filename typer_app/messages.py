@@ -11,12 +11,18 @@ string operation gives a plain `str`, which stays English.
 from __future__ import annotations
 
 import datetime
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from gettext import NullTranslations
 from string import Formatter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    import babel
+
+_LEFT_TO_RIGHT_MARK, _RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +31,49 @@ class Locale:
 
     tag: str
     translations: NullTranslations
+    digest: str = ""  # of the files that the translations came from
+
+    @cached_property
+    def cldr(self) -> babel.Locale:
+        """Give what Unicode's locale data holds for this language, such as its names for others."""
+        import babel
+
+        return babel.Locale.parse(self.tag, sep="-")
+
+    @cached_property
+    def direction(self) -> str:
+        """Give `ltr` or `rtl`, as HTML's `dir` takes it."""
+        return "ltr" if self.tag == "en" else self.cldr.text_direction
 
     def number(self, value: float, digits: int = 0) -> str:
-        return f"{value:,.{digits}f}"
+        written = f"{value:,.{digits}f}"
+        return written if self.tag == "en" else written.translate(self._separators)
 
     def date(self, day: datetime.date) -> str:
-        return day.isoformat()
+        if self.tag == "en":
+            return day.isoformat()
+        from babel.dates import format_date
+
+        return format_date(day, "long", self.cldr).replace(" ", "\u00a0")
+
+    def in_order(self, text: str) -> str:
+        """Keep a figure or a Latin name in its own order among words that run from right to left.
+
+        The marks work where markup does not, as in a chart or a title. Unlike Unicode's isolates,
+        they cannot be left open when a label is cut short.
+        """
+        if self.direction == "ltr" or not text:
+            return text
+        bare = text.replace(_LEFT_TO_RIGHT_MARK, "").replace(_RIGHT_TO_LEFT_MARK, "")
+        if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in bare):
+            return text
+        inside = _LEFT_TO_RIGHT_MARK + bare + _LEFT_TO_RIGHT_MARK
+        return _RIGHT_TO_LEFT_MARK + inside + _RIGHT_TO_LEFT_MARK
+
+    @cached_property
+    def _separators(self) -> dict[int, str]:
+        symbols = self.cldr.number_symbols["latn"]
+        return {ord(","): symbols["group"], ord("."): symbols["decimal"]}
 
 
 ENGLISH = Locale("en", NullTranslations())
@@ -59,8 +102,7 @@ class Text(str):
 
     def in_locale(self, locale: Locale) -> str:
         """Give the words alone, for a place that cannot hold a link, such as a chart."""
-        words = [getattr(piece, "text", piece) for piece in self.pieces(locale)]
-        return "".join(w.in_locale(locale) if isinstance(w, Text) else str(w) for w in words)
+        return "".join([_words_of(piece, locale) for piece in self.pieces(locale)])
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -79,6 +121,13 @@ def message(english: str, /, **values: object) -> Text:
     return Text(lambda locale: _filled(locale.translations.gettext(english), values, locale))
 
 
+def message_in(context: str, english: str, /, **values: object) -> Text:
+    """Make a message whose English has another meaning elsewhere. `context` tells which this is."""
+    return Text(
+        lambda locale: _filled(locale.translations.pgettext(context, english), values, locale)
+    )
+
+
 def plural(one: str, many: str, count: int, /, **values: object) -> Text:
     """Make a message whose wording depends on a number, which it can show as `{count}`."""
     values = {"count": count, **values}
@@ -92,6 +141,17 @@ def number(value: float, digits: int = 0) -> Text:
     return Text(lambda locale: [locale.number(value, digits)])
 
 
+def figure(text: Text) -> Text:
+    """Make a figure such as `−1.5` or `8–12%` read from left to right in every locale."""
+
+    def pieces(locale: Locale) -> list[object]:
+        if locale.direction == "ltr":
+            return text.pieces(locale)
+        return [locale.in_order(text.in_locale(locale))]
+
+    return Text(pieces)
+
+
 def sentences(*texts: object, separator: str = " ") -> Text:
     """Put whole sentences or labels one after another, and leave out those that are empty."""
     present = [text for text in texts if text]
@@ -102,6 +162,13 @@ def sentences(*texts: object, separator: str = " ") -> Text:
         return spaced[1:]
 
     return Text(pieces)
+
+
+def _words_of(piece: object, locale: Locale) -> str:
+    if isinstance(piece, UsersText):
+        return locale.in_order(piece.text)
+    words = getattr(piece, "text", piece)
+    return words.in_locale(locale) if isinstance(words, Text) else str(words)
 
 
 def _filled(wording: str, values: Mapping[str, Any], locale: Locale) -> list[object]:

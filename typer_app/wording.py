@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from typer_app.messages import Locale, Text, message, number, sentences
+from typer_app.messages import Locale, Text, figure, message, number, sentences
 
 NOTHING = Text(lambda locale: ["–"])
 NO_INTERVAL = message("no interval")
@@ -77,7 +77,9 @@ def _percentage(rate: float, digits: int) -> Text:
 
 
 def percent(rate: float | None, digits: int = 1) -> Text:
-    return NOTHING if rate is None else message("{number}%", number=_percentage(rate, digits))
+    if rate is None:
+        return NOTHING
+    return figure(message("{number}%", number=_percentage(rate, digits)))
 
 
 def language_label(row: Mapping[str, Any]) -> str:
@@ -96,7 +98,7 @@ def interval(low: float | None, high: float | None) -> Text:
         return TOO_UNEVEN
     # Rounding must not make an interval look as if it had no width.
     digits = next((n for n in range(1, 5) if round(low * 100, n) != round(high * 100, n)), 1)
-    return message("{low}–{high}", low=_percentage(low, digits), high=percent(high, digits))
+    return figure(message("{low}–{high}", low=_percentage(low, digits), high=percent(high, digits)))
 
 
 def rate_with_interval(rate: float | None, low: float | None, high: float | None) -> Text:
@@ -118,7 +120,7 @@ def signed(difference: float | None) -> Text:
     if not difference:
         return size
     sign = "+" if difference > 0 else "−"
-    return Text(lambda locale: [sign + size.in_locale(locale)])
+    return Text(lambda locale: [locale.in_order(sign + size.in_locale(locale))])
 
 
 def points(difference: float) -> Text:
