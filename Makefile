@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: demo test quick lint docs bench
+.PHONY: demo test quick lint docs messages bench
 
 demo: .venv/.product
 	$(BIN)/scorecard demo
@@ -14,6 +14,9 @@ quick: .venv/.tools
 
 docs: .venv/.product
 	for page in commands results views; do $(BIN)/python docs/make_$$page.py > docs/$$page.md; done
+
+messages: .venv/.product
+	$(BIN)/python -m typer_app.locales.update
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

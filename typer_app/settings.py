@@ -15,6 +15,7 @@ from pydantic import (
 
 from typer_app.errors import ScorecardError
 from typer_app.languages import canonical_language
+from typer_app.locales import locale_tag
 from typer_app.measures.element_settings import ElementSettings
 from typer_app.settings_file import KeyPath, SettingsFile
 from typer_app.text.presets import (
@@ -54,6 +55,15 @@ def _by_tag(weights: dict[str, float]) -> dict[str, float]:
     return tagged
 
 
+def _locale_tags(labels: list[str]) -> list[str]:
+    if not labels:
+        raise ValueError('give at least one locale, as in ["en", "fr"]')
+    try:
+        return list(dict.fromkeys(map(locale_tag, labels)))
+    except ScorecardError as error:
+        raise ValueError(f"{error.cause} {error.remedy}") from None
+
+
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -63,6 +73,7 @@ class SiteSettings(_Strict):
     breakdowns: list[AttributeName] = Field(default_factory=list)
     audio: Literal["none", "clips"] = "none"
     audio_root: FileName = "."
+    locales: Annotated[list[str], AfterValidator(_locale_tags)] = ["en"]  # the first is at the root
     builder: Literal["mkdocs", "zensical"] = "mkdocs"
 
     @property
