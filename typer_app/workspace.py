@@ -101,7 +101,7 @@ class Workspace:
         The assumptions are `rate`, `spread`, `minutes`, `effort` and `floor`, as in the command.
         `output` names a new file for the transcribers' instructions.
         """
-        from typer_app.messages import ENGLISH
+        from typer_app.locales import load_locale
         from typer_app.results.plan import Plan
         from typer_app.verdicts.pilot import pilot_of
         from typer_app.verdicts.sample_plan import Assumptions, plan_sample
@@ -111,7 +111,7 @@ class Workspace:
             with self._database.reading() as store:
                 pilot = pilot_of(store, test_set, _several(runs or ()), settings.compare)
         planned = plan_sample(gap, _several(languages or ()), Assumptions(**assumptions), pilot)
-        result = Plan.of(planned, ENGLISH)
+        result = Plan.of(planned, load_locale(locale or settings.site.locales[0], self.folder))
         if output:
             result.write_instructions(Path(output))
         return result
