@@ -38,7 +38,7 @@ def test_a_message_is_its_english_text():
 def test_values_move_with_the_translation_and_users_text_stays_text():
     text = message("{system} has {rate}.", system="{rate} worse", rate=percent(0.125))
     assert text == "{rate} worse has 12.5%."
-    assert text.in_locale(FRENCH) == "12.5 % pour {rate} worse."
+    assert text.in_locale(FRENCH) == "12,5 % pour {rate} worse."
     assert UsersText("{rate} worse") in text.pieces(FRENCH)
 
 

@@ -61,7 +61,7 @@ def language_name(tag: str) -> str:
 
 def base_languages(tag: str) -> list[str]:
     """Give a tag's languages without script or region: `ary-Arab+fr` gives `ary` and `fr`."""
-    bases = (subtags[0] if (subtags := _subtags(part)) else part for part in _parts(tag))
+    bases = (subtags[0] if (subtags := subtags_of(part)) else part for part in _parts(tag))
     return list(dict.fromkeys(bases))
 
 
@@ -82,7 +82,7 @@ def _parts(label: str) -> list[str]:
 
 def _tag(label: str) -> str | None:
     # `Ga` is the name of a language of Ghana, whereas `ga` is the code for Irish.
-    subtags = _subtags(unicodedata.normalize("NFKC", label).rstrip("."))
+    subtags = subtags_of(unicodedata.normalize("NFKC", label).rstrip("."))
     if subtags and not (label.istitle() and _folded(label) in _common_names()):
         return "-".join(filter(None, subtags))
     if tag := _common_names().get(_folded(label)):
@@ -91,11 +91,11 @@ def _tag(label: str) -> str | None:
     code = _common_names().get(_folded(name)) or _native_names().get(_folded(name))
     if not (code and detail):
         return code
-    subtags = _subtags(f"{code}-{_details().get(_folded(detail)) or detail.rstrip(')')}")
+    subtags = subtags_of(f"{code}-{_details().get(_folded(detail)) or detail.rstrip(')')}")
     return "-".join(filter(None, subtags)) if subtags else None
 
 
-def _subtags(label: str) -> tuple[str, str, str] | None:
+def subtags_of(label: str) -> tuple[str, str, str] | None:
     """Give the language, script and region, if each that is given is a known code."""
     if not (match := _TAG.fullmatch(label)):
         return None
@@ -111,7 +111,7 @@ def _subtags(label: str) -> tuple[str, str, str] | None:
 
 
 def _name(tag: str) -> str:
-    code, script, region = _subtags(tag) or ("", "", "")
+    code, script, region = subtags_of(tag) or ("", "", "")
     english = Locale("en")
     name = _DISPLAY_NAMES.get(code) or english.languages.get(code)
     if not name:

@@ -32,6 +32,11 @@ class Locale:
     tag: str
     translations: NullTranslations
     digest: str = ""  # of the files that the translations came from
+    is_model_written: bool = False  # as ours are; a user answers for their own
+
+    @property
+    def is_english(self) -> bool:
+        return self.tag.partition("-")[0] == "en"
 
     @cached_property
     def cldr(self) -> babel.Locale:
@@ -89,6 +94,19 @@ class UsersText:
         return self.text
 
 
+@dataclass(frozen=True)
+class Noun:
+    """A word that takes a capital only where it opens a text, as `français` does."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    def written(self, *, is_opening: bool) -> str:
+        return self.text[:1].upper() + self.text[1:] if is_opening else self.text
+
+
 class Text(str):
     """English words that can also be given in another locale."""
 
@@ -100,9 +118,10 @@ class Text(str):
         text.pieces = pieces
         return text
 
-    def in_locale(self, locale: Locale) -> str:
+    def in_locale(self, locale: Locale, *, is_opening: bool = True) -> str:
         """Give the words alone, for a place that cannot hold a link, such as a chart."""
-        return "".join([_words_of(piece, locale) for piece in self.pieces(locale)])
+        pieces = enumerate(self.pieces(locale))
+        return "".join([_words_of(piece, locale, is_opening and not at) for at, piece in pieces])
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -164,11 +183,13 @@ def sentences(*texts: object, separator: str = " ") -> Text:
     return Text(pieces)
 
 
-def _words_of(piece: object, locale: Locale) -> str:
+def _words_of(piece: object, locale: Locale, is_opening: bool) -> str:
+    if isinstance(piece, Noun):
+        return piece.written(is_opening=is_opening)
     if isinstance(piece, UsersText):
         return locale.in_order(piece.text)
     words = getattr(piece, "text", piece)
-    return words.in_locale(locale) if isinstance(words, Text) else str(words)
+    return words.in_locale(locale, is_opening=is_opening) if isinstance(words, Text) else str(words)
 
 
 def _filled(wording: str, values: Mapping[str, Any], locale: Locale) -> list[object]:

@@ -1,8 +1,7 @@
 """How figures are written, wherever they are shown. Rounding happens here and nowhere else."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from typer_app.messages import Locale, Text, figure, message, number, sentences
 
@@ -80,10 +79,6 @@ def percent(rate: float | None, digits: int = 1) -> Text:
     if rate is None:
         return NOTHING
     return figure(message("{number}%", number=_percentage(rate, digits)))
-
-
-def language_label(row: Mapping[str, Any]) -> str:
-    return Metric.of(row["primary_metric"], row.get("word_unit")).mark(row["language_name"])
 
 
 def is_too_wide(low: float, high: float) -> bool:

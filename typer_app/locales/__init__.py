@@ -40,7 +40,8 @@ def load_locale(tag: str, folder: Path | None = None) -> Locale:
     translations = NullTranslations()
     for path, text in texts.items():
         translations.add_fallback(translations_in(text, path, tag))
-    return Locale(tag, translations, hashlib.sha256("".join(texts.values()).encode()).hexdigest())
+    digest = hashlib.sha256("".join(texts.values()).encode()).hexdigest()
+    return Locale(tag, translations, digest, any(path.parent == BUILT_IN for path in texts))
 
 
 def locale_tag(label: str) -> str:

@@ -9,7 +9,7 @@ import jinja2
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from typer_app.messages import Locale, Text, UsersText
+from typer_app.messages import Locale, Noun, Text, UsersText
 from typer_app.publish import addresses
 from typer_app.report.glossary import GLOSSARY
 from typer_app.report.section import Link, Tag, Term
@@ -84,26 +84,35 @@ class HtmlWriter:
             return Markup(_escaped(value))
         return value
 
-    def _html(self, words: object, context: Context) -> str:
+    def _html(self, words: object, context: Context, is_opening: bool = True) -> str:
         if isinstance(words, Text):
-            return "".join([self._html(piece, context) for piece in words.pieces(self.locale)])
+            pieces = enumerate(words.pieces(self.locale))
+            return "".join(
+                [self._html(piece, context, is_opening and not at) for at, piece in pieces]
+            )
+        if isinstance(words, Noun):
+            return _escaped(words.written(is_opening=is_opening))
         if isinstance(words, str):
             return words if isinstance(words, Markup) else _escaped(words)
         if isinstance(words, UsersText):
             return f"<bdi>{_escaped(words.text)}</bdi>"
         if isinstance(words, MarkedUp):
-            return self._element(_as_element(words, context), context)
+            return self._element(_as_element(words, context), context, is_opening)
         return _escaped(str(words))
 
-    def _element(self, element: Element, context: Context) -> str:
+    def _element(self, element: Element, context: Context, is_opening: bool) -> str:
         attributes = "".join(
             f' {name}="{_escaped(plain(value, self.locale))}"'
             for name, value in element.attributes.items()
         )
-        inside = self._html(element.text, context)
-        if element.name == "a":
+        inside = self._html(element.text, context, is_opening)
+        # A link that is worded by a message keeps the page's direction, even if a name opens it.
+        if element.name == "a" and not self._is_worded(element.text):
             inside = f"<bdi>{inside}</bdi>"
         return f"<{element.name}{attributes}>{inside}</{element.name}>"
+
+    def _is_worded(self, words: str) -> bool:
+        return self.locale.direction == "rtl" and isinstance(words, Text)
 
 
 def _as_element(words: MarkedUp, context: Context) -> Element:

@@ -25,7 +25,7 @@ _METHOD = message(
 _USUAL_NAME = re.compile(
     r"((inverted|double) .*|ideographic comma|(question|exclamation) mark|full stop|\S+)$"
 )
-# By that name. Any rarer mark keeps Unicode's.
+# By that name. Any rarer mark keeps Unicode's, which is English.
 _MARK_NAMES = {
     "comma": message("Comma"),
     "ideographic comma": message("Ideographic comma"),
@@ -87,7 +87,14 @@ def _mark_label(row: Record) -> str:
         return message("Capitals")
     if not (name := _USUAL_NAME.search(unicodedata.name(mark, "").lower())):
         return mark
-    return sentences(_MARK_NAMES.get(name[0]) or capitalized(name[0]), mark)
+    return sentences(_MARK_NAMES.get(name[0]) or _rare_name(name[0]), mark)
+
+
+def _rare_name(unicode_name: str) -> Text:
+    other = message("Other mark")
+    return Text(
+        lambda locale: [capitalized(unicode_name)] if locale.is_english else other.pieces(locale)
+    )
 
 
 def _tally(rows: Sequence[Record]) -> _Tally:

@@ -8,10 +8,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from babel import Locale
-
-from typer_app.languages import NOT_STATED, language_name
+from typer_app.languages import language_name
 from typer_app.messages import Text, message, sentences
+from typer_app.report import language_names
 from typer_app.wording import Metric
 
 ALL_LANGUAGES = message("All languages")
@@ -57,7 +56,7 @@ def language_label(tag: str | None, stored_name: str | None = None) -> Text:
         return ALL_LANGUAGES
     if stored_name and stored_name != language_name(tag):
         return sentences(stored_name)
-    return message("Not stated") if tag == NOT_STATED else sentences(language_name(tag))
+    return language_names.of_language(tag)
 
 
 def language_and_metric(row: Mapping[str, Any]) -> str:
@@ -68,7 +67,7 @@ def language_and_metric(row: Mapping[str, Any]) -> str:
 
 def script_label(code: str) -> Text:
     """Name a script from its ISO 15924 code."""
-    return sentences(Locale("en").scripts.get(code, code))
+    return language_names.of_script(code)
 
 
 def group_label(value: str) -> Text:
