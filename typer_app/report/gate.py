@@ -26,7 +26,7 @@ from typer_app.wording import capitalized
 _EARLIER_SHOWN = 10
 _TITLE = message("Release gate")
 _TABLE_LABEL = message("Gate rules")
-_LIMITS = {
+LIMIT_NAMES = {
     "max_rate": message("Highest rate"),
     "max_regression": message("Largest regression"),
     "max_runaways": message("Most runaways"),
@@ -79,7 +79,7 @@ def _finding_columns(decision: Decision) -> list[Column]:
         return decision.findings[place - 1]
 
     def limit(row: Record) -> str:
-        return _LIMITS.get(finding(row).check, finding(row).check)
+        return LIMIT_NAMES.get(finding(row).check, finding(row).check)
 
     def why(row: Record) -> Cell:
         # Earlier releases stored a reason as a clause, without a capital.
