@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from typer_app.intake.request import Request
     from typer_app.publish import Built
     from typer_app.readers.schema import Progress
+    from typer_app.results.brief import BriefResult
     from typer_app.results.compare import Compared
     from typer_app.results.gate import GateResult, ShipResult
     from typer_app.results.ingest import Agreement, IngestedRun, IngestedRuns
@@ -408,6 +409,29 @@ class Workspace:
             remedy = "Add --from FILE, or leave them out to judge the stored run."
             raise ScorecardError("These options say how to read a file, and none is named.", remedy)
         return gate.run_gate(self._database, selector, baseline, as_date(baseline_date), settings)
+
+    def brief(
+        self,
+        runs: str | Sequence[str] | None = None,
+        *,
+        output: Location | None = None,
+        locale: str | None = None,
+        spot_check: bool = False,
+        **narrowing: Unpack[Narrowing],
+    ) -> BriefResult:
+        """Put one version, two runs, a ranking or a spot check on one page, as the result's `html`.
+
+        With `output`, also write it to that file.
+        """
+        from typer_app.locales import load_locale
+        from typer_app.report.brief_subject import brief_on
+        from typer_app.results.brief import BriefResult
+
+        settings, selector = self._settings(), _selector(None, narrowing)
+        language = load_locale(locale or settings.site.locales[0], self.folder)
+        with self._database.reading() as store:
+            brief = brief_on(store, _several(runs or ()), selector, settings, spot_check=spot_check)
+        return BriefResult.of(brief, language, Path(output) if output else None)
 
     def ship(self, run: str) -> ShipResult:
         """Record that `system@version` is in use, which makes it the gate's baseline."""

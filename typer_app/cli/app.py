@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from typer_app.cli import (
+    brief,
     build,
     compare,
     gate,
@@ -84,6 +85,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "rank": rank.rank,
     "gate": gate.gate,
     "ship": ship.ship,
+    "brief": brief.brief,
     "normalize": normalize.normalize,
     "build": build.build,
     "serve": build.serve,
