@@ -15,7 +15,6 @@ from typer_app.publish.templating import TEMPLATES
 from typer_app.report.brief import Bar, Brief
 from typer_app.wording import is_too_wide
 
-FILE_NAME = "brief.html"  # on the site, beside the page that offers it
 _NKO = re.compile("[\u07c0-\u07ff]")
 _INTERVAL_NOTE = message("A thin line spans the 95% interval.")
 
@@ -58,6 +57,11 @@ def as_html(brief: Brief, locale: Locale) -> str:
     }
     html = template.render(values, nko_font=None)
     return template.render(values, nko_font=_nko_font()) if _NKO.search(html) else html
+
+
+def beside(address: str, brief: Brief, locale: Locale) -> dict[str, str]:
+    """Give the brief as a file of the site, in the folder of the page that offers it."""
+    return {f"{address}/brief.html": as_html(brief, locale)}
 
 
 def _interval(bar: Bar) -> tuple[float, ...]:

@@ -10,6 +10,7 @@ from typing import Literal
 
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import comparison_sentences
+from typer_app.report.ranking_labels import some_systems
 from typer_app.report.section import Table
 from typer_app.verdicts.brief import ElementLead
 from typer_app.wording import Metric, capitalized, percent
@@ -18,7 +19,7 @@ Kind = Literal["ranking", "comparison", "gate", "scorecard", "spot_check"]
 Lead = Literal["elements", "error_rate", "gate"]
 
 MOST_BARS, MOST_ROWS = 8, 12
-ELEMENTS_LOST = message("Names, numbers and other decisive elements lost. Lower is better.")
+ELEMENTS_LOST = message("Decisive elements lost. Lower is better.")
 
 
 @dataclass(frozen=True)
@@ -87,26 +88,44 @@ def element_claim(lead: ElementLead, **values: object) -> Text:
     """Say who loses fewer elements. `values` are baseline, candidate, test_set and conditions."""
     lost, counts = lead.difference, lead.counts
     values |= {"after": counts.candidate_lost, "before": counts.baseline_lost}
-    values["elements"] = counts.elements
+    values |= {"total": counts.elements, "elements": elements_name(counts.element_types)}
     if not lost.is_clear:
         verdict = message(
             "On {test_set} ({conditions}), the sample does not settle whether {candidate} or "
-            "{baseline} loses fewer names, numbers and other decisive elements: {after} against "
-            "{before}, out of {elements}.",
+            "{baseline} loses fewer {elements}: {after} against {before}, out of {total}.",
             **values,
         )
     elif (lost.difference or 0) < 0:
         verdict = message(
-            "On {test_set} ({conditions}), {candidate} loses fewer names, numbers and other "
-            "decisive elements than {baseline}: {after} against {before}, out of {elements}.",
+            "On {test_set} ({conditions}), {candidate} loses fewer {elements} than {baseline}: "
+            "{after} against {before}, out of {total}.",
             **values,
         )
     else:
         verdict = message(
-            "On {test_set} ({conditions}), {candidate} loses more names, numbers and other "
-            "decisive elements than {baseline}: {after} against {before}, out of {elements}.",
+            "On {test_set} ({conditions}), {candidate} loses more {elements} than {baseline}: "
+            "{after} against {before}, out of {total}.",
             **values,
         )
     # A gap that may be chance must not be called larger than the transcribers' disagreement.
     floor = comparison_sentences.on_floor(lost) if lost.is_clear else None
     return sentences(verdict, comparison_sentences.on_gap(lost), floor)
+
+
+def elements_name(types: Sequence[str]) -> Text:
+    """Name what was checked. Only numbers are found unless the user lists or marks others."""
+    if list(types) == ["number"]:
+        return message("numbers")
+    return message("names, numbers or other decisive elements")
+
+
+def on_gate_failures(systems: Sequence[str]) -> Text | None:
+    """Name who fails the gate, but not the slice, whose value may name a person."""
+    if not systems:
+        return None
+    return plural(
+        "{systems} fails the release gate.",
+        "{systems} fail the release gate.",
+        len(systems),
+        systems=some_systems(systems),
+    )

@@ -120,6 +120,9 @@ def _not_measured(scoring: Scoring, sample: Sample, lacks_floor: bool) -> Iterat
             "The sample has only {count} decisive elements, which is too few to go by.",
             sample.elements,
         )
+    else:
+        types = _first_few(sample.element_types)
+        yield message("Only these types of decisive element were checked: {types}.", types=types)
     if not sample.speakers:
         yield message("Speakers are not labelled, so other voices may give another result.")
     if scoring.language_mode == "forced" and scoring.language_mode_stated:

@@ -20,11 +20,12 @@ from typer_app.report.brief import (
     Brief,
     Chart,
     element_claim,
+    on_gate_failures,
     on_rows_left_out,
     out_of,
     rate_title,
 )
-from typer_app.report.labels import ALL_LANGUAGES
+from typer_app.report.labels import ALL_LANGUAGES, SCOPE_LABELS
 from typer_app.report.language_modes import mode_phrase
 from typer_app.report.ranking import Ranking
 from typer_app.report.section import Cell, Column, Record, Table
@@ -57,11 +58,13 @@ def of_ranking(store: Store, ranking: Ranking) -> Brief:
         claim = _element_claim(lead, runs)
         support = [sentences(_on_runner_up(lead, overall), _BY_ERROR_RATE, ranking.sentence)]
     else:
-        claim, support = sentences(_scope(runs), ranking.sentence), [_on_gap(overall)]
+        claim = sentences(_scope(ranking.entrants.everyone), ranking.sentence)
+        support = [_on_gap(overall)]
     is_by_language = len(ranking.languages) > 1
     table = _language_table(ranking) if is_by_language else _system_table(overall, concerns)
     rows = len(ranking.languages if is_by_language else overall.systems)
     lacks_floor = len(overall.rated) > 1 and overall.floor is None
+    failing = [ranking.names[key] for key, row in concerns.items() if row["gate"] == "fail"]
     return Brief(
         kind="ranking",
         title=message("Speech recognition on {test_set}", test_set=ranking.test_set),
@@ -69,7 +72,7 @@ def of_ranking(store: Store, ranking: Ranking) -> Brief:
         verdict=lead.lead.difference.verdict if lead else None,
         notice=ranking.notice,
         claim=claim,
-        support=[*support, _on_gate(ranking, concerns)],
+        support=[*support, on_gate_failures(failing)],
         cautions=list(_cautions(ranking)),
         chart=_element_chart(overall, concerns, lead) if lead else _rate_chart(overall),
         table=table if rows else None,
@@ -93,7 +96,7 @@ def _conditions(runs: Sequence[Scoring]) -> Text:
         [
             mode_phrase(runs[0].language_mode, is_stated),
             run_labels.normalizer(runs[0].normalizer),
-            message("measured on {dates}", dates=brief_facts.dates(runs)),
+            brief_facts.dates(runs),
         ]
     )
 
@@ -151,19 +154,6 @@ def _on_gap(overall: Contest) -> Text | None:
     return sentences(gap, floor)
 
 
-def _on_gate(ranking: Ranking, concerns: dict[int, Row]) -> Text | None:
-    """Name who fails the gate, but not the slice, whose value may name a person."""
-    failing = [ranking.names[key] for key, row in concerns.items() if row["gate"] == "fail"]
-    if not failing:
-        return None
-    return plural(
-        "{systems} fails the release gate.",
-        "{systems} fail the release gate.",
-        len(failing),
-        systems=ranking_labels.some_systems(failing),
-    )
-
-
 def _cautions(ranking: Ranking) -> Iterator[str | None]:
     entrants, overall = ranking.entrants, ranking.overall
     if entrants.apart:
@@ -204,7 +194,10 @@ def _rate_chart(overall: Contest) -> Chart | None:
         )
         for system in overall.rated
     ]
-    return _chart_of_first(rate_title(overall.named_metric), bars)
+    weighted = (
+        message("The rates follow the declared traffic mix.") if overall.is_weighted else None
+    )
+    return _chart_of_first(sentences(rate_title(overall.named_metric), weighted), bars)
 
 
 def _lost(row: Row) -> Text:
@@ -262,10 +255,11 @@ def _system_table(overall: Contest, concerns: dict[int, Row]) -> Table:
 def _language_table(ranking: Ranking) -> Table:
     """Set the first few systems side by side, and name the best where it may be another."""
     overall = ranking.overall
+    whole = SCOPE_LABELS["weighted"] if overall.is_weighted else ALL_LANGUAGES
 
     def label(row: Record) -> str:
         contest: Contest = row["contest"]
-        name = ranking_labels.language_of(contest) if contest.language else ALL_LANGUAGES
+        name = ranking_labels.language_of(contest) if contest.language else whole
         return contest.named_metric.mark(name)
 
     def rates_of(system: RankedSystem) -> Column:

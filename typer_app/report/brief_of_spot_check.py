@@ -20,7 +20,7 @@ def of_spot_check(check: SpotCheck) -> Brief:
         )
         for row in types[:MOST_BARS]
     ]
-    title = message("Names, numbers and other decisive elements intact. Higher is better.")
+    title = message("Decisive elements intact. Higher is better.")
     reference = message("There is none. A listener wrote down the decisive elements of each call.")
     unknown = message("No error rate was measured, and no other system was compared.")
     return Brief(

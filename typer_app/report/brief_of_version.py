@@ -11,6 +11,7 @@ from typer_app.report.brief import (
     Bar,
     Brief,
     Chart,
+    elements_name,
     on_rows_left_out,
     out_of,
 )
@@ -49,13 +50,14 @@ def of_version(
 def _of_scorecard(store: Store, card: Scorecard) -> Brief:
     scoring, name = card.scoring, run_name(card.scoring.system, card.scoring.version)
     alone = message("This is one system by itself, so it does not say which system to choose.")
+    size = sample(store, scoring.scoring_id)
     elements = card.elements[0] if card.elements else None
     claim, support = card.headline, alone
     has_enough = bool(elements and elements["elements"] >= FEWEST_ELEMENTS)
     if elements and has_enough:
         claim = message(
-            "On {test_set}, measured on {date}, {system} loses {lost} of the names, numbers and "
-            "other decisive elements.",
+            "On {test_set}, measured on {date}, {system} loses this many {elements}: {lost}.",
+            elements=elements_name(size.element_types),
             test_set=scoring.test_set,
             date=scoring.date,
             system=name,
@@ -87,7 +89,5 @@ def _of_scorecard(store: Store, card: Scorecard) -> Brief:
         chart=Chart(title, bars[:MOST_BARS]) if bars else None,
         table=Table.of_rows(title, card.languages[:MOST_ROWS], shown),
         table_note=on_rows_left_out(len(card.languages)),
-        facts=brief_facts.facts(
-            [scoring], sample(store, scoring.scoring_id), lacks_floor=lacks_floor
-        ),
+        facts=brief_facts.facts([scoring], size, lacks_floor=lacks_floor),
     )

@@ -65,5 +65,7 @@ def lead_of_ranking(
 def _if_enough(store: Store, baseline: int, candidate: int, lost: Difference) -> ElementLead | None:
     if lost.verdict not in _TESTED or lost.low is None:
         return None
+    if lost.is_clear and lost.share_beyond_failures < 0.5:  # failed requests make most of the gap
+        return None
     counts = queries.elements_lost(store, baseline, candidate)
     return ElementLead(lost, counts) if counts.elements >= FEWEST_ELEMENTS else None

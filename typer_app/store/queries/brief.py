@@ -14,6 +14,7 @@ class Sample:
     words: int
     speakers: int  # 0 where none is labelled
     elements: int
+    element_types: list[str]
     languages: dict[str, str]  # the stored names by tag, the largest language first
 
 
@@ -22,6 +23,7 @@ class ElementsLost:
     """The decisive elements that two scorings both looked for, and how many each lost."""
 
     elements: int
+    element_types: list[str]
     baseline_lost: int
     candidate_lost: int
 
