@@ -106,7 +106,8 @@ def causes(store: Store, scoring_id: int, count: str) -> QueryResult:
     query = Query(
         "causes",
         "cause, sum(errors)::bigint as errors, sum(char_errors)::bigint as char_errors,\n"
-        "  sum(utterances)::bigint as utterances",
+        "  sum(utterances)::bigint as utterances,\n"
+        f"  sum({count}) / sum(sum({count})) over () as share",
         f"error_causes {_OF_SCORING}\ngroup by cause",
         f"cause = 'other', {count} desc, cause",
     )
