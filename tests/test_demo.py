@@ -7,6 +7,7 @@ from pathlib import Path
 import jiwer
 import polars as pl
 import pytest
+from publish.test_downloads import incomplete_downloads
 
 from typer_app import ScorecardError, Workspace
 from typer_app.demo import DATA, load_demo
@@ -137,6 +138,16 @@ def test_every_result_says_what_it_is_and_covers_its_sample(demo):
     listing = demo.list()
     assert listing.spot_checks[0]["notice"].startswith("Simulated")
     assert [row["transcriber"] for row in listing.transcribers] == ["simulated transcriber"]
+
+
+@pytest.mark.slow
+def test_every_address_of_the_last_release_still_opens_and_its_download_is_whole(copy):
+    site = copy.build().path
+    _, *lines = (ROOT / "tests/publish/release_addresses.txt").read_text().splitlines()
+    addresses = [f"{folder}/{name}" for folder, *names in map(str.split, lines) for name in names]
+    assert len(addresses) > 1000
+    assert [address for address in addresses if not (site / address).is_file()] == []
+    assert incomplete_downloads(site) == set()
 
 
 def test_a_second_load_changes_nothing(demo, copy):

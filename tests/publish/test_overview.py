@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from publish.site_support import source_of, text_of
@@ -9,6 +10,8 @@ from rank.rank_support import BASE, plus, system
 from support import add_all, scorecard, settings
 
 from typer_app import Workspace
+from typer_app.verdicts.leaders import leads
+from typer_app.verdicts.rank import Contest
 
 RULE = '[[gate.protect]]\nlanguage = "fr"\nmax_rate = 0.2\n'
 
@@ -20,9 +23,9 @@ def rivals(tmp_path_factory):
     settings(workspace, RULE)
     add_all(
         workspace,
-        system("atlas", {"fr": BASE, "bm": plus(20)}),
-        system("boreal", {"fr": plus(20), "bm": plus(10)}),
-        system("cedar", {"fr": plus(21, 4), "bm": plus(30)}),
+        system("atlas", {"fr": BASE, "bm": plus(20)}, every={"duration": 10}),
+        system("boreal", {"fr": plus(20), "bm": plus(10)}, every={"duration": 10, "latency": 5}),
+        system("cedar", {"fr": plus(21, 4), "bm": plus(30)}, every={"duration": 10, "latency": 1}),
         system("atlas", {"fr": plus(25), "bm": plus(55)}, test_set="noisy"),
         system("boreal", {"fr": plus(45), "bm": plus(55)}, test_set="noisy"),
     )
@@ -39,9 +42,71 @@ def cards(site, address):
 def test_the_home_page_leads_with_the_answers(rivals):
     text = text_of(rivals[1], "")
     opening = "With an average word error rate of 30.0%, atlas comes first among the 2 systems"
-    assert text.index(opening) < text.index("atlas has the lowest pooled rate. But boreal")
+    assert text.index(opening) < text.index("atlas has the lowest overall rate. But boreal")
     assert "atlas 30.0% 15.0% best 45.0% best" in text_of(rivals[1], "test-sets")
     assert 'href="test-sets/index.html" class="md-tabs__link"' in source_of(rivals[1], "")
+
+
+def test_the_home_page_answers_a_managers_three_questions(rivals):
+    text = text_of(rivals[1], "")
+    assert (
+        "May it ship? atlas 1 must not ship It fails the release gate for French, on noisy. "
+        "The other systems have not been checked. Which is best for each language? "
+        "On calls Bambara boreal French atlas Must not ship "
+        "On noisy Bambara atlas 1 Must not ship and boreal 1 "
+        "French atlas 1 Must not ship Which is fastest? cedar on calls, with a typical speed of "
+        "6.0 s for a minute of audio. That leaves out atlas, whose speed is not known."
+    ) in text
+
+
+@pytest.mark.parametrize("address", ["", "test-sets"])
+def test_a_system_in_a_test_sets_card_leads_to_its_figures_there(rivals, address):
+    lists = re.findall(r'<ol class="sc-leaders">.*?</ol>', source_of(rivals[1], address), re.S)
+    links = [re.findall(r"systems/(\w+)/1/[\d-]+_(\w+)/index", listed) for listed in lists]
+    assert links == [
+        [("atlas", "calls"), ("boreal", "calls"), ("cedar", "calls")],
+        [("atlas", "noisy"), ("boreal", "noisy")],
+    ]
+
+
+@pytest.mark.parametrize("address", ["", "test-sets", "test-sets/calls", "systems/atlas"])
+def test_no_overview_uses_a_term_without_explaining_it(site, address):
+    source = re.sub(r"<pre>.*?</pre>|<aside.*?</aside>", "", source_of(site, address), flags=re.S)
+    assert not re.findall("pooled|forced|normalizer", re.sub("<[^>]*>", "", source), re.I)
+
+
+def test_languages_are_grouped_by_their_leader_and_by_how_sure_its_lead_is():
+    standings = {
+        "fr": ["best", "behind", "behind"],
+        "bm": ["best", "tied", "behind"],
+        "nqo": ["best", "behind", "tied"],
+        "en": ["tied", "best", "behind"],
+        "ja": ["not_covered", "not_covered", "best"],
+        "th": ["unsettled", "unsettled", "behind"],
+        "ko": ["not_covered"] * 3,
+    }
+    languages = [
+        Contest(
+            tag,
+            systems=[SimpleNamespace(scoring_id=at, standing=name) for at, name in enumerate(row)],
+        )
+        for tag, row in standings.items()
+    ]
+    assert [
+        (
+            [contest.language for contest in lead.contests],
+            lead.code,
+            lead.scoring_ids,
+            lead.close_rivals,
+        )
+        for lead in leads(languages)
+    ] == [
+        (["bm", "nqo"], "too_close", (0,), None),
+        (["fr"], "best", (0,), []),
+        (["en"], "too_close", (1,), [0]),
+        (["ja"], "only_one", (2,), []),
+        (["th"], "unsettled", (0, 1), []),
+    ]
 
 
 def test_a_language_is_called_weak_only_where_the_gap_is_clear(tmp_path):
@@ -80,7 +145,7 @@ def test_after_a_rescoring_no_overview_keeps_the_old_outcome(rivals, tmp_path):
     feed = (site / "feed.xml").read_text("utf-8")
     assert ("Release gate: fail" in feed, "Run the gate again." in feed) == (False, True)
     # The ranking falls back on the earlier scoring, which its rival shares.
-    assert "atlas 1 has the lowest pooled rate" in text_of(site, "test-sets/noisy")
+    assert "atlas 1 has the lowest overall rate" in text_of(site, "test-sets/noisy")
 
 
 def test_a_reader_sets_any_two_systems_head_to_head(rivals, visit):

@@ -175,7 +175,7 @@ def test_the_lowest_pooled_rate_does_not_hide_where_a_rival_is_better(tmp_path):
     ingest(workspace, utterances(2, 0.9, 0.01), "7", "2026-01-01", system="boreal")
     text = text_of(workspace.build().path, "test-sets/calls")
     assert re.search(
-        r"atlas 1 has the lowest pooled rate\. But boreal 7 .{0,50}is better in N.Ko", text
+        r"atlas 1 has the lowest overall rate\. But boreal 7 .{0,50}is better in N.Ko", text
     )
 
 

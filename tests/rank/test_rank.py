@@ -60,7 +60,7 @@ def test_each_language_has_its_best_and_a_partial_system_no_overall_place(store)
         ("delta", "not_covered", None),
     ]
     assert calls.sentence == (
-        "With about 8.3 errors per 100 words, atlas has the lowest pooled rate of the 3 systems "
+        "With about 8.3 errors per 100 words, atlas has the lowest overall rate of the 3 systems "
         "that cover every language. But cedar cannot be told apart from it overall. In English, "
         "delta is better. In French, boreal is better."
     )
@@ -116,7 +116,7 @@ def test_conditions_that_differ_are_named(workspace):
     )
     calls = ranked(workspace, "calls")
     assert calls.notes == ["These declared conditions also differ: beam."]
-    assert "beam1 1 and beam5 1 share the lowest pooled rate" in calls.sentence
+    assert "beam1 1 and beam5 1 share the lowest overall rate" in calls.sentence
 
 
 def test_skipping_the_hard_utterances_wins_nothing(store):

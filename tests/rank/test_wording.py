@@ -70,7 +70,7 @@ def test_the_lead_names_every_limit_of_its_claim(leaders, is_weighted, has_absen
     ],
 )
 def test_what_follows_the_lead(rivals, doubt):
-    assert answered([A, *rivals]) == f"{WITH}a has the lowest pooled rate. {doubt}"
+    assert answered([A, *rivals]) == f"{WITH}a has the lowest overall rate. {doubt}"
 
 
 def test_the_winners_of_other_languages_are_named_until_they_are_many():

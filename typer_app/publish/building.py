@@ -18,11 +18,13 @@ from typer_app.publish import (
     PREVIEW,
     Built,
     addresses,
+    feed,
     mkdocs_config,
     output_folder,
     overview_pages,
     quotes,
     run_mkdocs,
+    run_zensical,
     tally,
     version_pages,
 )
@@ -83,7 +85,10 @@ class Build:
                 if not self._config_file.exists():
                     self._config_file.write_text(mkdocs_config.STARTER, "utf-8")
                 folders = {"docs_dir": str(self._docs.absolute()), "site_dir": str(output)}
-                run_mkdocs.run(self._config_file, self._config | folders)
+                if self._settings.site.builder == "zensical":
+                    run_zensical.run(self._config_file, self._config | folders, work / "zensical")
+                else:
+                    run_mkdocs.run(self._config_file, self._config | folders)
             others = [place for place in last.standing_sites(self._folder) if place != site]
             names = [os.path.relpath(place, self._folder.resolve()) for place in (*others, site)]
             History(names, self._dotfiles).write(work)
@@ -111,7 +116,10 @@ class Build:
         cache = Cache(self._work / "cache", source, overrides, draft, clips)
         name, url = str(self._config["site_name"]), self._config.get("site_url")
         parts = list(version_pages.parts(source, cache, notes.html))
-        parts += overview_pages.parts(source, cache, name, url and str(url), today)
+        parts += overview_pages.parts(source, cache, today)
+        parts.append(
+            feed.part(source, name, url and str(url), today, feed.published_ids(self._site))
+        )
         cache.drop_unused()
         for part in parts:
             for path, text in part.files.items():

@@ -27,7 +27,12 @@ class Cache:
         self._folder, self._draft, self._clips = folder, draft, clips
         self._overrides, self._locale = overrides, source.locale
         self._used = set[str]()
-        self._stamps = scoring_stamps(source.store)
+        stamps = scoring_stamps(source.store)
+        # A page holds its weight in search, which changes when an older version is added.
+        self._stamps = {
+            scoring_id: (stamps[scoring_id], source.boosts[address])
+            for scoring_id, address in source.places.items()
+        }
         program = (Path(__file__).parents[1], Path(str(files("typer_app.sql"))), TEMPLATES)
         libraries = [version(name) for name in ("altair", "babel", "duckdb", "vl-convert-python")]
         settings = source.settings

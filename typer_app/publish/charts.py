@@ -34,6 +34,13 @@ from typer_app.wording import Metric, percent, rate_with_interval, with_commas
 MOST_ROWS = 30
 _MOST_DESCRIBED = 12  # versions of a trend, in its summary for screen readers
 SERIES = [f"var(--sc-series-{number})" for number in range(1, 7)]
+# A step of a trend, by its verdict. The widths differ too, for readers who cannot tell the colours.
+_STEPS: dict[str | None, Datum] = {
+    None: {"width": 2, "color": SERIES[0]},
+    "better": {"width": 2, "color": "var(--sc-good)"},
+    "worse": {"width": 4, "color": "var(--sc-bad)"},
+}
+_OTHER_STEP: Datum = {"width": 1, "color": "var(--sc-muted)"}
 ROW, _WIDE_ROW = 38, 26
 _IN_USE: Datum = {"shape": "square", "size": 70, "color": SERIES[1]}
 _VERDICT_COLORS = {"better": "var(--sc-good)", "worse": "var(--sc-bad)"}
@@ -57,6 +64,7 @@ class PlottedRate:
     break_before: str | None = None  # what changed since the version before
     is_in_use: bool = False
     follows_gap: bool = False  # versions are left out before it
+    verdict: str | None = None  # on the step that leads to it
 
     @property
     def name(self) -> str:
@@ -265,7 +273,7 @@ def trend(
                 "y": min(before.value, end),
                 "y2": min(after.value, end),
             }
-            rules.append(line | {"width": 2, "color": SERIES[0], "tip": after.tip})
+            rules.append(line | _STEPS.get(after.verdict, _OTHER_STEP) | {"tip": after.tip})
     named = [] if is_small else _labelled(placed)
     names = distinct([version.label for _, version in named], 10)
     labels = [

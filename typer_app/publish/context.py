@@ -6,7 +6,7 @@ from typing import Any, Self, cast
 import jinja2
 
 from typer_app.messages import Locale
-from typer_app.publish import addresses
+from typer_app.publish import addresses, site_search
 from typer_app.publish.masking import Mask, MaskedStore
 from typer_app.publish.tally import Tally
 from typer_app.report.spot_checks import SpotCheck, spot_checks
@@ -45,6 +45,7 @@ class Source:
     gate_statuses: GateStatuses
     places: dict[int, str]  # each scoring's address
     overtaken: dict[int, Overtaken]  # the scorings whose test set has been revised since
+    boosts: dict[str, float]  # the weight of an address in search
     summaries: dict[int, Values] = field(default_factory=dict)  # filled as scorecards are made
 
     @classmethod
@@ -70,6 +71,7 @@ class Source:
             gate_statuses,
             places,
             revised,
+            site_search.boosts(scorings, places),
         )
 
     @property

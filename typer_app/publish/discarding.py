@@ -17,6 +17,8 @@ from typer_app.publish.earlier_builds import OUR_MARK, History
 _BUILT_AT_THE_TOP = (
     "index.html",
     "feed.xml",
+    "search.js",  # Zensical's index
+    "search.json",
     "sitemap.xml",
     "sitemap.xml.gz",
     "scorecards.csv",
@@ -24,7 +26,7 @@ _BUILT_AT_THE_TOP = (
 )
 _BUILT_FOLDERS = ("systems", "test-sets", "archive", "guide", "search", CLIPS)
 _BUILT_NAMES = ("index.html", "*.csv", PASSAGE_INDEX, "badge.svg", "search_index.js*", "*.mp3")
-_CACHES = ("cache", "clips", "docs", "draft")
+_CACHES = ("cache", "clips", "docs", "draft", "zensical")
 
 
 def discard(workspace: Path) -> list[Path]:

@@ -24,6 +24,7 @@ def summary(source: Source, cache: Cache, scoring: Scoring) -> Values:
     return listing.run_row(source, scoring) | {
         "shipment": shipment,
         "change": judged["change"] if shipped else None,
+        "baseline_id": baseline and baseline.scoring_id,
         "attention": judged["attention"],
     }
 

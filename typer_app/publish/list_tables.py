@@ -1,10 +1,13 @@
 """The tables that list scorecards and spot checks, with links to their pages."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 from typer_app import wording
 from typer_app.messages import Text, message, sentences
 from typer_app.publish.html_text import Element, PageLink
 from typer_app.report import columns, gate_sentences, run_labels
-from typer_app.report.section import Cell, Column, Record, Table, Tag
+from typer_app.report.section import Cell, Column, Record, Table, Tag, Term
 from typer_app.store.query import QueryResult
 from typer_app.verdicts.gate_status import GateStatus
 
@@ -12,7 +15,10 @@ from typer_app.verdicts.gate_status import GateStatus
 def runs(result: QueryResult) -> Table:
     """List scorecards. Their metric is named in the heads if they share one, else in each cell."""
     metrics = {row["metric"]["label"] for row in result.rows}
-    pooled, average = message("Pooled rate"), message("Language average")
+    normalizers = defaultdict(set)
+    for row in result.rows:
+        normalizers[row["test_set"]].add(row["normalizer"])
+    pooled, average = message("Overall rate"), message("Language average")
     if len(metrics) == 1:
         pooled, average = (wording.with_commas([head, *metrics]) for head in (pooled, average))
 
@@ -21,14 +27,16 @@ def runs(result: QueryResult) -> Table:
         column = f"{scope}_{row['primary_metric'] or 'wer'}"
         return rate_cell(row, column, is_main=scope == "micro", metric=metric)
 
+    rates = [Column(pooled, lambda row: rate(row, "micro"), "number")]
+    if any((row["languages"] or 0) > 1 for row in result.rows):  # else it is the same figure
+        rates.append(Column(average, lambda row: rate(row, "macro"), "number"))
     return Table(
         message("Scorecards"),
         result,
         [
             Column(message("Scorecard"), _scorecard, "name"),
-            Column(message("Test set"), _test_set),
-            Column(pooled, lambda row: rate(row, "micro"), "number"),
-            Column(average, lambda row: rate(row, "macro"), "number"),
+            Column(message("Test set"), lambda row: _test_set(row, normalizers[row["test_set"]])),
+            *rates,
             columns.text(message("Release gate"), _gate),
             _DATE,
         ],
@@ -59,20 +67,34 @@ def rate_cell(row: Record, column: str, *, is_main: bool = True, metric: str = "
     return Cell(wording.percent(rate), wording.with_commas([interval, metric]), rate, is_main)
 
 
+def step_cell(row: Record, column: str, verdict: str | None) -> Cell:
+    """Give a version's rate, marked if it is clearly better or worse than the one before."""
+    cell = rate_cell(row, column, is_main=False)
+    if verdict not in ("better", "worse"):
+        return cell
+    return replace(cell, words=sentences(Tag(verdict, wording.VERDICT_LABELS[verdict]), cell.words))
+
+
 def _version_link(row: Record) -> Text:
     name = run_labels.version_name(row["system"], row["version"])
     return sentences(PageLink(row["address"], name))
 
 
 def _scorecard(row: Record) -> Cell:
-    return Cell(_version_link(row), run_labels.setup(row), warnings=run_labels.untranscribed(row))
+    return Cell(
+        _version_link(row), run_labels.stated_setup(row), warnings=run_labels.untranscribed(row)
+    )
 
 
-def _test_set(row: Record) -> Cell:
+def _test_set(row: Record, normalizers: set[str]) -> Cell:
+    """Name a run's test set, and its normalizer where the list has several for that test set."""
     name = row["test_set"]
     if row["revision"] > 1 or row["overtaken"]:
         name = run_labels.test_set_revision(name, row["revision"])
-    return Cell(name, run_labels.normalizer(row["normalizer"]), warnings=run_labels.outdated(row))
+    rules = message(
+        "{term:scoring rules} “{name}”", term=Term("normalizer"), name=row["normalizer"]
+    )
+    return Cell(name, rules if len(normalizers) > 1 else "", warnings=run_labels.outdated(row))
 
 
 def _gate(row: Record) -> Text:

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from typer_app.publish import addresses
+from typer_app.publish import addresses, site_search
 from typer_app.publish.html_text import plain, printable
 from typer_app.publish.templating import rendered
 from typer_app.spreadsheet import as_csv
@@ -29,6 +29,7 @@ class Page:
     title: str
     notice: str | None = None
     is_searched: bool = False
+    keywords: list[str] = field(default_factory=list)  # more words by which search finds it
     files: dict[str, str] = field(default_factory=dict)  # by their paths in the site
     terms: set[str] = field(default_factory=set)  # those of the glossary that it uses
 
@@ -58,15 +59,24 @@ class Page:
     def render(self, source: Source, template: str, **values: object) -> dict[str, str]:
         """Give the page and its downloads, by their paths in the site."""
         title = printable(plain(self.title, source.locale))
-        # The theme writes the title unescaped, so every mark in it is a character reference.
-        title = re.sub(r"[^\w .,()-]", lambda mark: f"&#{ord(mark[0])};", title)
-        front = [f"title: {json.dumps(title, ensure_ascii=False)}", "hide: [navigation, toc]"]
-        if not self.is_searched:
+        front = [f"title: {_as_yaml(title)}", "hide: [navigation, toc, tags]"]
+        if self.is_searched:
+            front.append(f"search: {{boost: {site_search.boost(self.address, source.boosts)}}}")
+            keywords = [plain(keyword, source.locale) for keyword in self.keywords]
+            if keywords := keywords + site_search.plain_spellings(title):
+                front.append(f"tags: {json.dumps(keywords, ensure_ascii=False)}")
+        else:
             front.append("search: {exclude: true}")
         body = rendered(source.templates, template, page=self, site=source, **values)
         body = UNSEARCHED.sub(_hide_headings, body)
         text = "\n".join(["---", *front, "---", OPENING, body, "</div>", ""])
         return self.files | {posixpath.join(self.address, "index.md"): text}
+
+
+def _as_yaml(title: str) -> str:
+    """Quote a title. The theme writes it unescaped, so each mark becomes a character reference."""
+    escaped = re.sub(r"[^\w .,()-]", lambda mark: f"&#{ord(mark[0])};", title)
+    return json.dumps(escaped, ensure_ascii=False)
 
 
 def _hide_headings(detail: re.Match[str]) -> str:

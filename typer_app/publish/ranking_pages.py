@@ -12,9 +12,13 @@ from typer_app.publish.rank_charts import Option
 from typer_app.report import chart_labels, trade_offs
 from typer_app.report.ranking import Ranking, ranking
 from typer_app.report.ranking_across import across
+from typer_app.report.ranking_labels import some_languages
 from typer_app.report.section import present
 from typer_app.report.suspects import suspects_section
 from typer_app.verdicts.entrants import Entrants
+from typer_app.verdicts.leaders import fastest, leads
+
+_MOST_LANGUAGES = 12  # the home page counts those of a longer list
 
 
 def ranking_part(source: Source, entrants: Entrants) -> CachedPages:
@@ -31,6 +35,8 @@ def ranking_part(source: Source, entrants: Entrants) -> CachedPages:
     page = Page(
         addresses.of_test_set(ranked.test_set), ranked.test_set, ranked.notice, is_searched=True
     )
+    if ranked.trade_off_section:
+        page.keywords.append(ranked.trade_off_section.title)
     files = page.render(
         source,
         "test_set.html",
@@ -40,7 +46,7 @@ def ranking_part(source: Source, entrants: Entrants) -> CachedPages:
         duels=duels,
         sections=present([suspects]),
     )
-    return CachedPages(files, summary=_answer(ranked))
+    return CachedPages(files, summary=_answer(source, ranked))
 
 
 def across_part(source: Source, fields: Sequence[Entrants], answers: list[Values]) -> CachedPages:
@@ -55,19 +61,46 @@ def across_part(source: Source, fields: Sequence[Entrants], answers: list[Values
     return CachedPages(files, summary={"sentence": sentence})
 
 
-def _answer(ranked: Ranking) -> Values:
+def _answer(source: Source, ranked: Ranking) -> Values:
     overall = ranked.overall
+    systems = {
+        scoring.scoring_id: {
+            "name": ranked.names[scoring.scoring_id],
+            "address": source.places[scoring.scoring_id],
+            "fails": source.gate_statuses.of_version(scoring).outcome == "fail",
+        }
+        for scoring in ranked.entrants.everyone
+    }
+    costs = (
+        ranked.trade_off_section.tables["speed-and-price"].result.rows
+        if ranked.trade_off_section
+        else []
+    )
+    quickest = fastest(costs)
+    timed = {row["scoring_id"] for row in costs if row["rtf_median"] is not None}
     return {
         "test_set": ranked.test_set,
         "notice": ranked.notice,
         "sentence": ranked.sentence,
-        "alerts": ranked.alerts,
+        "alerts": ranked.alerts[len(ranked.gate_alerts) :],  # a failure is marked on its system
         "systems": len(ranked.names),
         "metric": overall.named_metric.term,
         "metric_name": chart_labels.rate_name(overall),
-        "places": [vars(system) for system in overall.rated],
+        "places": [vars(system) | systems[system.scoring_id] for system in overall.rated],
         "not_covered": [system.name for system in overall.standing("not_covered")],
         "unranked": [ranked.names[run.scoring_id] for run in ranked.unranked],
+        "leads": [
+            {
+                "code": lead.code,
+                "languages": some_languages(lead.contests, _MOST_LANGUAGES),
+                "systems": [systems[scoring_id] for scoring_id in lead.scoring_ids],
+                "rivals": [systems[scoring_id] for scoring_id in lead.close_rivals or ()],
+            }
+            for lead in leads(ranked.languages)
+        ],
+        "fastest": [systems[row["scoring_id"]] for row in quickest],
+        "speed": trade_offs.SPEED.written(quickest[0]) if quickest else None,
+        "untimed": [system["name"] for at, system in systems.items() if at not in timed],
     }
 
 

@@ -83,7 +83,7 @@ def error_kinds(wrong: float | None, dropped: float | None, added: float | None)
 
 
 def pooled_trend(metric_label: str) -> Text:
-    return message("All words pooled, {metric}", metric=metric_label)
+    return message("Overall, {metric}", metric=metric_label)
 
 
 def average_trend(metric_label: str) -> Text:

@@ -54,7 +54,7 @@ GLOSSARY = {
         ),
     ),
     "micro": Definition(
-        message("Pooled rate (micro)"),
+        message("Overall rate (pooled, or micro)"),
         message(
             "All errors over all words. Large languages weigh most, so it describes today's mix "
             "of speakers and can hide a small language."
@@ -112,7 +112,7 @@ GLOSSARY = {
         ),
     ),
     "normalizer": Definition(
-        message("Normalizer"),
+        message("Normalizer (scoring rules)"),
         message(
             "The rules for which differences in writing, such as capitals and punctuation, are "
             "not errors. Rates under different normalizers cannot be compared."

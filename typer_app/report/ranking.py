@@ -64,6 +64,7 @@ class Ranking:
     sentence: Text
     unranked: list[Unranked]
     alerts: list[str]  # what should stop a reader from simply taking the first system
+    gate_alerts: list[Text]  # the first of the alerts
     overall: Contest
     languages: list[Contest]  # the largest first
     notes: list[str]  # on weights, coverage and whatever else may have decided the order
@@ -113,6 +114,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
         sentence=ranking_sentences.answer(entrants, overall, languages),
         unranked=unranked,
         alerts=[*concerns.alerts, *comparability.on_undisclosed(entrants.everyone, "ranking")],
+        gate_alerts=concerns.gate_alerts,
         overall=overall,
         languages=languages,
         notes=notes,

@@ -15,6 +15,7 @@ from typer_app.report.section import (
     Record,
     Section,
     Table,
+    Tag,
     Term,
     Words,
 )
@@ -36,6 +37,7 @@ class Concerns:
     rows: list[Row] = field(default_factory=list)
     alerts: list[Text] = field(default_factory=list)
     section: Section | None = None
+    gate_alerts: list[Text] = field(default_factory=list)  # the first of the alerts
 
 
 def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int, str]) -> Concerns:
@@ -45,7 +47,7 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
     gates = {scoring.scoring_id: statuses.of_version(scoring) for scoring in entrants.everyone}
     gate_alerts = _gate_alerts(entrants, gates, overall, names)
     if not overall.systems:
-        return Concerns(alerts=gate_alerts)
+        return Concerns(alerts=gate_alerts, gate_alerts=gate_alerts)
     result = queries.CONCERNS.run(store, scorings=[system.scoring_id for system in overall.systems])
     rows = [
         {name: row[name] for name in result.fields} | {"gate": gates[row["scoring_id"]].outcome}
@@ -53,7 +55,7 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
     ]
     alerts = gate_alerts + _element_alerts(store, result.rows, overall, names)
     if not (shown := _columns(result.rows, overall, gates)):
-        return Concerns(rows, alerts)
+        return Concerns(rows, alerts, None, gate_alerts)
     system = columns.name(
         message("System"), lambda row: Link(names[row["scoring_id"]], row["scoring_id"])
     )
@@ -62,7 +64,7 @@ def concerns(store: Store, entrants: Entrants, overall: Contest, names: dict[int
         Paragraph(_on_runaways(result.rows, names)),
         Table(_TITLE, result, [system, *shown]),
     ]
-    return Concerns(rows, alerts, Section("concerns", _TITLE, blocks))
+    return Concerns(rows, alerts, Section("concerns", _TITLE, blocks), gate_alerts)
 
 
 def _columns(rows: list[Row], overall: Contest, gates: dict[int, GateStatus]) -> list[Column]:
@@ -169,15 +171,17 @@ def _on_failure(name: str, ranked: catalog.Scoring, status: GateStatus) -> Text:
     """Say where a version failed, which need not be where it is ranked, and why."""
     judged = status.scoring
     mode = mode_phrase(judged.language_mode, judged.language_mode_stated)
-    values = {"system": name, "test_set": judged.test_set, "mode": mode}
+    values = {"system": name, "test_set": judged.test_set, "mode": mode, "fails": Tag("fail", "")}
     is_here = judged.test_set == ranked.test_set
     is_same_mode = judged.language_mode == ranked.language_mode
     if is_here and is_same_mode:
-        where = message("{system} fails the release gate on this test set.", **values)
+        where = message("{system} {fails:fails the release gate} on this test set.", **values)
     elif is_here:
-        where = message("{system} fails the release gate on this test set ({mode}).", **values)
+        where = message(
+            "{system} {fails:fails the release gate} on this test set ({mode}).", **values
+        )
     elif is_same_mode:
-        where = message("{system} fails the release gate on {test_set}.", **values)
+        where = message("{system} {fails:fails the release gate} on {test_set}.", **values)
     else:
-        where = message("{system} fails the release gate on {test_set} ({mode}).", **values)
+        where = message("{system} {fails:fails the release gate} on {test_set} ({mode}).", **values)
     return sentences(where, finding_with_slice(status.culprit) if status.culprit else None)

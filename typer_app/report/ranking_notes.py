@@ -6,6 +6,7 @@ from typer_app.messages import Text, message, plural, sentences
 from typer_app.report.interval_units import UNIT_NOTES
 from typer_app.report.language_modes import mode_phrase
 from typer_app.report.ranking_labels import MOST_NAMED, language_of, some_languages, some_systems
+from typer_app.report.section import Term
 from typer_app.store.catalog import Scoring
 from typer_app.verdicts.rank import Contest, RankedSystem
 from typer_app.wording import percent, with_commas
@@ -198,20 +199,27 @@ def _on_measurement(ranked: Sequence[Scoring]) -> Text:
     if first.revision > 1:
         sample = message("{test_set} revision {number}", test_set=sample, number=first.revision)
     is_mode_stated = all(scoring.language_mode_stated for scoring in ranked)
-    setup = [mode_phrase(first.language_mode, is_mode_stated)]
+    mode = mode_phrase(first.language_mode, is_mode_stated)
+    setup = [sentences(Term("mode", mode))]
     if first.custom_vocabulary:
         setup.append(message("vocabulary {name}", name=first.custom_vocabulary))
-    values = {"sample": sample, "normalizer": first.normalizer, "setup": with_commas(setup)}
+    values = {
+        "sample": sample,
+        "rules": Term("normalizer"),
+        "normalizer": first.normalizer,
+        "setup": with_commas(setup),
+    }
     dates = sorted({scoring.date for scoring in ranked})
     if len(dates) == 1:
         return message(
-            "Measured on {date} on {sample}, with the {normalizer} normalizer ({setup}).",
+            "Measured on {date} on {sample}, with the {rules:scoring rules} “{normalizer}” "
+            "({setup}).",
             date=dates[0],
             **values,
         )
     return message(
-        "Measured between {first} and {last} on {sample}, with the {normalizer} normalizer "
-        "({setup}).",
+        "Measured between {first} and {last} on {sample}, with the {rules:scoring rules} "
+        "“{normalizer}” ({setup}).",
         first=dates[0],
         last=dates[-1],
         **values,

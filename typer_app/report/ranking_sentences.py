@@ -129,15 +129,15 @@ def _has_lowest_rate(overall: Contest, leaders: int, values: dict[str, object]) 
         )
     if all_are_rated:
         return plural(
-            "With about {rate}, {systems} has the lowest pooled rate.",
-            "With about {rate}, {systems} share the lowest pooled rate.",
+            "With about {rate}, {systems} has the lowest overall rate.",
+            "With about {rate}, {systems} share the lowest overall rate.",
             leaders,
             **values,
         )
     return plural(
-        "With about {rate}, {systems} has the lowest pooled rate of the {rated} systems that cover "
-        "every language.",
-        "With about {rate}, {systems} share the lowest pooled rate of the {rated} systems that "
+        "With about {rate}, {systems} has the lowest overall rate of the {rated} systems that "
+        "cover every language.",
+        "With about {rate}, {systems} share the lowest overall rate of the {rated} systems that "
         "cover every language.",
         leaders,
         **values,

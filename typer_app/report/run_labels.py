@@ -10,7 +10,7 @@ from typer_app.store.catalog import Scoring
 from typer_app.wording import with_commas
 
 Run = Mapping[str, Any]  # a row of a list, with a scoring's fields
-MODES = {"forced": message("forced language"), "detected": message("detected language")}
+MODES = {"forced": message("told the language"), "detected": message("not told the language")}
 
 
 def setup(run: Scoring | Run) -> Text:
@@ -19,6 +19,13 @@ def setup(run: Scoring | Run) -> Text:
     mode = MODES[fields["language_mode"]]
     if not fields["language_mode_stated"]:
         mode = message("language mode not stated")
+    return with_commas([mode, _vocabulary(fields["custom_vocabulary"])])
+
+
+def stated_setup(run: Scoring | Run) -> Text:
+    """Say what somebody stated about how a run was made, which may be nothing."""
+    fields = vars(run) if isinstance(run, Scoring) else run
+    mode = MODES[fields["language_mode"]] if fields["language_mode_stated"] else None
     return with_commas([mode, _vocabulary(fields["custom_vocabulary"])])
 
 
@@ -79,8 +86,7 @@ def feed_title(run: Run) -> Text:
     if run["revision"] > 1:
         test_set = test_set_revision(test_set, run["revision"])
     name = _on(version_name(run["system"], run["version"]), test_set, run["date"])
-    mode = MODES[run["language_mode"]] if run["language_mode_stated"] else None
-    return with_commas([name, mode, _vocabulary(run["custom_vocabulary"])])
+    return with_commas([name, stated_setup(run)])
 
 
 def untranscribed(run: Run) -> list[Text]:

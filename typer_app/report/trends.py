@@ -1,9 +1,11 @@
-"""Say whether a version has drifted, and why a trend's line is broken."""
+"""Say what changed along a trend, why its line is broken, and whether a version has drifted."""
 
 from typer_app.messages import Text, message, sentences
 from typer_app.report.comparability import on_confounders
+from typer_app.report.comparison_sentences import answer, exceptions
 from typer_app.report.labels import row_label
 from typer_app.store.queries.compare import Difference
+from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.trends import Drift, TrendPoint
 from typer_app.wording import joined, percent
 
@@ -21,6 +23,43 @@ def break_label(point: TrendPoint) -> Text | None:
         return None
     aspects = joined([_ASPECTS[aspect] for aspect in point.break_before])
     return message("{aspects} changed", aspects=aspects)
+
+
+def on_change(comparison: Comparison) -> Text | None:
+    """Say how a later version did against an earlier one, and what the overall verdict hides."""
+    overall = comparison.overall
+    if not comparison.comparable:
+        return None
+    if overall.verdict in ("unsettled", "not_covered"):
+        return sentences(answer(comparison), exceptions(comparison))
+    values = _figures(overall) | {
+        "earlier": comparison.baseline.version,
+        "later": comparison.candidate.version,
+        "metric": overall.named_metric.name,
+    }
+    if overall.verdict == "better":
+        change = message(
+            "Version {later} is better than {earlier}: the {metric} fell from {before} to {after}.",
+            **values,
+        )
+    elif overall.verdict == "worse":
+        change = message(
+            "Version {later} is worse than {earlier}: the {metric} rose from {before} to {after}.",
+            **values,
+        )
+    elif overall.verdict == "within_floor":
+        change = message(
+            "From {earlier} to {later}, the {metric} went from {before} to {after}, a smaller "
+            "change than human transcribers disagree by.",
+            **values,
+        )
+    else:
+        change = message(
+            "From {earlier} to {later}, the {metric} went from {before} to {after}, which may be "
+            "chance.",
+            **values,
+        )
+    return sentences(change, exceptions(comparison))
 
 
 def on_drift(drift: Drift) -> Text:

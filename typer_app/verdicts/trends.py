@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typer_app.settings import CompareSettings
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
-from typer_app.store.queries.compare import Difference
+from typer_app.store.queries.compare import Difference, Verdict, as_differences, differences
 from typer_app.verdicts import selection
-from typer_app.verdicts.comparability import Aspect, differing
+from typer_app.verdicts.comparability import Aspect, differing, reasons_against
 from typer_app.verdicts.compare import Comparison, compare
 from typer_app.verdicts.overtaken import current
 
@@ -89,6 +89,16 @@ def recent(points: Sequence[TrendPoint], most: int, shipped: Scoring | None) -> 
         kept.append(TrendPoint(scoring, changed, is_in_use, skipped if kept else 0))
         skipped = 0
     return kept
+
+
+def step_verdicts(
+    store: Store, before: Scoring, after: Scoring, settings: CompareSettings
+) -> dict[str, Verdict]:
+    """Give the verdicts of `compare` on one step, by language, and for `micro` and `macro`."""
+    if reasons_against(before, after, settings):
+        return {}
+    rows = as_differences(differences(store, before.scoring_id, after.scoring_id))
+    return {str(row.language or row.scope): row.verdict for row in rows}
 
 
 def drift(store: Store, scorings: Sequence[Scoring], scoring: Scoring) -> Drift | None:

@@ -14,7 +14,7 @@
 {% for entry in entries %}
 {% set is_run = "test_set" in entry %}
 <entry>
-<id>{{ urn(entry.id) }}</id>
+<id>{{ urn(entry.address) }}</id>
 <title>{{ run_labels.feed_title(entry) if is_run else run_labels.spot_check_title(entry) }}</title>
 <updated>{{ entry.date.isoformat() }}T00:00:00Z</updated>
 <link href="{{ base }}{{ entry.address }}/index.html"/>

@@ -9,6 +9,10 @@
     if (keepsDates && typeof message?.data === "string") {
       message = { ...message, data: message.data.replace(/(?<=\d)-(?=\d)/g, "\\\\\\-") };
     }
+    // Commands name a version as atlas@3.0, and its pages as atlas 3.0.
+    if (typeof message?.data === "string") {
+      message = { ...message, data: message.data.replaceAll("@", " ") };
+    }
     return send.call(this, message, ...rest);
   };
 })();
