@@ -59,11 +59,6 @@ def as_html(brief: Brief, locale: Locale) -> str:
     return template.render(values, nko_font=_nko_font()) if _NKO.search(html) else html
 
 
-def beside(address: str, brief: Brief, locale: Locale) -> dict[str, str]:
-    """Give the brief as a file of the site, in the folder of the page that offers it."""
-    return {f"{address}/brief.html": as_html(brief, locale)}
-
-
 def _interval(bar: Bar) -> tuple[float, ...]:
     """Give the ends of a bar's interval, unless it has none or would dwarf every bar."""
     if bar.low is None or bar.high is None or is_too_wide(bar.low, bar.high):
