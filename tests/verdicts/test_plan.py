@@ -55,6 +55,14 @@ def test_each_language_has_its_sample_and_its_rule_of_writing(tmp_path):
     assert not {"list", "attached", "agreed"} & set(plan.instructions.split())
 
 
+def test_a_plan_is_written_in_the_chosen_locale(tmp_path):
+    (tmp_path / "locales").mkdir()
+    translation = 'msgid "Write numbers in digits."\nmsgstr "Zahlen in Ziffern."\n'
+    (tmp_path / "locales/de.po").write_text(translation, "utf-8")
+    plan = Workspace(tmp_path).plan(0.025, locale="de")
+    assert "- Zahlen in Ziffern." in plan.instructions and "2,5" in plan.sentence
+
+
 def test_instructions_never_overwrite_a_file(tmp_path):
     path = tmp_path / "rules.txt"
     plan = Workspace(tmp_path).plan(0.02, output=path)

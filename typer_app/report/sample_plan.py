@@ -130,11 +130,14 @@ def assumptions(plan: SamplePlan) -> list[Text]:
 
 def _on_pilot(plan: SamplePlan) -> Iterator[Text]:
     if plan.pilot:
-        yield message(
-            "The pilot is {test_set}, with {runs}. Its speakers count towards the sample.",
+        has_speakers = any(row.pilot_speakers for row in plan.languages)
+        named = message(
+            "The pilot is {test_set}, with {runs}.",
             test_set=plan.pilot.runs[0].test_set,
             runs=joined([run_name(run.system, run.version) for run in plan.pilot.runs]),
         )
+        counted = message("Its speakers count towards the sample.")
+        yield sentences(named, counted if has_speakers else None)
 
 
 def _remarks(plan: SamplePlan, row: LanguagePlan) -> Iterator[tuple[tuple[object, ...], Text]]:
@@ -185,20 +188,25 @@ def _on_spread(row: LanguagePlan) -> tuple[tuple[object, ...], Text]:
             "The gap varies between speakers with a standard deviation of {spread}.",
             spread=points(row.spread),
         )
-    assumed = message(
+    if why := _WHY_ASSUMED.get(row.basis):
+        assumed = message(
+            "So the gap is assumed to vary between speakers by a quarter of the pilot's error "
+            "rate, plus counting noise."
+        )
+        return (row.basis,), sentences(why, assumed)
+    return ("assumed",), message(
         "At an error rate of {rate}, the gap is assumed to vary between speakers with a standard "
         "deviation of {spread}.",
         rate=percent(row.rate),
         spread=points(row.spread),
     )
-    return (row.basis, row.rate, row.spread), sentences(_WHY_ASSUMED.get(row.basis), assumed)
 
 
 def _table(plan: SamplePlan, locale: Locale) -> Table:
     amounts = dict(_AMOUNTS)
     if plan.pilot:
         amounts["pilot_speakers"] = message("Speakers so far")
-    rows = [vars(row) | {"name": _name(row)} for row in plan.languages]
+    rows = [vars(row) | {"name": _name_and_metric(row)} for row in plan.languages]
     rows.append({"name": ALL_LANGUAGES} | {key: total(plan, key) for key in amounts})
 
     def column(key: str) -> Column:
@@ -216,7 +224,11 @@ def _below(plan: SamplePlan) -> Sequence[LanguagePlan]:
 
 
 def _name(row: LanguagePlan) -> Text:
-    return sentences(Metric.of(row.metric).mark(language_label(row.language, row.language_name)))
+    return language_label(row.language, row.language_name)
+
+
+def _name_and_metric(row: LanguagePlan) -> Text:
+    return sentences(Metric.of(row.metric).mark(_name(row)))
 
 
 def _tenths(value: float) -> Text:
