@@ -1,10 +1,11 @@
 """Align one utterance of any length, with any markup on either side."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby, starmap
 from typing import Any
 
-from typer_app.align.lattice import Node, NodeKind, lattice
+from typer_app.align.bottlenecks import is_plain, pieces
+from typer_app.align.lattice import Node, lattice
 from typer_app.align.lattice_search import Move, as_sclite, fewest_errors
 from typer_app.align.levenshtein import operations
 from typer_app.align.markup import naming
@@ -45,19 +46,24 @@ def best_moves(reference: Sequence[Node], hypothesis: Sequence[Node], aligner: s
     """
     if aligner == "sclite":
         return as_sclite(reference, hypothesis)
-    if all(node.kind is NodeKind.WORD for node in (*reference[1:], *hypothesis[1:])):
+    if is_plain(reference) and is_plain(hypothesis):
         return _plainly(reference[1:], hypothesis[1:])
+    path = chain.from_iterable(starmap(_best_reading, pieces(reference, hypothesis)))
     moves = []
-    for is_plain, group in groupby(
-        fewest_errors(reference, hypothesis), lambda move: move.op in "CSDI"
-    ):
+    for is_ordinary, group in groupby(path, lambda move: move.op in "CSDI"):
         group_moves = list(group)
-        if is_plain:
+        if is_ordinary:
             ref_words = [move.ref for move in group_moves if move.ref]
             hyp_words = [move.hyp for move in group_moves if move.hyp]
             group_moves = _plainly(ref_words, hyp_words)
         moves += group_moves
     return moves
+
+
+def _best_reading(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Move]:
+    if is_plain(reference) and is_plain(hypothesis):
+        return _plainly(reference[1:], hypothesis[1:])
+    return fewest_errors(reference, hypothesis)
 
 
 def _plainly(reference: Sequence[Node], hypothesis: Sequence[Node]) -> list[Move]:
