@@ -19,7 +19,7 @@ from typer_app.verdicts.explanation import ExplainedComparison, MainCause
 from typer_app.verdicts.language_id import Diagnosis
 from typer_app.verdicts.trends import Drift, TrendPoint
 
-OPENING = "On calls (language forced, standard normalizer, measured on 2026-03-01), "
+CONDITIONS = "Conditions: language forced, standard normalizer, measured on 2026-03-01."
 
 
 def compared(overall, **changes):
@@ -61,14 +61,14 @@ def language(tag, verdict, baseline, candidate, **changes):
     ],
 )
 def test_the_answer_gives_the_verdict_with_its_bounds(overall, expected):
-    assert comparison_sentences.answer(compared(overall)) == OPENING + expected
+    assert comparison_sentences.answer(compared(overall)) == f"On calls, {expected} {CONDITIONS}"
 
 
 def test_an_unstated_mode_is_not_told_as_forced():
     comparison = compared(
         difference("worse", 0.1, 0.2), baseline=scoring(language_mode_stated=False)
     )
-    assert "(language mode not stated, " in comparison_sentences.answer(comparison)
+    assert "Conditions: language mode not stated, " in comparison_sentences.answer(comparison)
 
 
 def test_the_answer_names_the_main_cause_and_the_lacking_transcripts():
@@ -81,7 +81,7 @@ def test_the_answer_names_the_main_cause_and_the_lacking_transcripts():
     )
     assert comparison_sentences.answer(comparison).endswith(
         "It comes mostly from fewer errors due to loops (6.0 points). Transcripts are lacking: "
-        "asr@1 has 1 failed request, scored as all deleted."
+        "asr@1 has 1 failed request, scored as all deleted. " + CONDITIONS
     )
 
 

@@ -22,6 +22,7 @@ def compare(
     date: o.OfDate = None,
     language_mode: o.OfMode = None,
     custom_vocabulary: o.OfVocabulary = None,
+    full: o.Full = False,
     as_json: o.Json = False,
     markdown: o.Markdown = False,
     latex: o.Latex = False,
@@ -49,4 +50,5 @@ def compare(
     if latex:
         console.write(result.to_latex())
     else:
-        console.report(result, result.blocks, as_json, markdown)
+        blocks = result.blocks if full or markdown else result.answer_blocks
+        console.report(result, blocks, as_json, markdown)

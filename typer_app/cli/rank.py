@@ -18,6 +18,7 @@ def rank(
     test_set: Annotated[Texts, option("NAME", "Rank on this test set. Default: all.")] = None,
     normalizer: o.UnderNormalizer = None,
     language_mode: Annotated[Text, option("forced|detected", "Only runs in this mode.")] = None,
+    full: o.Full = False,
     as_json: o.Json = False,
     markdown: o.Markdown = False,
     latex: o.Latex = False,
@@ -36,4 +37,5 @@ def rank(
     if latex:
         console.write(result.to_latex())
     else:
-        console.report(result, result.blocks, as_json, markdown)
+        blocks = result.blocks if full or markdown else result.answer_blocks
+        console.report(result, blocks, as_json, markdown)

@@ -15,6 +15,7 @@ def show(
     date: o.OfDate = None,
     language_mode: o.OfMode = None,
     custom_vocabulary: o.OfVocabulary = None,
+    full: o.Full = False,
     as_json: o.Json = False,
     markdown: o.Markdown = False,
 ) -> None:
@@ -25,4 +26,5 @@ def show(
     """
     with console.opened(context) as workspace:
         result = workspace.show(**o.keywords(context, "by"), by=by or ())
-    console.report(result, result.blocks, as_json, markdown)
+    blocks = result.blocks if full or markdown else result.answer_blocks
+    console.report(result, blocks, as_json, markdown)

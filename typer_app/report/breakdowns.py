@@ -1,7 +1,7 @@
 """A scoring's rates by group, the gaps between the groups, and a change by group."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from typer_app.messages import Text, message, sentences
@@ -14,7 +14,9 @@ from typer_app.store.queries import groups
 from typer_app.store.queries.groups import Gap
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.group_gaps import is_clear, is_tested
-from typer_app.wording import Metric, capitalized, with_commas
+from typer_app.wording import Metric, capitalized, joined, with_commas
+
+_FEW_GROUPS = 6
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,9 @@ class Breakdown:
     def section(self, language: str | None = None, *notes: str) -> Section | None:
         """Give a page's section. With several languages, each one's page has all of its gaps."""
         is_pooled = self._pools_languages(language)
-        blocks = self.blocks(language, every_gap=not is_pooled)
+        quiet = [] if language else list(filter(self._says_little, self._with_rates(None)))
+        drawn = replace(self, dimensions=[name for name in self.dimensions if name not in quiet])
+        blocks = drawn.blocks(language, every_gap=not is_pooled) + self._as_downloads(quiet)
         if not blocks and not notes:
             return None
         if is_pooled and blocks:
@@ -98,6 +102,27 @@ class Breakdown:
         title = message("Breakdowns") if language else message("Other breakdowns")
         gist = with_commas([dimension_label(name) for name in self._with_rates(language)])
         return Section("breakdowns", title, blocks, gist)
+
+    def _says_little(self, dimension: str) -> bool:
+        """Tell whether a dimension has no clear gap, and rates that are many or mix languages."""
+        if any(map(is_clear, self.gaps_of(dimension))):
+            return False
+        return self._pools_languages(None) or len(self.rates_of(dimension)) > _FEW_GROUPS
+
+    def _as_downloads(self, dimensions: Sequence[str]) -> list[Block]:
+        if not dimensions:
+            return []
+        finding = message(
+            "This sample shows no clear gap by {dimensions}, though there may be one.",
+            dimensions=joined([dimension_label(name) for name in dimensions]),
+        )
+        every_gap = not self._pools_languages(None)
+        tables = [
+            table
+            for name in dimensions
+            for table in (self._rate_table(name, None), self._gap_table(name, None, every_gap))
+        ]
+        return [Paragraph(finding), *(replace(table, is_download=True) for table in tables)]
 
     def _with_rates(self, language: str | None) -> list[str]:
         return [name for name in self.dimensions if self.rates_of(name, language)]
@@ -127,7 +152,8 @@ class Breakdown:
         )
         shown = _gap_columns(self.card.language_names if self._pools_languages(language) else None)
         label = message("Gaps by {dimension}", dimension=dimension_label(dimension))
-        return Table(label, result, shown, suffix=dimension)
+        is_all_noise = not any(map(is_clear, self.gaps_of(dimension, language)))
+        return Table(label, result, shown, suffix=dimension, is_download=is_all_noise)
 
     def _primary_metric(self, language: str | None) -> str:
         metrics = {row["language"]: row["primary_metric"] for row in self.card.languages}

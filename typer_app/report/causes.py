@@ -1,6 +1,7 @@
 """Why the errors happen: their causes, and the utterances that run away or are cut short."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from typer_app.measures.causes.word_pairs import phrase
 from typer_app.messages import Text, message, number, plural, sentences
@@ -56,8 +57,7 @@ def causes_section(store: Store, card: Scorecard, *, quotes: bool) -> Section | 
     blocks: list[Block] = [
         Paragraph(summary),
         _cause_table(causes, shares, in_characters),
-        Paragraph(message("In points, which add up to each language's error rate:"), tone="aside"),
-        _language_table(card, by_language),
+        *_language_table(card, by_language),
         *_runaway_table(runaways, card),
     ]
     if quotes:
@@ -167,7 +167,7 @@ def _cause_table(causes: QueryResult, shares: Mapping[str, float], in_characters
     return Table(message("Causes"), causes, shown)
 
 
-def _language_table(card: Scorecard, result: QueryResult) -> Table:
+def _language_table(card: Scorecard, result: QueryResult) -> list[Block]:
     def language_cell(row: Record) -> Cell:
         link = Link(row_label(row), card.scoring.scoring_id, row["language"])
         return Cell(link, message("in characters") if row["primary_metric"] == "cer" else "")
@@ -176,7 +176,11 @@ def _language_table(card: Scorecard, result: QueryResult) -> Table:
     for name, label in parts(result).items():
         points = columns.number(capitalized(label), name, lambda rate: number(rate * 100, 1))
         shown.append(unless_silent(points, card.silent))
-    return Table(message("Points by cause"), result, shown)
+    table = Table(message("Points by cause"), result, shown, is_download=True)
+    if len(result.rows) == 1:  # the table of causes says the same
+        return [replace(table, shows=lambda row: False)]
+    note = message("In points, which add up to each language's error rate:")
+    return [Paragraph(note, tone="aside"), table]
 
 
 def _runaway_table(result: QueryResult, card: Scorecard) -> Iterator[Block]:
@@ -192,7 +196,7 @@ def _runaway_table(result: QueryResult, card: Scorecard) -> Iterator[Block]:
             columns.count(message("Utterances"), "utterances"),
         ]
         yield Heading(message("Utterances that run away or are cut short"))
-        yield Table(message("Runaways"), result, shown, totals=1)
+        yield Table(message("Runaways"), result, shown, totals=1, is_download=True)
 
 
 def _examples(store: Store, card: Scorecard) -> Table:
@@ -206,4 +210,4 @@ def _examples(store: Store, card: Scorecard) -> Table:
     if len(names) > 1:
         shown.append(columns.text(message("Language"), lambda row: names[row["language"]]))
     result = queries.EXAMPLES.run(store, scoring=card.scoring.scoring_id)
-    return Table(message("Examples of each cause"), result, shown)
+    return Table(message("Examples of each cause"), result, shown, is_download=True)

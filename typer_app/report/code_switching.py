@@ -39,7 +39,7 @@ def switch_section(store: Store, scoring: Scoring) -> Section | None:
         by_language.setdefault(row["language"], []).append(row)
     blocks: list[Block] = [
         Paragraph(sentences(*map(_on_language, by_language.values()))),
-        Table(message("Code-switching"), result, shown),
+        Table(message("Code-switching"), result, shown, is_download=True),
         Paragraph(_METHOD, tone="aside"),
     ]
     title = message("Where speakers switch language")

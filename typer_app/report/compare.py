@@ -1,4 +1,4 @@
-"""Everything that `compare` prints."""
+"""Everything that `compare --full` prints."""
 
 from typer_app.report import breakdowns, explanation
 from typer_app.report.comparison import section

@@ -46,7 +46,7 @@ def section(comparison: Comparison) -> Section:
     baseline, _ = comparison_sentences.names(comparison)
     title = message("Against {baseline}", baseline=baseline)
     blocks = [
-        *_opening(comparison),
+        *opening(comparison),
         *_by_language(comparison),
         *scripts_side_by_side.of_comparison(comparison),
         *_by_element(comparison),
@@ -55,7 +55,8 @@ def section(comparison: Comparison) -> Section:
     return Section("change", title, blocks, columns.verdict_tag(comparison.overall.verdict))
 
 
-def _opening(comparison: Comparison) -> Iterator[Block]:
+def opening(comparison: Comparison) -> Iterator[Block]:
+    """Give the verdict, and all that qualifies it."""
     yield Paragraph(comparison_sentences.answer(comparison), tone="answer")
     yield Paragraph(comparison_sentences.exceptions(comparison), tone="alert")
     if comparison.overall.verdict != "unsettled":  # or the answer has those figures already
@@ -67,10 +68,23 @@ def _opening(comparison: Comparison) -> Iterator[Block]:
     yield Paragraph(comparability.on_confounders(comparison.confounders))
 
 
+def language_table(comparison: Comparison) -> Iterator[Table]:
+    """Tabulate the languages and the two averages. With one language, all three are one row."""
+    if not (result := comparison.table):
+        return
+    label = message("Difference by language")
+    shown = _columns(message("Language"), comparison, result)
+    if len(comparison.languages) == 1:
+        name = _label(vars(comparison.languages[0]))
+        shown[0] = columns.name(message("Language"), lambda row: name)
+        yield Table(label, result, shown, shows=lambda row: row["scope"] == "micro")
+    else:
+        yield Table(label, result, shown, totals=2)
+
+
 def _by_language(comparison: Comparison) -> Iterator[Block]:
-    if result := comparison.table:
-        shown = _columns(message("Language"), comparison, result)
-        yield Table(message("Difference by language"), result, shown, totals=2)
+    if comparison.table:
+        yield from language_table(comparison)
         method = comparison_sentences.method(comparison)
         yield Paragraph(sentences(_HOW_JUDGED, method), tone="aside")
 
@@ -80,7 +94,9 @@ def _by_element(comparison: Comparison) -> Iterator[Block]:
         yield Heading(message("Decisive elements lost"))
         yield Paragraph(comparison_sentences.on_elements(comparison))
         shown = _columns(message("Type"), comparison, result)
-        yield Table(message("Difference by element type"), result, shown, totals=1)
+        is_all_noise = all(row.verdict == "within_noise" for row in comparison.elements)
+        label = message("Difference by element type")
+        yield Table(label, result, shown, totals=1, is_download=is_all_noise)
 
 
 def _columns(first_heading: Text, comparison: Comparison, result: QueryResult) -> list[Column]:

@@ -42,25 +42,30 @@ def names(pair: RunPair) -> tuple[str, str]:
 
 def answer(comparison: Comparison) -> Text:
     """Give the overall verdict with the sample, the conditions and the date that it holds for."""
-    overall = comparison.overall
     if not comparison.comparable:
         return sentences(
             message("{candidate} and {baseline} are not comparable.", **_names(comparison)),
             comparability.summary(comparison.reasons[0]),
         )
-    values = _names(comparison) | _figures(overall) | _bounds(comparison)
+    conditions = message("Conditions: {conditions}.", **bounds(comparison))
+    return sentences(_finding(comparison), conditions)
+
+
+def _finding(comparison: Comparison) -> Text:
+    overall = comparison.overall
+    values = _names(comparison) | _figures(overall) | bounds(comparison)
     if overall.script_difference:
         return message(
-            "On {test_set} ({conditions}), a difference of script explains the gap between "
+            "On {test_set}, a difference of script explains the gap between "
             "{candidate} and {baseline}, so neither is called better. The {metric} is {after} "
-            "against {before}, but {points} of that gap are words in another script than the "
-            "references, which count as wrong even where they were heard right.",
+            "against {before}. But {points} of that gap are words in another script than the "
+            "references. Those count as wrong even where they were heard right.",
             points=points(min(abs(overall.script_difference), abs(overall.difference or 0))),
             **values,
         )
     if overall.verdict == "unsettled":
         return message(
-            "On {test_set} ({conditions}), failed requests reverse the order of {candidate} and "
+            "On {test_set}, failed requests reverse the order of {candidate} and "
             "{baseline}, so neither is called better. Counting those as errors, {candidate} has a "
             "{metric} of {after} against {before}. On the utterances that both transcribed, it "
             "has {after_transcribed} against {before_transcribed}.",
@@ -70,8 +75,8 @@ def answer(comparison: Comparison) -> Text:
         return _not_covered(overall, values)
     return sentences(
         _verdict(overall, values),
-        _on_gap(overall),
-        _on_floor(overall),
+        on_gap(overall),
+        on_floor(overall),
         on_settling(comparison),
         main_causes.on_whole(comparison) if isinstance(comparison, ExplainedComparison) else None,
         _on_lacking_transcripts(comparison),
@@ -94,7 +99,7 @@ def _figures(row: Difference) -> dict[str, object]:
     }
 
 
-def _bounds(pair: RunPair) -> dict[str, object]:
+def bounds(pair: RunPair) -> dict[str, object]:
     """Give the test set and the list of conditions that a verdict holds for."""
     baseline, candidate = pair.baseline, pair.candidate
     is_stated = baseline.language_mode_stated and candidate.language_mode_stated
@@ -109,31 +114,31 @@ def _bounds(pair: RunPair) -> dict[str, object]:
 def _verdict(overall: Difference, values: dict[str, object]) -> Text:
     if overall.verdict == "better":
         return message(
-            "On {test_set} ({conditions}), {candidate} is better than {baseline}: a {metric} of "
+            "On {test_set}, {candidate} is better than {baseline}: a {metric} of "
             "{after} against {before}.",
             **values,
         )
     if overall.verdict == "worse":
         return message(
-            "On {test_set} ({conditions}), {candidate} is worse than {baseline}: a {metric} of "
+            "On {test_set}, {candidate} is worse than {baseline}: a {metric} of "
             "{after} against {before}.",
             **values,
         )
     if overall.verdict == "within_noise":
         return message(
-            "On {test_set} ({conditions}), {candidate} cannot be told apart from {baseline}: a "
+            "On {test_set}, {candidate} cannot be told apart from {baseline}: a "
             "{metric} of {after} against {before}.",
             **values,
         )
     # What is left is a real gap that is within the human floor.
     if (overall.difference or 0) < 0:
         return message(
-            "On {test_set} ({conditions}), {candidate} makes fewer errors than {baseline}: a "
+            "On {test_set}, {candidate} makes fewer errors than {baseline}: a "
             "{metric} of {after} against {before}.",
             **values,
         )
     return message(
-        "On {test_set} ({conditions}), {candidate} makes more errors than {baseline}: a {metric} "
+        "On {test_set}, {candidate} makes more errors than {baseline}: a {metric} "
         "of {after} against {before}.",
         **values,
     )
@@ -142,20 +147,20 @@ def _verdict(overall: Difference, values: dict[str, object]) -> Text:
 def _not_covered(overall: Difference, values: dict[str, object]) -> Text:
     if overall.difference is None:
         return message(
-            "On {test_set} ({conditions}), there is no language in which both {candidate} and "
+            "On {test_set}, there is no language in which both {candidate} and "
             "{baseline} gave any output.",
             **values,
         )
     verdict = message(
-        "On {test_set} ({conditions}), {candidate} and {baseline} do not cover the same "
+        "On {test_set}, {candidate} and {baseline} do not cover the same "
         "languages, so neither is called better overall. In those that both cover, {candidate} "
         "has a {metric} of {after} against {before}.",
         **values,
     )
-    return sentences(verdict, _on_gap(overall))
+    return sentences(verdict, on_gap(overall))
 
 
-def _on_gap(row: Difference) -> Text:
+def on_gap(row: Difference) -> Text:
     if not row.difference:
         return message("That is no difference ({interval}).", interval=_interval_label(row))
     values = {"points": points(row.difference), "interval": _interval_label(row)}
@@ -182,7 +187,7 @@ def _interval_label(row: Difference) -> Text:
     return with_commas(labels)
 
 
-def _on_floor(row: Difference) -> Text:
+def on_floor(row: Difference) -> Text:
     if row.floor is None:
         return message("No human floor was measured for this.")
     if abs(row.difference or 0) < row.floor:
@@ -384,7 +389,7 @@ def on_elements(comparison: Comparison) -> Text | None:
             "{candidate} loses more decisive elements than {baseline}: {after} against {before}.",
             **values,
         )
-    return sentences(verdict, _on_gap(lost), _on_floor(lost))
+    return sentences(verdict, on_gap(lost), on_floor(lost))
 
 
 def method(comparison: Comparison) -> Text:

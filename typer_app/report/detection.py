@@ -163,7 +163,8 @@ def _cost_table(language_id: LanguageId, result: QueryResult, names: Mapping[str
         columns.share(message("Forced"), "forced_rate", 1),
         columns.share(message("Detected"), "detected_rate", 1),
     ]
-    return Table(message("Cost of detecting the language"), result, shown)
+    label = message("Cost of detecting the language")
+    return Table(label, result, shown, shows=lambda row: row["cost"] != 0, is_download=True)
 
 
 def _mistake_table(result: QueryResult, names: Mapping[str, str]) -> Table:
@@ -177,4 +178,4 @@ def _mistake_table(result: QueryResult, names: Mapping[str, str]) -> Table:
         columns.count(message("Under 2 s"), "short_utterances"),
         columns.share(message("Share of the language"), "utterance_share", 1),
     ]
-    return Table(message("Mistaken languages"), result, shown)
+    return Table(message("Mistaken languages"), result, shown, is_download=True)

@@ -4,7 +4,17 @@ from collections.abc import Mapping, Sequence
 
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import columns
-from typer_app.report.section import Block, Bullets, Link, Paragraph, Record, Section, Table, Term
+from typer_app.report.section import (
+    Block,
+    Bullets,
+    Column,
+    Link,
+    Paragraph,
+    Record,
+    Section,
+    Table,
+    Term,
+)
 from typer_app.store import Store
 from typer_app.store.queries import scorecard as queries
 from typer_app.store.query import QueryResult
@@ -17,6 +27,7 @@ INTACT = (
     columns.count(message("Elements"), "elements"),
 )
 UNSPOKEN = columns.count(message("Written but never said"), "unspoken")
+_BY_TYPE = message("Elements by type")
 _SURVIVAL_UNITS = {"utterance": message("Utterances"), "call": message("Calls")}
 _MOST_LOSSES_LISTED = 10
 
@@ -24,7 +35,14 @@ _MOST_LOSSES_LISTED = 10
 def type_table(types: QueryResult) -> Table:
     """Make the table of elements by type. Its first row pools all types."""
     element_type = columns.name(message("Type"), "element_type", otherwise=message("All types"))
-    return Table(message("Elements by type"), types, [element_type, *INTACT, UNSPOKEN])
+    shown = [element_type, *_figures(types)]
+    if len(types.rows) == 2:  # one type, whose row the pooled one would repeat
+        return Table(_BY_TYPE, types, shown, shows=lambda row: row["element_type"] is not None)
+    return Table(_BY_TYPE, types, shown)
+
+
+def _figures(result: QueryResult) -> list[Column]:
+    return [*INTACT, UNSPOKEN] if any(row["unspoken"] for row in result.rows) else [*INTACT]
 
 
 def section(
@@ -33,7 +51,8 @@ def section(
     """Show the elements by type and by language, and how often all of them survive together."""
     if not types.rows:
         return None
-    overall = types.rows[0]
+    overall = types.result.rows[0]
+    by_language = queries.ELEMENT_LANGUAGES.run(store, scoring=scoring_id)
     language = columns.name(
         message("Language"),
         lambda row: Link(language_names[row["language"]], scoring_id, row["language"], "elements"),
@@ -47,24 +66,27 @@ def section(
         columns.count(message("Out of"), "units"),
     ]
     blocks: list[Block] = [
-        Paragraph(_summary(overall)),
+        Paragraph(summary(overall)),
         types,
         Table(
             message("Elements by language"),
-            queries.ELEMENT_LANGUAGES.run(store, scoring=scoring_id),
-            [language, *INTACT, UNSPOKEN],
+            by_language,
+            [language, *_figures(by_language)],
+            shows=lambda row: len(language_names) > 1,
         ),
         Table(
             message("Where every element survives"),
             queries.SURVIVAL.run(store, scoring=scoring_id),
             survival,
+            is_download=True,
         ),
     ]
     gist = message("{share} intact", share=percent(overall["intact_rate"]))
     return Section("elements", TITLE, blocks, gist if overall["elements"] else "")
 
 
-def _summary(overall: Record) -> Text:
+def summary(overall: Record) -> Text:
+    """Say how many elements arrived intact, and how many were made up."""
     intact = plural(
         "{intact} of {count} {elements:decisive element} arrived intact.",
         "{intact} of {count} {elements:decisive elements} arrived intact.",

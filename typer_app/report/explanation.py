@@ -29,6 +29,7 @@ from typer_app.wording import percent, shortened, signed
 
 _BAR_CHARACTERS = 20
 _LINE_CHARACTERS = 160
+_MOST_LOSSES = 3
 _TITLE = message("The change by cause")
 _NOWHERE = message(
     "No language, duration or other group can be shown to have changed more than the rest."
@@ -75,6 +76,11 @@ def section(comparison: ExplainedComparison, *, draws_bars: bool = True) -> Sect
     return Section("why", _TITLE, blocks, _gist(comparison))
 
 
+def largest_losses(comparison: ExplainedComparison) -> list[MainCause]:
+    """Give the main cause in each of the few languages that got worse by most."""
+    return sorted(comparison.language_causes, key=lambda main: -main.difference)[:_MOST_LOSSES]
+
+
 def main_cause_label(main: MainCause) -> Text:
     """Name a main cause in a few words, to stand beside a difference."""
     cause = CAUSE_LABELS[main.cause]
@@ -94,8 +100,11 @@ def main_cause_label(main: MainCause) -> Text:
 
 
 def _gist(comparison: ExplainedComparison) -> str:
-    if (main := comparison.leading_cause) is None:
-        return ""
+    return cause_title(main) if (main := comparison.leading_cause) else ""
+
+
+def cause_title(main: MainCause) -> Text:
+    """Name a main cause with its language, if it has one."""
     if not main.language:
         return main_cause_label(main)
     language = row_label(vars(main.row))

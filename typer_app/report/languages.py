@@ -37,7 +37,14 @@ def unless_silent(column: Column, silent: Collection[str]) -> Column:
     )
 
 
-def table(scoring_id: int, languages: QueryResult, total: Totals, *, names_ids: bool) -> Table:
+def table(
+    scoring_id: int,
+    languages: QueryResult,
+    total: Totals,
+    *,
+    names_ids: bool,
+    is_short: bool = False,
+) -> Table:
     """Make the table of languages. With `names_ids`, a note on one utterance says which."""
 
     def language_cell(row: Record) -> Cell:
@@ -57,24 +64,34 @@ def table(scoring_id: int, languages: QueryResult, total: Totals, *, names_ids: 
     pooled = Metric.of(total["primary_metric"])
     of_sample, of_average = SHARES[pooled.column]
     share_heading = message("Share of characters") if pooled == CER else message("Share of words")
+    # The short form has no sentence to say what the brackets hold.
+    wer_heading = message("WER (95% interval)") if is_short else message("WER")
+    cer_heading = message("CER (95% interval)") if is_short else message("CER")
     shown = [
         Column(message("Language"), language_cell, "name"),
-        unless_silent(columns.rate(message("WER"), "wer", is_judged_by("wer")), silent),
-        unless_silent(columns.rate(message("CER"), "cer", is_judged_by("cer")), silent),
+        unless_silent(columns.rate(wer_heading, "wer", is_judged_by("wer")), silent),
+        unless_silent(columns.rate(cer_heading, "cer", is_judged_by("cer")), silent),
         columns.count(message("Words"), "words"),
-        columns.share(share_heading, of_sample),
-        columns.minor(columns.share(message("Share of average"), of_average)),
-        columns.minor(columns.count(message("Utterances"), "utterances")),
     ]
+    if len(languages.rows) > 1 and not is_short:
+        shown.append(columns.share(share_heading, of_sample))
+        shown.append(columns.minor(columns.share(message("Share of average"), of_average)))
+    shown.append(columns.minor(columns.count(message("Utterances"), "utterances")))
     if len(languages.rows) > 1 and any(map(_differs_as_written, languages.rows)):
         as_written = Column(message("As written"), _rate_as_written, "number")
         shown.insert(3, unless_silent(as_written, silent))
     if total["speakers"]:
         shown.append(columns.count(message("Speakers"), "speakers"))
-    error_kinds = Column(message("Wrong, dropped, added, %"), _kinds_of_error, "number")
-    shown.append(unless_silent(error_kinds, silent))
+    if not is_short:
+        error_kinds = Column(message("Wrong, dropped, added, %"), _kinds_of_error, "number")
+        shown.append(unless_silent(error_kinds, silent))
     foot = _averages(total, languages.fields) if len(languages.rows) > 1 else ()
     return Table(message("Languages"), languages, shown, foot=foot)
+
+
+def short_table(scoring_id: int, languages: QueryResult, total: Totals) -> Table:
+    """Make the table of languages with only the columns that fit on a terminal's line."""
+    return table(scoring_id, languages, total, names_ids=True, is_short=True)
 
 
 def notable_script_share(row: Record) -> float | None:

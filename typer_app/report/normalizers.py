@@ -7,7 +7,7 @@ from typer_app.report import columns
 from typer_app.report.labels import language_and_metric
 from typer_app.report.languages import unless_silent
 from typer_app.report.scorecard import Scorecard
-from typer_app.report.section import Block, Link, Paragraph, Section, Table, Term
+from typer_app.report.section import Block, Link, Paragraph, Record, Section, Table, Term
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries import scorecard as queries
@@ -33,7 +33,20 @@ def section(store: Store, siblings: Sequence[Scoring], card: Scorecard) -> Secti
     )
     ids = [scoring.scoring_id for scoring in siblings]
     rates = queries.rates_by_scoring(ids).run(store, scorings=ids)
-    blocks: list[Block] = [Paragraph(opening), Table(message("Rates by normalizer"), rates, shown)]
+
+    def differs(row: Record) -> bool:
+        return len({row[f"rate_{position}"] for position in range(1, len(siblings) + 1)}) > 1
+
+    alike = None
+    if not any(map(differs, rates.rows)):
+        alike = message("They all give the same rates.")
+    elif not all(map(differs, rates.rows)):
+        alike = message("The other languages have the same rate under each.")
+    blocks: list[Block] = [
+        Paragraph(opening),
+        Table(message("Rates by normalizer"), rates, shown, shows=differs),
+        Paragraph(alike, tone="aside"),
+    ]
     gist = with_commas([scoring.normalizer for scoring in siblings])
     return Section("normalizers", message("How much is spelling convention?"), blocks, gist)
 

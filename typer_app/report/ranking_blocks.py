@@ -7,7 +7,13 @@ from typer_app.messages import Text, message, sentences
 from typer_app.report import columns
 from typer_app.report.ranking import Ranking
 from typer_app.report.ranking_across import Across
-from typer_app.report.ranking_labels import language_of, rate_label, standing_label
+from typer_app.report.ranking_labels import (
+    MOST_NAMED,
+    language_of,
+    rate_label,
+    some_systems,
+    standing_label,
+)
 from typer_app.report.section import (
     Block,
     Bullets,
@@ -24,6 +30,12 @@ from typer_app.verdicts.rank import Contest, RankedSystem
 from typer_app.wording import percent, with_commas
 
 _BEST_FIRST = ("best", "unsettled", "tied", "within_floor", "behind", "not_covered")
+_LEADING = {
+    "best": message("Best"),
+    "unsettled": message("Unsettled"),
+    "tied": message("Tied"),
+    "within_floor": message("Within the human floor"),
+}
 _MEANINGS = {
     "tied": message(
         "Tied means that the gap to the best may be chance, allowing for the number of systems "
@@ -44,7 +56,8 @@ def rank_blocks(rankings: Sequence[Ranking], across: Across | None) -> list[Bloc
     return blocks
 
 
-def _on_test_set(ranking: Ranking) -> Iterator[Block | Section]:
+def opening(ranking: Ranking) -> Iterator[Block]:
+    """Say who leads and what speaks against it, and give the overall ranking."""
     yield Heading(message("Systems on {test_set}", test_set=ranking.test_set))
     yield Paragraph(ranking.notice, tone="notice")
     yield Paragraph(ranking.sentence, tone="lead")
@@ -53,6 +66,10 @@ def _on_test_set(ranking: Ranking) -> Iterator[Block | Section]:
     yield Bullets([remedy for system in ranking.unranked for remedy in system.remedies])
     yield Bullets(ranking.notes)
     yield ranking.overall_table
+
+
+def _on_test_set(ranking: Ranking) -> Iterator[Block | Section]:
+    yield from opening(ranking)
     if len(ranking.languages) > 1:
         yield Heading(message("By language"))
         if len(ranking.languages[0].systems) == 1:
@@ -101,6 +118,31 @@ def _standings_by_language(languages: Sequence[Contest]) -> Table:
     return Table.of_rows(message("Standings by language"), rows, shown)
 
 
+def leaders_by_language(languages: Sequence[Contest]) -> Iterator[Block]:
+    """Give each language one line, with its best system and those that are not clearly behind."""
+    if len(languages) < 2:
+        return
+    if len(languages[0].systems) == 1:
+        yield _rates_by_language(languages)
+        return
+
+    def of_kind(heading: Text, kind: str) -> Column:
+        def names(row: Record) -> Text:
+            systems = [system for system in row["contest"].systems if system.kind == kind]
+            if len(systems) > MOST_NAMED:
+                return some_systems([system.name for system in systems])
+            return with_commas([_with_rate(system) for system in systems])
+
+        return columns.text(heading, names)
+
+    kinds = {system.kind for contest in languages for system in contest.systems}
+    shown = [columns.name(message("Language"), lambda row: _language_and_metric(row["contest"]))]
+    shown += [of_kind(heading, kind) for kind, heading in _LEADING.items() if kind in kinds]
+    rows = [{"contest": contest} for contest in languages]
+    yield Table.of_rows(message("The best in each language"), rows, shown)
+    yield _meanings(languages)
+
+
 def _with_rate(system: RankedSystem) -> str:
     return system.name if system.rate is None else sentences(system.name, percent(system.rate))
 
@@ -112,15 +154,20 @@ def _meanings(languages: Sequence[Contest]) -> Paragraph:
     return Paragraph(sentences(*meanings), tone="aside")
 
 
-def _across(across: Across) -> Iterator[Block]:
+def across_table(across: Across) -> Table:
+    """Tabulate each system's rate and standing on each test set."""
     rows = [{"system": system, "average": system.average} for system in across.systems]
     shown = [columns.name(message("System"), lambda row: row["system"].name)]
     if across.has_average:
         shown.append(columns.share(message("Average"), "average", 1))
     shown += [_test_set_column(across, test_set) for test_set in across.test_sets]
+    return Table.of_rows(message("Rates by system and test set"), rows, shown)
+
+
+def _across(across: Across) -> Iterator[Block]:
     yield Heading(message("Across test sets"))
     yield Paragraph(across.sentence, tone="lead")
-    yield Table.of_rows(message("Rates by system and test set"), rows, shown)
+    yield across_table(across)
     yield Bullets(across.notes)
 
 

@@ -1,4 +1,4 @@
-"""A scorecard as blocks: all that `show` prints, and the short form that follows an ingest."""
+"""A scorecard as blocks: all that `show --full` prints."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -104,7 +104,7 @@ def figure_sections(
 
 
 def blocks(full: FullScorecard) -> Iterator[Block | Section]:
-    """Give all that `show` prints."""
+    """Give all that `show --full` prints."""
     yield from _opening(full.card)
     yield from full.breakdown.blocks()
     for section in full.sections:
@@ -117,14 +117,6 @@ def blocks(full: FullScorecard) -> Iterator[Block | Section]:
         yield Heading(message("Drift"))
         yield Paragraph(on_drift(full.drift))
     yield from footer(full.card)
-
-
-def brief(card: Scorecard) -> Iterator[Block]:
-    """Give the answer, the languages and the decisive elements. `footer` goes after them."""
-    yield from _opening(card)
-    if card.elements:
-        yield Heading(elements.TITLE)
-        yield elements.type_table(card.results.element_types)
 
 
 def footer(card: Scorecard) -> Iterator[Block]:

@@ -17,6 +17,7 @@ from typer_app.report import (
     detection,
     explanation,
     paper,
+    short_forms,
     trends,
 )
 from typer_app.report.labels import row_label
@@ -123,6 +124,7 @@ class Compared(Shown, ComparedRates):
     explanation: list[str]
     """The concentration, the places and the languages' main causes in words."""
     blocks: list[Block | Section] = field(repr=False, compare=False)
+    answer_blocks: Sequence[Block | Section] = field(repr=False, compare=False)
     comparison: ExplainedComparison = field(repr=False, compare=False)
 
     @classmethod
@@ -137,6 +139,7 @@ class Compared(Shown, ComparedRates):
             places=comparison.places,
             explanation=explanation.explanation(comparison),
             blocks=compare.blocks(comparison),
+            answer_blocks=list(short_forms.of_comparison(comparison)),
             comparison=comparison,
         )
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from typer_app.display.flat import Grid
 from typer_app.intake.receipt import Receipt, Status, summed
-from typer_app.report import detection, receipts, show, trends
+from typer_app.report import detection, receipts, short_forms, show, trends
 from typer_app.report.scorecard import current_scorecard
 from typer_app.report.section import Block, Paragraph, Section
 from typer_app.results.show import ScorecardSummary
@@ -116,7 +116,7 @@ class IngestedRun(RunReceipt):
             findings=findings,
             blocks=[
                 receipts.of_run(receipt),
-                *show.brief(card),
+                *short_forms.of_scorecard(card),
                 *map(Paragraph, findings),
                 *show.footer(card),
             ],

@@ -11,7 +11,7 @@ from typer_app.display.flat import Grid
 from typer_app.display.latex import as_latex
 from typer_app.errors import ScorecardError
 from typer_app.messages import message
-from typer_app.report import paper, ranking_labels
+from typer_app.report import paper, ranking_labels, short_forms
 from typer_app.report.ranking import Ranking, Unranked, ranking
 from typer_app.report.ranking_across import Across, across
 from typer_app.report.ranking_blocks import rank_blocks
@@ -160,6 +160,7 @@ class RankResult(Shown):
     across: RankingAcross | None
     """The systems side by side, if two test sets or more have a ranking."""
     blocks: list[Block | Section] = field(repr=False, compare=False)
+    answer_blocks: Sequence[Block | Section] = field(repr=False, compare=False)
     reports: list[Ranking] = field(repr=False, compare=False)
 
     @property
@@ -208,6 +209,7 @@ def rank(store: Store, by_test_set: Sequence[Entrants], mix: Weights) -> RankRes
         test_sets=list(map(_on_test_set, rankings)),
         across=_across(side_by_side) if side_by_side else None,
         blocks=rank_blocks(rankings, side_by_side),
+        answer_blocks=list(short_forms.of_rankings(rankings, side_by_side)),
         reports=rankings,
     )
 

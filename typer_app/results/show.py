@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from typer_app.report import as_written, attention, show
+from typer_app.report import as_written, attention, short_forms, show
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Section
 from typer_app.report.weights import Weighted
@@ -111,6 +111,7 @@ class ScorecardResult(Shown, ScorecardSummary):
     gate: GateResult | None
     """The gate's decision on this run, if there is one."""
     blocks: Sequence[Block | Section] = field(repr=False, compare=False)
+    answer_blocks: Sequence[Block | Section] = field(repr=False, compare=False)
     worst: Sequence[WorstUtterance] = field(repr=False, compare=False)
 
     @staticmethod
@@ -125,6 +126,7 @@ class ScorecardResult(Shown, ScorecardSummary):
             drift=DriftCheck.of(full.drift) if full.drift else None,
             gate=GateResult.of(decision) if decision else None,
             blocks=list(show.blocks(full)),
+            answer_blocks=list(short_forms.of_show(full)),
             worst=full.worst,
         )
 

@@ -46,6 +46,8 @@ class ExplainedComparison(Comparison):
     concentration: Concentration | None = None  # None unless the overall change is clear
     places: list[ChangedGroup] = field(default_factory=list)
     cause_table: QueryResult | None = field(default=None, repr=False)
+    # Of each language that is worse, by its tag.
+    language_cause_tables: dict[str, QueryResult] = field(default_factory=dict, repr=False)
     excerpts: dict[int, Excerpt] = field(default_factory=dict, repr=False)  # of `changed`
 
     @property
@@ -83,12 +85,15 @@ def explained(
     table, by_language = cause_queries.cause_changes(store, *ids, list(worse))
     causes = table.records(CauseChange)
     of_languages = [
-        main for tag, row in worse.items() if (main := main_cause(row, by_language[tag]))
+        main
+        for tag, row in worse.items()
+        if (main := main_cause(row, by_language[tag].records(CauseChange)))
     ]
     result = replace(
         result,
         causes=causes,
         cause_table=table,
+        language_cause_tables=by_language,
         main_causes=of_languages,
         excerpts=_excerpts(store, comparison),
     )

@@ -143,12 +143,12 @@ def causes_by_language(store: Store, scoring_id: int, causes: Sequence[str]) -> 
 
 def cause_changes(
     store: Store, baseline: int, candidate: int, languages: Sequence[str]
-) -> tuple[QueryResult, dict[str, list[CauseChange]]]:
+) -> tuple[QueryResult, dict[str, QueryResult]]:
     """Split a difference by cause, for all languages pooled and for each of these."""
     ids = {"baseline": baseline, "candidate": candidate}
     pooled = _CAUSE_CHANGES.where("language is null").run(store, **ids)
     by_language = _CAUSE_CHANGES.run_by(store, "language", languages, **ids) if languages else {}
-    return pooled, {tag: result.records(CauseChange) for tag, result in by_language.items()}
+    return pooled, by_language
 
 
 def concentration(store: Store, baseline: int, candidate: int, share: float) -> Concentration:
