@@ -1,6 +1,7 @@
 -- One row per test set and utterance against whose reference most of at least three systems make the
 -- same error. That is a reason to listen, not a finding. Only a test set's latest revision is looked
--- at, and each system votes once, with its latest run.
+-- at, and each system votes once, with its latest run. A language in which even the best system has
+-- more than 15 errors in 100 words is left out, since poor systems often err alike.
 --   consensus: The transcript of an agreeing system: the one with the fewest errors of its passage.
 --   systems: How many systems make the error.
 --   of_systems: How many systems gave a transcript of the utterance.
@@ -14,27 +15,24 @@ with latest as (
     from base.test_sets qualify revision = max(revision) over (partition by name)
 ),
 
-entrants as (
-    select scoring_id, run_id, test_set_id
-    from steps.all_scorings semi join latest using (test_set_id)
-    where is_primary and not is_human
-    qualify row_number() over (
-        partition by test_set_id, system
-        order by language_mode = 'forced' desc, custom_vocabulary is null desc, date desc, run_id desc
-    ) = 1
-),
-
 -- A system that lacks a language has no transcript there, and no vote.
 ballots as materialized (
     select scoring_id, test_set_id, position, hypothesis,
         count(*) over (partition by test_set_id, position) as of_systems
-    from (from entrants qualify count(*) over (partition by test_set_id) >= 3)
+    from steps.suspect_voters
     inner join base.hypotheses using (run_id)
     where hypothesis is not null
     qualify of_systems >= 3
 ),
 
-cast_spans as materialized (from steps.named_spans semi join ballots using (scoring_id, position)),
+cast_spans as materialized (
+    from steps.named_spans
+    semi join (
+        from ballots
+        inner join base.counts using (scoring_id, position)
+        anti join steps.poorly_recognized using (test_set_id, language)
+    ) using (scoring_id, position)
+),
 
 long_spans as (from cast_spans where _runs_away(cause) or _is_cut_short(cause)),
 

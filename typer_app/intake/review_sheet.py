@@ -35,6 +35,7 @@ class WrittenSheet:
     sheet: Path
     suspects: int
     utterances: int
+    left_out: list[str]
 
 
 @dataclass
@@ -79,7 +80,9 @@ def review(store: Store, name: str, sheet: Path) -> WrittenSheet:
     text = as_csv(fields, ([row[column] for column in fields] for row in rows))
     remedy = "It may hold someone's corrections. Choose another name, or delete it."
     write_new_sheet(sheet, text, remedy)
-    return WrittenSheet(name, test_set.revision, sheet, len(rows), test_set.utterances.height)
+    left_out = suspect_queries.poorly_recognized(store, test_set.test_set_id or 0)
+    size = test_set.utterances.height
+    return WrittenSheet(name, test_set.revision, sheet, len(rows), size, left_out)
 
 
 def decisions(sheet: Path, test_set: TestSet, encoding: str | None) -> Decisions:

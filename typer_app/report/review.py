@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from typer_app.languages import language_name
 from typer_app.messages import message, plural
 from typer_app.report import columns
 from typer_app.report.listing import run_name
@@ -29,6 +30,14 @@ def of_sheet(written: WrittenSheet) -> Iterator[Paragraph]:
             sheet=str(written.sheet),
         )
     )
+    if written.left_out:
+        yield Paragraph(
+            message(
+                "No reference in {languages} is listed. Every system makes many errors there, so "
+                "a shared error says little about the reference.",
+                languages=joined([language_name(tag) for tag in written.left_out]),
+            )
+        )
     if written.suspects:
         yield Paragraph(
             message(

@@ -25,6 +25,8 @@ class Review:
     """The references in the sheet."""
     utterances: int
     """The utterances of the revision."""
+    left_out: list[str]
+    """The languages that were not searched, because every system is poor in them."""
     blocks: Sequence[Paragraph] = field(repr=False, compare=False)
 
     @classmethod

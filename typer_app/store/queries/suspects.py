@@ -22,6 +22,14 @@ def largest(store: Store, test_set: str, most: int) -> QueryResult:
     return replace(_SUSPECTS, limit=most).run(store, test_set=test_set)
 
 
+def poorly_recognized(store: Store, test_set_id: int) -> list[str]:
+    """List the languages that have no suspects because every system is poor in them."""
+    return store.values(
+        "select language from steps.poorly_recognized where test_set_id = ? order by language",
+        [test_set_id],
+    )
+
+
 def for_review(store: Store, test_set: str, test_set_id: int) -> list[Row]:
     """List all suspect references, with where to find their audio."""
     return store.rows(
