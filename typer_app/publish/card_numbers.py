@@ -73,12 +73,22 @@ def _folded(word: str) -> str:
 def numbers_in(text: str, words: NumberWords) -> list[Number]:
     """Find the groups of figures and the number words in a text."""
     numbers = []
-    for place, match in enumerate(_WORD.finditer(text)):
-        spelling = _folded(match[0])
-        digits = spelling if spelling.isdecimal() else words.get(spelling)
-        if digits is not None:
-            numbers.append(Number(*match.span(), spelling, digits, place))
+    start = place = 0
+    for token in text.split(" "):
+        for first, stop, spelling, is_figures in _words_in(token):
+            if is_figures or spelling in words:
+                digits = spelling if is_figures else words[spelling]
+                numbers.append(Number(start + first, start + stop, spelling, digits, place))
+            place += 1
+        start += len(token) + 1
     return numbers
+
+
+@lru_cache(maxsize=1 << 16)
+def _words_in(token: str) -> list[tuple[int, int, str, bool]]:
+    """Cut a token into folded words, each with its span and whether it is figures."""
+    spelled = [(match.span(), _folded(match[0])) for match in _WORD.finditer(token)]
+    return [(*span, spelling, spelling.isdecimal()) for span, spelling in spelled]
 
 
 def series(numbers: Sequence[Number], between: int = _MOST_WORDS_BETWEEN) -> Iterator[list[Number]]:

@@ -23,7 +23,7 @@ from typer_app.verdicts.trends import trend
 
 # One thread renders templates while the others wait for DuckDB and the chart renderer.
 _THREADS = 3
-_MOST_IN_A_BATCH, _FEWEST_TO_PRECOMPUTE = 8, 3
+_MOST_IN_A_BATCH, _FEWEST_TO_PRECOMPUTE = 8, 3  # scorings
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ def parts(source: Source, cache: Cache, notes: dict[str, Markup]) -> Iterator[Ca
     """Make each version's pages. `notes` are by system@version."""
     versions = list(_versions(source))
     # Every thread gets as many batches, so that none works alone at the end.
-    rounds = ceil(len(versions) / (_THREADS * _MOST_IN_A_BATCH))
+    scorings = max(len(source.scorings), len(versions))
+    rounds = ceil(scorings / (_THREADS * _MOST_IN_A_BATCH))
     size = ceil(len(versions) / (_THREADS * rounds)) if versions else 1
     batches = [versions[start : start + size] for start in range(0, len(versions), size)]
     with shared_between_threads(source.store), ThreadPoolExecutor(_THREADS) as pool:

@@ -13,8 +13,9 @@ def languages(store: Store) -> list[str]:
 def vocabulary(store: Store) -> list[str]:
     """List every token that has a letter, once."""
     return store.values(
-        "from (select distinct unnest(string_split(ref_tokens || ' ' || hyp_tokens, ' ')) as token"
-        r" from base.aligned) where regexp_matches(token, '\pL')"
+        "from (select distinct unnest(string_split(tokens, ' ')) as token from ("
+        "select ref_tokens as tokens from base.aligned union select hyp_tokens from base.aligned"
+        r")) where regexp_matches(token, '\pL')"
     )
 
 
