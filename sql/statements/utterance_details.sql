@@ -18,6 +18,7 @@ select
     audio, start, "end", channel, shares_audio,
     coalesce(spans, []) as spans,
     turns, turn_steps, hypothesis_turns, hypothesis_turn_steps,
+    hypotheses.hypothesis as whole_hypothesis,
     utterances.recording as stored_recording,
     coalesce(other_references[closest], utterances.reference) as scored_reference
 from listed

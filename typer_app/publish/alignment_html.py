@@ -60,6 +60,13 @@ class DrawnWords:
     cause: str | None  # for M, the kind of forgiveness
     ref: list[str] = field(default_factory=list)
     hyp: list[str] = field(default_factory=list)
+    steps: range = range(0)  # of the passage
+
+    def span_of(self, step: int) -> tuple[int, int]:
+        """Find the word at one step of a dropped or added phrase: its first character and stop."""
+        words, nth = self.ref or self.hyp, step - self.steps.start
+        stop = len(_joined(words[: nth + 1]))
+        return stop - len(_joined([words[nth]])), stop
 
     @property
     def ref_text(self) -> str:
@@ -119,10 +126,11 @@ def direction_runs(
         last = phrases[-1] if phrases else None
         is_word_for_word = op == "S" and not _UNSPACED.match(first)
         if is_word_for_word or not last or (last.op, last.direction, last.cause) != kind:
-            phrases.append(DrawnWords(*kind))
+            phrases.append(DrawnWords(*kind, steps=range(step, step)))
         phrases[-1].ref += pair.ref
         phrases[-1].hyp += pair.hyp
         step += len(pair.ops)
+        phrases[-1].steps = range(phrases[-1].steps.start, step)
     return [(way, list(run)) for way, run in groupby(phrases, lambda words: words.direction)]
 
 

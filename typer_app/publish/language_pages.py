@@ -1,6 +1,7 @@
 """From a language's rate to its errors: speakers, causes, confusions and aligned utterances."""
 
 import posixpath
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -114,6 +115,7 @@ class _LanguagePages:
             "finder": index,
             "listed_anchors": {passage.anchor for passage in on_first_page},
             "calls": self._calls_in[tag],
+            "call_table": call_pages.listing(scoring, self._calls_in[tag]),
             "places": self._in_calls,
         }
         title = run_labels.language_title(scoring, row)
@@ -208,12 +210,28 @@ class _LanguagePages:
         if not rows:
             return {}
         positions = None if self._quotes_all else sorted(rows)
-        confusions = utterances.occurrences(store, scoring_id, positions)
         lost = utterances.lost_elements(store, scoring_id, positions)
         baseline = utterances_at(store, self._baseline, positions) if self._baseline else {}
-        whole = (row | {"confusions": confusions[at], "lost": lost[at]} for at, row in rows.items())
+        whole = (row | {"lost": lost[at]} for at, row in rows.items())
         quoted = quotes.quotes_of(self._card, whole, baseline)
+        self._add_confusions(quoted, positions)
         return {quote.row["position"]: quote for quote in quoted}
+
+    def _add_confusions(self, quoted: Sequence[Quote], positions: utterances.Positions) -> None:
+        """Give each passage that may be published its confusions."""
+        excerpts = {
+            quote.row["position"]: [
+                passage.steps for passage in (*quote.shown(), *quote.shown(by_change=True))
+            ]
+            for quote in quoted
+            if quote.is_long and not self._quotes_all
+        }
+        store, scoring_id = self._source.store, self._scoring.scoring_id
+        confusions = utterances.occurrences(store, scoring_id, positions, excerpts)
+        for quote in quoted:
+            starts = [passage.steps.start for passage in quote.passages]
+            for pair in confusions[quote.row["position"]]:
+                quote.passages[bisect_right(starts, pair["step"] - 1) - 1].confusions.append(pair)
 
 
 def _sheets(listed: Sequence[Quote]) -> Iterator[list[Quote]]:

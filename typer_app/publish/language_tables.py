@@ -83,6 +83,8 @@ class LanguageTables:
             link = ""
             if quoted := self._index.confusions[row["ref"], row["hyp"]]:
                 words = message("See {count}", count=quoted)
+                if quoted < row["occurrences"]:
+                    words = message("See {count} of them", count=quoted)
                 link = self._filter(words, said=row["ref"] or "", written=row["hyp"] or "")
             return Cell(number(row["occurrences"]), link, row["occurrences"])
 

@@ -33,6 +33,7 @@ _RAW_TEXTS = {
     "reference": "ref_tokens",
     "scored_reference": "ref_tokens",
     "hypothesis": "hyp_tokens",
+    "whole_hypothesis": "hyp_tokens",
     "consensus": "hyp_tokens",
 }
 _SIDES = ("ref_tokens", "hyp_tokens")

@@ -21,6 +21,7 @@ from typer_app.store.queries.utterances import LostElement, Occurrence, SpokenTu
 
 LONG = 250  # words; a longer utterance is a call, which is never shown on one line
 _SHORTEST, _USUAL, _LONGEST = 15, 50, 100  # words in a passage of a long turn
+_NEAREST_FIRST = sorted(range(_SHORTEST - _USUAL, _LONGEST - _USUAL), key=abs)
 _SLACK = 2  # words by which the system's pauses may miss the reference's turns
 
 PlacedTurn = tuple[int, SpokenTurn]  # a turn, after the reference word at which it starts
@@ -138,7 +139,8 @@ class Passage:
     def errors(self, metric: str) -> int:
         """Count its errors. Those in characters are stored by span, and shared among its steps."""
         if metric == "wer":
-            return self.alignment.errors
+            ops = self.utterance.alignment.ops
+            return sum(ops.count(op, self.steps.start, self.steps.stop) for op in ERROR_OPS)
         if len(self.words) == self.utterance.word_count:
             return self.utterance.row["char_errors"]
         spans = filter(None, map(self.utterance.span_at.get, self.steps))
@@ -167,9 +169,6 @@ def passages_of(
         baseline_bounds = _same_bounds(utterance.alignment.ref, baseline.alignment.ref, bounds)
         for passage, (words, steps) in zip(passages, baseline.cut(baseline_bounds), strict=True):
             passage.baseline = Passage(baseline, words, steps, direction)
-    for confusion in utterance.row.get("confusions", ()):
-        at = bisect_right(passages, confusion["step"] - 1, key=lambda passage: passage.steps.start)
-        passages[at - 1].confusions.append(confusion)
     for element in utterance.row.get("lost", ()):
         if passage_of_element := passage_holding(passages, element["token"]):
             passage_of_element.lost.append(element)
@@ -241,6 +240,8 @@ class _Times:
 
 
 def _time_near(times: dict[int, float], word: int) -> float | None:
+    if not times:
+        return None
     near = sorted(range(word - _SLACK, word + _SLACK + 1), key=lambda other: abs(other - word))
     return next((times[other] for other in near if other in times), None)
 
@@ -262,9 +263,11 @@ def _pauses(utterance: AlignedUtterance, times: _Times, first: int, end: int) ->
     """Choose where to cut one speaker's turn. A known time is best: audio can be cut there."""
     while utterance.is_long and end - first > _LONGEST:
         low, high, usual = first + _SHORTEST, min(first + _LONGEST, end - _SHORTEST), first + _USUAL
-        calm = (word for word in range(low, high) if _is_calm(utterance.alignment, word))
-        choices = times.timed_words(low, high) or list(calm) or [usual]
-        _, first = min((abs(word - usual), word) for word in choices)
+        if timed := times.timed_words(low, high):
+            _, first = min((abs(word - usual), word) for word in timed)
+        else:
+            nearest = (usual + shift for shift in _NEAREST_FIRST if low <= usual + shift < high)
+            first = next((word for word in nearest if _is_calm(utterance.alignment, word)), usual)
         yield first
 
 

@@ -11,8 +11,9 @@ from typer_app.publish import alignment_html
 from typer_app.publish.clips import AudioSpan
 from typer_app.publish.context import Source
 from typer_app.publish.masking import without_cards
-from typer_app.publish.passages import LONG, AlignedUtterance, Passage, passages_of
-from typer_app.publish.strips import strip
+from typer_app.publish.passages import AlignedUtterance, Passage, passages_of
+from typer_app.publish.spellings import Spellings
+from typer_app.publish.strips import small_strip
 from typer_app.report.scorecard import Scorecard
 from typer_app.store import Store
 from typer_app.store.catalog import Scoring
@@ -23,6 +24,7 @@ from typer_app.store.query import QueryResult
 from typer_app.wording import shortened
 
 EXAMPLES = 20  # for each language
+_EXCERPT = 100  # words that a list shows of a long call
 _CHANNELS = {name: at for names in ("123456", "ABCDEF") for at, name in enumerate(names)}
 
 
@@ -78,10 +80,25 @@ class Quote:
         shown, words = [weighed[0][1]], len(weighed[0][1].words)
         for weight, passage in weighed[1:]:
             words += len(passage.words)
-            if not weight or words > LONG:
+            if not weight or words > _EXCERPT:
                 break
             shown.append(passage)
         return shown
+
+    @cached_property
+    def _spellings(self) -> tuple[Spellings, Spellings]:
+        whole = self.passages[0].utterance.alignment
+        said = alignment_html.without_alternatives(self.row["scored_reference"])
+        return Spellings(said, whole.ref), Spellings(self.row["whole_hypothesis"] or "", whole.hyp)
+
+    def as_typed(self, passage: Passage) -> list[str]:
+        """Give a passage's reference and hypothesis as they were before normalizing."""
+        said, written = self._spellings
+        before = passage.utterance.alignment.hyp_before
+        return [
+            said.of(passage.words.start, passage.words.stop),
+            written.of(before[passage.steps.start], before[passage.steps.stop]),
+        ]
 
     @property
     def raw_reference(self) -> str:
@@ -187,4 +204,4 @@ def _clock(seconds: float) -> str:
     return f"{hours if minutes >= 60 else minutes}:{rest:02}"
 
 
-TEMPLATE_HELPERS = {"place_of": place, "strip_of": strip}
+TEMPLATE_HELPERS = {"place_of": place, "small_strip": small_strip}

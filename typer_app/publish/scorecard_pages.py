@@ -1,6 +1,6 @@
 """A scoring's dated scorecard, and the page of the version that it leads."""
 
-from typer_app.publish import addresses, cause_charts, charts, language_pages, quotes
+from typer_app.publish import addresses, call_pages, cause_charts, charts, language_pages, quotes
 from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page
 from typer_app.report import (
@@ -133,6 +133,11 @@ class ScorecardPages:
                 "names": comparison_sentences.names(compared),
                 "change": comparison.section(compared),
                 "why": explanation.section(compared, draws_bars=False),
-                "changed": quotes.aligned(self._card, changed, of_baseline),
+                "changed": call_pages.with_links(
+                    quotes.aligned(self._card, changed, of_baseline),
+                    source,
+                    self._card,
+                    self._quoted,
+                ),
             }
         return self._changes[baseline.scoring_id]

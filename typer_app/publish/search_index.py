@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from typer_app.alignment import ERROR_OPS
 from typer_app.measures.causes.word_pairs import phrase
+from typer_app.publish.alignment_html import DrawnWords
 from typer_app.publish.passages import Passage
 from typer_app.publish.quotes import Quote
+from typer_app.store.queries.utterances import Occurrence
 
 
 @dataclass(frozen=True)
@@ -46,22 +49,64 @@ def _facts(published: Published) -> dict[str, object]:
     """Gather what a reader can filter and order a passage by."""
     quote, passage = published.quote, published.passage
     drawn = [words for _, run in passage.direction_runs for words in run]
+    errors = [words for words in drawn if words.op in ERROR_OPS]
     return {
         "anchor": passage.anchor,
         "id": quote.row["utterance_id"],
         "call": quote.row["recording"],
         "speaker": passage.speaker,
         "errors": passage.errors(quote.metric),
+        "rate": _rate(quote, passage),
         "change": passage.change(quote.metric),
         "kinds": passage.kinds,
         "causes": sorted(set(passage.causes.values())),
-        "confusions": [[pair["ref"] or "", pair["hyp"] or ""] for pair in passage.confusions],
+        "confusions": [
+            [pair["ref"] or "", pair["hyp"] or "", *_drawn_at(pair, passage, errors)]
+            for pair in passage.confusions
+        ],
         "lost": [loss["element_type"] for loss in passage.lost],
-        "words": " ".join(
-            [
-                phrase([words.ref_text for words in drawn if words.ref]),
-                *(words.hyp_text for words in drawn if words.op != "C"),
-                *(loss["text"] for loss in passage.lost),
-            ]
-        ),
+        "words": _searched(quote, passage, drawn),
     }
+
+
+def _rate(quote: Quote, passage: Passage) -> float | None:
+    """Give a passage's error rate. Characters are counted only for whole utterances."""
+    if len(quote.passages) == 1:
+        rate = quote.row["cer"] if quote.metric == "cer" else quote.row["wer"]
+    else:
+        has_rate = quote.metric == "wer" and passage.words
+        rate = passage.errors("wer") / len(passage.words) if has_rate else None
+    return rate and round(rate, 4)
+
+
+def _drawn_at(pair: Occurrence, passage: Passage, errors: Sequence[DrawnWords]) -> list[int]:
+    """Say which of a passage's drawn errors show a confusion: the first of them, and how many.
+
+    For one word of a longer dropped or added phrase, its first character and its stop follow.
+    """
+    first = pair["step"] - 1 - passage.steps.start
+    stop = first + pair["steps"]
+    covered = [
+        at
+        for at, words in enumerate(errors)
+        if first < words.steps.stop and words.steps.start < stop
+    ]
+    if not covered:
+        return []
+    words = errors[covered[0]]
+    if words.op != "S" and pair["steps"] == 1 < len(words.steps):
+        return [covered[0], 1, *words.span_of(first)]
+    return [covered[0], len(covered)]
+
+
+def _searched(quote: Quote, passage: Passage, drawn: Sequence[DrawnWords]) -> str:
+    """Gather the text to search: the reference as scored, then each other spelling once."""
+    said = phrase([words.ref_text for words in drawn if words.ref])
+    others = [
+        phrase([words.hyp_text for words in drawn if words.hyp]),
+        *quote.as_typed(passage),
+        *(loss["text"] for loss in passage.lost),
+    ]
+    known = set(said.split())
+    more = dict.fromkeys(word for text in others for word in text.split() if word not in known)
+    return " | ".join([said, " ".join(more)]) if more else said

@@ -2,8 +2,14 @@
 const scorecard = (() => {
   const collator = new Intl.Collator(undefined, { numeric: true });
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  // Tones and accents are optional in a search, since few keyboards have them all.
-  const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  // A search ignores the marks that writers often leave out: accents, tones, and Arabic and Hebrew
+  // vowels. In Thai, Devanagari or kana a mark makes another word, so it stays.
+  const OPTIONAL = /[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe0f\u0640\u07fa\p{Cf}]|(?=\p{M})[\p{scx=Arab}\p{scx=Hebr}\p{scx=Nkoo}\p{scx=Adlm}]/gu;
+  const ALIKE = { "’": "'", "‘": "'", "ʼ": "'", "ߴ": "'", "ߵ": "'", "ة": "ه", "ى": "ي", "ς": "σ" };
+  const folded = (text) =>
+    text.normalize("NFKD").toLowerCase().replace(OPTIONAL, "").normalize("NFC")
+      .replaceAll("\u0e4d\u0e32", "\u0e33") // NFC does not put this Thai vowel together again
+      .replace(/[’‘ʼߴߵةىς]/g, (letter) => ALIKE[letter]);
 
   // The page gives a script its words, in the reader's language. `filled` puts values in their {slots}.
   const wordsIn = (element) => JSON.parse(element.dataset.words);
@@ -26,6 +32,8 @@ const scorecard = (() => {
     const descends = order ? order === "ascending" : heading.classList.contains("n");
     for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
+    // A table that shows only some of its rows sorts all of them itself.
+    if (!table.dispatchEvent(new CustomEvent("sc-sort", { cancelable: true, detail: heading }))) return;
     const keyed = [...table.tBodies[0].rows].map((row) => [sortKey(row.cells[heading.cellIndex]), row]);
     keyed.sort(([a], [b]) => {
       if (a === null || b === null) return (a === null) - (b === null);
@@ -61,7 +69,7 @@ const scorecard = (() => {
       count.value = field.value && filled(words.count, { count: number(shown), total: number(rows.length) });
     };
     field.oninput = () => {
-      history.replaceState({ ...history.state, [key]: field.value }, "");
+      remember({ [key]: field.value });
       apply();
     };
     addEventListener("pageshow", () => {
@@ -86,6 +94,10 @@ const scorecard = (() => {
     fold.open = true;
     document.getElementById(hash.slice(1)).scrollIntoView();
   }
+  // Back finds the folds as they were left, so the browser can scroll to the same place.
+  const remember = (state) => history.replaceState({ ...history.state, ...state }, "");
+  for (const id of history.state?.folds ?? []) document.getElementById(id)?.setAttribute("open", "");
+  addEventListener("toggle", () => remember({ folds: [...document.querySelectorAll("details.sc-fold[open]")].map((fold) => fold.id) }), true);
   unfold(location.hash);
   addEventListener("hashchange", () => unfold(location.hash));
   addEventListener("click", (event) => unfold(event.target.closest("a")?.hash ?? ""));
@@ -97,5 +109,5 @@ const scorecard = (() => {
   });
   addEventListener("afterprint", () => opened.forEach((fold) => (fold.open = false)));
 
-  return { make, folded, wordsIn, pieces, filled, number };
+  return { make, folded, wordsIn, pieces, filled, number, remember };
 })();

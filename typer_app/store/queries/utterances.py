@@ -1,7 +1,7 @@
 """The queries behind the pages of a language and of a call."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, NotRequired, TypedDict
 
@@ -75,10 +75,10 @@ LOST_ELEMENTS = Query(
 )
 CHANGES = Query(
     "changed",
-    "position, utterance_id, errors_before, errors_now, change",
+    "position, utterance_id, errors_before, errors_now, change, wer, cer",
     """(
   select position, now.utterance_id, now.language, before.{errors} as errors_before,
-    now.{errors} as errors_now, errors_now - errors_before as change
+    now.{errors} as errors_now, errors_now - errors_before as change, now.wer, now.cer
   from utterance_scores as now join utterance_scores as before using (position)
   where now.scoring_id = {scoring} and before.scoring_id = {baseline}
 )
@@ -93,6 +93,18 @@ _UTTERANCES = Query(
     f"utterance_scores{_OF_SCORING}",
     "position",
 )
+_CALLS = Query(
+    "calls",
+    "call, words, wer, cer",
+    """(
+  select scoring_id, coalesce(recording, utterance_id) as call, min(position) as position,
+    sum(words)::bigint as words, sum(errors) / nullif(sum(words), 0) as wer,
+    sum(char_errors) / nullif(sum(chars), 0) as cer
+  from utterance_scores group by all
+)"""
+    + _OF_SCORING,
+    "position",
+)
 _LOST = Query(
     "lost-elements",
     LOST_ELEMENTS.columns,
@@ -101,7 +113,7 @@ _LOST = Query(
     unlisted="position, token",
 )
 _OCCURRENCES = Query(
-    "places", "position, step, ref, hyp", f"confusion_occurrences{_OF_SCORING}", "all"
+    "places", "position, step, steps, ref, hyp", f"confusion_occurrences{_OF_SCORING}", "all"
 )
 # Rows of their own, with `said` and `written`, are masked as any other fragment of text is.
 _FORGIVEN = Query(
@@ -130,6 +142,7 @@ class ErrorSpan(TypedDict):
 class Occurrence(TypedDict):
     position: int
     step: int  # from 1
+    steps: int
     ref: str | None
     hyp: str | None
 
@@ -161,9 +174,14 @@ class Utterance(TypedDict):
     stored_recording: str | None  # with its folders, so it is never shown
     errors: int
     char_errors: int
+    words: int
+    chars: int
+    wer: float | None
+    cer: float | None
     reference: str
     hypothesis: str | None
     scored_reference: str
+    whole_hypothesis: str | None
     ref_tokens: str
     hyp_tokens: str
     ops: str
@@ -178,8 +196,7 @@ class Utterance(TypedDict):
     start: float | None
     end: float | None
     duration: float | None
-    confusions: NotRequired[list[Occurrence]]  # added for the utterances that a page quotes
-    lost: NotRequired[list[LostElement]]
+    lost: NotRequired[list[LostElement]]  # added for the utterances that a page quotes
     forgiven: NotRequired[list[ForgivenStretch]]
 
 
@@ -204,7 +221,7 @@ def worst_positions(store: Store, scoring_id: int, most: int) -> list[int]:
 def utterances(store: Store, scoring_id: int, run_id: int, positions: Positions) -> list[Utterance]:
     """Read the utterances at these positions, in order, with all that drawing them needs."""
     listed = (
-        f"select {_UTTERANCES.columns}, language, recording, ref_tokens, hyp_tokens, ops"
+        f"select {_UTTERANCES.columns}, language, recording, chars, ref_tokens, hyp_tokens, ops"
         f" from utterance_scores where scoring_id = {scoring_id:d} and {_chosen(positions)}"
     )
     details = filled(
@@ -217,9 +234,21 @@ def utterances(store: Store, scoring_id: int, run_id: int, positions: Positions)
     return store.records(Utterance, f"with listed as ({listed}) from ({details}) order by position")
 
 
-def occurrences(store: Store, scoring_id: int, positions: Positions) -> dict[int, list[Occurrence]]:
-    """Give the confusions in these utterances, by position."""
-    return _by_position(store, Occurrence, _OCCURRENCES, scoring_id, positions)
+def occurrences(
+    store: Store, scoring_id: int, positions: Positions, excerpts: Mapping[int, Sequence[range]]
+) -> dict[int, list[Occurrence]]:
+    """Give the confusions in these utterances, by position.
+
+    Of an utterance in `excerpts`, it gives only those that start in these steps, counted from 0.
+    """
+    tests = [f"not {_chosen(list(excerpts))}"]
+    tests += [
+        f"position = {position} and step between {steps.start + 1} and {steps.stop}"
+        for position, ranges in excerpts.items()
+        for steps in ranges
+    ]
+    query = _OCCURRENCES.where(f"({' or '.join(tests)})")
+    return _by_position(store, Occurrence, query, scoring_id, positions)
 
 
 def lost_elements(
@@ -240,6 +269,13 @@ def listing(scoring_id: int, rows: list[Row]) -> QueryResult:
     """Pair rows that `utterances` gave with the query that gives just them, in this order."""
     positions = [row["position"] for row in rows]
     query = replace(_among(_UTTERANCES, positions), order=f"list_position({positions}, position)")
+    return query.with_rows(rows, scoring=scoring_id)
+
+
+def calls_listing(scoring_id: int, rows: list[Row]) -> QueryResult:
+    """Pair rows of calls with the query that gives them. Each has its first `position`."""
+    positions = [row["position"] for row in rows]
+    query = replace(_among(_CALLS, positions), order=f"list_position({positions}, position)")
     return query.with_rows(rows, scoring=scoring_id)
 
 
