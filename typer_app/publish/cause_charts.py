@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from markupsafe import Markup
 
-from typer_app.messages import Locale
+from typer_app.messages import Locale, message
 from typer_app.publish.charts import MOST_ROWS, ROW, SERIES, labels_above
 from typer_app.publish.drawing import MUTED, ROWS, Datum, draw
 from typer_app.report import chart_labels
@@ -12,8 +12,11 @@ from typer_app.report.cause_labels import CAUSE_LABELS
 from typer_app.report.causes import parts
 from typer_app.report.explanation import Fall, waterfall
 from typer_app.report.labels import language_and_metric
+from typer_app.store import Row
 from typer_app.store.query import QueryResult
 from typer_app.wording import capitalized, percent, signed
+
+_SLIGHT = 0.05  # of all that moved, whichever way
 
 
 def keys(by_language: QueryResult) -> list[tuple[int, str]]:
@@ -48,8 +51,9 @@ def by_language(result: QueryResult, silent: Collection[str], locale: Locale) ->
 
 def change(causes: QueryResult, locale: Locale) -> Markup:
     """Draw a waterfall: each cause's bar starts where the one above ends. The last is their sum."""
-    falls = waterfall(causes.rows)
-    bars = [(capitalized(CAUSE_LABELS[fall.cause]), fall) for fall in falls]
+    falls = waterfall(_with_slight_ones_summed(causes.rows))
+    names = CAUSE_LABELS | {"slight": message("smaller causes")}
+    bars = [(capitalized(names[fall.cause]), fall) for fall in falls]
     bars.append((chart_labels.IN_ALL, Fall("", 0, falls[-1].end)))
     rules: list[Datum] = []
     labels, tips = [], []
@@ -66,6 +70,16 @@ def change(causes: QueryResult, locale: Locale) -> Markup:
     signals = {"low": min(ends) * 1.04, "high": max(ends) * 1.04, "unit": ""}
     summary = chart_labels.summary(chart_labels.CHANGE_BY_CAUSE, tips)
     return draw(ROWS, locale, summary, len(bars) * ROW, signals, rules=rules, labels=labels)
+
+
+def _with_slight_ones_summed(causes: list[Row]) -> list[Row]:
+    """Give the changes that are too small to see one bar together, at the end."""
+    least = _SLIGHT * sum(abs(row["difference"]) for row in causes)
+    slight = [row for row in causes if abs(row["difference"]) < least]
+    if len(slight) < 2:
+        return causes
+    together = {"cause": "slight", "difference": sum(row["difference"] for row in slight)}
+    return [*(row for row in causes if row not in slight), together]
 
 
 def _bar(at: int, start: float, end: float, colour: str, tip: str) -> Datum:

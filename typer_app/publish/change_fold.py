@@ -1,12 +1,13 @@
 """What a scorecard's fold on the change draws: its waterfalls and a few utterances."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from typer_app.messages import Text, message
 from typer_app.publish import addresses
 from typer_app.report import explanation
 from typer_app.report.labels import row_label
-from typer_app.report.section import Table
+from typer_app.report.section import Section, Table
 from typer_app.store import Row
 from typer_app.store.query import QueryResult
 from typer_app.verdicts.explanation import ExplainedComparison
@@ -49,12 +50,8 @@ def waterfalls(comparison: ExplainedComparison) -> list[Waterfall]:
     return listed
 
 
-def changed_utterances(
-    comparison: ExplainedComparison, quoted: QueryResult
-) -> ChangedUtterances | None:
+def changed_utterances(comparison: ExplainedComparison, quoted: QueryResult) -> ChangedUtterances:
     """Choose from `quoted`, which has a row for each of the comparison's changed utterances."""
-    if not quoted:
-        return None
     first_each_way: dict[bool, Row] = {}
     for change, row in zip(comparison.changed, quoted.rows, strict=True):
         first_each_way.setdefault(change["candidate_errors"] > change["baseline_errors"], row)
@@ -62,6 +59,17 @@ def changed_utterances(
     shown = replace(quoted, rows=list(first_each_way.values()), sql="")
     label = message("The utterances that changed most")
     return ChangedUtterances(shown, Table(label, quoted, []))
+
+
+def leading_causes(sections: Sequence[Section]) -> Section | None:
+    """Find the section on causes, and keep in its table only the causes that its chart shows."""
+    causes = next((section for section in sections if section.id == "causes"), None)
+    if causes is None:
+        return None
+    charted = {*causes.tables["causes-by-language"].result.fields, "other"}
+    whole = causes.tables["causes"]
+    short = replace(whole, shows=lambda row: row["cause"] in charted)
+    return replace(causes, blocks=[short if block is whole else block for block in causes.blocks])
 
 
 def _anchor(language: str) -> str:

@@ -92,7 +92,7 @@ class Breakdown:
         is_pooled = self._pools_languages(language)
         quiet = [] if language else list(filter(self._says_little, self._with_rates(None)))
         drawn = replace(self, dimensions=[name for name in self.dimensions if name not in quiet])
-        blocks = drawn.blocks(language, every_gap=not is_pooled) + self._as_downloads(quiet)
+        blocks = self._as_downloads(quiet) + drawn.blocks(language, every_gap=not is_pooled)
         if not blocks and not notes:
             return None
         if is_pooled and blocks:
