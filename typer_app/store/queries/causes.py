@@ -9,6 +9,7 @@ from typer_app.store.connection import Store
 from typer_app.store.query import Query, QueryResult, run_statement
 
 EXAMPLE_CHARACTERS = 80
+_LONG_CAUSES = "'loop', 'added_passage', 'no_output', 'dropped_passage'"
 _OF_SCORING = "where scoring_id = {scoring}"
 
 RUNAWAYS = Query(
@@ -36,10 +37,16 @@ EXAMPLES = Query(
     "cause-examples",
     f"cause, language, said[:{EXAMPLE_CHARACTERS}] as said,"
     f" written[:{EXAMPLE_CHARACTERS}] as written, times",
-    "(\n  select cause, language, said, written, count(*) as times, max(steps) as steps\n"
-    f"  from error_spans {_OF_SCORING} group by all\n"
+    # A confusion has the count that its language's page gives it. A long passage is no confusion.
+    "(\n  select cause, language, ref as said, hyp as written, count(*) as of_cause,\n"
+    "    sum(count(*)) over (partition by language, ref, hyp)::bigint as times,\n"
+    "    max(steps) as steps\n"
+    f"  from confusion_occurrences {_OF_SCORING} group by cause, language, ref, hyp\n"
+    "  union all\n"
+    "  select cause, language, said, written, count(*), count(*), max(steps)\n"
+    f"  from error_spans {_OF_SCORING} and cause in ({_LONG_CAUSES}) group by all\n"
     ")\nqualify row_number() over (\n"
-    "  partition by cause order by times desc, steps desc, language, said, written\n) <= 2",
+    "  partition by cause order by of_cause desc, steps desc, language, said, written\n) <= 2",
     "cause = 'other', cause, times desc, steps desc, language, said, written",
 )
 _CAUSE_CHANGES = Query(
