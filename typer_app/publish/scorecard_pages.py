@@ -1,6 +1,14 @@
 """A scoring's dated scorecard, and the page of the version that it leads."""
 
-from typer_app.publish import addresses, call_pages, cause_charts, charts, language_pages, quotes
+from typer_app.publish import (
+    addresses,
+    call_pages,
+    cause_charts,
+    change_fold,
+    charts,
+    language_pages,
+    quotes,
+)
 from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page
 from typer_app.report import (
@@ -98,6 +106,7 @@ class ScorecardPages:
             "labels": card.language_names,
             "charts": charts,
             "cause_charts": cause_charts,
+            "change_fold": change_fold,
             "sections": figure_sections(
                 self._store, source.scorings, card, identification, quotes=not source.is_private
             ),
