@@ -6,7 +6,8 @@ import re
 
 import polars as pl
 import pytest
-from publish.site_support import CARD, files_of, ingest
+from publish.call_support import reference_words
+from publish.site_support import CARD, files_of, ingest, source_of
 
 from typer_app import Workspace
 from typer_app.publish.spellings import Spellings
@@ -124,14 +125,24 @@ def test_a_confusion_has_the_same_count_on_the_scorecard(scripts):
 
 
 @slow
-def test_a_call_has_its_rate_in_the_list_and_the_scorecard_leads_to_it(call):
+def test_a_call_has_its_rate_in_the_list_and_on_each_of_its_pages(call):
     workspace, built = call
     (rate,) = workspace.sql("select wer from language_scores where version = '2'")["wer"]
     pages = {name: text.decode() for name, text in files_of(built.path / "systems/atlas/2").items()}
     card = "2026-02-01_calls"
     assert re.search(rf"sc-calls.*>board<.*?>{rate:.1%}<", pages[f"{card}/en/index.html"], re.S)
     assert f"{rate:.1%}" in pages[f"{card}/call_board/2/index.html"]
-    assert 'href="call_board/2/index.html#p0-2000"' in pages[f"{card}/index.html"]
+
+
+@slow
+def test_an_utterance_that_changed_most_leads_to_its_call(tmp_path):
+    workspace, words = Workspace(tmp_path), reference_words()[:300]
+    for version, heard in (("1.0", words), ("2.0", words[:-9])):
+        row = {"id": "board", "reference": " ".join(words), "hypothesis": " ".join(heard)}
+        ingest(workspace, pl.DataFrame([row]), version, "2026-02-01", language="en")
+    site = workspace.build(transcripts="all").path
+    assert 'href="call_board/index.html#p0-0"' in source_of(site, CARD)
+    assert 'id="p0-0"' in source_of(site, f"{CARD}/call_board")
 
 
 def test_a_passage_has_its_own_spellings_and_none_of_its_neighbours():
