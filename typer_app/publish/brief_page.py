@@ -13,6 +13,7 @@ from typer_app.messages import Locale, message
 from typer_app.publish.html_text import HtmlWriter, plain, printable
 from typer_app.publish.templating import TEMPLATES
 from typer_app.report.brief import Bar, Brief
+from typer_app.report.section import Column, Table
 from typer_app.wording import is_too_wide
 
 _NKO = re.compile("[\u07c0-\u07ff]")
@@ -68,34 +69,40 @@ def _interval(bar: Bar) -> tuple[float, ...]:
 
 def _font_size(brief: Brief, locale: Locale) -> float:
     """Choose the largest type in which the words should fit. The page has no script to measure."""
+    fitting = (size for size in _FONT_SIZES if _height(brief, locale, size) <= _HEIGHT)
+    return next(fitting, _FONT_SIZES[-1])
 
-    def height(size: float) -> float:
-        def lines(words: object, width: float = 1) -> int:
-            letters = len(plain(words or "", locale))
-            return ceil(letters * size * _LETTER_WIDTH / (_WIDTH * width))
 
-        # The factors follow the template's sizes of type, widths and margins.
-        total = 5 + 1.7 * lines(brief.title, 0.55) + 1.2 * lines(brief.claim, 0.8)
-        paragraphs = [brief.notice, *brief.support, brief.table_note]
-        total += sum(lines(words) + 0.5 for words in paragraphs if words)
-        total += sum(lines(words, 0.95) for words in brief.cautions)
-        total += sum(lines(words, 0.85) + 0.1 for _, words in brief.facts)
-        if chart := brief.chart:
-            total += 1 + lines(chart.title, 0.7)
-            total += sum(lines(bar.name, 0.36) + 0.15 for bar in chart.bars)
-        if table := brief.table:
-            rows = [[column.heading for column in table.columns]]
-            for row in table.rows:
-                cells = [column.cell(row) for column in table.columns]
-                rows.append([f"{plain(c.words, locale)} {plain(c.detail, locale)}" for c in cells])
-            widths = [
-                max(len(plain(cell, locale)) + 3 for cell in cells)
-                for cells in zip(*rows, strict=True)
-            ]
-            total += 1.5 + len(rows) * (lines("x".ljust(sum(widths))) + 0.3)
-        return total * size * _LINE_HEIGHT
+def _height(brief: Brief, locale: Locale, size: float) -> float:
+    """Estimate the page's height in points. The factors follow the sizes and margins in the CSS."""
+    letters_in_a_line = _WIDTH / (size * _LETTER_WIDTH)
 
-    return next((size for size in _FONT_SIZES if height(size) <= _HEIGHT), _FONT_SIZES[-1])
+    def lines(words: object, width: float = 1) -> int:
+        return ceil(len(plain(words or "", locale)) / (letters_in_a_line * width))
+
+    total = 3 + 1.5 * lines(brief.title, 0.55) + 1.2 * lines(brief.claim, 0.8)
+    paragraphs = [brief.notice, *brief.support, brief.table_note]
+    total += sum(lines(words) + 0.4 for words in paragraphs if words)
+    total += sum(lines(words) for words in brief.cautions)
+    total += sum(lines(words, 0.87) for _, words in brief.facts)
+    if chart := brief.chart:
+        total += 1 + lines(chart.title, 0.7)
+        total += sum(lines(bar.name, 0.4) + 0.15 for bar in chart.bars)
+    if table := brief.table:
+        lines_in_a_row = ceil(_letters_in_a_row(table, locale) / letters_in_a_line)
+        total += 4.5 + len(table.rows) * (lines_in_a_row + 0.3)
+    return total * size * _LINE_HEIGHT
+
+
+def _letters_in_a_row(table: Table, locale: Locale) -> int:
+    """Add up the widths of the columns. A heading may take three lines."""
+
+    def width(column: Column) -> int:
+        cells = map(column.cell, table.rows)
+        lengths = [len(plain(cell.words, locale) + plain(cell.detail, locale)) for cell in cells]
+        return max([len(plain(column.heading, locale)) // 3, *lengths]) + 2
+
+    return sum(map(width, table.columns))
 
 
 @cache

@@ -19,6 +19,7 @@ DATE, VERSIONS, NOT_MEASURED = message("Date"), message("Versions"), message("No
 NOT_RECORDED = message("Not recorded.")
 ELSEWHERE = message("This says nothing of other languages, other kinds of audio or later versions.")
 _LONGEST_DESCRIPTION = 300
+_MOST_LANGUAGES = 30
 
 
 def facts(
@@ -98,15 +99,16 @@ def _on_languages(sample: Sample) -> Text:
         [
             message("{language} ({tag})", language=language_label(tag, name), tag=tag)
             for tag, name in sample.languages.items()
-        ]
+        ],
+        _MOST_LANGUAGES,
     )
 
 
-def _first_few(names: Sequence[str]) -> Text:
-    if len(names) <= MOST_ROWS:
+def _first_few(names: Sequence[str], most: int = MOST_ROWS) -> Text:
+    if len(names) <= most:
         return with_commas(names)
-    rest = plural("{count} other", "{count} others", len(names) - MOST_ROWS)
-    return joined([*names[:MOST_ROWS], rest])
+    rest = plural("{count} other", "{count} others", len(names) - most)
+    return joined([*names[:most], rest])
 
 
 def _not_measured(scoring: Scoring, sample: Sample, lacks_floor: bool) -> Iterator[Text]:

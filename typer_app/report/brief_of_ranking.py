@@ -54,6 +54,7 @@ def of_ranking(store: Store, ranking: Ranking) -> Brief:
         ranking.entrants.ranked or ranking.entrants.everyone,
         key=lambda run: places.get(run.scoring_id, 0),
     )
+    support: list[Text | None]
     if lead:
         claim = _element_claim(lead, runs)
         support = [sentences(_on_runner_up(lead, overall), _BY_ERROR_RATE, ranking.sentence)]
@@ -271,7 +272,10 @@ def _language_table(ranking: Ranking) -> Table:
         return Column(system.name, cell)
 
     def best(row: Record) -> Text:
-        return ranking_labels.some_systems([one.name for one in row["contest"].standing("best")])
+        names = [system.name for system in row["contest"].standing("best")]
+        if len(names) > 1:
+            return plural("{count} system", "{count} systems", len(names))
+        return sentences(*names)
 
     shown = [columns.name(message("Language"), label)]
     shown += map(rates_of, overall.systems[:_MOST_COLUMNS])
