@@ -11,6 +11,7 @@ from publish.test_downloads import incomplete_downloads
 
 from typer_app import ScorecardError, Workspace
 from typer_app.demo import DATA, load_demo
+from typer_app.display.terminal import laid_out
 
 ROOT = Path(__file__).parents[1]
 OWN_RUN = pl.DataFrame({"id": ["a"], "reference": ["red kite"], "hypothesis": ["red bite"]})
@@ -203,3 +204,9 @@ def test_the_checkout_has_the_demos_settings():
     paths = (ROOT / "scorecard.toml", DATA / "scorecard.toml")
     checkout, bundled = (tomllib.loads(path.read_text("utf-8")) for path in paths)
     assert checkout == bundled
+
+
+def test_the_answers_fit_in_40_lines_of_100_columns(demo, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    for result in (demo.show("atlas@3.0"), demo.compare("atlas@2.0", "atlas@3.0"), demo.rank()):
+        assert len(laid_out(result.answer_blocks, on_screen=True).splitlines()) <= 40
