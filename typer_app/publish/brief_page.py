@@ -54,6 +54,7 @@ def as_html(brief: Brief, locale: Locale) -> str:
         "title": printable(plain(brief.title, locale)),
         "scale": Scale.of(bars),
         "interval_note": _INTERVAL_NOTE if any(map(_interval, bars)) else None,
+        "widths": _column_widths(brief.table, locale) if brief.table else [],
         "font_size": _font_size(brief, locale),
     }
     html = template.render(values, nko_font=None)
@@ -89,20 +90,20 @@ def _height(brief: Brief, locale: Locale, size: float) -> float:
         total += 1 + lines(chart.title, 0.7)
         total += sum(lines(bar.name, 0.4) + 0.15 for bar in chart.bars)
     if table := brief.table:
-        lines_in_a_row = ceil(_letters_in_a_row(table, locale) / letters_in_a_line)
+        lines_in_a_row = ceil(sum(_column_widths(table, locale)) / letters_in_a_line)
         total += 4.5 + len(table.rows) * (lines_in_a_row + 0.3)
     return total * size * _LINE_HEIGHT
 
 
-def _letters_in_a_row(table: Table, locale: Locale) -> int:
-    """Add up the widths of the columns. A heading may take three lines."""
+def _column_widths(table: Table, locale: Locale) -> list[int]:
+    """Give each column's width in letters. A heading may take three lines."""
 
     def width(column: Column) -> int:
         cells = map(column.cell, table.rows)
         lengths = [len(plain(cell.words, locale) + plain(cell.detail, locale)) for cell in cells]
-        return max([len(plain(column.heading, locale)) // 3, *lengths]) + 2
+        return max([len(plain(column.heading, locale)) // 3, 8, *lengths]) + 3
 
-    return sum(map(width, table.columns))
+    return list(map(width, table.columns))
 
 
 @cache
