@@ -8,11 +8,17 @@ import sys
 from pathlib import Path
 
 import corpus
+import numpy as np
 import polars as pl
 
 WORDS_AN_HOUR = 9_000
 _TEXTS = pl.col("reference", "hypothesis")
 _SECOND_WORD = r"^(\S+) ([^\s,]+)"
+_ONES = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 
 
 def _rows(utterances: int, system: int = 1) -> pl.DataFrame:
@@ -68,6 +74,54 @@ def text(folder: Path, words: int) -> None:
         row.write_ndjson(folder / f"{name}.jsonl")
 
 
+def call(folder: Path, words: int) -> None:
+    """One long pair as it is, then with one piece of markup in the middle of its reference."""
+    rows = _in_one_language(words - 10).select(_TEXTS)
+    reference, is_middle = pl.col("reference"), pl.int_range(pl.len()) == pl.len() // 2
+    marks = {"plain": "", "inaudible": " [inaudible]", "alternatives": " { one / other words }"}
+    for name, mark in marks.items():
+        changed = pl.when(is_middle).then(reference + mark).otherwise(reference)
+        pair = rows.with_columns(reference=changed).select(_TEXTS.str.join(" "))
+        pair.write_ndjson(folder / f"{name}.jsonl")
+
+
+def numbers(folder: Path, utterances: int) -> None:
+    """English rows as they are, then each with a number below 10,000, misheard in one of 20."""
+    rows = _rows(3 * utterances + 2_000).filter(language="en").head(utterances)
+    random = np.random.default_rng(3)
+    said = random.integers(10_000, size=rows.height)
+    heard = np.where(random.random(rows.height) < 0.05, random.permutation(said), said)
+    spelled = {number: spell(number) for number in {*said.tolist()}}
+    rows.write_ndjson(folder / "plain.jsonl")
+    for name, write in (("words", spelled.get), ("figures", str)):
+        rows.with_columns(
+            pl.col("reference") + " " + pl.Series(map(spelled.get, said.tolist())),
+            pl.col("hypothesis") + " " + pl.Series(map(write, heard.tolist())),
+        ).write_ndjson(folder / f"{name}.jsonl")
+
+
+def spell(number: int) -> str:
+    """Spell a number below 20,000 in English."""
+    for size, name in ((1_000, "thousand"), (100, "hundred")):
+        if number >= size:
+            count, rest = divmod(number, size)
+            return f"{spell(count)} {name}" + (f" {spell(rest)}" if rest else "")
+    if number < 20:
+        return _ONES.split()[number]
+    tens, rest = divmod(number, 10)
+    return _TENS[tens - 2] + (f" {spell(rest)}" if rest else "")
+
+
+def conversations(folder: Path, words: int) -> None:
+    """So many English words in short utterances, and the same joined by the hundred."""
+    rows = _in_one_language(words)
+    rows.write_ndjson(folder / "short.jsonl")
+    is_opened = pl.int_range(pl.len()) % 5 == 0
+    rows = rows.with_columns(pl.when(is_opened).then(_TEXTS + " Okay.").otherwise(_TEXTS))
+    whole = rows.group_by("speaker", maintain_order=True).agg(_TEXTS.str.join(" "))
+    whole.write_ndjson(folder / "whole.jsonl")
+
+
 def recording(folder: Path, hours: int) -> None:
     """One recording of four speakers, as SegLST. The system cuts it elsewhere.
 
@@ -97,5 +151,6 @@ def recording(folder: Path, hours: int) -> None:
 
 
 if __name__ == "__main__":
-    kinds = {kind.__name__: kind for kind in (plain, marked, systems, files, text, recording)}
+    makers = (plain, marked, systems, files, text, call, numbers, conversations, recording)
+    kinds = {kind.__name__: kind for kind in makers}
     kinds[sys.argv[1]](Path(sys.argv[2]), *map(int, sys.argv[3:]))

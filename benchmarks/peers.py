@@ -8,12 +8,16 @@ import sys
 from pathlib import Path
 
 
+def cleaned(text: str) -> str:
+    return text.lower().replace(",", "").replace(".", "")
+
+
 def texts(path: str) -> tuple[list[str], list[str]]:
     references, hypotheses = [], []
     with Path(path).open(encoding="utf-8") as lines:
         for row in map(json.loads, lines):
-            references.append(row["reference"].lower().replace(",", "").replace(".", ""))
-            hypotheses.append(row["hypothesis"].lower().replace(",", "").replace(".", ""))
+            references.append(cleaned(row["reference"]))
+            hypotheses.append(cleaned(row["hypothesis"]))
     return references, hypotheses
 
 

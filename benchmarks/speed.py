@@ -1,17 +1,15 @@
 """Time scorecard beside its peers and beside itself, and print a Markdown table.
 
 pip install -e '.[bench]'
-python benchmarks/speed.py [PART ...] [--utterances 200000] [--repeats 3] [--large]
+python benchmarks/speed.py [PART ...] [--utterances 200000] [--repeats 3]
+
+The part `large`, with a full store and a tenfold run, runs only when it is named.
 """
 
-import argparse
-import compileall
 import itertools
-import tempfile
 from functools import partial
-from pathlib import Path
 
-from measuring import HEADER, HERE, Bench, Cost, ingest, report, run, scorecard
+from measuring import HERE, Bench, Cost, ingest, main, report, run, scorecard
 
 REFUSED = 2
 RULES = """[[gate.protect]]
@@ -31,12 +29,8 @@ marks = ["á", "à", "U+07EB-U+07F1"]
 COMMANDS = ("show asr@2", "compare asr@1 asr@2", "gate asr@2")
 
 
-def _corpus(bench: Bench, system: int = 1, utterances: int | None = None) -> Path:
-    return bench.made("plain", utterances or bench.utterances, system) / "run.jsonl"
-
-
 def peers(bench: Bench) -> None:
-    corpus = _corpus(bench)
+    corpus = bench.corpus()
     jiwer, werx, ours = bench.medians(
         partial(run, HERE / "peers.py", "jiwer", corpus),
         partial(run, HERE / "peers.py", "werx", corpus),
@@ -52,7 +46,7 @@ def peers(bench: Bench) -> None:
 def lenient(bench: Bench) -> None:
     names = ("standard", "fair", "lenient")
     standard, fair, forgiving = bench.medians(
-        *(bench.first_ingest(_corpus(bench), "--normalizer", name) for name in names)
+        *(bench.first_ingest(bench.corpus(), "--normalizer", name) for name in names)
     )
     report("`ingest` under `standard`", standard)
     report("… under `fair`", fair, fair.against(standard), "1.4×")
@@ -62,7 +56,7 @@ def lenient(bench: Bench) -> None:
 def commands(bench: Bench) -> None:
     workspace = bench.workspace(RULES)
     for version in (1, 2):
-        ingest(workspace, _corpus(bench, version), version=version)
+        ingest(workspace, bench.corpus(version), version=version)
     for command in (*COMMANDS, "--help"):
         [cost] = bench.medians(partial(scorecard, workspace, *command.split()))
         report(f"`{command.split()[0]}`", cost, target="0.3 s" if "--" in command else "about 1 s")
@@ -149,40 +143,19 @@ def large(bench: Bench) -> None:
 
     def one_more() -> Cost:
         version = next(versions)
-        return ingest(workspace, _corpus(bench, min(version, 2)), version=version)
+        return ingest(workspace, bench.corpus(min(version, 2)), version=version)
 
     for _ in range(50):
         one_more()
-    first, crowded = bench.medians(bench.first_ingest(_corpus(bench)), one_more)
+    first, crowded = bench.medians(bench.first_ingest(bench.corpus()), one_more)
     report(f"`ingest`, {bench.utterances:,} utterances", first)
     report("… into a store of 50 such runs", crowded, crowded.against(first), "1.5×")
     for command in COMMANDS:
         report(f"`{command.split()[0]}` in that store", scorecard(workspace, *command.split()))
-    tenfold = bench.first_ingest(_corpus(bench, utterances=10 * bench.utterances))()
+    tenfold = bench.first_ingest(bench.corpus(utterances=10 * bench.utterances))()
     work = f"`ingest`, {10 * bench.utterances:,} utterances"
     report(work, tenfold, tenfold.against(first), "11×; 3 GB")
 
 
-USUAL = (peers, lenient, commands, tones, markup, store, files, limits, hours)
-PARTS = {part.__name__: part for part in (*USUAL, large)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"only these, of: {', '.join(PARTS)}")
-    parser.add_argument("--utterances", type=int, default=200_000)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--large", action="store_true", help="add a full store and a tenfold run")
-    chosen = parser.parse_args()
-    if unknown := set(chosen.parts) - set(PARTS):
-        parser.error(f"there is no part called {min(unknown)}")
-    # Pip has compiled the peers, but not an editable install.
-    compileall.compile_dir(HERE.parent / "typer_app", quiet=1)
-    print(HEADER)
-    for part in ([PARTS[name] for name in chosen.parts] or [*USUAL]) + [large] * chosen.large:
-        with tempfile.TemporaryDirectory() as scratch:
-            part(Bench(Path(scratch), chosen.utterances, chosen.repeats))
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, [peers, lenient, commands, tones, markup, store, files, limits, hours], [large])
