@@ -5,6 +5,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from typer_app.text.bulk import recurring_tokens
 from typer_app.text.tracing import trace_tokens
 
 # Pieces on which some rule turns, so that random texts put them side by side.
@@ -70,6 +71,12 @@ def test_canonically_equivalent_texts_give_equal_tokens(normalizers, data, text,
     if rules.choices.unicode_form != "keep":
         for form in ("NFC", "NFD"):
             assert rules.tokens(unicodedata.normalize(form, text)) == rules.tokens(text)
+
+
+@given(data=st.data(), text=TEXTS, language=LANGUAGES)
+def test_recurring_words_give_the_same_tokens(normalizers, data, text, language):
+    rules = data.draw(normalizers).rules(language)
+    assert recurring_tokens(text, rules) == rules.tokens(text)
 
 
 @settings(max_examples=150)

@@ -42,6 +42,8 @@ class ForgivenUtterance:
         # followed by the reference. A forgiven stretch's first token keeps what it stands for.
         self._sources = list(range(len(as_written.hyp)))
         self._stood_for: dict[int, list[str]] = {}
+        self._windows_of = ""
+        self._regions: list[Region] = []
 
     @property
     def ops(self) -> str:
@@ -127,7 +129,7 @@ class ForgivenUtterance:
         current = self._current
         ref, hyp, ops = tuple(current.ref), list(current.hyp), current.ops
         # From the end, so that a change moves nothing that is still to be changed.
-        for window in reversed(list(windows(current))):
+        for window in reversed(self._windows()):
             stretch = Stretch(ref[window.ref], tuple(hyp[window.hyp]), raw)
             if matches := matcher.forgiven(stretch):
                 rewritten = self._rewrite(window, stretch, matches, _errors(ops[window.steps]))
@@ -140,6 +142,12 @@ class ForgivenUtterance:
             share = min(surplus, max(entry.errors, 0))
             self.stretches[at] = entry._replace(errors=entry.errors - share)
             surplus -= share
+
+    def _windows(self) -> list[Region]:
+        """Find the regions to judge. Most matchers change nothing, so the next gets the same."""
+        if self._windows_of != self.ops:
+            self._windows_of, self._regions = self.ops, list(windows(self._current))
+        return self._regions
 
     def _pair_anew(self, matcher: Matcher) -> int:
         """Set each word opposite the one that it may be, and count the errors that this adds.

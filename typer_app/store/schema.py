@@ -113,8 +113,8 @@ def install(store: Store) -> None:
     _rename_analysts_namesakes(store, set(views))
     store.execute("create schema if not exists steps")
     definitions = macros | {name: f"create view {name} as {sql}" for name, sql in views.items()}
-    for name in _in_order_of_need(definitions):
-        store.execute(definitions[name])
+    # In one call, since each would wait for Python's lock while another thread scores a run.
+    store.execute("\n;".join(definitions[name] for name in _in_order_of_need(definitions)))
     store.execute(";".join(_commenting(store, views)))
     names = f"views = {[*views]}, macros = {[*macros]}"
     store.execute(f"update base.installed set digest = '{_digest()}', {names}")

@@ -99,6 +99,23 @@ def _by_piece(texts: pl.Series, rules: Rules) -> pl.Series:
     return split.list.eval(tokens).list.join(" ")
 
 
+def recurring_tokens(phrase: str, rules: Rules) -> list[str]:
+    """Normalize a phrase whose words are likely to have been seen before, as number words are."""
+    if _context(rules).search(" ".join(phrase.split())):
+        return rules.tokens(phrase)
+    return [token for word in phrase.split() for token in _tokens_of_word(word, rules)]
+
+
+@lru_cache(maxsize=256)
+def _context(rules: Rules) -> regex.Pattern[str]:
+    return regex.compile(rules.context)
+
+
+@lru_cache(maxsize=50_000)
+def _tokens_of_word(word: str, rules: Rules) -> list[str]:
+    return rules.tokens(word)
+
+
 def _single_spaced(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all("  +", " ").str.strip_chars(" ")
 

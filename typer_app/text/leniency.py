@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from typer_app.alignment import Alignment, Region
 from typer_app.languages import NOT_STATED, base_languages
+from typer_app.text.bulk import recurring_tokens
 from typer_app.text.match_chain import best_chain, between, with_ends
 from typer_app.text.numbers.amounts import Amounts, is_whole
 from typer_app.text.numbers.finders import amount_finders
@@ -170,13 +171,12 @@ class Leniency:
         rules = Rules(choices.model_copy(update=_FOR_NUMBER_WORDS), self._language)
 
         def compact(phrases: Iterable[str]) -> list[str]:
-            lines = rules.run("\n".join(" ".join(phrase.split()) for phrase in phrases))
             return [
                 "".join(
                     compact_token(self._fold(token), self._notation)
-                    for token in self._folded(line.split())
+                    for token in self._folded(recurring_tokens(phrase, rules))
                 )
-                for line in lines.split("\n")
+                for phrase in phrases
             ]
 
         return amount_finders(choices, self._language, compact, cldr_only=self._cldr_only)

@@ -33,6 +33,7 @@ ADDED_TO = {
     "variants",
 }
 
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _CODE_POINTS = regex.compile(r"U\+([0-9A-F]{4,5})(?:-U\+([0-9A-F]{4,5}))?", regex.IGNORECASE)
 
 
@@ -73,7 +74,7 @@ def _spellings(group: list[str]) -> list[str]:
 
 def _spellings_or_stems(group: list[str]) -> list[str]:
     if "*" in "".join(group):
-        shapes = {regex.sub(r"[\p{L}\p{M}]+", "a", entry) for entry in group}
+        shapes = {_LETTERS.sub("a", entry) for entry in group}
         if shapes not in ({"a*"}, {"*a"}, {"*a*"}):
             raise ValueError(
                 'each entry of a group needs its * at the same end, as in ["colour*", "color*"]'

@@ -1,7 +1,7 @@
 """The rules by which words in Latin letters are written in a language's other script."""
 
 from collections.abc import Container, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated
 
 import regex
@@ -13,6 +13,7 @@ Sounds = tuple[tuple[str, ...], ...]
 LONGEST_WORD = 40  # characters
 
 
+@cache
 def _valid(pattern: str) -> str:
     try:
         regex.compile(pattern)

@@ -107,7 +107,12 @@ def _words(label: str) -> list[str]:
 
 
 def _opens_with_label(texts: pl.Series) -> pl.Series:
-    return texts.str.contains(_MAY_OPEN_WITH_LABEL)
+    return _with_sign(texts).str.contains(_MAY_OPEN_WITH_LABEL)
+
+
+def _with_sign(texts: pl.Series) -> pl.Series:
+    """Blank the texts without a colon or a bracket, which is far quicker than any pattern."""
+    return texts.set(~texts.str.contains_any([":", "：", "["]), "")
 
 
 def _labels_in(text: str) -> list[str]:
@@ -126,7 +131,7 @@ def _labels_in(text: str) -> list[str]:
 
 
 def _blanked(texts: pl.Series, labels: set[str], applies: pl.Series) -> pl.Series:
-    headed = (applies & texts.str.contains(_MAY_OPEN_WITH_HEADING)).arg_true()
+    headed = (applies & _with_sign(texts).str.contains(_MAY_OPEN_WITH_HEADING)).arg_true()
     is_headed = [bool(_HEADING.match(text.lstrip())) for text in texts[headed]]
     headed = headed.filter(pl.Series(is_headed, dtype=pl.Boolean))
     texts = _changed(texts, headed, _HEADING)

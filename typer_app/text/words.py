@@ -180,7 +180,11 @@ def collapse_repetitions(text: str) -> str:
 
 
 def _said_once(words: list[str]) -> Iterable[str]:
-    for word, run in itertools.groupby(words):
-        # A digit said twice, or a doubled Chinese character, is not a stammer.
-        is_stammer = not regex.search(rf"[\d{UNSPACED}]", word) or regex.search(r"\p{Latin}", word)
-        yield from [word] if is_stammer else run
+    for before, word in itertools.pairwise(["", *words]):
+        if word != before or not _is_stammer(word):
+            yield word
+
+
+def _is_stammer(word: str) -> bool:
+    """Tell whether a repeat is a stammer. A digit or a Chinese character said twice is not."""
+    return not regex.search(rf"[\d{UNSPACED}]", word) or bool(regex.search(r"\p{Latin}", word))

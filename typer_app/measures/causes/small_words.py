@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from typer_app.measures.causes.kinds import Cause
-from typer_app.measures.causes.stretches import Numbers, StretchWords
+from typer_app.measures.causes.stretches import Numbers, Stretches, StretchWords, TokenBytes
 from typer_app.text.normalizer import Normalizer
 from typer_app.unspaced import UNSPACED
 
@@ -26,7 +26,9 @@ def names_small_words(normalizer: Normalizer | None) -> bool:
     return normalizer is not None and int(normalizer.versions.get("standard", 0)) >= 3
 
 
-def with_small_words(rows: pl.DataFrame, row_of: Numbers, spans: Mapping[str, Numbers]) -> Numbers:
+def with_small_words(
+    stretches: Stretches, row_of: Numbers, spans: Mapping[str, Numbers]
+) -> Numbers:
     """Give the spans' causes, with a closer one for each small span that has one."""
     is_small = np.maximum(spans["ref_count"], spans["hyp_count"]) <= MOST_WORDS
     # "I'm" is one letter from "I am".
@@ -35,10 +37,10 @@ def with_small_words(rows: pl.DataFrame, row_of: Numbers, spans: Mapping[str, Nu
     )
     chosen = np.flatnonzero(is_small & ((spans["cause"] == Cause.other) | is_uneven_miss))
     phrases: list[pl.Series] = []
-    for side, opposite in (("ref", "hyp"), ("hyp", "ref")):
+    for side, opposite, words in (("ref", "hyp", stretches.ref), ("hyp", "ref", stretches.hyp)):
         start, count = spans[f"{side}_start"][chosen], spans[f"{side}_count"][chosen]
         reach = np.where(spans[f"{opposite}_count"][chosen] == 0, count, 0)
-        phrases += _in_context(side, rows[f"{side}_tokens"], row_of[chosen], start, count, reach)
+        phrases += _in_context(side, words.tokens, row_of[chosen], start, count, reach)
     causes = spans["cause"].copy()
     small = pl.DataFrame(phrases).with_columns(cause=causes[chosen])
     causes[chosen] = small.lazy().select(_cause()).collect().to_series()
@@ -46,10 +48,10 @@ def with_small_words(rows: pl.DataFrame, row_of: Numbers, spans: Mapping[str, Nu
 
 
 def _in_context(
-    side: str, tokens: pl.Series, row: Numbers, start: Numbers, count: Numbers, reach: Numbers
+    side: str, tokens: TokenBytes, row: Numbers, start: Numbers, count: Numbers, reach: Numbers
 ) -> Iterator[pl.Series]:
     """Give the words before each phrase, its own, and those after it, as far as they `reach`."""
-    sizes = (tokens.str.count_matches(" ", literal=True) + 1).to_numpy()[row]
+    sizes = np.diff(tokens.firsts)[row]
     before, after = np.minimum(reach, start), np.minimum(reach, sizes - start - count)
     around = StretchWords(tokens, row, start - before, before + count + after)
     first = around.first
@@ -96,6 +98,7 @@ def _repeats(side: str, opposite: str) -> pl.Expr:
 
 def _contracts(side: str, opposite: str) -> pl.Expr:
     """Tell whether a word such as "it's" stands opposite "it is", "it" or "it'll"."""
-    stem = pl.col(side).str.extract(r"^([^ ']+?)(?:n't|'[^ ']{1,3})$")
+    contracted = pl.when(pl.col(side).str.contains("'", literal=True)).then(side)
+    stem = contracted.str.extract(r"^([^ ']+?)(?:n't|'[^ ']{1,3})$")
     others = pl.when(stem.is_not_null()).then(opposite)
     return stem == others.str.extract(r"^([^ ']+)(?:[' ][^ ]+)?$")

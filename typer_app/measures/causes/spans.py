@@ -94,7 +94,7 @@ def _spans_of(rows: pl.DataFrame, normalizer: Normalizer | None) -> pl.DataFrame
     row_of = np.append(row[~needs_look], np.array(owners, int))
     table = np.hstack([table.compress(~needs_look, axis=1), split])
     if names_small_words(normalizer):
-        table[_CAUSE] = with_small_words(rows, row_of, dict(zip(_FIELDS, table, strict=True)))
+        table[_CAUSE] = with_small_words(stretches, row_of, dict(zip(_FIELDS, table, strict=True)))
     return _with_counts(rows, row_of, table)
 
 

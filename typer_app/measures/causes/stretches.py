@@ -12,17 +12,25 @@ from typer_app.alignment import HYP_ONLY_OPS, REF_ONLY_OPS
 Numbers = NDArray[Any]
 
 
+class TokenBytes:
+    """One side of many utterances as bytes. Cutting words out costs far less than splitting all."""
+
+    def __init__(self, tokens: pl.Series) -> None:
+        self.whole = _bytes(tokens, " ")
+        self.spaces = np.flatnonzero(self.whole == ord(" "))
+        sizes = tokens.str.len_bytes().to_numpy().astype(np.int64) + 1
+        # The space before each utterance's first token, and the one after the last utterance.
+        self.firsts: Numbers = np.searchsorted(self.spaces, np.append(0, np.cumsum(sizes)))
+
+
 class StretchWords:
     """The reference's or the hypothesis's words in each stretch, numbered in one sequence."""
 
-    def __init__(self, tokens: pl.Series, row: Numbers, start: Numbers, count: Numbers) -> None:
+    def __init__(self, tokens: TokenBytes, row: Numbers, start: Numbers, count: Numbers) -> None:
+        self.tokens = tokens
         self.start, self.count = start, count  # in the utterance's tokens
         self.first: Numbers = np.cumsum(count) - count  # the number of the stretch's first word
-        # Cutting the bytes out costs far less than splitting all the text.
-        whole = _bytes(tokens, " ")
-        spaces = np.flatnonzero(whole == ord(" "))
-        sizes = tokens.str.len_bytes().to_numpy().astype(np.int64) + 1
-        token = np.searchsorted(spaces, np.cumsum(sizes) - sizes)[row] + start
+        whole, spaces, token = tokens.whole, tokens.spaces, tokens.firsts[row] + start
         begin, end = spaces[token], spaces[token + count]
         self._text = whole.take(ranges(begin + 1, end - begin)).tobytes().decode()
         self.points = np.frombuffer(self._text.encode("utf-32-le"), "<u4")
@@ -78,9 +86,8 @@ def stretches_of(rows: pl.DataFrame) -> Stretches:
         error, uncounted = other_sides_ops.encode()
         absent = np.cumsum((kinds == error) | (kinds == uncounted))
         before = absent[first - 1]
-        return StretchWords(
-            tokens, row, step - (before - absent[opening]), steps - (absent[last] - before)
-        )
+        start, count = step - (before - absent[opening]), steps - (absent[last] - before)
+        return StretchWords(TokenBytes(tokens), row, start, count)
 
     ref, hyp = side(rows["ref_tokens"], HYP_ONLY_OPS), side(rows["hyp_tokens"], REF_ONLY_OPS)
     return Stretches(row, step, steps, ref, hyp)

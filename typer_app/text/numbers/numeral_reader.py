@@ -68,6 +68,7 @@ class NumeralReader:
         self._numerals, self._spelled_freely = numerals, spelled_freely
         self._scales = sorted(map(int, numerals.scales))
         self._words: dict[str, _Word] = {}
+        self._key = lru_cache(maxsize=200_000)(self._key_of)  # words share their beginnings
         tables = {"value": numerals.words, "scale": numerals.scales, "count": numerals.counts}
         for part, table in tables.items():
             for value, spellings in table.items():
@@ -82,7 +83,7 @@ class NumeralReader:
     def _entry(self, spelling: str) -> _Word:
         return self._words.setdefault(self._key(spelling), _Word())
 
-    def _key(self, spelling: str) -> str:
+    def _key_of(self, spelling: str) -> str:
         """Give the one form that all the spellings of a word have in common."""
         key = _TONES_AND_VOWEL_SIGNS.sub("", unicodedata.normalize("NFD", spelling.lower()))
         if not self._spelled_freely:
