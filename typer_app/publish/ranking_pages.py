@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from typer_app.messages import Locale, message
-from typer_app.publish import addresses, head_to_head, rank_charts
+from typer_app.publish import addresses, head_to_head, rank_charts, site_briefs
 from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page
 from typer_app.publish.rank_charts import Option
@@ -37,6 +37,7 @@ def ranking_part(source: Source, entrants: Entrants) -> CachedPages:
     )
     if ranked.trade_off_section:
         page.keywords.append(ranked.trade_off_section.title)
+    site_briefs.add_for_test_set(page, source, ranked)
     files = page.render(
         source,
         "test_set.html",
