@@ -101,7 +101,8 @@ def test_the_error_rate_leads_where_elements_are_few(trial):
     runs = ["fluent@1", "careful@1"]
     brief, compared = trial.brief(runs, test_set="few"), trial.compare(*runs, test_set="few")
     assert (brief.leads_with, brief.verdict) == ("error_rate", compared.overall.verdict)
-    assert compared.sentence.startswith(brief.claim)
+    assert "careful 1 is worse than fluent 1" in brief.claim
+    assert all(sentence in compared.sentence for sentence in brief.claim.split(". "))
     assert "only 24 decisive elements" in words_of(brief)
     ranking = trial.brief(test_set="few")
     assert ranking.claim.endswith(trial.rank(test_set="few").test_sets[0].sentence)
