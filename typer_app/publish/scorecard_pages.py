@@ -8,6 +8,7 @@ from typer_app.publish import (
     charts,
     language_pages,
     quotes,
+    site_briefs,
 )
 from typer_app.publish.context import CachedPages, Source, Values
 from typer_app.publish.page import Page
@@ -82,6 +83,9 @@ class ScorecardPages:
         more["card"] = reweighted(self._store, self._card, self._source.settings.weights)
         more["ruling"] = self._source.gate_statuses.of_version(scoring)
         more["shipment"] = self._source.gate_statuses.in_use(scoring.system)
+        site_briefs.add_for_version(
+            page, self._source, self._card, lambda baseline: self._against(baseline)["comparison"]
+        )
         return self._rendered(page, "version.html", self._source.baselines.of(scoring), **more)
 
     def _rendered(
