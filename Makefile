@@ -26,6 +26,7 @@ lint: .venv/.tools
 
 bench: .venv/.product
 	$(BIN)/pip install --quiet -e '.[bench]'
+	$(BIN)/python benchmarks/targets.py
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/site.py
 	$(BIN)/python benchmarks/bake_off.py
