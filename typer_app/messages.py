@@ -75,6 +75,11 @@ class Locale:
         inside = _LEFT_TO_RIGHT_MARK + bare + _LEFT_TO_RIGHT_MARK
         return _RIGHT_TO_LEFT_MARK + inside + _RIGHT_TO_LEFT_MARK
 
+    def label_in_order(self, label: str) -> str:
+        """Put a label in order unless its parts already are: a name that was cut lost its marks."""
+        is_marked = label.startswith(_RIGHT_TO_LEFT_MARK) and label.endswith(_RIGHT_TO_LEFT_MARK)
+        return label if is_marked else self.in_order(label)
+
     @cached_property
     def _separators(self) -> dict[int, str]:
         symbols = self.cldr.number_symbols["latn"]

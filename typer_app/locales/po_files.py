@@ -1,6 +1,7 @@
 """Read a gettext .po file, and refuse a translation that would break or mislead on a page."""
 
 import io
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from gettext import GNUTranslations
@@ -13,6 +14,8 @@ from babel.messages.pofile import PoFileError, read_po
 
 from typer_app.errors import ScorecardError
 
+# Babel would take the first and last letters of a string for its quotation marks.
+_LINE = re.compile(r'(#.*|((msgctxt|msgid|msgid_plural|msgstr(\[\d\])?)\s+)?".*")?')
 _PLURALS_REMEDY = "Fix the Plural-Forms line at its top, or remove it to get the language's own."
 
 
@@ -44,15 +47,22 @@ def translations_in(text: str, path: Path, tag: str) -> GNUTranslations:
 
 
 def catalog_in(text: str, path: Path, tag: str) -> Catalog:
+    for number, line in enumerate(text.split("\n"), 1):
+        if not _LINE.fullmatch(line.strip()):
+            raise _bad_line(line, number, path)
     try:
         return read_po(io.StringIO(text), locale=tag.replace("-", "_"), abort_invalid=True)
     except PoFileError as error:
-        cause, line = f"this is not a line of a .po file: {error.line[:60]!r}", error.lineno + 1
-        remedy = 'Write each entry as msgid "…" and then msgstr "…".'
-        raise ScorecardError(cause, remedy, path=path, line=line) from None
+        raise _bad_line(error.line, error.lineno + 1, path) from None
     except (ValueError, LookupError) as error:
         remedy = "Fix the lines at its top, or start again from the template."
         raise ScorecardError(f"its header cannot be read: {error}", remedy, path=path) from None
+
+
+def _bad_line(line: str, number: int, path: Path) -> ScorecardError:
+    remedy = 'Write each entry as msgid "…" and then msgstr "…", with straight quotation marks.'
+    cause = f"this is not a line of a .po file: {line[:60]!r}"
+    return ScorecardError(cause, remedy, path=path, line=number)
 
 
 def is_translated(entry: Message) -> bool:

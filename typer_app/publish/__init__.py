@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from typer_app.errors import ScorecardError
-from typer_app.messages import ENGLISH, Locale
 
 if TYPE_CHECKING:
     from typer_app.settings import Settings
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 
 GENERATED, CUSTOM = ".scorecard", "site-custom"
 PREVIEW = f"{GENERATED}/preview"  # laid out like its parent, with the site inside it
+EDITIONS = "editions"  # in either of those: the pages and the cache of each further locale
 TRANSCRIPTS = ("none", "examples", "all")
 CLIPS = "assets/scorecard/clips"  # in the site
 PASSAGE_INDEX = "passages.js"  # a page that is opened from a folder may load a script, but not JSON
@@ -28,7 +28,7 @@ class Built:
     path: Path
     """The site's folder."""
     pages: int
-    """The number of its pages."""
+    """The number of its pages, in all its locales."""
     transcripts: int
     """The number of transcripts that it quotes."""
     notes: list[str]
@@ -70,13 +70,12 @@ def build_site(
     today: datetime.date,
     *,
     is_preview: bool = False,
-    locale: Locale = ENGLISH,
 ) -> Built:
     """Build the site, or a preview, which shares no file with what gets published."""
     from typer_app.publish.building import build
 
     try:
-        return build(folder, store, settings, today, locale, is_preview=is_preview)
+        return build(folder, store, settings, today, is_preview=is_preview)
     except OSError as error:
         remedy = "Check the disk's free space and the permissions. The last site is whole."
         raise ScorecardError(error.strerror or str(error), remedy, path=error.filename) from None

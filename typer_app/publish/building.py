@@ -3,17 +3,23 @@
 import datetime
 import json
 import os
+import shutil
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import jinja2
 from filelock import FileLock
 
 from typer_app import wording
 from typer_app.errors import ScorecardError
-from typer_app.messages import Locale
+from typer_app.locales import load_locale
 from typer_app.publish import (
+    CLIPS,
     CUSTOM,
+    EDITIONS,
     GENERATED,
     PREVIEW,
     Built,
@@ -32,8 +38,9 @@ from typer_app.publish.cache import Cache
 from typer_app.publish.clips import Clips
 from typer_app.publish.context import CachedPages, Source
 from typer_app.publish.discarding import discard_preview
-from typer_app.publish.draft import Draft, files_in
+from typer_app.publish.draft import Draft, files_in, link_or_copy
 from typer_app.publish.earlier_builds import OUR_MARK, History
+from typer_app.publish.editions import Edition, editions_in
 from typer_app.publish.notes import Notes
 from typer_app.publish.templating import TEMPLATES, Overrides, environment, rendered
 from typer_app.report.published_attributes import attributes_in
@@ -56,20 +63,24 @@ class Build:
         # A preview keeps its pages apart too, since `mkdocs gh-deploy` publishes those in docs.
         self._work = folder / (PREVIEW if is_preview else GENERATED)
         self._custom = folder / CUSTOM
-        self._config_file, self._docs = folder / "mkdocs.yml", self._work / "docs"
+        self._config_file = folder / "mkdocs.yml"
         self._custom_files = dict(files_in(self._custom / "files"))
         self._dotfiles = [name for name in self._custom_files if "/." in f"/{name}"]
         self._config = mkdocs_config.read_config(
             self._config_file, folder / GENERATED / "docs", notes, has_dotfiles=bool(self._dotfiles)
         )
         self._site = self._work / "site" if is_preview else folder / str(self._config["site_dir"])
+        self._editions = editions_in([load_locale(tag, folder) for tag in settings.site.locales])
+        self._clips = Clips(folder, settings.site, self._work / "clips")
+        self._overrides = Overrides(self._custom / "templates")
 
-    def run(self, store: Store, today: datetime.date, locale: Locale) -> Built:
+    def run(self, store: Store, today: datetime.date) -> Built:
         """Write the pages, run MkDocs on them, and put the result in the old site's place."""
         site, work = self._site.resolve(), self._work.resolve()
         if not self._is_preview and (work.is_relative_to(site) or site.is_relative_to(work)):
             cause = "site_dir must be a folder of its own"
             raise ScorecardError(cause, "Use `site`.", path=self._config_file)
+        self._check_folders_are_free()
         generated = self._folder / GENERATED
         generated.mkdir(exist_ok=True)
         with FileLock(generated / "lock"):
@@ -79,16 +90,11 @@ class Build:
                 discard_preview(self._folder)  # it may quote more than the setting now allows
             last = History.read(work)
             with output_folder.replacing(site, withdrawn=last.dotfiles) as output:
-                draft = Draft(work / "draft")
-                built = self._write(draft, store, today, locale)
-                draft.replace(self._docs)
+                built = self._write(store, today)
                 if not self._config_file.exists():
                     self._config_file.write_text(mkdocs_config.STARTER, "utf-8")
-                folders = {"docs_dir": str(self._docs.absolute()), "site_dir": str(output)}
-                if self._settings.site.builder == "zensical":
-                    run_zensical.run(self._config_file, self._config | folders, work / "zensical")
-                else:
-                    run_mkdocs.run(self._config_file, self._config | folders)
+                for edition in self._editions:
+                    self._apply_theme(edition, output)
             others = [place for place in last.standing_sites(self._folder) if place != site]
             names = [os.path.relpath(place, self._folder.resolve()) for place in (*others, site)]
             History(names, self._dotfiles).write(work)
@@ -100,48 +106,35 @@ class Build:
             ]
         return built
 
-    def _write(self, draft: Draft, store: Store, today: datetime.date, locale: Locale) -> Built:
-        clips = Clips(self._folder, self._settings.site, self._work / "clips")
-        overrides = Overrides(self._custom / "templates")
-        templates = environment(overrides, locale)
-        templates.bytecode_cache = run_mkdocs.COMPILED_TEMPLATES
-        templates.globals |= {"clip_address": clips.address, **quotes.TEMPLATE_HELPERS}
-        templates.globals["is_preview"] = self._is_preview
-        source = Source.read(store, self._settings, locale, templates)
+    def _write(self, store: Store, today: datetime.date) -> Built:
+        """Write every edition's pages. They quote the same things, so the first is tallied."""
+        first, *further = self._editions
+        source = Source.read(store, self._settings, first.locale, self._templates(first))
         versions = [(scoring.system, scoring.version) for scoring in source.scorings]
         versions += [(check.system, check.version) for check in source.spot_checks]
         notes = Notes(
             self._custom, {"@".join(name): addresses.of_version(*name) for name in versions}
         )
-        cache = Cache(self._work / "cache", source, overrides, draft, clips)
-        name, url = str(self._config["site_name"]), self._config.get("site_url")
-        parts = list(version_pages.parts(source, cache, notes.html))
-        parts += overview_pages.parts(source, cache, today)
-        parts.append(
-            feed.part(source, name, url and str(url), today, feed.published_ids(self._site))
-        )
-        cache.drop_unused()
-        for part in parts:
-            for path, text in part.files.items():
-                draft.write(path, text)
-        pages = sum(path.endswith(".md") for path in draft.files)
-        home = urlsplit(str(url or "")).path.rstrip("/") + "/"
-        draft.write("404.html", rendered(templates, "not_found.html", site_name=name, home=home))
-        self._add_assets(draft)
-        notes.attach(draft)
-        published = clips.publish(draft)
+        draft, parts = self._write_edition(first, source, notes, today)
+        pages = sum(path.endswith(".md") for path in draft.files - self._custom_files.keys())
+        for edition in further:
+            templates = self._templates(edition)
+            translated = replace(source, locale=edition.locale, templates=templates, summaries={})
+            self._write_edition(edition, translated, notes, today)
+        for folder in set(self._work.glob(f"{EDITIONS}/*")) - set(map(self._work_of, further)):
+            shutil.rmtree(folder)  # it may quote what is now private
         self._notes += [*notes.warnings(draft), *mkdocs_config.warnings(self._config, draft.files)]
-        self._notes += [*self._stray_files(), *clips.notes(), *_on_breakdowns(source)]
-        self._notes += _on_unused(overrides)
+        self._notes += [*self._stray_files(), *self._clips.notes(), *_on_breakdowns(source)]
+        self._notes += _on_unused(self._overrides)
         quoted = {tuple(transcript) for part in parts for transcript in part.quoted}
         counted = _tally(source, parts)
         return Built(
             self._site,
-            pages,
+            pages * len(self._editions),
             len(quoted),
             self._notes,
-            published,
-            clips.missing,
+            sum(path.startswith(CLIPS) for path in draft.files),
+            self._clips.missing,
             fragments=len(counted["fragments"]),
             ids=len(counted["ids"]),
             speakers=len(counted["speakers"]),
@@ -149,6 +142,60 @@ class Build:
             withheld=_withheld(source),
             is_preview=self._is_preview,
         )
+
+    def _write_edition(
+        self, edition: Edition, source: Source, notes: Notes, today: datetime.date
+    ) -> tuple[Draft, list[CachedPages]]:
+        work, config = self._work_of(edition), edition.config(self._config)
+        draft = Draft(work / "draft")
+        cache = Cache(work / "cache", source, self._overrides, draft, self._clips)
+        name, url = str(config["site_name"]), config.get("site_url")
+        parts = list(version_pages.parts(source, cache, notes.html))
+        parts += overview_pages.parts(source, cache, today)
+        published_ids = feed.published_ids(self._site / edition.folder)
+        parts.append(feed.part(source, name, url and str(url), today, published_ids))
+        cache.drop_unused()
+        for part in parts:
+            for path, text in part.files.items():
+                draft.write(path, text)
+        home = urlsplit(str(url or "")).path.rstrip("/") + "/"
+        not_found = rendered(source.templates, "not_found.html", site_name=name, home=home)
+        draft.write("404.html", not_found)
+        self._add_assets(draft)
+        notes.attach(draft)
+        self._clips.publish(draft)
+        draft.replace(work / "docs")
+        return draft, parts
+
+    def _apply_theme(self, edition: Edition, output: Path) -> None:
+        """Run the site's builder on an edition. For the first, that clears all of `output`."""
+        docs, site = self._work_of(edition) / "docs", output / edition.folder
+        folders = {"docs_dir": str(docs.absolute()), "site_dir": str(site)}
+        config = edition.config(deepcopy(self._config)) | folders  # MkDocs uses up what it reads
+        if self._settings.site.builder == "zensical":
+            run_zensical.run(self._config_file, config, self._work / "zensical")
+        else:
+            run_mkdocs.run(self._config_file, config)
+        if edition.folder and not self._is_preview:
+            # Plain mkdocs commands, such as gh-deploy, copy the finished pages as they are.
+            shutil.copytree(site, self._work / "docs" / edition.folder, copy_function=link_or_copy)
+
+    def _templates(self, edition: Edition) -> jinja2.Environment:
+        templates = environment(self._overrides, edition.locale)
+        templates.bytecode_cache = run_mkdocs.COMPILED_TEMPLATES
+        templates.globals |= {"clip_address": self._clips.address, **quotes.TEMPLATE_HELPERS}
+        templates.globals |= {"edition": edition, "editions": self._editions}
+        templates.globals["is_preview"] = self._is_preview
+        return templates
+
+    def _work_of(self, edition: Edition) -> Path:
+        return self._work / EDITIONS / edition.folder if edition.folder else self._work
+
+    def _check_folders_are_free(self) -> None:
+        for edition in self._editions[1:]:
+            if (taken := self._custom / "files" / edition.folder).exists():
+                cause = f"the pages of the locale {edition.locale.tag} need this name on the site"
+                raise ScorecardError(cause, "Rename it.", path=taken)
 
     def _add_assets(self, draft: Draft) -> None:
         for name, file in files_in(TEMPLATES / "assets"):
@@ -171,12 +218,12 @@ def build(
     store: Store,
     settings: Settings,
     today: datetime.date,
-    locale: Locale,
     *,
     is_preview: bool,
 ) -> Built:
     with run_mkdocs.warnings() as notes:
-        return Build(folder, settings, notes, is_preview=is_preview).run(store, today, locale)
+        built = Build(folder, settings, notes, is_preview=is_preview).run(store, today)
+    return replace(built, notes=list(dict.fromkeys(notes)))  # each edition repeats the builder's
 
 
 def _joined(folder: Path) -> str:

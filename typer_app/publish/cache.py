@@ -38,7 +38,8 @@ class Cache:
         settings = source.settings
         choices = [settings.site, settings.compare, settings.scoring.duration_buckets]
         digests = [digest_of(code) for code in (*program, overrides.folder)]
-        self._base = repr([libraries, choices, source.mask.digest, source.locale.tag, digests])
+        locale = source.locale.tag, source.locale.digest
+        self._base = repr([libraries, choices, source.mask.digest, locale, digests])
         folder.mkdir(parents=True, exist_ok=True)
 
     def part(

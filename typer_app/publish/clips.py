@@ -72,14 +72,13 @@ class Clips:
         finally:
             del self._thread.asked
 
-    def publish(self, draft: Draft) -> int:
-        """Add the clips that were asked for, delete all others, and return their number."""
+    def publish(self, draft: Draft) -> None:
+        """Add the clips that were asked for, and delete all others."""
         used = {outcome for outcome in self._outcomes.values() if isinstance(outcome, Path)}
         for file in used:
             draft.link(_address(file), file)
         for file in set(self._folder.glob("*")) - used:
             file.unlink()
-        return len(used)
 
     @property
     def missing(self) -> int:

@@ -8,6 +8,7 @@ import jinja2
 from typer_app.messages import Locale
 from typer_app.publish import addresses, site_search
 from typer_app.publish.masking import Mask, MaskedStore
+from typer_app.publish.remembering import RememberingStore
 from typer_app.publish.tally import Tally
 from typer_app.report.spot_checks import SpotCheck, spot_checks
 from typer_app.settings import Settings
@@ -54,7 +55,8 @@ class Source:
     ) -> Self:
         # A site that quotes nothing is spared the search through every transcript.
         mask = Mask() if settings.site.transcripts == "none" else Mask.of(store)
-        store = MaskedStore(store, mask)
+        has_more_locales = len(settings.site.locales) > 1
+        store = RememberingStore(store, mask) if has_more_locales else MaskedStore(store, mask)
         scorings = [_with_masked_warnings(scoring, mask) for scoring in catalog.scorings(store)]
         gate_statuses = GateStatuses(store, scorings)
         places = addresses.of_scorings(scorings)

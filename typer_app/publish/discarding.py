@@ -1,6 +1,7 @@
 """Delete what builds made from the store, and nothing that anyone else put beside it."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,7 +11,15 @@ from pathlib import Path
 from filelock import FileLock
 
 from typer_app.errors import ScorecardError
-from typer_app.publish import CLIPS, GENERATED, PASSAGE_INDEX, PREVIEW, mkdocs_config, output_folder
+from typer_app.publish import (
+    CLIPS,
+    EDITIONS,
+    GENERATED,
+    PASSAGE_INDEX,
+    PREVIEW,
+    mkdocs_config,
+    output_folder,
+)
 from typer_app.publish.earlier_builds import OUR_MARK, History
 
 # The theme's files stay. They quote nothing, and tell the next build that the folder is ours.
@@ -26,7 +35,8 @@ _BUILT_AT_THE_TOP = (
 )
 _BUILT_FOLDERS = ("systems", "test-sets", "archive", "guide", "search", CLIPS)
 _BUILT_NAMES = ("index.html", "*.csv", PASSAGE_INDEX, "badge.svg", "search_index.js*", "*.mp3")
-_CACHES = ("cache", "clips", "docs", "draft", "zensical")
+_LOCALE_TAG = re.compile(r"[a-z]{2,3}(-\w+)*")
+_CACHES = ("cache", "clips", "docs", "draft", "zensical", EDITIONS)
 
 
 def discard(workspace: Path) -> list[Path]:
@@ -55,8 +65,15 @@ def _clear_sites(workspace: Path) -> list[Path]:
         for leftover in output_folder.folders_beside(site):
             _delete_folder(leftover)
         if (site / OUR_MARK).is_file():
-            _clear(site)
+            for edition in (site, *_further_editions(site)):
+                _clear(edition)
     return cleared
+
+
+def _further_editions(site: Path) -> list[Path]:
+    """List the folders of the other locales, whatever the settings now ask for."""
+    named = [folder for folder in site.iterdir() if _LOCALE_TAG.fullmatch(folder.name)]
+    return [folder for folder in named if not folder.is_symlink() and (folder / OUR_MARK).is_file()]
 
 
 def _clear(site: Path) -> None:

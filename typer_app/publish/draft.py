@@ -21,11 +21,7 @@ class Draft:
 
     def link(self, name: str, cached: str | Path) -> None:
         """Add a file from a cache without copying it, where the file system has links."""
-        path = self._place(name)
-        try:
-            os.link(cached, path)
-        except OSError:
-            shutil.copy2(cached, path)
+        link_or_copy(cached, self._place(name))
 
     def copy(self, name: str, file: Path) -> None:
         """Copy a file without its permissions, since an installed package may be read-only."""
@@ -46,6 +42,13 @@ class Draft:
         if not os.path.isdir(folder):  # noqa: PTH112
             Path(folder).mkdir(parents=True, exist_ok=True)
         return path
+
+
+def link_or_copy(file: str | Path, path: str) -> None:
+    try:
+        os.link(file, path)
+    except OSError:
+        shutil.copy2(file, path)
 
 
 def files_in(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -1,15 +1,16 @@
 """The Altair chart that every figure is drawn with, as inline SVG that follows the theme."""
 
+import html
 import json
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, Literal
 
 import vl_convert
 from markupsafe import Markup
 
-from typer_app.messages import Locale
+from typer_app.messages import Locale, message, number
 from typer_app.publish.html_text import plain, printable
 
 Datum = dict[str, Any]  # what Vega draws one mark from
@@ -21,6 +22,9 @@ _SCALES = {
     "rate": ("[low, high]", "format(datum.value * 100, ',~f') + unit"),
     "cost": ("[0, most]", "format(datum.value, ',~f')"),
 }
+_SLOT = re.compile(r"(?<=>)@(\d+)(?=<)")
+_TICK = re.compile(r"(?<=>)(?P<sign>[−-]?)(?P<size>[\d,.]+)(?P<percent>%?)(?=</text>)")
+_MOST_KEPT = 8192  # drawings of a few kilobytes, which the next locale and the next build use again
 
 
 @dataclass(frozen=True)
@@ -45,23 +49,49 @@ def draw(
     layout: Layout, locale: Locale, summary: str, height: int, signals: Datum, **layers: list[Datum]
 ) -> Markup:
     """Draw a chart from its data, which `layers` gives by name. A mark's `tip` shows on hover."""
-    data = {name: [_tidied(row, locale) for row in rows] for name, rows in layers.items()}
+    words: list[str] = []
+    data = {name: [_wordless(row, words, locale) for row in rows] for name, rows in layers.items()}
+    svg = _svg(layout, json.dumps([height, _wordless(signals, words, locale), data]))
+    if not locale.is_english:
+        svg = _TICK.sub(partial(_tick, locale), svg)
+    if locale.direction == "rtl":
+        svg = _mirrored(svg)
+    svg = _SLOT.sub(lambda slot: words[int(slot[1])], svg)
     label = printable(plain(summary, locale))
-    opening = Markup('<svg class="sc-chart" role="img" aria-label="{}"').format(label)
-    return opening + Markup(_svg(layout, json.dumps([height, _tidied(signals, locale), data])))
+    return Markup('<svg class="sc-chart" role="img" aria-label="{}"').format(label) + Markup(svg)
 
 
-def _tidied(row: Datum, locale: Locale) -> Datum:
-    tidied = dict(row)
+def _wordless(row: Datum, words: list[str], locale: Locale) -> Datum:
+    """Move a mark's words to `words` and leave numbered slots, so all locales share one drawing."""
+    wordless = dict(row)
     for name, value in row.items():
-        if isinstance(value, str):  # a control character aborts the renderer
-            tidied[name] = printable(plain(value, locale))
+        if name in ("text", "tip") and value:
+            wordless[name] = f"@{len(words)}"
+            text = printable(plain(value, locale))
+            if name == "text":
+                text = locale.label_in_order(text)
+            words.append(html.escape(text, quote=False).replace("\n", " "))
         elif isinstance(value, float):  # a sum's last digits differ between builds
-            tidied[name] = round(value, 6)
-    return tidied
+            wordless[name] = round(value, 6)
+    return wordless
 
 
-@lru_cache(maxsize=64)
+def _tick(locale: Locale, tick: re.Match[str]) -> str:
+    """Write an axis's number as the locale does."""
+    size = number(float(tick["size"].replace(",", "")), len(tick["size"].partition(".")[2]))
+    written = message("{number}%", number=size) if tick["percent"] else size
+    return locale.in_order(tick["sign"] + html.escape(written.in_locale(locale)))
+
+
+def _mirrored(svg: str) -> str:
+    """Turn a chart round so that it starts on the right, and turn each text back to be read."""
+    opening, _, marks = svg.removesuffix("</svg>").partition(">")
+    width = re.findall(r' width="([^"]*)"', opening)[0]
+    marks = re.sub(r'(<text[^>]* transform="[^"]*)', r"\1 scale(-1,1)", marks)
+    return f'{opening}><g direction="rtl" transform="matrix(-1,0,0,1,{width},0)">{marks}</g></svg>'
+
+
+@lru_cache(maxsize=_MOST_KEPT)
 def _svg(layout: Layout, given: str) -> str:
     height, signals, data = json.loads(given)
     spec = _compiled(layout) | {"height": height}

@@ -15,6 +15,7 @@ from socketserver import TCPServer
 from typing import BinaryIO
 
 from typer_app.errors import ScorecardError
+from typer_app.locales import USERS_FOLDER
 from typer_app.publish import CUSTOM, Built
 
 _LOOPBACK = "127.0.0.1"
@@ -81,7 +82,8 @@ class LiveSite:
 
     def _inputs(self) -> dict[str, tuple[int, int] | None]:
         """Stamp the watched files. The store is not opened: closing it would drop our locks."""
-        names = [*_WATCHED, *map(str, (self._workspace / CUSTOM).absolute().rglob("*"))]
+        folders = [(self._workspace / name).absolute() for name in (CUSTOM, USERS_FOLDER)]
+        names = [*_WATCHED, *(str(file) for folder in folders for file in folder.rglob("*"))]
         return {name: _stamp(self._workspace / name) for name in names}
 
 
@@ -122,7 +124,9 @@ class _Handler(SimpleHTTPRequestHandler):
         self.directory = str(folder)
         file = Path(self.translate_path(self.path))
         if not any(map(os.path.isfile, (file, file / "index.html"))):  # it never raises
-            page = Path(self.directory, "404.html").read_bytes()
+            edition = "".join(file.relative_to(folder).parts[:1])
+            pages = (folder / edition / "404.html", folder / "404.html")
+            page = next(filter(os.path.isfile, pages)).read_bytes()
             return self._answer(HTTPStatus.NOT_FOUND, "text/html; charset=utf-8", page)
         if file.is_file() and (
             wanted := re.match(r"bytes=(\d+)-(\d*)$", self.headers["Range"] or "")

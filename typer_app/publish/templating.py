@@ -30,6 +30,7 @@ from typer_app.report.cause_labels import CAUSE_LABELS
 from typer_app.report.glossary import GLOSSARY
 from typer_app.report.matching_rule import MATCHING_RULE
 from typer_app.report.section import Tag, Term, has_content
+from typer_app.report.text_warnings import on_text
 
 TEMPLATES = Path(str(files("typer_app.templates") / "site"))
 
@@ -94,6 +95,7 @@ def environment(overrides: Overrides, locale: Locale) -> jinja2.Environment:
         "comparison_sentences": comparison_sentences,
         "gate_sentences": gate_sentences,
         "trend_sentences": trends,
+        "on_text": on_text,
         "glossary": GLOSSARY,
         "matching_rule": MATCHING_RULE,
     }

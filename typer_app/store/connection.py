@@ -51,6 +51,10 @@ class Store:
     def execute(self, sql: str, parameters: Parameters = ()) -> None:
         self.connection.execute(sql, parameters)
 
+    def prepare(self, sql: str) -> None:
+        """Run a statement whose only purpose is to make later queries quicker."""
+        self.execute(sql)
+
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         result = self.connection.execute(sql, parameters)
         names = [column[0] for column in result.description]

@@ -41,7 +41,9 @@
     const { width, height } = chart.viewBox.baseVal;
     const parts = [];
     let top = MARGIN;
-    const line = (attributes, ...children) => parts.push(drawn("text", { x: MARGIN, y: (top += LINE) - 4, ...attributes }, ...children));
+    const { direction } = getComputedStyle(figure);
+    const x = direction === "rtl" ? MARGIN + width : MARGIN;
+    const line = (attributes, ...children) => parts.push(drawn("text", { x, direction, y: (top += LINE) - 4, ...attributes }, ...children));
     const lines = (text, attributes = {}) => wrapped(text, width).forEach((part) => line(attributes, part));
 
     lines(words(figure.querySelector("figcaption b")), { "font-weight": "bold" });
