@@ -46,15 +46,16 @@ def test_a_scorecard_has_every_section(site):
         "Each row is the language spoken in the audio",
         "The utterances that changed most",
         "Detecting the language instead of being told it",
-        "Which language was mistaken for which",
+        "Mistaken languages",
         "By channel",
-        "How much people disagree",
+        "Human floor",
         "How much is spelling convention?",
         "Do tones and diacritics count?",
         "Permanent link",
-        MATCHING_RULE,
+        "What counts as intact",
     ):
         assert expected in text
+    assert MATCHING_RULE in text_of(site, "guide")
 
 
 def test_with_one_language_the_weakest_group_needs_attention(tmp_path):
