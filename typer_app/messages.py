@@ -200,13 +200,27 @@ def _words_of(piece: object, locale: Locale, is_opening: bool) -> str:
 def _filled(wording: str, values: Mapping[str, Any], locale: Locale) -> list[object]:
     pieces: list[object] = []
     for words, name, own_words in _parsed(wording):
+        if words == "/" and locale.direction == "rtl":
+            words += _RIGHT_TO_LEFT_MARK  # or 5/3/2 would run against the order of its heading
         if words:
             pieces.append(words)
         if name and own_words:
             pieces.append(replace(values[name], text=own_words))
         elif name:
             pieces.extend(_pieces(values[name], locale))
-    return pieces
+    return _with_whole_names(pieces) if locale.direction == "rtl" else pieces
+
+
+def _with_whole_names(pieces: list[object]) -> list[object]:
+    """Join names that only a space parts. Apart, `atlas` and `3.0` would change places."""
+    joined: list[object] = []
+    for piece in pieces:
+        match joined[-2:], piece:
+            case [UsersText(first), " "], UsersText(second):
+                joined[-2:] = [UsersText(f"{first} {second}")]
+            case _:
+                joined.append(piece)
+    return joined
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from typer_app.messages import Locale, Text, figure, message, number, sentences
+from typer_app.messages import Locale, Text, figure, message, message_in, number, sentences
 
 NOTHING = Text(lambda locale: ["–"])
 NO_INTERVAL = message("no interval")
@@ -28,6 +28,7 @@ class Metric:
     label: str
     name: Text
     unit: Text
+    unit_after_100: Text  # Arabic has another form there
 
     @staticmethod
     def of(column: str | None, word_unit: str | None = None) -> "Metric":
@@ -50,17 +51,37 @@ class Metric:
 
     def per_hundred(self, rate: float) -> Text:
         errors = number(rate * 100, 0 if rate >= 0.1 else 1)
-        return message("{errors} errors per 100 {units}", errors=errors, units=self.unit)
+        return message("{errors} errors per 100 {units}", errors=errors, units=self.unit_after_100)
 
     def mark(self, name: str) -> str:
         """Add the label to a row's name, unless it is the usual one."""
         return name if self == WER else message("{name}, {metric}", name=name, metric=self.label)
 
 
-WER = Metric("wer", "WER", message("word error rate"), message("words"))
-CER = Metric("cer", "CER", message("character error rate"), message("characters"))
-PER = Metric("per", "PER", message("phoneme error rate"), message("phonemes"))
-MER = Metric("wer", "MER", message("mixed error rate"), message("words and Chinese characters"))
+WER = Metric(
+    "wer", "WER", message("word error rate"), message("words"), message_in("after 100", "words")
+)
+CER = Metric(
+    "cer",
+    "CER",
+    message("character error rate"),
+    message("characters"),
+    message_in("after 100", "characters"),
+)
+PER = Metric(
+    "per",
+    "PER",
+    message("phoneme error rate"),
+    message("phonemes"),
+    message_in("after 100", "phonemes"),
+)
+MER = Metric(
+    "wer",
+    "MER",
+    message("mixed error rate"),
+    message("words and Chinese characters"),
+    message_in("after 100", "words and Chinese characters"),
+)
 
 
 def _hundredfold(fraction: float, digits: int) -> Text:

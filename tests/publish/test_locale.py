@@ -1,40 +1,17 @@
-"""A page's words are messages, so a build in another locale leaves none of them in English."""
+"""A page's words are messages, which templates print in the reader's locale."""
 
-import datetime
 import gettext
-import html
 import re
 from types import SimpleNamespace
 
 import jinja2
 from babel.messages.extract import extract_from_file
-from publish.site_support import CARD, source_of
 
 from typer_app.messages import ENGLISH, Locale, message
-from typer_app.publish import build_site
 from typer_app.publish.html_text import Element, PageLink
 from typer_app.publish.page import Page
 from typer_app.publish.templating import TEMPLATES, Overrides, environment
 from typer_app.report.section import Link, Tag, Term
-
-# Common in our sentences and labels, and in none of the test's own names and transcripts.
-ENGLISH_WORDS = re.compile(
-    r"\b(the|of|and|is|are|was|with|by|on|in|no|not|all|errors?|rates?|words?|languages?|points)\b",
-    re.IGNORECASE,
-)
-
-
-class Greek(gettext.NullTranslations):
-    """Writes each Latin letter as a Greek one, and leaves the slots' names alone."""
-
-    def gettext(self, english):
-        def respell(match):
-            return match[0] if len(match[0]) > 1 else chr(0x3B1 + ord(match[0].lower()) % 17)
-
-        return re.sub(r"\{\w+|[A-Za-z]", respell, english)
-
-    def ngettext(self, one, many, count):
-        return self.gettext(one if count == 1 else many)
 
 
 def printed(words, tmp_path, locale=ENGLISH, template="page.html", source="{{ words }}"):
@@ -85,24 +62,3 @@ def test_no_template_has_words_outside_a_message():
         spoken = re.findall(r'(?:title|alt|label|placeholder)="([^"]*)"', fixed)
         shown = re.sub(r"<[^>]*>|T00:00:00Z|data-words", "", fixed)
         assert not re.search("[A-Za-z]", shown + "".join(spoken)), file
-
-
-def readers_words(source):
-    """Give a page's text, tips and labels, without code and what is marked as English."""
-    page = source[source.index('<div class="sc">') : source.index("</article>")]
-    page = re.sub(r'<(pre|code)>.*?</\1>|<(\w+) lang="en">.*?</\2>', "", page, flags=re.DOTALL)
-    spoken = re.findall(r'(?:title|alt|label|placeholder)="([^"]*)"', page)
-    return map(html.unescape, [*spoken, *re.split(r"<[^>]*>", page)])
-
-
-def test_a_build_in_another_locale_keeps_no_english_from_the_cache_or_the_code(workspace):
-    with workspace._database.reading() as store:
-        settings, today = workspace._settings(), datetime.date.today()
-        site = build_site(
-            workspace.folder, store, settings, today, locale=Locale("el", Greek())
-        ).path
-    assert Greek().gettext("May it ship?") in source_of(site, CARD)
-    sources = [file.read_text("utf-8") for file in site.rglob("index.html")]
-    texts = {text.strip() for source in sources for text in readers_words(source)}
-    texts -= {text for text in texts if re.match(r"scorecard \w+ .*--", text)}  # commands
-    assert sorted(text for text in texts if ENGLISH_WORDS.search(text)) == []

@@ -85,6 +85,8 @@ def _height(brief: Brief, locale: Locale, size: float) -> float:
     paragraphs = [brief.notice, *brief.support, brief.table_note]
     total += sum(lines(words) + 0.4 for words in paragraphs if words)
     total += sum(lines(words) for words in brief.cautions)
+    if locale.is_model_written:
+        total += 1.4  # the line that says so
     total += sum(lines(words, 0.87) for _, words in brief.facts)
     if chart := brief.chart:
         total += 1 + lines(chart.title, 0.7)

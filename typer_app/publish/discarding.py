@@ -34,7 +34,15 @@ _BUILT_AT_THE_TOP = (
     "spot-checks.csv",
 )
 _BUILT_FOLDERS = ("systems", "test-sets", "archive", "guide", "search", CLIPS)
-_BUILT_NAMES = ("index.html", "*.csv", PASSAGE_INDEX, "badge.svg", "search_index.js*", "*.mp3")
+_BUILT_NAMES = (
+    "index.html",
+    "brief.html",
+    "*.csv",
+    PASSAGE_INDEX,
+    "badge.svg",
+    "search_index.js*",
+    "*.mp3",
+)
 _LOCALE_TAG = re.compile(r"[a-z]{2,3}(-\w+)*")
 _CACHES = ("cache", "clips", "docs", "draft", "zensical", EDITIONS)
 

@@ -18,6 +18,8 @@ _STARTERS_WORDS = (
     message("Switch to dark mode"),
     message("Switch to light mode"),
 )
+# French and Arabic punctuation, and the marks that keep a Latin name in order.
+_SEPARATORS = "[’«»،؛؟\u200e\u200f]+"
 _THEME_LANGUAGES = files("material") / "templates" / "partials" / "languages"
 
 
@@ -50,6 +52,8 @@ class Edition:
         if "palette" in theme:
             theme["palette"] = self._with_toggles(theme["palette"])
         changed = {"theme": theme, "nav": self._menu(config.get("nav"))}
+        if isinstance(config.get("plugins"), list):
+            changed["plugins"] = [_with_more_separators(plugin) for plugin in config["plugins"]]
         for name in ("site_name", "site_description", "copyright"):
             if isinstance(config.get(name), str):
                 changed[name] = self._translated(config[name])
@@ -79,6 +83,14 @@ class Edition:
 
     def _translated(self, words: str) -> str:
         return words and self.locale.translations.gettext(words)
+
+
+def _with_more_separators(plugin: Any) -> Any:
+    """Tell search where else a word ends."""
+    match plugin:
+        case {"search": {"separator": str(separator)} as search}:
+            return {"search": search | {"separator": f"{separator}|{_SEPARATORS}"}}
+    return plugin
 
 
 def editions_in(locales: Sequence[Locale]) -> list[Edition]:

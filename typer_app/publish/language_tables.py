@@ -14,6 +14,7 @@ from typer_app.publish.quotes import Quote
 from typer_app.publish.search_index import SearchIndex
 from typer_app.report import columns
 from typer_app.report.cause_labels import CAUSE_LABELS, CAUSE_MEANINGS
+from typer_app.report.labels import type_label, type_of
 from typer_app.report.section import Cell, Column, Record, Table
 from typer_app.store.queries.score_rows import LanguageScores
 from typer_app.store.query import QueryResult
@@ -103,7 +104,8 @@ class LanguageTables:
     def _elements(self, result: QueryResult) -> Table:
         def element_type(row: Record) -> str:
             name: str = row["element_type"]
-            return self._filter(name, element=name) if name in self._index.element_types else name
+            label = type_label(name)
+            return self._filter(label, element=name) if name in self._index.element_types else label
 
         types = columns.name(message("Type"), element_type)
         unspoken = columns.count(message("Written but never said"), "unspoken")
@@ -139,7 +141,7 @@ def lost_elements(
         result,
         [
             columns.name(message("Utterance"), utterance),
-            columns.text(message("Type"), "element_type"),
+            columns.text(message("Type"), type_of),
             columns.text(message("Outcome"), lambda row: outcomes[row["outcome"]]),
             by_outcome(message("Said"), "text", "heard"),
             by_outcome(message("Written"), "heard", "text"),

@@ -74,8 +74,10 @@ class Page:
 
 
 def _as_yaml(title: str) -> str:
-    """Quote a title. The theme writes it unescaped, so each mark becomes a character reference."""
-    escaped = re.sub(r"[^\w .,()-]", lambda mark: f"&#{ord(mark[0])};", title)
+    """Quote a title. The theme writes it unescaped, so rarer marks become character references."""
+    escaped = re.sub(
+        r"[^\w .,:+’،\u00a0\u202f\u200e\u200f()-]", lambda mark: f"&#{ord(mark[0])};", title
+    )
     return json.dumps(escaped, ensure_ascii=False)
 
 

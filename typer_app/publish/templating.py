@@ -104,6 +104,7 @@ def environment(overrides: Overrides, locale: Locale) -> jinja2.Environment:
         "plain": partial(plain, locale=locale),
         "for_script": lambda words: json.dumps(localized(words, locale), ensure_ascii=False),
         "kind": lambda block: type(block).__name__,
+        "type_of": labels.type_of,
         "percent": wording.percent,
         "signed": wording.signed,
         "html_language": _html_language,

@@ -63,7 +63,7 @@ def rate_title(metric: Metric) -> Text:
     return message(
         "{metric}: errors per 100 {units}. Lower is better.",
         metric=capitalized(metric.name),
-        units=metric.unit,
+        units=metric.unit_after_100,
     )
 
 

@@ -6,7 +6,7 @@ from typer_app.languages import NOT_STATED
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import run_labels
 from typer_app.report.brief import MOST_ROWS
-from typer_app.report.labels import language_label
+from typer_app.report.labels import language_label, type_label
 from typer_app.report.ranking_labels import some_systems
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.brief import Sample
@@ -123,7 +123,7 @@ def _not_measured(scoring: Scoring, sample: Sample, lacks_floor: bool) -> Iterat
             sample.elements,
         )
     else:
-        types = _first_few(sample.element_types)
+        types = _first_few([type_label(name) for name in sample.element_types])
         yield message("Only these types of decisive element were checked: {types}.", types=types)
     if not sample.speakers:
         yield message("Speakers are not labelled, so other voices may give another result.")

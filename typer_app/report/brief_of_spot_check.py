@@ -5,6 +5,7 @@ from dataclasses import replace
 from typer_app.messages import message, plural, sentences
 from typer_app.report import brief_facts, run_labels
 from typer_app.report.brief import MOST_BARS, MOST_ROWS, Bar, Brief, Chart, on_rows_left_out, out_of
+from typer_app.report.labels import type_label
 from typer_app.report.spot_checks import SpotCheck
 
 
@@ -12,7 +13,7 @@ def of_spot_check(check: SpotCheck) -> Brief:
     table, types = check.type_table, check.type_table.result.rows
     bars = [
         Bar(
-            row["element_type"],
+            type_label(row["element_type"]),
             row["intact_rate"] or 0,
             out_of(row["intact"], row["elements"]),
             row["intact_rate_low"],

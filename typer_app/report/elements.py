@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import columns
+from typer_app.report.labels import type_of
 from typer_app.report.section import (
     Block,
     Bullets,
@@ -34,7 +35,7 @@ _MOST_LOSSES_LISTED = 10
 
 def type_table(types: QueryResult) -> Table:
     """Make the table of elements by type. Its first row pools all types."""
-    element_type = columns.name(message("Type"), "element_type", otherwise=message("All types"))
+    element_type = columns.name(message("Type"), type_of, otherwise=message("All types"))
     shown = [element_type, *_figures(types)]
     if len(types.rows) == 2:  # one type, whose row the pooled one would repeat
         return Table(_BY_TYPE, types, shown, shows=lambda row: row["element_type"] is not None)
@@ -119,7 +120,7 @@ def losses(lost_elements: Sequence[Record]) -> Bullets:
 
 
 def _loss(row: Record) -> Text:
-    values = {"utterance": row["utterance_id"], "type": row["element_type"], "text": row["text"]}
+    values = {"utterance": row["utterance_id"], "type": type_of(row), "text": row["text"]}
     if row["outcome"] == "unspoken":
         return message("{utterance}, {type}: nobody said {text}", **values)
     hypothesis = row["heard"] or message("(nothing)")

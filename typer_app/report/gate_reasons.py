@@ -7,6 +7,7 @@ from typer_app import wording
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import comparability
 from typer_app.report.interval_units import UNIT_NOTES
+from typer_app.report.labels import type_label
 from typer_app.report.settling import more_units
 from typer_app.report.unit_names import UNIT_PLURALS
 from typer_app.verdicts.comparability import Reason
@@ -247,5 +248,5 @@ def _in_points(difference: float | None) -> Text:
 
 def _elements(finding: Finding) -> Text:
     if element_type := finding.values["element_type"]:
-        return message("{type} elements", type=element_type)
+        return message("{type} elements", type=type_label(element_type))
     return message("decisive elements")

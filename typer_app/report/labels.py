@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from typer_app.languages import language_name
-from typer_app.messages import Text, message, sentences
+from typer_app.messages import Text, message, message_in, sentences
 from typer_app.report import language_names
 from typer_app.wording import Metric
 
@@ -20,6 +20,18 @@ SCOPE_LABELS = {
     "micro": message("All words (micro)"),
     "macro": message("Language average (macro)"),
     "weighted": message("Weighted by traffic"),
+}
+# The usual types of decisive element. Any other is the user's own word, and stays.
+_TYPES = {
+    "address": message_in("type of decisive element", "address"),
+    "amount": message_in("type of decisive element", "amount"),
+    "date": message_in("type of decisive element", "date"),
+    "name": message_in("type of decisive element", "name"),
+    "number": message_in("type of decisive element", "number"),
+    "order": message_in("type of decisive element", "order"),
+    "place": message_in("type of decisive element", "place"),
+    "product": message_in("type of decisive element", "product"),
+    "quantity": message_in("type of decisive element", "quantity"),
 }
 
 # A range such as "2-5 s" is a fixed code: the views give it, and the settings can name it.
@@ -38,7 +50,7 @@ def row_label(row: Mapping[str, Any]) -> Text:
     if row.get("value") is not None:
         return group_label(row["value"])
     if row.get("element_type"):
-        return sentences(row["element_type"])
+        return type_label(row["element_type"])
     if row.get("scope") in SCOPE_LABELS:
         return SCOPE_LABELS[row["scope"]]
     if row.get("language"):
@@ -63,6 +75,16 @@ def language_and_metric(row: Mapping[str, Any]) -> str:
     """Name a row's language, and its metric unless that is WER."""
     metric = Metric.of(row["primary_metric"], row.get("word_unit"))
     return metric.mark(language_label(row["language"], row.get("language_name")))
+
+
+def type_label(element_type: str) -> Text:
+    """Name a type of decisive element."""
+    return _TYPES.get(element_type) or sentences(element_type)
+
+
+def type_of(row: Mapping[str, Any]) -> Text | None:
+    """Name a row's type of decisive element. A row that pools all types has none."""
+    return type_label(row["element_type"]) if row["element_type"] else None
 
 
 def script_label(code: str) -> Text:

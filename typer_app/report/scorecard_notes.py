@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report.cause_labels import CAUSE_LABELS
 from typer_app.report.interval_units import UNIT_NOTES
+from typer_app.report.labels import type_label
 from typer_app.report.section import Record
 from typer_app.verdicts import scorecard_notes as decided
 from typer_app.verdicts.note import Note
@@ -248,7 +249,7 @@ def on_lost_elements(note: Note) -> Text:
         "share": percent(note.values["share"], 0),
         "lost": note.values["lost"],
         "elements": note.values["elements"],
-        "types": joined(note.values["types"]),
+        "types": joined([type_label(name) for name in note.values["types"]]),
     }
     if note.values["is_only_type"]:
         return message(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import columns
 from typer_app.report.elements import INTACT
+from typer_app.report.labels import type_of
 from typer_app.report.section import Block, Cell, Column, Heading, Paragraph, Record, Table
 from typer_app.store import Row, Store
 from typer_app.store.queries import spot_checks as queries
@@ -108,7 +109,7 @@ def _sentence(total: queries.SpotCheckTotal) -> Text:
 
 def _type_table(types: QueryResult) -> Table:
     shown = [
-        columns.name(message("Type"), "element_type"),
+        columns.name(message("Type"), type_of),
         *INTACT,
         columns.count(message("Calls"), "calls"),
     ]
@@ -122,7 +123,7 @@ def _miss_table(misses: QueryResult) -> Table:
 
     shown = [
         columns.name(message("Call"), "call"),
-        columns.text(message("Type"), "element_type"),
+        columns.text(message("Type"), type_of),
         columns.text(message("Said"), "text"),
         Column(message("Nearest passage"), nearest, "prose"),
     ]

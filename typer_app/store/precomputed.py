@@ -46,4 +46,4 @@ def precompute(store: Store, scoring_ids: Collection[int]) -> None:
     (words,) = store.values(f"select sum(words + insertions) from base.counts where {chosen}")
     if words <= _MOST_WORDS:
         for view in _VIEWS:
-            store.execute(f"create temporary table {view} as from {view} where {chosen}")
+            store.prepare(f"create temporary table {view} as from {view} where {chosen}")
