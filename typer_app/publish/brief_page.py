@@ -124,4 +124,6 @@ def _template(locale: Locale) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return templates.get_template("brief.html", globals={"locale": locale, "interval": _interval})
+    return templates.get_template(
+        "brief.html", globals={"locale": locale, "message": message, "interval": _interval}
+    )

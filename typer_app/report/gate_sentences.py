@@ -120,10 +120,11 @@ def _caution(note: Note) -> Text:
         values[name] = datetime.date.fromisoformat(values[name])
     match note.code:
         case "later_ingest":
+            option = f"--date {values['other_date']}"
             return message(
                 "This judges the run of {date}. The run of {other_date} was ingested after it; to "
                 "judge that one, add {option}.",
-                option=f"--date {values['other_date']}",
+                option=option,
                 **values,
             )
         case "future_date":
