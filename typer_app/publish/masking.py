@@ -45,7 +45,7 @@ _GROUP = 4  # digits
 class Mask:
     """What must not be shown of one store. An empty one still knows a whole card number."""
 
-    words: NumberWords = field(default_factory=dict)
+    words: NumberWords = field(default_factory=NumberWords)
     pieces: set[str] = field(default_factory=set)  # the groups and words of the store's cards
     sequences: set[str] = field(default_factory=set)  # of their digits
     parts: set[str] = field(default_factory=set)  # an utterance's digits of a card that has several
@@ -56,9 +56,9 @@ class Mask:
         """Look through all transcripts, since a fragment alone does not show where it is from."""
         mask = cls(card_numbers.number_words(queries.languages(store)))
         spelled = {
-            token: sum(len(number.digits) or 2 for number in numbers)  # "triple" adds two
+            token: count
             for token in queries.vocabulary(store)
-            if (numbers := numbers_in(token, mask.words))
+            if (count := card_numbers.most_digits(token, mask.words))
         }
         aligned = queries.with_many_digits(store, spelled, card_numbers.FEWEST_DIGITS, _GROUP)
         texts = {row[side] for row in aligned for side in _SIDES}
@@ -78,7 +78,8 @@ class Mask:
     @property
     def digest(self) -> str:
         """Tell a cache when the same rows would be masked in another way."""
-        known = (self.words.items(), self.pieces, self.sequences, self.parts, self.names.items())
+        words = (self.words.digits.items(), self.words.languages)
+        known = (*words, self.pieces, self.sequences, self.parts, self.names.items())
         return hashlib.sha256(repr([sorted(part) for part in known]).encode()).hexdigest()
 
     def apply(self, row: Row) -> Row:
@@ -193,7 +194,7 @@ def without_cards(stretches: list[ForgivenStretch], ref_tokens: str) -> list[For
     ref = ref_tokens.split(" ")
     # The system may have digits where the reference has words that the mask cannot read.
     written = " ".join(row["written"] for row in stretches if row["kind"] == "number")
-    has_card = any(map(card_numbers.holds_card, series(numbers_in(written, {}))))
+    has_card = any(map(card_numbers.holds_card, series(numbers_in(written, NumberWords()))))
     return [
         row
         for row in stretches
