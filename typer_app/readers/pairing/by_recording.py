@@ -9,9 +9,10 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import count_alike, with_ids_of
 from typer_app.readers.pairing.by_row import beside, no_match
-from typer_app.readers.pairing.channels import ROW, check_timeline, hypotheses_of
+from typer_app.readers.pairing.channels import ROW, check_timeline, copied_channels, hypotheses_of
 from typer_app.readers.rows import FILE, NAME, RowValues, first_row, frame_of, noted, row_error
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA, Paired, Trait, Transcripts
+from typer_app.readers.timed.same_speech import COUNTED_ONCE
 from typer_app.readers.toolkits.plain_text import as_one_text
 from typer_app.readers.validation import check_length
 from typer_app.wording import counted
@@ -185,10 +186,11 @@ def _over_segments(run: Transcripts, references: Transcripts, ref_names: pl.Seri
         raise ScorecardError(cause, "Give the stm file with --reference.", path=run.name)
     if ref_names.is_duplicated().any() and "recording" not in references.frame:
         references = replace(references, frame=references.frame.with_columns(recording=ref_names))
+    references, ref_names = _without_copied_channels(references, ref_names, run)
     ref_rows = references.frame.with_columns(ref_names.alias(_NAME)).with_row_index(ROW)
     segments = _by_name(ref_rows.select(pl.col(f"^({_NAME}|{ROW}|{FILE}|{'|'.join(_PLACING)})$")))
     hyp_rows = _by_name(run.frame)
-    hypotheses, extra, notes = [], [], []
+    hypotheses, extra, notes = [], [], list(references.notes)
     for name, rows in hyp_rows.items():
         if name not in segments:
             extra.append(name)
@@ -217,6 +219,28 @@ def _over_segments(run: Transcripts, references: Transcripts, ref_names: pl.Seri
         notes.append(f"Aligned {count} whole, and shared the errors out to the segments.")
     source = beside(noted(run, *notes), outputs, references)
     return Paired(source, extra, recordings=whole if whole.height else None, by_recording=True)
+
+
+def _without_copied_channels(
+    references: Transcripts, names: pl.Series, run: Transcripts
+) -> tuple[Transcripts, pl.Series]:
+    """Drop a reference's second copy of the same speech, if the run does not tell channels apart.
+
+    A run that does is scored on each, as for several microphones. A stored test set stays whole.
+    """
+    frame = references.frame
+    has_channels = "channel" in run.frame and run.frame["channel"].count() > 0
+    if has_channels or "channel" not in frame or FILE not in frame:
+        return references, names
+    recordings = _by_name(frame.with_columns(names.alias(_NAME)))
+    copies = {name: copied_channels(rows, "reference") for name, rows in recordings.items()}
+    is_kept = pl.Series(
+        channel not in copies[name] for name, channel in zip(names, frame["channel"], strict=True)
+    )
+    if is_kept.all():
+        return references, names
+    kept = replace(references, frame=frame.filter(is_kept))
+    return noted(kept, COUNTED_ONCE), names.filter(is_kept)
 
 
 def _lost_its_times(frame: pl.DataFrame) -> bool:

@@ -12,6 +12,7 @@ from typer_app.errors import ScorecardError
 from typer_app.readers.rows import CHANNEL_NAME, FILE, PIECES, RowValues, row_error
 from typer_app.readers.schema import Trait, Transcripts
 from typer_app.readers.timed.ctm import MIDPOINTS
+from typer_app.readers.timed.same_speech import COUNTED_ONCE, without_copies
 from typer_app.readers.timed.segments import (
     IGNORE_MARK,
     Segment,
@@ -52,6 +53,9 @@ def hypotheses_of(
     result = PlacedHypotheses([], [], [])
     matches = _matching_channels(hyp_channels, ref_channels, run.traits)
     if matches is None:
+        if copies := copied_channels(rows, "hypothesis"):
+            hyp_channels = _by_channel([row for row in rows if row.get("channel") not in copies])
+            result.notes.append(COUNTED_ONCE)
         tracks: dict[Channel, tuple[list[Channel], list[RowValues]]] = {
             None: (list(hyp_channels), segments)
         }
@@ -85,6 +89,15 @@ def hypotheses_of(
             place = {"recording": name, "channel": channel, "detected_language": language}
             result.hypotheses.append(record | place)
     return result
+
+
+def copied_channels(rows: list[RowValues], role: str) -> set[Channel]:
+    """Find the channels of one recording that repeat the speech of an earlier one."""
+    channels = _by_channel(rows)
+    if len(channels) < 2:
+        return set()
+    pieces = {label: _pieces(channels[label], role) for label in sorted(channels, key=_key)}
+    return set(channels) - set(without_copies(pieces))
 
 
 def _by_channel(rows: list[RowValues]) -> dict[Channel, list[RowValues]]:
@@ -137,11 +150,11 @@ def _matching_channels(
     )
 
 
-def _pieces(rows: list[RowValues]) -> list[Segment]:
+def _pieces(rows: list[RowValues], role: str = "hypothesis") -> list[Segment]:
     if len(rows) == 1 and rows[0].get(PIECES):
         return [Segment(*piece) for piece in json.loads(rows[0][PIECES])]
     parts = (
-        Segment(row["hypothesis"] or "", row.get("start"), row.get("end"), row.get("speaker"))
+        Segment(row[role] or "", row.get("start"), row.get("end"), row.get("speaker"))
         for row in rows
     )
     return spaced(in_order(parts))

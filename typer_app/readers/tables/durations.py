@@ -19,9 +19,12 @@ _NOT_GIVEN = r"(?i)^(?:-|n/?a|#n/a|nan|null|none|)$"
 _MILLISECONDS = re.compile(r"(?:ms|(?<!ss)msec|millis|milliseconds)$")  # ELAN's ss.msec is not
 _TIMECODE = r"^([0-9]{2})[:;]([0-9]{2})[:;]([0-9]{2})[:;][0-9]{2}$"
 _THOUSANDS = r"^[1-9][0-9]{0,2},[0-9]{3}$"
+_POINT_GROUPED = r"^(?:0|[1-9][0-9]{0,2}(?:\.[0-9]{3})*)$"  # 850, 3.512 or 1.003.512
 # Speech takes about 70 milliseconds a character, and a segment seldom lasts three minutes.
 _SLOWEST_CHARACTER = 10
 _LONGEST_SEGMENT = 180
+_FASTEST_CHARACTER = 0.002
+_SHORTEST_SEGMENT = 0.02
 
 
 def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Series:
@@ -31,6 +34,9 @@ def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Ser
     """
     cells = table.cells(header)
     in_milliseconds = bool(_MILLISECONDS.search(header_key(header)))
+    grouped = _as_grouped_milliseconds(cells)
+    if grouped is not None and _shows_thousands(cells, in_milliseconds):
+        return grouped
     scale = 1000 if in_milliseconds else 1
     values = cells.cast(pl.Float64, strict=False) / scale
     if values.null_count() > cells.null_count():
@@ -48,6 +54,60 @@ def seconds(table: TextTable, header: str, *, timecodes: bool = False) -> pl.Ser
             "Write seconds (2.5), milliseconds (2500 ms) or mm:ss, or leave the cell empty.",
         )
     return values.fill_nan(None)
+
+
+def _as_grouped_milliseconds(cells: pl.Series) -> pl.Series | None:
+    """Give seconds from milliseconds with thousands points, if every cell can be read so."""
+    cells = cells.str.strip_chars()
+    if not (cells.str.contains(_POINT_GROUPED) | cells.str.contains(_NOT_GIVEN)).all():
+        return None
+    return cells.str.replace_all(".", "", literal=True).cast(pl.Float64, strict=False) / 1000
+
+
+def _shows_thousands(cells: pl.Series, in_milliseconds: bool) -> bool:
+    """Tell whether a column shows by itself that its points are not decimal."""
+    points = cells.str.count_matches(".", literal=True)
+    if (points > 1).any():
+        return True
+    # Whole milliseconds in the hundreds do not stand beside a few, given to the microsecond.
+    values = cells.str.strip_chars().cast(pl.Float64, strict=False)
+    whole = pl.first().filter(points == 0, pl.first() > 0).median()
+    is_larger = whole > 10 * pl.first().filter(points == 1).median()
+    return in_milliseconds and bool(values.to_frame().select(is_larger).item())
+
+
+def with_thousands_points(
+    table: TextTable, mapping: Mapping[str, str], columns: Mapping[str, pl.Series]
+) -> dict[str, pl.Series]:
+    """Read times again as milliseconds with thousands points, if fewer are then impossible.
+
+    `3.512` is the same either way, but `850` beside it is not, nor is `3.512` under `end_ms`.
+    """
+    again: dict[str, pl.Series] = {}
+    for roles in (("start", "end"), ("duration",)):
+        times = {
+            role: grouped
+            for role in roles
+            if role in mapping
+            and (grouped := _as_grouped_milliseconds(table.cells(mapping[role]))) is not None
+        }
+        has_points = any(table.cells(mapping[role]).str.contains(r"\.").any() for role in times)
+        if has_points and len(times) == len(roles):
+            before = {role: columns[role] for role in roles}
+            text = columns.get("reference", columns.get("hypothesis"))
+            if _count_impossible(times, text) < _count_impossible(before, text):
+                again |= times
+    return again
+
+
+def _count_impossible(times: Mapping[str, pl.Series], text: pl.Series | None) -> int:
+    """Count the segments that end before they start, or are far too long or short for speech."""
+    length = times["duration"] if "duration" in times else times["end"] - times["start"]
+    is_impossible = length < _SHORTEST_SEGMENT
+    if text is not None:
+        pace = length / text.str.len_chars().replace(0, None)
+        is_impossible |= ~pace.is_between(_FASTEST_CHARACTER, _SLOWEST_CHARACTER)
+    return int(is_impossible.sum())
 
 
 def are_milliseconds(columns: Mapping[str, pl.Series]) -> bool:

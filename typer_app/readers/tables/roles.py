@@ -11,7 +11,7 @@ from typer_app.readers.rows import FILE, LINE, ReadContext, placed
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, AUDIO_EXTENSIONS, SCHEMA, Transcripts
 from typer_app.readers.tables import other_text_columns
 from typer_app.readers.tables.alignment_column import parse_alignments
-from typer_app.readers.tables.durations import are_milliseconds, seconds
+from typer_app.readers.tables.durations import are_milliseconds, seconds, with_thousands_points
 from typer_app.readers.tables.elements import parse_elements
 from typer_app.readers.tables.header_names import NO_COLUMN, ROLES, SECOND_ROLES, SPELLINGS
 from typer_app.readers.tables.text_table import TextTable
@@ -45,6 +45,9 @@ def with_roles(table: TextTable, context: ReadContext) -> Transcripts:
         mapping.pop("reference", None)
     mapping |= second
     columns = {role: _column(table, role, header) for role, header in mapping.items()}
+    if times := with_thousands_points(table, mapping, columns):
+        columns |= times
+        notes += ("The times were read as milliseconds, with points that mark thousands.",)
     if are_milliseconds(columns):
         columns |= {role: columns[role] / 1000 for role in ("start", "end")}
         notes += ("The times are far too long for seconds, and were read as milliseconds.",)

@@ -4,18 +4,11 @@ import json
 import re
 from collections.abc import Sequence
 
-from rapidfuzz.distance import Levenshtein
-
 from typer_app.readers.files import File
 from typer_app.readers.rows import CHANNEL_NAME, PIECES, ReadContext, Rows, RowValues
+from typer_app.readers.timed.same_speech import COUNTED_ONCE, without_copies
 from typer_app.readers.timed.segments import Segment, Track, joined, mixed, pieces_of
 from typer_app.wording import listed
-
-# A letter of Thai, Lao, Burmese, Khmer, Japanese or Chinese, or else a word.
-_WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]|\w+")
-# One sound is heard a little differently on each channel. Two people share few words at one time.
-_SAME_SPEECH = 0.6  # of the words
-_SAME_TIME = 0.5  # seconds
 
 
 def recording_rows(file: File, context: ReadContext, tracks: Sequence[Track]) -> Rows:
@@ -29,9 +22,8 @@ def recording_rows(file: File, context: ReadContext, tracks: Sequence[Track]) ->
     if is_chosen and not set(chosen) <= channels.keys():
         raise file.error(f"it has no channel {choice}", f"Its channels are {listed([*channels])}.")
     wanted = {number: channels[number] for number in chosen} if is_chosen else channels
-    channels = _without_copies(wanted)
-    note = "Where two channels hold the same speech, it counts once."
-    notes = (note,) if len(channels) < len(wanted) else ()
+    channels = without_copies(wanted)
+    notes = (COUNTED_ONCE,) if len(channels) < len(wanted) else ()
     languages = (track.language for track in tracks if isinstance(track.language, str))
     row: RowValues = {"id": file.label, "detected_language": next(filter(None, languages), None)}
     if len(channels) > 1 and context.side == "run" and not is_chosen:
@@ -45,36 +37,6 @@ def recording_rows(file: File, context: ReadContext, tracks: Sequence[Track]) ->
         return Rows(rows, notes)
     row |= _whole(mixed(channels), context)
     return Rows([row], notes, {context.text_role: choice} if is_chosen else {})
-
-
-def _without_copies(channels: dict[str, list[Segment]]) -> dict[str, list[Segment]]:
-    """Keep the first of the channels that hold the same speech, as those of plain stereo do."""
-    kept: dict[str, list[Segment]] = {}
-    for number, pieces in channels.items():
-        if not any(_are_same_speech(pieces, earlier) for earlier in kept.values()):
-            kept[number] = pieces
-    return kept
-
-
-def _are_same_speech(first: Sequence[Segment], second: Sequence[Segment]) -> bool:
-    ours, theirs = (
-        [piece._replace(text=word) for piece in side for word in _WORD.findall(piece.text.lower())]
-        for side in (first, second)
-    )
-    steps = Levenshtein.opcodes([word.text for word in ours], [word.text for word in theirs])
-    shared = sum(
-        _are_at_once(ours[block.a + at], theirs[block.b + at])
-        for block in steps.as_matching_blocks()
-        for at in range(block.size)
-    )
-    return shared > _SAME_SPEECH * max(len(ours), len(theirs))
-
-
-def _are_at_once(first: Segment, second: Segment) -> bool:
-    if first.start is None or first.end is None or second.start is None or second.end is None:
-        return True
-    starts_together = abs(first.start - second.start) <= _SAME_TIME
-    return starts_together or max(first.start, second.start) < min(first.end, second.end)
 
 
 def _whole(pieces: Sequence[Segment], context: ReadContext) -> RowValues:
