@@ -101,7 +101,7 @@ def _marks(text: str, utterance: str, source: str) -> Iterator[tuple[int, re.Mat
             cause = (
                 f"utterance {quoted(utterance)} has incomplete element markup near {quoted(near)}"
             )
-            raise ScorecardError(cause, "MarkKind an element as [Lina Amrani](name).", path=source)
+            raise ScorecardError(cause, "Mark an element as [Lina Amrani](name).", path=source)
         elif len(opened) > MAX_NESTING:
             cause = f"utterance {quoted(utterance)} nests brackets more than {MAX_NESTING} deep"
             raise ScorecardError(cause, "Close each [ that it opens.", path=source)

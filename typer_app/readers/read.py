@@ -126,7 +126,9 @@ def check_chosen_columns(sources: Iterable[Transcripts], options: ReadOptions) -
             ]
             raise ScorecardError(
                 f"--column {role}={header}: no input has that column",
-                f"The columns are {listed(list(dict.fromkeys(headers)), 40)}." if headers else "",
+                f"The columns are {listed(list(dict.fromkeys(headers)), 40)}."
+                if headers
+                else "Spell a tier's name as its file does, or leave out this --column.",
             )
 
 

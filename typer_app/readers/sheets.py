@@ -82,7 +82,7 @@ def _review_row(table: TextTable, at: int, *, key: str, exclude: str, **texts: s
         raise table.error(at, f"under exclude, {quoted(exclude)} says neither yes nor no", remedy)
     if is_shortened_number(texts["corrected"]):
         cause = f"a spreadsheet has shortened the correction to {texts['corrected']}"
-        raise table.error(at, cause, "FileFormat the cell as text and type it again.")
+        raise table.error(at, cause, "Format the cell as text and type it again.")
     return ReviewRow(line=table.lines[at], key=key.lower(), is_excluded=is_excluded, **texts)
 
 
