@@ -9,7 +9,7 @@ import pytest
 from publish.site_support import CARD, VERSION, files_of, ingest, source_of, text_of, utterances
 
 from typer_app.errors import ScorecardError
-from typer_app.publish import discard_generated, mkdocs_config, scorecard_pages, version_pages
+from typer_app.publish import discard_generated, mkdocs_config, scorecard_pages
 
 
 def write(workspace, name, text):
@@ -21,7 +21,6 @@ def write(workspace, name, text):
 def test_the_same_store_gives_the_same_bytes_with_or_without_the_cache(workspace, monkeypatch):
     first = files_of(workspace.folder / "site")
     discard_generated(workspace.folder)
-    monkeypatch.setattr(version_pages, "precompute", lambda *_: None)  # which must change nothing
     assert files_of(workspace.build().path) == first
     monkeypatch.delattr(scorecard_pages, "scorecard")  # so that only the cache can serve
     assert files_of(workspace.build().path) == first
