@@ -1,11 +1,14 @@
 """Each version's pages, made in threads: its scorecards, its own page and its spot checks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache as once
 from functools import partial
+from itertools import takewhile
 from math import ceil
+from threading import Event
 
 from markupsafe import Markup
 
@@ -16,14 +19,15 @@ from typer_app.publish.page import Page
 from typer_app.publish.scorecard_pages import ScorecardPages
 from typer_app.report import run_labels
 from typer_app.report.spot_checks import SpotCheck
+from typer_app.store import precomputed
 from typer_app.store.catalog import Scoring
-from typer_app.store.precomputed import own_cursor, precompute, shared_between_threads
 from typer_app.verdicts.overtaken import current
 from typer_app.verdicts.trends import trend
 
 # One thread renders templates while the others wait for DuckDB and the chart renderer.
 _THREADS = 3
-_MOST_IN_A_BATCH, _FEWEST_TO_PRECOMPUTE = 8, 3  # scorings
+# A thread precomputes the totals of a whole share at once, and the text one batch at a time.
+_MOST_IN_A_SHARE, _MOST_IN_A_BATCH, _FEWEST_TO_PRECOMPUTE = 64, 8, 3  # scorings
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,30 @@ class _Version:
 def parts(source: Source, cache: Cache, notes: dict[str, Markup]) -> Iterator[CachedPages]:
     """Make each version's pages. `notes` are by system@version."""
     versions = list(_versions(source))
-    # Every thread gets as many batches, so that none works alone at the end.
-    scorings = max(len(source.scorings), len(versions))
-    rounds = ceil(scorings / (_THREADS * _MOST_IN_A_BATCH))
-    size = ceil(len(versions) / (_THREADS * rounds)) if versions else 1
-    batches = [versions[start : start + size] for start in range(0, len(versions), size)]
-    with shared_between_threads(source.store), ThreadPoolExecutor(_THREADS) as pool:
+    # Every thread gets as many shares, so that none works alone at the end.
+    shares = _split(versions, _THREADS * ceil(_size(versions) / (_THREADS * _MOST_IN_A_SHARE)))
+    stop = Event()
+
+    def made(share: Sequence[_Version]) -> list[CachedPages]:
+        with closing(_share(source, cache, notes, share)) as pages:
+            return list(takewhile(lambda _: not stop.is_set(), pages))
+
+    with precomputed.shared_between_threads(source.store), ThreadPoolExecutor(_THREADS) as pool:
         try:
-            for made in pool.map(partial(_batch, source, cache, notes), batches):
-                yield from made
+            for of_share in pool.map(made, shares):
+                yield from of_share
         finally:
+            stop.set()  # so that Ctrl-C does not wait for whole shares
             pool.shutdown(cancel_futures=True)
+
+
+def _size(versions: Sequence[_Version]) -> int:
+    return sum(max(len(version.scorings), 1) for version in versions)
+
+
+def _split(versions: Sequence[_Version], most_pieces: int) -> list[Sequence[_Version]]:
+    size = ceil(len(versions) / most_pieces) if versions else 1
+    return [versions[start : start + size] for start in range(0, len(versions), size)]
 
 
 def _versions(source: Source) -> Iterator[_Version]:
@@ -74,24 +91,41 @@ def _versions(source: Source) -> Iterator[_Version]:
         yield _Version(name, scorings, dated, leading, leading and source.baselines.of(leading))
 
 
-def _batch(
+def _share(
     source: Source, cache: Cache, notes: dict[str, Markup], versions: Sequence[_Version]
-) -> list[CachedPages]:
-    made: list[CachedPages] = []
-    waiting = list(versions)
-    with own_cursor(source.store) as store:
+) -> Generator[CachedPages, None, None]:
+    """Make one thread's share of the pages, on a cursor of its own."""
+    done = 0
+    with precomputed.own_cursor(source.store) as store:
         in_thread = replace(source, store=store)
 
+        # Both precompute at the first page that is not cached, as those after it seldom are.
         @once
-        def prepare() -> None:
-            """Precompute at the first page that is not cached, as those after it seldom are."""
-            if sum(len(version.scorings) for version in waiting) >= _FEWEST_TO_PRECOMPUTE:
-                precompute(store, set().union(*(version.reads for version in waiting)))
+        def prepare_share() -> None:
+            if scoring_ids := _worth_precomputing(versions[done:]):
+                precomputed.precompute_totals(store, scoring_ids)
 
-        for version in versions:
-            made += _version(in_thread, cache, version, notes.get("@".join(version.name)), prepare)
-            waiting.remove(version)
-    return made
+        @once
+        def prepare_batch(end: int) -> None:
+            prepare_share()
+            if not source.is_private:
+                precomputed.forget_texts(store)
+                if scoring_ids := _worth_precomputing(versions[done:end]):
+                    precomputed.precompute_texts(store, scoring_ids)
+
+        for batch in _split(versions, ceil(_size(versions) / _MOST_IN_A_BATCH)):
+            prepare = partial(prepare_batch, done + len(batch))
+            for version in batch:
+                note = notes.get("@".join(version.name))
+                yield from _version(in_thread, cache, version, note, prepare)
+                done += 1
+
+
+def _worth_precomputing(versions: Sequence[_Version]) -> set[int]:
+    """Give the ids of the scorings that these versions read, unless they are too few."""
+    if sum(len(version.scorings) for version in versions) < _FEWEST_TO_PRECOMPUTE:
+        return set()
+    return set().union(*(version.reads for version in versions))
 
 
 def _version(

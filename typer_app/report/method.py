@@ -1,6 +1,7 @@
 """How a scoring was made, as far as the site may say."""
 
 import json
+from functools import lru_cache
 from itertools import chain, zip_longest
 
 from typer_app.messages import plural
@@ -12,6 +13,8 @@ from typer_app.text.normalizer import Normalizer
 _MOST_SAMPLES = 60
 _SAMPLE_CHARACTERS = 500
 _LONGEST_LIST = 30
+# Scorings with the same settings share a normalizer, and so the examples that it has worked out.
+_normalizer = lru_cache(maxsize=16)(Normalizer.from_json)
 
 
 def answers(
@@ -20,7 +23,7 @@ def answers(
     """Answer the seven questions, with examples only from utterances that the site quotes."""
     if (settings := card.scoring.settings) is None:
         return []
-    normalizer = Normalizer.from_json(json.dumps(settings))
+    normalizer = _normalizer(json.dumps(settings))
     languages_in_turn = [row for row in chain(*zip_longest(*quoted.values())) if row]
     samples = [
         (row["language"], row["reference"][:_SAMPLE_CHARACTERS])

@@ -69,7 +69,10 @@ class Dimension:
 
 def dimensions(store: Store, scoring_id: int, edges: Sequence[float]) -> list[Dimension]:
     """List what a scoring can be broken down by: duration if any is known, then its attributes."""
-    rows = run_statement(store, "attribute_dimensions", scoring=scoring_id)
+    has_attributes = store.row("select 1 from base.attributes limit 1")  # quicker than planning
+    rows = (
+        run_statement(store, "attribute_dimensions", scoring=scoring_id) if has_attributes else []
+    )
     timed = f"from base.counts where scoring_id = {scoring_id:d} and duration is not null limit 1"
     duration = [Dimension(DURATION, len(edges) + 1, 0, False)] if store.row(timed) else []
     return duration + [Dimension(**row) for row in rows]

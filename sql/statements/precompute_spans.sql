@@ -1,0 +1,9 @@
+-- Cuts the words of each error from the alignments once, for the scorings that meet the condition.
+-- The temporary macro hides the stored one from this cursor, so every view of errors reads the table.
+create temporary table precomputed_spans as
+with all_spans as not materialized (from steps.named_spans)
+
+from _spans_with_text('all_spans') where $chosen;
+
+create temporary macro _spans_with_text(source) as table
+from precomputed_spans semi join query_table(source) using (scoring_id, position, step)
