@@ -6,6 +6,8 @@ import polars as pl
 import pytest
 from support import settings
 
+from typer_app import ScorecardError
+
 MALAY = {"2.5": "malay/gemini-2.5-flash.jsonl", "3.6": "malay/gemini-3.6-flash.jsonl"}
 ALI, ALAA = "mgb3/text_noverlap.Ali", "mgb3/text_noverlap.Alaa"
 MGB3_SYSTEM = "mgb3/hyp_chainTDNN_MGB2.QCRI"
@@ -52,7 +54,7 @@ def test_counts_without_normalizing(ingest, source, expected):
 
 
 def test_standard_is_near_the_rates_published_for_fleurs(ingest):
-    rows = by_language(ingest("fleurs-12/gpt-4o-transcribe.jsonl"))
+    rows = by_language(ingest("fleurs-12/gpt-4o-transcribe.jsonl", normalizer="standard"))
     published = {"es": 1.53, "fr": 3.55, "ko": 12.31, "ja": 2.96, "th": 5.55}
     ours = {tag: 100 * rows[tag][rows[tag]["primary_metric"]] for tag in published}
     assert ours == pytest.approx(published, abs=0.4)
@@ -71,8 +73,8 @@ def test_mgb3_gives_the_known_floor(ingest, workspace, public_data):
 
 
 def test_mgb3_is_recognised_as_buckwalter(ingest):
-    warnings = ingest(MGB3_SYSTEM, ALI, dry_run=True).warnings
-    assert [warning["kind"] for warning in warnings] == ["buckwalter"]
+    with pytest.raises(ScorecardError, match="looks like Buckwalter"):
+        ingest(MGB3_SYSTEM, ALI, dry_run=True)
 
 
 def test_a_custom_normalizer_gives_the_published_disagreement(ingest, workspace, public_data):

@@ -131,7 +131,7 @@ def test_rescoring_leaves_earlier_scorings_as_they_were(workspace):
     assert one(workspace, "from run_scores where is_primary") == before
     workspace.rescore("asr@1", normalizer="none", primary=True)
     rates = workspace.sql("select normalizer, is_primary, micro_wer from run_scores order by all")
-    assert rates.rows() == [("none", True, 1.0), ("standard", False, 0.5)]
+    assert rates.rows() == [("fair", False, 0.5), ("none", True, 1.0)]
     assert workspace.show("asr@1").scoring.normalizer == "none"
 
 

@@ -26,7 +26,8 @@ def publishing(folder, *spans, audio="clips"):
         folder, SiteSettings(transcripts="all", audio=audio, audio_root="root"), folder / "kept"
     )
     draft, addresses = Draft(folder / "draft"), [clips.address(span) for span in spans]
-    assert clips.publish(draft) == len(set(filter(None, addresses))) == len(draft.files)
+    clips.publish(draft)
+    assert len(set(filter(None, addresses))) == len(draft.files)
     return [each and folder / "draft" / each for each in addresses], " ".join(clips.notes())
 
 

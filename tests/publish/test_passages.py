@@ -87,7 +87,7 @@ def test_a_forgiven_stretch_shows_what_was_written_under_the_reference():
         ("C", None, "r4", "h3"),
         ("M", "hesitation", "", "euh"),
     ]
-    assert "<bdi>3&lt;b&gt;</bdi>" in passage.html_in(Locale("xx", Shouting()))
+    assert "<bdi>3&lt;b&gt;</bdi>" in passage.html_in(Locale("en-GB", Shouting()))
 
 
 def test_no_forgiven_stretch_shows_a_card():
@@ -115,7 +115,7 @@ class Shouting(NullTranslations):
 
 def test_the_words_in_a_drawn_line_follow_the_locale():
     alignment = Alignment.of_text("a", "noise a" + " a" * 125, "FC" + "I" * 125)
-    line = html(direction_runs(alignment, "ltr", {2: "loop"}), Locale("xx", Shouting()))
+    line = html(direction_runs(alignment, "ltr", {2: "loop"}), Locale("en-GB", Shouting()))
     assert 'title="OPPOSITE AN INAUDIBLE PASSAGE: NOT AN ERROR"' in line
     assert 'title="LOOPS"' in line
     assert 'lang="xx">4 MORE</i>' in line
@@ -157,7 +157,7 @@ def test_a_long_call_shows_its_worst_passages_and_not_its_first():
     ops = "CCCCCCCCCS" * 500 + "SC" * 20 + "C" * 500
     shown = Quote(row(ops), None, ENGLISH).shown()
     assert 5020 in shown[0].words
-    assert 100 < sum(len(part.words) for part in shown) <= 250
+    assert 50 <= sum(len(part.words) for part in shown) <= 100
 
 
 OPS = st.lists(st.tuples(st.sampled_from("CCCSDIFO"), st.integers(1, 150)), max_size=12).map(

@@ -194,5 +194,5 @@ def test_only_names_stay_untranslated_in_an_answer():
         concentration=Concentration(5, 0.08, 100, 9, 0, 0.02),
         main_causes=[MainCause(overall, "loop", 0.06, "mostly")],
     )
-    left = comparison_sentences.answer(comparison).in_locale(Locale("xx", Wordless()))
+    left = comparison_sentences.answer(comparison).in_locale(Locale("en-GB", Wordless()))
     assert set(re.findall("[A-Za-z]+", left)) == {"asr", "calls", "standard"}

@@ -29,7 +29,8 @@ def test_the_interval_follows_the_worked_example(workspace):
     expected = approx((0.105, 0.037767, 0.291921), abs=5e-7)
     assert workspace.sql("select wer, wer_low, wer_high from language_scores").row(0) == expected
     for average in ("micro", "macro"):
-        assert workspace.sql(f"select columns('^{average}_wer') from run_scores").row(0) == expected
+        columns = f"{average}_wer, {average}_wer_low, {average}_wer_high"
+        assert workspace.sql(f"select {columns} from run_scores").row(0) == expected
     recipe = """with mine as (select 'all' as slice, speaker, errors, words from utterance_scores)
         select rate, low, high from speaker_intervals('mine')"""
     assert workspace.sql(recipe).row(0) == expected

@@ -33,6 +33,8 @@ PIECES = [
     *["[noise]", "[background noise]", "<inaudible>", "[inaudible 0:12]"],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+# Libraries differ on characters that are newer than Python's Unicode tables.
+ANY_TEXT = st.text(st.characters(exclude_categories=["Cn", "Cs"]))
 LANGUAGES = st.sampled_from(["en", "fr", "de", "tr", "ary", "bm", "zh", "vi", "ro", "ru", "ha"])
 PRESETS = ["standard", "standard@1", "none", "sclite", "darija", "bambara", "nko", "nko-toneless"]
 CUSTOM = [
@@ -65,7 +67,7 @@ def test_normalizing_twice_changes_nothing(presets, data, text, language):
 
 
 @settings(max_examples=300)
-@given(data=st.data(), text=TEXTS | st.text(), language=LANGUAGES)
+@given(data=st.data(), text=TEXTS | ANY_TEXT, language=LANGUAGES)
 def test_canonically_equivalent_texts_give_equal_tokens(normalizers, data, text, language):
     rules = data.draw(normalizers).rules(language)
     if rules.choices.unicode_form != "keep":
@@ -80,7 +82,7 @@ def test_recurring_words_give_the_same_tokens(normalizers, data, text, language)
 
 
 @settings(max_examples=150)
-@given(data=st.data(), rows=st.lists(st.tuples(st.none() | TEXTS | st.text(), LANGUAGES)))
+@given(data=st.data(), rows=st.lists(st.tuples(st.none() | TEXTS | ANY_TEXT, LANGUAGES)))
 def test_columns_equal_texts_taken_one_by_one(normalizers, data, rows):
     normalizer = data.draw(normalizers)
     frame = pl.DataFrame(rows, {"text": pl.String, "language": pl.String}, orient="row")

@@ -88,7 +88,9 @@ def test_a_regression_is_measured_inside_its_slice(workspace):
 
 def test_an_incomparable_baseline_decides_nothing(workspace):
     add_all(
-        workspace, run_of(speakers([50] * 6), "1", normalizer="none"), run_of(speakers(ERRORS), "2")
+        workspace,
+        run_of(speakers([50] * 6), "1", normalizer="none"),
+        run_of(speakers(ERRORS), "2", normalizer="standard"),
     )
     protect(workspace, "max_regression = 0.01")
     decision = workspace.gate("asr@2")
