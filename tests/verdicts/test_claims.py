@@ -114,7 +114,7 @@ def test_a_change_is_not_spread_out_when_one_utterance_makes_most_of_it(stored):
 
 def test_a_ranking_finds_a_preset_by_its_version(stored):
     runs = ["asr@clean", "asr@bad"]
-    (ranked,) = stored.rank(runs, normalizer="standard@3").test_sets
+    (ranked,) = stored.rank(runs, normalizer="fair@1").test_sets
     assert ranked.sentence == stored.rank(runs).test_sets[0].sentence
 
 
@@ -122,7 +122,7 @@ def test_weights_declared_late_are_added_by_rescoring_and_then_kept(workspace):
     add_all(workspace, run_of(speakers([10] * 4) + speakers([50] * 4, language="bm")))
     for mix in ("en = 0.75\nbm = 0.25", "en = 0.1\nbm = 0.9"):
         settings(workspace, f"[weights]\n{mix}")
-        workspace.rescore(normalizer="standard")
+        workspace.rescore(normalizer="fair")
         stored = workspace.sql("select weighted_wer from run_scores").item()
         assert stored == approx(0.75 * 0.10 + 0.25 * 0.50)
 

@@ -85,7 +85,7 @@ def test_the_floor_comes_from_part_of_the_sample_under_each_normalizer(
     (floor,) = workspace.agreement(second, test_set="calls", transcriber="B").floors
     assert (floor["utterances"], floor["wer"]) == (4, disagreement / 100)
     workspace.rescore(normalizer="none")
-    for normalizer in ("standard", "none"):
+    for normalizer in ("fair", "none"):
         overall = workspace.compare("asr@1", "asr@2", normalizer=normalizer).overall
         assert (overall.verdict, overall.floor) == (verdict, approx(disagreement / 100))
     assert len(workspace.list().runs) == 2
@@ -105,7 +105,11 @@ def test_what_is_not_comparable_is_not_ranked(workspace):
 
 
 def test_the_advised_command_makes_two_runs_comparable(workspace, follow):
-    add_all(workspace, run_of(speakers(OLD), "1", normalizer="none"), run_of(speakers(NEW), "2"))
+    add_all(
+        workspace,
+        run_of(speakers(OLD), "1", normalizer="none"),
+        run_of(speakers(NEW), "2", normalizer="standard"),
+    )
     (reason,) = workspace.compare("asr@1", "asr@2").reasons
     follow(reason)
     assert workspace.compare("asr@1", "asr@2").overall.verdict == "better"
