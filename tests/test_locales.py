@@ -50,7 +50,7 @@ def test_the_check_finds_what_is_missing_fuzzy_or_short_of_a_form(tmp_path):
 
 def test_numbers_and_dates_follow_the_locale():
     text = message("{n} | {day} | {gap}", n=12500, day=DAY, gap=signed(-0.015))
-    assert text.in_locale(load_locale("French")) == "12\u202f500 | 1\u00a0août\u00a02026 | −1,5"
+    assert text.in_locale(load_locale("French")) == "12\u202f500 | 1er\u00a0août\u00a02026 | −1,5"
     moroccan = load_locale("ar_MA")
     assert (moroccan.number(12500.5, 1), moroccan.date(DAY).split()[1]) == ("12.500,5", "غشت")
     assert load_locale("en") is ENGLISH

@@ -59,7 +59,10 @@ class Locale:
             return day.isoformat()
         from babel.dates import format_date
 
-        return format_date(day, "long", self.cldr).replace(" ", "\u00a0")
+        is_premier = self.cldr.language == "fr" and day.day == 1  # which the locale data lacks
+        return format_date(day, "d'er' MMMM y" if is_premier else "long", self.cldr).replace(
+            " ", "\u00a0"
+        )
 
     def in_order(self, text: str) -> str:
         """Keep a figure or a Latin name in its own order among words that run from right to left.
@@ -119,8 +122,9 @@ class Text(str):
     pieces: Callable[[Locale], list[object]]
 
     def __new__(cls, pieces: Callable[[Locale], list[object]]) -> Self:
-        text = super().__new__(cls, "".join(map(str, pieces(ENGLISH))))
-        text.pieces = pieces
+        english = pieces(ENGLISH)  # kept, since each message around this one asks for them again
+        text = super().__new__(cls, "".join(map(str, english)))
+        text.pieces = lambda locale: english if locale is ENGLISH else pieces(locale)
         return text
 
     def in_locale(self, locale: Locale, *, is_opening: bool = True) -> str:

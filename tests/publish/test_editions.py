@@ -25,6 +25,7 @@ CODES = "wer cer mer per svg csv sql atom nfc"
 LITERALS = "affirmative applause background noise glanvyr landline mobile example org dostrek"
 # The columns of the store that hold what the user wrote.
 THEIRS = {"system", "version", "name", "normalizer", "transcriber", "aligner", "attributes"}
+THEIRS |= {"element_type"}
 THEIRS |= {"utterance_id", "speaker", "recording", "reference", "hypothesis", "text", "language"}
 QUOTED = ["zorblat", "spkid00", "clipid03"]
 
@@ -93,7 +94,9 @@ def readers_words(source):
     said = re.findall(r':\s*"([^"]*)"', " ".join(scripts))
     unread = r"<(pre|code|script|style|id|updated)\b.*?</\1>|<a [^>]*hreflang=.*?</a>"
     source = re.sub(unread, "", source, flags=re.DOTALL).replace(NOTICE, "")
-    said += re.findall(r' (?:title|alt|aria-label|data-label|placeholder)="([^"]*)"', source)
+    said += re.findall(
+        r' (?:title|alt|aria-label|data-label|data-before|placeholder)="([^"]*)"', source
+    )
     for text in map(html.unescape, [*said, *re.split(r"<[^>]*>", source)]):
         yield re.sub(r"\{\w+\}|scorecard \w+ .*|--[\w-]+|\w*\d\w*", "", text).strip()
 

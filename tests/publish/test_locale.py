@@ -62,3 +62,12 @@ def test_no_template_has_words_outside_a_message():
         spoken = re.findall(r'(?:title|alt|label|placeholder)="([^"]*)"', fixed)
         shown = re.sub(r"<[^>]*>|T00:00:00Z|data-words", "", fixed)
         assert not re.search("[A-Za-z]", shown + "".join(spoken)), file
+
+
+def test_no_style_has_words_or_a_side_that_arabic_cannot_mirror():
+    for file in (TEMPLATES / "styles").glob("*.css"):
+        styles = file.read_text("utf-8")
+        assert not re.findall(r'content: *"[^"]*[A-Za-z]{2}', styles), file
+        assert not re.findall(
+            r"(?:margin|padding|border)-(?:left|right)|float: (?:left|right)", styles
+        ), file
