@@ -29,6 +29,7 @@ bench: .venv/.product
 	$(BIN)/python benchmarks/targets.py
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/site.py
+	$(BIN)/python benchmarks/site.py --conversations
 	$(BIN)/python benchmarks/bake_off.py
 
 .venv/.product: pyproject.toml

@@ -6,6 +6,7 @@ report/normalizer_text.py puts them in words.
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, combinations, pairwise
 from typing import Any, NamedTuple
 
@@ -101,11 +102,15 @@ def _excerpts(normalizer: Normalizer, samples: Sequence[tuple[str, str]]) -> lis
     for language, text in samples[:_MAX_EXCERPTS]:
         rules = normalizer.rules(language)
         pieces = _EXCERPT.findall(" ".join(rules.without_patterns(text).split()))
-        for piece in pieces[: _MAX_EXCERPTS // len(samples) + 1]:
-            stages = _stages(rules, piece)
-            changed_by = {name for (_, old), (name, new) in pairwise(stages) if old != new}
-            excerpts.append(_Excerpt(rules, piece, changed_by))
+        most = _MAX_EXCERPTS // len(samples) + 1
+        excerpts += [_excerpt(rules, piece) for piece in pieces[:most]]
     return sorted(excerpts, key=_is_poor_example)
+
+
+@lru_cache(maxsize=1 << 13)  # every system's scorecard takes its samples from the same references
+def _excerpt(rules: Rules, text: str) -> _Excerpt:
+    stages = pairwise(_stages(rules, text))
+    return _Excerpt(rules, text, {name for (_, old), (name, new) in stages if old != new})
 
 
 def _is_poor_example(excerpt: _Excerpt) -> tuple[bool, bool]:
@@ -142,7 +147,7 @@ def _unit_examples(excerpts: list[_Excerpt]) -> Iterator[Example]:
 
 def _variant_examples(excerpts: list[_Excerpt]) -> Iterator[Example]:
     for excerpt in excerpts:
-        tokens = excerpt.rules.tokens(excerpt.text)
+        tokens = excerpt.rules.tokens(excerpt.text) if excerpt.rules.variants else []
         for start, end in combinations(range(len(tokens) + 1), 2):
             phrase = tuple(tokens[start:end])
             if others := excerpt.rules.variants.get(phrase):
