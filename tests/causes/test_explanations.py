@@ -54,7 +54,7 @@ def stored(tmp_path_factory):
         run_of(random_rows(1), "1", system="random", test_set="random"),
         run_of(random_rows(1, system_seed=1), "2", system="random", test_set="random"),
         run_of(skipping, "3", system="random", test_set="random", missing="skip"),
-        run_of(switching("بغيت نشري لو billet زعما ديالي 25"), system="mixed", test_set="mixed"),
+        run_of(switching("بغيت نشري شي billet زعما ديالي 25"), system="mixed", test_set="mixed"),
         run_of(wordy, "1", system="wordy", test_set="wordy"),
         run_of(
             [wordy[0], {"reference": LONG, "hypothesis": LONG.replace("hiology", "nothing")}],
@@ -90,7 +90,7 @@ def test_a_span_gives_its_words_and_its_place(stored):
     )
     assert found.rows() == [
         ("u0", 1, "added_passage", "okay", REQUEST, 14),
-        ("u12", 10, "other", "noon", "six", 1),
+        ("u12", 10, "short_word_swap", "noon", "six", 1),
     ]
 
 
@@ -168,7 +168,7 @@ def test_a_regression_is_traced_to_its_cause_its_utterances_and_its_group(stored
     found = stored.compare("asr@1", "asr@2")
     words = 12 + 108 * 10
     causes = {row["cause"]: row["difference"] for row in found.causes}
-    assert causes == pytest.approx({"added_passage": 12 * 14 / words, "other": -12 / words})
+    assert causes == pytest.approx({"added_passage": 12 * 14 / words, "short_word_swap": -12 / words})
     assert "mostly from added passages (15.4 points)" in found.sentence
     assert (found.concentration.utterances, found.concentration.worse) == (10, 12)
     assert [(place.dimension, place.value) for place in found.places] == [("kind", "secret-reply")]

@@ -45,7 +45,7 @@ def ranking_markdown(workspace):
     """Each test set's page as Markdown, without the rest of a build."""
     with workspace._database.reading() as store:
         templates = environment(Overrides(workspace.folder / "none"), ENGLISH)
-        templates.globals["is_preview"] = False
+        templates.globals |= {"is_preview": False, "editions": []}
         source = Source.read(store, workspace._settings(), ENGLISH, templates)
         return {
             chosen.test_set: ranking_pages.ranking_part(source, chosen).files
