@@ -168,7 +168,9 @@ def test_a_regression_is_traced_to_its_cause_its_utterances_and_its_group(stored
     found = stored.compare("asr@1", "asr@2")
     words = 12 + 108 * 10
     causes = {row["cause"]: row["difference"] for row in found.causes}
-    assert causes == pytest.approx({"added_passage": 12 * 14 / words, "short_word_swap": -12 / words})
+    assert causes == pytest.approx(
+        {"added_passage": 12 * 14 / words, "short_word_swap": -12 / words}
+    )
     assert "mostly from added passages (15.4 points)" in found.sentence
     assert (found.concentration.utterances, found.concentration.worse) == (10, 12)
     assert [(place.dimension, place.value) for place in found.places] == [("kind", "secret-reply")]
