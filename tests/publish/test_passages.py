@@ -118,7 +118,7 @@ def test_the_words_in_a_drawn_line_follow_the_locale():
     line = html(direction_runs(alignment, "ltr", {2: "loop"}), Locale("en-GB", Shouting()))
     assert 'title="OPPOSITE AN INAUDIBLE PASSAGE: NOT AN ERROR"' in line
     assert 'title="LOOPS"' in line
-    assert 'lang="xx">4 MORE</i>' in line
+    assert 'lang="en-GB">4 MORE</i>' in line
 
 
 def test_chinese_is_shown_without_spaces_and_wrong_letters_are_marked():

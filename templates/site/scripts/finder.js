@@ -148,6 +148,9 @@
     if (address.href !== location.href) history.replaceState(history.state, "", address);
   }
 
+  // Read now, since the browser's own scrolling on Back overwrites it before the page is shown.
+  const left = history.state?.finder;
+
   async function fromAddress(event) {
     if (event.persisted) return; // the browser kept the page as it was
     const given = new URLSearchParams(location.search);
@@ -158,7 +161,6 @@
       field.value = given.get(field.name) ?? "";
     }
     if (!Object.keys(asked()).length) return;
-    const left = history.state?.finder;
     await show(left?.shown);
     if (left) scrollBy({ top: form.getBoundingClientRect().top - left.top, behavior: "instant" });
   }
