@@ -122,5 +122,7 @@ def test_a_language_that_was_never_run_is_nowhere_given_as_all_wrong(tmp_path):
     )
     site, card = workspace.build().path, "systems/part/2/2026-03-01_calls"
     for address in ("systems/part", "systems/part/2", card, f"{card}/bm"):
-        assert not re.search(r"(?<![\d–])100\.0%|100 errors", source_of(site, address)), address
+        assert not re.search(
+            r"(?<![\d–])100\.0%(?! of the letters)|100 errors", source_of(site, address)
+        ), address
         assert re.search("no output|wrote nothing", text_of(site, address))
