@@ -20,7 +20,7 @@ MANDING = [
 
 
 def test_rescoring_gives_tones_and_phonemes_and_keeps_the_first_scoring(workspace):
-    add(workspace, MANDING)
+    add(workspace, MANDING, normalizer="standard")
     settings(workspace, HOUSE)
     scorings = workspace.rescore(normalizer="house")
     assert [(row["is_primary"], row["micro_wer"]) for row in scorings] == [

@@ -10,7 +10,9 @@ def closest(pairs, others, turns=None):
     frame = frame_of(pairs, turns=turns).with_columns(
         other_references=pl.Series(others, dtype=pl.List(pl.String))
     )
-    return with_closest(run_of(frame).rows, lambda rows: align(rows, normalizer())).to_dicts()
+    return with_closest(
+        run_of(frame).rows, lambda rows: align(rows, normalizer()), normalizer()
+    ).to_dicts()
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ def test_a_later_run_adds_audio_and_times_without_a_revision(workspace):
 
 
 def test_further_references_belong_to_the_revision(workspace):
-    add_all(workspace, run_of(ROWS))
+    add_all(workspace, run_of(ROWS, normalizer="standard"))
     both = table([row | {"reference": [row["reference"], row["hypothesis"]]} for row in ROWS])
     with pytest.raises(ScorecardError, match="further references"):
         add(workspace, both, "2")
@@ -149,5 +149,5 @@ def test_a_test_set_keeps_its_version_of_a_preset_until_all_its_runs_move(worksp
     workspace.rescore("asr@3", normalizer="standard", primary=True)
     assert signatures() == old
     workspace.rescore(test_set="calls", normalizer="standard", primary=True)
-    add_all(workspace, run_of(ROWS, "4"), run_of(ROWS, test_set="new"))
+    add_all(workspace, run_of(ROWS, "4"), run_of(ROWS, test_set="new", normalizer="standard"))
     assert len(signatures() - old) == len(signatures()) == 1

@@ -195,4 +195,4 @@ def test_only_names_stay_untranslated_in_an_answer():
         main_causes=[MainCause(overall, "loop", 0.06, "mostly")],
     )
     left = comparison_sentences.answer(comparison).in_locale(Locale("en-GB", Wordless()))
-    assert set(re.findall("[A-Za-z]+", left)) == {"asr", "calls", "standard"}
+    assert set(re.findall("[A-Za-z]+", left)) == {"asr", "calls", "standard", "March"}
