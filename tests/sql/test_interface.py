@@ -27,9 +27,10 @@ connection = duckdb.connect(sys.argv[1], read_only=True)
 connection.execute("set enable_progress_bar = false")
 results = []
 for sql in json.load(sys.stdin):
-    # As the cookbook advises for macros, which it would otherwise plan for seconds.
+    # As the cookbook advises for macros, which it would otherwise plan for minutes.
     is_view = "(" not in sql
-    connection.execute(f"set disabled_optimizers = '{'' if is_view else 'filter_pushdown'}'")
+    disabled = "" if is_view else "filter_pushdown,compressed_materialization"
+    connection.execute(f"set disabled_optimizers = '{disabled}'")
     results.append(connection.execute(sql).fetchall())
 print(json.dumps(results, default=str))
 """

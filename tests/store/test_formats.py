@@ -98,7 +98,11 @@ def spans(workspace):
 def test_an_upgraded_run_gets_the_measures_that_a_new_one_has(workspace, tmp_path_factory):
     unpack(workspace, 1)
     fresh = Workspace(tmp_path_factory.mktemp("fresh"))
-    shutil.copy(workspace.folder / "scorecard.toml", fresh.folder)
+    # The causes depend on the presets, of which the old test set has the first versions.
+    settings = (workspace.folder / "scorecard.toml").read_text("utf-8")
+    for preset in ("standard", "darija", "bambara"):
+        settings = settings.replace(f'"{preset}"', f'"{preset}@1"')
+    (fresh.folder / "scorecard.toml").write_text(settings, "utf-8")
     run = run_of(random_rows(0, 24, 0), notice="Simulated data.", conditions={"seed": "1"})
     add_all(fresh, run)
     assert spans(workspace) == spans(fresh) != []
