@@ -7,10 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
 import yaml
 from support import speakers, table
 
 from typer_app import Workspace
+
+pytestmark = pytest.mark.slow
 
 PAGE = (Path(__file__).parents[1] / "docs" / "ci.md").read_text("utf-8")
 FIRST_TIME, *NAMED = re.findall(r"(?s)```sh\n(.*?)```", PAGE)

@@ -12,6 +12,8 @@ from typer_app import Workspace
 from typer_app.locales import load_locale
 from typer_app.report import transcribers
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[1]
 
 
@@ -24,7 +26,6 @@ def test_the_page_on_planning_quotes_the_default_plan(tmp_path):
     assert blocks("planning.md", "text") == [Workspace(tmp_path).plan(0.02).sentence + "\n"]
 
 
-@pytest.mark.slow
 def test_a_contact_centre_gets_from_a_plan_to_a_french_brief(tmp_path):
     (tmp_path / "data").symlink_to(CHECKOUT / "data")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

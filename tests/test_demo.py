@@ -13,6 +13,8 @@ from typer_app import ScorecardError, Workspace
 from typer_app.demo import DATA, load_demo
 from typer_app.display.terminal import laid_out
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 OWN_RUN = pl.DataFrame({"id": ["a"], "reference": ["red kite"], "hypothesis": ["red bite"]})
 
@@ -141,7 +143,6 @@ def test_every_result_says_what_it_is_and_covers_its_sample(demo):
     assert [row["transcriber"] for row in listing.transcribers] == ["simulated transcriber"]
 
 
-@pytest.mark.slow
 def test_every_address_of_the_last_release_still_opens_and_its_download_is_whole(copy):
     site = copy.build().path
     _, *lines = (ROOT / "tests/publish/release_addresses.txt").read_text().splitlines()

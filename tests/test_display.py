@@ -10,6 +10,8 @@ from asr_scorecard import compare, rank, score
 
 from typer_app.display.latex import escaped
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = r"[1] </script><b>a_b & 50% $x^2$ \input{nowhere} #~ --"
 SAID = ["a b c d e f g h i j"] * 12
 SAMPLE = {"speakers": range(12), "language": ["en", "fr"] * 6}
@@ -80,7 +82,6 @@ def test_a_table_for_a_paper_marks_the_best_and_the_tied(ranked):
     assert score("a", "a").signature in latex
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs texlive-latex-recommended")
 def test_the_tables_compile_and_print_a_name_as_it_is(ranked, tmp_path):
     from pypdf import PdfReader

@@ -21,6 +21,8 @@ from typer_app.scoring.totals import totals_of
 from typer_app.settings import Settings
 from typer_app.store.in_memory import temporary_store
 
+pytestmark = pytest.mark.slow
+
 _SAMPLE = """The the cat cats, um uh 25 twenty five $5 don't do not well-known well known colour
 color e-mail email fɔ fɔ́ ߞߊ ka ديال دار أنا انا bzaf بزاف 你好 café Cafe. euh 7:30 U.S. -"""
 WORDS = _SAMPLE.split()
@@ -58,7 +60,6 @@ def test_a_few_pairs_count_as_many_do(pairs, copies, normalizer):
     assert totals_of_few(rows, options.normalizer) == many
 
 
-@pytest.mark.slow
 @settings(max_examples=3)
 @given(
     st.lists(
@@ -95,7 +96,6 @@ def test_score_equals_ingest(tmp_path_factory, rows, normalizer):
     assert {(r["language"], r["wer"], r["wer_low"]) for r in result.languages} == set(by_language)
 
 
-@pytest.mark.slow
 def test_compare_and_rank_equal_those_of_a_store(workspace):
     runs = {name: pl.DataFrame(random_rows(1, 60, seed)) for seed, name in enumerate("ab")}
     runs["b"] = runs["b"].with_columns(

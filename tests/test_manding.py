@@ -22,6 +22,8 @@ from typer_app.text.resolve import resolve_normalizer
 from typer_app.text.warnings import text_warnings
 from typer_app.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 FAIR = resolve_normalizer("fair", {}, Path())
 
 
@@ -162,7 +164,6 @@ def test_a_changed_vowel_or_consonant_is_never_forgiven(sentences):
             ] == []
 
 
-@pytest.mark.slow
 def test_the_map_covers_real_text(public_data):
     lines = (public_data / "bambara/griots_r1.tsv").read_text().splitlines()
     records = (public_data / "nko/sentences.jsonl").read_text().splitlines()

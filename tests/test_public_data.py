@@ -8,6 +8,8 @@ from support import settings
 
 from typer_app import ScorecardError
 
+pytestmark = pytest.mark.slow
+
 MALAY = {"2.5": "malay/gemini-2.5-flash.jsonl", "3.6": "malay/gemini-3.6-flash.jsonl"}
 ALI, ALAA = "mgb3/text_noverlap.Ali", "mgb3/text_noverlap.Alaa"
 MGB3_SYSTEM = "mgb3/hyp_chainTDNN_MGB2.QCRI"

@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 from support import COMMAND
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[1]
 
 
@@ -41,7 +43,6 @@ def test_compute_metrics_leaves_out_the_padding_of_both_sides():
     assert names["compute_metrics"](prediction) == {"wer": 1 / 5, "cer": 6 / 11}
 
 
-@pytest.mark.slow
 def test_the_other_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -51,7 +52,6 @@ def test_the_other_examples_run(tmp_path, monkeypatch):
     assert names["stored"].scorecard.total["words"] == 6
 
 
-@pytest.mark.slow
 def test_the_score_command_reads_two_files_and_stores_nothing(tmp_path):
     (tmp_path / "ref.txt").write_text("Send it to Bamako.\nThank you.\n")
     (tmp_path / "hyp.txt").write_text("send it to Monaco\nthank you very much\n")

@@ -8,6 +8,8 @@ from support import add, one, scorecard, settings
 
 from typer_app import ScorecardError
 
+pytestmark = pytest.mark.slow
+
 HOUSE = """
 [normalizers.house.languages]
 bm = { extends = "bambara", phoneme_map = { ny = "ɲ", "ɲ" = "ɲ", a = "a" } }

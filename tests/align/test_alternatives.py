@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from typer_app.align import batch_lattice_search, lattice_search
 from typer_app.errors import ScorecardError
 
+pytestmark = pytest.mark.slow
+
 
 def least_errors(reference, hypothesis):
     """The textbook recursion, on one reading."""

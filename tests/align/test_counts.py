@@ -6,6 +6,8 @@ from align.scoring_support import errors, marked_up, normalizer, one, rows, with
 
 from typer_app.measures.words import AMOUNTS
 
+pytestmark = pytest.mark.slow
+
 
 def call(spoken, hypothesis, rules=None, **options):
     reference, turns = with_turns(spoken)

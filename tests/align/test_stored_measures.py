@@ -11,6 +11,8 @@ from typer_app.report.section import Paragraph
 from typer_app.store import Database
 from typer_app.store.catalog import scorings
 
+pytestmark = pytest.mark.slow
+
 SAID = [("ann", "Good morning, Bo."), ("bo", "Is it raining?"), ("ann", "It is.")]
 RIGHT = [("1", "Good morning Bo."), ("2", "is it raining?"), ("1", "It is.")]
 MERGED = [("1", "Good morning, Bo. Is it raining? It is.")]

@@ -10,6 +10,8 @@ from typer_app.cli.document import as_markdown
 from typer_app.measures.causes.kinds import Cause
 from typer_app.store.connection import _ArrowStream
 
+pytestmark = pytest.mark.slow
+
 SAID = "please send the blue parcel to my office before noon"
 REQUEST = "it looks like you did not attach any audio so kindly provide a link"
 LONG = " ".join(f"{first}{second}ology" for first in "bcdfgh" for second in "aeiou")

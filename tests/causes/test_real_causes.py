@@ -1,7 +1,10 @@
 """Findings that are known from reading the public data."""
 
 import polars as pl
+import pytest
 from support import add_all, run_of
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_malay_regression_is_added_passages_on_a_few_short_clips(workspace, public_data):

@@ -16,6 +16,8 @@ from typer_app.intake.review_sheet import Decisions
 from typer_app.readers.schema import SCHEMA
 from typer_app.report.suspects import suspects_section
 
+pytestmark = pytest.mark.slow
+
 TWICE = "the bridge was closed for repairs until late october"
 REFERENCES = {
     "007": "send the red parcel",

@@ -13,6 +13,8 @@ from support import COMMAND, add_all, ingest_arguments, run_of, scorecard, setti
 from typer_app import ScorecardError, Workspace
 from typer_app.cli import main
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "\x1b[31m[bold]<b>a|b</b> [x](http://e) \u202e"
 
 

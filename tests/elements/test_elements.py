@@ -10,6 +10,8 @@ from typer_app.measures.base import AlignedRun
 from typer_app.measures.element_settings import ElementSettings
 from typer_app.measures.elements.judging import ELEMENT_RESULTS, ELEMENTS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("reference", "hypothesis", "expected"),

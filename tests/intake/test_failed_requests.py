@@ -10,6 +10,8 @@ from typer_app.intake import prepare
 from typer_app.intake.failed_requests import erase_stored_error_text
 from typer_app.readers.error_text import failed_requests
 
+pytestmark = pytest.mark.slow
+
 SECRET = "zq81secret"
 SAID = "I would like to check the balance on my savings account please"
 # Model-written, after the forms that common clients print.

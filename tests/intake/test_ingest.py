@@ -5,6 +5,8 @@ from support import add, add_all, base_tables, one, random_rows, run_of, setting
 
 from typer_app import ScorecardError
 
+pytestmark = pytest.mark.slow
+
 ROWS = [
     {"reference": "Good morning.", "hypothesis": "good evening", "language": "en"},
     {"reference": "Merci bien", "hypothesis": "merci", "language": "fr"},

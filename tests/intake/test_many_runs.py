@@ -10,6 +10,8 @@ from typer_app import ScorecardError, Workspace
 from typer_app.intake import evaluation, request
 from typer_app.intake.file_patterns import matches
 
+pytestmark = pytest.mark.slow
+
 SAID = {"a": "one two three four", "b": "five six"}
 HEARD = {
     "atlas": {"a": "one two three four", "b": "five sex"},

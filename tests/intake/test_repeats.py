@@ -11,6 +11,8 @@ from typer_app.store import catalog
 from typer_app.verdicts.baselines import Baselines
 from typer_app.verdicts.gate_status import GateStatuses
 
+pytestmark = pytest.mark.slow
+
 ROWS = [
     {"reference": "one (uh) two three", "hypothesis": "one two tree"},
     {"reference": "four five", "hypothesis": "four five"},

@@ -10,6 +10,8 @@ from typer_app import ScorecardError, Workspace
 from typer_app.store import catalog
 from typer_app.verdicts.gate_status import GateStatuses
 
+pytestmark = pytest.mark.slow
+
 RATES = "select revision, errors from run_scores join scorings using (scoring_id) order by all"
 
 

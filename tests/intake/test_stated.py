@@ -9,6 +9,8 @@ from support import add, one, speakers
 from typer_app.errors import ScorecardError
 from typer_app.intake.dates import readings
 
+pytestmark = pytest.mark.slow
+
 DAY = datetime.date(2026, 3, 14)
 FACTS = "select date, language_mode, language_mode_stated from scorings"
 

@@ -13,6 +13,8 @@ from typer_app import ScorecardError, Workspace
 from typer_app.intake.opening import database_of
 from typer_app.store.excerpt import copy_excerpt
 
+pytestmark = pytest.mark.slow
+
 RULES = "[[gate.protect]]\nmax_rate = 0.5\nmax_regression = 0.02"
 ERRORS = [4, 5, 6, 5, 4, 6, 5, 5]
 

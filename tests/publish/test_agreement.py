@@ -12,6 +12,8 @@ from support import add_all, settings
 from typer_app import Workspace
 from typer_app.wording import VERDICT_LABELS, percent
 
+pytestmark = pytest.mark.slow
+
 RULES = '[[gate.protect]]\nlanguage = "fr"\nmax_rate = 0.3\nmax_regression = 0.04\n'
 VERSIONS = ["1.0", "1.1", "2.0-rc1", "2.0"]
 ANSWERS = {"pass": "Yes", "fail": "No", "undecided": "Undecided"}

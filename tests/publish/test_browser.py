@@ -14,6 +14,8 @@ from publish import call_support
 from publish.browser_support import FROM_THE_LEFT, LEFT_EDGES
 from publish.site_support import CARD, VERSION, text_of
 
+pytestmark = pytest.mark.slow
+
 KINDS = [
     "", "archive", "guide", "systems/atlas", "test-sets/calls", VERSION, f"{CARD}/ary_and_fr",
     f"{VERSION}/spot-check_2026-01-20",

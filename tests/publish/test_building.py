@@ -11,6 +11,8 @@ from publish.site_support import CARD, VERSION, files_of, ingest, source_of, tex
 from typer_app.errors import ScorecardError
 from typer_app.publish import discard_generated, mkdocs_config, scorecard_pages
 
+pytestmark = pytest.mark.slow
+
 
 def write(workspace, name, text):
     path = workspace.folder / name

@@ -24,6 +24,8 @@ from publish.site_support import files_of, ingest, source_of, text_of
 from typer_app import Workspace
 from typer_app.publish import CLIPS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def copy(call, tmp_path):

@@ -9,6 +9,8 @@ from typer_app.publish import mkdocs_config
 from typer_app.publish.draft import Draft
 from typer_app.publish.notes import Notes
 
+pytestmark = pytest.mark.slow
+
 PAGES = {"atlas@1.0": "systems/atlas/1.0", "lab/big@2": "systems/lab-big/2"}
 
 

@@ -1,8 +1,11 @@
 import shutil
 
+import pytest
 from publish.site_support import files_of, words_in
 
 from typer_app.publish import discard_generated
+
+pytestmark = pytest.mark.slow
 
 WORDS = ["zorblat", "spkid00", "clipid03"]
 

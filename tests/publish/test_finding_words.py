@@ -12,6 +12,8 @@ from publish.site_support import CARD, files_of, ingest, source_of
 from typer_app import Workspace
 from typer_app.publish.spellings import Spellings
 
+pytestmark = pytest.mark.slow
+
 # Model-written sentences, each with what a simulated system wrote.
 PAIRS = {
     "zh": [("他們今天不來", "他們今天不來了"), ("我們都很好", "他們都很好"), ("他有門", "他有問")],
@@ -41,7 +43,6 @@ FIND = """async word => {
     const ids = [...document.querySelectorAll(".sc-found tbody th bdi:first-child")];
     return ids.map(id => id.textContent).filter(Boolean).sort();
 }"""
-slow = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +63,6 @@ def holding(workspace, word):
     return workspace.sql(sql)["utterance_id"].to_list()
 
 
-@slow
 @pytest.mark.parametrize(("language", "word", "count"), SEARCHES)
 def test_both_browsers_find_what_sql_finds(scripts, visit, firefox, language, word, count):
     workspace, site = scripts
@@ -75,7 +75,6 @@ def test_both_browsers_find_what_sql_finds(scripts, visit, firefox, language, wo
     assert firefox.evaluate(f"({FIND})({json.dumps(word)})") == expected
 
 
-@slow
 def test_a_heading_sorts_every_match_and_back_returns_to_the_same_row(scripts, visit):
     page = visit(scripts[1], f"{CARD}/en")
     page.evaluate(FIND, "item")
@@ -95,7 +94,6 @@ def test_a_heading_sorts_every_match_and_back_returns_to_the_same_row(scripts, v
     page.wait_for_function(f"Math.abs({row}?.getBoundingClientRect().top - {top}) < 2")
 
 
-@slow
 def test_a_confusion_outlines_its_own_words_as_often_as_sql_counts_them(scripts, visit):
     workspace, site = scripts
     page = visit(site, f"{CARD}/en")
@@ -112,7 +110,6 @@ def test_a_confusion_outlines_its_own_words_as_often_as_sql_counts_them(scripts,
         assert outlined == [f"{said} {written}".strip()] * times
 
 
-@slow
 def test_a_confusion_has_the_same_count_on_the_scorecard(scripts):
     workspace, site = scripts
     sql = "select language, coalesce(ref, ''), coalesce(hyp, ''), occurrences from confusions"
@@ -124,7 +121,6 @@ def test_a_confusion_has_the_same_count_on_the_scorecard(scripts):
         assert int(row["times"]) == counts[row["language"], row["said"], row["written"]]
 
 
-@slow
 def test_a_call_has_its_rate_in_the_list_and_on_each_of_its_pages(call):
     workspace, built = call
     (rate,) = workspace.sql("select wer from language_scores where version = '2'")["wer"]
@@ -134,7 +130,6 @@ def test_a_call_has_its_rate_in_the_list_and_on_each_of_its_pages(call):
     assert f"{rate:.1%}" in pages[f"{card}/call_board/2/index.html"]
 
 
-@slow
 def test_an_utterance_that_changed_most_leads_to_its_call(tmp_path):
     workspace, words = Workspace(tmp_path), reference_words()[:300]
     for version, heard in (("1.0", words), ("2.0", words[:-9])):

@@ -3,9 +3,12 @@
 import io
 import json
 
+import pytest
 from publish.browser_support import FROM_THE_LEFT, LEFT_EDGES
 from publish.site_support import CARD, VERSION
 from pypdf import PdfReader
+
+pytestmark = pytest.mark.slow
 
 
 def test_darija_runs_right_to_left_with_its_french_left_to_right(firefox, site):

@@ -9,6 +9,8 @@ from publish.site_support import files_of, ingest, words_in
 
 from typer_app import Workspace
 
+pytestmark = pytest.mark.slow
+
 
 class Markers:
     def __init__(self, seed):

@@ -13,6 +13,8 @@ from typer_app import Workspace
 from typer_app.publish.card_numbers import number_words
 from typer_app.publish.masking import MASK, Mask
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def mask():

@@ -13,6 +13,8 @@ from typer_app import Workspace
 from typer_app.verdicts.leaders import leads
 from typer_app.verdicts.rank import Contest
 
+pytestmark = pytest.mark.slow
+
 RULE = '[[gate.protect]]\nlanguage = "fr"\nmax_rate = 0.2\n'
 
 

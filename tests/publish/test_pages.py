@@ -26,6 +26,8 @@ from publish.site_support import (
 from typer_app import Workspace
 from typer_app.report.matching_rule import MATCHING_RULE
 
+pytestmark = pytest.mark.slow
+
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
 

@@ -6,8 +6,9 @@ from publish.site_support import files_of, ingest, utterances
 from typer_app.publish import discard_generated, version_pages
 from typer_app.store import precomputed
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_a_site_is_the_same_with_and_without_precomputing(small, monkeypatch):
     for number in range(2, 6):
         frame = utterances(number, 0.4).gather_every(3)

@@ -18,6 +18,8 @@ from support import scorecard, settings
 from typer_app import Workspace
 from typer_app.errors import ScorecardError
 
+pytestmark = pytest.mark.slow
+
 PRIVATE = [
     "zorblat", "quimpax", "velmira", "dostrak", "fendrolu", "48213", "glanvir", "glanvyr",
     "truxome", "wuzzlek", "بغيت", "ديالي", "numéro", "ߓߊߘߋ߲", "spkid", "clipid", "callid",

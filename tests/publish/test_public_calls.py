@@ -1,8 +1,11 @@
 import json
 
+import pytest
 from publish.site_support import source_of
 
 from typer_app import Workspace
+
+pytestmark = pytest.mark.slow
 
 
 def test_every_error_and_lost_element_of_an_earnings_call_is_reached(public_data, tmp_path):

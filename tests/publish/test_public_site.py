@@ -1,8 +1,11 @@
 """Eight commercial systems on FLEURS, from one table to a site, with no settings."""
 
 import polars as pl
+import pytest
 from publish.site_support import text_of, words_in
 from support import scorecard
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_bake_off_becomes_a_site_that_ranks_all_and_quotes_nothing(public_data, tmp_path):

@@ -16,6 +16,8 @@ from typer_app.publish import charts
 from typer_app.store import catalog
 from typer_app.verdicts.trends import recent, trend
 
+pytestmark = pytest.mark.slow
+
 OLD = "systems/atlas/1/2026-03-01_calls"
 
 

@@ -12,6 +12,8 @@ from support import COMMAND, settings
 from typer_app.errors import ScorecardError
 from typer_app.publish import server as serving
 
+pytestmark = pytest.mark.slow
+
 
 def fetched(port, path, **headers):
     with closing(HTTPConnection("127.0.0.1", port)) as connection:

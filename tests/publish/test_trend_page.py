@@ -9,8 +9,9 @@ from support import add_all
 
 from typer_app import Workspace
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_each_step_has_its_verdict_and_the_sentence_names_the_regression(tmp_path):
     workspace = Workspace(tmp_path)
     add_all(

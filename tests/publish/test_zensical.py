@@ -5,8 +5,9 @@ from publish.site_support import files_of, text_of, words_in
 
 from typer_app.publish import discard_generated
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_the_site_is_whole_and_can_still_be_discarded(small):
     own_files = small.folder / "site-custom/files"
     own_files.mkdir(parents=True)

@@ -14,6 +14,8 @@ from typer_app import Workspace
 from typer_app.publish.head_to_head import LETTERS
 from typer_app.wording import percent
 
+pytestmark = pytest.mark.slow
+
 NAMES, SPEAKERS, SEEDS = ["atlas", "boreal", "cedar", "delta"], 10, range(3)
 LANGUAGES = ["bm", "de", "en", "es", "fr"]
 TURNED = {"better": "worse", "worse": "better"}

@@ -4,6 +4,8 @@ import pytest
 
 from typer_app import Workspace
 
+pytestmark = pytest.mark.slow
+
 # With no normalizer: who makes the fewest word errors, and how many.
 FEWEST = {
     "gpt-4o-transcribe": {"de": 250, "en": 324, "es": 341, "fr": 443, "pt": 310, "ru": 327},

@@ -8,6 +8,8 @@ from support import add_all, run_of, scorecard, settings, table
 
 from typer_app import ScorecardError, Workspace
 
+pytestmark = pytest.mark.slow
+
 NONE = [None] * 8
 
 

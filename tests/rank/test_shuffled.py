@@ -12,6 +12,8 @@ from support import add_all
 
 from typer_app import Workspace
 
+pytestmark = pytest.mark.slow
+
 NAMES, LANGUAGES, TRIALS = ["atlas", "boreal", "cedar", "delta"], ["en", "fr"], 6
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from typer_app.store import Store, schema
 
+pytestmark = pytest.mark.slow
+
 SIZES = (2, 3, 5, 10, 20)
 WORSE = 21  # the id of a system with half as many errors again
 

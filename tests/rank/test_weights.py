@@ -8,6 +8,8 @@ from rank.rank_support import BASE, plus, standings, system
 from scipy import stats
 from support import add_all, one, settings
 
+pytestmark = pytest.mark.slow
+
 MIX = "[weights]\nfr = 6\nbm = 2\nary = 2\n"
 
 

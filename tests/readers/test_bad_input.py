@@ -21,6 +21,8 @@ from typer_app.readers import FORMATS, files, limits
 from typer_app.readers.schema import ATTRIBUTE_PREFIX, SCHEMA
 from typer_app.unspaced import MAX_WORDS
 
+pytestmark = pytest.mark.slow
+
 
 def saved(method):
     out = io.BytesIO()

@@ -12,6 +12,8 @@ from typer_app import Workspace
 from typer_app.cli.app import app
 from typer_app.errors import ScorecardError
 
+pytestmark = pytest.mark.slow
+
 CASES = Path(__file__).parent / "cases"
 SCLITE = "hyp.ctm --reference ref.stm --aligner sclite --normalizer sclite"
 FOLDERS = "out --reference ref"

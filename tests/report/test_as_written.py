@@ -7,6 +7,8 @@ from support import add, add_all, one, run_of, settings
 from typer_app.publish.masking import MASK, Mask, MaskedStore
 from typer_app.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 SAID = "um the colour is okay for twelve of them"
 TIDY = "the color is ok for 12 of them"  # four words differ, and none was misheard
 MISHEARD = "um the collar is okay for twelve of them"
@@ -121,7 +123,6 @@ def test_forgetting_a_speaker_takes_their_stretches(workspace):
     assert one(workspace, "from run_scores")["errors_as_written"] == 4
 
 
-@pytest.mark.slow
 def test_the_figures_as_written_survive_an_export_and_a_merge(english, workspace, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "out"
     english.export(folder)

@@ -17,6 +17,8 @@ from typer_app.store import catalog
 from typer_app.verdicts.gate_decision import Decision
 from typer_app.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 SPEAKERS, NOTICE = 12, "Simulated data: <b>nobody</b> made these calls."
 RULES = """
 [site]

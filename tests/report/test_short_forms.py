@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 from typer_app import Workspace
 from typer_app.cli.app import app
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):

@@ -9,6 +9,8 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+pytestmark = pytest.mark.slow
+
 TRIALS = int(os.environ.get("SIMULATED_TRIALS", 700))
 
 

@@ -16,6 +16,8 @@ from typer_app.store import schema
 from typer_app.store.catalog import Transcriber
 from typer_app.store.connection import as_records
 
+pytestmark = pytest.mark.slow
+
 DOCS = Path(__file__).parents[2] / "docs"
 COOKBOOK = dict(
     re.findall(r"(?s)## ([^\n]+).*?```sql\n(.*?)```", (DOCS / "cookbook.md").read_text())

@@ -5,6 +5,8 @@ from pytest import approx
 from scipy import stats
 from support import add, add_all, one, run_of, speakers, utterance
 
+pytestmark = pytest.mark.slow
+
 
 def fill(store, **columns):
     """Put simulated counts where the views read them, without the text behind them."""

@@ -4,6 +4,8 @@ import pytest
 from pytest import approx
 from support import add, add_all, one, random_rows, run_of, speakers, utterance
 
+pytestmark = pytest.mark.slow
+
 
 def test_micro_and_macro_follow_the_worked_example(workspace):
     sizes = {

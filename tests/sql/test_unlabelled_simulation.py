@@ -9,6 +9,8 @@ from scipy import stats
 
 from typer_app.measures.clusters import clusters_of
 
+pytestmark = pytest.mark.slow
+
 TRIALS = int(os.environ.get("SIMULATED_TRIALS", "150"))
 ROWS = 900
 

@@ -9,6 +9,8 @@ from typer_app import ScorecardError
 from typer_app.intake.forgotten import is_forgotten
 from typer_app.store.forgetting import digest
 
+pytestmark = pytest.mark.slow
+
 THEIRS = {"id": "1", "speaker": "gone", "reference": "I am Xiomara", "hypothesis": "I am Siomara"}
 OTHER = {"id": "2", "speaker": "stays", "reference": "good morning", "hypothesis": "good morning"}
 NEWCOMER = {"id": "1", "speaker": "new", "reference": "hello there", "hypothesis": "hello"}

@@ -14,6 +14,8 @@ from typer_app import Workspace
 from typer_app.store import schema
 from typer_app.store.user_query import run_query
 
+pytestmark = pytest.mark.slow
+
 FORMATS = Path(__file__).parent / "formats"
 WORD_FOR_WORD = """(
     select * exclude (utterance_id, position, step),

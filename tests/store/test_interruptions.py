@@ -9,6 +9,8 @@ import time
 import pytest
 from support import add_all, ingest_arguments, random_rows, run_of, scorecard, table
 
+pytestmark = pytest.mark.slow
+
 # The command line, saying when it has opened the store to write.
 ANNOUNCING = """
 import duckdb

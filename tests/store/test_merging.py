@@ -16,6 +16,8 @@ from support import add_all, base_tables, random_rows, run_of, scorecard, settin
 from typer_app import ScorecardError, Workspace
 from typer_app.store import forgetting, schema, transfer
 
+pytestmark = pytest.mark.slow
+
 RULES = "[[gate.protect]]\nmax_rate = 0.9\nmax_regression = 0.05"
 SECRET = {"reference": "I am Xiomara", "hypothesis": "I am Siomara", "speaker": "gone"}
 VIEWS = """run_scores language_scores slice_scores speaker_scores utterance_scores error_causes

@@ -7,6 +7,8 @@ import duckdb
 import pytest
 from support import add_all, one, random_rows, run_of, utterance
 
+pytestmark = pytest.mark.slow
+
 FORMAT_2 = Path(__file__).parent / "formats" / "2" / "results.duckdb.gz"
 COUNTS = """select scoring_id, position, sum(words), sum(substitutions), sum(deletions),
     sum(insertions), sum(char_errors) from base.counts group by all order by all"""

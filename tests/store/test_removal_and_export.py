@@ -11,6 +11,8 @@ from support import add, add_all, base_tables, everything, one, random_rows, run
 
 from typer_app import ScorecardError, Workspace
 
+pytestmark = pytest.mark.slow
+
 SECRET = {
     "id": "call-quokka",
     "reference": "I am [Xiomara](name) of Zanzibar",

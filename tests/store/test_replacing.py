@@ -12,6 +12,8 @@ from support import add_all, random_rows, run_of
 
 from typer_app import ScorecardError
 
+pytestmark = pytest.mark.slow
+
 FORMAT_1 = Path(__file__).parent / "formats" / "1" / "results.duckdb.gz"
 READER = "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=True); print(); input()"
 KILLED_AFTER_THE_COMMIT = """

@@ -16,6 +16,8 @@ from typer_app import ScorecardError, Workspace
 from typer_app.publish.addresses import of_scorings, of_version
 from typer_app.store import catalog
 
+pytestmark = pytest.mark.slow
+
 LIMIT = 0.3
 WORDS = {f"speaker{at}": words for at, words in enumerate([40, 40, 50, 50, 60, 60])}
 COMMANDS = [

@@ -12,6 +12,8 @@ from support import COMMAND, add, add_all, ingest_arguments, random_rows, run_of
 from typer_app import ScorecardError
 from typer_app.store import database
 
+pytestmark = pytest.mark.slow
+
 ANALYST = """
 import duckdb, sys
 connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "read")

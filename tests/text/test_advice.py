@@ -10,6 +10,8 @@ from typer_app.scoring.spelling_warning import form_warnings
 from typer_app.text.resolve import resolve_normalizer
 from typer_app.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 SPELLED = ("pay 25 now", "pay twenty five now")  # two errors in three words
 MISHEARD = ("a b", "x y")
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 FORMAT_2 = Path(__file__).parents[1] / "store" / "formats" / "2" / "results.duckdb.gz"
 RULE = "[[gate.protect]]\nmax_regression = 0.5\n"
 
@@ -34,7 +36,6 @@ def test_a_workspace_with_a_fair_of_its_own_gets_it_only_by_name(workspace, file
     assert scorings(workspace) == [("1", "fair", 1), ("2", "fair@1", 0)]
 
 
-@pytest.mark.slow
 def test_a_released_store_scores_new_runs_as_it_did(workspace):
     store = workspace.folder / "data" / "results.duckdb"
     store.parent.mkdir()

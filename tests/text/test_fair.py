@@ -8,6 +8,8 @@ from text.text_support import aligned
 
 from typer_app.text.resolve import resolve_normalizer
 
+pytestmark = pytest.mark.slow
+
 FAIR, STANDARD = (resolve_normalizer(name, {}, Path()) for name in ("fair", "standard"))
 PAGE = (Path(__file__).parents[2] / "docs" / "fair.md").read_text(encoding="utf-8")
 CASES = sorted(Path(__file__).with_name("fair_cases").iterdir())
@@ -92,7 +94,6 @@ def test_a_long_vowelled_text_is_aligned_again_after_a_dropped_opening():
     assert (row["chars"], row["chars_as_written"]) == (256 * 3 - 1, 256 * 4 - 1)
 
 
-@pytest.mark.slow
 def test_medical_systems_are_near_their_published_figures(public_data):
     folder = public_data / "medical"
     references = sorted((folder / "references").iterdir())
@@ -107,7 +108,6 @@ def test_medical_systems_are_near_their_published_figures(public_data):
         assert (rows["errors"] / rows["words"]).mean() == pytest.approx(published[system], abs=0.01)
 
 
-@pytest.mark.slow
 def test_a_hesitation_that_opens_a_turn_and_is_left_out_is_no_ones_error(workspace):
     def write(name, *turns):
         segments = [

@@ -9,6 +9,8 @@ from text.text_support import aligned
 
 from typer_app.text.resolve import resolve_normalizer
 
+pytestmark = pytest.mark.slow
+
 FAIR, STANDARD = (resolve_normalizer(name, {}, Path()) for name in ("fair", "standard"))
 
 

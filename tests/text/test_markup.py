@@ -13,6 +13,8 @@ from typer_app.scoring.utterances import as_utterances
 from typer_app.settings import Settings
 from typer_app.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 CASES = Path(__file__).with_name("markup_cases")
 
 

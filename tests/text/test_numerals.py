@@ -6,6 +6,8 @@ from text.number_support import are_the_same, rules_of
 
 from typer_app.text.numbers.parse_words import NumberReader
 
+pytestmark = pytest.mark.slow
+
 
 def reader(language):
     return NumberReader(language, rules_of(language).choices.numerals)

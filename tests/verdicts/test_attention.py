@@ -8,6 +8,8 @@ from typer_app.report import scorecard_notes
 from typer_app.report.section import Table
 from typer_app.verdicts.scorecard_notes import on_averages
 
+pytestmark = pytest.mark.slow
+
 
 def reasons(card):
     return [(item.reason, item.language) for item in card.needs_attention]

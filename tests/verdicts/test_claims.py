@@ -9,6 +9,8 @@ from support import add, add_all, run_of, settings, speakers, utterance
 from typer_app import Workspace, wording
 from typer_app.report import group_gaps
 
+pytestmark = pytest.mark.slow
+
 
 def calls(errors, count=200):
     """Forty speakers, and no two references alike."""

@@ -9,6 +9,8 @@ from support import add_all, random_rows, run_of, speakers, table
 
 from typer_app.cli import main
 
+pytestmark = pytest.mark.slow
+
 OLD = [30, 42, 25, 38, 51, 33, 29, 45]
 NEW = [22, 25, 24, 20, 41, 12, 27, 30]
 

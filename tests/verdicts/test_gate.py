@@ -3,6 +3,8 @@ from support import add_all, run_of, settings, speakers, table
 
 from typer_app import ScorecardError, Workspace
 
+pytestmark = pytest.mark.slow
+
 ERRORS = [14, 26, 20, 17, 23, 20]
 
 

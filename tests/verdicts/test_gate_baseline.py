@@ -12,6 +12,8 @@ from typer_app.store import catalog
 from typer_app.verdicts.baselines import Baselines
 from typer_app.verdicts.gate_status import GateStatuses
 
+pytestmark = pytest.mark.slow
+
 LIMIT = 0.03
 
 

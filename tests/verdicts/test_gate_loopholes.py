@@ -13,6 +13,8 @@ from typer_app.settings import Rule, Settings
 from typer_app.verdicts import selection
 from typer_app.verdicts.gate_rules import covers
 
+pytestmark = pytest.mark.slow
+
 
 def decide(workspace, run, *rules):
     policy = Settings.model_validate({"gate": {"protect": rules}})

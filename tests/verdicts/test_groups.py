@@ -8,6 +8,8 @@ from support import add_all, run_of, settings, speakers, utterance
 
 from typer_app import ScorecardError, Workspace
 
+pytestmark = pytest.mark.slow
+
 NORTH, SOUTH = [10, 14, 9, 12, 11, 8, 13, 10, 12], [20, 34, 25, 31, 22, 29, 36, 27]
 
 

@@ -8,6 +8,8 @@ from support import add_all, run_of, settings, utterance
 from typer_app import Workspace
 from typer_app.cli.document import as_markdown
 
+pytestmark = pytest.mark.slow
+
 
 def calls(errors, failing=lambda number: False, text="", languages=("en",), **columns):
     """Each language has 100 utterances of 100 words, from 20 speakers."""

@@ -9,6 +9,8 @@ from typer_app.store import catalog
 from typer_app.verdicts.selection import under
 from typer_app.verdicts.trends import trend
 
+pytestmark = pytest.mark.slow
+
 
 def by_duration(short, long, taken_for="en"):
     rows = speakers([short] * 8, duration=1.0, detected_language=taken_for)

@@ -14,6 +14,8 @@ from typer_app import ScorecardError, Workspace
 from typer_app.cli.app import app
 from typer_app.verdicts import sample_size
 
+pytestmark = pytest.mark.slow
+
 OLD = [20, 31, 12, 25, 40, 18, 22, 35, 15, 28, 24, 30]
 NEW = [31, 19, 22, 30, 27, 29, 14, 48, 12, 41, 16, 44]
 

@@ -13,6 +13,8 @@ from typer_app.verdicts.baselines import Baselines
 from typer_app.verdicts.gate_decision import Decision
 from typer_app.verdicts.gate_status import GateStatuses, Outdated
 
+pytestmark = pytest.mark.slow
+
 RECORDED_IDS = ("scoring_id", "baseline_scoring_id", "withdrawn_utterances")
 
 

@@ -11,6 +11,8 @@ from support import add, add_all, one, run_of, settings, utterance
 
 from typer_app import Workspace
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("anna", "boubacar", "chadia", "demba", "elif", "fanta")
 OLD_RATES = (0.10, 0.20, 0.15, 0.25, 0.12, 0.18)
 NEW_RATES = (0.02, 0.08, 0.21, 0.12, 0.17, 0.20)
