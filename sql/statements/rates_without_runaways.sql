@@ -6,14 +6,23 @@ with counts as (
     from _scoped_counts($baseline, $candidate)
 ),
 
-calm as (from counts where not runs_away),
+counted as (select slice, count(distinct position) as runaways from counts where runs_away group by slice),
 
-counted as (select slice, count(distinct position) as runaways from counts where runs_away group by slice)
+calm as (
+    select
+        slice, weight,
+        _ratio(sum(baseline_errors), sum(baseline_size)) as baseline,
+        _ratio(sum(candidate_errors), sum(candidate_size)) as candidate
+    from counts where not runs_away
+    group by slice, stratum, weight
+    having baseline + candidate is not null
+)
 
 select
     slice.scope,
     slice.language,
     runaways,
-    baseline as baseline_without_runaways,
-    candidate as candidate_without_runaways
-from _mean_differences('calm') inner join counted using (slice)
+    _sum(weight * baseline) / sum(weight) as baseline_without_runaways,
+    _sum(weight * candidate) / sum(weight) as candidate_without_runaways
+from calm inner join counted using (slice)
+group by slice, runaways

@@ -4,7 +4,7 @@ with gated as (
 )
 
 select
-    scores.system, scores.version, scores.date, scores.test_set, revision,
+    scoring_id, scores.system, scores.version, scores.date, scores.test_set, revision,
     scores.language_mode, scores.custom_vocabulary, scores.normalizer, scores.is_primary,
     scores.signature, utterances, languages, primary_metric,
     micro_wer, macro_wer, micro_cer, macro_cer, notice,

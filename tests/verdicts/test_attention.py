@@ -58,7 +58,7 @@ def test_a_language_that_was_never_run_has_no_rate_and_flatters_no_other(workspa
     )
     card = workspace.show("part@1")
     assert reasons(card) == [("no_output", "bm"), ("high_rate", "fr")]
-    assert "In the other 2 it made about 15 errors per 100 words." in card.attention
+    assert "In the other 2 it made about 15 errors per 100 words." in card.headline
     table = next(block for block in card.blocks if isinstance(block, Table))
     rates = {row["language"]: table.columns[1].cell(row).value for row in table.rows}
     assert rates == {"en": 0.05, "fr": 0.25, "bm": None}

@@ -132,7 +132,7 @@ def test_weights_declared_late_are_added_by_rescoring_and_then_kept(workspace):
 @pytest.mark.parametrize(
     ("missing", "said"),
     [
-        ("empty", "about 70 errors per 100 words .* includes 8 utterances with no transcript"),
+        ("empty", "no output in 2 of 3 languages. In French it made about 10 errors per 100 words"),
         ("skip", "about 10 errors per 100 words .* leaves out 8 utterances with no transcript"),
     ],
 )

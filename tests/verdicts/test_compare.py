@@ -221,3 +221,32 @@ def test_the_documented_macro_is_the_comparisons_table(workspace):
     other = workspace.sql("select max(scoring_id) from scorings").item()
     verdicts = workspace.sql(f"select distinct verdict from paired_differences({ids[0]}, {other})")
     assert verdicts.item() == "not_comparable"
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+def test_a_gap_that_one_loop_makes_is_given_with_and_without_it(workspace, swapped):
+    errors = [1, 2] * 15
+    looping = speakers(errors[::-1], words=10)
+    looping[0]["hypothesis"] += " thank you" * 330
+    add_all(workspace, run_of(speakers(errors, words=10), "1"), run_of(looping, "2"))
+    result = workspace.compare(*["asr@1", "asr@2"][:: -1 if swapped else 1])
+    overall = result.overall
+    assert (overall.verdict, abs(overall.difference)) == ("within_noise", approx(660 / 300))
+    calm = [overall.baseline_without_runaways, overall.candidate_without_runaways]
+    assert (overall.runaways, sorted(calm)) == (1, approx([43 / 290, 44 / 290]))
+    assert "Runaways make most of that gap" in result.sentence
+    assert "would settle it" not in result.sentence
+
+    (ranking,) = workspace.rank(["asr@1", "asr@2"]).test_sets
+    rival = ranking.overall.systems[1]
+    assert (rival.version, rival.standing, rival.reason_code) == ("2", "tied", "runaways")
+    assert "Without it, the rates are 14.8% and 15.2%." in ranking.sentence
+
+
+def test_a_loop_is_not_blamed_for_a_gap_that_lies_elsewhere(workspace):
+    uneven = speakers([90, 0, 0, 0, 0, 0])
+    uneven[1]["hypothesis"] += " thank you" * 8
+    add_all(workspace, run_of(speakers([5] * 6), "1"), run_of(uneven, "2"))
+    assert workspace.sql("select sum(runaways) from runaway_scores").item()
+    overall = workspace.compare("asr@1", "asr@2").overall
+    assert (overall.verdict, overall.runaways) == ("within_noise", None)

@@ -22,8 +22,7 @@ def assumptions(
     if not run.skips_missing and (silent := _languages_without_output(rows)):
         yield (
             f"There is no hypothesis in {counted(len(silent), 'language')} ({listed(silent, 4)}), "
-            "so every word there counts as deleted. To leave them out add "
-            f"{option('missing', 'skip')}."
+            "so the run has no overall rate. The views and the gate count those words as deleted."
         )
     if run.version == UNVERSIONED:
         yield f"No {option('version')} was given, so the version is {UNVERSIONED!r}."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typer_app import wording
 from typer_app.messages import Text, message, sentences
 from typer_app.publish.html_text import Element, PageLink
-from typer_app.report import columns, gate_sentences, run_labels
+from typer_app.report import columns, coverage, gate_sentences, run_labels
 from typer_app.report.section import Cell, Column, Record, Table, Tag, Term
 from typer_app.store.query import QueryResult
 from typer_app.verdicts.gate_status import GateStatus
@@ -25,6 +25,8 @@ def runs(result: QueryResult) -> Table:
     def rate(row: Record, scope: str) -> Cell:
         metric = row["metric"]["label"] if len(metrics) > 1 else ""
         column = f"{scope}_{row['primary_metric'] or 'wer'}"
+        if lack := coverage.lack(row):
+            return Cell(wording.NOTHING, lack if scope == "micro" else "")
         return rate_cell(row, column, is_main=scope == "micro", metric=metric)
 
     rates = [Column(pooled, lambda row: rate(row, "micro"), "number")]

@@ -15,6 +15,7 @@ from typer_app.publish.page import Page
 from typer_app.report import (
     comparison,
     comparison_sentences,
+    coverage,
     detection,
     explanation,
     gate,
@@ -65,7 +66,7 @@ class ScorecardPages:
         against = self._against(baseline)["comparison"] if baseline else None
         below = language_pages.of_scorecard(source, card, against, self._quoted, self._breakdowns)
         metric = vars(card.metric) | {"term": card.metric.term}
-        brief = {"headline": card.headline, "metric": metric}
+        brief = {"headline": card.headline, "metric": metric, "lack": coverage.lack(card.total)}
         summary: Values = {"total": card.total | brief, "languages": card.languages}
         summary["withheld"] = self._breakdowns.withheld
         return CachedPages(part.files | below.files, part.quoted + below.quoted, summary)

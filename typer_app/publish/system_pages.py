@@ -164,15 +164,15 @@ def _pooled_metric(source: Source, points: Sequence[TrendPoint]) -> Values:
 def _estimates(points: Sequence[TrendPoint], rows: Sequence[Row], column: str) -> list[PlottedRate]:
     estimates = []
     for point, row in zip(points, rows, strict=True):
-        has_output = row.get("has_output", True)
-        figures = row if has_output else {}
+        why_no_rate = row.get("lack") or ("" if row.get("has_output", True) else NO_OUTPUT)
+        figures = {} if why_no_rate else row
         estimate = PlottedRate(
             point.scoring.version,
             figures.get(column),
             figures.get(f"{column}_low"),
             figures.get(f"{column}_high"),
             floor=row.get("floor") if row.get("primary_metric") == column else None,
-            text="" if has_output else NO_OUTPUT,
+            text=why_no_rate,
             break_before=break_label(point),
             is_in_use=point.is_in_use,
             follows_gap=point.skipped_before > 0,

@@ -37,6 +37,8 @@ _METHOD = message(
 
 def on_scoring(card: Scorecard) -> Text | None:
     """Give the pooled rate as written, the points of each kind, and the words in another script."""
+    if card.is_partial:  # each language's row has its own
+        return None
     parts = [_on_rate(card), _on_kinds(card)]
     if share := card.notable_script_share:
         parts.append(
@@ -97,7 +99,9 @@ def section(card: Scorecard) -> Section | None:
         Table(_TITLE, result, shown, totals=int(len(card.languages) > 1)),
         Paragraph(_METHOD, tone="aside"),
     ]
-    gist = message("{rate} as written", rate=percent(card.rate_as_written))
+    gist = (
+        "" if card.is_partial else message("{rate} as written", rate=percent(card.rate_as_written))
+    )
     return Section("forgiven", _TITLE, blocks, gist)
 
 

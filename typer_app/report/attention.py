@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report.comparison_sentences import names
 from typer_app.report.gate_sentences import slice_name
-from typer_app.report.labels import language_label, row_label
-from typer_app.store.queries import score_rows
+from typer_app.report.labels import language_label
 from typer_app.store.queries.score_rows import LanguageScores
-from typer_app.verdicts.attention import Attention, peers, rate_of
+from typer_app.verdicts.attention import Attention, peers
 from typer_app.verdicts.compare import Comparison
 from typer_app.verdicts.scorecard_notes import top_utterance_share
 from typer_app.wording import Metric, percent, rate_with_interval
@@ -43,9 +42,7 @@ def sentence(
             candidate_rate=percent(item.change.candidate),
         )
     if item.reason == "no_output":
-        covered = [row for row in languages if row["has_output"]]
-        others_silent = len(languages) - len(covered) - 1
-        return sentences(_on_no_output(item, others_silent), _on_covered(covered))
+        return _on_no_output(item, sum(not row["has_output"] for row in languages) - 1)
     return sentences(
         _on_high_rate(item, row, languages),
         _on_dominant_utterance(row),
@@ -61,21 +58,6 @@ def _on_no_output(item: Attention, others_silent: int) -> Text:
         "The system wrote nothing in {language} or in {count} other languages.",
         others_silent,
         language=label(item),
-    )
-
-
-def _on_covered(covered: Sequence[LanguageScores]) -> Text | None:
-    """State the pooled rate of the languages in which the system did write."""
-    in_characters = all(row["primary_metric"] == "cer" for row in covered)
-    column: score_rows.Metric = "cer" if in_characters else "wer"
-    if (rate := rate_of(covered, column)) is None:
-        return None
-    errors = Metric.pooled(column, [row["word_unit"] for row in covered]).per_hundred(rate)
-    if len(covered) == 1:
-        language = row_label(covered[0])
-        return message("In {language} it made about {errors}.", language=language, errors=errors)
-    return message(
-        "In the other {count} it made about {errors}.", count=len(covered), errors=errors
     )
 
 

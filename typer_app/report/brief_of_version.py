@@ -18,6 +18,7 @@ from typer_app.report.brief import (
 from typer_app.report.brief_of_comparison import of_comparison
 from typer_app.report.brief_of_gate import of_gate
 from typer_app.report.labels import language_and_metric
+from typer_app.report.languages import unless_silent
 from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Table
 from typer_app.store import Store
@@ -51,7 +52,7 @@ def _of_scorecard(store: Store, card: Scorecard) -> Brief:
     scoring, name = card.scoring, run_name(card.scoring.system, card.scoring.version)
     alone = message("This is one system by itself, so it does not say which system to choose.")
     size = sample(store, scoring.scoring_id)
-    elements = card.elements[0] if card.elements else None
+    elements = card.elements[0] if card.elements and not card.is_partial else None
     claim, support = card.headline, alone
     has_enough = bool(elements and elements["elements"] >= FEWEST_ELEMENTS)
     if elements and has_enough:
@@ -67,11 +68,11 @@ def _of_scorecard(store: Store, card: Scorecard) -> Brief:
     bars = [
         Bar(language_and_metric(row), rate, percent(rate), row["rate_low"], row["rate_high"])
         for row in card.languages
-        if (rate := row["rate"]) is not None
+        if (rate := row["rate"]) is not None and row["has_output"]
     ]
     shown = [
         columns.name(message("Language"), language_and_metric),
-        columns.rate(message("Error rate"), "rate"),
+        unless_silent(columns.rate(message("Error rate"), "rate"), card.silent),
         columns.count(message("Words"), "words"),
         columns.count(message("Speakers"), "speakers"),
     ]

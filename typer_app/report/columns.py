@@ -1,11 +1,12 @@
 """The kinds of column that tables have. Each says once how its figures are written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from typer_app import messages, wording
 from typer_app.messages import message
 from typer_app.report.section import Cell, Column, Record, Tag, Words
+from typer_app.store.queries.compare import Difference
 from typer_app.verdicts.comparability import RunPair
 from typer_app.wording import NOTHING
 
@@ -75,8 +76,12 @@ def verdict(heading: str | None = None, field: str = "verdict") -> Column:
     return text(heading or message("Verdict"), lambda row: row[field] and verdict_tag(row[field]))
 
 
-def paired_verdict(pair: RunPair) -> Column:
-    """Give the verdict, with a note wherever the figures beside it seem to say otherwise."""
+def paired_verdict(pair: RunPair, rows: Sequence[Difference] = ()) -> Column:
+    """Give the verdict, with a note wherever the figures beside it seem to say otherwise.
+
+    `rows` are the table's own, where they know more than its query does.
+    """
+    running_away = {(row.scope, row.language) for row in rows if row.rests_on_runaways}
     baseline, candidate = _side_names(pair)
 
     def note(row: Record) -> str:
@@ -90,6 +95,8 @@ def paired_verdict(pair: RunPair) -> Column:
                 candidate=candidate,
                 candidate_rate=wording.percent(row["candidate_where_transcribed"]),
             )
+        if (row.get("scope"), row.get("language")) in running_away:
+            return message("mostly runaways")
         if row["low"] is None or row["verdict"] == "not_covered":
             return ""
         holds_zero = row["low"] <= 0 <= row["high"]

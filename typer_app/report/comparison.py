@@ -8,6 +8,7 @@ from typer_app.report import (
     columns,
     comparability,
     comparison_sentences,
+    runaway_sentences,
     scripts_side_by_side,
 )
 from typer_app.report.attribution import attribution_change
@@ -62,7 +63,7 @@ def opening(comparison: Comparison) -> Iterator[Block]:
     if comparison.overall.verdict != "unsettled":  # or the answer has those figures already
         yield Paragraph(comparison_sentences.failures(comparison))
     yield Paragraph(as_written.on_comparison(comparison))
-    yield Paragraph(comparison_sentences.uncertain_sizes(comparison))
+    yield Paragraph(runaway_sentences.on_languages(comparison))
     yield Paragraph(sentences(*comparison_sentences.notes(comparison)))
     yield Bullets([comparability.cause_and_remedy(reason) for reason in comparison.reasons])
     yield Paragraph(comparability.on_confounders(comparison.confounders))
@@ -103,7 +104,9 @@ def _columns(first_heading: Text, comparison: Comparison, result: QueryResult) -
     return [
         columns.name(first_heading, _label),
         columns.points(message("Difference, points"), "difference"),
-        columns.paired_verdict(comparison),
+        columns.paired_verdict(
+            comparison, [*comparison.languages, comparison.macro, comparison.overall]
+        ),
         *columns.sides(comparison),
         *(
             columns.share(heading, field, 1)

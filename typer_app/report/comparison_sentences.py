@@ -7,7 +7,7 @@ rates.
 from collections.abc import Sequence
 
 from typer_app.messages import Text, message, plural, sentences
-from typer_app.report import comparability, main_causes
+from typer_app.report import comparability, main_causes, runaway_sentences
 from typer_app.report.interval_units import UNIT_LABELS
 from typer_app.report.labels import row_label
 from typer_app.report.language_modes import mode_phrase
@@ -76,11 +76,11 @@ def _finding(comparison: Comparison) -> Text:
     return sentences(
         _verdict(overall, values),
         on_gap(overall),
+        runaway_sentences.on_overall(overall),
         on_floor(overall),
         on_settling(comparison),
         main_causes.on_whole(comparison) if isinstance(comparison, ExplainedComparison) else None,
         _on_lacking_transcripts(comparison),
-        _on_overall_size(overall),
     )
 
 
@@ -205,54 +205,6 @@ def _on_lacking_transcripts(pair: RunPair) -> Text | None:
     if not (lacking := lacking_transcripts(pair.baseline, pair.candidate)):
         return None
     return message("Transcripts are lacking: {runs}.", runs=comparability.confounder_list(lacking))
-
-
-def _on_overall_size(overall: Difference) -> Text | None:
-    if not overall.is_size_uncertain:
-        return None
-    if overall.runaways:
-        opening = message("The direction is clear, but runaways make the size uncertain.")
-        return sentences(opening, _without_runaways(overall))
-    return message(
-        "The direction is clear, but the size is uncertain: a few {units} moved much further than "
-        "the rest.",
-        units=UNIT_PLURALS[overall.interval_unit or "speaker"],
-    )
-
-
-def uncertain_sizes(comparison: Comparison) -> Text | None:
-    """Name the languages whose verdict is clearer than their interval."""
-    rows = [row for row in comparison.separate_languages if row.is_size_uncertain]
-    return sentences(*map(_on_language_size, rows)) or None
-
-
-def _on_language_size(row: Difference) -> Text:
-    language = row_label(vars(row))
-    if row.runaways:
-        opening = message(
-            "In {language}, the direction is clear, but runaways make the size uncertain.",
-            language=language,
-        )
-        return sentences(opening, _without_runaways(row))
-    return message(
-        "In {language}, the direction is clear, but the size is uncertain: a few {units} moved "
-        "much further than the rest.",
-        language=language,
-        units=UNIT_PLURALS[row.interval_unit or "speaker"],
-    )
-
-
-def _without_runaways(row: Difference) -> Text:
-    return plural(
-        "Without the {count} utterance with a loop or an added passage, the {metric} is {after} "
-        "against {before}.",
-        "Without the {count} utterances with a loop or an added passage, the {metric} is {after} "
-        "against {before}.",
-        row.runaways or 0,
-        metric=row.named_metric.name,
-        before=percent(row.baseline_without_runaways),
-        after=percent(row.candidate_without_runaways),
-    )
 
 
 def exceptions(comparison: Comparison) -> Text | None:

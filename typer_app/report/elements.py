@@ -1,10 +1,11 @@
 """How many names, numbers and other decisive elements arrived intact."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report import columns
 from typer_app.report.labels import type_of
+from typer_app.report.languages import unless_silent
 from typer_app.report.section import (
     Block,
     Bullets,
@@ -31,6 +32,7 @@ UNSPOKEN = columns.count(message("Written but never said"), "unspoken")
 _BY_TYPE = message("Elements by type")
 _SURVIVAL_UNITS = {"utterance": message("Utterances"), "call": message("Calls")}
 _MOST_LOSSES_LISTED = 10
+_ON_SILENT = message("Those in a language with no output count as lost.")
 
 
 def type_table(types: QueryResult) -> Table:
@@ -47,9 +49,16 @@ def _figures(result: QueryResult) -> list[Column]:
 
 
 def section(
-    store: Store, scoring_id: int, types: Table, language_names: Mapping[str, str]
+    store: Store,
+    scoring_id: int,
+    types: Table,
+    language_names: Mapping[str, str],
+    silent: Collection[str],
 ) -> Section | None:
-    """Show the elements by type and by language, and how often all of them survive together."""
+    """Show the elements by type and by language, and how often all of them survive together.
+
+    `silent` are the languages in which the system wrote nothing.
+    """
     if not types.rows:
         return None
     overall = types.result.rows[0]
@@ -67,12 +76,12 @@ def section(
         columns.count(message("Out of"), "units"),
     ]
     blocks: list[Block] = [
-        Paragraph(summary(overall)),
+        Paragraph(sentences(summary(overall), _ON_SILENT if silent else None)),
         types,
         Table(
             message("Elements by language"),
             by_language,
-            [language, *_figures(by_language)],
+            [language, *(unless_silent(column, silent) for column in _figures(by_language))],
             shows=lambda row: len(language_names) > 1,
         ),
         Table(
@@ -83,7 +92,7 @@ def section(
         ),
     ]
     gist = message("{share} intact", share=percent(overall["intact_rate"]))
-    return Section("elements", TITLE, blocks, gist if overall["elements"] else "")
+    return Section("elements", TITLE, blocks, gist if overall["elements"] and not silent else "")
 
 
 def summary(overall: Record) -> Text:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from typer_app.languages import NOT_STATED
 from typer_app.messages import Text, message, plural, sentences
+from typer_app.report import coverage
 from typer_app.report.labels import row_label
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.score_rows import LanguageScores, Totals
 from typer_app.verdicts.attention import pooled_rate
+from typer_app.verdicts.coverage import covered_part
 from typer_app.wording import Metric
 
 
@@ -21,6 +23,14 @@ def headline(
             "{system} {version} has no error rate on {test_set}: the references hold no words.",
             **names,
         )
+    if covered := covered_part(languages):
+        opening = message(
+            "{system} {version} has no overall rate on {test_set}, measured on {day}: {lack}.",
+            lack=coverage.lack(total),
+            day=scoring.date,
+            **names,
+        )
+        return sentences(opening, on_covered(scoring, total, covered))
     result = message(
         "{system} {version} made about {errors} on {test_set} ({sample}), measured on {day}. "
         "Lower is better.",
@@ -30,6 +40,18 @@ def headline(
         **names,
     )
     return sentences(result, qualifications(scoring, rate))
+
+
+def on_covered(scoring: Scoring, total: Totals, covered: Sequence[LanguageScores]) -> Text:
+    """State the rate of the languages that a run covers, and what else it lacks in them."""
+    uncovered = total["utterances"] - sum(row["utterances"] for row in covered)
+    missing = 0 if scoring.skips_missing else scoring.missing
+    blank = missing + scoring.empty + scoring.failed - uncovered
+    return sentences(
+        coverage.on_covered(covered),
+        _on_counted(blank) if blank > 0 else None,
+        _on_missing(scoring) if scoring.skips_missing else None,
+    )
 
 
 def qualifications(scoring: Scoring, rate: float) -> Text:
@@ -66,10 +88,14 @@ def _on_missing(scoring: Scoring) -> Text | None:
             "This leaves out {count} utterances with no transcript.",
             scoring.missing,
         )
+    return _on_counted(scoring.missing)
+
+
+def _on_counted(utterances: int) -> Text:
     return plural(
         "This includes {count} utterance with no transcript, where every word counts as an error.",
         "This includes {count} utterances with no transcript, where every word counts as an error.",
-        scoring.missing,
+        utterances,
     )
 
 

@@ -10,6 +10,7 @@ from typer_app.report.section import Cell, Column, Link, Record, Table
 from typer_app.store import Row
 from typer_app.store.queries.score_rows import Totals
 from typer_app.store.query import QueryResult
+from typer_app.verdicts.coverage import covered_part
 from typer_app.verdicts.scorecard_notes import SHARES
 from typer_app.wording import CER, NOTHING, WER, Metric, percent
 
@@ -85,7 +86,8 @@ def table(
     if not is_short:
         error_kinds = Column(message("Wrong, dropped, added, %"), _kinds_of_error, "number")
         shown.append(unless_silent(error_kinds, silent))
-    foot = _averages(total, languages.fields) if len(languages.rows) > 1 else ()
+    has_averages = len(languages.rows) > 1 and not covered_part(languages.rows)
+    foot = _averages(total, languages.fields) if has_averages else ()
     return Table(message("Languages"), languages, shown, foot=foot)
 
 

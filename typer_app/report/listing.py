@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from typer_app.messages import Text, message, plural, sentences
-from typer_app.report import columns, shipping
+from typer_app.report import columns, coverage, shipping
 from typer_app.report.language_modes import mode_name
 from typer_app.report.section import Block, Bullets, Cell, Column, Heading, Paragraph, Record, Table
 from typer_app.store.catalog import RunSummary, Transcriber
 from typer_app.store.queries.spot_checks import SpotCheckTotal
 from typer_app.store.shipments import InUse
-from typer_app.wording import percent, with_commas
+from typer_app.wording import NOTHING, percent, with_commas
 
 # Two scorings that share all of these can be told apart only by their signatures.
 _NAMING = itemgetter(
@@ -105,6 +105,8 @@ def _primary_rate(heading: Text, average: str) -> Column:
     """Make a column of WER, which gives and marks the CER of a run that is judged in characters."""
 
     def cell(row: Record) -> Cell:
+        if lack := coverage.lack(row):
+            return Cell(NOTHING, lack if average == "micro" else "")
         if row["primary_metric"] == "cer":
             return Cell(message("{rate} CER", rate=percent(row[f"{average}_cer"])))
         return Cell(percent(row[f"{average}_wer"]))

@@ -10,10 +10,12 @@ from typer_app.report import (
     as_written,
     columns,
     comparability,
+    coverage,
     ranking_concerns,
     ranking_labels,
     ranking_notes,
     ranking_sentences,
+    runaway_sentences,
     scripts_side_by_side,
     trade_offs,
     weights,
@@ -23,8 +25,10 @@ from typer_app.store import Row, Store
 from typer_app.store.catalog import run_name
 from typer_app.store.metrics import metric_of
 from typer_app.store.queries import rank as queries
+from typer_app.store.queries.coverage import languages_without_output
 from typer_app.store.queries.scripts import side_by_side
 from typer_app.store.query import QueryResult
+from typer_app.verdicts import runaways
 from typer_app.verdicts.comparability import Reason
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.rank import Contest, contests, names_of
@@ -44,7 +48,7 @@ class Unranked:
     metric: str
     """`wer` or `cer`."""
     rate: float | None
-    """Its pooled rate, which cannot be set against the others."""
+    """Its pooled rate, if it covers every language. It cannot be set against the others."""
     low: float | None
     """The lower end of the rate's 95% interval."""
     high: float | None
@@ -90,10 +94,15 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     overall_rows = queries.OVERALL.run(store, **chosen)
     language_rows = queries.LANGUAGES.run(store, **chosen)
     overall = next(iter(contests(overall_rows.rows, names)), Contest())
-    languages = contests(language_rows.rows, names)
+    overall, *languages = runaways.in_ranking(
+        store, [overall, *contests(language_rows.rows, names)]
+    )
 
     why_apart = {scoring.scoring_id: reasons for scoring, reasons in entrants.apart}
     unranked_rows = queries.UNRANKED.run(store, scorings=list(why_apart))
+    silent = languages_without_output(store, list(why_apart))
+    for row in unranked_rows.rows:
+        row["languages_without_output"] = silent[row["scoring_id"]]
     unranked = [_unranked(row, why_apart[row["scoring_id"]]) for row in unranked_rows.rows]
     concerns = ranking_concerns.concerns(store, entrants, overall, names)
     costs = queries.TRADE_OFFS.run(store, **chosen)
@@ -105,6 +114,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
         notes.append(sentences(*weights.on_mix(store, ids, mix)))
     notes += ranking_notes.on_reversals(languages)
     notes += ranking_notes.on_other_scripts(languages)
+    notes += runaway_sentences.on_ranking(languages)
     notes += as_written.on_ranking(overall, languages)
     notes += ranking_notes.on_coverage(ranked, overall, languages)
     notes += ranking_notes.on_confounders(ranked, names)
@@ -148,13 +158,14 @@ def _on_other_versions(entrants: Entrants) -> Text:
 
 def _unranked(row: Row, reasons: list[Reason]) -> Unranked:
     metric = row["primary_metric"] or "wer"
+    rates = {} if coverage.lack(row) else row
     return record_from(
         Unranked,
         row,
         metric=metric,
-        rate=row[f"micro_{metric}"],
-        low=row[f"micro_{metric}_low"],
-        high=row[f"micro_{metric}_high"],
+        rate=rates.get(f"micro_{metric}"),
+        low=rates.get(f"micro_{metric}_low"),
+        high=rates.get(f"micro_{metric}_high"),
         reasons=[comparability.cause(reason) for reason in reasons],
         remedies=[comparability.remedy(reason) for reason in reasons],
     )
@@ -172,6 +183,8 @@ def _unranked_table(store: Store, result: QueryResult, unranked: list[Unranked])
 
     def rate(row: Record) -> Cell:
         system = by_id[row["scoring_id"]]
+        if lack := coverage.lack(row):
+            return Cell(wording.NOTHING, lack)
         details = [metrics[system.scoring_id].label]
         if system.low is not None:
             details.append(wording.interval(system.low, system.high))

@@ -144,6 +144,13 @@ def leaders_by_language(languages: Sequence[Contest]) -> Iterator[Block]:
 
 
 def _with_rate(system: RankedSystem) -> str:
+    if system.without_runaways:
+        return message(
+            "{system} {rate} ({calm_rate} without runaways)",
+            system=system.name,
+            rate=percent(system.rate),
+            calm_rate=percent(system.without_runaways.candidate_without_runaways),
+        )
     return system.name if system.rate is None else sentences(system.name, percent(system.rate))
 
 

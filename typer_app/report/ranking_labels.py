@@ -31,6 +31,7 @@ _REASONS_WITHOUT_VALUES: dict[ReasonCode, Text] = {
     ),
     "adjusted": message("within noise, allowing for the number of systems and languages tested"),
     "noise": message("the gap is within noise"),
+    "runaways": message("a few runaways make most of the gap"),
 }
 
 

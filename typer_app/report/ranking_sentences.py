@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from typer_app.messages import Text, message, plural, sentences
+from typer_app.report import runaway_sentences
 from typer_app.report.ranking_labels import MOST_NAMED, some_languages, some_rivals, some_systems
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.rank import Contest, RankedSystem
@@ -188,7 +189,9 @@ def _on_ties(overall: Contest) -> list[Text]:
     tied = overall.standing("tied")
     under_floor = [system for system in tied if system.reason_code == "under_floor"]
     clear_alone = [system for system in tied if system.reason_code == "clear_only_alone"]
-    in_noise = [system for system in tied if system not in under_floor + clear_alone]
+    running_away = overall.running_away[:1]  # the table marks any others
+    explained = under_floor + clear_alone + running_away
+    in_noise = [system for system in tied if system not in explained]
 
     def named(systems: list[RankedSystem]) -> Text:
         return some_rivals([system.name for system in systems])
@@ -203,6 +206,7 @@ def _on_ties(overall: Contest) -> list[Text]:
                 systems=named(in_noise),
             )
         )
+    ties += [sentences(runaway_sentences.on_rival(overall, system)) for system in running_away]
     if clear_alone:
         ties.append(
             message(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from typer_app.messages import Text, message, plural, sentences
+from typer_app.report import coverage
 from typer_app.report.labels import language_label
 from typer_app.report.spot_checks import SpotCheck
 from typer_app.store.catalog import Scoring
@@ -91,6 +92,8 @@ def feed_title(run: Run) -> Text:
 
 def untranscribed(run: Run) -> list[Text]:
     """Warn of the utterances for which a run has no transcript."""
+    if coverage.lack(run):  # there is no rate that they would count in
+        return []
     warnings = []
     if run["missing"] and run["skips_missing"]:
         warnings.append(

@@ -7,14 +7,16 @@ from typing import Any
 from typer_app.alignment import Alignment
 from typer_app.languages import NOT_STATED
 from typer_app.messages import Text, message, plural, sentences
-from typer_app.report import columns
+from typer_app.report import columns, coverage
 from typer_app.report.headline import qualifications
 from typer_app.report.interval_units import UNIT_NOTES
 from typer_app.report.labels import row_label
+from typer_app.report.languages import unless_silent
 from typer_app.report.section import Block, Bullets, Paragraph, Table
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.score import WorstUtterance
+from typer_app.verdicts.coverage import covered_part
 from typer_app.wording import Metric, percent, rate_with_interval
 
 WORST_TITLE = message("The utterances with most errors")
@@ -70,6 +72,17 @@ def _answer(scoring: Scoring, rows: Sequence[Row]) -> Text:
     rate, low, high = (pooled[metric.column + end] for end in ("", "_low", "_high"))
     if rate is None:
         return message("There is no error rate, because the references hold no words.")
+    if covered := covered_part(rows[:-1]):
+        return sentences(
+            message("There is no overall rate: {lack}.", lack=coverage.lack(pooled)),
+            coverage.on_covered(covered),
+            message(
+                "With every word counted as dropped where there is no output, the {metric} is "
+                "{rate}.",
+                metric=metric.name,
+                rate=percent(rate),
+            ),
+        )
     result = plural(
         "The {metric} is {rate} on {count} utterance.",
         "The {metric} is {rate} on {count} utterances.",
@@ -92,11 +105,13 @@ def _as_written(rows: Sequence[Row]) -> Text | None:
 
 
 def _table(rows: Sequence[Row]) -> Table:
-    shown = [columns.rate(message("WER"), "wer")]
+    silent = {row["language"] for row in rows[:-1] if not row["has_output"]}
+    shown = [unless_silent(columns.rate(message("WER"), "wer"), silent)]
     if any(row["wer_as_written"] not in (None, row["wer"]) for row in rows):
-        shown.append(columns.share(message("As written"), "wer_as_written", 1))
+        as_written = columns.share(message("As written"), "wer_as_written", 1)
+        shown.append(unless_silent(as_written, silent))
     shown += [
-        columns.rate(message("CER"), "cer"),
+        unless_silent(columns.rate(message("CER"), "cer"), silent),
         columns.count(message("Words"), "words"),
         columns.count(message("Wrong"), "substitutions"),
         columns.count(message("Dropped"), "deletions"),

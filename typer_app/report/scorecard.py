@@ -18,6 +18,7 @@ from typer_app.store.queries import scorecard as queries
 from typer_app.store.queries.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 from typer_app.store.queries.transcripts import several_references
 from typer_app.store.query import Query, QueryResult
+from typer_app.verdicts import coverage
 from typer_app.verdicts import scorecard_notes as decided
 from typer_app.verdicts.attention import Attention, needing_attention
 from typer_app.verdicts.baselines import Baselines
@@ -65,6 +66,11 @@ class Scorecard:
     def silent(self) -> set[str]:
         """Give the tags of the languages in which the system wrote nothing."""
         return {row["language"] for row in self.languages if not row["has_output"]}
+
+    @property
+    def is_partial(self) -> bool:
+        """Tell whether the run lacks some of the languages, and so has no overall rate."""
+        return bool(coverage.covered_part(self.languages))
 
     @property
     def metric(self) -> Metric:
@@ -120,6 +126,7 @@ def scorecard(store: Store, scoring: Scoring) -> Scorecard:
     """Read a scoring by itself, with no regard to the gate or to other versions."""
     scoring_id = scoring.scoring_id
     results = _results(store, scoring_id)
+    coverage.mark(store, scoring_id, results.averages.rows[0], results.languages.rows)
     (total,) = results.averages.records(Totals)
     languages = results.languages.records(LanguageScores)
     sounds = results.sounds.records(SoundScores)
@@ -191,12 +198,8 @@ def _results(store: Store, scoring_id: int) -> CardResults:
 def _annotate(store: Store, scoring_id: int, rows: list[LanguageScores], floors: list[Row]) -> None:
     """Give each language its floor, its notes, and the id of an utterance that dominates it."""
     floor_of = {row["language"]: row for row in floors}
-    # Only a language with nothing but dropped words can lack output, which spares most the query.
-    has_only_deletions = any(0 < row["deletions"] == row["errors"] for row in rows)
-    silent = queries.languages_without_output(store, scoring_id) if has_only_deletions else []
     for row in rows:
         language = row["language"]
-        row["has_output"] = language not in silent
         for name in _FLOOR_COLUMNS:
             row[name] = floor_of.get(language, {}).get(name)
         row["top_utterance"] = None

@@ -270,12 +270,17 @@ def on_averages(note: Note, language_names: Mapping[str, str]) -> Text:
         return message(
             "With one language, the pooled rate and the average language's rate are the same."
         )
+    if note.code == "language_without_output":
+        return message(
+            "With every word counted as dropped where there is no output, the pooled rate would be "
+            "{pooled} and the language average {average}. The sections below count them so.",
+            pooled=percent(note.values["pooled"]),
+            average=percent(note.values["average"]),
+        )
     return sentences(_WHAT_AVERAGES_COUNT[note.values["metric"]], _on_gap(note, language_names))
 
 
 def _on_gap(note: Note, language_names: Mapping[str, str]) -> Text:
-    if note.code == "language_without_output":
-        return message("Both count a language with no output as all wrong.")
     if note.code == "averages_close":
         return message("Here they are close.")
     values = {

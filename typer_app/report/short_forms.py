@@ -59,7 +59,7 @@ def of_scorecard(card: Scorecard, decision: Decision | None = None) -> Iterator[
         yield Paragraph(card.attention)  # or the gate's sentence has said it
     if card.element_alert:
         yield Paragraph(card.element_alert, tone="alert")
-    elif card.elements:
+    elif card.elements and not card.is_partial:
         yield Paragraph(elements.summary(card.elements[0]))
     yield languages.short_table(card.scoring.scoring_id, card.results.languages, card.total)
     if card.weighted:

@@ -93,7 +93,7 @@ def figure_sections(
         [
             causes.causes_section(store, card, quotes=quotes),
             as_written.section(card),
-            elements.section(store, scoring.scoring_id, types, card.language_names),
+            elements.section(store, scoring.scoring_id, types, card.language_names, card.silent),
             *measure_sections(store, scoring),
             detection.section(detected, card.language_names),
             sounds.floor_section(card),

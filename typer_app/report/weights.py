@@ -26,7 +26,7 @@ class Weighted:
     metric: str
     """`wer` or `cer`."""
     rate: float | None
-    """The weighted error rate, or none if the mix has no language of the sample."""
+    """The weighted error rate, or none if the sample or the system lacks the mix's languages."""
     low: float | None
     """The lower end of its 95% interval."""
     high: float | None
@@ -59,16 +59,35 @@ def weighted(store: Store, scoring_id: int, total: Totals, weights: Weights) -> 
     metric = total["primary_metric"] or "wer"
     result = queries.WEIGHTED.run(store, scorings=[scoring_id], weights=queries.as_mix(weights))
     row = result.rows[0] if result else {}
+    notes = on_mix(store, [scoring_id], weights)
+    if lacking := _weighted_without_output(store, scoring_id, total, weights):
+        row = {}
+        why = message(
+            "There is no weighted rate, because the system wrote nothing in {languages}.",
+            languages=_some(lacking),
+        )
+        notes = [why]
     return Weighted(
         weights=dict(weights),
         metric=metric,
         rate=row.get(f"weighted_{metric}"),
         low=row.get(f"weighted_{metric}_low"),
         high=row.get(f"weighted_{metric}_high"),
-        mix_note=sentences(*on_mix(store, [scoring_id], weights)),
+        mix_note=sentences(*notes),
         result=result,
         named_metric=metric_of(store, scoring_id, metric),
     )
+
+
+def _weighted_without_output(
+    store: Store, scoring_id: int, total: Totals, weights: Weights
+) -> list[Text]:
+    """Name the languages of the mix that a run lacks."""
+    if not (silent := total["languages_without_output"]):
+        return []
+    mix = queries.as_mix(weights)
+    rows = queries.WEIGHTED_LANGUAGES.run(store, scorings=[scoring_id], weights=mix).rows
+    return [row_label(row) for row in rows if row["weighted_as"] and row["language"] in silent]
 
 
 def on_mix(store: Store, scoring_ids: Sequence[int], weights: Weights) -> list[Text]:

@@ -17,6 +17,7 @@ from typer_app.report import (
     detection,
     explanation,
     paper,
+    runaway_sentences,
     short_forms,
     trends,
 )
@@ -79,7 +80,7 @@ class ComparedRates:
     element_sentence: str | None
     """The verdict on decisive elements in words."""
     uncertain_sizes: str | None
-    """The languages whose verdict is clear although their interval includes zero."""
+    """The languages whose gap is uncertain in size, or rests on a few runaways."""
     attribution: Difference | None
     """The difference in cpWER, where both runs name speakers."""
 
@@ -230,7 +231,7 @@ def _compared_rates(comparison: Comparison) -> ComparedRates:
         languages=comparison.languages,
         elements=comparison.elements,
         element_sentence=comparison_sentences.on_elements(comparison),
-        uncertain_sizes=comparison_sentences.uncertain_sizes(comparison),
+        uncertain_sizes=runaway_sentences.on_languages(comparison),
         attribution=comparison.attribution,
     )
 

@@ -26,6 +26,7 @@ from typer_app.store import Row
 from typer_app.store.catalog import Scoring
 from typer_app.store.queries.score import WorstUtterance, rows_of, worst_utterances
 from typer_app.text.warning_record import TextWarning
+from typer_app.verdicts import coverage
 from typer_app.verdicts.records import record_from
 from typer_app.wording import Metric
 
@@ -157,6 +158,7 @@ def scored(request: Request, settings: Settings, folder: Path, progress: Progres
         (scoring,), (receipt,) = scorings, receipts
         (total,) = rows_of(store, "run_scores", scoring.scoring_id)
         languages = rows_of(store, "language_scores", scoring.scoring_id, "words desc, language")
+        coverage.mark(store, scoring.scoring_id, total, languages)
         worst = worst_utterances(store, scoring.scoring_id)
     rows = score.rows_with_total(total, languages)
     return record_from(
@@ -176,6 +178,8 @@ def chart_of_rates(rows: Sequence[Mapping[str, Any]]) -> alt.LayerChart:
     """Draw rows of `language_scores`, each by its own metric."""
     plotted = []
     for row in rows:
+        if not row.get("has_output", True):
+            continue
         metric = Metric.of(score.main_column(row), row.get("word_unit"))
         rate, low, high = (row[metric.column + end] for end in ("", "_low", "_high"))
         plotted.append(Plotted(metric.mark(row_label(row)), rate, low, high))

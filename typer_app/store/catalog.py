@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
 from typer_app.store import schema
-from typer_app.store.connection import Row, Store
+from typer_app.store.connection import Row, Store, as_records
+from typer_app.store.queries.coverage import languages_without_output
 from typer_app.store.queries.score_rows import Metric
 from typer_app.text.warning_record import TextWarning
 
@@ -103,6 +104,8 @@ class RunSummary(TypedDict):
     """The utterances that were scored."""
     languages: int
     """The languages that they are in."""
+    languages_without_output: list[str]
+    """The tags of those in which the system wrote nothing. The rates count them as dropped."""
     primary_metric: Metric | None
     """`wer`, or `cer` if the sample is judged in characters."""
     micro_wer: float | None
@@ -153,7 +156,11 @@ def scoring(store: Store, scoring_id: int) -> Scoring:
 
 def run_summaries(store: Store, scoring_ids: list[int]) -> list[RunSummary]:
     """Give the headline figures of these scorings, each with the gate's outcome if one stands."""
-    return store.records(RunSummary, schema.statement("run_summaries"), [scoring_ids])
+    rows = store.rows(schema.statement("run_summaries"), [scoring_ids])
+    silent = languages_without_output(store, scoring_ids)
+    for row in rows:
+        row["languages_without_output"] = silent[row.pop("scoring_id")]
+    return as_records(RunSummary, rows)
 
 
 def transcribers(store: Store) -> list[Transcriber]:

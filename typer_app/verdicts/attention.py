@@ -1,8 +1,8 @@
 """Which language or group of a scoring needs most attention."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from typer_app.store import Row
 from typer_app.store.queries.compare import Difference
@@ -119,7 +119,7 @@ def peers(row: LanguageScores, languages: Sequence[LanguageScores]) -> list[Lang
     ]
 
 
-def rate_of(languages: Sequence[LanguageScores], metric: Metric) -> float | None:
+def rate_of(languages: Sequence[Mapping[str, Any]], metric: Metric) -> float | None:
     """Pool these languages' errors."""
     errors = sum(row["char_errors" if metric == "cer" else "errors"] for row in languages)
     size = sum(row["chars" if metric == "cer" else "words"] for row in languages)

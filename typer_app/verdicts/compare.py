@@ -11,7 +11,7 @@ from typer_app.store.queries import compare as compare_queries
 from typer_app.store.queries import groups, scripts, transcripts
 from typer_app.store.queries.compare import ChangedUtterance, Difference, Verdict
 from typer_app.store.query import QueryResult
-from typer_app.verdicts import comparability, group_gaps
+from typer_app.verdicts import comparability, group_gaps, runaways
 from typer_app.verdicts.comparability import Reason, RunPair
 from typer_app.verdicts.note import Note
 
@@ -95,7 +95,7 @@ def compare(
     if bootstrap_seed is not None:
         rows = _bootstrapped(store, pair, rows, bootstrap_seed)
         table = replace(table, rows=[vars(row) for row in rows])
-    *languages, macro, overall = compare_queries.without_runaways(store, *ids, rows)
+    *languages, macro, overall = runaways.in_comparison(store, *ids, rows)
 
     if overall.verdict == "not_covered":  # what is missing there is left out, not scored
         confounders = comparability.differing_conditions(baseline, candidate)

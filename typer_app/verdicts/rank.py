@@ -8,7 +8,7 @@ from typing import Literal
 from typer_app.store import Row, Store
 from typer_app.store.catalog import Scoring, run_name
 from typer_app.store.queries import compare
-from typer_app.store.queries.compare import Difference, Verdict
+from typer_app.store.queries.compare import Difference, Verdict, WithoutRunaways
 from typer_app.store.queries.rank import Standing
 from typer_app.verdicts.records import record_from
 from typer_app.wording import Metric
@@ -16,7 +16,7 @@ from typer_app.wording import Metric
 # Why a system is not the best. `report.ranking_labels` has the words.
 ReasonCode = Literal[
     "no_shared_utterance", "no_output", "lacks_languages", "order_reversed", "lead_unsettled",
-    "other_script", "lead_by_script",
+    "other_script", "lead_by_script", "runaways",
     "clear", "clear_but_uneven", "under_floor", "too_few", "clear_only_alone", "adjusted", "noise",
 ]  # fmt: skip
 
@@ -45,6 +45,7 @@ class RankedSystem:
     leader_where_transcribed: float | None
     rate_as_written: float | None = None
     script_difference: float | None = None  # where words in another script are most of its gap
+    without_runaways: WithoutRunaways | None = None  # against the leader, as the baseline
 
     @property
     def kind(self) -> str:
@@ -94,6 +95,11 @@ class Contest:
     def in_other_script(self) -> list[RankedSystem]:
         """List the rivals that trail mostly because they write another script."""
         return [system for system in self.rated if system.script_difference]
+
+    @property
+    def running_away(self) -> list[RankedSystem]:
+        """List the rivals whose wide gap is within noise, because runaways make most of it."""
+        return [system for system in self.rated if system.without_runaways]
 
     @property
     def other_leader_as_written(self) -> RankedSystem | None:

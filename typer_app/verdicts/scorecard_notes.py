@@ -7,6 +7,7 @@ from typer_app.store.catalog import FEWEST_FOR_AN_INTERVAL, Scoring
 from typer_app.store.queries.score_rows import ElementCounts, LanguageScores, SoundScores, Totals
 from typer_app.verdicts.attention import pooled_rate
 from typer_app.verdicts.comparability import is_undisclosed
+from typer_app.verdicts.coverage import covered_part
 from typer_app.verdicts.note import Note
 from typer_app.wording import MER, Metric, is_too_wide
 
@@ -159,13 +160,13 @@ def on_averages(total: Totals, languages: Sequence[LanguageScores]) -> Note:
     if len(languages) < 2:
         return Note("one_language", level="info")
     metric = Metric.of(total["primary_metric"]).column
-    if not all(row["has_output"] for row in languages):
-        return Note("language_without_output", {"metric": metric}, "info")
     of_sample, of_average = SHARES[metric]
     sample: Mapping[str, Any] = total
     rows: Sequence[Mapping[str, Any]] = languages
     rated = [row for row in rows if row[of_average] is not None]
     micro, macro = sample[f"micro_{metric}"] or 0, sample[f"macro_{metric}"] or 0
+    if covered_part(languages):
+        return Note("language_without_output", {"pooled": micro, "average": macro}, "info")
     if not rated or abs(macro - micro) <= _AVERAGES_CLOSE_WITHIN * micro:
         return Note("averages_close", {"metric": metric}, "info")
 

@@ -24,7 +24,8 @@ def rows_tested(languages: int) -> int:
 def what_would_settle(comparison: Comparison) -> Settling | None:
     """Say what the overall verdict lacks, if it is within noise and there is a gap to settle."""
     row = comparison.overall
-    if row.verdict != "within_noise" or not row.difference:
+    # How often runaways come is unknown, so no size of sample follows from them.
+    if row.verdict != "within_noise" or not row.difference or row.rests_on_runaways:
         return None
     unit, present, gap = row.interval_unit or "speaker", row.clusters or 0, abs(row.difference)
     if row.low is None or row.high is None:

@@ -82,7 +82,7 @@ class Difference:
     value: str | None = None
     """In a breakdown: the group's value or range."""
     runaways: int | None = None
-    """How many utterances run away on either side, where they make the size uncertain."""
+    """How many utterances run away on either side, where they make the gap uncertain."""
     baseline_without_runaways: float | None = None
     """The baseline's rate without those utterances."""
     candidate_without_runaways: float | None = None
@@ -109,12 +109,26 @@ class Difference:
         return self.is_clear and (self.low or 0) <= 0 <= (self.high or 0)
 
     @property
+    def rests_on_runaways(self) -> bool:
+        """Tell whether a wide gap is within noise because a few runaways make most of it."""
+        return self.verdict == "within_noise" and bool(self.runaways)
+
+    @property
     def share_beyond_failures(self) -> float:
         """Give the share of the gap that is left without failed requests, below 0 if reversed."""
         baseline, candidate = self.baseline_where_transcribed, self.candidate_where_transcribed
         if baseline is None or candidate is None or not self.difference:
             return 1
         return round(candidate - baseline, 14) / self.difference
+
+
+@dataclass(frozen=True)
+class WithoutRunaways:
+    """A row of a comparison, without the utterances that run away on either side."""
+
+    runaways: int
+    baseline_without_runaways: float
+    candidate_without_runaways: float
 
 
 @dataclass(frozen=True)
@@ -184,21 +198,21 @@ def as_differences(result: QueryResult | None) -> list[Difference]:
     return [Difference(**row) for row in result.rows] if result else []
 
 
-def without_runaways(
-    store: Store, baseline: int, candidate: int, rows: Sequence[Difference]
-) -> list[Difference]:
-    """Add to each row of uncertain size its rates on the utterances that ran away in neither."""
-    if not any(row.is_size_uncertain for row in rows):
-        return list(rows)
-    ids = {"baseline": baseline, "candidate": candidate}
-    calm = {
-        (rates.pop("scope"), rates.pop("language")): rates
-        for rates in run_statement(store, "rates_without_runaways", **ids)
-    }
-    return [
-        replace(row, **calm.get((row.scope, row.language), {})) if row.is_size_uncertain else row
-        for row in rows
-    ]
+def with_runaways(store: Store, scoring_ids: Sequence[int]) -> set[int]:
+    """Pick the scorings in which an utterance runs away."""
+    sql = (
+        "select distinct scoring_id from base.error_spans"
+        " where scoring_id in (select unnest($ids)) and _runs_away(_cause(cause))"
+    )
+    return set(store.values(filled(sql, ids=scoring_ids)))
+
+
+def rates_without_runaways(
+    store: Store, baseline: int, candidate: int
+) -> dict[tuple[Scope | None, str | None], WithoutRunaways]:
+    """Give both rates on the utterances that ran away in neither, by scope and language."""
+    rows = run_statement(store, "rates_without_runaways", baseline=baseline, candidate=candidate)
+    return {(row.pop("scope"), row.pop("language")): WithoutRunaways(**row) for row in rows}
 
 
 def where_transcribed(store: Store, baseline: int, candidate: int) -> Difference | None:

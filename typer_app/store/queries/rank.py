@@ -46,7 +46,7 @@ UNRANKED = Query(
     "  micro_cer, micro_cer_low, micro_cer_high",
     "run_scores\nwhere scoring_id in {scorings}",
     "system, version",
-    unlisted="scoring_id, missing",
+    unlisted="scoring_id, missing, languages",
 )
 ACROSS = Query(
     "across",

@@ -42,6 +42,7 @@ class Totals(Measured):
     micro_wer_as_written: float | None
     micro_cer_as_written: float | None
     traffic_mix: str | None  # JSON
+    languages_without_output: NotRequired[list[str]]  # which the scorecard adds
 
 
 class LanguageScores(Measured):

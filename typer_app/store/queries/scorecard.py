@@ -128,11 +128,6 @@ def extras(store: Store, scoring_id: int) -> Extras:
     return store.records(Extras, filled(statement("scoring_extras"), scoring=scoring_id))[0]
 
 
-def languages_without_output(store: Store, scoring_id: int) -> list[str]:
-    """List the languages that a ranking calls not covered."""
-    return store.values(f"select language from _coverage([{scoring_id:d}]) where not has_output")
-
-
 def worst_utterance(store: Store, scoring_id: int, language: str, metric: str) -> str:
     """Give the id of the utterance with most errors in a language."""
     errors = "char_errors" if metric == "cer" else "errors"
