@@ -3,12 +3,18 @@
 --   macro_cer_share: The fraction of macro_cer that this language makes up.
 with measures as (
     select
-        *,
+        * replace (
+            case when not is_all_dropped then wer_low end as wer_low,
+            case when not is_all_dropped then wer_high end as wer_high,
+            case when not is_all_dropped then cer_low end as cer_low,
+            case when not is_all_dropped then cer_high end as cer_high
+        ),
         _ratio(words, sum(words) over whole) as word_share,
         _ratio(wer, list_sum(list_sort(list(wer) over whole))) as macro_share,
         _ratio(chars, sum(chars) over whole) as char_share,
         _ratio(cer, list_sum(list_sort(list(cer) over whole))) as macro_cer_share
-    from steps.language_totals
+    -- Where nothing was written, the rate is no sample of the system's errors and has no interval.
+    from (select *, errors = deletions and char_errors = chars as is_all_dropped from steps.language_totals)
     window whole as (partition by scoring_id)
 )
 
@@ -18,7 +24,7 @@ select
     case when primary_metric = 'cer' then cer else wer end as rate,
     case when primary_metric = 'cer' then cer_low else wer_low end as rate_low,
     case when primary_metric = 'cer' then cer_high else wer_high end as rate_high,
-    measures.* exclude (scoring_id, language),
+    measures.* exclude (scoring_id, language, is_all_dropped),
     errors_as_written,
     _ratio(errors_as_written, written.words) as wer_as_written,
     chars_as_written,

@@ -26,8 +26,9 @@ select
     scorings.warnings as text_warnings,
     scorings.arrival,
     coalesce(failures.failed, 0) as failed,
-    -- Earlier releases did not record it. A version that was run in both modes shows that it was.
-    coalesce(
+    -- Only forced is ever assumed. Earlier releases did not record that, but a version that was
+    -- run in both modes shows that it was not.
+    runs.language_mode = 'detected' or coalesce(
         runs.language_mode_stated,
         bool_or(runs.language_mode = 'detected') over (partition by runs.test_set_id, runs.system, runs.version)
     ) as language_mode_stated

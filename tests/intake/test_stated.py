@@ -83,3 +83,42 @@ def test_runs_that_an_earlier_release_stored_keep_their_name_and_their_successor
     add(workspace, rows, version="2", date=None)
     assert workspace.compare("asr@1", "asr@2").comparable
     assert not workspace.sql(FACTS)["language_mode_stated"].any()
+
+
+def modes(workspace):
+    return workspace.sql(
+        "select language_mode, language_mode_stated from scorings order by 1"
+    ).rows()
+
+
+def test_stating_the_mode_corrects_one_that_a_column_suggested(workspace):
+    rows = speakers([1, 2, 3], detected_language="en")
+    add(workspace, rows)
+    assert modes(workspace) == [("detected", True)]
+    assert add(workspace, rows, language_mode="forced").status == "replaced"
+    assert add(workspace, rows).status == "unchanged"
+    assert modes(workspace) == [("forced", True)]
+
+
+@pytest.mark.parametrize(
+    ("replace", "stored"),
+    [(True, [("detected", True)]), (False, [("detected", True), ("forced", False)])],
+)
+def test_the_same_text_in_the_other_mode_is_a_correction_only_if_asked(workspace, replace, stored):
+    add(workspace, speakers([1, 2, 3]))
+    add(workspace, speakers([1, 2, 3]), language_mode="detected", replace=replace)
+    assert modes(workspace) == stored
+
+
+def test_a_mode_that_the_user_gave_is_not_corrected_unasked(workspace):
+    for mode in ("detected", "forced"):
+        add(workspace, speakers([1, 2, 3], detected_language="en"), language_mode=mode)
+    assert modes(workspace) == [("detected", True), ("forced", True)]
+
+
+def test_a_column_can_name_the_mode(workspace):
+    add(workspace, speakers([1, 2, 3], **{"Language Mode": "Detected "}))
+    assert modes(workspace) == [("detected", True)]
+    mixed = speakers([1, 2], language_mode="forced") + speakers([3], language_mode="detected")
+    with pytest.raises(ScorecardError, match="both forced and detected"):
+        add(workspace, mixed, test_set="other")

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import pytest
 from rank.rank_support import ranking_markdown, rows_of, said
-from support import add_all, run_of, settings, table
+from support import add_all, run_of, scorecard, settings, table
 
 from typer_app import Workspace
 from typer_app.publish.head_to_head import LETTERS
@@ -104,7 +104,7 @@ def test_a_ranking_claims_nothing_that_compare_denies(trials, seed):
                 assert verdict in ("within_floor", "worse")
             if rival.reason_code in ("noise", "adjusted", "too_few"):
                 assert verdict == "within_noise"
-            if verdict == "unsettled":
+            if verdict in ("unsettled", "better"):
                 assert (leader.standing, rival.standing) == ("unsettled", "unsettled")
 
 
@@ -146,3 +146,63 @@ def test_the_gate_in_a_ranking_is_that_of_the_whole_version(workspace):
     }  # fmt: skip
     assert "(language detected)" in ranking.alerts[0]
     assert "Passes" not in said(ranking_markdown(workspace)["calls"])
+
+
+@pytest.mark.parametrize(
+    ("on_shared", "standings", "code"),
+    [
+        ([1, 3] * 10, ["unsettled", "unsettled"], "better_on_more"),
+        ([4, 15] * 10, ["best", "tied"], "clear_on_more"),
+    ],
+)
+def test_what_a_third_system_skips_does_not_decide_between_two_others(
+    workspace, on_shared, standings, code
+):
+    """Atlas has 9% everywhere. Boreal is far worse on the half that cedar skips."""
+    atlas, boreal = [8, 10] * 20, on_shared + [40] * 20
+    add_all(
+        workspace,
+        run_of(rows_of({"en": atlas}), system="atlas"),
+        run_of(rows_of({"en": boreal}), system="boreal"),
+        run_of(rows_of({"en": [60] * 20}), system="cedar", missing="skip"),
+    )
+    assert workspace.compare("atlas@1", "boreal@1").overall.verdict == "worse"
+    (ranking,) = workspace.rank().test_sets
+    first, second, _ = ranking.overall.systems
+    assert ([first.standing, second.standing], second.reason_code) == (standings, code)
+    assert "this many systems" not in ranking.sentence
+
+
+def test_a_run_that_passes_says_that_its_version_fails_elsewhere(workspace):
+    settings(workspace, '[[gate.protect]]\nlanguage = "en"\nmax_rate = 0.2')
+    for test_set, english in [("calls", 3), ("noisy", 40)]:
+        rows = rows_of({"en": [english] * SPEAKERS, "fr": [15] * SPEAKERS})
+        add_all(workspace, run_of(rows, test_set=test_set))
+        workspace.gate("asr@1", test_set=test_set)
+    shown = workspace.show("asr@1", test_set="calls")
+    printed = scorecard(workspace.folder, "show", "asr@1", "--test-set", "calls").stdout
+    assert re.search(r"fails the release gate\. English.*That was on noisy", printed, re.S)
+    assert "passes" not in printed
+    workspace.build()
+    page = next((workspace.folder / "site/systems/asr/1").glob("*_calls/index.html"))
+    assert shown.attention in said({"page.md": page.read_text("utf-8")})
+
+
+def test_failed_requests_do_not_make_a_system_fast(workspace):
+    rows = [row | {"duration": "10", "latency": "5"} for row in rows_of({"en": [5] * SPEAKERS})]
+    rows[:7] = [row | {"hypothesis": "ERROR: 429", "latency": "0.1"} for row in rows[:7]]
+    add_all(workspace, run_of(rows))
+    timed = "select timed_utterances, rtf_median from latency_scores where language is null"
+    assert workspace.sql(timed).rows() == [(3, 0.5)]
+
+
+def test_the_remedy_for_a_condition_redoes_the_system_that_is_set_apart(workspace):
+    settings(workspace, '[compare]\nmust_match = ["seed"]')
+    rows = rows_of({"en": [5] * SPEAKERS})
+    seeds = {"atlas": "1", "boreal": "2", "cedar": "1"}
+    add_all(
+        workspace,
+        *(run_of(rows, system=name, conditions={"seed": seed}) for name, seed in seeds.items()),
+    )
+    (apart,) = workspace.rank().test_sets[0].unranked
+    assert re.search("--system boreal .* --condition seed=1$", apart.remedies[0])

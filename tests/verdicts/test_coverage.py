@@ -62,3 +62,8 @@ def test_a_score_says_the_same_and_keeps_the_figure_of_other_tools():
     assert result.wer == pytest.approx(5 / 8)
     assert "In English it made about 25 errors per 100 words." in str(result)
     assert "100.0%" not in str(result)
+
+
+def test_a_language_with_no_output_has_no_interval_in_sql(partial):
+    sql = "select language from language_scores where version = '2' and rate_high is null"
+    assert partial.sql(sql).rows() == [("bm",)]

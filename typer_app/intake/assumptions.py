@@ -32,9 +32,9 @@ def assumptions(
         yield f"The date {run.date} is in the future, so this will stay the latest run."
     if request.language_mode is None:
         yield (
-            "The language mode is not stated, so this run is compared with forced ones. Add "
-            f"{option('language_mode', 'forced')} if the system was told the language, or "
-            f"{option('language_mode', 'detected')} if it chose."
+            "The language mode is not stated, so this run is compared with forced ones. Run this "
+            f"again with {option('language_mode', 'forced')} if the system was told the language, "
+            f"or with {option('language_mode', 'detected')} --replace if it chose."
         )
     if test_set.test_set_id is None and (count := (test_set.utterances["language"] == "und").sum()):
         yield (

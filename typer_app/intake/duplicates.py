@@ -1,6 +1,7 @@
 """Tell a run that is stored already from a new one, and from another of the same name."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import polars as pl
 
@@ -31,6 +32,32 @@ def namesakes(stored_sets: StoredTestSets, request: Request) -> list[StoredRun]:
         cause = f"{named[0].name} is stored for {request.test_set} on {joined(dates)}."
         raise ScorecardError(cause, "Give this run the date that it is meant to have.")
     return named
+
+
+def in_wrong_mode(
+    stored_sets: StoredTestSets, request: Request, run: RunFacts, test_set: TestSet
+) -> StoredRun | None:
+    """Find this very run under the other language mode, if the request corrects that mode.
+
+    A system may write the same in both modes, so a mode that was not inferred needs --replace.
+    """
+    if not run.language_mode_stated:
+        return None
+    for stored in reversed(stored_sets.runs):
+        is_same = (
+            replace(stored, language_mode=run.language_mode).kind == run.kind
+            and (stored.test_set, stored.revision) == (test_set.name, test_set.revision)
+            and stored.fingerprint == run.fingerprint
+            and request.date in (None, stored.date)
+        )
+        was_inferred = stored.language_mode == "detected" and stored.language_mode_stated is False
+        if (
+            is_same
+            and stored.language_mode != run.language_mode
+            and (was_inferred or request.replace)
+        ):
+            return stored
+    return None
 
 
 def check_listed_once(request: Request, others: Iterable[Request]) -> None:

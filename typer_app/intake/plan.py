@@ -164,7 +164,12 @@ def _plan_run(
     date = earlier.date if earlier and request.is_of_any_day else request.day
     facts = _facts(request, date, paired, *_as_given(rows, paired.recordings), run_attributes)
     is_repeat = False
-    if earlier:
+    if not earlier and (earlier := duplicates.in_wrong_mode(stored_sets, request, facts, test_set)):
+        facts = replace(facts, date=earlier.date)
+        notes.append(
+            f"This is the run that was stored as {earlier.language_mode}, and replaces it."
+        )
+    elif earlier:
         change, added = duplicates.change(
             store, earlier, facts, test_set, _hypotheses(rows), run_attributes
         )
@@ -286,7 +291,7 @@ def _facts(
         custom_vocabulary=request.custom_vocabulary,
         conditions=conditions,
         skips_missing=skips,
-        language_mode_stated=request.language_mode is not None,
+        language_mode_stated=request.language_mode is not None and not request.is_mode_inferred,
         extra=len(paired.extra),
         source_format=paired.source.format,
         fingerprint=short_digest([fingerprint(frame) for frame in content], conditions, skips),

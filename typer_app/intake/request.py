@@ -61,6 +61,7 @@ class Request(AboutTestSet, RunOptions):
     dry_run: bool = False
     is_human: bool = False
     is_kept: bool = True  # if not, its name, date and language mode do not matter
+    is_mode_inferred: bool = False  # from the languages that the system reports
     listed_at: InstanceOf[FileEntry] | None = None
     notes: Sequence[str] = ()
 

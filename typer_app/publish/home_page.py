@@ -2,7 +2,6 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Sequence
 
 from typer_app.messages import message
 from typer_app.publish import addresses, charts, latest, listing, system_pages
@@ -70,7 +69,7 @@ def _card(source: Source, cache: Cache, scorings: list[Scoring]) -> Values:
     """Gather what the home page shows of one system on one test set."""
     points = system_pages.shown(source, trend(scorings, scorings[0].system), RECENT)
     run = latest.summary(source, cache, points[-1].scoring)
-    others = _other_failures(source, scorings, points[-1].scoring)
+    others = _other_failures(source, points[-1].scoring)
     line = system_pages.average(source, points, "micro") if len(points) > 1 else []
     return {
         "run": run,
@@ -98,8 +97,8 @@ def _releases(source: Source) -> list[Values]:
     return sorted(releases, key=lambda release: _LOUDEST_FIRST.index(release["status"].outcome))
 
 
-def _other_failures(source: Source, scorings: Sequence[Scoring], leading: Scoring) -> list[Values]:
-    """Give another run of this version on this test set, if that holds the version back."""
+def _other_failures(source: Source, leading: Scoring) -> list[Values]:
+    """Give another run of this version, if that holds the version back."""
     deciding = source.gate_statuses.of_version(leading)
-    is_other = deciding.scoring != leading and deciding.scoring in scorings
+    is_other = deciding.scoring != leading
     return [listing.run_row(source, deciding.scoring)] if is_other and deciding.culprit else []

@@ -19,7 +19,7 @@ def summary(source: Source, cache: Cache, scoring: Scoring) -> Values:
     baseline = shipped or source.baselines.of(scoring)
     make = partial(_against, source, baseline, scoring)
     judged = cache.part(
-        make, [baseline, scoring], source.gate_statuses.of(scoring), "latest"
+        make, [baseline, scoring], source.gate_statuses.ruling(scoring), "latest"
     ).summary
     return listing.run_row(source, scoring) | {
         "shipment": shipment,
@@ -35,7 +35,7 @@ def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> Cach
     if baseline:
         comparison = compare(source.store, baseline, scoring, rules, with_utterances=False)
     languages = source.summaries[scoring.scoring_id]["languages"]
-    items = needing_attention(languages, source.gate_statuses.of(scoring), comparison)
+    items = needing_attention(languages, source.gate_statuses.ruling(scoring), comparison)
     change = first = None
     if comparison:
         change = _fields(comparison.overall, "verdict", "difference", "baseline", "candidate")

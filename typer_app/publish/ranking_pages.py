@@ -101,7 +101,7 @@ def _answer(source: Source, ranked: Ranking) -> Values:
         ],
         "fastest": [systems[row["scoring_id"]] for row in quickest],
         "speed": trade_offs.SPEED.written(quickest[0]) if quickest else None,
-        "untimed": [system["name"] for at, system in systems.items() if at not in timed],
+        "untimed": [system.name for system in overall.systems if system.scoring_id not in timed],
     }
 
 

@@ -55,13 +55,7 @@ class ScorecardPages:
         page = Page(
             source.places[scoring.scoring_id], title, scoring.notice, is_searched=is_current
         )
-        # One run's pass is no leave to ship a version that another run holds back.
-        ruling, of_version = (
-            source.gate_statuses.of(scoring),
-            source.gate_statuses.of_version(scoring),
-        )
-        if ruling.outcome == "pass" and of_version.outcome != "pass":
-            ruling = of_version
+        ruling = source.gate_statuses.ruling(scoring)
         part = self._rendered(page, "scorecard.html", baseline, ruling=ruling, shipment=None)
         against = self._against(baseline)["comparison"] if baseline else None
         below = language_pages.of_scorecard(source, card, against, self._quoted, self._breakdowns)

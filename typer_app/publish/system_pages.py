@@ -61,9 +61,7 @@ def _lead(source: Source, cache: Cache, scorings: list[Scoring]) -> Values | Non
         return None
     leading = trend(scorings, scorings[0].system)[-1].scoring
     ruling = source.gate_statuses.of_version(leading)
-    # The run that decides whether the version may ship is the one whose figures are quoted.
-    quoted = leading if ruling.scoring.scoring_id in source.overtaken else ruling.scoring
-    return latest.summary(source, cache, quoted) | {"standing": ruling, "gate": ruling.outcome}
+    return latest.summary(source, cache, leading) | {"standing": ruling, "gate": ruling.outcome}
 
 
 def _lines(scorings: list[Scoring], system: str) -> list[list[TrendPoint]]:

@@ -8,8 +8,10 @@ import datetime
 from collections.abc import Sequence
 
 from typer_app.messages import Text, message, plural, sentences
+from typer_app.report import run_labels
 from typer_app.report.gate_reasons import reason
 from typer_app.report.labels import language_label
+from typer_app.store.catalog import Scoring
 from typer_app.verdicts.gate_decision import Decision, Finding
 from typer_app.verdicts.gate_status import GateStatus, LapseCode
 from typer_app.verdicts.note import Note
@@ -90,6 +92,18 @@ def slice_name(finding: Finding) -> Text:
 def finding_with_slice(finding: Finding) -> Text:
     """Give a finding's reason after the name of its slice, for use outside the table."""
     return message("{slice}: {reason}", slice=slice_name(finding), reason=reason(finding))
+
+
+def elsewhere(status: GateStatus, shown: Scoring) -> Text | None:
+    """Say which run the gate judged, if that is not the one whose figures are shown."""
+    if (judged := status.scoring).run_id == shown.run_id:
+        return None
+    return message(
+        "That was on {test_set}, {date}, {setup}.",
+        test_set=judged.test_set,
+        date=judged.date,
+        setup=run_labels.setup(judged),
+    )
 
 
 def lapse(status: GateStatus) -> Text | None:

@@ -113,6 +113,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     if mix and languages:
         notes.append(sentences(*weights.on_mix(store, ids, mix)))
     notes += ranking_notes.on_reversals(languages)
+    notes += ranking_notes.on_skipped_utterances(languages)
     notes += ranking_notes.on_other_scripts(languages)
     notes += runaway_sentences.on_ranking(languages)
     notes += as_written.on_ranking(overall, languages)

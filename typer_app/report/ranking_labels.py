@@ -25,6 +25,9 @@ _REASONS_WITHOUT_VALUES: dict[ReasonCode, Text] = {
     "lead_unsettled": message("the lowest rate only when failed requests count as errors"),
     "other_script": message("most of the gap is words that it wrote in another script"),
     "lead_by_script": message("the lowest rate only when another script counts as wrong"),
+    "better_on_more": message("better than the first on all that the two transcribed"),
+    "lead_by_sample": message("the lowest rate only on what every system transcribed"),
+    "clear_on_more": message("the two differ on all that they transcribed, but not on this part"),
     "clear": message("clearly more errors than the best"),
     "clear_only_alone": message(
         "compared alone the two differ, but among all these systems the gap may be chance"

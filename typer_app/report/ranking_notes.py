@@ -43,6 +43,20 @@ def on_reversals(languages: Sequence[Contest]) -> list[Text]:
     ]
 
 
+def on_skipped_utterances(languages: Sequence[Contest]) -> list[Text]:
+    """Name the languages in which the order depends on what some system skipped."""
+    unsettled = [contest for contest in languages if contest.better_on_more]
+    if len(languages) < 2 or not unsettled:
+        return []
+    return [
+        message(
+            "In {languages}, no system is called the best: the order changes with the utterances "
+            "that some system skipped.",
+            languages=some_languages(unsettled),
+        )
+    ]
+
+
 def on_other_scripts(languages: Sequence[Contest]) -> list[Text]:
     """Name the languages in which script explains a gap, and the systems that it holds back."""
     unsettled = [contest for contest in languages if contest.in_other_script]

@@ -27,6 +27,8 @@ def answer(entrants: Entrants, overall: Contest, languages: Sequence[Contest]) -
         )
     if overall.in_other_script:
         return _on_other_script(overall)
+    if overall.better_on_more:
+        return _on_skipped_utterances(overall)
     if overall.is_unsettled:
         return _on_reversal(overall)
     ties = _on_ties(overall)
@@ -61,6 +63,18 @@ def _on_other_script(overall: Contest) -> Text:
         leader_rate=percent(leader.rate),
         rival_rate=percent(rival.rate),
         points=points(min(rival.script_difference or 0, rival.difference or 0)),
+    )
+
+
+def _on_skipped_utterances(overall: Contest) -> Text:
+    return message(
+        "No system is called the best. On the {shared} of {all} utterances that every system "
+        "transcribed, {leader} has the lowest rate. But it is worse than {rivals} on all that they "
+        "transcribed. To settle it, rank without the systems that skip utterances.",
+        shared=overall.utterances,
+        all=overall.utterances + overall.left_out,
+        leader=overall.rated[0].name,
+        rivals=some_rivals([system.name for system in overall.better_on_more]),
     )
 
 
@@ -190,7 +204,8 @@ def _on_ties(overall: Contest) -> list[Text]:
     under_floor = [system for system in tied if system.reason_code == "under_floor"]
     clear_alone = [system for system in tied if system.reason_code == "clear_only_alone"]
     running_away = overall.running_away[:1]  # the table marks any others
-    explained = under_floor + clear_alone + running_away
+    clear_on_more = [system for system in tied if system.reason_code == "clear_on_more"]
+    explained = under_floor + clear_alone + clear_on_more + running_away
     in_noise = [system for system in tied if system not in explained]
 
     def named(systems: list[RankedSystem]) -> Text:
@@ -212,6 +227,14 @@ def _on_ties(overall: Contest) -> list[Text]:
             message(
                 "With this many systems in the ranking, {systems} may be behind only by chance.",
                 systems=named(clear_alone),
+            )
+        )
+    if clear_on_more:
+        ties.append(
+            message(
+                "That part does not show the gap to {systems}, which a comparison of the two on "
+                "all that they transcribed does.",
+                systems=named(clear_on_more),
             )
         )
     if under_floor:

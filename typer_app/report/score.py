@@ -61,6 +61,8 @@ def method(scoring: Scoring, pooled: Row) -> Text:
         normalizer=scoring.normalizer,
         signature=scoring.signature,
     )
+    if not pooled.get("has_output", True):
+        return signed
     if pooled["wer_low"] is None:
         return sentences(signed, message("The sample is too small for an interval."))
     in_brackets = message("The 95% intervals are in brackets.")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Final
 
-from typer_app.messages import Text
-from typer_app.report import attention, scorecard_notes, weights
+from typer_app.messages import Text, sentences
+from typer_app.report import attention, gate_sentences, scorecard_notes, weights
 from typer_app.report.headline import headline
 from typer_app.report.labels import row_label
 from typer_app.report.languages import CONVENTIONS, notable_script_share
@@ -157,7 +157,7 @@ def current_scorecard(
     statuses = GateStatuses(store, scorings)
     if len(card.languages) > 1 and (baseline := Baselines(scorings, statuses).of(scoring)):
         comparison = compare(store, baseline, scoring, settings, with_utterances=False)
-    return with_attention(card, statuses.of(scoring), comparison)
+    return with_attention(card, statuses.ruling(scoring), comparison)
 
 
 def with_attention(
@@ -166,6 +166,8 @@ def with_attention(
     """Say what needs attention, with failed rules and regressions ahead of high rates."""
     items = needing_attention(card.languages, gate_status, comparison)
     sentence = attention.sentence(items[0], card.languages, comparison) if items else None
+    if gate_status and items and items[0].finding:
+        sentence = sentences(sentence, gate_sentences.elsewhere(gate_status, card.scoring))
     return replace(card, needs_attention=items, attention=sentence)
 
 

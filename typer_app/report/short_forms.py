@@ -27,7 +27,7 @@ from typer_app.report.scorecard import Scorecard
 from typer_app.report.section import Block, Bullets, Paragraph, Section, present
 from typer_app.report.trends import on_drift
 from typer_app.verdicts.explanation import ExplainedComparison
-from typer_app.verdicts.gate_decision import Decision
+from typer_app.verdicts.gate_status import GateStatus
 from typer_app.wording import joined
 
 # What `--full` adds, by the id of the section. Any other section goes by its title.
@@ -46,14 +46,16 @@ _TOPICS = {
 }
 
 
-def of_scorecard(card: Scorecard, decision: Decision | None = None) -> Iterator[Block]:
+def of_scorecard(card: Scorecard, status: GateStatus | None = None) -> Iterator[Block]:
     """Give a run's result, what needs attention, and its languages. `show.footer` goes after."""
     yield Paragraph(card.scoring.notice, tone="notice")
     yield Paragraph(card.headline, tone="lead")
     yield Paragraph(as_written.on_scoring(card))
-    if decision:
+    decision = status and status.decision
+    if status and decision:
         cautions = gate_sentences.cautions(decision) if decision.outcome == "pass" else []
-        ruling = sentences(gate_sentences.headline(decision), *cautions)
+        where = gate_sentences.elsewhere(status, card.scoring)
+        ruling = sentences(gate_sentences.headline(decision), where, *cautions)
         yield Paragraph(ruling, tone=decision.outcome)
     if not (decision and card.needs_attention and card.needs_attention[0].finding):
         yield Paragraph(card.attention)  # or the gate's sentence has said it
@@ -70,8 +72,10 @@ def of_scorecard(card: Scorecard, decision: Decision | None = None) -> Iterator[
 
 def of_show(full: show.FullScorecard) -> Iterator[Block]:
     """Give the scorecard's answer, and any breakdown that was asked for."""
-    yield from of_scorecard(full.card, full.gate_status.decision)
-    yield Paragraph(gate_sentences.lapse(full.gate_status), tone="notice")
+    yield from of_scorecard(full.card, full.ruling)
+    if lapse := gate_sentences.lapse(full.ruling):
+        where = gate_sentences.elsewhere(full.ruling, full.card.scoring)
+        yield Paragraph(sentences(lapse, where), tone="notice")
     if full.drift and full.drift.drifted:
         yield Paragraph(on_drift(full.drift), tone="alert")
     yield from full.breakdown.blocks()

@@ -10,6 +10,7 @@ from typer_app.report import (
     detection,
     elements,
     gate,
+    gate_sentences,
     languages,
     normalizers,
     sounds,
@@ -43,7 +44,8 @@ class FullScorecard:
     lost_elements: list[Row]
     language_id: LanguageId
     drift: Drift | None
-    gate_status: GateStatus
+    gate_status: GateStatus  # of this run
+    ruling: GateStatus  # of another run instead, if that holds the version back
     worst: list[WorstUtterance]
 
 
@@ -62,7 +64,8 @@ def full_scorecard(
     detected = language_id(store, scorings, scoring, settings.compare.same_period_days)
     edges = settings.scoring.duration_buckets
     dimensions = group_gaps.named(by, groups.dimensions(store, scoring_id, edges)) if by else []
-    gate_status = GateStatuses(store, scorings).of(scoring)
+    statuses = GateStatuses(store, scorings)
+    gate_status = statuses.of(scoring)
     sections = figure_sections(store, scorings, card, detected, quotes=True)
     lost = queries.LOST_ELEMENTS.run(store, scoring=scoring_id).rows if card.elements else []
     return FullScorecard(
@@ -74,6 +77,7 @@ def full_scorecard(
         language_id=detected,
         drift=drift(store, scorings, scoring),
         gate_status=gate_status,
+        ruling=statuses.ruling(scoring),
         worst=worst_utterances(store, scoring_id),
     )
 
@@ -106,6 +110,9 @@ def figure_sections(
 def blocks(full: FullScorecard) -> Iterator[Block | Section]:
     """Give all that `show --full` prints."""
     yield from _opening(full.card)
+    if full.ruling.decision and (where := gate_sentences.elsewhere(full.ruling, full.card.scoring)):
+        held_back = gate_sentences.headline(full.ruling.decision)
+        yield Paragraph(sentences(held_back, where), tone=full.ruling.decision.outcome)
     yield from full.breakdown.blocks()
     for section in full.sections:
         yield section

@@ -25,7 +25,7 @@ class RunFacts:
     extra: int
     source_format: str
     fingerprint: str
-    # None if an earlier release stored the run.
+    # False if it was assumed or inferred, and None if an earlier release stored the run.
     language_mode_stated: bool | None = field(default=None, kw_only=True)
 
     @property

@@ -178,5 +178,10 @@ def _reasons(
     """Give the reasons against pairing it with a rival, trying first the one furthest in time."""
     for rival in sorted(others, key=lambda other: abs(other.date - scoring.date), reverse=True):
         if rival is not scoring and (reasons := reasons_against(scoring, rival, settings)):
-            return reasons
+            # A condition's remedy redoes the second run, and that must be the one set apart.
+            turned = reasons_against(rival, scoring, settings)
+            return [
+                other if reason.code == "condition" else reason
+                for reason, other in zip(reasons, turned, strict=False)
+            ]
     return []

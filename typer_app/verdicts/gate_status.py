@@ -115,6 +115,11 @@ class GateStatuses:
             default=GateStatus(leading),
         )
 
+    def ruling(self, scoring: Scoring) -> GateStatus:
+        """Give what decides for one run. Its pass does not count while another holds it back."""
+        own, of_version = self.of(scoring), self.of_version(scoring)
+        return of_version if own.outcome == "pass" and of_version.outcome != "pass" else own
+
     def is_repeat(self, scoring: Scoring, decision: Decision) -> bool:
         """Tell whether a new decision would add nothing to the scoring's last one."""
         gated = self._gated.get(scoring.scoring_id)

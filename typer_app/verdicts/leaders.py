@@ -7,7 +7,7 @@ from typing import Literal
 from typer_app.store import Row
 from typer_app.verdicts.rank import Contest
 
-LeadCode = Literal["best", "too_close", "unsettled", "only_one"]
+LeadCode = Literal["best", "too_close", "by_little", "unsettled", "only_one"]
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,7 @@ class Lead:
     @property
     def close_rivals(self) -> list[int] | None:
         """List the systems that tie with the leaders, unless they differ between the languages."""
-        first, *others = (
-            [system.scoring_id for system in contest.standing("tied")] for contest in self.contests
-        )
+        first, *others = map(_tied, self.contests)
         return first if all(set(tied) == set(first) for tied in others) else None
 
 
@@ -43,7 +41,14 @@ def _code(contest: Contest) -> LeadCode:
         return "unsettled"
     if len(contest.rated) == 1:
         return "only_one"
-    return "too_close" if contest.standing("tied") else "best"
+    if _tied(contest):
+        return "too_close"
+    return "by_little" if contest.standing("tied") else "best"
+
+
+def _tied(contest: Contest) -> list[int]:
+    """List the systems whose gap may be chance. One under the human floor is real."""
+    return [system.scoring_id for system in contest.systems if system.kind == "tied"]
 
 
 def fastest(rows: Sequence[Row]) -> list[Row]:

@@ -16,8 +16,9 @@ from typer_app.wording import Metric
 # Why a system is not the best. `report.ranking_labels` has the words.
 ReasonCode = Literal[
     "no_shared_utterance", "no_output", "lacks_languages", "order_reversed", "lead_unsettled",
-    "other_script", "lead_by_script", "runaways",
-    "clear", "clear_but_uneven", "under_floor", "too_few", "clear_only_alone", "adjusted", "noise",
+    "other_script", "lead_by_script", "better_on_more", "lead_by_sample", "clear_on_more",
+    "clear", "clear_but_uneven", "under_floor", "too_few", "clear_only_alone", "adjusted",
+    "runaways", "noise",
 ]  # fmt: skip
 
 
@@ -83,7 +84,7 @@ class Contest:
 
     @property
     def is_unsettled(self) -> bool:
-        """Tell whether failed requests or script decide who comes first, so nobody is the best."""
+        """Tell whether failed requests, script or skipped utterances decide who comes first."""
         return bool(self.standing("unsettled"))
 
     @property
@@ -95,6 +96,11 @@ class Contest:
     def in_other_script(self) -> list[RankedSystem]:
         """List the rivals that trail mostly because they write another script."""
         return [system for system in self.rated if system.script_difference]
+
+    @property
+    def better_on_more(self) -> list[RankedSystem]:
+        """List the rivals that beat the lowest rate on all that the two of them were given."""
+        return [system for system in self.rated if system.reason_code == "better_on_more"]
 
     @property
     def running_away(self) -> list[RankedSystem]:
@@ -136,29 +142,39 @@ def contests(rows: Iterable[Row], names: dict[int, str]) -> list[Contest]:
 
 def _contest(rows: list[Row], names: dict[int, str]) -> Contest:
     first = rows[0]
-    is_by_script = any(row["script_difference"] for row in rows)
+    lead_code = _why_lead_is_unsettled(rows)
     return record_from(
         Contest,
         first,
         metric=first["primary_metric"],
-        systems=[_ranked_system(row, names[row["scoring_id"]], is_by_script) for row in rows],
+        systems=[_ranked_system(row, names[row["scoring_id"]], lead_code) for row in rows],
         utterances=first["utterances"] or 0,
         left_out=first["left_out"] or 0,
         floor=next((row["floor"] for row in rows if row["floor"] is not None), None),
     )
 
 
-def _ranked_system(row: Row, name: str, is_by_script: bool) -> RankedSystem:
+def _why_lead_is_unsettled(rows: list[Row]) -> ReasonCode:
+    if any(row["script_difference"] for row in rows):
+        return "lead_by_script"
+    return "lead_by_sample" if any(map(_is_better_on_more, rows)) else "lead_unsettled"
+
+
+def _is_better_on_more(row: Row) -> bool:
+    return bool(row["left_out"]) and row["pair_verdict"] == "better"
+
+
+def _ranked_system(row: Row, name: str, lead_code: ReasonCode) -> RankedSystem:
     # A row's own `low` and `high` bound its difference, and not its rate.
     interval = {"low": row["rate_low"], "high": row["rate_high"]}
-    code = _reason_code(row, is_by_script)
+    code = _reason_code(row, lead_code)
     return record_from(RankedSystem, row | interval, name=name, reason_code=code)
 
 
-def _reason_code(row: Row, is_by_script: bool) -> ReasonCode | None:
+def _reason_code(row: Row, lead_code: ReasonCode) -> ReasonCode | None:
     """Say why a system is not the best, above all where its interval seems to say otherwise.
 
-    `is_by_script` tells whether script unsettles any gap of its contest.
+    `lead_code` is the reason to give the lowest rate, if its contest is unsettled.
     """
     holds_zero = (row["low"] or 0) <= 0 <= (row["high"] or 0)
     match row["standing"]:
@@ -169,16 +185,18 @@ def _reason_code(row: Row, is_by_script: bool) -> ReasonCode | None:
         case "not_covered":
             return "no_output" if row["language"] else "lacks_languages"
         case "unsettled" if row["verdict"] == "unsettled":
-            return "other_script" if row["script_difference"] else "order_reversed"
+            if row["script_difference"]:
+                return "other_script"
+            return "better_on_more" if _is_better_on_more(row) else "order_reversed"
         case "unsettled":
-            return "lead_by_script" if is_by_script else "lead_unsettled"
+            return lead_code
         case "behind":
             return "clear_but_uneven" if holds_zero else "clear"
     if row["verdict"] == "within_floor":
         return "under_floor"
     # This is the verdict of `compare`, which takes the two systems alone.
     if row["pair_verdict"] in ("better", "worse", "within_floor"):
-        return "clear_only_alone"
+        return "clear_on_more" if row["left_out"] else "clear_only_alone"
     if row["low"] is None:
         return "too_few"
     return "noise" if holds_zero else "adjusted"

@@ -246,7 +246,8 @@ both_tests as (
         case
             when script_difference is not null then 'unsettled'
             when pair_verdict is null or tests.verdict = 'unsettled' then tests.verdict
-            when pair_verdict = 'unsettled' then pair_verdict
+            -- The leader can lose to a rival on the utterances that some third system skipped.
+            when pair_verdict in ('unsettled', 'better') then 'unsettled'
             when pair_verdict = 'within_noise' or pair_difference < 0 then 'within_noise'
             when tests.verdict = 'worse' then pair_verdict
             else tests.verdict

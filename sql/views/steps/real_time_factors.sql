@@ -1,4 +1,5 @@
 -- One row per scoring and language that has latencies and durations. A NULL language pools all.
+-- A request that failed comes back at once, which says nothing of the system's speed.
 with timed as (
     select scoring_id, unnest([counts.language, null]) as language, latency / utterances.duration as rtf
     from steps.all_scorings
@@ -6,6 +7,7 @@ with timed as (
     inner join base.utterances as utterances using (test_set_id, position)
     inner join base.counts as counts using (scoring_id, position)
     where opens_utterance and latency is not null and utterances.duration > 0
+        and hypothesis is not null and hypotheses.failed is not true
 )
 
 select

@@ -23,7 +23,8 @@ _SPELLINGS = {
     "duration": """duration duration_s duration_sec duration_secs duration_seconds dur
         audio_duration audio_duration_s audio_length_s audio_length duration_ms dur_ms
         audio_duration_ms duration_milliseconds durée""",
-    "detected_language": "detected_language detected_lang pred_lang predicted_language",
+    "detected_language": """detected_language detected_lang language_detected pred_lang
+        predicted_language""",
     "reference_language": "reference_language ref_lang",
     "speaker_language": "speaker_language native_language first_language l1",
     "elements": "elements decisive_elements",

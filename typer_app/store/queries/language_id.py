@@ -98,3 +98,9 @@ def has_unstated_detection(store: Store, test_set: str) -> bool:
         limit 1
     """
     return bool(store.row(sql, [test_set]))
+
+
+def reports_languages(store: Store, run_id: int) -> bool:
+    """Test whether a run says which languages it detected."""
+    sql = "from base.hypotheses where run_id = ? and detected_language is not null limit 1"
+    return bool(store.row(sql, [run_id]))

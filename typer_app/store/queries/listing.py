@@ -2,7 +2,10 @@
 
 from typer_app.store.query import Query
 
-_RUN = "system, version, date, test_set, language_mode, custom_vocabulary"
+_RUN = "system, version, date, test_set, language_mode, language_mode_stated, custom_vocabulary"
+_STATED = (
+    "join (select scoring_id, revision, language_mode_stated from scorings) using (scoring_id)"
+)
 _AVERAGES = ",\n  ".join(
     ", ".join(f"{average}_{metric}{end}" for end in ("", "_low", "_high"))
     for metric in ("wer", "cer")
@@ -13,7 +16,7 @@ RUNS = Query(
     "scorecards",
     f"{_RUN}, revision, normalizer,\n  utterances, missing, primary_metric, gate,\n  {_AVERAGES}",
     "run_scores\n"
-    "join (select scoring_id, revision from scorings) using (scoring_id)\n"
+    f"{_STATED}\n"
     "left join (select scoring_id, outcome as gate from gate_standings) using (scoring_id)\n"
     "where scoring_id in {scorings}",
     "date desc, scoring_id desc",
@@ -21,7 +24,7 @@ RUNS = Query(
 RATES = Query(
     "rates",
     f"{_RUN},\n  language, primary_metric, rate, rate_low, rate_high",
-    "language_scores\nwhere scoring_id in {scorings}",
+    f"language_scores\n{_STATED}\nwhere scoring_id in {{scorings}}",
     "date desc, scoring_id desc, words desc, chars desc, language",
 )
 SPOT_CHECKS = Query(

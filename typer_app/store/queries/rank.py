@@ -41,10 +41,12 @@ HEAD_TO_HEAD = Query(
 )
 UNRANKED = Query(
     "unranked",
-    "system, version, date, language_mode, custom_vocabulary, normalizer, utterances,\n"
-    "  primary_metric, micro_wer, micro_wer_low, micro_wer_high,\n"
+    "system, version, date, language_mode, language_mode_stated, custom_vocabulary, normalizer,\n"
+    "  utterances, primary_metric, micro_wer, micro_wer_low, micro_wer_high,\n"
     "  micro_cer, micro_cer_low, micro_cer_high",
-    "run_scores\nwhere scoring_id in {scorings}",
+    "run_scores\n"
+    "join (select scoring_id, language_mode_stated from scorings) using (scoring_id)\n"
+    "where scoring_id in {scorings}",
     "system, version",
     unlisted="scoring_id, missing, languages",
 )
