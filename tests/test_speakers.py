@@ -1,6 +1,6 @@
 import pytest
 
-from typer_app.speakers import canonical_speaker, names_nobody
+from typer_app.speakers import canonical_speaker, counted_speaker, names_nobody
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,9 @@ def test_other_letters_and_digits_make_another_person():
 def test_a_placeholder_names_nobody_but_a_name_that_resembles_one_does():
     assert all(map(names_nobody, ["N/A", "n/a ", "NA", "NaN", "nan", "Unknown", "-", " "]))
     assert not any(map(names_nobody, ["Nan", "Na", "Ann", "0"]))
+
+
+def test_a_person_is_counted_once_however_a_spreadsheet_wrote_the_label():
+    labels = ["1", "01", "1.0", "10", "1.5", "Ann Lee", "ann_lee", "ann-lee", "Annlee"]
+    assert len(set(map(counted_speaker, labels))) == 5
+    assert all(map(names_nobody, ["(none)", "[unknown]", "TBD"]))

@@ -1,5 +1,6 @@
 """Tell which speaker labels name the same person, and which name nobody."""
 
+import re
 import unicodedata
 
 # What spreadsheets, data frames and people write where the speaker is not known.
@@ -8,7 +9,16 @@ _PLACEHOLDERS = frozenset(
         *("", "-", "--", "–", "—", "?", "??", "???", "."),
         *("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nil", "\\n"),
         *("unknown", "unk", "<unk>", "unknown speaker", "unidentified", "unspecified"),
-        *("missing", "undefined", "not available", "not given", "(not given)", "(blank)"),
+        *(
+            "missing",
+            "undefined",
+            "not available",
+            "not given",
+            "blank",
+            "tbd",
+            "todo",
+            "anonymous",
+        ),
         *("inconnu", "inconnue", "n/d", "غير معروف", "مجهول"),
     }
 )
@@ -27,6 +37,21 @@ def canonical_speaker(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 
+def counted_speaker(label: str) -> str:
+    """Give the form in which labels are counted, so that `Ann Lee` and `ann_lee` are one person.
+
+    So are `1`, `01` and a spreadsheet's `1.0`. To join two people by mistake only widens an
+    interval, so this may be looser than the form by which a person is forgotten.
+    """
+    canonical = canonical_speaker(label)
+    if number := re.fullmatch(r"0*(\d+)(?:[.,]0+)?", canonical):
+        return number[1]
+    return re.sub(r"[\s_.-]+", " ", canonical)
+
+
 def names_nobody(label: str) -> bool:
     """Tell whether a label such as `N/A` only says that the speaker is not known."""
-    return canonical_speaker(label) in _PLACEHOLDERS and label.strip() not in _GIVEN_NAMES
+    return (
+        canonical_speaker(label).strip("()[]") in _PLACEHOLDERS
+        and label.strip() not in _GIVEN_NAMES
+    )

@@ -9,7 +9,9 @@ create table base.shipments (
     version varchar not null,
     shipped_at timestamp not null,  -- in UTC
     measured_on date not null,  -- of the version's latest run, whose rate was accepted
-    earlier_versions varchar[] not null
+    earlier_versions varchar[] not null,
+    -- The runs that the version then had. No other takes the place of one that is removed.
+    accepted_runs struct(test_set varchar, language_mode varchar, custom_vocabulary varchar, date date)[] not null
 );
 
 -- True where a service answered with an error, and otherwise null. The hypothesis is then empty.

@@ -41,6 +41,13 @@ ERRORS = [
     "Request timed out.",
     "Erreur : délai dépassé",
     "TRANSCRIPTION_FAILED",
+    "Command '['curl', '-F', 'file=@17.wav']' returned non-zero exit status 22.",
+    "Illegal header value b'Bearer sk-zq81secret\\n'",
+    "Insufficient credits for key sk-proj-zq81secretzq81secret",
+    "'NoneType' object has no attribute 'text'",
+    "Expecting value: line 1 column 1 (char 0)",
+    "CUDA out of memory. Tried to allocate 20.00 MiB",
+    "socket hang up",
     "ERROR",
 ]
 SPEECH = [
@@ -81,6 +88,27 @@ def test_no_public_transcript_is_taken_for_an_error(public_data):
         tables.append(pl.read_ndjson(file).rename({"prediction": "hypothesis"}))
     for rows in tables:
         assert not failed_requests(rows["hypothesis"], rows["reference"]).any()
+
+
+def test_an_error_in_no_known_form_is_known_by_coming_back():
+    said = pl.Series([SAID, "my card was stolen", "where is the nearest branch", "good morning"])
+    errors = [f"Audio file clips/{at}.wav is too short. The least is 0.1 s" for at in range(3)]
+    assert failed_requests(pl.Series([*errors, "good morning"]), said).to_list() == [1, 1, 1, 0]
+    assert not failed_requests(pl.Series(errors[:2]), said[:2]).any()
+    assert not failed_requests(pl.Series(["Thank you for watching"] * 4), said).any()
+
+
+def test_a_sentence_that_somebody_said_is_no_error_however_often_it_comes_back():
+    said = pl.Series(["the payment failed", "the parcel sailed", "they paid in full", "hello"])
+    assert not failed_requests(pl.Series(["the payment failed"] * 4), said).any()
+
+
+def test_a_column_of_errors_is_erased_whatever_it_says(workspace):
+    rows = [utterance(5, 0, error_message=None) for _ in range(4)]
+    rows[0] |= {"hypothesis": "", "error_message": f"Key {SECRET} may not use this model"}
+    rows[1] |= {"hypothesis": "ERROR", "error_message": f"Top up the account {SECRET} first"}
+    result = add(workspace, rows)
+    assert (result.failed, result.empty, holds_secret(workspace)) == (2, 0, False)
 
 
 def calls(errors, failing=()):

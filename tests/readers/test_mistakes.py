@@ -150,3 +150,27 @@ def test_other_utterances_with_like_ids_are_missing_and_extra(ours, theirs):
         side(ours, "hypothesis", 1), side(theirs, "reference", 2), [], ReadOptions()
     )
     assert len(paired.extra) == 5
+
+
+@pytest.mark.parametrize("count", [40, 3_000])
+def test_a_column_that_is_pasted_one_row_off_is_noticed(workspace, count):
+    said = sentences(count)
+    shifted = heard(said[: count // 2] + said[count // 2 + 1 :] + said[:1])
+    rows, file = (
+        pl.DataFrame({"reference": said, "hypothesis": shifted}),
+        workspace.folder / "a.csv",
+    )
+    rows.write_csv(file)
+    line = count // 2 + 2
+    with pytest.raises(ScorecardError, match=f"line {line} fits the reference of line {line + 1}"):
+        add(workspace, file)
+    rows.with_row_index("id").write_csv(file)
+    assert any("out of step" in note for note in add(workspace, file).notes)
+
+
+def test_ids_that_count_from_one_do_not_pair_with_ids_that_count_from_zero():
+    said = sentences(40)
+    run = pl.DataFrame({"hypothesis": heard(said)}).with_row_index("id", offset=1)
+    references = pl.DataFrame({"reference": said}).with_row_index("id")
+    with pytest.raises(ScorecardError, match="out of step: the transcript for '1' fits .* '0'"):
+        read_runs([run], [references], [], ReadOptions())

@@ -248,9 +248,15 @@ def test_the_command_starts_a_store_from_an_export(team, another):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("absent", "no store or export"), ("scorecard.toml", "not a DuckDB")]
+    ("name", "message"),
+    [
+        ("absent", "no store or export"),
+        ("scorecard.toml", "not a DuckDB"),
+        ("a.csv", "not a DuckDB"),
+    ],
 )
 def test_what_is_no_store_is_named(team, name, message):
+    (team.folder / "a.csv").write_text("reference,hypothesis\na,b\n")
     with pytest.raises(ScorecardError, match=f"{name}: .*{message}"):
         team.merge(team.folder / name)
 

@@ -137,6 +137,17 @@ def test_removing_the_shipped_run_lets_no_other_version_stand_in(workspace):
     assert judged(workspace, "3")[:2] == ("fail", "asr@2")
 
 
+@pytest.mark.parametrize("other_day", ["2026-02-01", "2026-04-01"])
+def test_no_other_measurement_stands_in_for_the_run_that_was_shipped(workspace, other_day):
+    history(workspace, {"1": 10, "2": 40})
+    workspace.ship("asr@1")
+    add_all(workspace, run("1", 40, date=other_day))
+    workspace.remove("asr@1", date="2026-03-01")
+    assert judged(workspace, "2") == ("undecided", "asr@1", "shipped_run_removed")
+    assert workspace.ship("asr@1").status == "measured_again"
+    assert judged(workspace, "2")[:2] == ("pass", "asr@1")
+
+
 def test_a_later_measurement_is_accepted_only_by_shipping_it(workspace):
     history(workspace, {"1": 10, "2": 40})
     workspace.ship("asr@1")

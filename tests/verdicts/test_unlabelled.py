@@ -22,6 +22,10 @@ SHAPES = {
     "speaker_name": (lambda who, nth: {"Speaker Name": NAMES[who]}, "speaker", 6),
     "ids": (lambda who, nth: {"id": f"{1272 + who}-{128104 + nth // 50}-{nth:04}"}, "group", 6),
     "paths": (lambda who, nth: {"audio": f"wav/{NAMES[who]}/{nth}.wav"}, "group", 6),
+    "wav_path": (lambda who, nth: {"wav_path": f"s3://b/{NAMES[who]}/{nth}.wav"}, "group", 6),
+    "digits": (lambda who, nth: {"id": f"{nth % 10}_{NAMES[who]}_{nth // 10}.wav"}, "group", 6),
+    "days": (lambda who, nth: {"id": f"2026-03-1{nth % 7}/{NAMES[who]}/{nth}.wav"}, "group", 6),
+    "middle": (lambda who, nth: {"id": f"{who}{nth:03}_{NAMES[who]}_clean"}, "group", 6),
     "nothing": (lambda who, nth: {}, "block", 10),
 }
 

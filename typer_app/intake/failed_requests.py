@@ -1,19 +1,36 @@
 """Keep the fact that a request failed, and never the error's text, which may hold a key."""
 
+import re
+
 import polars as pl
 
 from typer_app.intake import attributes
 from typer_app.readers.error_text import failed_requests, is_error_message
+from typer_app.readers.schema import ATTRIBUTE_PREFIX
 from typer_app.store import Store, erasing, runs, test_sets
 
 FAILED_LABEL = "failed request"  # in place of an error that an attribute held
 _FAILED = pl.col("failed")
+_ERROR_HEADER = re.compile(
+    r"(?:\w+[ _.-])?(?:err|error|erreur|exception|traceback|stderr)"
+    r"(?:[ _.-]?(?:message|msg|text|details?|reason))?"
+)
+_SENTENCE = r"\pL\S*\s+\S+\s+\S"  # three words; fewer are a category, such as "rate limit"
 
 
 def without_error_text(rows: pl.DataFrame) -> pl.DataFrame:
     """Empty each hypothesis that is an error, and mark it in the column `failed`."""
-    rows = rows.with_columns(_without_errors(rows[name]) for name in attributes.columns(rows))
-    return _emptied(rows, failed_requests(rows["hypothesis"], rows["reference"]))
+    failed = failed_requests(rows["hypothesis"], rows["reference"])
+    for name in attributes.columns(rows):
+        labels = rows[name]
+        if _ERROR_HEADER.fullmatch(name.removeprefix(ATTRIBUTE_PREFIX)):
+            # Beside no transcript, a sentence in such a column is the error, whatever it says.
+            is_blank = rows["hypothesis"].str.strip_chars() == ""
+            is_error = labels.str.contains(_SENTENCE) & (failed | is_blank.fill_null(True))
+            labels = labels.set(is_error.fill_null(False), FAILED_LABEL)
+            failed |= (is_error & is_blank).fill_null(False)
+        rows = rows.with_columns(_without_errors(labels))
+    return _emptied(rows, failed)
 
 
 def without_failed_recordings(

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from typer_app.measures.id_groups import groups_of
-from typer_app.speakers import canonical_speaker, names_nobody
+from typer_app.speakers import counted_speaker, names_nobody
 
 # The columns of a test set that its clusters depend on, besides `position` and `turns`.
 TEXT_COLUMNS = (
@@ -31,7 +31,7 @@ class Clusters:
     """The cluster of each utterance of a test set."""
 
     utterances: pl.DataFrame  # position, cluster and cluster_kind, in order of position
-    spellings: dict[str, str]  # from each person's canonical label to the first spelling of it
+    spellings: dict[str, str]  # from each person's counted label to the first spelling of it
 
     def of(self, positions: pl.Series, speakers: pl.Series | None = None) -> pl.DataFrame:
         """Give the cluster and its kind at each position. A turn's speaker comes first."""
@@ -59,7 +59,7 @@ def clusters_of(utterances: pl.DataFrame) -> Clusters:
 
 
 def _spellings(rows: pl.DataFrame) -> dict[str, str]:
-    """Map each person's canonical label to its first spelling."""
+    """Map each person's counted label to its first spelling."""
     labels = rows["speaker"]
     if "turns" in rows:
         in_turns = rows["turns"].drop_nulls().explode().struct.field("speaker")
@@ -67,14 +67,14 @@ def _spellings(rows: pl.DataFrame) -> dict[str, str]:
     spellings: dict[str, str] = {}
     for label in labels.drop_nulls().unique(maintain_order=True):
         if not names_nobody(label):
-            spellings.setdefault(canonical_speaker(label), label)
+            spellings.setdefault(counted_speaker(label), label)
     return spellings
 
 
 def _people(labels: pl.Series, spellings: dict[str, str]) -> pl.Series:
     """Spell each person's label in one way, and leave out those that name nobody."""
     spelled = {
-        label: None if names_nobody(label) else spellings.get(canonical_speaker(label), label)
+        label: None if names_nobody(label) else spellings.get(counted_speaker(label), label)
         for label in labels.drop_nulls().unique()
     }
     changed = {label: spelling for label, spelling in spelled.items() if label != spelling}

@@ -12,6 +12,23 @@ _FEWEST_GROUPS = 3
 _LETTER = r"\pL\pM\pN"
 _FIELD = rf"[^{_LETTER}]*[{_LETTER}]+"
 _MOST_FIELDS = 12  # after the part that all names share
+_MOST_WORDS = 3
+# A day, or one digit as in `7_anna_3`, is less likely to be the speaker than a word after it.
+_NO_SPEAKER_FIRST = rf"^(?:\d|(?:.*[/\\])?20\d\d[-_./]?[01]\d[-_./]?[0-3]\d)[^{_LETTER}]"
+_NO_NAMES = [
+    "clean",
+    "noisy",
+    "noise",
+    "train",
+    "test",
+    "male",
+    "female",
+    "left",
+    "right",
+    "neutral",
+    "happy",
+    "yes",
+]
 
 
 def groups_of(names: pl.DataFrame) -> pl.Series | None:
@@ -41,6 +58,8 @@ def _candidates(stems: pl.Series) -> Iterator[pl.Series]:
     """Give the parts of the names that could be a speaker, the likeliest first."""
     common = os.path.commonprefix([str(stems.min()), str(stems.max())])  # noqa: RUF071
     shared_fields = len(re.findall(r"[^\W_]+[\W_]", common))
+    if stems.str.contains(_NO_SPEAKER_FIRST).all():
+        yield from _words(stems)
     for fields in range(shared_fields + 1, shared_fields + _MOST_FIELDS):
         beginnings = stems.str.extract(rf"^(?:{_FIELD}){{1,{fields}}}", 0)
         yield beginnings
@@ -48,3 +67,15 @@ def _candidates(stems: pl.Series) -> Iterator[pl.Series]:
             break  # longer beginnings only make smaller groups
     yield stems.str.strip_chars_end("0123456789")  # anna17, BAC009S0764W0121
     yield stems.str.extract(rf"\d[^{_LETTER}]+(\pL{{2,}})$")  # 0017_anna
+    yield from _words(stems)
+
+
+def _words(stems: pl.Series) -> Iterator[pl.Series]:
+    """Give each of the words that follow a number, as in `0017_anna_clean`."""
+    for words_before in range(_MOST_WORDS):
+        before = rf"\d(?:[^{_LETTER}]+\pL+){{{words_before}}}"
+        words = stems.str.extract(rf"{before}[^{_LETTER}]+(\pL{{3,}})(?:[^{_LETTER}]|$)")
+        if words.has_nulls():
+            return
+        if not words.is_in(_NO_NAMES).any():
+            yield words

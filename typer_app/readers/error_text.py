@@ -34,10 +34,17 @@ _PRINTED_OPENINGS = (
     rf"(?i)(?:HTTP/[0-9.]+|status_?code\s*[:=])\s*{_STATUS}\b",
     rf"(?:{_STATUS}\W+|StatusCode\.)?(?:RESOURCE_EXHAUSTED|DEADLINE_EXCEEDED|INVALID_ARGUMENT"
     r"|PERMISSION_DENIED|ECONN[A-Z]+|ETIMEDOUT|(?:rate_limit|invalid|insufficient|server)_[a-z]+)",
+    r"Command ['\"\[].*(?:returned non-zero exit status|timed out after|died with)",
+    r"'\w+' object (?:has no attribute|is not)|Expecting (?:value|property name).*: line [0-9]",
     rf"{_STATUS} (?:UNAVAILABLE|INTERNAL|UNAUTHENTICATED)[.:]",
 )
 # Whatever its form, a short text is an error if it has a sign of trouble and a request's id or key.
 _ID_OR_KEY = r"req_[0-9A-Za-z]|[Rr]equest[_-]?I[Dd]|request[_-]id|(?-u:\b)sk[-_]\S{8}|api_?key="
+# So is one that holds a whole key, which nobody says.
+_KEY = (
+    r"(?-u:\b)(?:(?:sk|gsk|hf|xi)[-_]|AIza|AKIA)[0-9A-Za-z_-]{16}"
+    r"|(?:Bearer|Authorization: \S+) [A-Za-z._-]*[0-9][0-9A-Za-z._-]{12}"
+)
 _SIGN_OF_TROUBLE = (
     rf"(?i){_TROUBLE}|timed out|invalid|incorrect|denied|unauthori[sz]ed|exceeded|{_STATUS}"
 )
@@ -58,6 +65,8 @@ _STOCK_PHRASES = (
     "|error (?:transcribing|during transcription|processing (?:audio|file))"
     "|an? (?:unexpected |unknown |internal )?error (?:has )?occurred|the server had an error"
     "|the model is overloaded|connection (?:error|refused|aborted|reset by peer)"
+    "|cuda (?:out of memory|error)|socket hang up|fetch failed|server disconnected"
+    "|timeout of [0-9]+ ?ms|something went wrong(?:[.!,]|$)|illegal header value"
     "|upstream connect error|une erreur (?:est survenue|s.est produite)"
 )
 # Forms that a person could also say.
@@ -80,11 +89,29 @@ _PRINTED = _opening(rf"\s*{_LOG_TIME}", _PRINTED_OPENINGS)
 _WORDED = _opening(r"(?i)\W*", _WORDED_OPENINGS)
 _ONE_WORD = rf"(?i)^\W*(?:{_TROUBLE}|timed out)\W*$"
 
+# A text in no known form is an error if it has one of these, and comes back for other references.
+_PROGRAMMERS_WORDS = (
+    *("error", "exception", "failed", "timeout", "timed out", "invalid", "expired", "exceeded"),
+    *("unauthorized", "denied", "unavailable", "unsupported", "insufficient", "exit status"),
+    *("too short", "too long", "too large", "currently loading", "out of memory"),
+)
+_FEWEST_RETURNS = 3
+_VARYING_PART = r"\S*[0-9/\\]\S*"  # a number, an id or a path
+
 _ALIKE = 60  # percent of characters in common; unrelated sentences have about 40
 _OPENING_WORDS = 4
 _SHORTEST_TELLING_WORD = 4  # letters; shorter words are in any sentence
 _LEEWAY = 8  # words that a system may have dropped before its first
 _LONGEST_LABEL = 40  # characters
+
+
+def may_be_error(text: pl.Expr) -> pl.Expr:
+    """Test whether `failed_requests` could take each text for an error."""
+    return has_error_form(text) | _has_programmers_word(text)
+
+
+def _has_programmers_word(text: pl.Expr) -> pl.Expr:
+    return text.str.contains_any([*_PROGRAMMERS_WORDS], ascii_case_insensitive=True)
 
 
 def has_error_form(text: pl.Expr) -> pl.Expr:
@@ -95,8 +122,9 @@ def has_error_form(text: pl.Expr) -> pl.Expr:
 def is_printed_error(text: pl.Expr) -> pl.Expr:
     """Test whether each text is an error in a form that only a program writes."""
     is_short = text.str.len_bytes() < _LONGEST_ERROR
-    with_id = pl.when(text.str.contains(_ID_OR_KEY), is_short).then(text)
-    return text.str.contains(_PRINTED) | with_id.str.contains(_SIGN_OF_TROUBLE).fill_null(False)
+    with_id = pl.when(text.str.contains(f"{_ID_OR_KEY}|{_KEY}"), is_short).then(text)
+    is_telling = with_id.str.contains(f"{_KEY}|{_SIGN_OF_TROUBLE}").fill_null(False)
+    return text.str.contains(_PRINTED) | is_telling
 
 
 def is_error_message(label: pl.Expr) -> pl.Expr:
@@ -109,18 +137,34 @@ def is_error_message(label: pl.Expr) -> pl.Expr:
 def failed_requests(hypotheses: pl.Series, references: pl.Series) -> pl.Series:
     """Tell for each hypothesis whether it is a service's error and not a transcript."""
     text = pl.col("hypothesis")
-    suspects = (
-        pl.DataFrame({"hypothesis": hypotheses, "reference": references.fill_null("")})
-        .with_row_index()
-        .filter(has_error_form(text))
-        .with_columns(is_printed=is_printed_error(text))
-    )
+    texts = {"hypothesis": hypotheses, "reference": references.fill_null("")}
+    rows = pl.DataFrame(texts).with_row_index()
+    suspects = rows.filter(has_error_form(text)).with_columns(is_printed=is_printed_error(text))
     failed = [
         index
         for index, hypothesis, reference, is_printed in suspects.iter_rows()
         if hypothesis == FAILED_RESPONSE or not _was_said(hypothesis, reference, is_printed)
     ]
+    failed = sorted({*failed, *_recurring(rows)})
     return pl.repeat(False, len(hypotheses), eager=True).scatter(failed, True).alias("failed")
+
+
+def _recurring(rows: pl.DataFrame) -> list[int]:
+    """Find the errors in no known form: one sentence, whatever was said, apart from its numbers."""
+    text = pl.col("hypothesis")
+    is_recurring = pl.col("reference").n_unique().over("form") >= _FEWEST_RETURNS
+    suspects = (
+        rows.filter(_has_programmers_word(text), text.str.len_bytes() < _LONGEST_ERROR)
+        .with_columns(form=text.str.replace_all(_VARYING_PART, ""))
+        .filter(is_recurring)
+    )
+    is_unlike = [
+        fuzz.token_set_ratio(hypothesis, reference, processor=utils.default_process) < _ALIKE
+        for hypothesis, reference in suspects.select("hypothesis", "reference").iter_rows()
+    ]
+    # A sentence that somebody did say may be misheard in the place of others.
+    unlike = suspects.with_columns(is_unlike=pl.Series(is_unlike, dtype=pl.Boolean))
+    return unlike.filter(pl.col("is_unlike").all().over("form"))["index"].to_list()
 
 
 def _was_said(hypothesis: str, reference: str, is_printed: bool) -> bool:

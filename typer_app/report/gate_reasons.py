@@ -216,8 +216,8 @@ def _why_no_baseline(finding: Finding) -> Text:
             )
         case "shipped_run_removed":
             return message(
-                "No regression can be measured: {run} is in use, but none of its runs is stored. "
-                "Ingest it again, or record another with `scorecard ship`.",
+                "No regression can be measured: {run} is in use, but the run with which it was "
+                "shipped is not stored. Ingest it again under its date, or run `scorecard ship`.",
                 run=run,
             )
         case "same_run":

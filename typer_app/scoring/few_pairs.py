@@ -17,7 +17,7 @@ from typer_app.align.forgiven_utterance import ForgivenUtterance
 from typer_app.align.levenshtein import operations
 from typer_app.alignment import Alignment, ref_count
 from typer_app.languages import NOT_STATED, canonical_language
-from typer_app.readers.error_text import has_error_form
+from typer_app.readers.error_text import may_be_error
 from typer_app.scoring.totals import Totals
 from typer_app.text.forgiving.kinds import free_letters, matchers
 from typer_app.text.forgiving.raw_text import RawText
@@ -37,7 +37,7 @@ _NEEDS_THE_READERS = pl.any_horizontal(
     _TEXTS.str.len_bytes() > _MOST_BYTES,
     _TEXTS.str.contains(_NOT_PLAIN),
     _TEXTS.str.contains_any(_SIGNS, ascii_case_insensitive=True),
-    has_error_form(pl.col("hypothesis")),
+    may_be_error(pl.col("hypothesis")),
 ).any()
 
 

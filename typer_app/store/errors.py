@@ -18,7 +18,8 @@ _FILE_ERRORS = (
     duckdb.FatalException,
 )
 _WRITE_SIGNS = ("No space", "too large", "quota", "Permission denied", "Read-only", "not write")
-_FOREIGN_SIGNS = ("not a valid DuckDB", "sqlite")
+# DuckDB takes a CSV, JSON or Parquet file for a database in memory.
+_FOREIGN_SIGNS = ("not a valid DuckDB", "sqlite", "Cannot launch in-memory database")
 _HELD_SIGNS = ("Could not set lock", "already open", "used by another process")
 
 

@@ -5,7 +5,26 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TypedDict
 
+from typer_app.store.catalog import Scoring
 from typer_app.store.connection import Store
+
+
+class AcceptedRun(TypedDict):
+    """What tells one run of a shipped version from its others."""
+
+    test_set: str
+    language_mode: str
+    custom_vocabulary: str | None
+    date: datetime.date
+
+
+def as_accepted(run: Scoring) -> AcceptedRun:
+    return AcceptedRun(
+        test_set=run.test_set,
+        language_mode=run.language_mode,
+        custom_vocabulary=run.custom_vocabulary,
+        date=run.date,
+    )
 
 
 @dataclass(frozen=True)
@@ -18,6 +37,7 @@ class Shipment:
     shipped_at: datetime.datetime  # in UTC
     measured_on: datetime.date  # of the version's latest run, whose rate was accepted
     earlier_versions: list[str]  # a pass of one of these is history, and does not lapse
+    accepted_runs: list[AcceptedRun]  # those that the version then had, oldest first
 
     @property
     def run(self) -> str:
@@ -64,6 +84,7 @@ def add(
     version: str,
     measured_on: datetime.date,
     earlier_versions: Sequence[str],
+    accepted_runs: list[AcceptedRun],
 ) -> Shipment:
     """Record a version as the one in use, even if a merged store's clock was ahead of this one."""
     now = datetime.datetime.now(datetime.UTC).replace(tzinfo=None)
@@ -74,7 +95,13 @@ def add(
     ]
     shipped_at = max([now, *after_others])
     shipment = Shipment(
-        store.next_id(), system, version, shipped_at, measured_on, list(earlier_versions)
+        store.next_id(),
+        system,
+        version,
+        shipped_at,
+        measured_on,
+        list(earlier_versions),
+        accepted_runs,
     )
     store.insert("shipments", **asdict(shipment))
     return shipment

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from typer_app.store.catalog import Scoring
-from typer_app.store.shipments import Shipment
+from typer_app.store.shipments import Shipment, as_accepted
 from typer_app.verdicts import selection
 from typer_app.verdicts.gate_status import GateStatuses
 from typer_app.verdicts.overtaken import measurement
@@ -101,5 +101,15 @@ def shipped_run(scorings: Sequence[Scoring], shipment: Shipment, like: Scoring) 
     if not runs:
         return None
     alike = selection.most_like(runs, like)
-    accepted = [run for run in alike if run.date <= shipment.measured_on]
+    if _is_removed(shipment, runs, alike[0]):
+        return None
+    accepted = [run for run in alike if as_accepted(run) in shipment.accepted_runs]
     return selection.scored_like(scorings, accepted[-1] if accepted else alike[0], like)
+
+
+def _is_removed(shipment: Shipment, stored: Sequence[Scoring], like: Scoring) -> bool:
+    """Tell whether the last accepted run on this test set and in this mode is stored no more."""
+    accepted = [
+        run for run in shipment.accepted_runs if run == as_accepted(replace(like, date=run["date"]))
+    ]
+    return bool(accepted) and accepted[-1] not in map(as_accepted, stored)

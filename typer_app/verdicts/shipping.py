@@ -8,10 +8,11 @@ from typing import Literal
 from typer_app.errors import ScorecardError
 from typer_app.store import Database, catalog, shipments
 from typer_app.store.catalog import Scoring
-from typer_app.store.shipments import Shipment
+from typer_app.store.shipments import AcceptedRun, Shipment, as_accepted
 from typer_app.verdicts import selection
 from typer_app.verdicts.gate_decision import Outcome
 from typer_app.verdicts.gate_status import GateStatuses
+from typer_app.verdicts.overtaken import measurement
 from typer_app.verdicts.selection import Selector
 
 ShipStatus = Literal["shipped", "rolled_back", "measured_again", "unchanged"]
@@ -39,12 +40,15 @@ def ship(database: Database, run: str) -> Shipped:
             statuses = GateStatuses(store, scorings)
         latest = _latest_run(scorings, run)
         before = statuses.in_use(latest.system)
-        if before and (before.run, before.measured_on) == (run, latest.date):
+        accepted = _accepted(scorings, run)
+        if before and (before.run, before.accepted_runs) == (run, accepted):
             shipment = before
         else:
             earlier = selection.earlier_versions(scorings, latest)
             with database.writing() as store:
-                shipment = shipments.add(store, latest.system, latest.version, latest.date, earlier)
+                shipment = shipments.add(
+                    store, latest.system, latest.version, latest.date, earlier, accepted
+                )
     return Shipped(
         run,
         _status(before, shipment),
@@ -53,6 +57,12 @@ def ship(database: Database, run: str) -> Shipped:
         previous=before.run if before and before.run != run else None,
         gate=statuses.of_version(latest).outcome,
     )
+
+
+def _accepted(scorings: Sequence[Scoring], run: str) -> list[AcceptedRun]:
+    """List a version's runs, each once however many revisions it is on."""
+    runs = {measurement(scoring): scoring for scoring in scorings if scoring.run == run}
+    return sorted(map(as_accepted, runs.values()), key=lambda one: (one["date"], repr(one)))
 
 
 def _status(before: Shipment | None, now: Shipment) -> ShipStatus:

@@ -1,15 +1,16 @@
-"""Refuse rows that pair by position when their texts show that they are out of step."""
+"""Notice when the texts show that transcripts and references are out of step."""
 
 import math
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from rapidfuzz import fuzz, process
+from rapidfuzz import fuzz, process, utils
 
 from typer_app.errors import ScorecardError
 from typer_app.readers.rows import LINE, row_error
 from typer_app.readers.schema import Transcripts
+from typer_app.wording import quoted
 
 RowNumbers = NDArray[np.intp]
 
@@ -26,6 +27,7 @@ _FALSE_ALARMS = 1e-4  # in a file that is in order
 _SHORTEST_STRETCH = 3
 _SAMPLE = 12
 _MOST_SEARCHED = 50_000
+_GLANCE = 300  # rows
 _REMEDY = "Put the rows in the same order in both files, or give every row an id on both sides."
 
 
@@ -35,12 +37,50 @@ def check_in_step(run: Transcripts, references: Transcripts) -> None:
     A poor system fits every reference badly, so it is never refused for its errors.
     """
     texts = _RowLikeness(run.frame["hypothesis"], references.frame["reference"])
-    stretches = [(*rows, step) for step in _STEPS if (rows := texts.stretch_shifted_by(step))]
-    if stretches:
-        first, last, step = min(stretches)
+    if stretch := texts.first_shifted_stretch():
+        first, last, step = stretch
         raise _out_of_step(run, references, first, first + step, last)
     if pair := texts.swapped() or texts.reordered():
         raise _out_of_step(run, references, *pair)
+
+
+def shift_in(paired: Transcripts) -> str | None:
+    """Describe a stretch of paired rows that is out of step, if a glance at some rows shows one.
+
+    Most runs are paired by a table or by ids, and are in step, so they are not read whole for this.
+    """
+    frame = paired.frame
+    if not _glance_shows_shift(frame):
+        return None
+    texts = _RowLikeness(frame["hypothesis"], frame["reference"])
+    if not (stretch := texts.first_shifted_stretch()):
+        return None
+    first, last, step = stretch
+    return (
+        f"the transcript for {_row_name(paired, first)} fits the reference of "
+        f"{_row_name(paired, first + step)}, and so on down to {_row_name(paired, last)}"
+    )
+
+
+def _glance_shows_shift(frame: pl.DataFrame) -> bool:
+    rows = list(range(0, frame.height, 1 + frame.height // _GLANCE))
+    hypotheses = frame["hypothesis"].gather(rows).str.head(_OPENING).fill_null("")
+    references = frame["reference"]
+
+    def fit(hypothesis: str, row: int) -> float:
+        reference = references[row] if 0 <= row < len(references) else ""
+        return fuzz.ratio(hypothesis, reference[:_OPENING], processor=utils.default_process)
+
+    return any(
+        fit(hypothesis, row + step) >= max(_ALIKE, own + _MARGIN)
+        for row, hypothesis in zip(rows, hypotheses, strict=True)
+        if hypothesis and (own := fit(hypothesis, row)) < _ALIKE
+        for step in _STEPS
+    )
+
+
+def _row_name(paired: Transcripts, row: int) -> str:
+    return quoted(paired.frame["id"][row]) if "id" in paired.frame else _place(paired, row)
 
 
 class _RowLikeness:
@@ -55,7 +95,12 @@ class _RowLikeness:
         self._shifted = {step: self._fitting(self.poor, step, _ALIKE) for step in _STEPS}
         self._needed = self._telling_length()
 
-    def stretch_shifted_by(self, step: int) -> tuple[int, int] | None:
+    def first_shifted_stretch(self) -> tuple[int, int, int] | None:
+        """Find the first and last row of the earliest stretch that is out of step, and its step."""
+        stretches = [(*rows, step) for step in _STEPS if (rows := self._stretch_shifted_by(step))]
+        return min(stretches, default=None)
+
+    def _stretch_shifted_by(self, step: int) -> tuple[int, int] | None:
         """Find the first and last row of a stretch that fits the references `step` rows on."""
         shifted = self._shifted[step]
         if len(shifted) < self._needed:

@@ -7,8 +7,9 @@ _FILE_HEADERS = """audio_filepath audio_filename audio_path audio.path audio_fil
 # A store of format 1 or 2 may hold these as attributes.
 _LATER_SPEAKER_HEADERS = """speaker_name speaker_label speaker_code speaker_key speaker_number
     speaker_no speaker_index speaker_idx speaker_ids speaker_uuid spk_name spkr spkr_id talker
-    talker_id narrator reader_id participant_id contributor_id user_id user_ids id_locuteur
-    locuteur_id nom_locuteur nom_du_locuteur locutrice hablante sprecher المتحدث"""
+    talker_id narrator reader_id participant_id contributor_id user_id user_ids reader caller_id
+    subject_id person_id meta.speaker meta.speaker_id metadata.speaker metadata.speaker_id
+    id_locuteur locuteur_id nom_locuteur nom_du_locuteur locutrice hablante sprecher المتحدث"""
 LATER_SPEAKER_HEADERS = tuple(_LATER_SPEAKER_HEADERS.split())
 # Case, spaces and punctuation do not count. Where several are present, the earliest wins.
 _SPELLINGS = {

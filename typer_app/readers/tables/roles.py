@@ -1,7 +1,8 @@
 """Which column of a table plays which role."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 import polars as pl
 
@@ -137,10 +138,21 @@ def _second_roles(table: TextTable, chosen: Mapping[str, str]) -> dict[str, str]
         if role in chosen and (header := table.named(chosen[role])):
             mapping[role] = header
         elif chosen.get(role) != NO_COLUMN:
-            headers = filter(None, (table.find([name]) for name in SPELLINGS[role]))
+            headers: Iterable[str] = filter(None, (table.find([name]) for name in SPELLINGS[role]))
+            if role == "audio":
+                headers = chain(headers, _columns_of_audio_files(table))
             if header := next((h for h in headers if _suits(table, role, h, mapping)), None):
                 mapping[role] = header
     return mapping
+
+
+def _columns_of_audio_files(table: TextTable) -> Iterator[str]:
+    """Find the paths of audio files under any header, since their folders may show the speakers."""
+    for header in table.frame.columns:
+        first = table.frame[header].head(1)
+        is_path = first.dtype == pl.String and first.str.contains(r"[/\\]").any()
+        if is_path and first.str.contains(_AUDIO_FILE).any():
+            yield header
 
 
 def _suits(table: TextTable, role: str, header: str, mapping: Mapping[str, str]) -> bool:
