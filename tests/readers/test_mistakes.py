@@ -172,5 +172,5 @@ def test_ids_that_count_from_one_do_not_pair_with_ids_that_count_from_zero():
     said = sentences(40)
     run = pl.DataFrame({"hypothesis": heard(said)}).with_row_index("id", offset=1)
     references = pl.DataFrame({"reference": said}).with_row_index("id")
-    with pytest.raises(ScorecardError, match="out of step: the transcript for '1' fits .* '0'"):
+    with pytest.raises(ScorecardError, match=r"out of step: the transcript for '1' fits .* '0'"):
         read_runs([run], [references], [], ReadOptions())
