@@ -85,12 +85,18 @@ def test_languages_are_grouped_by_their_leader_and_by_how_sure_its_lead_is():
         "en": ["tied", "best", "behind"],
         "ja": ["not_covered", "not_covered", "best"],
         "th": ["unsettled", "unsettled", "behind"],
+        "es": ["best", "within_floor", "behind"],
         "ko": ["not_covered"] * 3,
     }
     languages = [
         Contest(
             tag,
-            systems=[SimpleNamespace(scoring_id=at, standing=name) for at, name in enumerate(row)],
+            systems=[
+                SimpleNamespace(
+                    scoring_id=at, standing=name.replace("within_floor", "tied"), kind=name
+                )
+                for at, name in enumerate(row)
+            ],
         )
         for tag, row in standings.items()
     ]
@@ -108,6 +114,7 @@ def test_languages_are_grouped_by_their_leader_and_by_how_sure_its_lead_is():
         (["en"], "too_close", (1,), [0]),
         (["ja"], "only_one", (2,), []),
         (["th"], "unsettled", (0, 1), []),
+        (["es"], "by_little", (0,), []),
     ]
 
 

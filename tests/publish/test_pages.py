@@ -244,7 +244,7 @@ def test_a_store_whose_last_run_was_removed_makes_a_site(small):
         ({"reference": ["a"], "hypothesis": ["b " * 500]}, "there can be more than 100"),
         (
             {"reference": ["a b", ""], "hypothesis": ["", "c"], "language": ["en", "fr"]},
-            "150 errors per 100 words",
+            "the pooled rate would be 150.0%",
         ),
         (
             {

@@ -243,6 +243,14 @@ def test_a_gap_that_one_loop_makes_is_given_with_and_without_it(workspace, swapp
     assert "Without it, the rates are 14.8% and 15.2%." in ranking.sentence
 
 
+def test_the_site_explains_a_gap_that_one_loop_makes(workspace):
+    looping = speakers([2, 1] * 15, words=10)
+    looping[0]["hypothesis"] += " thank you" * 330
+    add_all(workspace, run_of(speakers([1, 2] * 15, words=10)), run_of(looping, system="rival"))
+    home = (workspace.build().path / "index.html").read_text("utf-8")
+    assert "makes most of that gap" in home
+
+
 def test_a_loop_is_not_blamed_for_a_gap_that_lies_elsewhere(workspace):
     uneven = speakers([90, 0, 0, 0, 0, 0])
     uneven[1]["hypothesis"] += " thank you" * 8

@@ -98,7 +98,7 @@ REASONS = [
     (unmeasured("no_speaker_labels"), "The sample has no speaker labels"),
     (unmeasured("first_version"), "there is no earlier version."),
     (unmeasured("all_failed"), "every earlier version failed the gate."),
-    (unmeasured("shipped_run_removed", run="asr@1"), "asr@1 is in use, but none of its runs"),
+    (unmeasured("shipped_run_removed", run="asr@1"), "asr@1 is in use, but the run with"),
     (unmeasured("same_run"), "the baseline is this very run."),
     (unmeasured("of_a_later_release"), "The reason has the code of_a_later_release."),
 ]

@@ -36,7 +36,7 @@ def in_comparison(
         if rates and (
             row.is_size_uncertain or (is_wide_noise(row) and _make_most(row.difference, rates))
         ):
-            return replace(row, **vars(rates))
+            return replace(row, **rates._asdict())
         return row
 
     return [explained(row) for row in rows]

@@ -149,7 +149,7 @@ def _second_roles(table: TextTable, chosen: Mapping[str, str]) -> dict[str, str]
 def _columns_of_audio_files(table: TextTable) -> Iterator[str]:
     """Find the paths of audio files under any header, since their folders may show the speakers."""
     for header in table.frame.columns:
-        first = table.frame[header].head(1)
+        first = table.cells(header).head(1)
         is_path = first.dtype == pl.String and first.str.contains(r"[/\\]").any()
         if is_path and first.str.contains(_AUDIO_FILE).any():
             yield header

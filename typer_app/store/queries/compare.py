@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from typer_app.store.connection import Store, as_records
 from typer_app.store.query import Query, QueryResult, filled, run_statement
@@ -122,8 +122,7 @@ class Difference:
         return round(candidate - baseline, 14) / self.difference
 
 
-@dataclass(frozen=True)
-class WithoutRunaways:
+class WithoutRunaways(NamedTuple):
     """A row of a comparison, without the utterances that run away on either side."""
 
     runaways: int
