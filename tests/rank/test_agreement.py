@@ -117,7 +117,9 @@ def test_the_page_shows_the_standings_and_the_answer_of_rank(trials, seed):
     )
     kinds = [
         {
-            row.system: "within_floor" if row.reason_code == "under_floor" else row.standing
+            row.system: {"under_floor": "within_floor", "runaways": "unsettled"}.get(
+                row.reason_code, row.standing
+            )
             for row in contest.systems
         }
         for contest in ranking.languages

@@ -1,3 +1,4 @@
+import re
 import shlex
 import sys
 
@@ -240,7 +241,8 @@ def test_a_gap_that_one_loop_makes_is_given_with_and_without_it(workspace, swapp
     (ranking,) = workspace.rank(["asr@1", "asr@2"]).test_sets
     rival = ranking.overall.systems[1]
     assert (rival.version, rival.standing, rival.reason_code) == ("2", "tied", "runaways")
-    assert "Without it, the rates are 14.8% and 15.2%." in ranking.sentence
+    assert rival.reason == "14.8% without a few loops or added passages"
+    assert "cannot be told apart" not in ranking.sentence
 
 
 def test_the_site_explains_a_gap_that_one_loop_makes(workspace):
@@ -248,7 +250,8 @@ def test_the_site_explains_a_gap_that_one_loop_makes(workspace):
     looping[0]["hypothesis"] += " thank you" * 330
     add_all(workspace, run_of(speakers([1, 2] * 15, words=10)), run_of(looping, system="rival"))
     home = (workspace.build().path / "index.html").read_text("utf-8")
-    assert "makes most of that gap" in home
+    assert "rests on a few loops" in home
+    assert re.findall(r"sc-standing sc-(\w+)", home) == ["best", "unsettled"]
 
 
 def test_a_loop_is_not_blamed_for_a_gap_that_lies_elsewhere(workspace):

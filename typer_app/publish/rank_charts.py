@@ -48,7 +48,7 @@ def ranking(overall: Contest, locale: Locale, *, is_wide: bool) -> Markup:
     for system in overall.rated:
         shape, color = _LOOKS[system.kind]
         rate = rate_with_interval(system.rate, system.low, system.high)
-        standing = ranking_labels.standing_label(system.standing, system.verdict)
+        standing = ranking_labels.standing_label(system.kind)
         mark = PlottedRate(
             system.name,
             system.rate,

@@ -87,7 +87,10 @@ def _answer(source: Source, ranked: Ranking) -> Values:
         "systems": len(ranked.names),
         "metric": overall.named_metric.term,
         "metric_name": chart_labels.rate_name(overall),
-        "places": [vars(system) | systems[system.scoring_id] for system in overall.rated],
+        "places": [
+            {"kind": system.kind, "rate": system.rate} | systems[system.scoring_id]
+            for system in overall.rated
+        ],
         "not_covered": [system.name for system in overall.standing("not_covered")],
         "unranked": [ranked.names[run.scoring_id] for run in ranked.unranked],
         "leads": [

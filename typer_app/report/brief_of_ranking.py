@@ -227,7 +227,7 @@ def _element_chart(
 
 
 def _standing(system: RankedSystem) -> Text:
-    return ranking_labels.standing_label(system.standing, system.verdict)
+    return ranking_labels.standing_label(system.kind)
 
 
 def _system_table(overall: Contest, concerns: dict[int, Row]) -> Table:

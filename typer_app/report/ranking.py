@@ -28,11 +28,11 @@ from typer_app.store.queries import rank as queries
 from typer_app.store.queries.coverage import languages_without_output
 from typer_app.store.queries.scripts import side_by_side
 from typer_app.store.query import QueryResult
-from typer_app.verdicts import runaways
 from typer_app.verdicts.comparability import Reason
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.rank import Contest, contests, names_of
 from typer_app.verdicts.records import record_from
+from typer_app.verdicts.runaways import TiedByRunaways
 
 
 @dataclass(frozen=True)
@@ -93,10 +93,9 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     chosen = {"scorings": ids, "weights": queries.as_mix(mix)}
     overall_rows = queries.OVERALL.run(store, **chosen)
     language_rows = queries.LANGUAGES.run(store, **chosen)
-    overall = next(iter(contests(overall_rows.rows, names)), Contest())
-    overall, *languages = runaways.in_ranking(
-        store, [overall, *contests(language_rows.rows, names)]
-    )
+    runaways = TiedByRunaways(store, ids)
+    overall = next(iter(contests(overall_rows.rows, names, runaways)), Contest())
+    languages = contests(language_rows.rows, names, runaways)
 
     why_apart = {scoring.scoring_id: reasons for scoring, reasons in entrants.apart}
     unranked_rows = queries.UNRANKED.run(store, scorings=list(why_apart))
@@ -208,7 +207,7 @@ def _unranked_table(store: Store, result: QueryResult, unranked: list[Unranked])
 def _overall_table(result: QueryResult, overall: Contest) -> Table:
     def standing(row: Record) -> Cell:
         system = overall.of(row["scoring_id"])
-        tag = Tag(system.kind, ranking_labels.standing_label(system.standing, system.verdict))
+        tag = Tag(system.kind, ranking_labels.standing_label(system.kind))
         if system.reason_code == "clear":  # the figures beside it say as much
             return Cell(tag)
         return Cell(tag, ranking_labels.reason(overall, system) or "")

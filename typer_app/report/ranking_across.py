@@ -9,11 +9,11 @@ from typer_app.report.ranking_labels import some_rivals, some_systems, some_test
 from typer_app.report.weights import Weights
 from typer_app.store import Store
 from typer_app.store.queries import rank as queries
-from typer_app.store.queries.rank import Standing
 from typer_app.store.query import QueryResult
 from typer_app.verdicts.entrants import Entrants
-from typer_app.verdicts.rank import names_of
+from typer_app.verdicts.rank import Kind, kind_of, names_of
 from typer_app.verdicts.rank_across import RankedVersion, ranked_versions, unsettled_test_sets
+from typer_app.verdicts.runaways import TiedByRunaways
 from typer_app.wording import Metric, joined, percent, with_commas
 
 
@@ -38,10 +38,10 @@ class Across:
     def has_average(self) -> bool:
         return any(system.average is not None for system in self.systems)
 
-    def standing(self, system: RankedVersion, test_set: str) -> Standing | None:
+    def standing(self, system: RankedVersion, test_set: str) -> Kind | None:
         """Give a system's standing on a test set. One that is alone there is not called best."""
         has_rivals = sum(test_set in other.rows for other in self.systems) > 1
-        return system.standings.get(test_set) if has_rivals else None
+        return system.rows[test_set]["kind"] if has_rivals and test_set in system.rows else None
 
 
 def across(store: Store, by_test_set: Sequence[Entrants], mix: Weights) -> Across | None:
@@ -57,6 +57,14 @@ def across(store: Store, by_test_set: Sequence[Entrants], mix: Weights) -> Acros
     named_metrics = {
         row["test_set"]: Metric.of(row["primary_metric"], row["word_unit"]) for row in result.rows
     }
+    runaways = TiedByRunaways(store, ids)
+    for test_set in metrics:
+        rows = [row for row in result.rows if row["test_set"] == test_set]
+        calm = runaways.among(rows)
+        for row in rows:
+            row["kind"] = kind_of(
+                row["standing"], row["verdict"], runs_away=row["scoring_id"] in calm
+            )
     systems = ranked_versions(result.rows, names_of(ranked))
     are_some_apart = any(entrants.apart for entrants in by_test_set)
     return Across(
@@ -83,8 +91,8 @@ def _answer(
         )
     if unsettled := unsettled_test_sets(averaged):
         return message(
-            "No system is put first over {test_sets}, because failed requests or a difference of "
-            "script leave the order open on {unsettled}.",
+            "No system is put first over {test_sets}, because the order is unsettled on "
+            "{unsettled}.",
             test_sets=test_sets,
             unsettled=some_test_sets(unsettled),
         )

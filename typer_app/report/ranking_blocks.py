@@ -106,7 +106,7 @@ def _standings_by_language(languages: Sequence[Contest]) -> Table:
         in_order = sorted(contest.systems, key=lambda system: _BEST_FIRST.index(system.kind))
         for _, group in groupby(in_order, lambda system: system.kind):
             systems = list(group)
-            standing = standing_label(systems[0].standing, systems[0].verdict)
+            standing = standing_label(systems[0].kind)
             names = with_commas([_with_rate(system) for system in systems])
             rows.append({"language": heading, "standing": standing, "systems": names})
             heading = None
@@ -144,13 +144,6 @@ def leaders_by_language(languages: Sequence[Contest]) -> Iterator[Block]:
 
 
 def _with_rate(system: RankedSystem) -> str:
-    if system.without_runaways:
-        return message(
-            "{system} {rate} ({calm_rate} without runaways)",
-            system=system.name,
-            rate=percent(system.rate),
-            calm_rate=percent(system.without_runaways.candidate_without_runaways),
-        )
     return system.name if system.rate is None else sentences(system.name, percent(system.rate))
 
 
@@ -184,7 +177,7 @@ def _test_set_column(across: Across, test_set: str) -> Column:
         rate = percent(system.rates.get(test_set))
         if not (standing := across.standing(system, test_set)):
             return Cell(rate)
-        label = standing_label(standing, system.rows[test_set]["verdict"])
+        label = standing_label(standing)
         return Cell(label if standing == "not_covered" else sentences(rate, label))
 
     return Column(with_commas([test_set, across.named_metrics[test_set].label]), cell)

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from typer_app.messages import Text, message, plural, sentences
 from typer_app.report.labels import language_label
 from typer_app.report.unit_names import UNIT_PLURALS
-from typer_app.store.queries.compare import Verdict
-from typer_app.store.queries.rank import Standing
-from typer_app.verdicts.rank import Contest, RankedSystem, ReasonCode
+from typer_app.verdicts.rank import Contest, Kind, RankedSystem, ReasonCode
 from typer_app.wording import VERDICT_LABELS, joined, percent
 
 MOST_NAMED = 3  # a sentence counts the names of a longer list
-_STANDINGS: dict[Standing, Text] = {
+_STANDINGS: dict[Kind, Text] = {
     "best": message("best"),
     "tied": message("tied"),
+    "within_floor": VERDICT_LABELS["within_floor"],
     "behind": message("behind"),
     "unsettled": VERDICT_LABELS["unsettled"],
     "not_covered": VERDICT_LABELS["not_covered"],
@@ -34,15 +33,11 @@ _REASONS_WITHOUT_VALUES: dict[ReasonCode, Text] = {
     ),
     "adjusted": message("within noise, allowing for the number of systems and languages tested"),
     "noise": message("the gap is within noise"),
-    "runaways": message("a few runaways make most of the gap"),
 }
 
 
-def standing_label(standing: Standing, verdict: Verdict | None) -> Text:
-    """Put a standing in words. A real gap is never called a tie, however small it is."""
-    if standing == "tied" and verdict == "within_floor":
-        return VERDICT_LABELS[verdict]
-    return _STANDINGS[standing]
+def standing_label(kind: Kind) -> Text:
+    return _STANDINGS[kind]
 
 
 def reason(contest: Contest, system: RankedSystem) -> Text | None:
@@ -66,6 +61,11 @@ def reason(contest: Contest, system: RankedSystem) -> Text | None:
             return message(
                 "the gap is real, but less than the {floor} by which people disagree",
                 floor=percent(system.floor),
+            )
+        case "runaways" if system.without_runaways:
+            return message(
+                "{rate} without a few loops or added passages",
+                rate=percent(system.without_runaways.candidate_without_runaways),
             )
         case "too_few":
             return message("too few {units} to tell", units=units)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from typer_app.messages import Text, message, plural, sentences
-from typer_app.report import runaway_sentences
 from typer_app.report.ranking_labels import MOST_NAMED, some_languages, some_rivals, some_systems
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.rank import Contest, RankedSystem
@@ -203,9 +202,8 @@ def _on_ties(overall: Contest) -> list[Text]:
     tied = overall.standing("tied")
     under_floor = [system for system in tied if system.reason_code == "under_floor"]
     clear_alone = [system for system in tied if system.reason_code == "clear_only_alone"]
-    running_away = overall.running_away[:1]  # the table marks any others
     clear_on_more = [system for system in tied if system.reason_code == "clear_on_more"]
-    explained = under_floor + clear_alone + clear_on_more + running_away
+    explained = under_floor + clear_alone + clear_on_more + overall.running_away
     in_noise = [system for system in tied if system not in explained]
 
     def named(systems: list[RankedSystem]) -> Text:
@@ -221,7 +219,13 @@ def _on_ties(overall: Contest) -> list[Text]:
                 systems=named(in_noise),
             )
         )
-    ties += [sentences(runaway_sentences.on_rival(overall, system)) for system in running_away]
+    if overall.running_away:
+        ties.append(
+            message(
+                "The gap to {systems} rests on a few loops or added passages.",
+                systems=named(overall.running_away),
+            )
+        )
     if clear_alone:
         ties.append(
             message(

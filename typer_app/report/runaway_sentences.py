@@ -82,7 +82,7 @@ def on_ranking(languages: Sequence[Contest]) -> list[Text]:
     found = [(contest, system) for contest in languages for system in contest.running_away]
     if len(found) <= MOST_NAMED:
         return [
-            message("{name}: {value}", name=language_of(contest), value=on_rival(contest, system))
+            message("{name}: {value}", name=language_of(contest), value=_on_rival(contest, system))
             for contest, system in found
         ]
     return [
@@ -95,7 +95,7 @@ def on_ranking(languages: Sequence[Contest]) -> list[Text]:
     ]
 
 
-def on_rival(contest: Contest, system: RankedSystem) -> Text | None:
+def _on_rival(contest: Contest, system: RankedSystem) -> Text | None:
     """Give a system's rate with and without the runaways that make most of its gap."""
     if not (calm := system.without_runaways):
         return None

@@ -221,7 +221,7 @@ def _chart(report: Ranking) -> alt.LayerChart:
             system.rate,
             system.low,
             system.high,
-            ranking_labels.standing_label(system.standing, system.verdict),
+            ranking_labels.standing_label(system.kind),
         )
         for system in report.overall.systems
     ]

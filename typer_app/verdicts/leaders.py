@@ -43,7 +43,8 @@ def _code(contest: Contest) -> LeadCode:
         return "only_one"
     if _tied(contest):
         return "too_close"
-    return "by_little" if contest.standing("tied") else "best"
+    is_close = any(system.kind == "within_floor" for system in contest.systems)
+    return "by_little" if is_close else "best"
 
 
 def _tied(contest: Contest) -> list[int]:

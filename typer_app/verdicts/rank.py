@@ -11,6 +11,7 @@ from typer_app.store.queries import compare
 from typer_app.store.queries.compare import Difference, Verdict, WithoutRunaways
 from typer_app.store.queries.rank import Standing
 from typer_app.verdicts.records import record_from
+from typer_app.verdicts.runaways import TiedByRunaways
 from typer_app.wording import Metric
 
 # Why a system is not the best. `report.ranking_labels` has the words.
@@ -20,6 +21,17 @@ ReasonCode = Literal[
     "clear", "clear_but_uneven", "under_floor", "too_few", "clear_only_alone", "adjusted",
     "runaways", "noise",
 ]  # fmt: skip
+Kind = Standing | Literal["within_floor"]
+
+
+def kind_of(standing: Standing, verdict: Verdict | None, *, runs_away: bool) -> Kind:
+    """Give a standing as readers see it, to whom a tie says that either system would do.
+
+    So a real gap under the floor is not shown as one, nor is a wide gap that runaways make.
+    """
+    if runs_away:
+        return "unsettled"
+    return "within_floor" if (standing, verdict) == ("tied", "within_floor") else standing
 
 
 @dataclass(frozen=True)
@@ -49,9 +61,8 @@ class RankedSystem:
     without_runaways: WithoutRunaways | None = None  # against the leader, as the baseline
 
     @property
-    def kind(self) -> str:
-        """Give the standing, with a real gap under the floor told apart from a tie."""
-        return "within_floor" if self.reason_code == "under_floor" else self.standing
+    def kind(self) -> Kind:
+        return kind_of(self.standing, self.verdict, runs_away=bool(self.without_runaways))
 
 
 @dataclass(frozen=True)
@@ -134,13 +145,15 @@ def names_of(scorings: Sequence[Scoring]) -> dict[int, str]:
     return {scoring.scoring_id: run_name(scoring.system, scoring.version) for scoring in scorings}
 
 
-def contests(rows: Iterable[Row], names: dict[int, str]) -> list[Contest]:
+def contests(rows: Iterable[Row], names: dict[int, str], runaways: TiedByRunaways) -> list[Contest]:
     """Gather the rows of `ranking` or `language_ranking` by language, and keep their order."""
     by_language = groupby(rows, lambda row: row["language"])
-    return [_contest(list(language_rows), names) for _, language_rows in by_language]
+    return [_contest(list(language_rows), names, runaways) for _, language_rows in by_language]
 
 
-def _contest(rows: list[Row], names: dict[int, str]) -> Contest:
+def _contest(rows: list[Row], names: dict[int, str], runaways: TiedByRunaways) -> Contest:
+    calm = runaways.among(rows)
+    rows = [row | {"without_runaways": calm.get(row["scoring_id"])} for row in rows]
     first = rows[0]
     lead_code = _why_lead_is_unsettled(rows)
     return record_from(
@@ -194,6 +207,8 @@ def _reason_code(row: Row, lead_code: ReasonCode) -> ReasonCode | None:
             return "clear_but_uneven" if holds_zero else "clear"
     if row["verdict"] == "within_floor":
         return "under_floor"
+    if row["without_runaways"]:
+        return "runaways"
     # This is the verdict of `compare`, which takes the two systems alone.
     if row["pair_verdict"] in ("better", "worse", "within_floor"):
         return "clear_on_more" if row["left_out"] else "clear_only_alone"

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from typer_app.store import Store
+from typer_app.store import Row, Store
 from typer_app.store.queries import compare as queries
 from typer_app.store.queries.compare import Difference, WithoutRunaways
-from typer_app.verdicts.rank import Contest, RankedSystem
 
 # A reader expects that a gap under either of these may be chance.
 _WIDE_FROM_SHARE = 0.5  # of the lower rate
@@ -42,29 +41,29 @@ def in_comparison(
     return [explained(row) for row in rows]
 
 
-def in_ranking(store: Store, contests: Sequence[Contest]) -> list[Contest]:
-    """Mark each system that is tied with the best only because runaways make most of its gap."""
-    ids = {system.scoring_id for contest in contests for system in contest.systems}
-    running_away = queries.with_runaways(store, sorted(ids))
-    calm = cache(partial(queries.rates_without_runaways, store))
+class TiedByRunaways:
+    """Finds the systems that tie with the best only because runaways make most of their gap."""
 
-    def explained(contest: Contest, system: RankedSystem) -> RankedSystem:
-        is_noise = system.reason_code in ("noise", "too_few") and not contest.is_weighted
-        if not (is_noise and system.scoring_id in running_away):
-            return system
-        leader = contest.rated[0]
-        if not _is_wide(leader.rate, system.rate):
-            return system
-        rows = calm(leader.scoring_id, system.scoring_id)
-        rates = rows.get(("language" if contest.language else "micro", contest.language))
-        if rates and _make_most(system.difference, rates):
-            return replace(system, reason_code="runaways", without_runaways=rates)
-        return system
+    def __init__(self, store: Store, scoring_ids: Sequence[int]) -> None:
+        self._running_away = queries.with_runaways(store, scoring_ids)
+        self._calm = cache(partial(queries.rates_without_runaways, store))
 
-    return [
-        replace(contest, systems=[explained(contest, system) for system in contest.systems])
-        for contest in contests
-    ]
+    def among(self, rows: Sequence[Row]) -> dict[int, WithoutRunaways]:
+        """Give their rates without runaways, by scoring id. `rows` are those of one contest."""
+        rated = [row for row in rows if row["rate"] is not None and not row["is_weighted"]]
+        leader = min(rated, key=lambda row: row["rate"], default={})
+        found = {}
+        for row in rated:
+            is_noise = (row["standing"], row["verdict"]) == ("tied", "within_noise")
+            is_suspect = is_noise and row["scoring_id"] in self._running_away
+            if not (is_suspect and _is_wide(leader["rate"], row["rate"])):
+                continue
+            language = row.get("language")
+            calm = self._calm(leader["scoring_id"], row["scoring_id"])
+            rates = calm.get(("language" if language else "micro", language))
+            if rates and _make_most(row["rate"] - leader["rate"], rates):
+                found[row["scoring_id"]] = rates
+        return found
 
 
 def _is_wide(baseline: float | None, candidate: float | None) -> bool:
