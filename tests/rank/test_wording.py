@@ -6,6 +6,7 @@ import pytest
 
 from typer_app.report.ranking_labels import reason
 from typer_app.report.ranking_sentences import answer
+from typer_app.store.queries.compare import WithoutRunaways
 from typer_app.verdicts.entrants import Entrants
 from typer_app.verdicts.rank import Contest, RankedSystem, ReasonCode
 
@@ -18,6 +19,7 @@ def system(name, standing, code=None, difference=0.03):
         rate=0.1, low=None, high=None, standing=standing, reason_code=code, verdict=None,
         difference=difference, p_value=None, floor=0.05, interval_unit="recording",
         rate_where_transcribed=0.02, leader_where_transcribed=0.04,
+        without_runaways=WithoutRunaways(1, 0.07, 0.08) if code == "runaways" else None,
     )  # fmt: skip
 
 
