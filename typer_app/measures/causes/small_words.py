@@ -1,20 +1,21 @@
 """Name the errors of a few small words: repeats, contractions, and short words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
 
 from typer_app.measures.causes.kinds import Cause
-from typer_app.measures.causes.stretches import Numbers, Stretches, StretchWords, TokenBytes
+from typer_app.measures.causes.stretches import Numbers, Stretches, TokenBytes
 from typer_app.text.normalizer import Normalizer
 from typer_app.unspaced import UNSPACED
 
 SHORT_LETTERS = 4
 MOST_WORDS = 4  # on either side; more may be a passage
 
+_LETTER = r"[^ \p{M}'][\p{M}']*"  # with its marks, and any apostrophe after it
 # A figure is no small matter however short, and a Chinese character is not a short word.
-_NOT_SHORT = rf"[\p{{N}}\p{{S}}{UNSPACED}\p{{Hangul}}]|[^ ]{{{SHORT_LETTERS + 1}}}"
+_NOT_SHORT = rf"[\p{{N}}\p{{S}}{UNSPACED}\p{{Hangul}}]|(?:{_LETTER}){{{SHORT_LETTERS + 1}}}"
 
 
 def names_small_words(normalizer: Normalizer | None) -> bool:
@@ -36,64 +37,55 @@ def with_small_words(
         spans["ref_count"] != spans["hyp_count"]
     )
     chosen = np.flatnonzero(is_small & ((spans["cause"] == Cause.other) | is_uneven_miss))
-    phrases: list[pl.Series] = []
+    small = pl.DataFrame({"cause": spans["cause"][chosen]})
+    is_repeat = np.zeros(len(chosen), bool)
     for side, opposite, words in (("ref", "hyp", stretches.ref), ("hyp", "ref", stretches.hyp)):
-        start, count = spans[f"{side}_start"][chosen], spans[f"{side}_count"][chosen]
-        reach = np.where(spans[f"{opposite}_count"][chosen] == 0, count, 0)
-        phrases += _in_context(side, words.tokens, row_of[chosen], start, count, reach)
+        place = row_of[chosen], spans[f"{side}_start"][chosen], spans[f"{side}_count"][chosen]
+        small = small.with_columns(words.tokens.phrases(*place).alias(side))
+        alone = np.flatnonzero(spans[f"{opposite}_count"][chosen] == 0)
+        is_repeat[alone] = _are_repeats(words.tokens, *(numbers[alone] for numbers in place))
     causes = spans["cause"].copy()
-    small = pl.DataFrame(phrases).with_columns(cause=causes[chosen])
-    causes[chosen] = small.lazy().select(_cause()).collect().to_series()
+    causes[chosen] = small.with_columns(is_repeat=is_repeat).select(_cause()).to_series()
     return causes
-
-
-def _in_context(
-    side: str, tokens: TokenBytes, row: Numbers, start: Numbers, count: Numbers, reach: Numbers
-) -> Iterator[pl.Series]:
-    """Give the words before each phrase, its own, and those after it, as far as they `reach`."""
-    sizes = np.diff(tokens.firsts)[row]
-    before, after = np.minimum(reach, start), np.minimum(reach, sizes - start - count)
-    around = StretchWords(tokens, row, start - before, before + count + after)
-    first = around.first
-    for name, length in ((f"before_{side}", before), (side, count), (f"after_{side}", after)):
-        filled = np.flatnonzero(length)
-        empty = pl.repeat("", len(row), dtype=pl.String, eager=True).alias(name)
-        yield empty.scatter(
-            filled, pl.Series(around.words(first[filled], length[filled]), dtype=pl.String)
-        )
-        first = first + length
 
 
 def _cause() -> pl.Expr:
     sides = pl.col("ref", "hyp")
-    are_short = ~pl.any_horizontal(sides.str.replace_all(r"[\p{M}']", "").str.contains(_NOT_SHORT))
+    are_short = ~pl.any_horizontal(sides.str.contains(_NOT_SHORT))
+    is_one_sided = pl.any_horizontal(sides == "")
+    short_cause = pl.when(is_one_sided).then(Cause.short_word.value)
     return (
-        pl.when(_repeats("ref", "hyp") | _repeats("hyp", "ref"))
+        pl.when("is_repeat")
         .then(Cause.repeated_word.value)
         .when(_contracts("ref", "hyp") | _contracts("hyp", "ref"))
         .then(Cause.contraction.value)
         .when(pl.col("cause") == Cause.near_miss.value)
         .then("cause")
-        .when(are_short, pl.any_horizontal(sides == ""))
-        .then(Cause.short_word.value)
         .when(are_short)
-        .then(Cause.short_word_swap.value)
+        .then(short_cause.otherwise(Cause.short_word_swap.value))
         .otherwise(Cause.other.value)
     )
 
 
-def _repeats(side: str, opposite: str) -> pl.Expr:
-    """Tell whether a phrase with nothing opposite it stands beside its copy, or is "no no no"."""
-    before, phrase, after = pl.col(f"before_{side}"), pl.col(side), pl.col(f"after_{side}")
-    phrase = pl.when(pl.col(opposite) == "").then(phrase)
-    word = phrase.str.extract(r"^\S+", 0)
-    is_one_word = phrase.str.split(" ").list.n_unique() == 1
-    is_beside_word = (" " + before).str.ends_with(" " + word) | (after + " ").str.starts_with(
-        word + " "
+def _are_repeats(tokens: TokenBytes, row: Numbers, start: Numbers, count: Numbers) -> Numbers:
+    """Tell whether each phrase stands beside its copy, or is part of a "no no no"."""
+    words_before = np.minimum(count, start)
+    words_after = np.minimum(count, np.diff(tokens.firsts)[row] - start - count)
+    before = tokens.phrases(row, start - words_before, words_before)
+    phrase, after = (
+        tokens.phrases(row, start, count),
+        tokens.phrases(row, start + count, words_after),
     )
-    is_repeat = (phrase == before) | (phrase == after) | (is_one_word & is_beside_word)
+    words = phrase.str.split(" ")
+    word = words.list.first()
+    is_beside_word = (before.str.split(" ").list.last() == word) | (
+        after.str.split(" ").list.first() == word
+    )
+    is_repeat = (
+        (phrase == before) | (phrase == after) | ((words.list.n_unique() == 1) & is_beside_word)
+    )
     # A digit that is said twice is part of a number.
-    return is_repeat & ~phrase.str.contains(r"\d")
+    return (is_repeat & ~phrase.str.contains(r"\d")).to_numpy()
 
 
 def _contracts(side: str, opposite: str) -> pl.Expr:

@@ -22,6 +22,16 @@ class TokenBytes:
         # The space before each utterance's first token, and the one after the last utterance.
         self.firsts: Numbers = np.searchsorted(self.spaces, np.append(0, np.cumsum(sizes)))
 
+    def phrases(self, row: Numbers, start: Numbers, count: Numbers) -> pl.Series:
+        """Cut `count` tokens out of each of these utterances, and keep them out of Python."""
+        token = self.firsts[row] + start
+        begin, end = self.spaces[token], self.spaces[token + count]
+        # Each comes with the space before it, which is all that an empty one has.
+        sizes = np.maximum(end - begin, 1)
+        joined = self.whole.take(ranges(begin, sizes))
+        joined[np.cumsum(sizes) - sizes] = ord("\n")
+        return pl.Series([joined.tobytes().decode()]).str.split("\n").explode()[1:]
+
 
 class StretchWords:
     """The reference's or the hypothesis's words in each stretch, numbered in one sequence."""
