@@ -16,11 +16,7 @@ def test_the_malay_regression_is_added_passages_on_a_few_short_clips(workspace, 
     found = workspace.compare("asr@2.5", "asr@3.6")
     assert "mostly from added passages" in found.sentence
     assert found.concentration.utterances < 50
-    # The clips have no speaker labels, and ten blocks only just fail to single the category out
-    # from the whole. That it alone got worse is clear.
-    old, new = workspace.sql("select scoring_id from scorings order by version")["scoring_id"]
-    groups = workspace.sql(f"from paired_group_differences({old}, {new}, ['category'], [2])")
-    assert groups.filter(verdict="worse")["value"].to_list() == ["short-inputs"]
+    assert [place.value for place in found.places] == ["short-inputs"]
 
 
 def test_the_thai_clips_that_most_systems_hear_twice_lead_the_suspects(workspace, public_data):

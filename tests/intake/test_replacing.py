@@ -130,3 +130,18 @@ def test_a_replacement_without_a_date_is_refused_on_a_later_day(revised):
         revised, run_of(new, "2", replace=True, date=None), run_of(new, replace=True, date=today)
     )
     assert [receipt.status for receipt in receipts] == ["stored", "stored"]
+
+
+def test_a_sheet_of_a_few_calls_does_not_replace_a_whole_spot_check(workspace):
+    sheet = workspace.folder / "heard.csv"
+    calls = table([{"id": call, "hypothesis": "I am Amina"} for call in "abcd"])
+
+    def check(heard):
+        sheet.write_text("call,type,element\n" + "".join(f"{call},name,Amina\n" for call in heard))
+        workspace.spot_check(sheet, calls, system="asr", version="1", replace=True)
+
+    check("abcd")
+    with pytest.raises(ScorecardError, match="would lose 3 of its 4 calls"):
+        check("a")
+    check("abc")
+    assert [stored["calls"] for stored in workspace.list().spot_checks] == [3]

@@ -1,4 +1,4 @@
-"""Equal systems are seldom called behind. Run this file to print the table of docs/ranking.md."""
+"""Equal systems are seldom called behind. Run this file to print the table of docs/evidence.md."""
 
 import duckdb
 import numpy as np

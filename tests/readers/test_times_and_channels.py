@@ -58,6 +58,12 @@ def test_the_same_speech_on_two_channels_counts_once(
     assert said(paired, "counts once") == is_copy
 
 
+def test_channels_may_be_called_left_and_right(tmp_path):
+    table = stereo("csv", "the red kit flew").replace("c,1,", "c,Left,").replace("c,2,", "c,Right,")
+    paired = pair(write(tmp_path, "c.csv", table), write(tmp_path, "c.txt", "the red kite flew"))
+    assert column(paired.source, "hypothesis") == ["the red kite flew"]
+
+
 def test_two_microphones_are_each_scored_where_both_sides_have_them(tmp_path):
     run = write(tmp_path, "c.ctm", stereo("ctm", "the red kit flew"))
     references = write(tmp_path, "c.csv", stereo("csv", "the red kite flew"))

@@ -1,6 +1,7 @@
 """Write spot checks."""
 
 import datetime
+import shlex
 from dataclasses import asdict, dataclass
 
 import polars as pl
@@ -9,6 +10,7 @@ from typer_app.errors import ScorecardError
 from typer_app.fingerprints import fingerprint
 from typer_app.store import forgetting, removal
 from typer_app.store.connection import Store
+from typer_app.wording import counted
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ def save(
         )
     items = _without_forgotten_calls(store, items)
     if earlier:
+        _check_no_calls_are_lost(store, check, earlier["spot_check_id"], items)
         removal.remove_spot_check(store, earlier["spot_check_id"])
     new_id = store.next_id()
     store.insert("spot_checks", spot_check_id=new_id, fingerprint=content, **asdict(check))
@@ -56,6 +59,23 @@ def _check_no_date_is_meant(store: Store, check: NewSpotCheck) -> None:
             f"--replace would replace nothing: without --date this spot check is dated today, and "
             f"that of {check.system}@{check.version} is dated {last}.",
             f"To overwrite it, add --date {last}. To store a new one, leave out --replace.",
+        )
+
+
+def _check_no_calls_are_lost(
+    store: Store, check: NewSpotCheck, earlier_id: int, items: pl.DataFrame
+) -> None:
+    """Refuse a sheet that lacks most of the stored calls, as one with only the corrections does."""
+    sql = "select distinct call from base.spot_check_items where spot_check_id = ?"
+    stored = set(store.values(sql, [earlier_id]))
+    if 2 * len(lost := stored - set(items["call"])) > len(stored):
+        run = f"{check.system}@{check.version}"
+        command = ["scorecard", "remove", run, "--spot-check", "--date", str(check.date)]
+        raise ScorecardError(
+            f"Replacing the spot check of {run} would lose {len(lost)} of its "
+            f"{counted(len(stored), 'call')}, which this sheet lacks.",
+            "Give the whole sheet. If you do mean to keep fewer calls, first delete the stored "
+            f"ones: {shlex.join(command)}",
         )
 
 

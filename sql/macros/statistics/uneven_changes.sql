@@ -44,13 +44,14 @@ _contrasts as (
     where part.dimension is not null and whole.dimension is null and part.se > 0 and part.size < whole.size
 )
 
--- Bonferroni's adjustment, for having searched all the groups.
+-- The test is one-sided, since only groups that moved further in the whole's direction are looked
+-- for. It has Bonferroni's adjustment, for having searched all the groups.
 select
     filter_id as candidate_id,
     dimension,
     value,
     max(share) as share,
     case when min(excess) > 0 then 1 when max(excess) < 0 then -1 else 0 end as direction,
-    least(1, _p_value(min(abs(excess) / spread), 1, max(freedom)) * count(*) over (partition by filter_id)) as p_value
+    least(1, _p_value(min(abs(excess) / spread), 1, max(freedom)) / 2 * count(*) over (partition by filter_id)) as p_value
 from _contrasts
 group by filter_id, dimension, value;

@@ -21,6 +21,7 @@ from typer_app.wording import listed, quoted
 _NAMED_SYSTEM = "pred_text_"
 _SPREADSHEET_ERRORS = ["#NAME?", "#NOM?", "#VALUE!", "#VALEUR!", "#REF!", "#ERROR!", "#N/A"]
 _LIST = r"""^\[\s*(?:["'].*["']\s*)?\]$"""
+_CHANNEL = r"(?i)^\s*(?:\w|left|right)?\s*$"
 _AUDIO_FILE = rf"(?i)\.(?:{AUDIO_EXTENSIONS})\s*$"
 
 
@@ -160,7 +161,7 @@ def _suits(table: TextTable, role: str, header: str, mapping: Mapping[str, str])
     if role == "audio":
         return table.cells(header).str.contains(_AUDIO_FILE).any()
     if role == "channel":  # without times it is more likely "mobile" than a side of a recording
-        return "start" in mapping and table.cells(header).str.contains(r"^\s*\w?\s*$").all()
+        return "start" in mapping and table.cells(header).str.contains(_CHANNEL).all()
     try:
         return _column(table, role, header).count() > 0
     except ScorecardError:
