@@ -7,9 +7,16 @@ paired as materialized (
     semi join _metrics_of($baseline, $candidate) using (language, metric)
 ),
 
+-- The mean rate of the runs that have output in the language, if either has.
 rates as (
-    select language, metric, _ratio(sum(baseline_errors + candidate_errors), sum(baseline_size + candidate_size)) as rate
-    from paired group by language, metric
+    select
+        language, metric,
+        _ratio(
+            sum(case when scoring_id = $baseline then baseline_errors else candidate_errors end) filter (has_output),
+            sum(case when scoring_id = $baseline then baseline_size else candidate_size end) filter (has_output)
+        ) as rate
+    from paired inner join _coverage([$baseline, $candidate]) using (language)
+    group by language, metric
 ),
 
 -- A whole call has a row of counts for each of its speakers, and one duration.

@@ -4,9 +4,9 @@ import math
 
 import pytest
 from publish.site_support import text_of
-from rank.rank_support import BASE, plus, standings, system
+from rank.rank_support import BASE, plus, rows_of, standings, system
 from scipy import stats
-from support import add_all, one, settings
+from support import add_all, one, run_of, settings
 
 pytestmark = pytest.mark.slow
 
@@ -68,3 +68,15 @@ def test_a_dated_page_keeps_its_weights_while_the_others_follow_the_settings(wei
     assert "Declared traffic mix, WER 27.5%" in text_of(site, version)
     assert "atlas 1 has the lowest rate on the declared" in text_of(site, "test-sets/calls")
     assert weighed.show("atlas@1").weighted.rate == pytest.approx(0.275)
+
+
+def test_a_gap_that_one_loop_makes_is_explained_on_a_traffic_mix_too(workspace):
+    settings(workspace, "[weights]\nen = 3\nfr = 1")
+    looping = rows_of({"en": BASE[::-1], "fr": BASE})
+    looping[0]["hypothesis"] += " thank you" * 400
+    add_all(workspace, system("atlas", {"en": BASE, "fr": BASE}), run_of(looping, system="boreal"))
+    rival = workspace.rank().test_sets[0].overall.systems[1]
+    # Without that utterance, English has 36 errors in 700 words and French 5%.
+    assert (
+        rival.reason == f"{0.75 * 36 / 700 + 0.25 * 0.05:.1%} without a few loops or added passages"
+    )

@@ -61,9 +61,30 @@ def test_a_score_says_the_same_and_keeps_the_figure_of_other_tools():
     result = score(["a b c d", "e f g h"], ["a b c x", ""], language=["en", "fr"])
     assert result.wer == pytest.approx(5 / 8)
     assert "In English it made about 25 errors per 100 words." in str(result)
-    assert "100.0%" not in str(result)
+    assert "100.0" not in str(result) + result.to_latex()
 
 
 def test_a_language_with_no_output_has_no_interval_in_sql(partial):
     sql = "select language from language_scores where version = '2' and rate_high is null"
     assert partial.sql(sql).rows() == [("bm",)]
+
+
+def test_the_gate_fails_a_language_that_was_never_run_and_gives_it_no_rate(partial):
+    settings(partial, '[[gate.protect]]\nlanguage = "bm"\nmax_regression = 0.02\nmax_rate = 0.5')
+    findings = partial.gate("asr@2").findings
+    assert [(finding.outcome, finding.reason) for finding in findings] == [
+        ("fail", "The system wrote nothing for this slice.")
+    ] * 2
+
+
+def test_a_plan_takes_a_languages_rate_from_the_run_that_has_output(partial):
+    plan = partial.plan(0.02, ["asr@1", "asr@2"], test_set="calls")
+    rates = {row.language: row.rate for row in plan.languages}
+    assert rates == pytest.approx({"en": 0.05, "fr": 0.15, "bm": 0.05})
+
+
+def test_a_language_that_both_runs_lack_is_not_said_to_be_scored(partial):
+    add_all(partial, system("asr", {"en": BASE, "fr": BASE, "bm": NEVER_RUN}, "3"))
+    result = partial.compare("asr@2", "asr@3")
+    assert (result.overall.verdict, result.overall.baseline) == ("better", pytest.approx(0.15))
+    assert "deleted" not in str(result)

@@ -38,7 +38,14 @@ def _against(source: Source, baseline: Scoring | None, scoring: Scoring) -> Cach
     items = needing_attention(languages, source.gate_statuses.ruling(scoring), comparison)
     change = first = None
     if comparison:
-        change = _fields(comparison.overall, "verdict", "difference", "baseline", "candidate")
+        change = _fields(
+            comparison.overall,
+            "verdict",
+            "difference",
+            "baseline",
+            "candidate",
+            "rests_on_runaways",
+        )
         change["exceptions"] = comparison_sentences.exceptions(comparison)
     if items:
         first = _fields(items[0], "reason", "is_clear") | {"name": attention.label(items[0])}

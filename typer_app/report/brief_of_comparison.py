@@ -8,6 +8,7 @@ from typer_app.report import (
     comparability,
     comparison_sentences,
     run_labels,
+    runaway_sentences,
 )
 from typer_app.report.brief import (
     ELEMENTS_LOST,
@@ -42,7 +43,7 @@ def of_comparison(store: Store, comparison: Comparison) -> Brief:
     if lead:
         bounds = comparison_sentences.bounds(comparison)
         claim = element_claim(lead, baseline=baseline, candidate=candidate, **bounds)
-        support = [_on_error_rate(comparison)]
+        support = [_on_error_rate(comparison), runaway_sentences.on_overall(comparison.overall)]
     else:
         claim, support = comparison_sentences.answer(comparison), []
     if comparison.overall.verdict != "unsettled":  # or the claim has those figures already
@@ -59,6 +60,7 @@ def of_comparison(store: Store, comparison: Comparison) -> Brief:
         support=[sentences(*support), comparison_sentences.exceptions(comparison)],
         cautions=[
             *map(comparability.cause, comparison.reasons),
+            runaway_sentences.on_languages(comparison),
             as_written.on_comparison(comparison),
             comparability.on_confounders(comparison.confounders),
             brief_facts.on_undisclosed(runs),

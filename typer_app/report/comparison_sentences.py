@@ -201,8 +201,9 @@ def on_floor(row: Difference) -> Text:
     )
 
 
-def _on_lacking_transcripts(pair: RunPair) -> Text | None:
-    if not (lacking := lacking_transcripts(pair.baseline, pair.candidate)):
+def _on_lacking_transcripts(comparison: Comparison) -> Text | None:
+    notes = lacking_transcripts(comparison.baseline, comparison.candidate)
+    if not (lacking := [note for note in notes if note in comparison.confounders]):
         return None
     return message("Transcripts are lacking: {runs}.", runs=comparability.confounder_list(lacking))
 

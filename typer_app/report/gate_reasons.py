@@ -21,6 +21,8 @@ def reason(finding: Finding) -> Text:
     """Give the reason for a finding's outcome, in whole sentences."""
     if finding.in_english:
         return sentences(finding.in_english.reason)
+    if not finding.values.get("has_output", True):
+        return message("The system wrote nothing for this slice.")
     if "figure" in finding.values:
         return sentences(_figure(finding), _against_limit(finding))
     if finding.check == "min_speakers" and finding.estimate is not None:

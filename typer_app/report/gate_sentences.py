@@ -73,7 +73,7 @@ def headline(decision: Decision) -> Text:
     return sentences(outcome, finding_with_slice(decision.findings[0]))
 
 
-def slice_name(finding: Finding) -> Text:
+def slice_name(finding: Finding, *, in_sentence: bool = False) -> Text:
     """Name the protected slice that a finding is about."""
     if finding.in_english:
         return sentences(finding.in_english.slice)
@@ -86,7 +86,8 @@ def slice_name(finding: Finding) -> Text:
                 "{attribute} = {value}", attribute=finding.attribute, value=finding.attribute_value
             )
         )
-    return with_commas(names) if names else message("The whole sample")
+    whole = message("the whole sample") if in_sentence else message("The whole sample")
+    return with_commas(names) if names else whole
 
 
 def finding_with_slice(finding: Finding) -> Text:

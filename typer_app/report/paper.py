@@ -61,7 +61,7 @@ def of_ranking(ranking: Ranking) -> PaperTable | None:
     shown = {system.kind for contest in (overall, *languages) for system in contest.systems}
     caption = sentences(
         _on_sample(ranked[0], overall.utterances),
-        message("The lowest rate in each column is in bold."),
+        message("The lowest rate in each column is in bold.") if "best" in shown else None,
         *(meaning for kind, meaning in _MEANINGS.items() if kind in shown),
         message(
             "Gaps are judged by a paired test at the 5% level, Holm-adjusted for the number of "
@@ -158,7 +158,7 @@ def of_score(scoring: Scoring, rows: Sequence[Row]) -> PaperTable:
             Entry(_rate(row["cer"]), _interval(row["cer_low"], row["cer_high"])),
             Entry(number(row["words"])),
         ]
-        for row in rows
+        for row in score.with_rates(rows)
     ]
     opening = plural(
         "Error rates in percent on {count} utterance.",

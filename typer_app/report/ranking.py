@@ -93,7 +93,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     chosen = {"scorings": ids, "weights": queries.as_mix(mix)}
     overall_rows = queries.OVERALL.run(store, **chosen)
     language_rows = queries.LANGUAGES.run(store, **chosen)
-    runaways = TiedByRunaways(store, ids)
+    runaways = TiedByRunaways(store, ids, queries.as_mix(mix))
     overall = next(iter(contests(overall_rows.rows, names, runaways)), Contest())
     languages = contests(language_rows.rows, names, runaways)
 

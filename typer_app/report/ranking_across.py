@@ -57,7 +57,7 @@ def across(store: Store, by_test_set: Sequence[Entrants], mix: Weights) -> Acros
     named_metrics = {
         row["test_set"]: Metric.of(row["primary_metric"], row["word_unit"]) for row in result.rows
     }
-    runaways = TiedByRunaways(store, ids)
+    runaways = TiedByRunaways(store, ids, queries.as_mix(mix))
     for test_set in metrics:
         rows = [row for row in result.rows if row["test_set"] == test_set]
         calm = runaways.among(rows)

@@ -83,6 +83,8 @@ def _columns(rows: list[Row], overall: Contest, gates: dict[int, GateStatus]) ->
         # A language that was never run would count as all lost.
         if not overall.of(row["scoring_id"]).is_covered:
             return Cell(NOTHING, VERDICT_LABELS["not_covered"])
+        if row["missing"] and row["skips_missing"]:  # its share would be of other utterances
+            return Cell(NOTHING, message("skips some utterances"))
         cell = columns.rate("", "intact_rate").cell(row)
         if row["failed"] or (row["missing"] and not row["skips_missing"]):
             return replace(cell, warnings=[message("missing ones count as lost")])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from typer_app.languages import language_name
 from typer_app.messages import message, plural
-from typer_app.report import columns
+from typer_app.report import columns, coverage
 from typer_app.report.listing import run_name
 from typer_app.report.section import Block, Paragraph, Record, Table
 from typer_app.wording import Metric, joined, with_commas
@@ -99,9 +99,9 @@ def _rates(run: RevisedRun) -> Record:
         labels.append(message("vocabulary {name}", name=now["custom_vocabulary"]))
     metric = Metric.of(now["primary_metric"])
     return {
-        "run": with_commas(labels),
+        "run": with_commas([*labels, coverage.lack(now)]),
         "date": now["date"],
         "metric": metric.label,
-        "before": before[f"micro_{metric.column}"],
-        "now": now[f"micro_{metric.column}"],
+        "before": None if coverage.lack(before) else before[f"micro_{metric.column}"],
+        "now": None if coverage.lack(now) else now[f"micro_{metric.column}"],
     }

@@ -11,7 +11,6 @@ from typer_app.report import columns, coverage
 from typer_app.report.headline import qualifications
 from typer_app.report.interval_units import UNIT_NOTES
 from typer_app.report.labels import row_label
-from typer_app.report.languages import unless_silent
 from typer_app.report.section import Block, Bullets, Paragraph, Table
 from typer_app.store import Row
 from typer_app.store.catalog import Scoring
@@ -32,13 +31,21 @@ def rows_with_total(total: Row, languages: Sequence[Row]) -> list[Row]:
     return [*languages, pooled | {"language": None}]
 
 
+def with_rates(rows: Sequence[Row]) -> list[Row]:
+    """Blank, in `rows_with_total`, the rates of a language with no output and so of the total."""
+    if not covered_part(rows[:-1]):
+        return list(rows)
+    rates = dict.fromkeys(name for name in rows[0] if name.startswith(("wer", "cer")))
+    return [row if row.get("has_output") else row | rates for row in rows]
+
+
 def blocks(scoring: Scoring, rows: Sequence[Row], notes: Sequence[str]) -> list[Block]:
     """Give the answer from `rows_with_total`."""
     pooled = rows[-1]
     return [
         Paragraph(_answer(scoring, rows), tone="lead"),
         Paragraph(_as_written(rows)),
-        _table(rows),
+        _table(with_rates(rows)),
         Bullets(notes),
         Paragraph(method(scoring, pooled), tone="aside"),
     ]
@@ -98,7 +105,7 @@ def _answer(scoring: Scoring, rows: Sequence[Row]) -> Text:
 def _as_written(rows: Sequence[Row]) -> Text | None:
     column = pooled_metric(rows).column
     rate, as_written = rows[-1][column], rows[-1][f"{column}_as_written"]
-    if as_written is None or as_written == rate:
+    if as_written is None or as_written == rate or covered_part(rows[:-1]):
         return None
     return message(
         "As written, before any other way to write a word is forgiven, it is {rate}.",
@@ -107,13 +114,11 @@ def _as_written(rows: Sequence[Row]) -> Text | None:
 
 
 def _table(rows: Sequence[Row]) -> Table:
-    silent = {row["language"] for row in rows[:-1] if not row["has_output"]}
-    shown = [unless_silent(columns.rate(message("WER"), "wer"), silent)]
+    shown = [columns.rate(message("WER"), "wer")]
     if any(row["wer_as_written"] not in (None, row["wer"]) for row in rows):
-        as_written = columns.share(message("As written"), "wer_as_written", 1)
-        shown.append(unless_silent(as_written, silent))
+        shown.append(columns.share(message("As written"), "wer_as_written", 1))
     shown += [
-        unless_silent(columns.rate(message("CER"), "cer"), silent),
+        columns.rate(message("CER"), "cer"),
         columns.count(message("Words"), "words"),
         columns.count(message("Wrong"), "substitutions"),
         columns.count(message("Dropped"), "deletions"),

@@ -161,7 +161,11 @@ def _commands_after_run(
 ) -> tuple[str, ...]:
     """Suggest a comparison if the system has an earlier version."""
     baseline = Baselines(scorings, GateStatuses(store, scorings)).of(stored)
-    if baseline is None or baseline.version == stored.version:
+    if (
+        baseline is None
+        or baseline.version == stored.version
+        or baseline.test_set != stored.test_set
+    ):
         return ("build",)
     candidate = selection.shortest_arguments(scorings, stored)
     return f"compare {shlex.quote(baseline.run)} {candidate}", "build"

@@ -101,7 +101,7 @@ class Scored(Rates):
 
     def chart(self) -> alt.LayerChart:
         """Draw each language's rate with its interval, as an Altair chart."""
-        return chart_of_rates(self.rows)
+        return chart_of_rates(score.with_rates(self.rows))
 
     def to_latex(self) -> str:
         """Write the rates as a booktabs table."""
@@ -178,8 +178,6 @@ def chart_of_rates(rows: Sequence[Mapping[str, Any]]) -> alt.LayerChart:
     """Draw rows of `language_scores`, each by its own metric."""
     plotted = []
     for row in rows:
-        if not row.get("has_output", True):
-            continue
         metric = Metric.of(score.main_column(row), row.get("word_unit"))
         rate, low, high = (row[metric.column + end] for end in ("", "_low", "_high"))
         plotted.append(Plotted(metric.mark(row_label(row)), rate, low, high))

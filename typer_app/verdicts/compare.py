@@ -97,7 +97,7 @@ def compare(
         table = replace(table, rows=[vars(row) for row in rows])
     *languages, macro, overall = runaways.in_comparison(store, *ids, rows)
 
-    if overall.verdict == "not_covered":  # what is missing there is left out, not scored
+    if any(row.verdict == "not_covered" for row in languages):  # it is left out, not scored
         confounders = comparability.differing_conditions(baseline, candidate)
     else:
         confounders = comparability.confounders(baseline, candidate)

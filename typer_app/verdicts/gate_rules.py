@@ -56,6 +56,10 @@ def findings_of(
     """Test each of a rule's limits on one slice."""
     metric = _metric(part)
     rate = part.rate(metric.column)
+    # Only a high rate is worth the query. Hesitations that are not written are no errors.
+    is_silent = (
+        bool(rate and rate.value > 0.5) and part.omitted(candidate.scoring_id, "blank").words >= 1
+    )
     attribute, value = _attribute_of(rule)
     for check in LIMITS:
         if (limit := getattr(rule, check)) is None:
@@ -74,6 +78,8 @@ def findings_of(
             finding = _intact(finding, part.intact(rule.element_type), rule.element_type)
         else:
             finding = _speakers(finding, part.speakers())
+        if finding.outcome == "fail" and "figure" in finding.values and is_silent:
+            finding = replace(finding, values=finding.values | {"has_output": False})
         yield _unless_flattered(finding, part, candidate)
 
 

@@ -44,13 +44,14 @@ def in_comparison(
 class TiedByRunaways:
     """Finds the systems that tie with the best only because runaways make most of their gap."""
 
-    def __init__(self, store: Store, scoring_ids: Sequence[int]) -> None:
+    def __init__(self, store: Store, scoring_ids: Sequence[int], traffic_mix: str | None) -> None:
+        self._traffic_mix = traffic_mix
         self._running_away = queries.with_runaways(store, scoring_ids)
         self._calm = cache(partial(queries.rates_without_runaways, store))
 
     def among(self, rows: Sequence[Row]) -> dict[int, WithoutRunaways]:
         """Give their rates without runaways, by scoring id. `rows` are those of one contest."""
-        rated = [row for row in rows if row["rate"] is not None and not row["is_weighted"]]
+        rated = [row for row in rows if row["rate"] is not None]
         leader = min(rated, key=lambda row: row["rate"], default={})
         found = {}
         for row in rated:
@@ -59,7 +60,8 @@ class TiedByRunaways:
             if not (is_suspect and _is_wide(leader["rate"], row["rate"])):
                 continue
             language = row.get("language")
-            calm = self._calm(leader["scoring_id"], row["scoring_id"])
+            mix = self._traffic_mix if row["is_weighted"] else None
+            calm = self._calm(leader["scoring_id"], row["scoring_id"], mix)
             rates = calm.get(("language" if language else "micro", language))
             if rates and _make_most(row["rate"] - leader["rate"], rates):
                 found[row["scoring_id"]] = rates

@@ -207,10 +207,11 @@ def with_runaways(store: Store, scoring_ids: Sequence[int]) -> set[int]:
 
 
 def rates_without_runaways(
-    store: Store, baseline: int, candidate: int
+    store: Store, baseline: int, candidate: int, traffic_mix: str | None = None
 ) -> dict[tuple[Scope | None, str | None], WithoutRunaways]:
     """Give both rates on the utterances that ran away in neither, by scope and language."""
-    rows = run_statement(store, "rates_without_runaways", baseline=baseline, candidate=candidate)
+    ids = {"baseline": baseline, "candidate": candidate}
+    rows = run_statement(store, "rates_without_runaways", **ids, traffic_mix=traffic_mix)
     return {(row.pop("scope"), row.pop("language")): WithoutRunaways(**row) for row in rows}
 
 
