@@ -19,6 +19,7 @@ _PLACEHOLDERS = frozenset(
             "todo",
             "anonymous",
         ),
+        *("withheld", "private", "restricted", "blocked"),
         *("inconnu", "inconnue", "n/d", "غير معروف", "مجهول"),
     }
 )

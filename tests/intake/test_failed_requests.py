@@ -61,6 +61,8 @@ SPEECH = [
     ("I get a type error", "I get a TypeError"),
     ("arrow", "Error."),
     ("time out", "TIMEOUT"),
+    ("a time out now please", "Timeout."),
+    ("h t t p five hundred", "HTTP 500"),
     (SAID, "There was an error on my bill of 429 dollars"),
     (SAID, "ERROR IS HUMAN SAID THE BISHOP"),
     (SAID, "500 dollars"),
@@ -103,12 +105,15 @@ def test_a_sentence_that_somebody_said_is_no_error_however_often_it_comes_back()
     assert not failed_requests(pl.Series(["the payment failed"] * 4), said).any()
 
 
-def test_a_column_of_errors_is_erased_whatever_it_says(workspace):
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_column_of_errors_is_erased_whatever_it_says(workspace, monkeypatch, is_old):
     rows = [utterance(5, 0, error_message=None) for _ in range(4)]
     rows[0] |= {"hypothesis": "", "error_message": f"Key {SECRET} may not use this model"}
     rows[1] |= {"hypothesis": "ERROR", "error_message": f"Top up the account {SECRET} first"}
+    if is_old:
+        ingest_as_an_earlier_release(workspace, monkeypatch, rows)
     result = add(workspace, rows)
-    assert (result.failed, result.empty, holds_secret(workspace)) == (2, 0, False)
+    assert (result.failed, result.empty, holds_secret(workspace)) == (1, 1, False)
 
 
 def calls(errors, failing=()):

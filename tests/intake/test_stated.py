@@ -74,8 +74,11 @@ def test_a_mode_that_nobody_gave_is_not_stated_but_stays_comparable(workspace):
     assert workspace.sql(FACTS)["language_mode_stated"].all()
 
 
-def test_runs_that_an_earlier_release_stored_keep_their_name_and_their_successors(workspace):
-    rows = speakers([1, 2, 3], detected_language="en", date="2026-03-14")
+@pytest.mark.parametrize("column", [{"detected_language": "en"}, {"language_mode": "detected"}])
+def test_runs_that_an_earlier_release_stored_keep_their_name_and_their_successors(
+    workspace, column
+):
+    rows = speakers([1, 2, 3], date="2026-03-14", **column)
     add(workspace, rows, date=datetime.date.today(), language_mode="forced")
     with workspace._database.exclusive(), workspace._database.writing() as store:
         store.execute("update base.runs set language_mode_stated = null")

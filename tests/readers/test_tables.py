@@ -314,3 +314,9 @@ def test_error_cells_of_a_workbook_are_pointed_out(tmp_path):
         sheet.write_formula(1, 1, "=-yes", None, "#NAME?")
     (note,) = read_one(tmp_path / "run.xlsx").notes
     assert "'B2'" in note
+
+
+def test_a_quoted_cell_may_hold_a_line_break_and_then_a_comma(tmp_path):
+    heard = "thought\nYes, please."
+    path = write(tmp_path, "run.csv", f'ref,hyp\n"No, thanks",no\nyes please,"{heard}"\n')
+    assert column(read_one(path), "hypothesis") == ["no", heard]

@@ -206,3 +206,16 @@ def test_with_nothing_shipped_no_pass_is_past_its_limit_against_an_earlier_one(w
     assert 0 < len(passed) < len(gated)
     for version in passed:
         assert errors[version] - min(errors[:version]) <= LIMIT * 200
+
+
+def test_a_later_run_on_a_new_revision_is_no_baseline_until_it_is_shipped(workspace):
+    history(workspace, {"1": 10})
+    workspace.ship("asr@1")
+    revised = speakers([40] * 8, words=201)
+    add_all(workspace, run_of(revised, "2", revise=True))
+    add_all(workspace, run_of(revised, "1", date="2026-04-01"))
+    decision = workspace.gate("asr@2")
+    assert (decision.outcome, decision.findings[0].code) == ("undecided", "not_comparable")
+    assert "2026-04-01" in str(decision)
+    workspace.ship("asr@1")
+    assert judged(workspace, "2")[:2] == ("pass", "asr@1")

@@ -26,6 +26,7 @@ SHAPES = {
     "digits": (lambda who, nth: {"id": f"{nth % 10}_{NAMES[who]}_{nth // 10}.wav"}, "group", 6),
     "days": (lambda who, nth: {"id": f"2026-03-1{nth % 7}/{NAMES[who]}/{nth}.wav"}, "group", 6),
     "middle": (lambda who, nth: {"id": f"{who}{nth:03}_{NAMES[who]}_clean"}, "group", 6),
+    "noise": (lambda who, nth: {"noise_file": f"n/{nth % 4}/{who}{nth}.wav"}, "block", 10),
     "nothing": (lambda who, nth: {}, "block", 10),
 }
 

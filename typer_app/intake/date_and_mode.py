@@ -26,7 +26,8 @@ def with_stated_facts(request: Request, paired: Paired, stored_sets: StoredTestS
         return request
     if any(run.language_mode_stated is None for run in duplicates.namesakes(stored_sets, request)):
         return request  # an earlier release stored it without these columns, and it stays that run
-    request = _with_inferred_mode(_with_named_mode(request, paired), paired, stored_sets)
+    request = _with_named_mode(request, paired, stored_sets)
+    request = _with_inferred_mode(request, paired, stored_sets)
     return _with_date(request, paired)
 
 
@@ -54,7 +55,7 @@ def _cells(paired: Paired, column: str) -> pl.Series:
     return rows[column].drop_nulls()
 
 
-def _with_named_mode(request: Request, paired: Paired) -> Request:
+def _with_named_mode(request: Request, paired: Paired, stored_sets: StoredTestSets) -> Request:
     source = paired.inputs[0]
     if request.language_mode or not (column := _attribute(source.frame, _MODE_HEADERS)):
         return request
@@ -69,6 +70,9 @@ def _with_named_mode(request: Request, paired: Paired) -> Request:
     if not modes or not modes < _MODES:
         return request
     (mode,) = modes
+    name = column.removeprefix(ATTRIBUTE_PREFIX)
+    if language_id.has_unread_mode(stored_sets.store, request.test_set, name):
+        return _like_earlier_runs(request, name) if mode == "detected" else request
     note = f"The language mode is {mode}, going by the column {header}."
     return request.with_note(note, language_mode=mode)
 
@@ -83,17 +87,20 @@ def _with_inferred_mode(request: Request, paired: Paired, stored_sets: StoredTes
     if any(language_id.reports_languages(stored_sets.store, run.run_id) for run in stated):
         return request  # the user has said that this run is forced, although it has the column
     if language_id.has_unstated_detection(stored_sets.store, request.test_set):
-        note = (
-            f"The column {quoted(header)} suggests that the system chose the language, but earlier "
-            "runs that had it were stored without a language mode. So is this one, to stay "
-            "comparable with them."
-        )
-        return request.with_note(note)
+        return _like_earlier_runs(request, header)
     note = (
         f"The language mode is detected, going by the column {quoted(header)}. If the system was "
         f"told the language, run this again with {request.option('language_mode', 'forced')}."
     )
     return request.with_note(note, language_mode="detected", is_mode_inferred=True)
+
+
+def _like_earlier_runs(request: Request, header: str) -> Request:
+    return request.with_note(
+        f"The column {quoted(header)} suggests that the system chose the language, but earlier "
+        "runs that had it were stored without a language mode. So is this one, to stay comparable "
+        "with them."
+    )
 
 
 def _with_date(request: Request, paired: Paired) -> Request:

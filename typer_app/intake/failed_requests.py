@@ -1,7 +1,5 @@
 """Keep the fact that a request failed, and never the error's text, which may hold a key."""
 
-import re
-
 import polars as pl
 
 from typer_app.intake import attributes
@@ -11,26 +9,17 @@ from typer_app.store import Store, erasing, runs, test_sets
 
 FAILED_LABEL = "failed request"  # in place of an error that an attribute held
 _FAILED = pl.col("failed")
-_ERROR_HEADER = re.compile(
-    r"(?:\w+[ _.-])?(?:err|error|erreur|exception|traceback|stderr)"
-    r"(?:[ _.-]?(?:message|msg|text|details?|reason))?"
+_ERROR_HEADER = (
+    r"^(?:\w+[ _.-])?(?:err|error|erreur|exception|traceback|stderr)"
+    r"(?:[ _.-]?(?:message|msg|text|details?|reason))?$"
 )
 _SENTENCE = r"\pL\S*\s+\S+\s+\S"  # three words; fewer are a category, such as "rate limit"
 
 
 def without_error_text(rows: pl.DataFrame) -> pl.DataFrame:
     """Empty each hypothesis that is an error, and mark it in the column `failed`."""
-    failed = failed_requests(rows["hypothesis"], rows["reference"])
-    for name in attributes.columns(rows):
-        labels = rows[name]
-        if _ERROR_HEADER.fullmatch(name.removeprefix(ATTRIBUTE_PREFIX)):
-            # Beside no transcript, a sentence in such a column is the error, whatever it says.
-            is_blank = rows["hypothesis"].str.strip_chars() == ""
-            is_error = labels.str.contains(_SENTENCE) & (failed | is_blank.fill_null(True))
-            labels = labels.set(is_error.fill_null(False), FAILED_LABEL)
-            failed |= (is_error & is_blank).fill_null(False)
-        rows = rows.with_columns(_without_errors(labels))
-    return _emptied(rows, failed)
+    rows = _emptied(rows, failed_requests(rows["hypothesis"], rows["reference"]))
+    return rows.with_columns(_without_errors(rows, name) for name in attributes.columns(rows))
 
 
 def without_failed_recordings(
@@ -65,8 +54,7 @@ def erase_stored_error_text(store: Store) -> None:
         failed = failed_requests(rows["hypothesis"], rows["reference"])
         if positions := [*rows.filter(failed)["position"], *_in_failed_recordings(rows)]:
             erasing.erase_hypotheses(store, run, positions)
-    labels = erasing.attribute_values(store)
-    if errors := labels.filter(is_error_message(pl.col("value")))["value"].to_list():
+    if errors := _errors_among(erasing.attribute_values(store)):
         erasing.replace_attribute_values(store, errors, FAILED_LABEL)
 
 
@@ -84,10 +72,22 @@ def _in_failed_recordings(rows: pl.DataFrame) -> list[int]:
     return [position for positions in failed["position"] for position in positions]
 
 
-def _without_errors(labels: pl.Series) -> pl.Series:
-    distinct = labels.unique().to_frame("label")
-    errors = distinct.filter(is_error_message(pl.col("label")))["label"]
-    return labels.replace(errors, FAILED_LABEL) if len(errors) else labels
+def _without_errors(rows: pl.DataFrame, column: str) -> pl.Series:
+    is_blank = pl.col("hypothesis").fill_null("").str.strip_chars() == ""
+    labels = rows.select(is_blank=is_blank).with_columns(value=rows[column]).unique()
+    errors = _errors_among(labels.with_columns(name=pl.lit(column.removeprefix(ATTRIBUTE_PREFIX))))
+    return rows[column].replace(errors, FAILED_LABEL) if errors else rows[column]
+
+
+def _errors_among(labels: pl.DataFrame) -> list[str]:
+    """Pick the errors among attributes' `value`s, given each `name` and whether its row `is_blank`.
+
+    Beside no transcript, a sentence under a header such as `error` is one, whatever it says.
+    """
+    value = pl.col("value")
+    explains_blank = pl.col("is_blank") & pl.col("name").str.contains(_ERROR_HEADER)
+    is_error = is_error_message(value) | (explains_blank & value.str.contains(_SENTENCE))
+    return labels.filter(is_error)["value"].unique().to_list()
 
 
 def _emptied(rows: pl.DataFrame, failed: pl.Series) -> pl.DataFrame:

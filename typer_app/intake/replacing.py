@@ -15,6 +15,7 @@ from typer_app.scoring.options import ScoringOptions
 from typer_app.store import Store, removal, runs, scorings, shipments, test_sets
 from typer_app.store.runs import StoredRun
 from typer_app.store.scorings import StoredScoring
+from typer_app.store.shipments import as_accepted
 from typer_app.wording import counted, listed
 
 
@@ -126,8 +127,9 @@ def complete(store: Store, earlier: StoredRun, run_id: int, options: ScoringOpti
         notes.append(
             f"Dropped {counted(decisions, 'gate decision')} on the old text. Gate it again."
         )
-    if any(f"{used['system']}@{used['version']}" == new.name for used in shipments.in_use(store)):
-        notes.append("This version is in use, so the gate now sets others against the new text.")
+    shipped = [shipment for shipment in shipments.stored(store) if shipment.system == new.system]
+    if shipped and shipped[-1].run == new.name and as_accepted(new) in shipped[-1].accepted_runs:
+        notes.append("This run was shipped, so the gate now sets others against the new text.")
     reopened = removal.remove_runs(store, [old.run_id for old in old_copies])
     return [*notes, *notes_on_reopened(reopened)]
 

@@ -5,6 +5,7 @@ text of that form is still speech if its reference says much the same.
 """
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import polars as pl
 from rapidfuzz import fuzz, utils
@@ -159,12 +160,17 @@ def _recurring(rows: pl.DataFrame) -> list[int]:
         .filter(is_recurring)
     )
     is_unlike = [
-        fuzz.token_set_ratio(hypothesis, reference, processor=utils.default_process) < _ALIKE
+        _is_unlike(hypothesis, reference)
         for hypothesis, reference in suspects.select("hypothesis", "reference").iter_rows()
     ]
     # A sentence that somebody did say may be misheard in the place of others.
     unlike = suspects.with_columns(is_unlike=pl.Series(is_unlike, dtype=pl.Boolean))
     return unlike.filter(pl.col("is_unlike").all().over("form"))["index"].to_list()
+
+
+def _is_unlike(hypothesis: str, reference: str) -> bool:
+    hyp, ref = utils.default_process(hypothesis), utils.default_process(reference)
+    return max(fuzz.ratio(hyp, ref), fuzz.token_set_ratio(hyp, ref)) < _ALIKE
 
 
 def _was_said(hypothesis: str, reference: str, is_printed: bool) -> bool:
@@ -178,4 +184,7 @@ def _was_said(hypothesis: str, reference: str, is_printed: bool) -> bool:
     if len(hyp) == 1 and len(ref) == 1 and ref[0].isascii():
         return True  # one word may be misheard as any other
     opening = {word for word in hyp[:_OPENING_WORDS] if len(word) >= _SHORTEST_TELLING_WORD}
-    return not opening.isdisjoint(ref[: _OPENING_WORDS + _LEEWAY])
+    said = ref[: _OPENING_WORDS + _LEEWAY]
+    # "Timeout" may have been "time out", and "HTTP" may have been spelled.
+    fused = {"".join(said[start:end]) for start, end in combinations(range(len(said) + 1), 2)}
+    return not opening.isdisjoint(fused)

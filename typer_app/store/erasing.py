@@ -27,7 +27,8 @@ def erase_hypotheses(store: Store, run: StoredRun, positions: list[int]) -> None
 
 
 def attribute_values(store: Store) -> pl.DataFrame:
-    return store.frame("select distinct value from base.attributes")
+    """List each attribute's values, with whether one stands beside no transcript (is_blank)."""
+    return store.frame(schema.statement("attribute_values"))
 
 
 def replace_attribute_values(store: Store, values: list[str], replacement: str) -> None:

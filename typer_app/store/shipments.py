@@ -3,10 +3,13 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
-from typer_app.store.catalog import Scoring
 from typer_app.store.connection import Store
+
+if TYPE_CHECKING:
+    from typer_app.store.catalog import Scoring
+    from typer_app.store.runs import StoredRun
 
 
 class AcceptedRun(TypedDict):
@@ -18,7 +21,7 @@ class AcceptedRun(TypedDict):
     date: datetime.date
 
 
-def as_accepted(run: Scoring) -> AcceptedRun:
+def as_accepted(run: "Scoring | StoredRun") -> AcceptedRun:
     return AcceptedRun(
         test_set=run.test_set,
         language_mode=run.language_mode,

@@ -100,16 +100,16 @@ def shipped_run(scorings: Sequence[Scoring], shipment: Shipment, like: Scoring) 
     runs = [run for run in scorings if run.is_primary and run.run == shipment.run]
     if not runs:
         return None
-    alike = selection.most_like(runs, like)
-    if _is_removed(shipment, runs, alike[0]):
-        return None
-    accepted = [run for run in alike if as_accepted(run) in shipment.accepted_runs]
-    return selection.scored_like(scorings, accepted[-1] if accepted else alike[0], like)
-
-
-def _is_removed(shipment: Shipment, stored: Sequence[Scoring], like: Scoring) -> bool:
-    """Tell whether the last accepted run on this test set and in this mode is stored no more."""
+    first = selection.most_like(runs, like)[0]
+    # The runs that were accepted on its test set and in its mode, whatever their dates.
     accepted = [
-        run for run in shipment.accepted_runs if run == as_accepted(replace(like, date=run["date"]))
+        run
+        for run in shipment.accepted_runs
+        if run == as_accepted(replace(first, date=run["date"]))
     ]
-    return bool(accepted) and accepted[-1] not in map(as_accepted, stored)
+    if not accepted:  # it was shipped before it was measured in this way
+        return selection.scored_like(scorings, first, like)
+    copies = [run for run in runs if as_accepted(run) == accepted[-1]]
+    if not copies:
+        return None
+    return selection.scored_like(scorings, selection.most_like(copies, like)[-1], like)

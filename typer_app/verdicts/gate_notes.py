@@ -49,6 +49,8 @@ def about_baseline(
 ) -> Iterator[Note]:
     """Note where the baseline may not be the run that the reader expects."""
     if not (run := baseline.usable):
+        if baseline.scoring and not is_named:
+            yield from _about_later_run(history, candidate, baseline.scoring)
         return
     yield from _about_future(run)
     if baseline.passed_over:
@@ -59,7 +61,14 @@ def about_baseline(
     shipped = {shipment.run for shipment in history.standings.shipments(run.system)}
     if run.run not in shipped and history.standings.has_failed(run):
         yield Note("failed_baseline", {"run": run.run})
-    if is_named or not in_use or in_use.run != run.run or run.run == candidate.run:
+    if not is_named:
+        yield from _about_later_run(history, candidate, run)
+
+
+def _about_later_run(history: Baselines, candidate: Scoring, run: Scoring) -> Iterator[Note]:
+    """Note that the version in use was measured again, which counts only once it is shipped."""
+    in_use = history.standings.in_use(candidate.system)
+    if not in_use or in_use.run != run.run or run.run == candidate.run:
         return
     latest = selection.run_like(history.scorings, run.version, candidate)
     if latest and latest.date > max(run.date, in_use.measured_on):

@@ -27,6 +27,7 @@ _FALSE_ALARMS = 1e-4  # in a file that is in order
 _SHORTEST_STRETCH = 3
 _SAMPLE = 12
 _MOST_SEARCHED = 50_000
+_SHORTEST_WHERE_PAIRED = 10  # rows; captions that are cut at other words lag for a few
 _GLANCE = 300  # rows
 _REMEDY = "Put the rows in the same order in both files, or give every row an id on both sides."
 
@@ -53,7 +54,7 @@ def shift_in(paired: Transcripts) -> str | None:
     if not _glance_shows_shift(frame):
         return None
     texts = _RowLikeness(frame["hypothesis"], frame["reference"])
-    if not (stretch := texts.first_shifted_stretch()):
+    if not (stretch := texts.first_shifted_stretch(_SHORTEST_WHERE_PAIRED)):
         return None
     first, last, step = stretch
     return (
@@ -95,22 +96,25 @@ class _RowLikeness:
         self._shifted = {step: self._fitting(self.poor, step, _ALIKE) for step in _STEPS}
         self._needed = self._telling_length()
 
-    def first_shifted_stretch(self) -> tuple[int, int, int] | None:
+    def first_shifted_stretch(self, shortest: int = 0) -> tuple[int, int, int] | None:
         """Find the first and last row of the earliest stretch that is out of step, and its step."""
-        stretches = [(*rows, step) for step in _STEPS if (rows := self._stretch_shifted_by(step))]
+        needed = max(self._needed, shortest)
+        stretches = [
+            (*rows, step) for step in _STEPS if (rows := self._stretch_shifted_by(step, needed))
+        ]
         return min(stretches, default=None)
 
-    def _stretch_shifted_by(self, step: int) -> tuple[int, int] | None:
+    def _stretch_shifted_by(self, step: int, needed: float) -> tuple[int, int] | None:
         """Find the first and last row of a stretch that fits the references `step` rows on."""
         shifted = self._shifted[step]
-        if len(shifted) < self._needed:
+        if len(shifted) < needed:
             return None
         # A row that fits both references alike, such as an empty one, does not end a stretch.
         between = np.arange(shifted[0], shifted[-1])
         in_place = between[self.fit[between] > self._likeness(between, step)]
         breaks = np.flatnonzero(np.diff(in_place.searchsorted(shifted))) + 1
         for stretch in np.split(shifted, breaks):
-            if len(stretch) >= self._needed and 2 * len(stretch) > stretch[-1] - stretch[0]:
+            if len(stretch) >= needed and 2 * len(stretch) > stretch[-1] - stretch[0]:
                 return int(stretch[0]), int(stretch[-1])
         return None
 

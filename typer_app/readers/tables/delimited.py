@@ -86,7 +86,8 @@ def _records(file: File, above: int, separator: str, names: list[str]) -> Iterat
     try:
         for cells in reader:
             number, first, done = above + done + 1, done, reader.line_num
-            if done - first > 1 and (merged := _merged_rows(body[first:done], separator, width)):
+            merged = done - first > 1 and _merged_rows(body[first:done], separator, width)
+            if merged and not _is_prose(body[first + 1 : done], body, separator):
                 cause = f"a quote opens here and takes in {counted(merged, 'more row')}"
                 raise file.error(cause, _QUOTING_REMEDY, number)
             cells = cells if "".join(cells).strip() else [""] * width
@@ -135,3 +136,15 @@ def _merged_rows(lines: list[str], separator: str, width: int) -> int:
     opens_a_row = first == width or (first > width and lines[0].count('"') > 1)
     are_rows = all(cells == width for cells in others[:-1]) and min(others, default=0) >= width
     return len(others) if width > 1 and opens_a_row and are_rows else 0
+
+
+def _is_prose(lines: list[str], body: list[str], separator: str) -> bool:
+    """Tell that the separators in a cell's further lines are punctuation, and part no cells.
+
+    Each then has a space after it, in a file that quotes such cells and has no space after them.
+    """
+    mark = re.escape(separator)
+    if any(re.search(rf"{mark}(?! )", line) for line in lines):
+        return False
+    quoted_cell = rf'"[^"]*{mark}[^"]*"'
+    return any(re.search(rf"^{quoted_cell}{mark}\S|\S{mark}{quoted_cell}", line) for line in body)

@@ -7,7 +7,7 @@ _FILE_HEADERS = """audio_filepath audio_filename audio_path audio.path audio_fil
 # A store of format 1 or 2 may hold these as attributes.
 _LATER_SPEAKER_HEADERS = """speaker_name speaker_label speaker_code speaker_key speaker_number
     speaker_no speaker_index speaker_idx speaker_ids speaker_uuid spk_name spkr spkr_id talker
-    talker_id narrator reader_id participant_id contributor_id user_id user_ids reader caller_id
+    talker_id narrator reader_id participant_id contributor_id user_id user_ids caller_id
     subject_id person_id meta.speaker meta.speaker_id metadata.speaker metadata.speaker_id
     id_locuteur locuteur_id nom_locuteur nom_du_locuteur locutrice hablante sprecher المتحدث"""
 LATER_SPEAKER_HEADERS = tuple(_LATER_SPEAKER_HEADERS.split())
@@ -24,8 +24,7 @@ _SPELLINGS = {
     "duration": """duration duration_s duration_sec duration_secs duration_seconds dur
         audio_duration audio_duration_s audio_length_s audio_length duration_ms dur_ms
         audio_duration_ms duration_milliseconds durée""",
-    "detected_language": """detected_language detected_lang language_detected pred_lang
-        predicted_language""",
+    "detected_language": "detected_language detected_lang pred_lang predicted_language",
     "reference_language": "reference_language ref_lang",
     "speaker_language": "speaker_language native_language first_language l1",
     "elements": "elements decisive_elements",

@@ -1,6 +1,7 @@
 """Which column of a table plays which role."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
@@ -22,6 +23,10 @@ _NAMED_SYSTEM = "pred_text_"
 _SPREADSHEET_ERRORS = ["#NAME?", "#NOM?", "#VALUE!", "#VALEUR!", "#REF!", "#ERROR!", "#N/A"]
 _LIST = r"""^\[\s*(?:["'].*["']\s*)?\]$"""
 _CHANNEL = r"(?i)^\s*(?:\w|left|right)?\s*$"
+# Headers of audio that was mixed in, or that a system was prompted with.
+_OTHER_AUDIO = re.compile(
+    r"(?i)nois|bruit|background|music|\brir|_rir|impulse|prompt|enrol|interfer"
+)
 _AUDIO_FILE = rf"(?i)\.(?:{AUDIO_EXTENSIONS})\s*$"
 
 
@@ -148,11 +153,12 @@ def _second_roles(table: TextTable, chosen: Mapping[str, str]) -> dict[str, str]
 
 
 def _columns_of_audio_files(table: TextTable) -> Iterator[str]:
-    """Find the paths of audio files under any header, since their folders may show the speakers."""
+    """Find each row's own audio under any header, since its folder may show the speaker."""
     for header in table.frame.columns:
-        first = table.cells(header).head(1)
-        is_path = first.dtype == pl.String and first.str.contains(r"[/\\]").any()
-        if is_path and first.str.contains(_AUDIO_FILE).any():
+        paths = table.cells(header)
+        if _OTHER_AUDIO.search(header) or not paths.head(1).str.contains(r"[/\\]").any():
+            continue
+        if paths.head(1).str.contains(_AUDIO_FILE).any() and 2 * paths.n_unique() > len(paths):
             yield header
 
 

@@ -104,3 +104,15 @@ def reports_languages(store: Store, run_id: int) -> bool:
     """Test whether a run says which languages it detected."""
     sql = "from base.hypotheses where run_id = ? and detected_language is not null limit 1"
     return bool(store.row(sql, [run_id]))
+
+
+def has_unread_mode(store: Store, test_set: str, attribute: str) -> bool:
+    """Test whether an earlier release took a run as forced though this attribute said detected."""
+    sql = """
+        from base.runs as runs inner join base.test_sets as test_sets using (test_set_id)
+        inner join base.attributes as attributes using (test_set_id)
+        where test_sets.name = ? and language_mode = 'forced' and language_mode_stated is null
+            and attributes.name = ? and lower(trim(value)) = 'detected'
+        limit 1
+    """
+    return bool(store.row(sql, [test_set, attribute]))
