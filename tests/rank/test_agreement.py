@@ -208,3 +208,10 @@ def test_the_remedy_for_a_condition_redoes_the_system_that_is_set_apart(workspac
     )
     (apart,) = workspace.rank().test_sets[0].unranked
     assert re.search("--system boreal .* --condition seed=1$", apart.remedies[0])
+
+
+def test_a_table_for_a_paper_says_that_an_undisclosed_version_cannot_be_reproduced(workspace):
+    rows = rows_of({"en": [5] * SPEAKERS})
+    add_all(workspace, run_of(rows, system="atlas"), run_of(rows, "undisclosed", system="boreal"))
+    for result in (workspace.rank(), workspace.compare("atlas@1", "boreal@undisclosed")):
+        assert "cannot be reproduced" in " ".join(result.to_latex().split())

@@ -43,19 +43,16 @@ def in_wrong_mode(
     """
     if not run.language_mode_stated:
         return None
+    other_mode = "forced" if run.language_mode == "detected" else "detected"
     for stored in reversed(stored_sets.runs):
         is_same = (
-            replace(stored, language_mode=run.language_mode).kind == run.kind
+            stored.kind == replace(run, language_mode=other_mode).kind
             and (stored.test_set, stored.revision) == (test_set.name, test_set.revision)
             and stored.fingerprint == run.fingerprint
             and request.date in (None, stored.date)
         )
-        was_inferred = stored.language_mode == "detected" and stored.language_mode_stated is False
-        if (
-            is_same
-            and stored.language_mode != run.language_mode
-            and (was_inferred or request.replace)
-        ):
+        was_inferred = other_mode == "detected" and stored.language_mode_stated is False
+        if is_same and (was_inferred or request.replace):
             return stored
     return None
 
@@ -122,6 +119,18 @@ def note_on_additions(added: list[str]) -> str:
     return (
         f"This input has {joined(added)}, which the stored run lacks. To keep them add --replace."
     )
+
+
+def notes_on_revision(stored_sets: StoredTestSets, run: StoredRun) -> list[str]:
+    """Say how to move a repeated run to its test set's latest revision, if it is not there."""
+    latest = stored_sets.latest(run.test_set)
+    copies = runs.copies(stored_sets.runs, run)
+    if not latest or any(copy.revision == latest.revision for copy in copies):
+        return []
+    return [
+        f"This run is on revision {run.revision}. To score it on revision {latest.revision}, "
+        "add --replace."
+    ]
 
 
 def clash(request: Request, earlier: StoredRun, change: str) -> ScorecardError:

@@ -16,7 +16,7 @@ from typer_app.readers.schema import Progress
 from typer_app.scoring.core import ScoredRun, no_progress, score_run
 from typer_app.settings import Settings
 from typer_app.store import Database, Store, runs, scorings, test_sets
-from typer_app.store.database import empty_store
+from typer_app.store.connecting import empty_store
 from typer_app.store.scorings import StoredScoring
 
 

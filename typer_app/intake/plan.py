@@ -178,17 +178,8 @@ def _plan_run(
         is_repeat = not change and not (added and request.replace)
         if is_repeat and added:
             notes.append(duplicates.note_on_additions(added))
-        latest = stored_sets.latest(request.test_set)
-        if (
-            is_repeat
-            and latest
-            and not request.listed_at
-            and _is_left_behind(stored_sets, earlier, latest)
-        ):
-            notes.append(
-                f"This run is on revision {earlier.revision}. To score it on revision "
-                f"{latest.revision}, add --replace."
-            )
+        if is_repeat and not request.listed_at:
+            notes += duplicates.notes_on_revision(stored_sets, earlier)
         if is_repeat and paired.recordings is not None:
             # Another normalizer may cut a recording elsewhere, but a run has one text.
             rows = rows.with_columns(runs.load_hypotheses(store, earlier.run_id))
@@ -206,11 +197,6 @@ def _plan_run(
         is_repeat=is_repeat,
         receipt=receipt_of(facts, test_set.name, paired, rows, [*request.notes, *notes]),
     )
-
-
-def _is_left_behind(stored_sets: StoredTestSets, run: StoredRun, latest: TestSet) -> bool:
-    """Tell whether a run has no copy on its test set's latest revision."""
-    return all(copy.revision < latest.revision for copy in runs.copies(stored_sets.runs, run))
 
 
 def _settle_revision(

@@ -15,20 +15,8 @@ _MOST_FIELDS = 12  # after the part that all names share
 _MOST_WORDS = 3
 # A day, or one digit as in `7_anna_3`, is less likely to be the speaker than a word after it.
 _NO_SPEAKER_FIRST = rf"^(?:\d|(?:.*[/\\])?20\d\d[-_./]?[01]\d[-_./]?[0-3]\d)[^{_LETTER}]"
-_NO_NAMES = [
-    "clean",
-    "noisy",
-    "noise",
-    "train",
-    "test",
-    "male",
-    "female",
-    "left",
-    "right",
-    "neutral",
-    "happy",
-    "yes",
-]
+# Words that name a kind of audio. A part of the names that has one of them is no speaker.
+_NO_NAMES = "^(?:clean|noisy|noise|train|test|male|female|left|right|neutral|happy|yes)$"
 
 
 def groups_of(names: pl.DataFrame) -> pl.Series | None:
@@ -77,5 +65,5 @@ def _words(stems: pl.Series) -> Iterator[pl.Series]:
         words = stems.str.extract(rf"{before}[^{_LETTER}]+(\pL{{3,}})(?:[^{_LETTER}]|$)")
         if words.has_nulls():
             return
-        if not words.is_in(_NO_NAMES).any():
+        if not words.str.contains(_NO_NAMES).any():
             yield words

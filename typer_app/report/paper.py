@@ -7,6 +7,7 @@ from typer_app import wording
 from typer_app.languages import NOT_STATED
 from typer_app.messages import Text, message, number, plural, sentences
 from typer_app.report import comparison_sentences, score
+from typer_app.report.comparability import on_undisclosed
 from typer_app.report.interval_units import UNIT_NOTES
 from typer_app.report.labels import row_label
 from typer_app.report.ranking import Ranking
@@ -69,6 +70,7 @@ def of_ranking(ranking: Ranking) -> PaperTable | None:
         ),
         _on_unit(overall.interval_unit),
         _on_unranked(ranking),
+        *on_undisclosed(ranked, "ranking"),
         ranking.notice,
     )
     first, rest = languages[:_BESIDE_OVERALL], languages[_BESIDE_OVERALL:]
@@ -118,6 +120,7 @@ def of_comparison(comparison: Comparison) -> PaperTable | None:
         *(meaning for kind, meaning in _MEANINGS.items() if kind in map(_kind, differences)),
         comparison_sentences.method(comparison),
         _on_unit(comparison.overall.interval_unit),
+        *on_undisclosed([comparison.baseline, comparison.candidate], "comparison"),
         comparison.candidate.notice,
     )
     return PaperTable(caption, [[list(map(Entry, headings)), *map(_difference, differences)]])

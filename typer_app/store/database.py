@@ -13,7 +13,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -21,15 +20,17 @@ from filelock import FileLock, Timeout
 
 from typer_app.errors import ScorecardError
 from typer_app.store import schema
+from typer_app.store.connecting import (
+    OLD_CLIENTS,
+    connect,
+    connect_beside_caller,
+    connect_to_memory,
+    empty_store,
+)
 from typer_app.store.connection import Store, identifier, literal
 from typer_app.store.errors import RECOVER, check_format, explained, is_held
 
 WAIT_SECONDS = 5.0
-# Older DuckDB clients cannot open the default storage format.
-_OLD_CLIENTS = {"storage_compatibility_version": "v1.0.0"}
-# DuckDB would download an extension to replay a log, or to read a file of another kind. It does
-# both while it connects, so a later `set` comes too late.
-_OFFLINE = {"autoinstall_known_extensions": "false"}
 
 
 class Database:
@@ -152,7 +153,7 @@ class Database:
             try:
                 if content:
                     draft.write_bytes(content)
-                with closing(_connect(draft, read_only=False, config=_OLD_CLIENTS)) as connection:
+                with closing(connect(draft, read_only=False, config=OLD_CLIENTS)) as connection:
                     self._pass_on_permissions(draft)
                     yield Store(connection)
                     connection.execute("checkpoint")
@@ -289,17 +290,17 @@ class Database:
 
     def _connect_to_write(self) -> duckdb.DuckDBPyConnection:
         try:
-            return _connect(self.file, read_only=False)
+            return connect(self.file, read_only=False)
         except duckdb.IOException as error:
             if not is_held(error):
                 raise
         # Readers keep the old file while we write to a copy, and any log fits both.
         # Opening it fails if the holder is a writer, and keeps writers out meanwhile.
-        with closing(_connect(self.file, read_only=True)):
+        with closing(connect(self.file, read_only=True)):
             self.check_replaceable()
             self._copy_to_draft()
         self._put_draft_at(self.file)
-        return _connect(self.file, read_only=False)
+        return connect(self.file, read_only=False)
 
     def _copy_to_draft(self) -> None:
         """Copy the file byte for byte, completely or not at all."""
@@ -341,19 +342,18 @@ class Database:
 
     def _connect_to_read(self) -> duckdb.DuckDBPyConnection:
         try:
-            return _connect(self.file, read_only=True)
+            return connect(self.file, read_only=True)
         except duckdb.ConnectionException:
-            # The caller has it open too. If that is to read, plain settings share their instance,
-            # which has replayed any log already.
-            return _prepared(duckdb.connect(self.file, read_only=True))
+            # The caller has it open too. If that is to read, it has replayed any log already.
+            return connect_beside_caller(self.file)
 
     def _patiently(
-        self, connect: Callable[[], duckdb.DuckDBPyConnection]
+        self, opened: Callable[[], duckdb.DuckDBPyConnection]
     ) -> duckdb.DuckDBPyConnection:
         deadline = time.monotonic() + WAIT_SECONDS
         while True:
             try:
-                return connect()
+                return opened()
             except duckdb.IOException as error:
                 if not is_held(error):
                     raise
@@ -374,39 +374,3 @@ class Database:
                 return False
         except Timeout:
             return True
-
-
-@cache
-def empty_store() -> bytes:
-    """Give the file of a store without runs. Its views are slow to install, so it is made once."""
-    with tempfile.TemporaryDirectory(prefix="scorecard-") as folder:
-        path = Path(folder) / "results.duckdb"
-        with closing(_connect(path, read_only=False, config=_OLD_CLIENTS)) as connection:
-            connection.execute("begin")
-            schema.upgrade(Store(connection), from_format=0)
-            connection.execute("commit; checkpoint")
-        return path.read_bytes()
-
-
-def connect_to_memory() -> duckdb.DuckDBPyConnection:
-    """Open a blank database that writes no file, however large it grows."""
-    return _prepared(duckdb.connect(config={**_OFFLINE, "temp_directory": ""}))
-
-
-def _connect(
-    path: Path, *, read_only: bool, config: dict[str, str] | None = None
-) -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(path, read_only=read_only, config={**_OFFLINE, **(config or {})})
-    if not read_only:
-        # Apart from readers' temporary files, so that the next writer can clear a killed one's.
-        spill = path.with_name(f"{path.name.removesuffix('.draft')}.spill")
-        connection.execute("set temp_directory = ?", [str(spill)])
-    return _prepared(connection)
-
-
-def _prepared(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
-    connection.execute(
-        "set autoinstall_known_extensions = false; set enable_progress_bar = false;"
-        "set python_enable_replacements = false; set write_buffer_row_group_count = 1"
-    )
-    return connection

@@ -9,8 +9,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from typer_app.store import schema
+from typer_app.store.connecting import connect_to_memory
 from typer_app.store.connection import Store
-from typer_app.store.database import connect_to_memory
 
 if TYPE_CHECKING:
     import polars as pl

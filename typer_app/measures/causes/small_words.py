@@ -72,18 +72,13 @@ def _are_repeats(tokens: TokenBytes, row: Numbers, start: Numbers, count: Number
     words_before = np.minimum(count, start)
     words_after = np.minimum(count, np.diff(tokens.firsts)[row] - start - count)
     before = tokens.phrases(row, start - words_before, words_before)
-    phrase, after = (
-        tokens.phrases(row, start, count),
-        tokens.phrases(row, start + count, words_after),
-    )
+    phrase = tokens.phrases(row, start, count)
+    after = tokens.phrases(row, start + count, words_after)
     words = phrase.str.split(" ")
-    word = words.list.first()
-    is_beside_word = (before.str.split(" ").list.last() == word) | (
-        after.str.split(" ").list.first() == word
-    )
-    is_repeat = (
-        (phrase == before) | (phrase == after) | ((words.list.n_unique() == 1) & is_beside_word)
-    )
+    word, is_one_word = words.list.first(), words.list.n_unique() == 1
+    word_before, word_after = before.str.split(" ").list.last(), after.str.split(" ").list.first()
+    is_beside_word = (word_before == word) | (word_after == word)
+    is_repeat = (phrase == before) | (phrase == after) | (is_one_word & is_beside_word)
     # A digit that is said twice is part of a number.
     return (is_repeat & ~phrase.str.contains(r"\d")).to_numpy()
 

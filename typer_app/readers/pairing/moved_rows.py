@@ -69,8 +69,8 @@ def _glance_shows_shift(frame: pl.DataFrame) -> bool:
     references = frame["reference"]
 
     def fit(hypothesis: str, row: int) -> float:
-        reference = references[row] if 0 <= row < len(references) else ""
-        return fuzz.ratio(hypothesis, reference[:_OPENING], processor=utils.default_process)
+        reference = references[row] if 0 <= row < len(references) else None
+        return fuzz.ratio(hypothesis, (reference or "")[:_OPENING], processor=utils.default_process)
 
     return any(
         fit(hypothesis, row + step) >= max(_ALIKE, own + _MARGIN)

@@ -146,5 +146,5 @@ def _is_prose(lines: list[str], body: list[str], separator: str) -> bool:
     mark = re.escape(separator)
     if any(re.search(rf"{mark}(?! )", line) for line in lines):
         return False
-    quoted_cell = rf'"[^"]*{mark}[^"]*"'
+    quoted_cell = rf'"[^"{mark}]*{mark}[^"]*"'
     return any(re.search(rf"^{quoted_cell}{mark}\S|\S{mark}{quoted_cell}", line) for line in body)
