@@ -202,8 +202,8 @@ def on_floor(row: Difference) -> Text:
 
 
 def _on_lacking_transcripts(comparison: Comparison) -> Text | None:
-    notes = lacking_transcripts(comparison.baseline, comparison.candidate)
-    if not (lacking := [note for note in notes if note in comparison.confounders]):
+    lacking = lacking_transcripts(comparison.baseline, comparison.candidate)
+    if not lacking or comparison.leaves_out_languages:
         return None
     return message("Transcripts are lacking: {runs}.", runs=comparability.confounder_list(lacking))
 

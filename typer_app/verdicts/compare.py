@@ -62,6 +62,10 @@ class Comparison(RunPair):
         return [row for row in self.separate_languages if row.verdict == "unsettled"]
 
     @property
+    def leaves_out_languages(self) -> bool:
+        return _has_uncovered(self.languages)
+
+    @property
     def failure_effect(self) -> Literal["reverses_order", "most_of_gap"] | None:
         """Tell what failed requests do to the overall gap, if they matter to it."""
         if self.overall.script_difference:
@@ -97,7 +101,7 @@ def compare(
         table = replace(table, rows=[vars(row) for row in rows])
     *languages, macro, overall = runaways.in_comparison(store, *ids, rows)
 
-    if any(row.verdict == "not_covered" for row in languages):  # it is left out, not scored
+    if _has_uncovered(languages):  # what is missing there is left out, not scored
         confounders = comparability.differing_conditions(baseline, candidate)
     else:
         confounders = comparability.confounders(baseline, candidate)
@@ -143,6 +147,10 @@ def by_groups(
     }
     rows = [Difference(row["value"], **row) for table in tables.values() for row in table.rows]
     return replace(comparison, groups=rows, group_tables=tables)
+
+
+def _has_uncovered(languages: Sequence[Difference]) -> bool:
+    return any(row.verdict == "not_covered" for row in languages)
 
 
 def _not_comparable(pair: RunPair, reasons: list[Reason], bootstrap_seed: int | None) -> Comparison:
