@@ -3,7 +3,7 @@
 create temporary table precomputed_spans as
 with all_spans as not materialized (from steps.named_spans)
 
-from _spans_with_text('all_spans') where $chosen;
+select scoring_id, position, step, said, written from _spans_with_text('all_spans') where $chosen;
 
 create temporary macro _spans_with_text(source) as table
-from precomputed_spans semi join query_table(source) using (scoring_id, position, step)
+from query_table(source) inner join precomputed_spans using (scoring_id, position, step)

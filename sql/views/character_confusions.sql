@@ -6,7 +6,7 @@
 --   hyp: The system's character; NULL if it was dropped.
 with in_characters as not materialized (
     select spans.*
-    from steps.named_spans as spans
+    from steps.scoring_spans as spans
     inner join base.scoring_languages as languages
         on spans.scoring_id = languages.scoring_id and spans.language = languages.language
     where languages.primary_metric = 'cer' and spans.cause not in ('number_format', 'wrong_script')
@@ -14,13 +14,12 @@ with in_characters as not materialized (
 
 phrases as (
     select
-        scoring_id,
-        language,
+        * exclude (position, step, steps, ref_start, cause, op, ref, hyp),
         replace(coalesce(ref, ''), ' ', '') as said,
         replace(coalesce(hyp, ''), ' ', '') as written,
         count(*) as times
     from _confusions('in_characters')
-    group by scoring_id, language, said, written
+    group by all
 ),
 
 coded as (
@@ -36,22 +35,14 @@ aligned as (select *, _character_ops(said_codes, written_codes) as ops from code
 
 pairs as (
     select
-        scoring_id,
-        language,
-        times,
+        * exclude (said, written, said_codes, written_codes, ops),
         unnest(string_split(ops, '')) as op,
         unnest(_character_at_each_step(said, ops, 'CSD', 'I')) as ref,
         unnest(_character_at_each_step(written, ops, 'CSI', 'D')) as hyp
     from aligned
-),
-
-counted as (
-    select scoring_id, language, op, ref, hyp, sum(times)::bigint as occurrences
-    from pairs
-    where op != 'C'
-    group by scoring_id, language, op, ref, hyp
 )
 
-select scoring_columns.*, counted.* exclude (scoring_id)
-from steps.scoring_columns
-inner join counted on scoring_columns.scoring_id = counted.scoring_id
+select * exclude (times), sum(times)::bigint as occurrences
+from pairs
+where op != 'C'
+group by all

@@ -5,8 +5,9 @@
 --   op: S if something else was written, D if it was dropped, I if it was added.
 --   ref: The reference's word or phrase; NULL if it was added.
 --   hyp: The system's word or phrase; NULL if it was dropped.
-with all_spans as not materialized (from steps.named_spans)
+with all_spans as not materialized (from steps.scoring_spans)
 
-select scoring_columns.*, position, language, step + 1 as step, steps, cause, op, ref, hyp
-from steps.scoring_columns
-inner join _confusions('all_spans') as confused on scoring_columns.scoring_id = confused.scoring_id
+select
+    * exclude (position, language, step, steps, ref_start, cause, op, ref, hyp),
+    position, language, step + 1 as step, steps, cause, op, ref, hyp
+from _confusions('all_spans')

@@ -5,22 +5,15 @@
 --   op: S if something else was written, D if it was dropped, I if it was added.
 --   ref: The reference's word or phrase; NULL if it was added.
 --   hyp: The system's word or phrase; NULL if it was dropped.
-with all_spans as not materialized (from steps.named_spans),
+with all_spans as not materialized (from steps.scoring_spans)
 
-counted as (
-    select
-        scoring_id,
-        language,
-        op,
-        ref,
-        hyp,
-        min(cause) as cause,
-        count(*) as occurrences,
-        count(distinct position) as utterances
-    from _confusions('all_spans')
-    group by scoring_id, language, op, ref, hyp
-)
-
-select scoring_columns.*, counted.* exclude (scoring_id)
-from steps.scoring_columns
-inner join counted on scoring_columns.scoring_id = counted.scoring_id
+select
+    * exclude (position, step, steps, ref_start, cause, op, ref, hyp),
+    op,
+    ref,
+    hyp,
+    min(cause) as cause,
+    count(*) as occurrences,
+    count(distinct position) as utterances
+from _confusions('all_spans')
+group by all

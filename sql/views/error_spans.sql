@@ -5,10 +5,13 @@
 --   written: The system's tokens, joined by spaces; empty if the words were dropped.
 --   errors: The word errors in the span.
 --   char_errors: The span's part of the utterance's character errors.
-with all_spans as not materialized (from steps.named_spans)
+with all_spans as not materialized (from steps.scoring_spans)
 
 select
-    scoring_columns.*,
+    spans.* exclude (
+        position, language, step, steps, cause, said, written, errors, char_errors,
+        ref_start, ref_count, hyp_start, hyp_count
+    ),
     utterances.id as utterance_id,
     spans.position,
     spans.language,
@@ -19,8 +22,7 @@ select
     spans.written,
     spans.errors,
     spans.char_errors
-from steps.scoring_columns
-inner join _spans_with_text('all_spans') as spans on scoring_columns.scoring_id = spans.scoring_id
-inner join steps.all_scorings as scorings on scoring_columns.scoring_id = scorings.scoring_id
+from _spans_with_text('all_spans') as spans
+inner join steps.all_scorings as scorings on spans.scoring_id = scorings.scoring_id
 inner join base.utterances as utterances
     on scorings.test_set_id = utterances.test_set_id and spans.position = utterances.position

@@ -29,36 +29,39 @@ create or replace macro _token_numbers(start, count) as list_prepend(1, range(st
 create or replace macro _is_long(ops) as strlen(ops) > 100;
 
 -- Spans with the words of the reference (said) and of the hypothesis (written).
--- `source` has rows of steps.named_spans.
+-- `source` has rows of steps.named_spans or steps.scoring_spans, and all its columns are kept.
 create or replace macro _spans_with_text(source) as table
 with _gathered as (
-    select scoring_id, position, language, any_value(ref_tokens) as ref_tokens, any_value(hyp_tokens) as hyp_tokens,
+    select
+        spans.* exclude (step, steps, cause, errors, char_errors, ref_start, ref_count, hyp_start, hyp_count),
+        any_value(ref_tokens) as ref_tokens,
+        any_value(hyp_tokens) as hyp_tokens,
         list({
             'step': step, 'steps': steps, 'cause': cause, 'errors': errors, 'char_errors': char_errors,
             'ref_start': ref_start, 'ref_count': ref_count, 'hyp_start': hyp_start, 'hyp_count': hyp_count
-        }) as spans
-    from query_table(source) inner join base.aligned using (scoring_id, position)
+        }) as listed
+    from query_table(source) as spans inner join base.aligned using (scoring_id, position)
     where _is_long(ops)
-    group by scoring_id, position, language
+    group by all
 )
 
 select
-    scoring_id, position, language, step, steps, cause, errors, char_errors, ref_start, ref_count, hyp_start, hyp_count,
+    spans.*,
     _phrase(ref_tokens, ref_start, ref_count) as said,
     _phrase(hyp_tokens, hyp_start, hyp_count) as written
-from query_table(source) inner join base.aligned using (scoring_id, position)
+from query_table(source) as spans inner join base.aligned using (scoring_id, position)
 where not _is_long(ops)
-union all
+union all by name
 select
-    scoring_id, position, language,
-    unnest(spans, recursive := true),
-    trim(unnest(_phrases(ref_tokens, [_token_numbers(s.ref_start, s.ref_count) for s in spans])), ' '),
-    trim(unnest(_phrases(hyp_tokens, [_token_numbers(s.hyp_start, s.hyp_count) for s in spans])), ' ')
+    * exclude (ref_tokens, hyp_tokens, listed),
+    unnest(listed, recursive := true),
+    trim(unnest(_phrases(ref_tokens, [_token_numbers(s.ref_start, s.ref_count) for s in listed])), ' ') as said,
+    trim(unnest(_phrases(hyp_tokens, [_token_numbers(s.hyp_start, s.hyp_count) for s in listed])), ' ') as written
 from _gathered;
 
 -- What was mistaken for what. A span is taken word for word where its words pair up, and as one
 -- phrase where they do not, or are single characters. A long passage is no confusion.
--- `source` has rows of steps.named_spans.
+-- `source` is as above, and its scoring's columns are kept.
 create or replace macro _confusions(source) as table
 with _mishearings as (
     select
@@ -73,14 +76,8 @@ with _mishearings as (
 
 _pairs as (
     select
-        scoring_id,
-        position,
-        language,
-        cause,
+        * exclude (steps, errors, char_errors, hyp_start, hyp_count, said, written, is_word_for_word),
         unnest(range(case when is_word_for_word then greatest(ref_count, hyp_count) else 1 end)) as nth,
-        step,
-        ref_start,
-        ref_count,
         case when is_word_for_word then 1 else steps end as steps,
         nullif(unnest(case when is_word_for_word then string_split(said, ' ') else [said] end), '') as ref,
         nullif(unnest(case when is_word_for_word then string_split(written, ' ') else [written] end), '') as hyp
