@@ -219,3 +219,17 @@ def test_a_later_run_on_a_new_revision_is_no_baseline_until_it_is_shipped(worksp
     assert "2026-04-01" in str(decision)
     workspace.ship("asr@1")
     assert judged(workspace, "2")[:2] == ("pass", "asr@1")
+
+
+def test_a_shipped_run_stays_the_baseline_when_its_language_mode_is_corrected(workspace):
+    shipped, later = datetime.date(2026, 3, 1), datetime.date(2026, 3, 9)
+    settings(workspace, f"[[gate.protect]]\nmax_regression = {LIMIT}")
+    add_all(workspace, run("1", 10, date=shipped))
+    workspace.ship("asr@1")
+    add_all(workspace, run("1", 10, date=shipped, language_mode="detected", replace=True))
+    assert workspace.ship("asr@1").status == "unchanged"
+    # The version is now measured with the language given, as it had never been.
+    add_all(workspace, run("1", 5, date=later, language_mode="forced"))
+    add_all(workspace, run("2", 40, date=later, language_mode="forced"))
+    decision = workspace.gate("asr@2")
+    assert (decision.outcome, decision.findings[0].estimate) == ("fail", approx(35 / 200))

@@ -128,7 +128,9 @@ def complete(store: Store, earlier: StoredRun, run_id: int, options: ScoringOpti
             f"Dropped {counted(decisions, 'gate decision')} on the old text. Gate it again."
         )
     shipped = [shipment for shipment in shipments.stored(store) if shipment.system == new.system]
-    if shipped and shipped[-1].run == new.name and as_accepted(new) in shipped[-1].accepted_runs:
+    if earlier.language_mode != new.language_mode:
+        shipments.correct_accepted(store, earlier, new)
+    elif shipped and shipped[-1].run == new.name and as_accepted(new) in shipped[-1].accepted_runs:
         notes.append("This run was shipped, so the gate now sets others against the new text.")
     reopened = removal.remove_runs(store, [old.run_id for old in old_copies])
     return [*notes, *notes_on_reopened(reopened)]

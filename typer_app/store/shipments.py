@@ -1,7 +1,7 @@
 """The record of which version of each system was put to use, and when."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, TypedDict
 
@@ -28,6 +28,11 @@ def as_accepted(run: "Scoring | StoredRun") -> AcceptedRun:
         custom_vocabulary=run.custom_vocabulary,
         date=run.date,
     )
+
+
+def oldest_first(runs: Iterable[AcceptedRun]) -> list[AcceptedRun]:
+    """Give runs one order, so that two lists of the same runs are equal."""
+    return sorted(runs, key=lambda run: (run["date"], repr(run)))
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,17 @@ def stored(store: Store) -> list[Shipment]:
     return [
         Shipment(**row) for row in store.rows("from base.shipments order by shipped_at, version")
     ]
+
+
+def correct_accepted(store: Store, old: "StoredRun", new: "StoredRun") -> None:
+    """Let the shipments that accepted a run follow it to its corrected language mode."""
+    for shipment in stored(store):
+        if shipment.run == old.name and as_accepted(old) in shipment.accepted_runs:
+            kept = [run for run in shipment.accepted_runs if run != as_accepted(old)]
+            store.execute(
+                "update base.shipments set accepted_runs = ? where shipment_id = ?",
+                [oldest_first([*kept, as_accepted(new)]), shipment.shipment_id],
+            )
 
 
 def add(

@@ -62,7 +62,7 @@ def ship(database: Database, run: str) -> Shipped:
 def _accepted(scorings: Sequence[Scoring], run: str) -> list[AcceptedRun]:
     """List a version's runs, each once however many revisions it is on."""
     runs = {measurement(scoring): scoring for scoring in scorings if scoring.run == run}
-    return sorted(map(as_accepted, runs.values()), key=lambda one: (one["date"], repr(one)))
+    return shipments.oldest_first(map(as_accepted, runs.values()))
 
 
 def _status(before: Shipment | None, now: Shipment) -> ShipStatus:
