@@ -80,3 +80,12 @@ def test_a_gap_that_one_loop_makes_is_explained_on_a_traffic_mix_too(workspace):
     assert (
         rival.reason == f"{0.75 * 36 / 700 + 0.25 * 0.05:.1%} without a few loops or added passages"
     )
+
+
+def test_a_table_for_a_paper_states_the_mix_and_counts_every_language_it_shows(weighed):
+    settings(weighed, "[weights]\nen = 3")
+    (utterances,) = weighed.sql("select distinct utterances from run_scores")["utterances"]
+    latex = weighed.rank().to_latex()
+    assert f"({utterances} utterances)" in latex
+    assert r"The declared traffic mix counts English 100\%." in latex
+    assert "no weight" in latex

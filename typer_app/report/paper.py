@@ -60,8 +60,11 @@ def of_ranking(ranking: Ranking) -> PaperTable | None:
         return None
     languages = ranking.languages if len(ranking.languages) > 1 else []
     shown = {system.kind for contest in (overall, *languages) for system in contest.systems}
+    # A language without a weight has its column, though it is no part of the overall rate.
+    counted = ranking.languages if overall.is_weighted else [overall]
     caption = sentences(
-        _on_sample(ranked[0], overall.utterances),
+        _on_sample(ranked[0], sum(contest.utterances for contest in counted)),
+        ranking.mix_note if overall.is_weighted else None,
         message("The lowest rate in each column is in bold.") if "best" in shown else None,
         *(meaning for kind, meaning in _MEANINGS.items() if kind in shown),
         message(

@@ -72,6 +72,7 @@ class Ranking:
     overall: Contest
     languages: list[Contest]  # the largest first
     notes: list[str]  # on weights, coverage and whatever else may have decided the order
+    mix_note: Text | None  # the note on weights, which a table for a paper repeats
     method: Text | None
     notice: str | None
     concerns: list[Row]
@@ -109,8 +110,9 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
     notes: list[str] = []
     if entrants.other_versions:
         notes.append(_on_other_versions(entrants))
-    if mix and languages:
-        notes.append(sentences(*weights.on_mix(store, ids, mix)))
+    mix_note = sentences(*weights.on_mix(store, ids, mix)) if mix and languages else None
+    if mix_note:
+        notes.append(mix_note)
     notes += ranking_notes.on_reversals(languages)
     notes += ranking_notes.on_skipped_utterances(languages)
     notes += ranking_notes.on_other_scripts(languages)
@@ -128,6 +130,7 @@ def ranking(store: Store, entrants: Entrants, mix: weights.Weights) -> Ranking:
         overall=overall,
         languages=languages,
         notes=notes,
+        mix_note=mix_note,
         method=ranking_notes.method(ranked, overall) if ranked else None,
         notice=entrants.everyone[0].notice,
         concerns=concerns.rows,
