@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -49,7 +50,11 @@ class Cache:
 
         `scorings` and `more` must hold everything that `make` reads.
         """
-        read = [scoring and (scoring, self._stamps[scoring.scoring_id]) for scoring in scorings]
+        # The stamp covers a scoring's settings, whose word lists are slow to write out each time.
+        read = [
+            scoring and (replace(scoring, settings=None), self._stamps[scoring.scoring_id])
+            for scoring in scorings
+        ]
         key = hashlib.sha256(repr([self._base, read, more]).encode()).hexdigest()
         self._used.add(key)
         try:
