@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from typer_app.store.queries.compare import ClusterSums, Difference
 
@@ -25,17 +26,17 @@ def _resampled(row: Difference, sums: ClusterSums, units: list[str], seed: int) 
     differences = _resampled_differences(sums, units, seed)
     low, high = np.quantile(differences, [0.025, 0.975])
     # Ties count on both sides, so a run never differs from its own copy.
-    no_worse, no_better = np.mean(differences <= 0), np.mean(differences >= 0)
+    no_worse, no_better = float(np.mean(differences <= 0)), float(np.mean(differences >= 0))
     return replace(
         row,
         low=float(low),
         high=float(high),
-        p_value=float(min(1, 2 * min(no_worse, no_better))),
-        probability_of_improvement=float((no_worse + 1 - no_better) / 2),
+        p_value=min(1.0, 2 * min(no_worse, no_better)),
+        probability_of_improvement=(no_worse + 1 - no_better) / 2,
     )
 
 
-def _resampled_differences(sums: ClusterSums, units: list[str], seed: int) -> np.ndarray:
+def _resampled_differences(sums: ClusterSums, units: list[str], seed: int) -> NDArray[np.float64]:
     """Draw the units with replacement, and give the difference in each resample."""
     _, unit_index = np.unique(units, return_inverse=True)
     _, stratum_index = np.unique(sums.strata, return_inverse=True)
