@@ -30,6 +30,7 @@ create or replace macro _is_long(ops) as strlen(ops) > 100;
 
 -- Spans with the words of the reference (said) and of the hypothesis (written).
 -- `source` has rows of steps.named_spans or steps.scoring_spans, and all its columns are kept.
+-- It is read in a subquery because DuckDB 1.1 ignores an alias on query_table.
 create or replace macro _spans_with_text(source) as table
 with _gathered as (
     select
@@ -40,7 +41,7 @@ with _gathered as (
             'step': step, 'steps': steps, 'cause': cause, 'errors': errors, 'char_errors': char_errors,
             'ref_start': ref_start, 'ref_count': ref_count, 'hyp_start': hyp_start, 'hyp_count': hyp_count
         }) as listed
-    from query_table(source) as spans inner join base.aligned using (scoring_id, position)
+    from (from query_table(source)) as spans inner join base.aligned using (scoring_id, position)
     where _is_long(ops)
     group by all
 )
@@ -49,7 +50,7 @@ select
     spans.*,
     _phrase(ref_tokens, ref_start, ref_count) as said,
     _phrase(hyp_tokens, hyp_start, hyp_count) as written
-from query_table(source) as spans inner join base.aligned using (scoring_id, position)
+from (from query_table(source)) as spans inner join base.aligned using (scoring_id, position)
 where not _is_long(ops)
 union all by name
 select
