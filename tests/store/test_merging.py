@@ -3,6 +3,7 @@
 To try more random stores: MERGES=10 pytest tests/store/test_merging.py
 """
 
+import datetime
 import gzip
 import itertools
 import os
@@ -127,6 +128,28 @@ def test_decisions_and_shipments_still_stand_and_a_second_merge_adds_nothing(tea
     assert (base_tables(team), store_of(job).read_bytes()) == (before, source)
     job.merge(team.folder)
     assert (figures(job), standings(job)) == (figures(team), standings(team))
+
+
+def test_a_corrected_shipment_and_its_older_copy_give_one_baseline_in_any_order(workspace, another):
+    february, march = datetime.date(2026, 2, 1), datetime.date(2026, 3, 1)
+    detected = {"language_mode": "detected"}
+    add_all(workspace, candidate(20, "1", date=february, **detected))
+    add_all(workspace, candidate(5, "1", date=march))
+    workspace.ship("asr@1")
+    older = another(workspace)
+    add_all(workspace, candidate(5, "1", date=march, replace=True, **detected))
+    add_all(workspace, candidate(20, "2", **detected))
+    for stores in itertools.permutations([workspace, older]):
+        pooled = another()
+        settings(pooled, RULES)
+        for store in stores:
+            pooled.merge(store.folder)
+        # It is as good as February's run, but March's was the latest that was accepted.
+        assert pooled.gate("asr@2").outcome == "fail"
+        before = base_tables(pooled)
+        for store in stores:
+            pooled.merge(store.folder)
+        assert base_tables(pooled) == before
 
 
 def test_a_decision_whose_baseline_was_replaced_does_not_stand_again(team, another):

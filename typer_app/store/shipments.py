@@ -91,10 +91,14 @@ def correct_accepted(store: Store, old: "StoredRun", new: "StoredRun") -> None:
     for shipment in stored(store):
         if shipment.run == old.name and as_accepted(old) in shipment.accepted_runs:
             kept = [run for run in shipment.accepted_runs if run != as_accepted(old)]
-            store.execute(
-                "update base.shipments set accepted_runs = ? where shipment_id = ?",
-                [oldest_first([*kept, as_accepted(new)]), shipment.shipment_id],
-            )
+            set_accepted(store, shipment, [*kept, as_accepted(new)])
+
+
+def set_accepted(store: Store, shipment: Shipment, runs: Iterable[AcceptedRun]) -> None:
+    store.execute(
+        "update base.shipments set accepted_runs = ? where shipment_id = ?",
+        [oldest_first(runs), shipment.shipment_id],
+    )
 
 
 def add(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from typer_app.store import schema
+from typer_app.store import schema, shipments
 from typer_app.store.connection import Row, Store
 from typer_app.store.runs import StoredRun
 
@@ -39,10 +39,14 @@ class Transfer:
 
     def pair_shipments(self) -> None:
         """Pair shipments by version and time."""
-        sql = "select shipment_id, (system, version, shipped_at) as name from base.shipments"
-        here = {row["name"]: row["shipment_id"] for row in self.ours.rows(sql)}
-        for row in self.theirs.rows(sql):
-            self.pair("shipment_id", row["shipment_id"], here.get(row["name"]))
+        here = {(ours.run, ours.shipped_at): ours for ours in shipments.stored(self.ours)}
+        for theirs in shipments.stored(self.theirs):
+            ours = here.get((theirs.run, theirs.shipped_at))
+            self.pair("shipment_id", theirs.shipment_id, ours.shipment_id if ours else None)
+            # Where one store corrected a run's language mode, the merge has it in both modes.
+            if ours and theirs.accepted_runs != ours.accepted_runs:
+                added = [run for run in theirs.accepted_runs if run not in ours.accepted_runs]
+                shipments.set_accepted(self.ours, ours, [*ours.accepted_runs, *added])
 
     def pair_decisions(self) -> None:
         """Pair decisions that say the same, one for one. Runs and scorings are paired first."""
