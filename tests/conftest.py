@@ -1,10 +1,12 @@
 import gc
+import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from typer_app import Workspace
+from typer_app.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,6 +24,14 @@ def public_data():
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path)
+
+
+@pytest.fixture
+def command_line():
+    """The command's `main`, to call in this process, which then gets its own Ctrl-C back."""
+    handler = signal.getsignal(signal.SIGINT)
+    yield main
+    signal.signal(signal.SIGINT, handler)
 
 
 def pytest_collection_finish():

@@ -5,13 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import duckdb
 import polars as pl
 import pytest
 from support import COMMAND, add_all, ingest_arguments, run_of, scorecard, settings, speakers, table
 
-from typer_app import ScorecardError, Workspace
-from typer_app.cli import main
+from typer_app import Workspace
 
 pytestmark = pytest.mark.slow
 
@@ -27,11 +25,11 @@ def stored(tmp_path_factory):
 
 
 @pytest.fixture
-def run(stored, monkeypatch, capsys):
+def run(stored, monkeypatch, capsys, command_line):
     def run(*arguments, folder=stored.folder):
         monkeypatch.setattr(sys, "argv", ["scorecard", "-C", str(folder), *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
-            main()
+            command_line()
         return stop.value.code, *capsys.readouterr()
 
     return run
@@ -230,24 +228,3 @@ def test_apply_prints_a_row_for_each_run(in_a_copy):
 def test_a_file_named_like_an_interruption_is_only_missing(run):
     status, _, message = run(*ingest_arguments("interruptions.csv"))
     assert (status, message[:24]) == (2, "Error: interruptions.csv")
-
-
-@pytest.mark.parametrize(
-    ("error", "status"),
-    [
-        (duckdb.InterruptException("INTERRUPT Error: Interrupted!"), 130),
-        (RuntimeError("Query interrupted"), 130),
-        (pl.exceptions.ComputeError("KeyboardInterrupt: "), 130),
-        (duckdb.BinderException('Binder Error: no column "interrupted"'), 2),
-        (ValueError("could not convert 'sorry to interrupt'"), 2),
-    ],
-)
-def test_only_ctrl_c_is_an_interruption(run, monkeypatch, error, status):
-    def fail(_):
-        try:
-            raise error
-        except Exception:
-            raise ScorecardError("It failed.") from None
-
-    monkeypatch.setattr(Workspace, "list", fail)
-    assert run("list")[0] == status

@@ -8,8 +8,6 @@ from pytest import approx
 from scipy import stats
 from support import add_all, random_rows, run_of, speakers, table
 
-from typer_app.cli import main
-
 pytestmark = pytest.mark.slow
 
 OLD = [30, 42, 25, 38, 51, 33, 29, 45]
@@ -17,14 +15,14 @@ NEW = [22, 25, 24, 20, 41, 12, 27, 30]
 
 
 @pytest.fixture
-def follow(workspace, monkeypatch):
+def follow(workspace, monkeypatch, command_line):
     """Run the command that a reason ends with."""
 
     def run(reason):
         monkeypatch.chdir(workspace.folder)
         monkeypatch.setattr(sys, "argv", ["scorecard", *shlex.split(reason.split("scorecard ")[1])])
         with pytest.raises(SystemExit) as stop:
-            main()
+            command_line()
         assert not stop.value.code
 
     return run
