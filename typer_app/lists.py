@@ -11,6 +11,7 @@ from typer_app.errors import ScorecardError
 from typer_app.intake.in_memory import ingested, request_of, utterances_of
 from typer_app.intake.python_data import as_labels, as_texts
 from typer_app.intake.request import Request
+from typer_app.readers.pairing.moved_rows import moved_rows_in
 from typer_app.results import rank as ranking
 from typer_app.results.compare import Compared
 from typer_app.results.rank import RankResult
@@ -131,7 +132,14 @@ def _sample(references: Texts, language: str | Labels, speakers: Labels) -> dict
 
 def _run(sample: dict[str, pl.Series], what: str, hypotheses: Texts) -> pl.DataFrame:
     texts = _matching(sample["reference"], what, as_texts(what, hypotheses))
-    return pl.DataFrame(sample | {"hypothesis": texts})
+    rows = pl.DataFrame(sample | {"hypothesis": texts})
+    if moved := moved_rows_in(rows):
+        raise ScorecardError(
+            f"The {what} are out of step with the references: {moved}.",
+            "Put both in the same order. If they do belong so, give them to Workspace().score() "
+            "as a table with an id column.",
+        )
+    return rows
 
 
 def _requests(

@@ -3,8 +3,10 @@
 import random
 import re
 
+import jiwer
 import polars as pl
 import pytest
+from asr_scorecard import compare, rank, score
 from support import add, one
 
 from typer_app.errors import ScorecardError
@@ -174,3 +176,45 @@ def test_ids_that_count_from_one_do_not_pair_with_ids_that_count_from_zero():
     references = pl.DataFrame({"reference": said}).with_row_index("id")
     with pytest.raises(ScorecardError, match=r"out of step: the transcript for '1' fits .* '0'"):
         read_runs([run], [references], [], ReadOptions())
+
+
+MISORDERINGS = {
+    "moved": lambda texts: texts[1:] + texts[:1],
+    "sorted": sorted,
+    "gathered from two workers": lambda texts: texts[::2] + texts[1::2],
+}
+
+
+@pytest.mark.parametrize("count", [40, 2_000])
+@pytest.mark.parametrize("misordered", MISORDERINGS.values(), ids=MISORDERINGS)
+def test_lists_and_frames_that_are_out_of_step_are_refused(workspace, count, misordered):
+    said = sentences(count)
+    right, wrong = heard(said), misordered(heard(said))
+    table = {"reference": said, "hypothesis": wrong}
+    for call, name in (
+        (lambda: score(said, wrong), "The hypotheses"),
+        (lambda: compare(said, right, wrong), "'candidate'"),
+        (lambda: rank(said, {"step 1": right, "step 2": wrong}), "'step 2'"),
+        (lambda: workspace.score(pl.DataFrame(table)), "the rows"),
+    ):
+        with pytest.raises(ScorecardError, match=f"{name} are out of step") as refusal:
+            call()
+        row, home = map(int, re.findall(r"(?:row|line) (\d+)", refusal.value.cause)[:2])
+        assert row != home and wrong[row - 1] == right[home - 1]
+    assert score(said, right).wer == 0.1
+    as_paired = workspace.score(table | {"id": range(count)})
+    assert as_paired.wer > 0.9 and any("out of step" in note for note in as_paired.notes)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_list_is_not_refused_for_its_errors(seed):
+    chance, said = random.Random(seed), sentences(120, seed)
+    commands = chance.choices(sentences(4, seed), k=120)
+    for references, hypotheses in (
+        (said, sentences(120, seed + 100)),
+        (said, [said[0]] * 120),
+        (said, [heard([text], chance.randint(0, 10))[0] for text in said]),
+        (commands, chance.sample(commands, 120)),
+    ):
+        expected = jiwer.wer(references, hypotheses)
+        assert score(references, hypotheses, normalizer="none").wer == pytest.approx(expected)

@@ -7,7 +7,7 @@ import polars as pl
 from typer_app.errors import ScorecardError
 from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import check_same_order, with_ids_of
-from typer_app.readers.pairing.moved_rows import check_in_step, shift_in
+from typer_app.readers.pairing.moved_rows import check_in_step, moved_rows_in
 from typer_app.readers.rows import FILE, LINE, PRIVATE_PREFIX, first_row, noted, row_error
 from typer_app.readers.schema import SCHEMA, Paired, Trait, Transcripts
 from typer_app.wording import counted, listed, quoted
@@ -47,21 +47,21 @@ def join(run: Transcripts, references: Transcripts) -> Paired:
         _check_same_references(outputs, references)
     paired = beside(run, outputs, references)
     if "id" in run.frame and "id" in references.frame:
-        paired = checked_for_shift(paired, has_stray_ids=bool(extra))
+        paired = checked_for_moves(paired, has_stray_ids=bool(extra))
     return Paired(paired, extra)
 
 
-def checked_for_shift(paired: Transcripts, *, has_stray_ids: bool = False) -> Transcripts:
+def checked_for_moves(paired: Transcripts, *, has_stray_ids: bool = False) -> Transcripts:
     """Refuse rows that are out of step, unless ids that all match say that they belong so."""
-    if "hypothesis" not in paired.frame or not (shift := shift_in(paired)):
+    if "hypothesis" not in paired.frame or not (moved := moved_rows_in(paired.frame)):
         return paired
     if has_stray_ids:
         remedy = "Number the ids alike on both sides. One may count from 0 and the other from 1."
     elif "id" not in paired.frame:
         remedy = "Put each transcript beside its reference. If they belong so, add an id column."
     else:
-        return noted(paired, f"The rows were paired by id, but seem to be out of step: {shift}.")
-    raise ScorecardError(f"the rows are out of step: {shift}", remedy, path=paired.name)
+        return noted(paired, f"The rows were paired by id, but seem to be out of step: {moved}.")
+    raise ScorecardError(f"the rows are out of step: {moved}", remedy, path=paired.name)
 
 
 def beside(run: Transcripts, outputs: pl.DataFrame, references: Transcripts) -> Transcripts:

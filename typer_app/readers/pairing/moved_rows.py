@@ -29,6 +29,8 @@ _SAMPLE = 12
 _MOST_SEARCHED = 50_000
 _SHORTEST_WHERE_PAIRED = 10  # rows; captions that are cut at other words lag for a few
 _GLANCE = 300  # rows
+_GLANCE_STEP = 3  # rows; the shortest stretch is still seen three times
+_MANY_POOR = 0.25  # of the rows, as after sorting or shuffling one side
 _REMEDY = "Put the rows in the same order in both files, or give every row an id on both sides."
 
 
@@ -45,43 +47,55 @@ def check_in_step(run: Transcripts, references: Transcripts) -> None:
         raise _out_of_step(run, references, *pair)
 
 
-def shift_in(paired: Transcripts) -> str | None:
-    """Describe a stretch of paired rows that is out of step, if a glance at some rows shows one.
+def moved_rows_in(paired: pl.DataFrame) -> str | None:
+    """Describe paired rows that are out of step, if a glance at some rows gives cause to look.
 
-    Most runs are paired by a table or by ids, and are in step, so they are not read whole for this.
+    Most runs that come paired are in step, so they are not read whole for this.
     """
-    frame = paired.frame
-    if not _glance_shows_shift(frame):
+    if paired.height < _SHORTEST_WHERE_PAIRED or not _looks_out_of_step(paired):
         return None
-    texts = _RowLikeness(frame["hypothesis"], frame["reference"])
-    if not (stretch := texts.first_shifted_stretch(_SHORTEST_WHERE_PAIRED)):
-        return None
-    first, last, step = stretch
-    return (
-        f"the transcript for {_row_name(paired, first)} fits the reference of "
-        f"{_row_name(paired, first + step)}, and so on down to {_row_name(paired, last)}"
-    )
+
+    def misfit(row: int, home: int) -> str:
+        ours, theirs = _row_name(paired, row), _row_name(paired, home)
+        return f"the transcript for {ours} fits the reference of {theirs}"
+
+    texts = _RowLikeness(paired["hypothesis"], paired["reference"])
+    if stretch := texts.first_shifted_stretch(_SHORTEST_WHERE_PAIRED):
+        first, last, step = stretch
+        return f"{misfit(first, first + step)}, and so on down to {_row_name(paired, last)}"
+    if pair := texts.reordered():
+        return f"{misfit(*pair)}, and others are out of place too"
+    return None
 
 
-def _glance_shows_shift(frame: pl.DataFrame) -> bool:
-    rows = list(range(0, frame.height, 1 + frame.height // _GLANCE))
-    hypotheses = frame["hypothesis"].gather(rows).str.head(_OPENING).fill_null("")
-    references = frame["reference"]
+def _looks_out_of_step(paired: pl.DataFrame) -> bool:
+    """Tell whether, among some rows, many fit their references badly or one fits a neighbour's."""
+    rows = np.arange(0, paired.height, max(_GLANCE_STEP, 1 + paired.height // _GLANCE))
 
-    def fit(hypothesis: str, row: int) -> float:
-        reference = references[row] if 0 <= row < len(references) else None
-        return fuzz.ratio(hypothesis, (reference or "")[:_OPENING], processor=utils.default_process)
+    def likeness(of_rows: RowNumbers, to_rows: RowNumbers) -> NDArray[np.float32]:
+        hypotheses, references = (
+            [(text or "")[:_OPENING] for text in paired[side].gather(at).to_list()]
+            for side, at in (("hypothesis", of_rows), ("reference", to_rows))
+        )
+        fits = process.cpdist(
+            hypotheses, references, scorer=fuzz.ratio, processor=utils.default_process
+        )
+        return np.asarray(fits, np.float32)
 
-    return any(
-        fit(hypothesis, row + step) >= max(_ALIKE, own + _MARGIN)
-        for row, hypothesis in zip(rows, hypotheses, strict=True)
-        if hypothesis and (own := fit(hypothesis, row)) < _ALIKE
-        for step in _STEPS
-    )
+    fit = likeness(rows, rows)
+    is_written = paired["hypothesis"].gather(rows).fill_null("") != ""
+    is_poor = (fit < _ALIKE) & is_written.to_numpy()
+    if not is_poor.any():
+        return False
+    if is_poor.mean() >= _MANY_POOR:
+        return True
+    poor, own = (np.repeat(values[is_poor], len(_STEPS)) for values in (rows, fit))
+    neighbours = np.clip(poor + np.resize(_STEPS, len(poor)), 0, paired.height - 1)
+    return bool((likeness(poor, neighbours) >= np.maximum(_ALIKE, own + _MARGIN)).any())
 
 
-def _row_name(paired: Transcripts, row: int) -> str:
-    return quoted(paired.frame["id"][row]) if "id" in paired.frame else _place(paired, row)
+def _row_name(paired: pl.DataFrame, row: int) -> str:
+    return quoted(paired["id"][row]) if "id" in paired else _place(paired, row)
 
 
 class _RowLikeness:
@@ -195,13 +209,14 @@ def _out_of_step(
 ) -> ScorecardError:
     cause = (
         f"the rows are out of step with {references.name}: this transcript fits the reference on "
-        f"its {_place(references, home)}, but would be paired with {_place(references, row)}"
+        f"its {_place(references.frame, home)}, but would be paired with "
+        f"{_place(references.frame, row)}"
     )
     if last is not None:
-        cause += f", and so on down to {_place(run, last)}"
+        cause += f", and so on down to {_place(run.frame, last)}"
     return row_error(run.frame.row(row, named=True), cause, _REMEDY)
 
 
-def _place(source: Transcripts, row: int) -> str:
-    line = source.frame[LINE][row] if LINE in source.frame else None
+def _place(rows: pl.DataFrame, row: int) -> str:
+    line = rows[LINE][row] if LINE in rows else None
     return f"line {line}" if line else f"row {row + 1}"

@@ -33,7 +33,6 @@ from typer_app.readers.schema import (
     ReadOptions,
     Transcripts,
 )
-from typer_app.readers.tables.frames import FRAME_NAME
 
 
 def read_runs(
@@ -115,8 +114,7 @@ def _joined(
     """Join the run to the references that were given, to its own, or to the stored ones."""
     if given is None and "reference" in run.frame:
         _check_complete(run)
-        # Lists are scored as they are paired, as other libraries score them.
-        return Paired(run if run.name == FRAME_NAME else by_row.checked_for_shift(run))
+        return Paired(by_row.checked_for_moves(run))
     references = given or known
     if references is None:
         headers = [name.removeprefix(ATTRIBUTE_PREFIX) for name in run.frame.columns if ":" in name]
