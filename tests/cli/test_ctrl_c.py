@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 
 # `scorecard list`, with other work in place of the listing.
 PROGRAM = """
-import atexit, signal, sys, time
+import atexit, signal, sys, threading, time
 from typer_app import ScorecardError, Workspace
 from typer_app.cli import main
 
@@ -37,6 +37,14 @@ def as_text(kind):
 def keep_busy():
     for _ in range(3000):
         time.sleep(0.01)
+
+def stall_after_next_timer():
+    def start(timer):
+        del threading.Timer.start
+        timer.start()
+        timer.join()
+
+    threading.Timer.start = start
 
 def fail(error):
     raise error
@@ -73,6 +81,7 @@ def run(folder, work, before="", handler=signal.SIG_DFL):
         "as_text(RuntimeError)",
         "as_text(ScorecardError)",
         "Finalized(); keep_busy()",
+        "stall_after_next_timer(); Finalized(); keep_busy()",  # as on a busy machine
     ],
 )
 def test_it_stops_a_command_quietly_after_its_clean_up(tmp_path, work):

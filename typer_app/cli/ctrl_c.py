@@ -29,9 +29,8 @@ def exiting_at_ctrl_c() -> Iterator[None]:
     def on_press(_: int, frame: FrameType | None) -> None:
         nonlocal was_pressed
         was_pressed = True
-        if not _is_importing(frame):
+        if _can_be_interrupted(frame):
             raise KeyboardInterrupt
-        # DuckDB aborts the process if it is interrupted while it loads.
         _press_again_soon()
 
     def on_dropped(error: "sys.UnraisableHookArgs") -> None:
@@ -55,9 +54,17 @@ def exiting_at_ctrl_c() -> Iterator[None]:
         sys.unraisablehook = print_dropped
 
 
-def _is_importing(frame: FrameType | None) -> bool:
-    files = (caller.f_code.co_filename for caller, _ in walk_stack(frame))
-    return "<frozen importlib._bootstrap>" in files
+def _can_be_interrupted(frame: FrameType | None) -> bool:
+    """Rule out two places where an error does harm.
+
+    DuckDB aborts the process if it is interrupted while it loads. And an error inside the hook for
+    dropped errors, which a busy machine may still be running, is lost for good.
+    """
+    return not any(
+        caller.f_code.co_filename == "<frozen importlib._bootstrap>"
+        or caller.f_code is getattr(sys.unraisablehook, "__code__", None)
+        for caller, _ in walk_stack(frame)
+    )
 
 
 def _press_again_soon() -> None:
