@@ -44,7 +44,7 @@ def score(
     `normalizer` names a preset, and is `fair` by default.
     """
     rows = _run(_sample(references, language, speakers), "hypotheses", hypotheses)
-    describe = partial(request_of, sources=rows, normalizer=normalizer)
+    describe = partial(request_of, sources=rows, normalizer=normalizer, is_order_checked=True)
     options, signature = _options(normalizer)
     totals = totals_of_few(rows, options.normalizer) or totals_of(
         utterances_of(describe(), options), options
@@ -136,8 +136,8 @@ def _run(sample: dict[str, pl.Series], what: str, hypotheses: Texts) -> pl.DataF
     if moved := moved_rows_in(rows):
         raise ScorecardError(
             f"The {what} are out of step with the references: {moved}.",
-            "Put both in the same order. If they do belong so, give them to Workspace().score() "
-            "as a table with an id column.",
+            "Put both in the same order. If they do belong so, give them to "
+            "Workspace().score() as a table, with as_paired=True.",
         )
     return rows
 
@@ -147,7 +147,10 @@ def _requests(
 ) -> list[Request]:
     return [
         request_of(
-            system=name, sources=_run(sample, f"texts of {name!r}", texts), normalizer=normalizer
+            system=name,
+            sources=_run(sample, f"texts of {name!r}", texts),
+            normalizer=normalizer,
+            is_order_checked=True,
         )
         for name, texts in systems.items()
     ]

@@ -174,6 +174,7 @@ class Workspace:
         format: str | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
+        as_paired: bool = False,
         replace: bool = False,
     ) -> Agreement:
         """Store a second human transcription of part of a test set, which gives the floor."""
@@ -188,6 +189,7 @@ class Workspace:
             format=format,
             columns=columns,
             encoding=encoding,
+            as_paired=as_paired,
             replace=replace,
         )
         with self._database.reading() as store:
@@ -385,6 +387,7 @@ class Workspace:
         encoding: str | None = None,
         conditions: Mapping[str, str] | None = None,
         missing: str | None = None,
+        as_paired: bool = False,
         **narrowing: Unpack[Narrowing],
     ) -> GateResult:
         """Apply the rules in scorecard.toml, and store the outcome with them.
@@ -396,6 +399,7 @@ class Workspace:
         settings, selector = self._settings(), _selector(run, narrowing)
         reading: dict[str, Any] = {"metadata": metadata, "format": format, "columns": columns}
         reading |= {"encoding": encoding, "conditions": conditions, "missing": missing}
+        reading["as_paired"] = as_paired
         if sources is not None:
             from typer_app.intake.gate_file import gate_file, request_of
 

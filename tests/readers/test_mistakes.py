@@ -7,7 +7,7 @@ import jiwer
 import polars as pl
 import pytest
 from asr_scorecard import compare, rank, score
-from support import add, one
+from support import add, ingest_arguments, one, scorecard, settings
 
 from typer_app.errors import ScorecardError
 from typer_app.readers import read_runs
@@ -167,7 +167,9 @@ def test_a_column_that_is_pasted_one_row_off_is_noticed(workspace, count):
     with pytest.raises(ScorecardError, match=f"line {line} fits the reference of line {line + 1}"):
         add(workspace, file)
     rows.with_row_index("id").write_csv(file)
-    assert any("out of step" in note for note in add(workspace, file).notes)
+    with pytest.raises(ScorecardError, match=f"'{line - 2}' fits the reference of '{line - 1}'"):
+        add(workspace, file)
+    assert any("out of step" in note for note in add(workspace, file, as_paired=True).notes)
 
 
 def test_ids_that_count_from_one_do_not_pair_with_ids_that_count_from_zero():
@@ -202,7 +204,9 @@ def test_lists_and_frames_that_are_out_of_step_are_refused(workspace, count, mis
         row, home = map(int, re.findall(r"(?:row|line) (\d+)", refusal.value.cause)[:2])
         assert row != home and wrong[row - 1] == right[home - 1]
     assert score(said, right).wer == 0.1
-    as_paired = workspace.score(table | {"id": range(count)})
+    with pytest.raises(ScorecardError, match="--as-paired"):
+        workspace.score(table | {"id": range(count)})
+    as_paired = workspace.score(table, as_paired=True)
     assert as_paired.wer > 0.9 and any("out of step" in note for note in as_paired.notes)
 
 
@@ -218,3 +222,42 @@ def test_a_list_is_not_refused_for_its_errors(seed):
     ):
         expected = jiwer.wer(references, hypotheses)
         assert score(references, hypotheses, normalizer="none").wer == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("count", "shuffled"), [(2_400, 200), (120_000, 120_000)])
+def test_a_shuffle_is_seen_in_one_language_of_twelve_and_in_a_large_run(count, shuffled):
+    said = sentences(count)
+    mixed = said[:-shuffled] + random.Random(0).sample(said[-shuffled:], shuffled)
+    with pytest.raises(ScorecardError, match="out of step"):
+        score(said, heard(mixed))
+
+
+@pytest.mark.slow
+def test_every_command_refuses_moved_rows_with_ids_until_it_is_told(workspace):
+    said, folder = sentences(40), workspace.folder
+    add(workspace, with_ids(range(40), reference=said, hypothesis=heard(said)))
+    settings(workspace, "[[gate.protect]]\nmax_rate = 0.2")
+    with_ids(range(40), reference=said, hypothesis=said[1:] + said[:1]).write_csv(folder / "a.csv")
+    for command, status in (
+        ("score a.csv", 0),
+        ("gate asr@2 --from a.csv --test-set calls", 1),
+        ("agreement a.csv --test-set calls --transcriber B", 0),
+        (" ".join(ingest_arguments("a.csv", "2")), 0),
+    ):
+        refused = scorecard(folder, *command.split())
+        assert (refused.returncode, "add --as-paired" in refused.stderr) == (2, True)
+        assert scorecard(folder, *command.split(), "--as-paired").returncode == status
+    run = '[[test_sets.calls.runs]]\nfiles = "a.csv"\nsystem = "asr"\nversion = "3"\n'
+    (file := folder / "all.toml").write_text(run)
+    with pytest.raises(ScorecardError, match="out of step"):
+        workspace.apply(file)
+    file.write_text(run + "as_paired = true")
+    workspace.apply(file)
+    assert one(workspace, "from run_scores where version = '3'")["micro_wer"] > 0.9
+
+
+def test_the_system_whose_rows_are_out_of_step_is_named(workspace):
+    said = sentences(40)
+    rows = with_ids(range(40), reference=said, atlas=said, boreal=said[1:] + said[:1])
+    with pytest.raises(ScorecardError, match="for 'boreal', the rows are out of step"):
+        add(workspace, rows, system=None, wide=["atlas", "boreal"])

@@ -27,6 +27,7 @@ def gate(
     format: o.Format = None,
     columns: o.Columns = None,
     encoding: o.Encoding = None,
+    as_paired: o.AsPaired = False,
     conditions: Annotated[
         Texts, option("KEY=VALUE", "With --from: as for ingest.", "--condition")
     ] = None,

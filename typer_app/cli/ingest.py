@@ -28,6 +28,7 @@ def ingest(
     format: o.Format = None,
     columns: o.Columns = None,
     encoding: o.Encoding = None,
+    as_paired: o.AsPaired = False,
     language: Annotated[Text, option("TAG", "For utterances that name none.")] = None,
     language_mode: Annotated[
         Text, option("forced|detected", "Was the system told the language, or did it choose?")
@@ -109,6 +110,7 @@ def agreement(
     format: o.Format = None,
     columns: o.Columns = None,
     encoding: o.Encoding = None,
+    as_paired: o.AsPaired = False,
     replace: o.Replace = False,
     as_json: o.Json = False,
     markdown: o.Markdown = False,

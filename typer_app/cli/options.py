@@ -44,6 +44,7 @@ Aligner = Annotated[str, option("levenshtein|sclite", "sclite gives sclite's own
 OptionalWords = Annotated[
     bool, flag("--optional-words", "A reference word in (parentheses) may be left out.")
 ]
+AsPaired = Annotated[bool, flag("--as-paired", "Score rows that seem to be out of step.")]
 Notice = Annotated[Text, option("TEXT", "What every page must say about the data.")]
 Replace = Annotated[bool, flag("--replace", "Overwrite what is stored under this identity.")]
 Revise = Annotated[bool, flag("--revise", "Make a new revision of the test set.")]

@@ -20,6 +20,7 @@ def score(
     format: o.Format = None,
     columns: o.Columns = None,
     encoding: o.Encoding = None,
+    as_paired: o.AsPaired = False,
     aligner: o.Aligner = "levenshtein",
     optional_words: o.OptionalWords = False,
     missing: Annotated[

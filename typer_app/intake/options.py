@@ -41,6 +41,7 @@ class TranscriptOptions(_Options):
     format: StrictStr | None = None
     columns: dict[str, StrictStr] = Field(default_factory=dict)
     encoding: StrictStr | None = None
+    as_paired: StrictBool = False
 
 
 class RunOptions(TranscriptOptions):

@@ -62,6 +62,7 @@ class Request(AboutTestSet, RunOptions):
     is_human: bool = False
     is_kept: bool = True  # if not, its name, date and language mode do not matter
     is_mode_inferred: bool = False  # from the languages that the system reports
+    is_order_checked: bool = False  # as that of lists is, before they become a request
     listed_at: InstanceOf[FileEntry] | None = None
     notes: Sequence[str] = ()
 
@@ -131,6 +132,8 @@ class Request(AboutTestSet, RunOptions):
             self.wide,
             self.revise,
             failed_jobs_are_missing=self.missing != "empty",
+            as_paired=self.as_paired,
+            is_order_checked=self.is_order_checked,
         )
 
     def option(self, name: str, value: str | None = None) -> str:

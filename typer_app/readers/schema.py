@@ -83,6 +83,8 @@ class ReadOptions:
     wide: Sequence[str] = ()  # the headers of a table that has a column for each system
     revise: bool = False  # the references are to replace those that are stored
     failed_jobs_are_missing: bool = False  # so that `--missing` can skip or refuse them
+    as_paired: bool = False  # rows that seem to be out of step do belong together
+    is_order_checked: bool = False  # by the caller, so it need not be checked again
 
 
 @dataclass(frozen=True)

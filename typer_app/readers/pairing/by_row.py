@@ -9,11 +9,15 @@ from typer_app.readers.id_offsets import check_no_constant_offset
 from typer_app.readers.ids import check_same_order, with_ids_of
 from typer_app.readers.pairing.moved_rows import check_in_step, moved_rows_in
 from typer_app.readers.rows import FILE, LINE, PRIVATE_PREFIX, first_row, noted, row_error
-from typer_app.readers.schema import SCHEMA, Paired, Trait, Transcripts
+from typer_app.readers.schema import SCHEMA, Paired, ReadOptions, Trait, Transcripts
 from typer_app.wording import counted, listed, quoted
 
 _OTHER_REFERENCE = "@other reference"
 _WHERE_HEARD = ("audio", "start", "end", "channel")
+
+
+class OutOfStepError(ScorecardError):
+    """A run's transcripts fit the references of other rows."""
 
 
 def in_like_lines(run: Transcripts, references: Transcripts) -> tuple[Transcripts, Transcripts]:
@@ -27,18 +31,20 @@ def in_like_lines(run: Transcripts, references: Transcripts) -> tuple[Transcript
     return _without_spare_lines(run, references), _without_spare_lines(references, run)
 
 
-def join(run: Transcripts, references: Transcripts) -> Paired:
+def join(run: Transcripts, references: Transcripts, options: ReadOptions) -> Paired:
     """Pair each hypothesis with its reference, by id or else by position."""
     run = _with_own_speakers(run, references)
     extra: list[str] = []
+    is_order_checked = False
     if "id" in run.frame and "id" in references.frame:
         run = with_ids_of(run, references.frame["id"])
         extra = unmatched(run, references, "id")
         outputs = in_order_of(references, run, "id")
     else:
         outputs = by_position(references, run)
-        if "reference" not in outputs:
+        if "reference" not in outputs and not options.as_paired:
             check_in_step(run, references)
+            is_order_checked = True
         run = noted(run, f"{run.name} and {references.name} were paired row by row, not by id.")
     if run.scored_by:
         # The other tool's tokens are the reference after its normalizer, so they may differ.
@@ -46,22 +52,29 @@ def join(run: Transcripts, references: Transcripts) -> Paired:
     elif "reference" in outputs:
         _check_same_references(outputs, references)
     paired = beside(run, outputs, references)
-    if "id" in run.frame and "id" in references.frame:
-        paired = checked_for_moves(paired, has_stray_ids=bool(extra))
+    if not is_order_checked:
+        paired = checked_for_moves(paired, options, has_stray_ids=bool(extra))
     return Paired(paired, extra)
 
 
-def checked_for_moves(paired: Transcripts, *, has_stray_ids: bool = False) -> Transcripts:
-    """Refuse rows that are out of step, unless ids that all match say that they belong so."""
-    if "hypothesis" not in paired.frame or not (moved := moved_rows_in(paired.frame)):
+def checked_for_moves(
+    paired: Transcripts, options: ReadOptions, *, has_stray_ids: bool = False
+) -> Transcripts:
+    """Refuse rows that are out of step, unless the user says that they belong so.
+
+    Ids that match do not say so, since a column that is pasted one row off leaves them in place.
+    """
+    if options.is_order_checked or "hypothesis" not in paired.frame:
         return paired
+    if not (moved := moved_rows_in(paired.frame)):
+        return paired
+    if options.as_paired:
+        return noted(paired, f"The rows are scored as paired, but seem to be out of step: {moved}.")
+    remedy = "Put each transcript beside its reference."
     if has_stray_ids:
         remedy = "Number the ids alike on both sides. One may count from 0 and the other from 1."
-    elif "id" not in paired.frame:
-        remedy = "Put each transcript beside its reference. If they belong so, add an id column."
-    else:
-        return noted(paired, f"The rows were paired by id, but seem to be out of step: {moved}.")
-    raise ScorecardError(f"the rows are out of step: {moved}", remedy, path=paired.name)
+    remedy += " If they do belong so, add --as-paired."
+    raise OutOfStepError(f"the rows are out of step: {moved}", remedy, path=paired.name)
 
 
 def beside(run: Transcripts, outputs: pl.DataFrame, references: Transcripts) -> Transcripts:

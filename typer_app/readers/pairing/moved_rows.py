@@ -26,11 +26,10 @@ _LEAST_CHANCE = 0.002
 _FALSE_ALARMS = 1e-4  # in a file that is in order
 _SHORTEST_STRETCH = 3
 _SAMPLE = 12
-_MOST_SEARCHED = 50_000
 _SHORTEST_WHERE_PAIRED = 10  # rows; captions that are cut at other words lag for a few
 _GLANCE = 300  # rows
 _GLANCE_STEP = 3  # rows; the shortest stretch is still seen three times
-_MANY_POOR = 0.25  # of the rows, as after sorting or shuffling one side
+_MANY_POOR = 0.05  # of the rows, as after shuffling one side of one language
 _REMEDY = "Put the rows in the same order in both files, or give every row an id on both sides."
 
 
@@ -144,7 +143,7 @@ class _RowLikeness:
         if len(lost) < 2 * _SHORTEST_STRETCH or not self._are_distinct():
             return None
         sample = lost[:: math.ceil(len(lost) / _SAMPLE)]
-        references = self.references[:_MOST_SEARCHED].to_list()
+        references = self.references.to_list()
         homes = {}
         for row in map(int, sample):
             match = process.extractOne(

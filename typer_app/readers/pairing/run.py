@@ -33,6 +33,7 @@ from typer_app.readers.schema import (
     ReadOptions,
     Transcripts,
 )
+from typer_app.wording import quoted
 
 
 def read_runs(
@@ -62,7 +63,12 @@ def read_runs(
     results = []
     for run in runs:
         source = without_speaker_prefixes(run.source, inputs[1:])
-        paired = _joined(source, references, known, options.revise)
+        try:
+            paired = _joined(source, references, known, options)
+        except by_row.OutOfStepError as error:
+            name = "@".join(filter(None, (run.system, run.version)))
+            cause = f"for {quoted(name)}, {error.cause}" if name else error.cause
+            raise ScorecardError(cause, error.remedy, path=error.path) from None
         source = _completed(paired.source, side_tables, known, inputs)
         results.append(
             replace(paired, source=source, inputs=described, system=run.system, version=run.version)
@@ -109,12 +115,12 @@ def _for_run(options: ReadOptions) -> ReadOptions:
 
 
 def _joined(
-    run: Transcripts, given: Transcripts | None, known: Transcripts | None, revise: bool
+    run: Transcripts, given: Transcripts | None, known: Transcripts | None, options: ReadOptions
 ) -> Paired:
     """Join the run to the references that were given, to its own, or to the stored ones."""
     if given is None and "reference" in run.frame:
         _check_complete(run)
-        return Paired(by_row.checked_for_moves(run))
+        return Paired(by_row.checked_for_moves(run, options))
     references = given or known
     if references is None:
         headers = [name.removeprefix(ATTRIBUTE_PREFIX) for name in run.frame.columns if ":" in name]
@@ -131,9 +137,9 @@ def _joined(
     run = by_recording.named_by_file(run, references)
     references = by_recording.named_by_file(references, run)
     run, references = by_row.in_like_lines(run, references)
-    if known and not revise:
+    if known and not options.revise:
         run, references = as_stored(run, references, known)
-    joined = by_recording.join(run, references) or by_row.join(run, references)
+    joined = by_recording.join(run, references) or by_row.join(run, references, options)
     _check_complete(joined.source)
     return joined
 
